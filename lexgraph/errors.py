@@ -1,0 +1,32 @@
+"""Everything lexgraph raises on purpose. Each message is one line: the cause, then what to do."""
+
+
+class LexgraphError(Exception):
+    """A fault that the user can mend."""
+
+
+class InputError(LexgraphError):
+    """A file that cannot be read. `line` is 0 when the fault is in the file as a whole."""
+
+    def __init__(self, file: str, line: int, cause: str) -> None:
+        super().__init__(file, line, cause)
+        self.file, self.line, self.cause = file, line, cause
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}: {self.cause}" if self.line else f"{self.file}: {self.cause}"
+
+
+class SourceError(LexgraphError):
+    """A source that is unknown, missing or cannot be downloaded."""
+
+
+class GraphError(LexgraphError):
+    """A graph that is missing, stale or out of reach."""
+
+
+class UnknownIdError(LexgraphError, LookupError):
+    """An id that names nothing in the graph."""
+
+
+class QueryError(LexgraphError):
+    """A SPARQL query that is malformed, refused or stopped."""

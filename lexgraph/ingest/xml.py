@@ -1,0 +1,39 @@
+"""XML parsing that loads no DTD, fetches nothing and never guesses past an error."""
+
+from collections.abc import Iterator
+
+from lxml import etree
+
+from lexgraph.errors import InputError
+from lexgraph.model import Location
+from lexgraph.sources.archive import Archive, File
+
+Element = etree._Element
+
+
+def parse(file: File) -> Element:
+    # Without remove_comments, a comment inside an element cuts its text short.
+    parser = etree.XMLParser(remove_comments=True, remove_pis=True, resolve_entities="internal")
+    try:
+        return etree.fromstring(file.data, parser)
+    except etree.XMLSyntaxError as error:
+        raise InputError(file.name, error.lineno or 0, f"ill-formed XML: {error.msg}") from error
+
+
+def documents(archive: Archive, *patterns: str) -> Iterator[tuple[str, Element]]:
+    """The name and root element of each matching file."""
+    for file in archive.files(*patterns):
+        try:
+            root = parse(file)
+        except InputError as error:
+            archive.reject(Location(error.file, error.line), error.cause)
+        else:
+            yield file.name, root
+
+
+def text_of(element: Element | None) -> str:
+    """All the text inside an element, with runs of white space as single spaces."""
+    if element is None:
+        return ""
+    text = "".join(element.itertext()) if len(element) else element.text or ""
+    return " ".join(text.split())

@@ -1,0 +1,1 @@
+"""Where the lexicons come from: pins, downloads, and folders and zips read alike."""
