@@ -1,0 +1,193 @@
+"""The Finnish PropBank: two tables, of framesets and of roles. Tags and most English links are in free-text notes."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from lexgraph import keys
+from lexgraph.errors import InputError
+from lexgraph.ingest import table
+from lexgraph.model import Alias, Finding, Lexicon, Location, Predicate, Reference, Role, Roleset, Statement
+from lexgraph.sources.archive import Archive
+
+SOURCE = "finnish"
+ENGLISH_RELEASE = "2.1.5"  # the PropBank release whose ids the links use
+
+_FRAMESET_COLUMNS = ("base", "number", "description", "note", "description_fin", "note_fin", "link_original")
+_ROLE_COLUMNS = ("base", "number", "argnum", "definition", "note", "definition_fin")
+
+_ID = re.compile(r"\b([a-z][a-z_-]+)[.,:]+(\d\d?)\b", re.I)
+_CLEAN_MODEL = re.compile(r"\bmodel: ?[a-z][a-z_-]+\.\d\d(?![\w+*])")
+_MODEL = re.compile(
+    r"\b(?:model ?[:.][ .]*(?:tags: ?)?|tags: ?(?=[a-z_-]+\.\d))([a-z][a-z_-]+(?:[.,:]\d+)?)", re.I
+)
+_SEED = re.compile(r"\bseed: ?([^\W\d][\w-]*)(\.\d+)?", re.I)
+_NOT_IN_SYNC = re.compile(r"\bnote? (?:in )?synch?\b", re.I)
+_TAGS = re.compile(r"\((?:tags|model|seed)\b[^)]*\)?|\btags:.*", re.I)
+_FLAGS = {
+    "phrasal": re.compile(r"\bphrasal\b", re.I),
+    "colloquial": re.compile(r"\b(?:colloquial|cllq)\b", re.I),
+    # VVB marks a verb whose subject is Arg0 or Arg1, by how active it is. A few notes allow both at once.
+    "exclusive-arguments": re.compile(r"^(?!.*(?:or both|but both|VVB\?)).*\bVVB\b|mutually exclusive", re.I),
+}
+
+
+def read(archive: Archive) -> Lexicon:
+    lexicon = Lexicon(versions={SOURCE: archive.version or "local copy"})
+    framesets = list(_rows(archive, "pb-defs", _FRAMESET_COLUMNS))
+    role_rows: dict[str, list[table.Row]] = defaultdict(list)
+    for id, row in _rows(archive, "pb-argdefs", _ROLE_COLUMNS):
+        role_rows[id].append(row)
+
+    taken: set[str] = set()
+    by_lemma: dict[str, list[str]] = defaultdict(list)
+    for id, row in framesets:
+        key = keys.unused(f"fi:{id}", taken)
+        taken.add(key)
+        if key != f"fi:{id}":
+            _report(lexicon, "frameset-duplicate", row, key, f"{id} is defined more than once")
+        roles = tuple(_roles(lexicon, key, role_rows.get(id, [])))
+        if not roles:
+            _report(lexicon, "frameset-without-roles", row, key, f"{id} has no roles")
+        lexicon.rolesets.append(_frameset(lexicon, key, id, row, roles))
+        lexicon.statements.extend(_statements(lexicon, key, row))
+        by_lemma[row.cells["base"]].append(key)
+    lexicon.predicates = [Predicate(lemma, tuple(senses)) for lemma, senses in by_lemma.items()]
+
+    for id, rows in role_rows.items():
+        if f"fi:{id}" not in taken:
+            for row in rows:
+                _report(lexicon, "role-without-frameset", row, "", f"a role of {id}, which is not defined")
+    for roleset in lexicon.rolesets:
+        if roleset.seed and roleset.seed not in by_lemma:
+            message = f"{roleset.id} has the seed {roleset.seed}, which has no frameset"
+            lexicon.findings.append(Finding("seed-unknown", SOURCE, roleset.location, roleset.key, message))
+    return lexicon
+
+
+def _rows(archive: Archive, name: str, columns: tuple[str, ...]) -> Iterator[tuple[str, table.Row]]:
+    """Each row with its frameset's id, and with the database's nulls and escapes undone."""
+    file = next(archive.files(f"gen_lemmas/{name}.tsv", f"{name}.tsv", f"{name}.csv", f"{name}.txt"))
+    rejected: list[tuple[Location, str]] = []
+    try:
+        rows = list(table.rows(file, columns, lambda location, cause: rejected.append((location, cause))))
+    except InputError as error:
+        rows, rejected = [], [(Location(error.file, error.line), error.cause)]
+    for location, cause in rejected:
+        archive.reject(location, cause)
+    for location, raw in rows:
+        cells = defaultdict(str, {column: _value(cell) for column, cell in raw.items()})
+        cells["base"] = cells["base"].lower()
+        number = re.fullmatch(r"0*([0-9]{1,9})(?:[.,]0+)?", cells["number"])
+        if cells["base"] and number:
+            yield f"{cells['base']}.{number[1]}", table.Row(location, cells)
+        else:
+            archive.reject(
+                location, f"{raw['base']!r} and {raw['number']!r} are not a lemma and a sense number"
+            )
+
+
+def _value(cell: str) -> str:
+    text = " ".join(re.sub(r"\\[nrt]", " ", cell).split())
+    return "" if text in ("NULL", "null", "None") else text
+
+
+def _report(lexicon: Lexicon, code: str, row: table.Row, subject: str, message: str) -> None:
+    lexicon.findings.append(Finding(code, SOURCE, row.location, subject, message))
+
+
+def _roles(lexicon: Lexicon, owner: str, rows: list[table.Row]) -> Iterator[Role]:
+    taken: set[str] = set()
+    for row in rows:
+        cells = row.cells
+        number = re.fullmatch(r"(?:ARG)?([0-9]{1,2}|A|M(?:-[A-Z]+)?)(?:[.,]0+)?", cells["argnum"].upper())
+        if not number:
+            message = f"a role of {keys.id_of(owner)} has {cells['argnum']!r} for a number, and is left out"
+            _report(lexicon, "role-without-number", row, owner, message)
+            continue
+        label = f"ARG{number[1]}"
+        key = keys.unused(keys.role_key(owner, label), taken)
+        taken.add(key)
+        if keys.name_of(key) != label:
+            _report(
+                lexicon,
+                "frameset-role-duplicate",
+                row,
+                key,
+                f"{keys.id_of(owner)} has {label} more than once",
+            )
+        yield Role(
+            key, label, cells["definition"], "", cells["note"], cells["definition_fin"], cells["note_fin"]
+        )
+
+
+def _frameset(lexicon: Lexicon, key: str, id: str, row: table.Row, roles: tuple[Role, ...]) -> Roleset:
+    cells = row.cells
+    seed = _SEED.search(f"{cells['note']} {cells['note_fin']}")
+    if seed and seed[2]:
+        _report(lexicon, "seed-malformed", row, key, f"the seed of {id} should be a lemma: {seed[0]!r}")
+    return Roleset(
+        key,
+        id,
+        cells["base"],
+        cells["description"],
+        roles,
+        row.location,
+        language="fi",
+        aliases=(Alias(cells["base"], "v"),),
+        notes=(cells["note"],) if cells["note"] else (),
+        native_description=cells["description_fin"],
+        native_notes=(cells["note_fin"],) if cells["note_fin"] else (),
+        flags=tuple(flag for flag, pattern in _FLAGS.items() if pattern.search(cells["note"])),
+        batch=cells["import_id"],
+        copy_group=cells["backtrack"],
+        seed=seed[1].lower() if seed else "",
+    )
+
+
+def _statements(lexicon: Lexicon, key: str, row: table.Row) -> Iterator[Statement]:
+    id, note, link = keys.id_of(key), row.cells["note"], row.cells["link_original"]
+
+    def statement(kind: str, target: str, reason: str = "") -> Statement:
+        english = Reference("pb", _english_id(target), ENGLISH_RELEASE)
+        return Statement(SOURCE, Reference("fi", id), english, row.location, kind, reason)
+
+    if link and link != _english_id(link):
+        _report(
+            lexicon, "link-malformed", row, key, f"{id} has the link {link!r}, read as {_english_id(link)}"
+        )
+    if _is_placeholder(link):
+        if "." not in link:
+            _report(lexicon, "link-malformed", row, key, f"{id} has the link {link!r}, read as none.01")
+        yield statement("no-counterpart", "")
+    elif link:
+        yield statement("link", link)
+
+    if model := _MODEL.search(note) or _MODEL.search(row.cells["note_fin"]):
+        if not _CLEAN_MODEL.search(model.string) or _is_placeholder(model[1]):
+            message = f"{id} has the tag {model.string[model.start() :][:40]!r}, read as model:{_english_id(model[1])}"
+            _report(lexicon, "model-malformed", row, key, message)
+        elif model.string != note:
+            _report(
+                lexicon, "model-only-in-finnish-note", row, key, f"the English note of {id} lacks {model[0]}"
+            )
+        if not _is_placeholder(model[1]):
+            yield statement("model", model[1])
+
+    if start := _NOT_IN_SYNC.search(note):
+        reason = " ".join(_TAGS.sub("", note[start.start() :]).split())
+        if note[: start.start()].count("(") > note[: start.start()].count(")"):
+            reason = reason.removesuffix(")")
+        # A note may name no roleset: "not in sync with any sense of run".
+        for target in dict.fromkeys(match[0] for match in _ID.finditer(reason)) or [""]:
+            yield statement("not-in-sync", target, reason)
+
+
+def _is_placeholder(target: str) -> bool:
+    return target.lower().partition(".")[0] == "none"
+
+
+def _english_id(written: str) -> str:
+    """`lubricate,01` and `Take.1` as PropBank spells them."""
+    match = _ID.fullmatch(written)
+    return f"{match[1].lower()}.{int(match[2]):02}" if match else written.lower()

@@ -1,0 +1,87 @@
+"""A table with a header, as a program, Windows or a spreadsheet saves it."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from lexgraph.errors import InputError
+from lexgraph.model import Location
+from lexgraph.sources.archive import File
+
+SEPARATORS = "\t,;|"
+MAX_LINES_ABOVE_HEADER = 100
+
+# A spreadsheet quotes every cell that holds a quotation mark; a plain TSV quotes none. One bare mark tells which.
+_CELL = r'(?:"(?:[^"]|"")*+"|[^"\t\n]*+)'
+_QUOTED_TSV = re.compile(rf"{_CELL}(?:[\t\n]{_CELL})*+")
+
+
+class Row(NamedTuple):
+    location: Location
+    cells: dict[str, str]  # stripped, under every column of the header, named as `column_name` does
+
+
+def column_name(heading: str) -> str:
+    return re.sub(r"[\s-]+", "_", heading.strip().strip('"').strip().lower())
+
+
+def _refuse(location: Location, cause: str) -> None:
+    raise InputError(location.file, location.line, cause)
+
+
+def rows(
+    file: File, required: Sequence[str], reject: Callable[[Location, str], None] = _refuse
+) -> Iterator[Row]:
+    """The rows that are not empty, below the first line that names every required column.
+
+    A row that overruns the header, or ends before a required column, goes to `reject`, which may raise.
+    """
+    lines = io.StringIO(_text(file), newline=None).readlines()
+    start, separator = _header(file.name, lines, required)
+    plain = separator == "\t" and not _QUOTED_TSV.fullmatch("".join(lines[start:]))
+    quoting = csv.QUOTE_NONE if plain else csv.QUOTE_MINIMAL
+    reader = csv.reader(
+        lines[start:], delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True
+    )
+    location = Location(file.name, start + 1)
+    try:
+        header = [column_name(heading) for heading in next(reader)]
+        if repeated := [name for name in header if name and header.count(name) > 1]:
+            _refuse(location, f"the column {repeated[0]} is named twice")
+        shortest = 1 + max(header.index(name) for name in required)
+        location = Location(file.name, start + reader.line_num + 1)
+        for cells in reader:
+            cells = [cell.strip() for cell in cells]
+            if any(cells) and [column_name(cell) for cell in cells[:shortest]] != header[:shortest]:
+                if len(cells) < shortest or any(cells[len(header) :]):
+                    reject(location, f"the row has {len(cells)} cells, but the header has {len(header)}")
+                else:
+                    yield Row(location, dict.fromkeys(header, "") | dict(zip(header, cells, strict=False)))
+            location = Location(file.name, start + reader.line_num + 1)
+    except csv.Error as error:
+        raise InputError(file.name, location.line, f"ill-formed row: {error}") from error
+
+
+def _text(file: File) -> str:
+    try:
+        return unicodedata.normalize("NFC", file.data.decode("utf-8-sig"))
+    except UnicodeDecodeError as error:
+        line = file.data.count(b"\n", 0, error.start) + 1
+        raise InputError(file.name, line, "not UTF-8 text; save it as UTF-8") from error
+
+
+def _header(name: str, lines: list[str], required: Sequence[str]) -> tuple[int, str]:
+    """The index of the header among the lines, and its separator."""
+    closest_line, closest_lacks = 0, list(required)
+    for index, line in enumerate(lines[: MAX_LINES_ABOVE_HEADER + 1]):
+        for separator in SEPARATORS:
+            headings = {column_name(heading) for heading in line.split(separator)}
+            lacks = [column for column in required if column not in headings]
+            if not lacks:
+                return index, separator
+            if len(lacks) < len(closest_lacks):
+                closest_line, closest_lacks = index + 1, lacks
+    raise InputError(name, closest_line, f"no header with the columns {', '.join(closest_lacks)}")
