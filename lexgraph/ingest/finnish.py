@@ -1,4 +1,4 @@
-"""The Finnish PropBank: two tables, of framesets and of roles. Tags and most English links are in free-text notes."""
+"""The Finnish PropBank: tables of framesets and of roles. Tags and most English links are in the notes."""
 
 import re
 from collections import defaultdict
@@ -165,7 +165,8 @@ def _statements(lexicon: Lexicon, key: str, row: table.Row) -> Iterator[Statemen
 
     if model := _MODEL.search(note) or _MODEL.search(row.cells["note_fin"]):
         if not _CLEAN_MODEL.search(model.string) or _is_placeholder(model[1]):
-            message = f"{id} has the tag {model.string[model.start() :][:40]!r}, read as model:{_english_id(model[1])}"
+            tag = model.string[model.start() :][:40].partition(")")[0]
+            message = f"{id} has the tag {tag!r}, read as model:{_english_id(model[1])}"
             _report(lexicon, "model-malformed", row, key, message)
         elif model.string != note:
             _report(

@@ -14,7 +14,7 @@ from lexgraph.sources.archive import File
 SEPARATORS = "\t,;|"
 MAX_LINES_ABOVE_HEADER = 100
 
-# A spreadsheet quotes every cell that holds a quotation mark; a plain TSV quotes none. One bare mark tells which.
+# A spreadsheet quotes each cell that holds a quotation mark, a plain TSV none. One bare mark tells which.
 _CELL = r'(?:"(?:[^"]|"")*+"|[^"\t\n]*+)'
 _QUOTED_TSV = re.compile(rf"{_CELL}(?:[\t\n]{_CELL})*+")
 
