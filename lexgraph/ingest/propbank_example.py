@@ -1,0 +1,118 @@
+"""One `<example>` of a frame file: its sentence, argument spans and graphs."""
+
+import re
+import textwrap
+from collections.abc import Callable, Container
+from functools import lru_cache
+
+from lexgraph.ingest.xml import Element, text_of
+from lexgraph.model import Example, Span
+
+Report = Callable[[str, Element, str], None]
+
+_QUOTED = re.compile(r'"[^"\n]*"')
+
+
+@lru_cache(maxsize=1024)
+def argument_label(number: str, tag: str = "") -> str:
+    """`ARG2` for n="2", `ARGM-LOC` for n="m" f="loc", and likewise for rarer spellings such as `argm-adv`."""
+    number, tag = number.strip().upper().removeprefix("ARG"), tag.strip().upper()
+    if number == "SUPPORT":
+        return "Support"
+    if number == "M" or (not number and tag):
+        number = f"M-{tag}" if tag else "M"
+    elif len(number) > 1 and number.isalpha():
+        number = f"M-{number}"
+    return "ARG" + re.sub(r"[^\w-]", "_", number)
+
+
+def read_example(element: Element, labels: Container[str], report: Report) -> Example:
+    """`labels` are those of the roleset's roles. A span with wrong offsets is moved to where its text is."""
+    words: list[str] = []
+    marked: list[Element] = []
+    graphs: list[tuple[str, str]] = []
+    has_offsets = False
+    for child in element:
+        tag = child.tag
+        if tag == "text":
+            words = ("".join(child.itertext()) if len(child) else child.text or "").split()
+        elif tag == "propbank":
+            marked += child
+            has_offsets = True
+        elif tag in ("arg", "rel"):
+            marked.append(child)
+        elif tag in ("amr", "umr"):
+            graphs.append((str(tag), _read_graph(child, report)))
+    spans = []
+    has_predicate = False
+    for child in marked:
+        span = _read_span(child, words, report) if has_offsets else _locate_span(child, words)
+        spans.append(span)
+        if span.label == "rel":
+            has_predicate = True
+        elif span.label not in labels and not span.label.startswith("ARGM"):
+            _report_label(child, span.label, report)
+    name = element.get("name", "").strip()
+    if not has_predicate:
+        report("example-without-predicate", element, f"the example {name!r} marks no predicate")
+    return Example(name, " ".join(words), tuple(spans), element.get("src", "").strip(), tuple(graphs))
+
+
+def _report_label(element: Element, label: str, report: Report) -> None:
+    if label.startswith("ARG") and label[3:].isdecimal():
+        report(
+            "example-role-undefined", element, f"an example uses {label}, which the roleset does not define"
+        )
+    elif not label.startswith(("ARG", "R-ARG", "C-ARG", "LINK-", "Support")):
+        report("example-label-irregular", element, f"an example has an argument of type {label!r}")
+
+
+def _read_span(element: Element, words: list[str], report: Report) -> Span:
+    own_words = (element.text or "").split()
+    text = " ".join(own_words)
+    label = "rel" if element.tag == "rel" else element.get("type", "").strip()
+    try:
+        if label == "rel":
+            tokens = tuple(map(int, element.get("relloc", "").split()))
+            covered = [words[token] for token in tokens] if min(tokens) >= 0 else []
+        else:
+            start, end = int(element.get("start", "")), int(element.get("end", "")) + 1
+            covered = words[start:end] if start >= 0 and 0 < end <= len(words) else []
+            tokens = tuple(range(start, start + len(covered)))
+    except (ValueError, IndexError):
+        covered = []
+    if covered and (covered == own_words or "".join(covered).lower() == "".join(own_words).lower()):
+        return Span(label, text, tokens)
+    tokens = _only_occurrence(own_words, words)
+    written = element.get("relloc") if label == "rel" else f"{element.get('start')}-{element.get('end')}"
+    message = f"{label} {text!r} is not at {written or 'any stated place'}"
+    if tokens:
+        report("span-relocated", element, f"{message} but at {tokens[0]}-{tokens[-1]}")
+    else:
+        report("span-unlocated", element, f"{message}, and not in the sentence exactly once")
+    return Span(label, text, tokens)
+
+
+def _locate_span(element: Element, words: list[str]) -> Span:
+    """Releases before 3.4 give a span's text alone."""
+    label = "rel" if element.tag == "rel" else argument_label(element.get("n", ""), element.get("f", ""))
+    text = text_of(element)
+    return Span(label, text, _only_occurrence(text.split(), words))
+
+
+def _only_occurrence(phrase: list[str], words: list[str]) -> tuple[int, ...]:
+    if not phrase:
+        return ()
+    first, size = phrase[0], len(phrase)
+    starts = [
+        start for start, word in enumerate(words) if word == first and words[start : start + size] == phrase
+    ]
+    return tuple(range(starts[0], starts[0] + size)) if len(starts) == 1 else ()
+
+
+def _read_graph(element: Element, report: Report) -> str:
+    graph = textwrap.dedent("".join(element.itertext())).strip()
+    bare = _QUOTED.sub("", graph)
+    if bare.count("(") != bare.count(")"):
+        report("graph-unbalanced", element, f"the brackets of an <{element.tag}> graph do not balance")
+    return graph
