@@ -1,1 +1,17 @@
 """Readers, one for each family of formats: bytes in, records and findings out."""
+
+from importlib import import_module
+
+from lexgraph.model import Lexicon
+from lexgraph.sources.archive import Archive
+
+# A source that is not listed has a reader of its own name.
+_READERS = {"nombank": "propbank", "propbank-history": "history"}
+
+
+def read(archive: Archive) -> Lexicon:
+    """Everything in one source, with the repairs made and the files skipped among its findings."""
+    reader = import_module(f"{__name__}.{_READERS.get(archive.source, archive.source)}")
+    lexicon: Lexicon = reader.read(archive)
+    lexicon.findings += archive.findings
+    return lexicon

@@ -20,15 +20,18 @@ def parse(file: File) -> Element:
         raise InputError(file.name, error.lineno or 0, f"ill-formed XML: {error.msg}") from error
 
 
-def documents(archive: Archive, *patterns: str) -> Iterator[tuple[str, Element]]:
-    """The name and root element of each matching file."""
+def documents(archive: Archive, *patterns: str, root: str = "") -> Iterator[tuple[str, Element]]:
+    """The name and root element of each matching file. `root` is the tag that the format demands."""
     for file in archive.files(*patterns):
         try:
-            root = parse(file)
+            element = parse(file)
+            if root and element.tag != root:
+                cause = f"not a {archive.source} file: it holds <{element.tag}>, not <{root}>"
+                raise InputError(file.name, element.sourceline or 0, cause)
         except InputError as error:
             archive.reject(Location(error.file, error.line), error.cause)
         else:
-            yield file.name, root
+            yield file.name, element
 
 
 def text_of(element: Element | None) -> str:

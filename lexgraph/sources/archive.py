@@ -9,14 +9,9 @@ from typing import NamedTuple
 
 from lexgraph.errors import InputError
 from lexgraph.model import Finding, Location
+from lexgraph.sources.pins import Repair
 
 MAX_FILE_BYTES = 256 * 2**20
-
-
-class Repair(NamedTuple):
-    file: str
-    old: str
-    new: str
 
 
 class File(NamedTuple):
@@ -70,21 +65,37 @@ class Archive:
             raise InputError(str(self.path), 0, cause)
         return map(self.read, names)
 
+    def texts(self, *patterns: str) -> Iterator[tuple[str, str]]:
+        """The name and text of each of those files."""
+        for name, data in self.files(*patterns):
+            try:
+                text = data.decode("utf-8-sig")
+            except UnicodeDecodeError as error:
+                self.reject(Location(name, data.count(b"\n", 0, error.start) + 1), "not UTF-8 text")
+            else:
+                yield name, text
+
     def read(self, name: str) -> File:
-        try:
-            member = self._paths[name]
-            with self._zip.open(member) if self._zip else (self.path / member).open("rb") as stream:
-                size = self._zip.getinfo(member).file_size if self._zip else (self.path / member).stat().st_size
-                if size > MAX_FILE_BYTES:
-                    raise InputError(f"{self.path}/{name}", 0, f"over the limit of {MAX_FILE_BYTES >> 20} MB")
-                data = stream.read()
-        except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
-            raise InputError(f"{self.path}/{name}", 0, f"cannot be read ({error})") from error
+        data = self.peek(name)
         self._digest.update(data)
         for repair in self._repairs:
             if name.endswith(repair.file):
                 data = self._repaired(name, data, repair)
         return File(name, data)
+
+    def peek(self, name: str) -> bytes:
+        """A file as it is, left out of the digest."""
+        try:
+            member = self._paths[name]
+            with self._zip.open(member) if self._zip else (self.path / member).open("rb") as stream:
+                size = (
+                    self._zip.getinfo(member).file_size if self._zip else (self.path / member).stat().st_size
+                )
+                if size > MAX_FILE_BYTES:
+                    raise InputError(f"{self.path}/{name}", 0, f"over the limit of {MAX_FILE_BYTES >> 20} MB")
+                return stream.read()
+        except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
+            raise InputError(f"{self.path}/{name}", 0, f"cannot be read ({error})") from error
 
     def reject(self, location: Location, cause: str) -> None:
         """Stop the build at a file or row that cannot be read, or record it if the user asked to skip those."""

@@ -1,0 +1,176 @@
+"""FrameNet's frame files, frame relations and semantic types."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from lexgraph.ingest.framenet_markup import plain_text, split_definition
+from lexgraph.ingest.xml import Element, documents
+from lexgraph.keys import role_key, unused
+from lexgraph.model import (
+    Finding,
+    Frame,
+    FrameElement,
+    FrameRelation,
+    LexicalUnit,
+    Lexicon,
+    Location,
+    SemanticType,
+)
+from lexgraph.sources.archive import Archive
+
+NS = "{http://framenet.icsi.berkeley.edu}"
+# Brackets tell homonyms apart (`purchase [act]`) or hold context (`(can't) help`): neither is the word.
+BRACKETED = re.compile(r"\[.*?\]|\(.*?\)")
+
+
+def read(archive: Archive) -> Lexicon:
+    lexicon = Lexicon(versions={archive.source: archive.version or _version(archive)})
+    keys: set[str] = set()
+    for name, root in documents(archive, "frame/*.xml", root=NS + "frame"):
+        location = Location(name, root.sourceline or 0)
+        if not (frame_id := root.get("name", "").strip()):
+            archive.reject(location, "<frame> has no name")
+            continue
+        key = unused(f"fn:{frame_id}", keys)
+        if key != f"fn:{frame_id}":
+            message = f"{frame_id} is defined more than once"
+            lexicon.findings.append(Finding("duplicate-id", archive.source, location, key, message))
+        keys.add(key)
+        lexicon.frames.append(_FrameFile(archive.source, name, key, root, lexicon.findings).frame(frame_id))
+    keys.update(element.key for frame in lexicon.frames for element in frame.elements)
+    for name, root in documents(archive, "frRelation.xml", root=NS + "frameRelations"):
+        lexicon.frame_relations += _relations(archive.source, name, root, keys, lexicon.findings)
+    for _, root in documents(archive, "semTypes.xml", root=NS + "semTypes"):
+        lexicon.semantic_types += map(_semantic_type, root.iterchildren(NS + "semType"))
+    return lexicon
+
+
+def _version(archive: Archive) -> str:
+    for name in archive.names("README.txt"):
+        if release := re.search(rb"Release (\d+\.\d+)", archive.peek(name)):
+            return release[1].decode()
+    return "unknown"
+
+
+class _FrameFile:
+    """One frame. What it says of an element that it lacks becomes a finding."""
+
+    def __init__(self, source: str, name: str, key: str, root: Element, findings: list[Finding]) -> None:
+        self.source, self.name, self.key, self.root, self.findings = source, name, key, root, findings
+        elements = root.findall(NS + "FE")
+        self.names = {element.get("name", "") for element in elements}
+        # Examples label a span with an element's name or its abbreviation, in any letter case.
+        self.labels = {
+            element.get(attribute, "").lower(): element.get("name", "")
+            for attribute in ("abbrev", "name")
+            for element in elements
+        }
+
+    def frame(self, frame_id: str) -> Frame:
+        definition, examples = split_definition(_definition(self.root), self.labels)
+        return Frame(
+            self.key,
+            frame_id,
+            definition,
+            tuple(self._elements()),
+            tuple(map(self._lexical_unit, self.root.iterchildren(NS + "lexUnit"))),
+            Location(self.name, self.root.sourceline or 0),
+            tuple(self._keys(group, "memberFE") for group in self.root.iterchildren(NS + "FEcoreSet")),
+            _semantic_types(self.root),
+            examples,
+        )
+
+    def _elements(self) -> Iterator[FrameElement]:
+        taken: set[str] = set()
+        for element in self.root.iterchildren(NS + "FE"):
+            name = element.get("name", "")
+            key = unused(_element_key(self.key, name), taken)
+            if _element_key(self.key, name) in taken:
+                self._report("duplicate-role", element, f"{name} is declared twice")
+            taken.add(key)
+            definition, examples = split_definition(_definition(element), self.labels)
+            yield FrameElement(
+                key,
+                name,
+                element.get("coreType", ""),
+                definition,
+                element.get("abbrev", ""),
+                _semantic_types(element),
+                self._keys(element, "requiresFE"),
+                self._keys(element, "excludesFE"),
+                examples,
+            )
+
+    def _lexical_unit(self, unit: Element) -> LexicalUnit:
+        name = unit.get("name", "")
+        word = name.rpartition(".")[0] or name
+        count = next((found.get("annotated", "") for found in unit.iterchildren(NS + "sentenceCount")), "")
+        incorporated = unit.get("incorporatedFE")
+        return LexicalUnit(
+            unit.get("ID", ""),
+            name,
+            " ".join(BRACKETED.sub("", word).split()) or word,
+            unit.get("POS", "").lower(),
+            plain_text(_definition(unit)),
+            unit.get("status", ""),
+            int(count) if count.isdecimal() else 0,
+            _semantic_types(unit),
+            self._key(unit, incorporated) if incorporated else "",
+        )
+
+    def _keys(self, element: Element, tag: str) -> tuple[str, ...]:
+        keys = [self._key(child, child.get("name", "")) for child in element.iterchildren(NS + tag)]
+        return tuple(filter(None, keys))
+
+    def _key(self, element: Element, name: str) -> str:
+        if name in self.names:
+            return _element_key(self.key, name)
+        self._report("element-undeclared", element, f"{name} is not an element of the frame")
+        return ""
+
+    def _report(self, code: str, element: Element, message: str) -> None:
+        location = Location(self.name, element.sourceline or 0)
+        self.findings.append(Finding(code, self.source, location, self.key, message))
+
+
+def _relations(
+    source: str, name: str, root: Element, keys: set[str], findings: list[Finding]
+) -> Iterator[FrameRelation]:
+    def exist(element: Element, *ends: str) -> bool:
+        missing = [end for end in ends if end not in keys]
+        for end in missing:
+            location = Location(name, element.sourceline or 0)
+            message = f"a relation names {end}, which does not exist"
+            findings.append(Finding("relation-end-missing", source, location, "", message))
+        return not missing
+
+    for kind in root.iterchildren(NS + "frameRelationType"):
+        for relation in kind.iterchildren(NS + "frameRelation"):
+            parent, child = (f"fn:{relation.get(end, '')}" for end in ("superFrameName", "subFrameName"))
+            if exist(relation, parent, child):
+                pairs = ((pair, _ends(pair.attrib, parent, child)) for pair in relation)
+                elements = tuple(ends for pair, ends in pairs if exist(pair, *ends))
+                yield FrameRelation(kind.get("name", ""), parent, child, elements)
+
+
+def _ends(pair: Mapping[str, str], parent: str, child: str) -> tuple[str, str]:
+    return _element_key(parent, pair.get("superFEName", "")), _element_key(child, pair.get("subFEName", ""))
+
+
+def _element_key(frame: str, name: str) -> str:
+    return role_key(frame, name.replace(".", "_"))
+
+
+def _semantic_type(element: Element) -> SemanticType:
+    parents = tuple(parent.get("superTypeName", "") for parent in element.iterchildren(NS + "superType"))
+    return SemanticType(element.get("name", ""), plain_text(_definition(element)), parents)
+
+
+def _semantic_types(element: Element) -> tuple[str, ...]:
+    return tuple([child.get("name", "") for child in element.iterchildren(NS + "semType")])
+
+
+def _definition(element: Element) -> str:
+    for definition in element.iterchildren(NS + "definition"):
+        return definition.text or ""
+    return ""

@@ -1,0 +1,47 @@
+"""The Open Multilingual Wordnet's tab files: the verbs of each language, by WordNet 3.0 synset."""
+
+import re
+from pathlib import PurePosixPath
+
+from lexgraph.model import Lexicon, Location, Wordnet
+from lexgraph.sources.archive import Archive
+
+# BCP 47 takes the two-letter code of a language that has one. OMW names Albanian, Arabic, Chinese and Malay
+# by their standard varieties, where people ask for the macrolanguage.
+TAGS = {
+    "als": "sq", "arb": "ar", "bul": "bg", "cat": "ca", "cmn": "zh", "dan": "da", "deu": "de", "ell": "el",
+    "eng": "en", "eus": "eu", "fas": "fa", "fin": "fi", "fra": "fr", "glg": "gl", "heb": "he", "hrv": "hr",
+    "ind": "id", "isl": "is", "ita": "it", "jpn": "ja", "lit": "lt", "nld": "nl", "nno": "nn", "nob": "nb",
+    "pol": "pl", "por": "pt", "qcn": "zh-TW", "ron": "ro", "slk": "sk", "slv": "sl", "spa": "es", "swe": "sv",
+    "tha": "th", "zsm": "ms",
+}  # fmt: skip
+# It starts at a literal, so that the nine rows in ten that are not verbs are passed over at C's speed.
+VERB_ROW = re.compile(r"-v\t(?<=\n(\d{8})-v\t)(?:\w+:)?lemma\t([^\t\n]*)")
+
+
+def read(archive: Archive) -> Lexicon:
+    lexicon = Lexicon(versions={archive.source: archive.version or _version(archive)})
+    for name, text in archive.texts("wn-data-*.tab"):
+        header = [field.strip() for field in text[: text.find("\n")].split("\t")]
+        if len(header) < 4 or not header[0].startswith("#") or not re.fullmatch("[a-z]{2,3}", header[1]):
+            cause = "the first line should be `# name`, language, address and licence, with tabs between"
+            archive.reject(Location(name, 1), cause)
+            continue
+        title, language, address, licence = header[:4]
+        rows = [(f"wn:{offset}-v", lemma.strip()) for offset, lemma in VERB_ROW.findall(text)]
+        wordnet = Wordnet(
+            PurePosixPath(name).parent.name or language,
+            " ".join(title.lstrip("#").split()),
+            TAGS.get(language, language),
+            licence,
+            address,
+            tuple(dict.fromkeys(row for row in rows if row[1])),
+        )
+        lexicon.wordnets.append(wordnet)
+    return lexicon
+
+
+def _version(archive: Archive) -> str:
+    """Only the folder's name tells."""
+    named = re.search(r"omw-(\d+\.\d+)", archive.path.name)
+    return named[1] if named else "unknown"

@@ -1,0 +1,223 @@
+"""VerbNet 3.4, 3.3 and 2.1: one file for each top class, with its subclasses inside."""
+
+import re
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+
+from lexgraph.ingest.xml import Element, documents, text_of
+from lexgraph.keys import role_key, unused
+from lexgraph.model import (
+    Constituent,
+    Finding,
+    Lexicon,
+    Location,
+    Member,
+    Reference,
+    Restriction,
+    SemanticPredicate,
+    Statement,
+    SyntacticFrame,
+    ThematicRole,
+    VerbClass,
+)
+from lexgraph.sources.archive import Archive
+
+# A checkout holds other editions of the same classes beside the release.
+PATTERNS = ("verbnet3.4/*.xml", "verbnet3.3/*.xml", "*.xml")
+MISPLACED = "THEMROLE | SUBCLASS | THEMROLES/*/SELRESTR | FRAMES/*/SYNTAX/*/SYNRESTR | FRAMES/*/*/PRED/PRED"
+SENSE_KEY = re.compile(r"[^%]+%\d:\d\d:\d\d::")
+# In semantics, `?Theme` is a role left unexpressed, and `Patient_I` one part of a plural role.
+ROLE_MARKS = re.compile(r"^\?|_[IJij]$")
+
+
+def read(archive: Archive) -> Lexicon:
+    roots = list(documents(archive, *PATTERNS, root="VNCLASS"))
+    lexicon = Lexicon(versions={archive.source: archive.version or _version(roots)})
+    keys: set[str] = set()
+    for name, root in roots:
+        _ClassFile(archive, name, lexicon, keys).add(root, None)
+    return lexicon
+
+
+def _version(roots: list[tuple[str, Element]]) -> str:
+    """No file states its release, but each release gave members a new attribute."""
+    if roots and (named := re.search(r"verbnet(\d\.\d)/", roots[0][0])):
+        return named[1]
+    attributes = {name for _, root in roots for member in root.iter("MEMBER") for name in member.attrib}
+    return "3.4" if "verbnet_key" in attributes else "3.3" if "grouping" in attributes else "2.1"
+
+
+class _ClassFile:
+    """Adds one file's classes, links and findings to a lexicon."""
+
+    def __init__(self, archive: Archive, name: str, lexicon: Lexicon, keys: set[str]) -> None:
+        self.archive, self.name, self.lexicon, self.keys = archive, name, lexicon, keys
+
+    def add(self, element: Element, parent: VerbClass | None) -> None:
+        class_id = element.get("ID", "").strip()
+        if not class_id:
+            self.archive.reject(self._location(element), f"<{element.tag}> has no ID")
+            return
+        key = unused(f"vn:{class_id}", self.keys)
+        self.keys.add(key)
+        self._check_class(element, key, class_id, parent)
+        roles = self._roles(element, key, parent)
+        verb_class = VerbClass(
+            key,
+            class_id,
+            parent.key if parent else "",
+            tuple(self._members(element, key, class_id, {role.key for role in roles})),
+            roles,
+            tuple(self._frames(element, key, {role.name for role in roles})),
+            self._location(element),
+        )
+        self.lexicon.classes.append(verb_class)
+        for subclass in _children(element, "SUBCLASSES", "VNSUBCLASS"):
+            self.add(subclass, verb_class)
+
+    def _check_class(self, element: Element, key: str, class_id: str, parent: VerbClass | None) -> None:
+        if key != f"vn:{class_id}":
+            self._report("duplicate-id", element, key, f"{class_id} is defined more than once")
+        if parent is None and PurePosixPath(self.name).stem != class_id:
+            self._report("file-name-mismatch", element, key, f"the file is not named after {class_id}")
+        if parent and class_id.rpartition("-")[0] != parent.id:
+            message = f"{class_id} is a subclass of {parent.id}, but does not add one number to that id"
+            self._report("subclass-id-mismatch", element, key, message)
+        for stray in element.xpath(MISPLACED):
+            message = f"<{stray.tag}> stands directly in <{stray.getparent().tag}>"
+            self._report("misplaced-element", stray, key, message)
+
+    def _roles(self, element: Element, key: str, parent: VerbClass | None) -> tuple[ThematicRole, ...]:
+        inherited = {role.name: role for role in reversed(parent.roles)} if parent else {}
+        roles = {
+            role_key(key, name): role._replace(key=role_key(key, name))
+            for name, role in reversed(inherited.items())
+        }
+        declared: set[str] = set()
+        for role in _children(element, "THEMROLES", "THEMROLE"):
+            name = role.get("type", "").strip()
+            if not name:
+                self._report("name-missing", role, key, "a <THEMROLE> has no type, and is left out")
+                continue
+            own_key = unused(_part_key(key, name), declared)
+            if _part_key(key, name) in declared:
+                self._report("duplicate-role", role, own_key, f"{name} is declared twice")
+            declared.add(own_key)
+            roles[own_key] = ThematicRole(own_key, name, key, _restriction(role, "SELRESTR"))
+        return tuple(roles.values())
+
+    def _members(self, element: Element, key: str, class_id: str, taken: set[str]) -> Iterator[Member]:
+        lemmas: set[str] = set()
+        for member in _children(element, "MEMBERS", "MEMBER"):
+            name = member.get("name", "")
+            lemma = name.strip().lstrip("?")
+            if not lemma:
+                self._report("name-missing", member, key, "a <MEMBER> has no name, and is left out")
+                continue
+            member_key = unused(_part_key(key, lemma), taken)
+            taken.add(member_key)
+            if lemma in lemmas:
+                self._report("duplicate-member", member, member_key, f"{lemma} is listed twice")
+            lemmas.add(lemma)
+            if " " in name or "?" in name:
+                message = f"the name {name!r} holds a space or a question mark"
+                self._report("member-name-irregular", member, member_key, message)
+            self._link_frames(member, class_id, lemma)
+            yield Member(
+                member_key,
+                lemma,
+                member.get("verbnet_key", ""),
+                *self._sense_keys(member, member_key),
+                tuple(member.get("grouping", "").split()),
+                tuple(feature for feature in member.get("features", "").split() if feature != "None"),
+            )
+
+    def _sense_keys(self, member: Element, key: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        whole, uncertain = [], []
+        for written in member.get("wn", "").split():
+            sense_key = written.lstrip("?").rstrip(":") + "::"
+            whole.append(sense_key)
+            if written.startswith("?"):
+                uncertain.append(sense_key)
+            if not SENSE_KEY.fullmatch(sense_key):
+                self._report("sense-key-malformed", member, key, f"{written!r} is no WordNet sense key")
+        return tuple(whole), tuple(uncertain)
+
+    def _link_frames(self, member: Element, class_id: str, lemma: str) -> None:
+        source = self.archive.source
+        for frame in member.get("fn_mapping", "").replace(",", " ").split():
+            if frame != "None":
+                subject = Reference("vn", class_id, self.lexicon.versions[source], member=lemma)
+                statement = Statement(source, subject, Reference("fn", frame), self._location(member))
+                self.lexicon.statements.append(statement)
+
+    def _frames(self, element: Element, key: str, roles: set[str]) -> Iterator[SyntacticFrame]:
+        for frame in _children(element, "FRAMES", "FRAME"):
+            description = next((found.attrib for found in frame.iterchildren("DESCRIPTION")), None) or {}
+            self._check_roles(frame, key, roles)
+            yield SyntacticFrame(
+                description.get("primary", "").strip(),
+                description.get("secondary", "").strip(),
+                tuple(text_of(example) for example in frame.iter("EXAMPLE")),
+                tuple(_constituent(part) for syntax in frame.iterchildren("SYNTAX") for part in syntax),
+                tuple(_predicate(predicate) for predicate in frame.iter("PRED")),
+                description.get("descriptionNumber", ""),
+                description.get("xtag", ""),
+            )
+
+    def _check_roles(self, frame: Element, key: str, roles: set[str]) -> None:
+        for use in frame.iter("NP", "ARG"):
+            value = use.get("value", "")
+            if value in roles or (use.tag == "ARG" and use.get("type") != "ThemRole"):
+                continue
+            if value and ROLE_MARKS.sub("", value.strip()) not in roles:
+                part = "syntax" if use.tag == "NP" else "semantics"
+                message = f"a frame's {part} names {value}, which is not a role of the class"
+                self._report(f"{part}-role-undeclared", use, key, message)
+
+    def _location(self, element: Element) -> Location:
+        return Location(self.name, element.sourceline or 0)
+
+    def _report(self, code: str, element: Element, subject: str, message: str) -> None:
+        finding = Finding(code, self.archive.source, self._location(element), subject, message)
+        self.lexicon.findings.append(finding)
+
+
+def _part_key(class_key: str, name: str) -> str:
+    """The last dot of a key ends its owner, so `k.o.` cannot keep its own."""
+    return role_key(class_key, name.replace(".", "_").replace(" ", "_"))
+
+
+def _children(element: Element, wrapper: str, tag: str) -> Iterator[Element]:
+    """The elements in their wrapper, and those that were put beside it by mistake."""
+    for child in element.iterchildren(wrapper, tag):
+        yield from child.iterchildren(tag) if child.tag == wrapper else (child,)
+
+
+def _restriction(element: Element, tag: str) -> Restriction | None:
+    """The restrictions directly inside an element. They are joined by `and` unless it says otherwise."""
+    parts = []
+    for child in element.iterchildren(tag, tag + "S"):
+        if child.tag == tag:
+            parts.append(Restriction(child.get("type", ""), child.get("Value") != "-"))
+        elif len(child) and (group := _restriction(child, tag)):
+            parts.append(group)
+    if len(parts) > 1:
+        return Restriction(logic=element.get("logic", "and").lower(), parts=tuple(parts))
+    return parts[0] if parts else None
+
+
+def _constituent(element: Element) -> Constituent:
+    value = element.get("value", "").strip()
+    return Constituent(
+        str(element.tag), value, _restriction(element, "SELRESTR"), _restriction(element, "SYNRESTR")
+    )
+
+
+def _predicate(element: Element) -> SemanticPredicate:
+    arguments = tuple(
+        (argument.get("type", ""), argument.get("value", "").strip())
+        for argument in _children(element, "ARGS", "ARG")
+    )
+    mark = element.get("bool")
+    return SemanticPredicate(element.get("value", "").strip(), arguments, mark == "!", mark == "?")

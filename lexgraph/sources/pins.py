@@ -1,0 +1,39 @@
+"""What lexgraph knows of each source before it reads it. The facts are in `pins.toml`."""
+
+import tomllib
+from pathlib import Path
+from typing import Any, NamedTuple
+
+
+class Repair(NamedTuple):
+    """Mends an ill-formed upstream file. It applies only where `old` occurs exactly once."""
+
+    file: str
+    old: str
+    new: str
+
+
+class Pin(NamedTuple):
+    name: str
+    title: str
+    version: str
+    file: str  # its name in the sources folder
+    address: str
+    licence: str
+    homepage: str
+    credit: str
+    licence_url: str = ""
+    md5: str = ""  # of a download; a file that is already there is taken as it is
+    nltk: tuple[str, ...] = ()
+    repairs: tuple[Repair, ...] = ()
+
+
+def _pin(name: str, facts: dict[str, Any]) -> Pin:
+    repairs = tuple(Repair(**repair) for repair in facts.get("repairs", ()))
+    return Pin(name, **facts | {"nltk": tuple(facts.get("nltk", ())), "repairs": repairs})
+
+
+PINS: dict[str, Pin] = {
+    name: _pin(name, facts)
+    for name, facts in tomllib.loads(Path(__file__).with_name("pins.toml").read_text("utf-8")).items()
+}
