@@ -1,0 +1,1 @@
+"""Readers of annotated text. They stream, need no graph and import nothing heavy."""
