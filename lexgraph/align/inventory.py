@@ -1,0 +1,78 @@
+"""A lexicon's English records, indexed for the aligner."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from lexgraph.keys import prefix_of
+from lexgraph.model import Frame, FrameElement, LexicalUnit, Lexicon, Member, Role, Roleset, Synset, VerbClass
+
+
+def folded(name: str) -> str:
+    """The form in which names are compared: sources differ in case and separators (`co_agent`, `Co-Agent`)."""
+    return re.sub(r"[\s_-]+", "_", name.strip().casefold())
+
+
+def class_number(class_id: str) -> str:
+    """`13.1-1` of `give-13.1-1`."""
+    return re.sub(r"^\D*", "", class_id)
+
+
+def numbered(roleset: Roleset) -> list[Role]:
+    return [role for role in roleset.roles if not role.label.startswith("ARGM")]
+
+
+def words_of(roleset: Roleset, parts_of_speech: str = "") -> list[str]:
+    """The lemmas that evoke a roleset, folded. One without aliases goes by its predicate's lemma, as a verb."""
+    aliases = [(alias.lemma, alias.pos) for alias in roleset.aliases if not alias.argument]
+    return list(
+        dict.fromkeys(
+            folded(lemma)
+            for lemma, pos in aliases or [(roleset.lemma, "v")]
+            if not parts_of_speech or pos in parts_of_speech
+        )
+    )
+
+
+class Inventory:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.versions = lexicon.versions
+        self.rolesets = {r.key: r for r in lexicon.rolesets if prefix_of(r.key) == "pb"}
+        self.any_roleset = {roleset.key: roleset for roleset in lexicon.rolesets}
+        self.roles = {role.key: role for roleset in self.rolesets.values() for role in roleset.roles}
+        self.classes = {verb_class.key: verb_class for verb_class in lexicon.classes}
+        self.frames = {frame.key: frame for frame in lexicon.frames}
+        self.elements: dict[str, FrameElement] = {e.key: e for f in lexicon.frames for e in f.elements}
+        self.relations = lexicon.frame_relations
+        self.synsets = {synset.key: synset for synset in lexicon.synsets}
+        self.inflections = lexicon.inflections
+
+        self.memberships: dict[str, list[tuple[VerbClass, Member]]] = defaultdict(list)
+        for verb_class in lexicon.classes:
+            for member in verb_class.members:
+                self.memberships[folded(member.lemma)].append((verb_class, member))
+        self.units: dict[str, list[tuple[Frame, LexicalUnit]]] = defaultdict(list)
+        for frame in lexicon.frames:
+            for unit in frame.lexical_units:
+                self.units[folded(unit.lemma)].append((frame, unit))
+        self.senses: dict[str, Synset] = {key: s for s in lexicon.synsets for key in s.sense_keys}
+
+    def lineage(self, key: str) -> Iterator[VerbClass]:
+        """A class, then its ancestors."""
+        while key:
+            yield self.classes[key]
+            key = self.classes[key].parent
+
+    def top(self, key: str) -> str:
+        return list(self.lineage(key))[-1].key
+
+    def members_near(self, key: str, words: list[str]) -> list[tuple[VerbClass, Member]]:
+        """The members spelt like one of `words` in the class or, failing that, elsewhere in its tree."""
+        top = self.top(key)
+        found = [
+            (verb_class, member)
+            for word in words
+            for verb_class, member in self.memberships.get(word, ())
+            if self.top(verb_class.key) == top
+        ]
+        return [pair for pair in found if pair[0].key == key] or found
