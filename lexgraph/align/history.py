@@ -21,6 +21,24 @@ _PARTS_OF_SPEECH = {"1.0": "v", "2.1.5": "vn", "2.2.9": "vnj"}
 
 # `(from sue.01-v)`, `(from sue.01-v predicate notes)`, `(from the former drop-v.03)`
 _ORIGIN = re.compile(r"\(from (?:the )?(?:former )?([^\s()]+?)(?:(\.\w+)-([vnj])|-([vnj])(\.\d+))")
+# `Formerly annotated under take.14`, `this roleset subsumes the former pass-away.16`
+_TAKES_OVER = re.compile(r"(?:[Ff]ormer|\bold |subsume|[Mm]erge)[^()]*")
+_ID = re.compile(r"[\w-]+\.\d+")
+
+# Arguments that were given another meaning after 3.1 under the same id. Upstream keeps no record of it: these
+# come from comparing the role descriptions of 3.1 and 3.4.
+_REDEFINED = {
+    "burst.03": ("ARG2",),
+    "come.05": ("ARG2", "ARG3"),
+    "come_across.15": ("ARG2", "ARG3"),
+    "come_out.10": ("ARG1",),
+    "copy.01": ("ARG2",),
+    "core.02": ("ARG1", "ARG2"),
+    "down.03": ("ARG0", "ARG1", "ARG2"),
+    "front.01": ("ARG2",),
+    "lighten_up.03": ("ARG0", "ARG1"),
+    "resonate.01": ("ARG2",),
+}
 
 Arguments = tuple[tuple[str, str], ...]
 
@@ -46,7 +64,7 @@ def trace(lexicon: Lexicon) -> list[FormerRoleset]:
             pos,
             path.current,
             path.arguments,
-            path.evidence,
+            path.evidence or "kept its id",
             ("propbank", "propbank-history") if path.recorded else ("propbank",),
         )
         for release in RELEASES
@@ -61,8 +79,12 @@ class _Tracer:
         self.rolesets = {r.key: r for r in lexicon.rolesets if keys.prefix_of(r.key) == "pb"}
         self.by_id: dict[str, list[Roleset]] = defaultdict(list)
         self.noted: dict[tuple[str, str], dict[str, Roleset]] = defaultdict(dict)
+        self.taken_over: dict[str, list[Roleset]] = defaultdict(list)
         for roleset in sorted(self.rolesets.values(), key=lambda roleset: roleset.key):
             self.by_id[roleset.id].append(roleset)
+            if _in_use(roleset, UNIFIED) is False:
+                for id in _ID.findall(" ".join(_TAKES_OVER.findall("()".join(roleset.notes)))):
+                    self.taken_over[id].append(roleset)
             for lemma, sense, pos, early_pos, late_sense in _ORIGIN.findall(" ".join(roleset.notes)):
                 self.noted[lemma + (sense or late_sense), pos or early_pos][roleset.key] = roleset
         self.rows: dict[tuple[str, str, str], list[Succession]] = defaultdict(list)
@@ -89,7 +111,7 @@ class _Tracer:
                 found.add((id, pos))
         ids = {id for id, _ in found}
         for roleset in self.rolesets.values():
-            if not self._is_unified():
+            if not self._reaches(UNIFIED) and (release == self.built or not has_history):
                 found |= {(roleset.id, pos) for pos in _PARTS_OF_SPEECH[release] if _has_pos(roleset, pos)}
             elif roleset.id not in ids and _in_use(roleset, release):
                 found.add((roleset.id, "v"))
@@ -108,24 +130,32 @@ class _Tracer:
             return self._from_unified(id)
         if not self._reaches(release):
             return self._backwards(release, id, pos)
-        if rows := [row for row in self.rows.get((release, id, pos), ()) if self._reaches(row.next_release)]:
-            return [path for row in rows for path in self._through(row)]
-        if noted := self.noted.get((id, pos)):
+        rows = [row for row in self.rows.get((release, id, pos), ()) if self._reaches(row.next_release)]
+        paths = [path for row in rows for path in self._through(row)]
+        noted = self.noted.get((id, pos), {})
+        # A note that contradicts the history is a second candidate. Notes cite the ids of 2.x, not those of 1.0.
+        if not paths or (release != "1.0" and not any(path.current in noted for path in paths)):
             evidence = f"its note says that it comes from {id}-{pos}; argument numbers are assumed unchanged"
-            return [_Path(key, _unchanged(roleset), evidence) for key, roleset in noted.items()]
-        return self._same_id(release, id, pos)
+            paths += [_Path(key, _unchanged(roleset), evidence) for key, roleset in noted.items()]
+        if release == "1.0" and rows and all(_is_other_sense(row.next_id, id) for row in rows):
+            # The history sends find.01 to find.02 alone, yet find.01 lives on: only a person can choose.
+            survivors = self.follow("2.1.5", id, pos)
+            paths += [_Path(p.current, (), f"{id} is also in 2.1.5") for p in survivors if p.current]
+        return paths or self._same_id(release, id, pos)
 
     def _through(self, row: Succession) -> list[_Path]:
         if not row.next_id:
             return [_Path("", (), f"deleted in {row.next_release}", True)]
-        step = f"{row.next_id} in {row.next_release}, by the role history"
+        step = (
+            ""
+            if row.next_id == row.id
+            else f"became {row.next_id} in {row.next_release}, by the role history"
+        )
         return [
             _Path(
                 path.current,
-                _composed(row.arguments, path.arguments)
-                if path.current and (path.arguments or not self.rolesets[path.current].roles)
-                else (),
-                step if row.next_release == self.built and path.current else f"{step}; {path.evidence}",
+                _composed(row.arguments, path.arguments) if path.arguments else (),
+                "; ".join(filter(None, (step, path.evidence))),
                 path.recorded or row.next_release in (UNIFIED, self.built),
             )
             for path in self.follow(row.next_release, row.next_id, row.next_pos)
@@ -134,23 +164,24 @@ class _Tracer:
     def _from_unified(self, id: str) -> list[_Path]:
         for roleset in self.by_id.get(id, ()):
             if _in_use(roleset, UNIFIED) is not False:
-                return [_Path(roleset.key, _unchanged(roleset), f"kept as {id}")]
+                redefined = _REDEFINED.get(id, ()) if roleset.usage else ()
+                arguments = tuple((old, "" if old in redefined else new) for old, new in _unchanged(roleset))
+                evidence = f"{id} redefined {' and '.join(redefined)} after 3.1" if redefined else ""
+                return [_Path(roleset.key, arguments, evidence)]
         rows = self.rows_into.get((UNIFIED, id), ())
         labels = {new for row in rows for _, new in row.arguments if _is_numbered(new)}
-        paths = []
+        heirs = {roleset.key: f"takes over from {id}" for roleset in self.taken_over.get(id, ())}
         for row in rows:
-            for key, roleset in self.noted.get((row.id, row.pos), {}).items():
-                evidence = f"the note of {roleset.id} says that it comes from {row.id}-{row.pos}"
-                # A merger or a new set of roles may have moved any argument; a plain renaming moves none.
-                arguments = _unchanged(roleset)
-                if self._was_merged_into(roleset) or labels != {label for label, _ in arguments}:
-                    paths.append(_Path(key, (), f"{evidence}, but nothing records how its arguments moved"))
-                else:
-                    paths.append(_Path(key, arguments, evidence))
+            heirs |= dict.fromkeys(self.noted.get((row.id, row.pos), ()), f"comes from {row.id}-{row.pos}")
+        paths = []
+        for key, claim in heirs.items():
+            roleset = self.rolesets[key]
+            evidence, arguments = f"the note of {roleset.id} says that it {claim}", _unchanged(roleset)
+            # A merger or a new set of roles may have moved any argument; a plain renaming moves none.
+            if (UNIFIED, roleset.id) in self.rows_into or labels != {label for label, _ in arguments}:
+                evidence, arguments = f"{evidence}, but nothing records how its arguments moved", ()
+            paths.append(_Path(key, arguments, evidence))
         return paths
-
-    def _was_merged_into(self, roleset: Roleset) -> bool:
-        return (UNIFIED, roleset.id) in self.rows_into
 
     def _backwards(self, release: str, id: str, pos: str) -> list[_Path]:
         return [
@@ -168,16 +199,15 @@ class _Tracer:
     def _same_id(self, release: str, id: str, pos: str) -> list[_Path]:
         for roleset in self.by_id.get(id, ()):
             if _in_use(roleset, release) or (not roleset.usage and _has_pos(roleset, pos)):
-                assumed = "" if release == self.built else "; argument numbers are assumed unchanged"
-                return [_Path(roleset.key, _unchanged(roleset), f"kept as {id}{assumed}")]
+                evidence = (
+                    "" if release == self.built else "kept its id; argument numbers are assumed unchanged"
+                )
+                return [_Path(roleset.key, _unchanged(roleset), evidence)]
         return []
 
     def _reaches(self, release: str) -> bool:
         """Whether the built release is that one or a later one."""
         return self.built not in RELEASES or release in RELEASES[: RELEASES.index(self.built) + 1]
-
-    def _is_unified(self) -> bool:
-        return self._reaches(UNIFIED)
 
 
 def _in_use(roleset: Roleset, release: str) -> bool | None:
@@ -189,6 +219,10 @@ def _in_use(roleset: Roleset, release: str) -> bool | None:
 
 def _has_pos(roleset: Roleset, pos: str) -> bool:
     return any(alias.pos == pos for alias in roleset.aliases)
+
+
+def _is_other_sense(id: str, other: str) -> bool:
+    return id != other and id.rpartition(".")[0] == other.rpartition(".")[0]
 
 
 def _is_numbered(label: str) -> bool:

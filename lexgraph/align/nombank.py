@@ -4,7 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from lexgraph import keys
-from lexgraph.model import Alignment, Finding, FormerRoleset, Lexicon, Link, Relation, Roleset, Statement
+from lexgraph.model import (
+    Alias,
+    Alignment,
+    Finding,
+    FormerRoleset,
+    Lexicon,
+    Link,
+    Relation,
+    Roleset,
+    Statement,
+)
 
 # NomBank grew alongside PropBank, so a few of its verbs are in 2.1.5 only.
 _RELEASES = ("1.0", "2.1.5")
@@ -27,7 +37,7 @@ def link(lexicon: Lexicon, former_rolesets: Iterable[FormerRoleset]) -> Alignmen
     for noun, stated in statements.items():
         source = next(statement for statement in stated if not statement.subject.role)
         traced = next(filter(None, (verbs.get((release, source.object.id)) for release in _RELEASES)), [])
-        successors = [former for former in traced if former.current]
+        successors = _fittest(rolesets[noun], [former for former in traced if former.current], rolesets)
         if not successors:
             cause = traced[0].evidence if traced else "PropBank has no record of it"
             alignment.findings.append(_finding("source-verb-missing", noun, source, cause))
@@ -40,6 +50,15 @@ def link(lexicon: Lexicon, former_rolesets: Iterable[FormerRoleset]) -> Alignmen
             alignment.links.append(_link(noun, "sourceVerb", verb.key, evidence, former))
             _link_roles(alignment, noun, [s for s in stated if s.subject.role], former, verb)
     return alignment
+
+
+def _fittest(
+    noun: Roleset, successors: list[FormerRoleset], rolesets: dict[str, Roleset]
+) -> list[FormerRoleset]:
+    """Of a verb that was split: the parts that list the noun as an alias, and of those the one that kept the id."""
+    listing = [former for former in successors if Alias(noun.lemma, "n") in rolesets[former.current].aliases]
+    successors = listing or successors
+    return [former for former in successors if rolesets[former.current].id == former.id] or successors
 
 
 def _link_roles(
