@@ -1,0 +1,55 @@
+"""FinnWordNet as a dictionary: a Finnish verb translates as the English verbs of its synsets."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from lexgraph.align.finnish.glosses import phrase_of
+from lexgraph.model import Lexicon, Synset
+
+
+class Entry(NamedTuple):
+    """One English verb for one Finnish verb."""
+
+    forward: float  # its share among the Finnish verb's translations
+    backward: float  # the share of its own senses that the Finnish verb covers, common ones counting more
+    synsets: tuple[Synset, ...]
+
+
+class Dictionary:
+    def __init__(self, lexicon: Lexicon) -> None:
+        synsets = {synset.key: synset for synset in lexicon.synsets if synset.key.endswith("-v")}
+        self.synsets: dict[str, list[Synset]] = defaultdict(list)
+        for wordnet in lexicon.wordnets:
+            if wordnet.language == "fi":
+                for key, lemma in dict.fromkeys(wordnet.verbs):
+                    if key in synsets:
+                        self.synsets[lemma.lower()].append(synsets[key])
+        self._use: dict[str, float] = defaultdict(float)
+        for synset in synsets.values():
+            for lemma, weight in _senses(synset):
+                self._use[lemma] += weight
+        self._entries: dict[str, dict[str, Entry]] = {}
+
+    def translations(self, finnish: str) -> dict[str, Entry]:
+        """By English phrase, likeliest first."""
+        if finnish not in self._entries:
+            found: dict[str, list[tuple[Synset, float]]] = defaultdict(list)
+            for synset in self.synsets.get(finnish, ()):
+                for lemma, weight in _senses(synset):
+                    found[lemma].append((synset, weight))
+            mass = {lemma: sum(w**0.5 / len(s.lemmas) for s, w in senses) for lemma, senses in found.items()}
+            total = sum(mass.values())
+            self._entries[finnish] = {
+                phrase_of(lemma): Entry(
+                    mass[lemma] / total,
+                    sum(weight for _, weight in found[lemma]) / self._use[lemma],
+                    tuple(synset for synset, _ in found[lemma]),
+                )
+                for lemma in sorted(found, key=lambda lemma: (-mass[lemma], lemma))
+            }
+        return self._entries[finnish]
+
+
+def _senses(synset: Synset) -> list[tuple[str, float]]:
+    numbers = synset.sense_numbers or (1,) * len(synset.lemmas)
+    return [(lemma.lower(), 1 / max(number, 1)) for lemma, number in zip(synset.lemmas, numbers, strict=True)]

@@ -1,0 +1,71 @@
+"""English descriptions as bags of weighted stems."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from lexgraph.model import Inflection
+
+Bag = dict[str, float]  # of unit length
+
+FILLERS = frozenset(
+    (
+        "a",
+        "an",
+        "the",
+        "something",
+        "someone",
+        "somebody",
+        "somewhere",
+        "oneself",
+        "itself",
+        "sth",
+        "s",
+        "e",
+        "g",
+    )
+)
+_ENDING = re.compile(r"(?<=...)(?:ations?|ions?|ments?|ings?|ed|ers?|ors?|es|(?<!s)s|e)$")
+
+
+def words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.lower())
+
+
+def american(word: str) -> str:
+    """One spelling for finalise and finalize, favour and favor."""
+    return re.sub(r"(?<=...)our", "or", re.sub(r"(?<=..[iy])s(?=e|ing)", "z", word))
+
+
+class Wording:
+    def __init__(self, inflections: Iterable[Inflection], texts: Iterable[str]) -> None:
+        self.irregular = {entry.form: entry.lemma for entry in inflections if entry.pos == "v"}
+        self._stems: dict[str, str] = {}
+        self._bags: dict[str, Bag] = {}
+        distinct = set(texts)
+        self._texts = len(distinct)
+        self._spread = Counter(stem for text in distinct for stem in set(self.stems(text)))
+
+    def stem(self, word: str) -> str:
+        """One form for buy, buys, buyer, buying and bought."""
+        if word not in self._stems:
+            stem = _ENDING.sub("", american(self.irregular.get(word, word)))
+            self._stems[word] = re.sub(r"(.)\1$", r"\1", re.sub(r"(?<=..)y$", "i", stem))
+        return self._stems[word]
+
+    def stems(self, text: str) -> list[str]:
+        return [self.stem(word) for word in words(text) if word not in FILLERS]
+
+    def bag(self, text: str) -> Bag:
+        if text not in self._bags:
+            rarity = {s: math.log((self._texts + 2) / (self._spread[s] + 1)) for s in self.stems(text)}
+            length = math.hypot(*rarity.values())
+            self._bags[text] = {stem: weight / length for stem, weight in rarity.items()}
+        return self._bags[text]
+
+
+def likeness(one: Bag, other: Bag) -> float:
+    if one.keys().isdisjoint(other):
+        return 0.0
+    return sum(weight * other[stem] for stem, weight in one.items() if stem in other)
