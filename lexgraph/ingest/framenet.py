@@ -1,7 +1,7 @@
 """FrameNet's frame files, frame relations and semantic types."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from lexgraph.ingest.framenet_markup import plain_text, split_definition
 from lexgraph.ingest.xml import Element, documents
@@ -19,8 +19,9 @@ from lexgraph.model import (
 from lexgraph.sources.archive import Archive
 
 NS = "{http://framenet.icsi.berkeley.edu}"
+MAX_DEFINITION_CHARS = 50_000
 # Brackets tell homonyms apart (`purchase [act]`) or hold context (`(can't) help`): neither is the word.
-BRACKETED = re.compile(r"\[.*?\]|\(.*?\)")
+BRACKETED = re.compile(r"\[[^][]*\]|\([^()]*\)")
 
 
 def read(archive: Archive) -> Lexicon:
@@ -31,10 +32,16 @@ def read(archive: Archive) -> Lexicon:
         if not (frame_id := root.get("name", "").strip()):
             archive.reject(location, "<frame> has no name")
             continue
+        if long := [
+            text for text in root.iter(NS + "definition") if len(text.text or "") > MAX_DEFINITION_CHARS
+        ]:
+            cause = f"a definition is over the limit of {MAX_DEFINITION_CHARS:,} characters"
+            archive.reject(Location(name, long[0].sourceline or 0), cause)
+            continue
         key = unused(f"fn:{frame_id}", keys)
         if key != f"fn:{frame_id}":
             message = f"{frame_id} is defined more than once"
-            lexicon.findings.append(Finding("duplicate-id", archive.source, location, key, message))
+            lexicon.findings.append(Finding("frame-duplicate", archive.source, location, key, message))
         keys.add(key)
         lexicon.frames.append(_FrameFile(archive.source, name, key, root, lexicon.findings).frame(frame_id))
     keys.update(element.key for frame in lexicon.frames for element in frame.elements)
@@ -86,7 +93,7 @@ class _FrameFile:
             name = element.get("name", "")
             key = unused(_element_key(self.key, name), taken)
             if _element_key(self.key, name) in taken:
-                self._report("duplicate-role", element, f"{name} is declared twice")
+                self._report("role-duplicate", element, f"{name} is declared twice")
             taken.add(key)
             definition, examples = split_definition(_definition(element), self.labels)
             yield FrameElement(
@@ -148,12 +155,12 @@ def _relations(
         for relation in kind.iterchildren(NS + "frameRelation"):
             parent, child = (f"fn:{relation.get(end, '')}" for end in ("superFrameName", "subFrameName"))
             if exist(relation, parent, child):
-                pairs = ((pair, _ends(pair.attrib, parent, child)) for pair in relation)
+                pairs = ((pair, _ends(pair, parent, child)) for pair in relation)
                 elements = tuple(ends for pair, ends in pairs if exist(pair, *ends))
                 yield FrameRelation(kind.get("name", ""), parent, child, elements)
 
 
-def _ends(pair: Mapping[str, str], parent: str, child: str) -> tuple[str, str]:
+def _ends(pair: Element, parent: str, child: str) -> tuple[str, str]:
     return _element_key(parent, pair.get("superFEName", "")), _element_key(child, pair.get("subFEName", ""))
 
 

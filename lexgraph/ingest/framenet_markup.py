@@ -1,11 +1,11 @@
-"""The markup that FrameNet escapes inside its definitions. It is often ill-formed, so it is not read as XML."""
+"""The markup that FrameNet escapes inside its definitions. It is often ill-formed, so no XML parser."""
 
 import re
 from collections.abc import Mapping
 
 from lexgraph.model import Example, Span
 
-TAG = re.compile(r"<(/?)([a-zA-Z][\w-]*)([^<>]*)>")
+TAG = re.compile(r"<(/?)([a-zA-Z][\w-]*+)([^<>]*+)>")
 EXAMPLE = re.compile(r"<ex>([^<]*+(?:<(?!/?ex>)[^<]*+)*+)(?:</ex>)?")
 NAME = re.compile(r"""name\s*=\s*["']?([^"']*)""")
 TARGET_TAGS = ("t", "target")
@@ -16,7 +16,7 @@ def plain_text(markup: str) -> str:
 
 
 def split_definition(markup: str, labels: Mapping[str, str]) -> tuple[str, tuple[Example, ...]]:
-    """The prose of a definition, and its examples. `labels` gives the element that a lower-case label means."""
+    """The prose of a definition, and its examples. `labels` maps lower-case labels to element names."""
     pieces = EXAMPLE.split(markup)
     examples = [_example(piece, labels) for piece in pieces[1::2]]
     return plain_text(" ".join(pieces[::2])), tuple([example for example in examples if example.text])

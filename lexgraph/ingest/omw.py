@@ -21,7 +21,7 @@ VERB_ROW = re.compile(r"-v\t(?<=\n(\d{8})-v\t)(?:\w+:)?lemma\t([^\t\n]*)")
 
 def read(archive: Archive) -> Lexicon:
     lexicon = Lexicon(versions={archive.source: archive.version or _version(archive)})
-    for name, text in archive.texts("wn-data-*.tab"):
+    for name, text in archive.texts("*/wn-data-*.tab", "wn-data-*.tab"):
         header = [field.strip() for field in text[: text.find("\n")].split("\t")]
         if len(header) < 4 or not header[0].startswith("#") or not re.fullmatch("[a-z]{2,3}", header[1]):
             cause = "the first line should be `# name`, language, address and licence, with tabs between"

@@ -23,11 +23,11 @@ def read(archive: Archive) -> Lexicon:
 
 def _roleset_links(archive: Archive) -> Iterator[Statement]:
     for roleset, classes, location in _entries(archive, "pb-vn2.json"):
-        if not (isinstance(classes, dict) and all(map(_is_role_map, classes.values()))):
+        if not (isinstance(classes, tuple) and all(_is_role_map(roles) for _, roles in classes)):
             archive.reject(location, f"{roleset} should map each class to its arguments' roles")
             continue
-        for number, roles in classes.items():
-            for argument, role in [("", ""), *roles.items()]:
+        for number, roles in classes:
+            for argument, role in [("", ""), *roles]:
                 subject = Reference("pb", roleset, role=argument)
                 target = Reference("vn", number, VERBNET_VERSION, role)
                 yield Statement(archive.source, subject, target, location)
@@ -59,23 +59,23 @@ def _role_links(archive: Archive) -> Iterator[Statement]:
 
 
 def _is_role_map(roles: object) -> bool:
-    return isinstance(roles, dict) and all(isinstance(role, str) for role in roles.values())
+    return isinstance(roles, tuple) and all(isinstance(role, str) for _, role in roles)
 
 
 def _entries(archive: Archive, pattern: str) -> Iterator[tuple[str, Any, Location]]:
-    """Each key of a JSON object, with its value and its line."""
+    """Each key of a JSON object, with its value and line. Objects are tuples of pairs: keys may repeat."""
     for name, text in archive.texts(pattern):
         try:
-            entries = json.loads(text)
+            entries = json.loads(text, object_pairs_hook=tuple)
         except json.JSONDecodeError as error:
             archive.reject(Location(name, error.lineno), f"ill-formed JSON: {error.msg}")
             continue
         except (RecursionError, ValueError):
             entries = None
-        if not isinstance(entries, dict):
+        if not isinstance(entries, tuple):
             archive.reject(Location(name, 1), "not a JSON object of mappings")
             continue
         lines = enumerate(text.split("\n"), 1)
         line_of = {key: number for number, line in lines for key in JSON_KEY.findall(line)}
-        for key, value in entries.items():
+        for key, value in entries:
             yield key, value, Location(name, line_of.get(key, 0))

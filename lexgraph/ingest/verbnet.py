@@ -36,6 +36,7 @@ def read(archive: Archive) -> Lexicon:
     keys: set[str] = set()
     for name, root in roots:
         _ClassFile(archive, name, lexicon, keys).add(root, None)
+    lexicon.findings += _member_key_findings(archive.source, lexicon.classes)
     return lexicon
 
 
@@ -45,6 +46,22 @@ def _version(roots: list[tuple[str, Element]]) -> str:
         return named[1]
     attributes = {name for _, root in roots for member in root.iter("MEMBER") for name in member.attrib}
     return "3.4" if "verbnet_key" in attributes else "3.3" if "grouping" in attributes else "2.1"
+
+
+def _member_key_findings(source: str, classes: list[VerbClass]) -> Iterator[Finding]:
+    """From 3.4 on, each member should have a `verbnet_key` of its own."""
+    members = [(member, verb_class.location) for verb_class in classes for member in verb_class.members]
+    if not any(member.verbnet_key for member, _ in members):
+        return
+    bearers: dict[str, str] = {}
+    for member, location in members:
+        if not member.verbnet_key:
+            yield Finding(
+                "member-key-missing", source, location, member.key, f"{member.lemma} has no verbnet_key"
+            )
+        elif (first := bearers.setdefault(member.verbnet_key, member.key)) != member.key:
+            message = f"{member.verbnet_key} is also the verbnet_key of {first}"
+            yield Finding("member-key-duplicate", source, location, member.key, message)
 
 
 class _ClassFile:
@@ -77,7 +94,7 @@ class _ClassFile:
 
     def _check_class(self, element: Element, key: str, class_id: str, parent: VerbClass | None) -> None:
         if key != f"vn:{class_id}":
-            self._report("duplicate-id", element, key, f"{class_id} is defined more than once")
+            self._report("class-duplicate", element, key, f"{class_id} is defined more than once")
         if parent is None and PurePosixPath(self.name).stem != class_id:
             self._report("file-name-mismatch", element, key, f"the file is not named after {class_id}")
         if parent and class_id.rpartition("-")[0] != parent.id:
@@ -85,25 +102,20 @@ class _ClassFile:
             self._report("subclass-id-mismatch", element, key, message)
         for stray in element.xpath(MISPLACED):
             message = f"<{stray.tag}> stands directly in <{stray.getparent().tag}>"
-            self._report("misplaced-element", stray, key, message)
+            self._report("element-misplaced", stray, key, message)
 
     def _roles(self, element: Element, key: str, parent: VerbClass | None) -> tuple[ThematicRole, ...]:
-        inherited = {role.name: role for role in reversed(parent.roles)} if parent else {}
-        roles = {
-            role_key(key, name): role._replace(key=role_key(key, name))
-            for name, role in reversed(inherited.items())
-        }
-        declared: set[str] = set()
+        inherited = parent.roles if parent else ()
+        roles = {role.name: role._replace(key=_part_key(key, role.name)) for role in inherited}
         for role in _children(element, "THEMROLES", "THEMROLE"):
             name = role.get("type", "").strip()
             if not name:
                 self._report("name-missing", role, key, "a <THEMROLE> has no type, and is left out")
-                continue
-            own_key = unused(_part_key(key, name), declared)
-            if _part_key(key, name) in declared:
-                self._report("duplicate-role", role, own_key, f"{name} is declared twice")
-            declared.add(own_key)
-            roles[own_key] = ThematicRole(own_key, name, key, _restriction(role, "SELRESTR"))
+            elif name in roles and roles[name].declared_in == key:
+                message = f"{name} is declared twice, and the second declaration is left out"
+                self._report("role-duplicate", role, roles[name].key, message)
+            else:
+                roles[name] = ThematicRole(_part_key(key, name), name, key, _restriction(role, "SELRESTR"))
         return tuple(roles.values())
 
     def _members(self, element: Element, key: str, class_id: str, taken: set[str]) -> Iterator[Member]:
@@ -117,7 +129,7 @@ class _ClassFile:
             member_key = unused(_part_key(key, lemma), taken)
             taken.add(member_key)
             if lemma in lemmas:
-                self._report("duplicate-member", member, member_key, f"{lemma} is listed twice")
+                self._report("member-duplicate", member, member_key, f"{lemma} is listed twice")
             lemmas.add(lemma)
             if " " in name or "?" in name:
                 message = f"the name {name!r} holds a space or a question mark"
@@ -129,7 +141,7 @@ class _ClassFile:
                 member.get("verbnet_key", ""),
                 *self._sense_keys(member, member_key),
                 tuple(member.get("grouping", "").split()),
-                tuple(feature for feature in member.get("features", "").split() if feature != "None"),
+                _features(member.get("features", "")),
             )
 
     def _sense_keys(self, member: Element, key: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -154,7 +166,7 @@ class _ClassFile:
     def _frames(self, element: Element, key: str, roles: set[str]) -> Iterator[SyntacticFrame]:
         for frame in _children(element, "FRAMES", "FRAME"):
             description = next((found.attrib for found in frame.iterchildren("DESCRIPTION")), None) or {}
-            self._check_roles(frame, key, roles)
+            self._check_frame(frame, key, roles)
             yield SyntacticFrame(
                 description.get("primary", "").strip(),
                 description.get("secondary", "").strip(),
@@ -165,7 +177,10 @@ class _ClassFile:
                 description.get("xtag", ""),
             )
 
-    def _check_roles(self, frame: Element, key: str, roles: set[str]) -> None:
+    def _check_frame(self, frame: Element, key: str, roles: set[str]) -> None:
+        for predicate in frame.iter("PRED"):
+            if (mark := predicate.get("bool", "")) not in ("", "!", "?"):
+                self._report("predicate-mark-unknown", predicate, key, f"bool={mark!r} is neither ! nor ?")
         for use in frame.iter("NP", "ARG"):
             value = use.get("value", "")
             if value in roles or (use.tag == "ARG" and use.get("type") != "ThemRole"):
@@ -186,6 +201,13 @@ class _ClassFile:
 def _part_key(class_key: str, name: str) -> str:
     """The last dot of a key ends its owner, so `k.o.` cannot keep its own."""
     return role_key(class_key, name.replace(".", "_").replace(" ", "_"))
+
+
+def _features(written: str) -> tuple[str, ...]:
+    """They come as `+cover +purpose`, as `velocity: +fast; motion_medium: air`, or as a bare phrase."""
+    pieces = written.split(";") if ":" in written else re.split(r"(?=\+)|\s(?=-)", written)
+    features = (piece.strip() for piece in pieces)
+    return tuple(dict.fromkeys(feature for feature in features if feature not in ("", "None")))
 
 
 def _children(element: Element, wrapper: str, tag: str) -> Iterator[Element]:

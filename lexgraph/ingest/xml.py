@@ -1,5 +1,6 @@
 """XML parsing that loads no DTD, fetches nothing and never guesses past an error."""
 
+import re
 from collections.abc import Iterator
 
 from lxml import etree
@@ -17,7 +18,9 @@ def parse(file: File) -> Element:
     try:
         return etree.fromstring(file.data, parser)
     except etree.XMLSyntaxError as error:
-        raise InputError(file.name, error.lineno or 0, f"ill-formed XML: {error.msg}") from error
+        # libxml2 goes on to advise the programmer on lifting its limits.
+        cause = re.sub(r", (use|try|see) (XML_PARSE_HUGE|xmlCtxt).*", "", " ".join(error.msg.split()))
+        raise InputError(file.name, error.lineno or 0, f"ill-formed XML: {cause}") from error
 
 
 def documents(archive: Archive, *patterns: str, root: str = "") -> Iterator[tuple[str, Element]]:

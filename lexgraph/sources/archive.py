@@ -1,17 +1,18 @@
 """A source's files, read alike from a folder or a zip. Nothing is ever unpacked to disk."""
 
 import hashlib
-import zipfile
-import zlib
 from collections.abc import Iterable, Iterator
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import NamedTuple
 
 from lexgraph.errors import InputError
 from lexgraph.model import Finding, Location
 from lexgraph.sources.pins import Repair
+from lexgraph.sources.trees import READ_ERRORS, open_tree
 
-MAX_FILE_BYTES = 256 * 2**20
+MAX_FILE_BYTES = 64 * 2**20
+MAX_SOURCE_BYTES = 2**30
+MAX_FOLDER_DEPTH = 3
 
 
 class File(NamedTuple):
@@ -20,7 +21,10 @@ class File(NamedTuple):
 
 
 class Archive:
-    """`version` is the pinned release's, or empty for a user's own copy, whose reader works it out."""
+    """`version` is the pinned release's, or empty for a user's own copy, whose reader works it out.
+
+    `path` may go on into a zip, as `nltk_data.zip/corpora/wordnet` does.
+    """
 
     def __init__(
         self,
@@ -35,34 +39,29 @@ class Archive:
         self._repairs = tuple(repairs)
         self._skip_bad_files = skip_bad_files
         self._digest = hashlib.sha256()
-        self._zip: zipfile.ZipFile | None = None
-        if path.is_dir():
-            paths = [file.relative_to(path).as_posix() for file in path.rglob("*") if file.is_file()]
-            top = ""
-        else:
-            try:
-                self._zip = zipfile.ZipFile(path)
-            except (OSError, zipfile.BadZipFile) as error:
-                raise InputError(str(path), 0, f"not a folder or a whole zip archive ({error})") from error
-            paths = [name for name in self._zip.namelist() if not name.endswith("/")]
-            paths = [name for name in paths if not name.startswith("__MACOSX/")]
-            tops = {name.partition("/")[0] + "/" for name in paths}
-            top = tops.pop() if len(tops) == 1 else ""
-        self._paths = {name.removeprefix(top): name for name in sorted(paths) if "/." not in "/" + name}
+        self._tree = open_tree(path)
 
     def names(self, *patterns: str) -> list[str]:
-        """The files that end as the first pattern does that matches any: `frames/*.xml`, then `*.xml`."""
-        for pattern in patterns:
-            if found := [name for name in self._paths if PurePosixPath(name).match(pattern)]:
-                return found
-        return []
+        """The files that end as the first pattern does that matches any: `frames/*.xml`, then `*.xml`.
+
+        Only those nearest the top count, so that a backup in a subfolder is not read as well.
+        """
+        return self._find(patterns)[1]
 
     def files(self, *patterns: str) -> Iterator[File]:
         """Those files, repaired, in the order of their names. It is an error if there is none."""
-        names = self.names(*patterns)
+        depth, names = self._find(patterns)
         if not names:
             cause = f"holds no {patterns[0]}, so it is not a copy of {self.source}"
             raise InputError(str(self.path), 0, cause)
+        copies = sorted({"/".join(name.split("/")[:depth]) for name in names})
+        if len(copies) > 1:
+            cause = f"both {copies[0]} and {copies[1]} could be {self.source}; give the path of one"
+            raise InputError(str(self.path), 0, cause)
+        if sum(map(self._tree.size, names)) > MAX_SOURCE_BYTES:
+            raise InputError(
+                str(self.path), 0, f"its files are over the limit of {MAX_SOURCE_BYTES >> 20} MB"
+            )
         return map(self.read, names)
 
     def texts(self, *patterns: str) -> Iterator[tuple[str, str]]:
@@ -71,7 +70,8 @@ class Archive:
             try:
                 text = data.decode("utf-8-sig")
             except UnicodeDecodeError as error:
-                self.reject(Location(name, data.count(b"\n", 0, error.start) + 1), "not UTF-8 text")
+                line = data.count(b"\n", 0, error.start) + 1
+                self.reject(Location(name, line), "not UTF-8 text")
             else:
                 yield name, text
 
@@ -79,26 +79,21 @@ class Archive:
         data = self.peek(name)
         self._digest.update(data)
         for repair in self._repairs:
-            if name.endswith(repair.file):
+            if name.rpartition("/")[2] == repair.file:
                 data = self._repaired(name, data, repair)
         return File(name, data)
 
     def peek(self, name: str) -> bytes:
         """A file as it is, left out of the digest."""
         try:
-            member = self._paths[name]
-            with self._zip.open(member) if self._zip else (self.path / member).open("rb") as stream:
-                size = (
-                    self._zip.getinfo(member).file_size if self._zip else (self.path / member).stat().st_size
-                )
-                if size > MAX_FILE_BYTES:
-                    raise InputError(f"{self.path}/{name}", 0, f"over the limit of {MAX_FILE_BYTES >> 20} MB")
-                return stream.read()
-        except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
+            if self._tree.size(name) > MAX_FILE_BYTES:
+                raise InputError(f"{self.path}/{name}", 0, f"over the limit of {MAX_FILE_BYTES >> 20} MB")
+            return self._tree.read(name)
+        except READ_ERRORS as error:
             raise InputError(f"{self.path}/{name}", 0, f"cannot be read ({error})") from error
 
     def reject(self, location: Location, cause: str) -> None:
-        """Stop the build at a file or row that cannot be read, or record it if the user asked to skip those."""
+        """Stop the build at a file or row that cannot be read, or record it if the user asked to go on."""
         if not self._skip_bad_files:
             advice = f"{cause}; mend it, or build with --skip-bad-files"
             raise InputError(f"{self.path}/{location.file}", location.line, advice)
@@ -107,6 +102,13 @@ class Archive:
     def digest(self) -> str:
         """SHA-256 of the files read so far: the same for a folder and for any zip of it."""
         return self._digest.hexdigest()
+
+    def _find(self, patterns: Iterable[str]) -> tuple[int, list[str]]:
+        for pattern in patterns:
+            for depth in range(MAX_FOLDER_DEPTH + 1):
+                if names := self._tree.glob("*/" * depth + pattern):
+                    return depth, names
+        return 0, []
 
     def _repaired(self, name: str, data: bytes, repair: Repair) -> bytes:
         # XML reads CRLF as LF, and a repair may span lines.
