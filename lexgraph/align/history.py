@@ -37,6 +37,7 @@ _REDEFINED = {
     "down.03": ("ARG0", "ARG1", "ARG2"),
     "front.01": ("ARG2",),
     "lighten_up.03": ("ARG0", "ARG1"),
+    "pinch.03": ("ARG0", "ARG1"),
     "resonate.01": ("ARG2",),
 }
 
@@ -178,7 +179,8 @@ class _Tracer:
             roleset = self.rolesets[key]
             evidence, arguments = f"the note of {roleset.id} says that it {claim}", _unchanged(roleset)
             # A merger or a new set of roles may have moved any argument; a plain renaming moves none.
-            if (UNIFIED, roleset.id) in self.rows_into or labels != {label for label, _ in arguments}:
+            was_merged = (UNIFIED, roleset.id) in self.rows_into
+            if was_merged or id in _REDEFINED or labels != {label for label, _ in arguments}:
                 evidence, arguments = f"{evidence}, but nothing records how its arguments moved", ()
             paths.append(_Path(key, arguments, evidence))
         return paths

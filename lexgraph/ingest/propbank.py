@@ -1,4 +1,4 @@
-"""PropBank's frame files in every release, and those that borrow the format: NomBank's and a user's drafts."""
+"""PropBank's frame files in every release, and those in the same format: NomBank's and a user's drafts."""
 
 from collections import defaultdict
 from pathlib import PurePosixPath
@@ -6,7 +6,8 @@ from pathlib import PurePosixPath
 from lexgraph import keys
 from lexgraph.errors import InputError
 from lexgraph.ingest import xml
-from lexgraph.ingest.propbank_roleset import Entry, read_roleset
+from lexgraph.ingest.propbank_links import Entry
+from lexgraph.ingest.propbank_roleset import read_roleset
 from lexgraph.model import Finding, Lexicon, Location, Predicate
 from lexgraph.sources.archive import Archive
 
@@ -23,14 +24,16 @@ def read(archive: Archive) -> Lexicon:
     if set(archive.names(AMR_FILE)) - set(archive.names(*FRAME_FILES)):
         documents.append(xml.documents(archive, AMR_FILE))
     groups: list[_Group] = []
+    release = "1.0"
     for files in documents:
         for name, root in files:
+            release = max(release, _release(name, root))
             try:
                 groups += _read_predicates(archive.source, name, root)
             except InputError as error:
                 archive.reject(Location(error.file, error.line), error.cause)
     lexicon = _gather(archive.source, groups)
-    lexicon.versions[archive.source] = archive.version or _release(archive.source, lexicon)
+    lexicon.versions[archive.source] = archive.version or ("" if archive.source == "drafts" else release)
     return lexicon
 
 
@@ -88,7 +91,7 @@ def _separate_duplicates(source: str, entries: list[Entry]) -> None:
             roleset, holder = entry.roleset, first.roleset.location
             taken.add(roleset.key)
             # Before 3.0, verbs and nouns were numbered apart: sharing an id is no fault of theirs.
-            if _split_pos(holder.file) == _split_pos(roleset.location.file):
+            if split_pos(holder.file) == split_pos(roleset.location.file):
                 message = f"{roleset.id} is also defined at {holder.file}:{holder.line}, which takes the id"
                 entry.findings.append(
                     Finding("roleset-duplicate", source, roleset.location, roleset.key, message)
@@ -98,21 +101,19 @@ def _separate_duplicates(source: str, entries: list[Entry]) -> None:
 def _claim_to_id(entry: Entry) -> tuple[bool, bool]:
     """Least for a verb, and then for a roleset in the file that is named after it."""
     file = entry.roleset.location.file
-    named_after = PurePosixPath(file).stem.removesuffix(f"-{_split_pos(file)}")
-    return _split_pos(file) not in ("", "v"), named_after != entry.roleset.id.rpartition(".")[0]
+    named_after = PurePosixPath(file).stem.removesuffix(f"-{split_pos(file)}")
+    return split_pos(file) not in ("", "v"), named_after != entry.roleset.id.rpartition(".")[0]
 
 
-def _split_pos(file: str) -> str:
+def split_pos(file: str) -> str:
+    """The part of speech in the name of a 2.x file, such as `run-n.xml`; otherwise empty."""
     return file[-5] if file.endswith(("-v.xml", "-n.xml", "-j.xml")) else ""
 
 
-def _release(source: str, lexicon: Lexicon) -> str:
-    """Frame files do not name their release, but each release changed the format."""
-    if source != "propbank":
-        return "1.0" if source == "nombank" else ""
-    if any(roleset.usage for roleset in lexicon.rolesets):
+def _release(name: str, root: xml.Element) -> str:
+    """The earliest release that the file can be of. Frame files name none, but each changed the format."""
+    if next(root.iter("usagenotes", "lexlinks", "rolelinks", "propbank"), None) is not None:
         return "3.4"
-    if split := {_split_pos(roleset.location.file) for roleset in lexicon.rolesets} - {""}:
-        return "2.2.9" if "j" in split else "2.1.5"
-    unified = any(alias.pos != "v" for roleset in lexicon.rolesets for alias in roleset.aliases)
-    return "3.1" if unified else "1.0"
+    if next(root.iter("aliases"), None) is not None:
+        return "3.1"
+    return {"": "1.0", "j": "2.2.9"}.get(split_pos(name), "2.1.5")

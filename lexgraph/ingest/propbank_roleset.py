@@ -1,4 +1,4 @@
-"""One `<roleset>`: its aliases, roles, usage flags, notes and links."""
+"""One `<roleset>`: its aliases, roles, usage flags and notes."""
 
 import re
 from functools import lru_cache
@@ -6,61 +6,20 @@ from functools import lru_cache
 from lexgraph import keys
 from lexgraph.errors import InputError
 from lexgraph.ingest.propbank_example import argument_label, read_example
+from lexgraph.ingest.propbank_links import Entry, read_attribute_links, read_link, read_role_links, state_each
 from lexgraph.ingest.xml import Element, text_of
 from lexgraph.model import (
     Alias,
-    Finding,
     Location,
     MultiwordPattern,
-    Reference,
     Role,
     Roleset,
-    Statement,
     Token,
     Usage,
 )
 
-# On a NomBank role that names no argument of the verb, and so keeps its own number.
-SAME_NUMBER = "same number"
-
-_PREFIX_OF = {source: prefix for prefix, source in keys.SOURCE_OF.items()}
-_LINKED_LEXICONS = {"verbnet": "vn", "framenet": "fn"}
 _REGULAR_ID = re.compile(r"[^\s.]+\.\d\d")
 _REGULAR_LABEL = re.compile(r"ARG(\d+|A|M(-[A-Z]+)?)")
-_SOURCE_VERB = re.compile(r"verb-(\S+\.\d+)")
-_LIST_SEPARATOR = re.compile(r"[\s,;]+")
-
-
-class Entry:
-    """A roleset, with what it states of other lexicons and what is wrong with it."""
-
-    roleset: Roleset
-
-    def __init__(self, source: str, file: str, id: str) -> None:
-        self.source, self.file = source, file
-        self.subject = Reference(_PREFIX_OF[source], id)
-        self.key = f"{self.subject.lexicon}:{id}"
-        self.statements: list[Statement] = []
-        self.findings: list[Finding] = []
-
-    def report(self, code: str, element: Element, message: str) -> None:
-        location = Location(self.file, element.sourceline or 0)
-        self.findings.append(Finding(code, self.source, location, self.key, f"{self.subject.id}: {message}"))
-
-    def state(self, subject: Reference, target: Reference, element: Element, note: str = "") -> None:
-        location = Location(self.file, element.sourceline or 0)
-        self.statements.append(Statement(self.source, subject, target, location, "link", note))
-
-    def rename(self, key: str) -> None:
-        roles = tuple(
-            role._replace(key=keys.role_key(key, keys.name_of(role.key))) for role in self.roleset.roles
-        )
-        self.roleset = self.roleset._replace(key=key, roles=roles)
-        self.findings = [finding._replace(subject=key) for finding in self.findings]
-        self.statements = [
-            statement._replace(subject=statement.subject._replace(id=keys.id_of(key)))
-            for statement in self.statements
-        ]
 
 
 def read_roleset(source: str, file: str, lemma: str, element: Element) -> Entry:
@@ -68,7 +27,7 @@ def read_roleset(source: str, file: str, lemma: str, element: Element) -> Entry:
     if not id:
         raise InputError(file, element.sourceline or 0, "a <roleset> has no id")
     entry = Entry(source, file, id)
-    verb = _read_attribute_links(entry, element)
+    verb = read_attribute_links(entry, element)
     aliases: list[Alias] = []
     patterns: list[MultiwordPattern] = []
     roles: dict[str, Role] = {}
@@ -88,7 +47,7 @@ def read_roleset(source: str, file: str, lemma: str, element: Element) -> Entry:
                 usage += [_usage(*flag.items()) for flag in child]
             case "lexlinks":
                 for link in child:
-                    _read_link(entry, entry.subject, link)
+                    read_link(entry, entry.subject, link)
             case _:
                 _report_misplaced(entry, child)
     labels = {role.label for role in roles.values()}
@@ -138,7 +97,7 @@ def _usage(*attributes: tuple[str, str]) -> Usage:
 
 
 def _implied_aliases(source: str, file: str, lemma: str, element: Element) -> tuple[Alias, ...]:
-    """Releases before 3.0 have no aliases: the predicate is the word, and the file gives its part of speech."""
+    """Before 3.0 there are no aliases: the predicate is the word, and the file gives its part of speech."""
     if not lemma or element.find("usagenotes") is not None:
         return ()
     if source == "nombank" or file.endswith("-n.xml"):
@@ -158,8 +117,8 @@ def _read_aliases(
             if alias in aliases:
                 entry.report("alias-repeated", child, f"the alias {alias.lemma!r} is listed twice")
             aliases.append(alias)
-            _state_each(entry, "vn", child.get("verbnet"), child)
-            _state_each(entry, "fn", child.get("framenet"), child)
+            state_each(entry, "vn", child.get("verbnet"), child)
+            state_each(entry, "fn", child.get("framenet"), child)
         else:
             _report_misplaced(entry, child)
 
@@ -212,62 +171,5 @@ def _read_role(entry: Entry, element: Element, earlier: dict[str, Role], verb: s
     if (written_tag != tag or not tag) and element.xpath("boolean(../../usagenotes)"):
         entry.report("role-tag-irregular", element, f"{label} has the function tag {written_tag or ''!r}")
     if len(element) or verb:
-        subject = Reference(entry.subject.lexicon, entry.subject.id, "", name)
-        for link in element.iter("rolelink", "vnrole"):
-            if link.tag == "rolelink":
-                _read_link(entry, subject, link)
-            else:
-                _state_each(entry, "vn", link.get("vncls"), link, subject, link.get("vntheta", "").strip())
-        if verb:
-            stated = element.get("source")
-            target = Reference("pb", verb, "1.0", argument_label(stated, tag) if stated else label)
-            entry.state(subject, target, element, "" if stated else SAME_NUMBER)
+        read_role_links(entry, element, name, tag, verb)
     return Role(key, label, " ".join(element.get("descr", "").split()), tag)
-
-
-def _read_link(entry: Entry, subject: Reference, link: Element) -> None:
-    role = (link.text or "").strip() if subject.role else ""
-    target = _target(link.get("resource", ""), link.get("class", ""), link.get("version", ""), role)
-    if target is None:
-        entry.report("link-resource-unknown", link, f"a link names the resource {link.get('resource', '')!r}")
-    elif subject.role and not role:
-        entry.report("link-role-blank", link, f"the link from {subject.role} to {target.id} names no role")
-    else:
-        entry.state(subject, target, link)
-
-
-@lru_cache(maxsize=2**14)
-def _target(resource: str, id: str, version: str, role: str) -> Reference | None:
-    lexicon = _LINKED_LEXICONS.get(resource.strip().lower())
-    release = version.strip().lower().removeprefix("verbnet")
-    return Reference(lexicon, id.strip(), "" if release == "unk" else release, role) if lexicon else None
-
-
-def _read_attribute_links(entry: Entry, element: Element) -> str:
-    """State the links that older releases write as attributes. Returns NomBank's source verb, if any."""
-    _state_each(entry, "vn", element.get("vncls"), element)
-    _state_each(entry, "fn", element.get("framnet"), element)
-    source = element.get("source", "").strip()
-    if not source or entry.source != "nombank":
-        return ""
-    if not (match := _SOURCE_VERB.fullmatch(source)):
-        entry.report("source-verb-malformed", element, f"source={source!r} is not verb-LEMMA.NN")
-        return ""
-    entry.state(entry.subject, Reference("pb", match[1], "1.0"), element)
-    return match[1]
-
-
-def _state_each(
-    entry: Entry,
-    lexicon: str,
-    ids: str | None,
-    element: Element,
-    subject: Reference | None = None,
-    role: str = "",
-) -> None:
-    """State a link to each id of a hand-typed list: `45.4, 23.1`, `29. 5`, or `-` for none."""
-    if not ids or (subject and not role):
-        return
-    for id in _LIST_SEPARATOR.split(ids.replace(". ", ".")):
-        if id.strip("-"):
-            entry.state(subject or entry.subject, Reference(lexicon, id, "", role), element)
