@@ -129,7 +129,8 @@ def _paired(
 
 
 def _name(label: Label | None, numbered: bool) -> str:
-    return str(label) if label and label.is_numbered == numbered else ""
+    # A frame element counts as numbered: it too means something only within its sense.
+    return str(label) if label and label.role.startswith("ARGM") != numbered else ""
 
 
 def _score(pairs: Counter[tuple[str, str]]) -> Score:

@@ -1,0 +1,101 @@
+"""FrameNet's annotated sentences, from `fulltext/` and from `lu/`."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lxml import etree
+
+from lexgraph.annotations.files import InputFile, OnError, stop
+from lexgraph.annotations.tags import claws_letter, penn_letter
+from lexgraph.errors import InputError
+
+Element = etree._Element
+
+
+class Filler(NamedTuple):
+    element: str
+    words: tuple[int, ...]  # from 0; none when the element is understood
+    function: str  # Ext, Obj, Dep and so on; for one that is understood, DNI, INI, CNI or INC
+    phrase: str  # NP, PP, Sfin and so on
+
+
+class Target(NamedTuple):
+    line: int
+    frame: str
+    unit: str  # buy.v
+    words: tuple[int, ...]
+    fillers: tuple[Filler, ...]
+
+
+class FrameSentence(NamedTuple):
+    id: str
+    words: list[str]
+    tags: str  # the letters of `tags`
+    targets: list[Target]
+
+
+def read_framenet(file: InputFile, on_error: OnError = stop) -> Iterator[FrameSentence]:
+    with file.open() as stream:
+        try:
+            for _, element in etree.iterparse(stream, tag="{*}sentence", resolve_entities="internal"):
+                yield _sentence(file, element, on_error)
+                element.clear()
+        except etree.XMLSyntaxError as error:
+            raise InputError(file.name, error.lineno or 0, f"ill-formed XML: {error.msg}") from error
+
+
+def _sentence(file: InputFile, sentence: Element, on_error: OnError) -> FrameSentence:
+    tokens = list(re.finditer(r"\S+", sentence.findtext("{*}text") or ""))
+    words, starts = [token[0] for token in tokens], [token.start() for token in tokens]
+    ends = [token.end() for token in tokens]
+    tags = ["X"] * len(words)
+    targets = []
+    root = sentence.getroottree().getroot()
+    for annotation in sentence.iterfind("{*}annotationSet"):
+        layers: dict[str, list[Element]] = {}
+        for layer in annotation:
+            if len(layer) and layer.get("rank", "1") == "1":
+                layers[layer.get("name", "")] = list(layer.iterchildren("{*}label"))
+        try:
+            for name in layers.keys() & {"PENN", "BNC"}:
+                for label in layers[name]:
+                    word, tag = bisect_left(starts, int(label.get("start", 0))), label.get("name", "")
+                    if word < len(words):
+                        tags[word] = claws_letter(tag) if name == "BNC" else penn_letter(tag, words[word])
+            if "Target" in layers or "FE" in layers:
+                targets.append(_target(root, annotation, layers, starts, ends))
+        except ValueError as error:
+            on_error(InputError(file.name, annotation.sourceline or 0, str(error)))
+    return FrameSentence(sentence.get("ID", ""), words, "".join(tags), targets)
+
+
+def _target(
+    root: Element, annotation: Element, layers: dict[str, list[Element]], starts: list[int], ends: list[int]
+) -> Target:
+    def words_of(label: Element) -> range:
+        start, end = label.get("start", ""), label.get("end", "")
+        if start.isdecimal() and end.isdecimal():
+            covered = range(bisect_right(ends, int(start)), bisect_right(starts, int(end)))
+            if covered:
+                return covered
+        raise ValueError(f"the label {label.get('name')} covers no word of its sentence")
+
+    frame, unit = annotation.get("frameName", root.get("frame")), annotation.get("luName", root.get("name"))
+    if not (frame and unit and "Target" in layers):
+        raise ValueError("an annotation without a target, a frame or a lexical unit")
+    functions, phrases = (
+        {label.get("start"): label.get("name", "") for label in layers.get(name, ())} for name in ("GF", "PT")
+    )
+    fillers: dict[str, Filler] = {}
+    for label in layers.get("FE", ()):
+        name, start = label.get("name", ""), label.get("start")
+        if start is None:
+            fillers.setdefault(name, Filler(name, (), label.get("itype", ""), ""))
+        else:
+            # An element that is split has a label for each part.
+            first = fillers.get(name) or Filler(name, (), functions.get(start, ""), phrases.get(start, ""))
+            fillers[name] = first._replace(words=tuple(sorted({*first.words, *words_of(label)})))
+    target = tuple(sorted({word for label in layers["Target"] for word in words_of(label)}))
+    return Target(annotation.sourceline or 0, frame, unit, target, tuple(fillers.values()))
