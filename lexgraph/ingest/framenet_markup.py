@@ -7,12 +7,13 @@ from lexgraph.model import Example, Span
 
 TAG = re.compile(r"<(/?)([a-zA-Z][\w-]*+)([^<>]*+)>")
 EXAMPLE = re.compile(r"<ex>([^<]*+(?:<(?!/?ex>)[^<]*+)*+)(?:</ex>)?")
+COMMENT = re.compile(r"<!--[^<>]*-->")
 NAME = re.compile(r"""name\s*=\s*["']?([^"']*)""")
 TARGET_TAGS = ("t", "target")
 
 
 def plain_text(markup: str) -> str:
-    return " ".join(TAG.sub("", markup).split())
+    return " ".join(TAG.sub("", COMMENT.sub("", markup)).split())
 
 
 def split_definition(markup: str, labels: Mapping[str, str]) -> tuple[str, tuple[Example, ...]]:

@@ -17,28 +17,35 @@ TAGS = {
 }  # fmt: skip
 # It starts at a literal, so that the nine rows in ten that are not verbs are passed over at C's speed.
 VERB_ROW = re.compile(r"-v\t(?<=\n(\d{8})-v\t)(?:\w+:)?lemma\t([^\t\n]*)")
+# A GAP says that the language has no word for the synset.
+NOT_WORDS = ("", "GAP!", "PSEUDOGAP!")
 
 
 def read(archive: Archive) -> Lexicon:
     lexicon = Lexicon(versions={archive.source: archive.version or _version(archive)})
     for name, text in archive.texts("*/wn-data-*.tab", "wn-data-*.tab"):
-        header = [field.strip() for field in text[: text.find("\n")].split("\t")]
+        header = [field.strip() for field in re.split(r"\t| {4}", text[: text.find("\n")])]
         if len(header) < 4 or not header[0].startswith("#") or not re.fullmatch("[a-z]{2,3}", header[1]):
             cause = "the first line should be `# name`, language, address and licence, with tabs between"
             archive.reject(Location(name, 1), cause)
             continue
         title, language, address, licence = header[:4]
-        rows = [(f"wn:{offset}-v", lemma.strip()) for offset, lemma in VERB_ROW.findall(text)]
+        rows = [(f"wn:{offset}-v", _word(lemma)) for offset, lemma in VERB_ROW.findall(text)]
         wordnet = Wordnet(
             PurePosixPath(name).parent.name or language,
             " ".join(title.lstrip("#").split()),
             TAGS.get(language, language),
             licence,
             address,
-            tuple(dict.fromkeys(row for row in rows if row[1])),
+            tuple(dict.fromkeys(row for row in rows if row[1] not in NOT_WORDS)),
         )
         lexicon.wordnets.append(wordnet)
     return lexicon
+
+
+def _word(lemma: str) -> str:
+    """Without the editors' marks, which nobody types: `!` or `?` before it, and `+` between morphemes."""
+    return lemma.strip().lstrip("!?").replace("+", "")
 
 
 def _version(archive: Archive) -> str:

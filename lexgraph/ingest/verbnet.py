@@ -4,17 +4,15 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from lexgraph.ingest.xml import Element, documents, text_of
+from lexgraph.ingest.verbnet_frames import children, frame_defects, restriction, syntactic_frame
+from lexgraph.ingest.xml import Element, documents
 from lexgraph.keys import role_key, unused
 from lexgraph.model import (
-    Constituent,
     Finding,
     Lexicon,
     Location,
     Member,
     Reference,
-    Restriction,
-    SemanticPredicate,
     Statement,
     SyntacticFrame,
     ThematicRole,
@@ -26,17 +24,14 @@ from lexgraph.sources.archive import Archive
 PATTERNS = ("verbnet3.4/*.xml", "verbnet3.3/*.xml", "*.xml")
 MISPLACED = "THEMROLE | SUBCLASS | THEMROLES/*/SELRESTR | FRAMES/*/SYNTAX/*/SYNRESTR | FRAMES/*/*/PRED/PRED"
 SENSE_KEY = re.compile(r"[^%]+%\d:\d\d:\d\d::")
-# In semantics, `?Theme` is a role left unexpressed, and `Patient_I` one part of a plural role.
-ROLE_MARKS = re.compile(r"^\?|_[IJij]$")
 
 
 def read(archive: Archive) -> Lexicon:
     roots = list(documents(archive, *PATTERNS, root="VNCLASS"))
     lexicon = Lexicon(versions={archive.source: archive.version or _version(roots)})
-    keys: set[str] = set()
+    reader = _Classes(archive, lexicon)
     for name, root in roots:
-        _ClassFile(archive, name, lexicon, keys).add(root, None)
-    lexicon.findings += _member_key_findings(archive.source, lexicon.classes)
+        reader.add_file(name, root)
     return lexicon
 
 
@@ -48,32 +43,24 @@ def _version(roots: list[tuple[str, Element]]) -> str:
     return "3.4" if "verbnet_key" in attributes else "3.3" if "grouping" in attributes else "2.1"
 
 
-def _member_key_findings(source: str, classes: list[VerbClass]) -> Iterator[Finding]:
-    """From 3.4 on, each member should have a `verbnet_key` of its own."""
-    members = [(member, verb_class.location) for verb_class in classes for member in verb_class.members]
-    if not any(member.verbnet_key for member, _ in members):
-        return
-    bearers: dict[str, str] = {}
-    for member, location in members:
-        if not member.verbnet_key:
-            yield Finding(
-                "member-key-missing", source, location, member.key, f"{member.lemma} has no verbnet_key"
-            )
-        elif (first := bearers.setdefault(member.verbnet_key, member.key)) != member.key:
-            message = f"{member.verbnet_key} is also the verbnet_key of {first}"
-            yield Finding("member-key-duplicate", source, location, member.key, message)
+class _Classes:
+    """Adds each file's classes, links and findings to a lexicon."""
 
+    def __init__(self, archive: Archive, lexicon: Lexicon) -> None:
+        self.archive, self.lexicon = archive, lexicon
+        self.version = lexicon.versions[archive.source]
+        self.name = ""
+        self.keys: set[str] = set()
+        self.member_of: dict[str, str] = {}  # by verbnet_key
 
-class _ClassFile:
-    """Adds one file's classes, links and findings to a lexicon."""
+    def add_file(self, name: str, root: Element) -> None:
+        self.name = name
+        self._add(root, None)
 
-    def __init__(self, archive: Archive, name: str, lexicon: Lexicon, keys: set[str]) -> None:
-        self.archive, self.name, self.lexicon, self.keys = archive, name, lexicon, keys
-
-    def add(self, element: Element, parent: VerbClass | None) -> None:
+    def _add(self, element: Element, parent: VerbClass | None) -> None:
         class_id = element.get("ID", "").strip()
         if not class_id:
-            self.archive.reject(self._location(element), f"<{element.tag}> has no ID")
+            self.archive.reject(self._location(element), "a class has no ID")
             return
         key = unused(f"vn:{class_id}", self.keys)
         self.keys.add(key)
@@ -89,8 +76,8 @@ class _ClassFile:
             self._location(element),
         )
         self.lexicon.classes.append(verb_class)
-        for subclass in _children(element, "SUBCLASSES", "VNSUBCLASS"):
-            self.add(subclass, verb_class)
+        for subclass in children(element, "SUBCLASSES", "VNSUBCLASS"):
+            self._add(subclass, verb_class)
 
     def _check_class(self, element: Element, key: str, class_id: str, parent: VerbClass | None) -> None:
         if key != f"vn:{class_id}":
@@ -107,7 +94,7 @@ class _ClassFile:
     def _roles(self, element: Element, key: str, parent: VerbClass | None) -> tuple[ThematicRole, ...]:
         inherited = parent.roles if parent else ()
         roles = {role.name: role._replace(key=_part_key(key, role.name)) for role in inherited}
-        for role in _children(element, "THEMROLES", "THEMROLE"):
+        for role in children(element, "THEMROLES", "THEMROLE"):
             name = role.get("type", "").strip()
             if not name:
                 self._report("name-missing", role, key, "a <THEMROLE> has no type, and is left out")
@@ -115,12 +102,12 @@ class _ClassFile:
                 message = f"{name} is declared twice, and the second declaration is left out"
                 self._report("role-duplicate", role, roles[name].key, message)
             else:
-                roles[name] = ThematicRole(_part_key(key, name), name, key, _restriction(role, "SELRESTR"))
+                roles[name] = ThematicRole(_part_key(key, name), name, key, restriction(role, "SELRESTR"))
         return tuple(roles.values())
 
     def _members(self, element: Element, key: str, class_id: str, taken: set[str]) -> Iterator[Member]:
         lemmas: set[str] = set()
-        for member in _children(element, "MEMBERS", "MEMBER"):
+        for member in children(element, "MEMBERS", "MEMBER"):
             name = member.get("name", "")
             lemma = name.strip().lstrip("?")
             if not lemma:
@@ -131,9 +118,7 @@ class _ClassFile:
             if lemma in lemmas:
                 self._report("member-duplicate", member, member_key, f"{lemma} is listed twice")
             lemmas.add(lemma)
-            if " " in name or "?" in name:
-                message = f"the name {name!r} holds a space or a question mark"
-                self._report("member-name-irregular", member, member_key, message)
+            self._check_member(member, member_key, name)
             self._link_frames(member, class_id, lemma)
             yield Member(
                 member_key,
@@ -143,6 +128,15 @@ class _ClassFile:
                 tuple(member.get("grouping", "").split()),
                 _features(member.get("features", "")),
             )
+
+    def _check_member(self, member: Element, key: str, name: str) -> None:
+        if " " in name or "?" in name:
+            self._report("member-name-irregular", member, key, f"{name!r} holds a space or a question mark")
+        if verbnet_key := member.get("verbnet_key"):
+            if (first := self.member_of.setdefault(verbnet_key, key)) != key:
+                self._report("member-key-duplicate", member, key, f"{verbnet_key} is also the key of {first}")
+        elif self.version == "3.4":
+            self._report("member-key-missing", member, key, f"{name} has no verbnet_key")
 
     def _sense_keys(self, member: Element, key: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
         whole, uncertain = [], []
@@ -159,36 +153,15 @@ class _ClassFile:
         source = self.archive.source
         for frame in member.get("fn_mapping", "").replace(",", " ").split():
             if frame != "None":
-                subject = Reference("vn", class_id, self.lexicon.versions[source], member=lemma)
+                subject = Reference("vn", class_id, self.version, member=lemma)
                 statement = Statement(source, subject, Reference("fn", frame), self._location(member))
                 self.lexicon.statements.append(statement)
 
     def _frames(self, element: Element, key: str, roles: set[str]) -> Iterator[SyntacticFrame]:
-        for frame in _children(element, "FRAMES", "FRAME"):
-            description = next((found.attrib for found in frame.iterchildren("DESCRIPTION")), None) or {}
-            self._check_frame(frame, key, roles)
-            yield SyntacticFrame(
-                description.get("primary", "").strip(),
-                description.get("secondary", "").strip(),
-                tuple(text_of(example) for example in frame.iter("EXAMPLE")),
-                tuple(_constituent(part) for syntax in frame.iterchildren("SYNTAX") for part in syntax),
-                tuple(_predicate(predicate) for predicate in frame.iter("PRED")),
-                description.get("descriptionNumber", ""),
-                description.get("xtag", ""),
-            )
-
-    def _check_frame(self, frame: Element, key: str, roles: set[str]) -> None:
-        for predicate in frame.iter("PRED"):
-            if (mark := predicate.get("bool", "")) not in ("", "!", "?"):
-                self._report("predicate-mark-unknown", predicate, key, f"bool={mark!r} is neither ! nor ?")
-        for use in frame.iter("NP", "ARG"):
-            value = use.get("value", "")
-            if value in roles or (use.tag == "ARG" and use.get("type") != "ThemRole"):
-                continue
-            if value and ROLE_MARKS.sub("", value.strip()) not in roles:
-                part = "syntax" if use.tag == "NP" else "semantics"
-                message = f"a frame's {part} names {value}, which is not a role of the class"
-                self._report(f"{part}-role-undeclared", use, key, message)
+        for frame in children(element, "FRAMES", "FRAME"):
+            for code, place, message in frame_defects(frame, roles):
+                self._report(code, place, key, message)
+            yield syntactic_frame(frame)
 
     def _location(self, element: Element) -> Location:
         return Location(self.name, element.sourceline or 0)
@@ -208,38 +181,3 @@ def _features(written: str) -> tuple[str, ...]:
     pieces = written.split(";") if ":" in written else re.split(r"(?=\+)|\s(?=-)", written)
     features = (piece.strip() for piece in pieces)
     return tuple(dict.fromkeys(feature for feature in features if feature not in ("", "None")))
-
-
-def _children(element: Element, wrapper: str, tag: str) -> Iterator[Element]:
-    """The elements in their wrapper, and those that were put beside it by mistake."""
-    for child in element.iterchildren(wrapper, tag):
-        yield from child.iterchildren(tag) if child.tag == wrapper else (child,)
-
-
-def _restriction(element: Element, tag: str) -> Restriction | None:
-    """The restrictions directly inside an element. They are joined by `and` unless it says otherwise."""
-    parts = []
-    for child in element.iterchildren(tag, tag + "S"):
-        if child.tag == tag:
-            parts.append(Restriction(child.get("type", ""), child.get("Value") != "-"))
-        elif len(child) and (group := _restriction(child, tag)):
-            parts.append(group)
-    if len(parts) > 1:
-        return Restriction(logic=element.get("logic", "and").lower(), parts=tuple(parts))
-    return parts[0] if parts else None
-
-
-def _constituent(element: Element) -> Constituent:
-    value = element.get("value", "").strip()
-    return Constituent(
-        str(element.tag), value, _restriction(element, "SELRESTR"), _restriction(element, "SYNRESTR")
-    )
-
-
-def _predicate(element: Element) -> SemanticPredicate:
-    arguments = tuple(
-        (argument.get("type", ""), argument.get("value", "").strip())
-        for argument in _children(element, "ARGS", "ARG")
-    )
-    mark = element.get("bool")
-    return SemanticPredicate(element.get("value", "").strip(), arguments, mark == "!", mark == "?")

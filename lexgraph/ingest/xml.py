@@ -29,7 +29,7 @@ def documents(archive: Archive, *patterns: str, root: str = "") -> Iterator[tupl
         try:
             element = parse(file)
             if root and element.tag != root:
-                cause = f"not a {archive.source} file: it holds <{element.tag}>, not <{root}>"
+                cause = f"not a {archive.source} file: it holds <{element.tag!s}>, not <{root}>"
                 raise InputError(file.name, element.sourceline or 0, cause)
         except InputError as error:
             archive.reject(Location(error.file, error.line), error.cause)

@@ -29,8 +29,9 @@ class Pin(NamedTuple):
 
 
 def _pin(name: str, facts: dict[str, Any]) -> Pin:
-    repairs = tuple(Repair(**repair) for repair in facts.get("repairs", ()))
-    return Pin(name, **facts | {"nltk": tuple(facts.get("nltk", ())), "repairs": repairs})
+    repairs = tuple(Repair(**repair) for repair in facts.pop("repairs", ()))
+    packages = tuple(facts.pop("nltk", ()))
+    return Pin(name, nltk=packages, repairs=repairs, **facts)
 
 
 PINS: dict[str, Pin] = {

@@ -54,7 +54,7 @@ class Zip:
             ):
                 entries[name] = entry
         tops = {name.partition("/")[0] + "/" for name in entries}
-        top = tops.pop() if len(tops) == 1 else ""
+        top = tops.pop() if len(tops) == 1 and inner not in tops else ""
         self._entries = {
             name.removeprefix(top).removeprefix(inner): entry
             for name, entry in sorted(entries.items())
