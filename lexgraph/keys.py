@@ -27,6 +27,15 @@ def id_of(key: str) -> str:
     return key.partition(":")[2]
 
 
+def source_of(key: str) -> str:
+    return SOURCE_OF[prefix_of(key)]
+
+
+def shown_id(key: str) -> str:
+    """The id as users write it. NomBank's keep their prefix, as PropBank uses the same ones."""
+    return key if prefix_of(key) == "nb" else id_of(key)
+
+
 def role_key(owner: str, name: str) -> str:
     return f"{owner}.{name}"
 

@@ -1,0 +1,66 @@
+"""The command line. Each command is a module of its own, imported only when it is run."""
+
+import io
+import os
+import sys
+from importlib import import_module
+from typing import NoReturn
+
+import click
+
+from lexgraph.cli.options import place_options
+from lexgraph.errors import LexgraphError
+
+COMMANDS = (
+    *("demo", "build", "show", "search", "align", "metaframe", "translate", "query", "serve", "export"),
+    *("publish", "stats", "findings", "check", "migrate", "review", "draft", "expand", "corpus", "fit"),
+    *("train", "label"),
+)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
+        return command
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+)
+@click.version_option(package_name="lexgraph")
+@place_options("graph", "endpoint", "sources", "workspace")
+def lexgraph() -> None:
+    """A knowledge graph of predicates and their arguments. Start with `lexgraph demo`."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        status = lexgraph(prog_name="lexgraph", standalone_mode=False)
+        sys.stdout.flush()
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+        status = 0
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "lexgraph"
+        _fail(f"{error.format_message()} See `{command} --help`.", 2)
+    except click.Abort:
+        _fail("interrupted", 130)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 1
+    except (LexgraphError, click.ClickException, OSError) as error:
+        _fail(str(error), 1)
+    sys.exit(status)
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    click.echo(f"lexgraph: {' '.join(message.split())}", err=True)
+    sys.exit(status)

@@ -1,0 +1,46 @@
+import time
+
+import click
+
+import lexgraph
+from lexgraph import places
+from lexgraph.cli.options import note, place, place_options
+from lexgraph.ontology.iris import DEFAULT_BASE
+
+
+def _own_copies(ctx: click.Context, option: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+    pairs = [value.partition("=") for value in values]
+    if not all(name and path for name, _, path in pairs):
+        raise click.BadParameter("write NAME=PATH, as in propbank=../propbank-frames.")
+    return {name.strip(): path for name, _, path in pairs}
+
+
+@click.command()
+@click.option("--only", metavar="NAME,…", help="Build from these sources alone.")
+@click.option(
+    "--source", metavar="NAME=PATH", multiple=True, callback=_own_copies, help="Your own folder or zip."
+)
+@click.option(
+    "--base", metavar="IRI", default=DEFAULT_BASE, show_default=True, help="Where instances' IRIs start."
+)
+@click.option("--skip-bad-files", is_flag=True, help="List an ill-formed file as a finding, and carry on.")
+@place_options("graph", "sources", "workspace")
+def build(only: str | None, source: dict[str, str], base: str, skip_bad_files: bool) -> None:
+    """Build the graph from the lexicons, downloading those that are missing."""
+    start, folder = time.monotonic(), places.graph_folder(place("graph"))
+    graph = lexgraph.build(
+        folder,
+        sources=place("sources"),
+        workspace=place("workspace"),
+        only=only,
+        source=source,
+        base=base,
+        skip_bad_files=skip_bad_files,
+        progress=note,
+    )
+    counts = graph.finding_counts()
+    if skipped := sum(count for (_, code), count in counts.items() if code == "file-skipped"):
+        note(f"Skipped {skipped} bad files or rows: `lexgraph findings --code file-skipped` lists them.")
+    note(
+        f"Built {folder} in {time.monotonic() - start:.0f} s. `lexgraph findings` lists {counts.total():,} defects."
+    )

@@ -1,0 +1,32 @@
+from pathlib import Path
+
+import click
+
+import lexgraph
+from lexgraph import places
+from lexgraph.cli.metaframe import grid
+from lexgraph.cli.output import say
+from lexgraph.graph.metaframes import memberships
+
+_VERBS = ("buy.01", "sell.01", "ostaa.1", "myydä.1")
+
+
+@click.command()
+@click.option(
+    "--into", type=click.Path(path_type=Path), metavar="FOLDER", help="Where to keep the sample graph."
+)
+def demo(into: Path | None) -> None:
+    """Build a small sample lexicon, with no network, and align buy and sell in two languages."""
+    from lexgraph.pipeline import build_sample
+
+    folder = into or places.sample_graph_folder()
+    build_sample(folder)
+    graph = lexgraph.open(folder)
+    metaframe = graph.align(*_VERBS[:2]).metaframe
+    seats = [m for id in _VERBS for m in memberships(graph.roleset(id)) if m.metaframe == metaframe]
+    assert metaframe
+    say("Which argument names which participant, in a sample lexicon (* marks the subject):\n")
+    say(grid(metaframe, seats))
+    say(f'\nAsk the sample more:\n  lexgraph --graph "{folder}" align ostaa.1 sell.01')
+    say(f'  lexgraph --graph "{folder}" serve')
+    say("\nBuild the real graph, which downloads PropBank, VerbNet, FrameNet and the rest:\n  lexgraph build")

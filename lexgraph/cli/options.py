@@ -1,0 +1,77 @@
+"""Options that many commands share. Those that name a place work before or after the command's name."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+import lexgraph
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_PLACES = {
+    "graph": ("FOLDER", "The built graph's folder. [env: LEXGRAPH_GRAPH]"),
+    "endpoint": ("URL", "Ask a SPARQL endpoint that the graph was published to."),
+    "sources": ("FOLDER", "The folder of source archives. [env: LEXGRAPH_SOURCES]"),
+    "workspace": ("FOLDER", "The folder of your reviews, drafts and corpora. [env: LEXGRAPH_WORKSPACE]"),
+}
+
+format_option = click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["table", "json", "csv"], case_sensitive=False),
+    default="table",
+    help="How to print the answer.",
+)
+
+
+def place_options(*names: str) -> Callable[[F], F]:
+    """Add these options. The command reads them with `place`, or through `open_graph`."""
+
+    def remember(ctx: click.Context, option: click.Parameter, value: str | None) -> None:
+        if value is not None:
+            ctx.meta[f"lexgraph.{option.name}"] = value
+
+    def decorate(command: F) -> F:
+        for name in reversed(names):
+            metavar, text = _PLACES[name]
+            option = click.option(
+                f"--{name}", metavar=metavar, help=text, expose_value=False, callback=remember
+            )
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def answering(command: F) -> F:
+    """The options of a command that answers from the graph."""
+    return format_option(place_options("graph", "endpoint")(command))
+
+
+def place(name: str) -> str | None:
+    """What the user gave on the command line. `lexgraph.places` supplies the rest."""
+    given: str | None = click.get_current_context().meta.get(f"lexgraph.{name}")
+    return given
+
+
+def open_graph() -> lexgraph.Graph:
+    endpoint = place("endpoint")
+    if endpoint and not endpoint.startswith(("http://", "https://")):
+        raise click.BadParameter("give a URL that starts with http:// or https://.", param_hint="--endpoint")
+    return lexgraph.open(endpoint or place("graph"), workspace=place("workspace"))
+
+
+def note(message: str) -> None:
+    """Tell the user something that is not part of the answer."""
+    if message:
+        click.echo(message, err=True)
+
+
+def current_id(graph: lexgraph.Graph, id: str) -> str:
+    """Pass an id on, saying so if it has been renamed."""
+    try:
+        note(graph.identify(id).note)
+    except lexgraph.LexgraphError:
+        return id  # the command's own look-up has the better message
+    return id

@@ -1,0 +1,47 @@
+"""Answers on standard output, as a table, JSON or CSV."""
+
+import json
+import re
+import sys
+from collections.abc import Iterable, Sequence
+
+from lexgraph.spreadsheet import write_csv
+
+# A source's text must not drive the terminal.
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+_WIDEST_PADDED_CELL = 60
+
+
+def answer(
+    output_format: str, header: Sequence[str], rows: Iterable[Sequence[object]], document: object = None
+) -> None:
+    """JSON is `document`, or failing that an object for each row."""
+    if output_format == "json":
+        print_json([dict(zip(header, row, strict=True)) for row in rows] if document is None else document)
+    elif output_format == "csv":
+        write_csv(sys.stdout, header, rows)
+    else:
+        say(table(header, rows))
+
+
+def print_json(document: object) -> None:
+    print(json.dumps(document, ensure_ascii=False, indent=2))
+
+
+def say(text: str = "") -> None:
+    print(_CONTROL.sub("\N{REPLACEMENT CHARACTER}", text))
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]], indent: str = "") -> str:
+    """Aligned columns. A table library's import alone would take a third of a look-up's time."""
+    lines = [[_cell(value) for value in row] for row in ([header, *rows] if header else rows)]
+    widths = [min(max(map(len, column)), _WIDEST_PADDED_CELL) for column in zip(*lines, strict=True)]
+    if header:
+        lines.insert(1, ["-" * width for width in widths])
+    return "\n".join(indent + "  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.2f}"
+    return "" if value is None else " ".join(str(value).split())

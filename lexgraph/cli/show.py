@@ -1,0 +1,171 @@
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+
+import click
+
+from lexgraph.cli.options import answering, note, open_graph
+from lexgraph.cli.output import answer, print_json, say, table
+from lexgraph.graph.framenet import Frame
+from lexgraph.graph.links import Concept, Link, Linked
+from lexgraph.graph.rolesets import Role, Roleset
+from lexgraph.graph.verbnet import VerbClass
+from lexgraph.keys import shown_id
+from lexgraph.ontology.terms import LG
+
+Section = tuple[str, str]
+_WIDTH = 110
+
+
+@click.command()
+@click.argument("id")
+@answering
+def show(id: str, output_format: str) -> None:
+    """Show a roleset, a VerbNet class or a frame. As CSV, its roles."""
+    hit = open_graph().identify(id)
+    note(hit.note)
+    thing = hit.thing
+    if output_format == "json":
+        print_json(thing.as_dict())
+    elif output_format == "csv":
+        answer("csv", *_roles(thing))
+    else:
+        say(f"{thing.id}  ({thing.source.title} {thing.version}, {thing.file}:{thing.line})")
+        if thing.description:
+            say(textwrap.fill(thing.description, _WIDTH))
+        say("\n" + table(*_roles(thing)))
+        for title, body in _sections(thing):
+            if body:
+                say(f"\n{title}\n{body}")
+
+
+def _roles(thing: Concept) -> tuple[Sequence[str], list[Sequence[object]]]:
+    if isinstance(thing, VerbClass):
+        return ("role", "restriction", "inherited from"), [
+            (role.name, role.restriction, role.inherited_from.id if role.inherited_from else "")
+            for role in thing.roles
+        ]
+    if isinstance(thing, Frame):
+        return ("element", "type", "rolesets' roles"), [
+            (element.name, element.core_type, ", ".join(_subjects(element, ("pb:",))))
+            for element in thing.elements
+        ]
+    assert isinstance(thing, Roleset)
+    return ("role", "tag", "description", "VerbNet", "FrameNet"), [
+        (
+            role.name,
+            role.tag,
+            " / ".join(filter(None, (role.description, role.native_description))),
+            _partners(role, "thematicRole", "verbnet"),
+            _partners(role, "frameElement", "framenet"),
+        )
+        for role in thing.roles
+    ]
+
+
+def _partners(role: Role, relation: str, source: str) -> str:
+    links = role.linked(relation)
+    return ", ".join(_marked(link, link.object.id) for link in links) or f"({role.why_unlinked(source)})"
+
+
+def _marked(link: Link, name: str) -> str:
+    if link.origin == "inferred":
+        return f"{name} (inferred, {link.confidence:.2f})" if link.confidence else f"{name} (inferred)"
+    return f"{name} (reviewed)" if link.origin == "reviewed" else name
+
+
+def _subjects(thing: Linked, prefixes: tuple[str, ...]) -> Iterator[str]:
+    for link in thing.backlinks:
+        key = thing.connection.iris.key(link.values(LG.subject)[0])
+        if link.status == "accepted" and key.startswith(prefixes):
+            yield _marked(link, shown_id(key))
+
+
+def _sections(thing: Concept) -> Iterator[Section]:
+    if isinstance(thing, Roleset):
+        yield from _roleset_sections(thing)
+        return
+    if isinstance(thing, VerbClass):
+        yield from _class_sections(thing)
+    elif isinstance(thing, Frame):
+        yield "Core sets", _listed(" + ".join(names) for names in thing.core_sets)
+        yield "Lexical units", _listed(unit.name for unit in thing.lexical_units)
+        yield "Relations", _rows((r.kind, f"{r.parent.id} > {r.child.id}") for r in thing.relations)
+    yield "Rolesets", _listed(_subjects(thing, ("pb:", "draft:")))
+    yield "Finnish framesets", _listed(_subjects(thing, ("fi:",)))
+
+
+def _roleset_sections(roleset: Roleset) -> Iterator[Section]:
+    aliases = [f"{alias.lemma} ({alias.pos})" for alias in roleset.aliases]
+    yield "Aliases", _listed(aliases + [f"{a.lemma} ({a.argument})" for a in roleset.argument_aliases])
+    for pattern in roleset.patterns:
+        words = {slot: [t.word for t in pattern.tokens if t.slot == slot] for slot in pattern.slots.split()}
+        yield (
+            f"Pattern {pattern.name}",
+            _rows((slot, " / ".join(choices)) for slot, choices in sorted(words.items())),
+        )
+    yield "Links", _rows((link.relation, link.object.id, _provenance(link)) for link in roleset.links)
+    yield (
+        "Linked from",
+        _rows((link.relation, link.subject.id, _provenance(link)) for link in roleset.backlinks),
+    )
+    if roleset.batch:
+        yield f"Batch {roleset.batch.name}", _listed(mate.id for mate in roleset.batch.rolesets)
+    yield (
+        "Formerly",
+        _rows(
+            (
+                former.release,
+                f"{former.former_id}-{former.pos}",
+                " ".join(f"{a}>{b or 'gone'}" for a, b in moved),
+            )
+            for former in roleset.former_rolesets
+            if (moved := [(a, b) for a, b in former.arguments if a != b]) or former.former_id != roleset.id
+        ),
+    )
+    examples = [
+        f"  {example.text}\n    " + "  ".join(f"[{span.label} {span.text}]" for span in example.spans)
+        for example in roleset.examples
+    ]
+    yield "Examples", "\n".join(example.rstrip() for example in examples)
+    yield "Used in", _listed(roleset.used_in)
+    yield "Flags", _listed(roleset.flags)
+    yield "Notes", "\n".join(_listed([text]) for text in roleset.notes + roleset.native_notes)
+
+
+def _provenance(link: Link) -> str:
+    if link.origin == "inferred":
+        said = f"{_marked(link, '').strip(' ()')}: {link.evidence}"
+    else:
+        said = f"{link.origin} by {', '.join(link.sources)}" if link.origin == "stated" else link.origin
+        said += f" for {', '.join(link.versions)}" if link.versions else ""
+    return said if link.status == "accepted" else f"{link.status.upper()}; {said}; {link.evidence}"
+
+
+def _class_sections(verb_class: VerbClass) -> Iterator[Section]:
+    yield "Parent", _listed([verb_class.parent.id] if verb_class.parent else [])
+    yield "Subclasses", _listed(subclass.id for subclass in verb_class.subclasses)
+    yield "Members", _listed(member.lemma for member in verb_class.members)
+    for title, frames in (("Frames", verb_class.frames), ("Inherited frames", verb_class.inherited_frames)):
+        blocks = [
+            "\n".join(
+                [f"  {frame.primary}"]
+                + [
+                    _listed([line], "    ")
+                    for line in (*frame.sentences, frame.syntax_formula, frame.semantics_formula)
+                ]
+            )
+            for frame in frames
+        ]
+        yield title, "\n".join(blocks)
+    yield "FrameNet", _listed(_marked(link, link.object.id) for link in verb_class.linked("frame"))
+
+
+def _listed(items: Iterable[str], indent: str = "  ") -> str:
+    text = ", ".join(items)
+    return textwrap.fill(
+        text, _WIDTH, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False
+    )
+
+
+def _rows(rows: Iterable[Sequence[object]]) -> str:
+    return table((), rows, "  ")

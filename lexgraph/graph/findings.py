@@ -1,0 +1,49 @@
+"""The defects that the build found in its sources."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from lexgraph.errors import LexgraphError
+from lexgraph.ontology.terms import LG, quoted
+from lexgraph.sparql.connection import Connection
+
+
+class Finding(NamedTuple):
+    source: str
+    file: str
+    line: int
+    code: str
+    id: str
+    message: str
+
+
+def findings(
+    connection: Connection, code: str | None, source: str | None, about: str | None
+) -> list[Finding]:
+    conditions = {
+        LG.concerns: about and quoted(about),
+        LG.code: code and quoted(code),
+        LG.source: source and connection.iris.term(f"source:{source}"),
+    }
+    filters = " ".join(f"?f {predicate} {value} ." for predicate, value in conditions.items() if value)
+    rows = connection.select(
+        f"""SELECT ?source ?file ?line ?code ?id ?message WHERE {{ {filters}
+            ?f {LG.code} ?code ; {LG.source} ?source ; {LG.file} ?file ; {LG.line} ?line ;
+               {LG.concerns} ?id ; {LG.message} ?message }}"""
+    )
+    found = [
+        Finding(iri.rpartition("/")[2], file, int(line), name, key, message)
+        for iri, file, line, name, key, message in rows
+    ]
+    if code and not found and code not in (known := {name for _, name in finding_counts(connection)}):
+        raise LexgraphError(f"no finding has the code {code!r}; the codes are {', '.join(sorted(known))}")
+    return sorted(found)
+
+
+def finding_counts(connection: Connection) -> Counter[tuple[str, str]]:
+    """By source and code."""
+    rows = connection.select(
+        f"""SELECT ?source ?code (COUNT(*) AS ?n) WHERE {{ ?f {LG.code} ?code ; {LG.source} ?source }}
+            GROUP BY ?source ?code"""
+    )
+    return Counter(dict(sorted(((iri.rpartition("/")[2], code), int(n)) for iri, code, n in rows)))

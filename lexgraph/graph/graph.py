@@ -1,0 +1,85 @@
+"""The graph as users meet it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import cast
+
+from pyoxigraph import NamedNode
+
+from lexgraph.errors import LexgraphError
+from lexgraph.graph import findings, metaframes
+from lexgraph.graph.framenet import Frame
+from lexgraph.graph.links import Source
+from lexgraph.graph.lookup import identify
+from lexgraph.graph.node import Node, view
+from lexgraph.graph.rolesets import Roleset
+from lexgraph.graph.search import Hit, search
+from lexgraph.graph.verbnet import VerbClass
+from lexgraph.ontology.terms import LG, RDF
+from lexgraph.places import PathLike
+from lexgraph.sparql.connection import Connection
+
+
+class Graph:
+    """Answers from the build that was current when it was opened. Ids may be spelt as people type them."""
+
+    def __init__(self, connection: Connection, workspace: PathLike | None = None) -> None:
+        self.connection = connection
+        self.workspace = workspace
+
+    def roleset(self, id: str) -> Roleset:
+        return cast(Roleset, identify(self.connection, id, Roleset).thing)
+
+    def verb_class(self, id: str) -> VerbClass:
+        return cast(VerbClass, identify(self.connection, id, VerbClass).thing)
+
+    def frame(self, id: str) -> Frame:
+        return cast(Frame, identify(self.connection, id, Frame).thing)
+
+    def identify(self, id: str) -> Hit:
+        """A roleset, class or frame as `.thing`, with a `.note` if the id has been renamed."""
+        return identify(self.connection, id)
+
+    def node(self, key: str) -> Node | None:
+        """Anything at all by its exact key, such as `pb:buy.01.ARG0` or `mf:fn.Commerce_buy`."""
+        return view(self.connection, self.connection.iris.iri(key))
+
+    def search(self, text: str, lang: str | None = None, limit: int = 50) -> list[Hit]:
+        """Exact matches first. With `lang`, the text is a word of that language."""
+        return search(self.connection, text, lang, limit)
+
+    def align(self, left: str, right: str) -> metaframes.Alignment:
+        """The arguments that name the same participant."""
+        return metaframes.align(self.roleset(left), self.roleset(right))
+
+    def metaframes(self, id: str) -> list[metaframes.Metaframe]:
+        """A roleset's metaframes, nearest first; or the one that this id, class or frame anchors."""
+        named = self.node(f"mf:{id.strip().removeprefix('mf:')}")
+        if isinstance(named, metaframes.Metaframe):
+            return [named]
+        thing = self.identify(id).thing
+        if isinstance(thing, Roleset):
+            return [membership.metaframe for membership in metaframes.memberships(thing)]
+        anchored = self.connection.subjects(LG.anchor, NamedNode(thing.iri))
+        return [metaframes.Metaframe(self.connection, iri) for iri in sorted(anchored)]
+
+    def translate(self, id: str, to: str | None = None) -> list[metaframes.Translation]:
+        """Best first. Without `to`, into every other language."""
+        return metaframes.translate(self.roleset(id), to.strip().lower() if to else None)
+
+    def sources(self) -> list[Source]:
+        """Versions, licences and counts: of each source, and of what the build derived."""
+        iris = self.connection.subjects(RDF.type, NamedNode(LG.Source[1:-1]))
+        return sorted((Source(self.connection, iri) for iri in iris), key=lambda s: (not s.version, s.id))
+
+    def findings(
+        self, code: str | None = None, source: str | None = None, id: str | None = None
+    ) -> list[findings.Finding]:
+        """Defects in the sources, by file and line. `id` keeps those of one roleset, class or frame."""
+        if source and source not in (known := [found.id for found in self.sources()]):
+            raise LexgraphError(f"the graph has no source {source!r}; it has {', '.join(known)}")
+        return findings.findings(self.connection, code, source, self.identify(id).thing.key if id else None)
+
+    def finding_counts(self) -> Counter[tuple[str, str]]:
+        return findings.finding_counts(self.connection)

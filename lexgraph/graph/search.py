@@ -1,0 +1,229 @@
+"""Finding rolesets, classes and frames by what people type."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from itertools import islice, takewhile
+from typing import NamedTuple
+
+from pyoxigraph import Literal
+
+from lexgraph.errors import LexgraphError
+from lexgraph.graph.framenet import Frame
+from lexgraph.graph.links import Concept, Linked, Synset
+from lexgraph.graph.node import Node
+from lexgraph.graph.rolesets import FormerRoleset, Roleset
+from lexgraph.graph.verbnet import VerbClass
+from lexgraph.keys import SOURCE_OF, id_of, prefix_of, shown_id
+from lexgraph.ontology.terms import LG, LIME, PMO, VOID
+from lexgraph.sparql.connection import Connection
+from lexgraph.spelling import clean, natural_order, regular_stems, search_key
+
+MAX_TEXT_LENGTH = 500
+
+# How a hit was found, from the best way to the worst.
+MATCHES = ("id", "former id", "word", "argument", "inflection", "wordnet", "prefix", "typo")
+VIEWS: dict[str, type[Concept]] = {
+    "pb": Roleset,
+    "draft": Roleset,
+    "fi": Roleset,
+    "vn": VerbClass,
+    "fn": Frame,
+    "nb": Roleset,
+}
+_PREFIX_ORDER = list(VIEWS)
+_COMPLETIONS = 12
+_TYPOS = 6
+
+
+class Hit(NamedTuple):
+    """`word` is what matched, and `note` says how where that is not plain."""
+
+    thing: Concept
+    match: str
+    word: str
+    note: str = ""
+    argument: str = ""
+
+    @property
+    def id(self) -> str:
+        return self.thing.id
+
+    @property
+    def kind(self) -> str:
+        return {Roleset: "roleset", VerbClass: "class", Frame: "frame"}[type(self.thing)]
+
+    @property
+    def source(self) -> str:
+        return SOURCE_OF[prefix_of(self.thing.key)]
+
+    @property
+    def description(self) -> str:
+        return self.thing.description
+
+    def as_dict(self) -> dict[str, str]:
+        names = ("id", "kind", "source", "match", "word", "argument", "note", "description")
+        return {name: getattr(self, name) for name in names}
+
+
+def search(connection: Connection, text: str, language: str | None, limit: int) -> list[Hit]:
+    if len(text) > MAX_TEXT_LENGTH:
+        raise LexgraphError(f"the text to search for is over the limit of {MAX_TEXT_LENGTH} characters")
+    prefix, bare = split_prefix(text)
+    key, found = search_key(bare), dict[Concept, Hit]()
+    language = _known_language(connection, language) if language else None
+
+    def take(hits: Iterable[Hit]) -> None:
+        for hit in hits:
+            if len(found) >= limit:
+                return
+            if prefix_of(hit.thing.key).startswith(prefix) and (
+                hit.match == "wordnet" or _speaks(hit, language)
+            ):
+                found.setdefault(hit.thing, hit)
+
+    if not key:
+        return []
+    take(exact(connection, key))
+    take(_inflected(connection, key))
+    if language or not found:
+        take(_through_wordnets(connection, clean(bare), language))
+    take(_as(connection, "prefix", _completions(connection.words, key, whole_words=bool(found))))
+    if not found:
+        take(_as(connection, "typo", _similar(connection.words, key)))
+    return list(found.values())
+
+
+def split_prefix(text: str) -> tuple[str, str]:
+    prefix, colon, rest = clean(text).partition(":")
+    return (prefix.lower(), rest.strip()) if colon and prefix.lower() in VIEWS else ("", clean(text))
+
+
+def exact(connection: Connection, key: str) -> list[Hit]:
+    """Everything with this search key, best first."""
+    ranked = [_ranked_hit(connection, iri, key) for iri in connection.subjects(LG.searchKey, Literal(key))]
+    return [hit for _, hit in sorted(filter(None, ranked), key=lambda entry: entry[0])]
+
+
+def _ranked_hit(connection: Connection, iri: str, key: str) -> tuple[tuple[object, ...], Hit] | None:
+    # A sense's key begins with its concept's, so that ranking costs no read of the store.
+    found = connection.iris.key(iri)
+    owner, _, part = found.partition("/")
+    if prefix_of(found) == "former":
+        former = FormerRoleset(connection, iri)
+        if not former.became:
+            return None
+        note = f"{former.former_id} of PropBank {former.release} was renamed {former.became.id}"
+        hit = Hit(former.became, "former id", former.former_id, note)
+    elif prefix_of(found) == "vn" and (classes := Node(connection, iri).values(PMO.evokedConcept)):
+        hit = Hit(VerbClass(connection, classes[0]), "word", key)
+    else:
+        thing = VIEWS[prefix_of(owner)](connection, connection.iris.iri(owner))
+        argument = "".join(Node(connection, iri).values(LG.argument)) if part.startswith("argument") else ""
+        match = "argument" if argument else "word" if part else "id"
+        hit = Hit(thing, match, key if part else thing.id, argument and f"names {argument}", argument)
+    return _rank(hit, key), hit
+
+
+def _rank(hit: Hit, key: str) -> tuple[object, ...]:
+    prefix, name = prefix_of(hit.thing.key), id_of(hit.thing.key)
+    # `Motion` is a frame's id, but who types `motion` wants the word's rolesets as much.
+    match = "word" if hit.match == "id" and prefix == "fn" and " " not in key else hit.match
+    # A role that the word names is as good an answer as a roleset that it evokes.
+    match = "word" if match == "argument" else match
+    is_namesake = search_key(name).rstrip("0123456789 ") == key
+    return (
+        prefix == "nb",
+        MATCHES.index(match),
+        _PREFIX_ORDER.index(prefix),
+        not is_namesake,
+        natural_order(name),
+    )
+
+
+def _speaks(hit: Hit, language: str | None) -> bool:
+    return not language or language == (hit.thing.language if isinstance(hit.thing, Roleset) else "en")
+
+
+def _as(connection: Connection, match: str, keys: Iterable[str], note: str = "") -> Iterator[Hit]:
+    for key in keys:
+        for hit in exact(connection, key):
+            if match == "typo" or hit.match != "former id":
+                yield hit._replace(match=match, note=hit.note or note.format(key))
+
+
+def _inflected(connection: Connection, key: str) -> Iterator[Hit]:
+    first, space, rest = key.partition(" ")
+    irregular = Node(connection, connection.iris.iri(f"wn:form/{first}")).values(LG.formOf)
+    lemmas = [lemma + space + rest for lemma in dict.fromkeys([*irregular, *regular_stems(first)])]
+    for hit in _as(connection, "inflection", map(search_key, lemmas), "a form of {}"):
+        if prefix_of(hit.thing.key) != "fi":
+            yield hit
+
+
+def _known_language(connection: Connection, language: str) -> str:
+    known = _wordnet_languages(connection) | {"en", "fi"}
+    tag = language.strip().lower()
+    if tag not in known and not connection.subjects(LIME.language, Literal(tag)):
+        raise LexgraphError(f"the graph has no language {language!r}; it has {', '.join(sorted(known))}")
+    return tag
+
+
+def _wordnet_languages(connection: Connection) -> set[str]:
+    omw = connection.iris.term("source:omw")
+    rows = connection.select(
+        f"SELECT ?tag WHERE {{ {omw} {VOID.subset} ?part . ?part {LIME.language} ?tag }}"
+    )
+    return {tag.lower() for (tag,) in rows}
+
+
+def _through_wordnets(connection: Connection, word: str, language: str | None) -> Iterator[Hit]:
+    """Rolesets and classes by the verb's synsets: those that more of them point to come first."""
+    word = " ".join(word.replace("_", " ").split())
+    scores: dict[str, float] = {}
+    routes: dict[str, tuple[str, str]] = {}
+    for tag in [language] if language else sorted(_wordnet_languages(connection) | {"en"}):
+        for spelling in dict.fromkeys([word, word.lower()]):
+            for iri in sorted(connection.subjects(LG.word, Literal(spelling, language=tag))):
+                for key, weight in _concepts_of(Synset(connection, iri)):
+                    scores[key] = scores.get(key, 0) + weight
+                    routes.setdefault(key, (tag, iri))
+    for key in sorted(scores, key=lambda key: (_PREFIX_ORDER.index(prefix_of(key)), -scores[key], key)):
+        tag, iri = routes[key]
+        note = f"{word} ({tag}) means {', '.join(Synset(connection, iri).words())}"
+        yield Hit(VIEWS[prefix_of(key)](connection, connection.iris.iri(key)), "wordnet", word, note)
+
+
+def _concepts_of(synset: Synset) -> Iterator[tuple[str, float]]:
+    head = synset.values(LG.headword)
+    for link in synset.backlinks:
+        if link.status == "accepted":
+            subject = Linked(link.connection, link.values(LG.subject)[0])
+            key = subject.key
+            if prefix_of(key) == "vn":
+                key = link.connection.iris.key(subject.values(PMO.evokedConcept)[0])
+            # WordNet lists first the word that most often has this sense.
+            leads = [search_key(shown_id(key)).rstrip("0123456789 ")] == head
+            yield key, (link.confidence or 1) * (1.5 if leads else 1)
+
+
+def _completions(words: list[str], key: str, whole_words: bool) -> Iterator[str]:
+    """Beside exact hits, only phrases that begin with the word: `us` must not bring `use` and `usher`."""
+    start = key + " " if whole_words else key
+    first = bisect_left(words, start)
+    following = takewhile(lambda word: word.startswith(start), words[first : first + 2000])
+    is_id = key[-1].isdigit()
+    wanted = (word for word in following if word != key and (is_id or not word[-1].isdigit()))
+    yield from islice(sorted(wanted, key=len), _COMPLETIONS)
+
+
+def _similar(words: list[str], key: str) -> list[str]:
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    allowed = 1 if len(key) < 6 else 2
+    near = process.extract(key, words, scorer=OSA.distance, score_cutoff=allowed, limit=None)
+    # A slip is rarely in the first letter, and most often swaps two.
+    near.sort(key=lambda entry: (entry[1], sorted(entry[0]) != sorted(key), entry[0][0] != key[0]))
+    return [word for word, _, _ in near[:_TYPOS]]

@@ -1,0 +1,1 @@
+"""The RDF model: IRIs, terms, and records as triples."""

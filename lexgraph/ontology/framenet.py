@@ -1,0 +1,114 @@
+"""FrameNet's frames, relations and semantic types as triples."""
+
+from collections.abc import Iterable
+
+from lexgraph.keys import id_of
+from lexgraph.model import Frame, FrameRelation, Lexicon
+from lexgraph.ontology.entries import write_sense
+from lexgraph.ontology.examples import write_examples
+from lexgraph.ontology.iris import under
+from lexgraph.ontology.provenance import write_concept
+from lexgraph.ontology.terms import LG, PMO, PMOFN, RDFS, SKOS, integer, quoted, text
+from lexgraph.ontology.writer import Parts, Writer
+
+_CORE_TYPES = {
+    name: PMOFN[f"{name.replace('-', '')}FrameElement"]
+    for name in ("Core", "Core-Unexpressed", "Peripheral", "Extra-Thematic")
+}
+# PreMOn's property for each kind of relation, and whether it runs from the child to the parent.
+_RELATIONS = {
+    "Inheritance": ("inheritsFrom", True),
+    "Using": ("uses", True),
+    "Subframe": ("subframeOf", True),
+    "Perspective_on": ("perspectiveOn", True),
+    "See_also": ("seeAlso", True),
+    "Metaphor": ("metaphor", True),
+    "ReFraming_Mapping": ("reFrameMapping", False),
+    "Precedes": ("precedes", False),
+    "Causative_of": ("isCausativeOf", False),
+    "Inchoative_of": ("isInchoativeOf", False),
+}
+
+
+def write_framenet(parts: Parts, lexicon: Lexicon) -> None:
+    for frame in lexicon.frames:
+        _write_frame(parts.source("framenet"), frame)
+    for relation in lexicon.frame_relations:
+        _write_relation(parts.source("framenet"), relation)
+    for kind in lexicon.semantic_types:
+        out = parts.source("framenet")
+        node = _type_term(out, kind.name)
+        definition = text(kind.definition, "en")
+        out.node(node, (PMOFN.SemType,), (RDFS.label, quoted(kind.name)), (SKOS.definition, definition))
+        out.each(node, PMOFN.subTypeOf, (_type_term(out, parent) for parent in kind.parents))
+
+
+def _type_term(out: Writer, name: str) -> str:
+    return out.term(f"fn:type/{name}")
+
+
+def _write_types(out: Writer, node: str, names: Iterable[str]) -> None:
+    out.each(node, PMOFN.semType, (_type_term(out, name) for name in names))
+
+
+def _write_frame(out: Writer, frame: Frame) -> None:
+    node = out.term(frame.key)
+    elements = {element.name: out.term(element.key) for element in frame.elements} | {"rel": node}
+    write_concept(out, frame.key, (PMOFN.Frame,), frame.location)
+    out.add(node, (SKOS.definition, text(frame.definition, "en")))
+    out.findable(node, frame.id)
+    _write_types(out, node, frame.semantic_types)
+    write_examples(out, node, frame.examples, elements)
+    for position, element in enumerate(frame.elements, 1):
+        item = out.term(element.key)
+        kinds = [_CORE_TYPES[element.core_type]] if element.core_type in _CORE_TYPES else []
+        out.add(node, (PMO.semRole, item))
+        out.node(
+            item,
+            (PMOFN.FrameElement, PMO.SemanticRole, *kinds),
+            (RDFS.label, quoted(element.name)),
+            (SKOS.definition, text(element.definition, "en")),
+            (PMO.abbreviation, text(element.abbreviation)),
+            (LG.coreType, text(element.core_type)),
+            (LG.position, integer(position)),
+        )
+        _write_types(out, item, element.semantic_types)
+        out.each(item, PMOFN.requiresFrameElement, map(out.term, element.requires))
+        out.each(item, PMOFN.excludesFrameElement, map(out.term, element.excludes))
+        # Plain sentences: their spans would add a tenth to the graph, and only illustrate the definition.
+        out.each(item, SKOS.example, (text(example.text, "en") for example in element.examples))
+    for number, core_set in enumerate(frame.core_sets, 1):
+        item = under(node, f"core-set/{number}")
+        out.add(node, (PMOFN.feCoreSet, item))
+        out.node(item, (PMOFN.FECoreSet,))
+        out.each(item, PMO.item, map(out.term, core_set))
+    for unit in frame.lexical_units:
+        item = out.term(f"{frame.key}/unit/{unit.number}")
+        incorporated = out.term(unit.incorporated_element) if unit.incorporated_element else None
+        out.add(node, (LG.lexicalUnit, item))
+        out.node(
+            item,
+            (PMOFN.LexicalUnit, PMO.Conceptualization),
+            (RDFS.label, quoted(unit.name)),
+            (SKOS.definition, text(unit.definition, "en")),
+            (LG.unitStatus, text(unit.status)),
+            (LG.annotatedSentences, integer(unit.annotated_sentences)),
+            (PMOFN.incorporatedFrameElement, incorporated),
+        )
+        write_sense(out, item, node, unit.lemma, unit.pos)
+        _write_types(out, item, unit.semantic_types)
+
+
+def _write_relation(out: Writer, relation: FrameRelation) -> None:
+    node = out.term(f"{relation.child}/{relation.kind}/{id_of(relation.parent)}")
+    ends = [(node, LG.FrameRelation, relation.parent, relation.child, "")]
+    for number, (parent, child) in enumerate(relation.elements, 1):
+        ends.append((under(node, str(number)), LG.ElementRelation, parent, child, "FER"))
+        out.add(node, (LG.elementRelation, ends[-1][0]))
+    out.add(node, (RDFS.label, quoted(relation.kind)))
+    for item, kind, parent, child, suffix in ends:
+        out.node(item, (kind,), (LG.parent, out.term(parent)), (LG.child, out.term(child)))
+        if relation.kind in _RELATIONS:
+            name, upward = _RELATIONS[relation.kind]
+            subject, target = (child, parent) if upward else (parent, child)
+            out.add(out.term(subject), (PMOFN[name + suffix], out.term(target)))

@@ -1,0 +1,107 @@
+"""Where things come from: VoID and PROV for each source, a file and line for each record and defect."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from lexgraph.keys import shown_id, source_of
+from lexgraph.model import Finding, Location
+from lexgraph.ontology.iris import under
+from lexgraph.ontology.terms import DCT, LG, ONTOLEX, PMO, PROV, RDFS, VOID, integer, quoted, text
+from lexgraph.ontology.writer import Parts, Writer
+from lexgraph.store import FORMAT_VERSION
+
+DATASET = "dataset:lexgraph"
+
+
+class Edition(NamedTuple):
+    """The copy of a source that a build read."""
+
+    name: str
+    title: str
+    version: str = ""
+    digest: str = ""
+    licence: str = ""
+    licence_url: str = ""
+    homepage: str = ""
+    credit: str = ""
+
+
+def write_concept(out: Writer, key: str, types: tuple[str, ...], location: Location) -> None:
+    """What a roleset, a class and a frame have in common."""
+    out.node(
+        out.term(key),
+        (*types, PMO.SemanticClass, ONTOLEX.LexicalConcept),
+        (RDFS.label, quoted(shown_id(key))),
+        (LG.source, out.term(f"source:{source_of(key)}")),
+        (LG.file, text(location.file)),
+        (LG.line, integer(location.line)),
+    )
+
+
+def write_findings(parts: Parts, findings: Iterable[Finding], quoting: Sequence[str] = ()) -> None:
+    """`quoting` names the other sources that their messages may quote."""
+    for finding in findings:
+        out = parts.writer("findings", finding.source, *quoting)
+        file, line = finding.location
+        out.node(
+            parts.fresh_term(f"finding:{finding.source}/{finding.code}/{file}/{line}"),
+            (LG.Finding,),
+            (LG.code, quoted(finding.code)),
+            (LG.source, out.term(f"source:{finding.source}")),
+            (LG.file, quoted(file)),
+            (LG.line, integer(line)),
+            (LG.concerns, quoted(finding.subject)),
+            (LG.message, quoted(finding.message)),
+        )
+
+
+def write_datasets(parts: Parts, editions: Sequence[Edition]) -> None:
+    """Describe the graph and the parts that are closed so far."""
+    out, whole = parts.writer("metadata"), parts.term(DATASET)
+    out.node(
+        whole,
+        (LG.Graph, VOID.Dataset, PROV.Entity),
+        (DCT.title, quoted("lexgraph")),
+        (VOID.uriSpace, quoted(parts.iris.base)),
+        (VOID.vocabulary, f"<{LG.iri.rstrip('#')}>"),
+        (LG.formatVersion, integer(FORMAT_VERSION)),
+    )
+    read = {edition.name for edition in editions}
+    made = [Edition(graph, graph) for graph in parts.instances if graph not in {*read, "metadata"}]
+    for edition in [*editions, *made]:
+        own = [part for part in parts.closed if part.graph == edition.name]
+        # A derived graph is named wherever any of it goes; its counts only where all of it does.
+        shared = set.intersection(*(set(part.reveals) for part in own)) if own else set()
+        node = _write_edition(parts.writer("metadata", *({edition.name} & read or shared)), edition)
+        if edition.name in read:
+            parts.writer("metadata", edition.name).add(whole, (PROV.wasDerivedFrom, node))
+        reveals = {source for part in own for source in part.reveals} | {edition.name} & read
+        counts = parts.instances.get(edition.name, Counter())
+        _write_counts(parts.writer("metadata", *reveals), node, counts, sum(part.triples for part in own))
+
+
+def _write_edition(out: Writer, edition: Edition) -> str:
+    node = out.term(f"source:{edition.name}")
+    out.add(out.term(DATASET), (VOID.subset, node))
+    out.node(
+        node,
+        (LG.Source, VOID.Dataset, PROV.Entity),
+        (RDFS.label, quoted(edition.name)),
+        (DCT.title, text(edition.title)),
+        (LG.version, text(edition.version)),
+        (LG.digest, text(edition.digest)),
+        (DCT.rights, text(edition.licence)),
+        (DCT.license, f"<{edition.licence_url}>" if edition.licence_url else None),
+        (PROV.hadPrimarySource, f"<{edition.homepage}>" if edition.homepage else None),
+        (DCT.bibliographicCitation, text(edition.credit)),
+    )
+    return node
+
+
+def _write_counts(out: Writer, dataset: str, instances: Counter[str], triples: int) -> None:
+    out.add(dataset, (VOID.triples, integer(triples)))
+    for number, (kind, count) in enumerate(sorted(instances.items()), 1):
+        partition = under(dataset, f"partition/{number}")
+        out.add(dataset, (VOID.classPartition, partition))
+        out.add(partition, (VOID["class"], kind), (VOID.entities, integer(count)))

@@ -1,0 +1,71 @@
+"""Vocabularies and literals. A term is a string in N-Triples syntax, which SPARQL reads too."""
+
+from json.encoder import encode_basestring
+
+
+class Namespace:
+    """`LG.frame` is `<https://w3id.org/lexgraph/ontology#frame>`; `LG["…"]` takes any name."""
+
+    def __init__(self, iri: str) -> None:
+        self.iri = iri
+
+    def __getitem__(self, name: str) -> str:
+        return f"<{self.iri}{name}>"
+
+    def __getattr__(self, name: str) -> str:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        setattr(self, name, self[name])
+        return self[name]
+
+
+LG = Namespace("https://w3id.org/lexgraph/ontology#")
+RDF = Namespace("http://www.w3.org/1999/02/22-rdf-syntax-ns#")
+RDFS = Namespace("http://www.w3.org/2000/01/rdf-schema#")
+OWL = Namespace("http://www.w3.org/2002/07/owl#")
+XSD = Namespace("http://www.w3.org/2001/XMLSchema#")
+SKOS = Namespace("http://www.w3.org/2004/02/skos/core#")
+DCT = Namespace("http://purl.org/dc/terms/")
+VOID = Namespace("http://rdfs.org/ns/void#")
+PROV = Namespace("http://www.w3.org/ns/prov#")
+PMO = Namespace("http://premon.fbk.eu/ontology/core#")
+PMOPB = Namespace("http://premon.fbk.eu/ontology/pb#")
+PMONB = Namespace("http://premon.fbk.eu/ontology/nb#")
+PMOVN = Namespace("http://premon.fbk.eu/ontology/vn#")
+PMOFN = Namespace("http://premon.fbk.eu/ontology/fn#")
+ONTOLEX = Namespace("http://www.w3.org/ns/lemon/ontolex#")
+DECOMP = Namespace("http://www.w3.org/ns/lemon/decomp#")
+LIME = Namespace("http://www.w3.org/ns/lemon/lime#")
+LEXINFO = Namespace("http://www.lexinfo.net/ontology/2.0/lexinfo#")  # the version that PreMOn uses
+NIF = Namespace("http://persistence.uni-leipzig.org/nlp2rdf/ontologies/nif-core#")
+GWN = Namespace("https://globalwordnet.github.io/schemas/wn#")
+
+VOCABULARIES = {
+    name.lower(): value.iri for name, value in list(globals().items()) if isinstance(value, Namespace)
+}
+
+# A JSON string is also an N-Triples and a SPARQL string.
+quoted = encode_basestring
+
+
+def text(value: str, language: str = "") -> str | None:
+    """None for an empty string, so that no triple is written."""
+    if not value:
+        return None
+    return f"{quoted(value)}@{language}" if language else quoted(value)
+
+
+def integer(value: int) -> str:
+    return f'"{value}"^^{XSD.integer}'
+
+
+def decimal(value: float | None) -> str | None:
+    """To three places, in the canonical form that a store gives back."""
+    if value is None:
+        return None
+    digits = f"{value:.3f}".rstrip("0").rstrip(".")
+    return f'"{digits}"^^{XSD.decimal}'
+
+
+def boolean(value: bool) -> str:
+    return f'"{str(value).lower()}"^^{XSD.boolean}'

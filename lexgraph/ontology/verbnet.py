@@ -1,0 +1,181 @@
+"""VerbNet's classes as triples."""
+
+from lexgraph.model import Example, Lexicon, Member, Restriction, SemanticPredicate, SyntacticFrame, VerbClass
+from lexgraph.ontology.entries import write_sense
+from lexgraph.ontology.examples import write_examples
+from lexgraph.ontology.iris import under
+from lexgraph.ontology.provenance import write_concept
+from lexgraph.ontology.terms import LG, PMO, PMOVN, RDFS, boolean, integer, quoted, text
+from lexgraph.ontology.writer import Parts, Writer
+
+# PreMOn has individuals for these thematic roles only.
+_PREMON_ROLES = """actor agent asset attribute beneficiary cause coAgent coPatient coTheme destination duration
+    experiencer extent finalTime frequency goal initialLocation initialTime instrument location material participant
+    patient pivot place predicate product recipient reflexive result source stimulus theme time topic trajectory
+    undergoer value"""
+_THEMATIC_ROLES = {name.lower(): PMOVN[name] for name in _PREMON_ROLES.split()}
+_CONSTITUENTS = {
+    name: PMOVN[f"{name.title()}SynItem"] for name in ("NP", "VERB", "PREP", "ADJ", "ADV", "LEX")
+}
+
+
+def write_verbnet(parts: Parts, lexicon: Lexicon) -> None:
+    by_key = {verb_class.key: verb_class for verb_class in lexicon.classes}
+    for verb_class in lexicon.classes:
+        out = parts.source("verbnet")
+        _write_class(out, verb_class)
+        ancestor: VerbClass | None = verb_class
+        while ancestor:
+            frames = (_frame_term(out, ancestor, number) for number in range(1, len(ancestor.frames) + 1))
+            out.each(out.term(verb_class.key), PMOVN.frame, frames)
+            ancestor = by_key.get(ancestor.parent)
+
+
+def _frame_term(out: Writer, verb_class: VerbClass, number: int) -> str:
+    return under(out.term(verb_class.key), f"frame/{number}")
+
+
+def _write_class(out: Writer, verb_class: VerbClass) -> None:
+    node, number = out.term(verb_class.key), verb_class.id.partition("-")[2]
+    write_concept(out, verb_class.key, (PMOVN.VerbClass,), verb_class.location)
+    out.add(
+        node,
+        (PMOVN.subclassOf, out.term(verb_class.parent) if verb_class.parent else None),
+        (LG.classNumber, text(number)),
+    )
+    out.findable(node, verb_class.id, number)
+    for position, role in enumerate(verb_class.roles, 1):
+        item, declared = out.term(role.key), role.declared_in == verb_class.key
+        out.add(node, (PMO.semRole, item), (PMOVN.definesSemRole, item if declared else None))
+        out.node(
+            item,
+            (PMOVN.SemanticRole, PMO.SemanticRole),
+            (RDFS.label, quoted(role.name)),
+            (PMOVN.thematicRole, _THEMATIC_ROLES.get(role.name.lower().replace("_", "").replace("-", ""))),
+            (LG.position, integer(position)),
+            (LG.inheritedFrom, None if declared else out.term(role.declared_in)),
+        )
+        _write_restrictions(out, item, role.restriction)
+    for member in verb_class.members:
+        _write_member(out, node, member)
+    for position, frame in enumerate(verb_class.frames, 1):
+        out.add(node, (PMOVN.definesFrame, _frame_term(out, verb_class, position)))
+        _write_frame(out, _frame_term(out, verb_class, position), frame)
+
+
+def _write_member(out: Writer, verb_class: str, member: Member) -> None:
+    node = out.term(member.key)
+    out.add(verb_class, (LG.member, node))
+    out.node(
+        node,
+        (LG.Member, PMO.Conceptualization),
+        (RDFS.label, quoted(member.lemma)),
+        (LG.verbnetKey, text(member.verbnet_key)),
+    )
+    write_sense(out, node, verb_class, member.lemma, "v")
+    out.findable(node, *member.sense_keys)
+    out.each(node, LG.senseKey, map(text, member.sense_keys))
+    out.each(node, LG.uncertainSenseKey, map(text, member.uncertain_sense_keys))
+    out.each(node, LG.senseGroup, map(text, member.groupings))
+    out.each(node, LG.feature, map(text, member.features))
+
+
+def _write_frame(out: Writer, node: str, frame: SyntacticFrame) -> None:
+    syntax = []
+    for position, constituent in enumerate(frame.syntax, 1):
+        item = under(node, f"syntax/{position}")
+        out.add(node, (LG.constituent, item))
+        kinds = [_CONSTITUENTS[constituent.category]] if constituent.category in _CONSTITUENTS else []
+        out.node(
+            item,
+            (PMOVN.SynItem, *kinds),
+            (RDFS.label, quoted(constituent.category)),
+            (PMO.valueDt, text(constituent.value)),
+            (LG.position, integer(position)),
+        )
+        restriction = _write_restrictions(out, item, constituent.selectional, constituent.syntactic)
+        words = f"{{{constituent.value}}}" if constituent.category == "PREP" else constituent.value
+        syntax.append(
+            (words if constituent.value else constituent.category) + (restriction and f"[{restriction}]")
+        )
+    semantics = [
+        _write_predicate(out, node, position, predicate)
+        for position, predicate in enumerate(frame.semantics, 1)
+    ]
+    out.node(
+        node,
+        (PMOVN.VerbNetFrame,),
+        (PMOVN.framePrimary, text(frame.primary)),
+        (PMOVN.frameSecondary, text(frame.secondary)),
+        (PMOVN.frameDescNumber, text(frame.number)),
+        (PMOVN.frameXtag, text(frame.xtag)),
+        (PMOVN.frameSyntaxDescription, text(" ".join(syntax))),
+        (PMOVN.frameSemanticsDescription, text("; ".join(semantics))),
+    )
+    write_examples(out, node, [Example("", sentence) for sentence in frame.examples], {})
+    out.each(node, PMOVN.frameExample, (under(node, f"example/{n + 1}") for n in range(len(frame.examples))))
+
+
+def _write_predicate(out: Writer, frame: str, position: int, predicate: SemanticPredicate) -> str:
+    node = under(frame, f"semantics/{position}")
+    arguments = ", ".join(value for _, value in predicate.arguments)
+    formula = f"{'not ' * predicate.negated}{'maybe ' * predicate.optional}{predicate.name}({arguments})"
+    out.add(frame, (LG.semanticPredicate, node))
+    out.node(
+        node,
+        (PMOVN.Pred,),
+        (RDFS.label, quoted(predicate.name)),
+        (PMOVN.negPred, boolean(predicate.negated)),
+        (LG.optional, boolean(True) if predicate.optional else None),
+        (LG.formula, quoted(formula)),
+        (LG.position, integer(position)),
+    )
+    for number, (kind, value) in enumerate(predicate.arguments, 1):
+        item = under(node, str(number))
+        out.add(node, (PMO.item, item))
+        out.node(
+            item,
+            (PMOVN.PredArg,),
+            (LG.argumentType, text(kind)),
+            (PMO.valueDt, text(value.lstrip("?"))),
+            (PMOVN.implPredArg, boolean(True) if value.startswith("?") else None),
+            (LG.position, integer(number)),
+        )
+    return formula
+
+
+def _write_restrictions(
+    out: Writer, owner: str, selectional: Restriction | None, syntactic: Restriction | None = None
+) -> str:
+    """Write them as trees, as a formula and as a flat list of features. Returns the formula."""
+    formulas, features = [], []
+    for restriction, name in ((selectional, "Selectional"), (syntactic, "Syntactic")):
+        if restriction:
+            node = under(owner, name.lower())
+            out.add(owner, (PMOVN.restriction, node))
+            formulas.append(_write_restriction(out, node, restriction, PMOVN[f"{name}Restriction"]))
+            features += _features(restriction)
+    out.add(owner, (LG.formula, text("; ".join(formulas))))
+    out.each(owner, LG.restrictedBy, map(quoted, features))
+    return "; ".join(formulas)
+
+
+def _features(restriction: Restriction) -> list[str]:
+    if restriction.feature:
+        return [("+" if restriction.present else "-") + restriction.feature]
+    return [feature for part in restriction.parts for feature in _features(part)]
+
+
+def _write_restriction(out: Writer, node: str, restriction: Restriction, kind: str) -> str:
+    if restriction.feature:
+        sign = PMOVN.ExistAtomicRestriction if restriction.present else PMOVN.AbsentAtomicRestriction
+        out.node(node, (PMOVN.Restriction, kind, sign), (PMO.valueDt, quoted(restriction.feature)))
+        return restriction.feature if restriction.present else f"not {restriction.feature}"
+    logic = PMOVN.OrCompoundRestriction if restriction.logic == "or" else PMOVN.AndCompoundRestriction
+    out.node(node, (PMOVN.Restriction, kind, logic))
+    formulas = []
+    for number, part in enumerate(restriction.parts, 1):
+        out.add(node, (PMO.item, under(node, str(number))))
+        formula = _write_restriction(out, under(node, str(number)), part, kind)
+        formulas.append(f"({formula})" if len(part.parts) > 1 else formula)
+    return f" {restriction.logic or 'and'} ".join(formulas)

@@ -1,0 +1,100 @@
+"""Triples on their way to N-Triples files, sorted into parts by the sources that they reveal."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from urllib.parse import quote
+
+from lexgraph.ontology.iris import Iris
+from lexgraph.ontology.terms import LG, RDF, quoted
+from lexgraph.spelling import search_key
+from lexgraph.store import Part
+
+_BUFFERED_LINES = 20_000
+
+
+class Writer:
+    """Writes one part. `term` turns a key into its IRI."""
+
+    def __init__(self, parts: "Parts", path: Path) -> None:
+        self.term = parts.term
+        self.triples = 0
+        self.instances: Counter[str] = Counter()
+        self._words = parts.words
+        self._path = path
+        self._lines: list[str] = []
+        self._seen: set[str] = set()
+
+    def node(self, subject: str, types: tuple[str, ...], *pairs: tuple[str, str | None]) -> None:
+        """Describe a thing, counting it under its first type."""
+        self.instances[types[0]] += 1
+        self._lines += [f"{subject} {RDF.type} {kind} .\n" for kind in types]
+        self.add(subject, *pairs)
+
+    def add(self, subject: str, *pairs: tuple[str, str | None]) -> None:
+        """A pair whose value is None is left out."""
+        self._lines += [f"{subject} {predicate} {value} .\n" for predicate, value in pairs if value]
+        if len(self._lines) > _BUFFERED_LINES:
+            self.flush()
+
+    def each(self, subject: str, predicate: str, values: Iterable[str | None]) -> None:
+        self._lines += [f"{subject} {predicate} {value} .\n" for value in dict.fromkeys(values) if value]
+
+    def findable(self, subject: str, *spellings: str) -> None:
+        keys = [key for key in map(search_key, spellings) if key]
+        self._words.update(keys)
+        self.each(subject, LG.searchKey, map(quoted, keys))
+
+    def is_new(self, thing: str) -> bool:
+        """True once only, for things that many records share."""
+        if thing in self._seen:
+            return False
+        self._seen.add(thing)
+        return True
+
+    def flush(self) -> None:
+        with self._path.open("ab") as file:
+            file.write("".join(self._lines).encode())
+        self.triples += len(self._lines)
+        self._lines.clear()
+
+
+class Parts:
+    def __init__(self, folder: Path, iris: Iris) -> None:
+        self.term = cache(iris.term)
+        self.iris = iris
+        self.words: set[str] = set()
+        self.closed: list[Part] = []
+        self.instances: dict[str, Counter[str]] = {}
+        self._folder = folder
+        self._minted: Counter[str] = Counter()
+        self._open: dict[tuple[str, frozenset[str]], tuple[str, Writer]] = {}
+
+    def writer(self, graph: str, *reveals: str) -> Writer:
+        """The part of a named graph that may be shared only together with these sources."""
+        part = graph, frozenset(reveals)
+        if part not in self._open:
+            name = f"{len(self.closed) + len(self._open):03}-{quote(graph, safe='')}.nt"
+            self._open[part] = name, Writer(self, self._folder / name)
+        return self._open[part][1]
+
+    def source(self, name: str) -> Writer:
+        """The part that holds a source's own content."""
+        return self.writer(name, name)
+
+    def fresh_term(self, key: str) -> str:
+        """A term for a record that has no id of its own: a repeated key gets `~2`, `~3` and so on."""
+        self._minted[key] += 1
+        return self.iris.term(key if self._minted[key] == 1 else f"{key}~{self._minted[key]}")
+
+    def close(self) -> list[Part]:
+        """Finish the parts opened since the last call, and return them."""
+        parts = []
+        for (graph, reveals), (name, writer) in self._open.items():
+            writer.flush()
+            self.instances.setdefault(graph, Counter()).update(writer.instances)
+            parts.append(Part(name, graph, tuple(sorted(reveals)), writer.triples))
+        self._open.clear()
+        self.closed += parts
+        return parts

@@ -1,0 +1,106 @@
+"""The build: sources to records, records to alignments, both to triples, and triples into a new store."""
+
+import gc
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+
+from lexgraph import ingest
+from lexgraph.align import align
+from lexgraph.errors import GraphError
+from lexgraph.model import Alignment, Lexicon
+from lexgraph.ontology.framenet import write_framenet
+from lexgraph.ontology.iris import Iris
+from lexgraph.ontology.links import write_gaps, write_links
+from lexgraph.ontology.metaframes import write_metaframes
+from lexgraph.ontology.provenance import Edition, write_datasets, write_findings
+from lexgraph.ontology.rolesets import write_former_rolesets, write_rolesets
+from lexgraph.ontology.verbnet import write_verbnet
+from lexgraph.ontology.wordnet import write_wordnets
+from lexgraph.ontology.writer import Parts
+from lexgraph.sources.archive import Archive
+from lexgraph.sources.pins import PINS
+from lexgraph.store import new_build
+
+# The lexicons that links join, and so those that a finding about a link may quote.
+_LINKED_SOURCES = ("propbank", "verbnet", "framenet")
+
+
+def build_graph(
+    folder: Path,
+    archives: Sequence[Archive],
+    workspace: Path | None,
+    iris: Iris,
+    progress: Callable[[str], None],
+) -> None:
+    try:
+        with new_build(folder) as build, _no_cycle_collection(), ThreadPoolExecutor(1) as loader:
+            lexicon = Lexicon()
+            for archive in archives:
+                progress(f"Reading {archive.source}")
+                lexicon.add(ingest.read(archive))
+            parts = Parts(build.triples_folder, iris)
+
+            progress("Writing the sources' triples")
+            _write_lexicon(parts, lexicon)
+            # Oxigraph loads without Python's lock, so the aligner runs beside it.
+            loading = loader.submit(build.load, parts.close())
+
+            progress("Resolving links and aligning arguments")
+            alignment = align(lexicon)
+            _write_alignment(parts, lexicon, alignment)
+            derived = parts.close()
+            write_datasets(parts, [_edition(archive, lexicon) for archive in archives])
+            del lexicon, alignment
+
+            progress("Loading the store")
+            loading.result()
+            build.load(derived + parts.close())
+            build.finish(iris.base, parts.closed, parts.words)
+    except OSError as error:
+        raise GraphError(
+            f"cannot write the graph in {folder} ({error}); the last build is untouched"
+        ) from error
+
+
+def build_sample(folder: Path) -> None:
+    """The sample lexicon, through the same pipeline, and without the user's workspace."""
+    sample = Path(__file__).with_name("sample")
+    build_graph(
+        folder, [Archive(name, sample / name, "sample") for name in PINS], None, Iris(), lambda step: None
+    )
+
+
+def _write_lexicon(parts: Parts, lexicon: Lexicon) -> None:
+    for write in (write_rolesets, write_verbnet, write_framenet, write_wordnets):
+        write(parts, lexicon)
+    write_findings(parts, lexicon.findings)
+
+
+def _write_alignment(parts: Parts, lexicon: Lexicon, alignment: Alignment) -> None:
+    write_links(parts, alignment.links)
+    write_gaps(parts, alignment.gaps)
+    write_metaframes(parts, alignment.metaframes)
+    write_former_rolesets(parts, alignment.former_rolesets)
+    write_findings(parts, alignment.findings, [name for name in _LINKED_SOURCES if name in lexicon.versions])
+
+
+def _edition(archive: Archive, lexicon: Lexicon) -> Edition:
+    pin = PINS[archive.source]
+    version = lexicon.versions[archive.source]
+    return Edition(
+        pin.name, pin.title, version, archive.digest(), pin.licence, pin.licence_url, pin.homepage, pin.credit
+    )
+
+
+@contextmanager
+def _no_cycle_collection() -> Iterator[None]:
+    """The build makes millions of records and no cycles: looking for some would take a third of its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -1,0 +1,41 @@
+"""Where the graph, the sources, the user's work and the shipped data files are kept."""
+
+import os
+from pathlib import Path
+
+PathLike = str | os.PathLike[str]
+
+
+def graph_folder(given: PathLike | None = None) -> Path:
+    return _folder(given, "graph")
+
+
+def sources_folder(given: PathLike | None = None) -> Path:
+    return _folder(given, "sources")
+
+
+def workspace_folder(given: PathLike | None = None) -> Path:
+    return _folder(given, "workspace")
+
+
+def sample_graph_folder() -> Path:
+    return _usual("sample-graph")
+
+
+def shipped(name: str) -> Path:
+    """`queries` or `ontology`: inside the package in a wheel, beside it in a checkout."""
+    package = Path(__file__).parent
+    return package / "shipped" / name if (package / "shipped").is_dir() else package.parent / name
+
+
+def _folder(given: PathLike | None, name: str) -> Path:
+    chosen = given or os.environ.get(f"LEXGRAPH_{name.upper()}")
+    return Path(chosen).expanduser() if chosen else _usual(name)
+
+
+def _usual(name: str) -> Path:
+    import platformdirs
+
+    # Systems clear caches, and the workspace is the one thing that cannot be made again.
+    root = platformdirs.user_data_path if name == "workspace" else platformdirs.user_cache_path
+    return root("lexgraph", appauthor=False) / name

@@ -1,0 +1,1 @@
+"""SPARQL: connections to a store, the catalogue of queries, and guarded execution."""

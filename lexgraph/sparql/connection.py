@@ -1,0 +1,65 @@
+"""The few ways in which the Python API reads a store, be it the embedded one or a remote one."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any, cast
+
+from pyoxigraph import DefaultGraph, Literal, NamedNode, QueryBoolean, QuerySolutions, QueryTriples
+
+from lexgraph.ontology.iris import Iris
+from lexgraph.ontology.terms import LG
+from lexgraph.store import Build
+
+Term = NamedNode | Literal
+Result = QuerySolutions | QueryBoolean | QueryTriples
+
+
+class Connection(ABC):
+    iris: Iris
+
+    @abstractmethod
+    def query(self, text: str) -> Result:
+        """Run a query that is trusted, and has its prefixes declared or needs none."""
+
+    def select(self, text: str) -> Iterator[tuple[Any, ...]]:
+        """Each row as the values of its terms, in the order of the projection; None where unbound."""
+        for solution in cast(QuerySolutions, self.query(text)):
+            yield tuple([term and term.value for term in cast(Iterable[Term | None], solution)])
+
+    def properties(self, iri: str) -> Iterable[tuple[str, Term]]:
+        solutions = cast(QuerySolutions, self.query(f"SELECT ?p ?o WHERE {{ <{iri}> ?p ?o }}"))
+        return [(str(predicate), value) for predicate, value in solutions]
+
+    def subjects(self, predicate: str, value: Term) -> list[str]:
+        return [iri for (iri,) in self.select(f"SELECT ?s WHERE {{ ?s {predicate} {value} }}")]
+
+    @cached_property
+    def words(self) -> list[str]:
+        """Every search key, sorted."""
+        return sorted(key for (key,) in self.select(f"SELECT DISTINCT ?k WHERE {{ ?s {LG.searchKey} ?k }}"))
+
+
+class Embedded(Connection):
+    """Reads single nodes straight from the indexes, which takes a third of a query's time."""
+
+    def __init__(self, folder: Path) -> None:
+        self.build = Build(folder)
+        self.iris = Iris(self.build.base)
+        self._match = self.build.store.quads_for_pattern
+
+    def query(self, text: str) -> Result:
+        return self.build.store.query(text)
+
+    def properties(self, iri: str) -> Iterable[tuple[str, Term]]:
+        quads = self._match(NamedNode(iri), None, None, DefaultGraph())
+        return [(str(quad.predicate), cast(Term, quad.object)) for quad in quads]
+
+    def subjects(self, predicate: str, value: Term) -> list[str]:
+        quads = self._match(None, NamedNode(predicate[1:-1]), value, DefaultGraph())
+        return [cast(NamedNode, quad.subject).value for quad in quads]
+
+    @cached_property
+    def words(self) -> list[str]:
+        return self.build.words()

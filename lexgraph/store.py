@@ -1,0 +1,160 @@
+"""The graph's folder: each build is written beside the last, and one rename switches readers over to it.
+
+current                 the name of the build that answers
+build-3f9a…/store/      Oxigraph
+build-3f9a…/triples/    the same triples as N-Triples, a file for each part
+build-3f9a…/manifest.json, words.txt
+"""
+
+import json
+import os
+import re
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, NamedTuple
+
+import pyoxigraph
+
+from lexgraph.errors import GraphError
+
+# Raise this whenever the triples or the folder change shape.
+FORMAT_VERSION = 1
+
+_BUILD_NAME = re.compile(r"build-[0-9a-f]{16}(\.old)?")
+
+
+class Part(NamedTuple):
+    """A file of triples. It may be shared only together with every source that it reveals."""
+
+    file: str
+    graph: str  # a source's name, `inferred`, `findings`, `metadata` and so on
+    reveals: tuple[str, ...]
+    triples: int
+
+
+class Build:
+    """The current build, open read-only. While this object lives, a rebuild leaves its files alone."""
+
+    def __init__(self, graph_folder: Path) -> None:
+        self.folder, self._manifest_file = _hold_current(graph_folder)
+        try:
+            manifest = json.load(self._manifest_file)
+            if manifest["format"] != FORMAT_VERSION:
+                raise ValueError("another version of lexgraph built it")
+            self.store = pyoxigraph.Store.read_only(str(self.folder / "store"))
+        except (OSError, ValueError, KeyError, RuntimeError) as error:
+            message = f"the graph in {graph_folder} cannot be read ({error}): run `lexgraph build`"
+            raise GraphError(message) from error
+        self.base: str = manifest["base"]
+        self.parts = [Part(file, graph, tuple(reveals), n) for file, graph, reveals, n in manifest["parts"]]
+
+    def __del__(self) -> None:
+        if hasattr(self, "_manifest_file"):
+            self._manifest_file.close()
+
+    def is_current(self) -> bool:
+        return _current_name(self.folder.parent) == self.folder.name
+
+    def path_of(self, part: Part) -> Path:
+        return self.folder / "triples" / part.file
+
+    def words(self) -> list[str]:
+        return (self.folder / "words.txt").read_text("utf-8").split("\n")
+
+
+class NewBuild:
+    """A build under way. No reader sees it until `new_build` switches to it."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.triples_folder = folder / "triples"
+        self.triples_folder.mkdir(parents=True)
+        self._store = pyoxigraph.Store(folder / "store")
+
+    def load(self, parts: Iterable[Part]) -> None:
+        # One call for all: each bulk load leaves sorted runs that optimize() then has to merge.
+        joined = self.folder / "loading.nt"
+        with joined.open("wb") as target:
+            for part in parts:
+                with (self.triples_folder / part.file).open("rb") as source:
+                    shutil.copyfileobj(source, target, 2**20)
+        self._store.bulk_load(path=joined, lenient=True)
+        joined.unlink()
+
+    def finish(self, base: str, parts: Iterable[Part], words: Iterable[str]) -> None:
+        self._store.optimize()
+        self._store.flush()
+        del self._store  # reading beside a writer is undefined
+        _write(self.folder / "words.txt", "\n".join(sorted(words)))
+        manifest = {"format": FORMAT_VERSION, "base": base, "parts": list(parts)}
+        _write(self.folder / "manifest.json", json.dumps(manifest))
+
+
+@contextmanager
+def new_build(graph_folder: Path) -> Iterator[NewBuild]:
+    """Make the build current if the block ends well. A second build of one folder waits its turn."""
+    from filelock import FileLock
+
+    graph_folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(graph_folder / "build.lock"):
+        _remove_unused(graph_folder)
+        try:
+            build = NewBuild(graph_folder / f"build-{os.urandom(8).hex()}")
+            yield build
+            _write(build.folder / "current", build.folder.name)
+            (build.folder / "current").replace(graph_folder / "current")
+        finally:
+            _remove_unused(graph_folder)
+
+
+def _write(path: Path, text: str) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        file.write(text)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _current_name(graph_folder: Path) -> str | None:
+    try:
+        return (graph_folder / "current").read_text("utf-8").strip()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def _hold_current(graph_folder: Path) -> tuple[Path, IO[bytes]]:
+    while name := _current_name(graph_folder):
+        with suppress(FileNotFoundError, BlockingIOError):
+            manifest = _locked(graph_folder / name / "manifest.json", shared=True)
+            if _current_name(graph_folder) == name:
+                return graph_folder / name, manifest
+            manifest.close()
+        # Either a rebuild switched just now, and the next turn finds it, or the build is lost.
+        if _current_name(graph_folder) == name:
+            break
+    raise GraphError(f"no graph in {graph_folder}: run `lexgraph build`, or `lexgraph demo` for a sample")
+
+
+def _locked(path: Path, shared: bool) -> IO[bytes]:
+    file = path.open("rb")
+    if sys.platform != "win32":  # Windows itself refuses to rename a folder that is in use
+        import fcntl
+
+        try:
+            fcntl.flock(file, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB)
+        except OSError:
+            file.close()
+            raise
+    return file
+
+
+def _remove_unused(graph_folder: Path) -> None:
+    """Remove failed builds, and old ones that no reader holds."""
+    for folder in list(graph_folder.iterdir()):
+        if _BUILD_NAME.fullmatch(folder.name) and folder.name != _current_name(graph_folder):
+            with suppress(OSError):
+                if (folder / "manifest.json").exists():
+                    _locked(folder / "manifest.json", shared=False).close()
+                shutil.rmtree(folder.rename(folder.with_suffix(".old")))
