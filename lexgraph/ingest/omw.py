@@ -17,6 +17,8 @@ TAGS = {
 }  # fmt: skip
 # It starts at a literal, so that the nine rows in ten that are not verbs are passed over at C's speed.
 VERB_ROW = re.compile(r"-v\t(?<=\n(\d{8})-v\t)(?:\w+:)?lemma\t([^\t\n]*)")
+ANY_ROW = re.compile(r"\n\d{8}-[a-z]\t")
+BAD_VERB_ROW = re.compile(r"-v(?<=\n\d{8}-v)(?!\t[^\t\n]+\t)")
 # A GAP says that the language has no word for the synset.
 NOT_WORDS = ("", "GAP!", "PSEUDOGAP!")
 
@@ -28,6 +30,9 @@ def read(archive: Archive) -> Lexicon:
         if len(header) < 4 or not header[0].startswith("#") or not re.fullmatch("[a-z]{2,3}", header[1]):
             cause = "the first line should be `# name`, language, address and licence, with tabs between"
             archive.reject(Location(name, 1), cause)
+            continue
+        if line := _bad_row(text):
+            archive.reject(Location(name, line), "a row should be synset, type and word, with tabs between")
             continue
         title, language, address, licence = header[:4]
         rows = [(f"wn:{offset}-v", _word(lemma)) for offset, lemma in VERB_ROW.findall(text)]
@@ -41,6 +46,13 @@ def read(archive: Archive) -> Lexicon:
         )
         lexicon.wordnets.append(wordnet)
     return lexicon
+
+
+def _bad_row(text: str) -> int:
+    """The line of a verb's row that would be passed over, or 2 if no row is in the format, or else 0."""
+    if bad := BAD_VERB_ROW.search(text):
+        return text.count("\n", 0, bad.start()) + 1
+    return 0 if ANY_ROW.search(text) else 2
 
 
 def _word(lemma: str) -> str:

@@ -79,6 +79,15 @@ def test_a_wordnet_without_its_header_is_refused(tmp_path):
         read_tab(tmp_path, "00000001-v\tlemma\tcomprar\n")
 
 
+@pytest.mark.parametrize(
+    ("rows", "line"),
+    [("00000002-n\tlemma\tcanoa\n00000001-v lemma comprar", 3), ('"00000001-v"\t"lemma"\t"comprar"', 2)],
+)
+def test_a_row_in_another_format_is_not_passed_over(tmp_path, rows, line):
+    with pytest.raises(InputError, match=f"tab:{line}: a row should be"):
+        read_tab(tmp_path, f"# Small wordnet\tspa\thttps://example.org/\tMIT\n{rows}\n")
+
+
 def test_counts_of_wordnet_3_0(real_lexicon):
     synsets = real_lexicon.synsets
     known = {synset.key for synset in synsets}
