@@ -1,116 +1,117 @@
 """The English rolesets that may translate a frameset, each with the evidence for it as named features."""
 
 import math
-from collections import Counter, defaultdict
+import re
+from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
-from rapidfuzz import fuzz
-
 from lexgraph.align.finnish.choice import Features
 from lexgraph.align.finnish.dictionary import Dictionary, Entry
-from lexgraph.align.finnish.glosses import Glossary, clauses, phrase_of
-from lexgraph.align.finnish.roles import RoleMatcher
-from lexgraph.align.finnish.wording import Bag, Wording, likeness
-from lexgraph.model import Lexicon, Link, Roleset, Synset
+from lexgraph.align.finnish.glosses import Glossary, clauses
+from lexgraph.align.finnish.profiles import Profiles
+from lexgraph.align.finnish.wording import Wording, likeness
+from lexgraph.model import Alignment, Lexicon, Link, Roleset, Synset
 
-MOST_DICTIONARY_VERBS = 6
+MOST_DICTIONARY_VERBS = 8
+MOST_SIBLINGS = 12
+
+Entries = dict[str, Entry]
 
 
 class Candidate(NamedTuple):
     english: Roleset
-    features: Features
+    naming: Features  # how the frameset's description names it
+    features: Features  # the rest
     clause: str  # of the description, that names it
     synset: Synset | None  # that holds both verbs
 
 
-class _Profile(NamedTuple):
-    """What is compared of a roleset, in either language."""
-
-    description: Bag
-    roles: dict[str, Bag]  # numbered ones, by label
-    all_roles: Bag
-    verbs: tuple[str, ...]
-
-
 class Candidates:
-    def __init__(
-        self, lexicon: Lexicon, links: Iterable[Link], wording: Wording, matcher: RoleMatcher
-    ) -> None:
-        self._wording, self._matcher = wording, matcher
-        self._rolesets = {roleset.key: roleset for roleset in lexicon.rolesets}
-        english = [roleset for roleset in lexicon.rolesets if roleset.key.startswith("pb:")]
+    def __init__(self, lexicon: Lexicon, alignment: Alignment, wording: Wording) -> None:
+        self._wording = wording
+        self._english = {
+            roleset.key: roleset for roleset in lexicon.rolesets if roleset.key.startswith("pb:")
+        }
         known = (lemma for synset in lexicon.synsets for lemma in synset.lemmas)
-        self._glossary = Glossary(english, wording, known)
+        self._glossary = Glossary(self._english.values(), wording, known)
+        self._profiles = Profiles(lexicon, alignment, wording)
+        self._senses = _senses(alignment.links)
         self.dictionary = Dictionary(lexicon)
-        self._senses: dict[str, set[str]] = defaultdict(set)
-        for link in links:
-            if link.relation == "synset" and link.status == "accepted":
-                self._senses[link.subject].add(link.object)
-        self._batches = Counter(roleset.batch for roleset in lexicon.rolesets if roleset.batch)
-        self._profile = cache(self._profile_of)
-        self._standing = cache(self._standing_of)
+        self._kin: dict[tuple[str, ...], set[str]] = defaultdict(set)
+        for roleset in lexicon.rolesets:
+            if roleset.key.startswith("fi:"):
+                for group in _groups(roleset):
+                    self._kin[group].add(roleset.lemma)
 
-    def is_borrowed(self, frameset: Roleset) -> bool:
-        """Whether its description and tags may have been written for another verb, of its batch or original."""
-        if frameset.copy_group:
-            return True
-        return frameset.seed != frameset.lemma if frameset.seed else self._batches[frameset.batch] > 1
-
-    def of(self, frameset: Roleset, also: Iterable[Roleset] = ()) -> dict[str, Candidate]:
+    def of(self, frameset: Roleset, out_of_sync: bool, also: Iterable[Roleset] = ()) -> dict[str, Candidate]:
         """Those that its description or FinnWordNet offers. Any in `also` is weighed too."""
-        found: dict[str, Features] = defaultdict(dict)
-        named_by: dict[str, str] = {}
-        english, finnish = clauses(frameset.description), clauses(frameset.native_description.lower())
-        for position, clause in enumerate(english):
-            for how, roleset in self._glossary.offers(clause):
-                features = found[roleset.key]
-                if not features or (how == "whole" and "first whole" not in features):
-                    features[f"{'later' if position else 'first'} {how}"] = 1
-                    named_by[roleset.key] = clause
-                # "Categorize, class" beside "Luokitella, luokittaa": luokittaa is class.
-                if (
-                    how != "aside"
-                    and len(english) > 1
-                    and finnish[position : position + 1] == [frameset.lemma]
-                ):
-                    features["beside its lemma"] = 1
         entries = self.dictionary.translations(frameset.lemma)
-        offered = [
-            r for verb in islice(entries, MOST_DICTIONARY_VERBS) for r in self._glossary.verbs.get(verb, ())
-        ]
-        for roleset in (*offered, *also):
-            found.setdefault(roleset.key, {})
-        glossed = [self.dictionary.translations(clause) for clause in finnish if clause != frameset.lemma]
+        named = self._named(frameset)
+        verbs = islice(entries, MOST_DICTIONARY_VERBS)
+        offered = [roleset for verb in verbs for roleset in self._glossary.verbs.get(verb, ())]
+        kin = sorted({lemma for group in _groups(frameset) for lemma in self._kin[group]} - {frameset.lemma})
+        siblings = self._known(kin[:MOST_SIBLINGS])
+        glosses = self._known(c for c in clauses(frameset.native_description.lower()) if c != frameset.lemma)
+        keys = list(dict.fromkeys([*named, *(roleset.key for roleset in offered)]))
+        out_of_sync = out_of_sync or not any(self._profiles.has_same_roles(frameset.key, key) for key in keys)
         candidates = {}
-        for key, features in found.items():
-            synset = self._weigh_dictionary(frameset, key, entries, glossed, features)
-            self._weigh_wording(frameset, key, features)
-            candidates[key] = Candidate(
-                self._rolesets[key], features | self._standing(key), named_by.get(key, ""), synset
-            )
+        for key in dict.fromkeys([*keys, *(roleset.key for roleset in also)]):
+            english = self._english[key]
+            naming, clause = named.get(key, ({}, ""))
+            features = self._profiles.compare(frameset.key, key, out_of_sync)
+            synset = self._weigh_dictionary(frameset, key, entries, features)
+            if not synset and naming.keys() & {"first caused", "later caused"} and not _has_causer(english):
+                naming, clause = {}, ""  # "make laugh" is not laugh, though "cause to sink" is sink
+            if clause:
+                naming["named, and in roles"] = features["verb in roles"]
+            if siblings:
+                shares = [self._share(key, sibling) for sibling in siblings]
+                features["translates its siblings"] = sum(shares) / len(shares)
+            if glosses:
+                features["translates its Finnish description"] = max(self._share(key, one) for one in glosses)
+            candidates[key] = Candidate(english, naming, features, clause, synset)
         return candidates
 
+    def _named(self, frameset: Roleset) -> dict[str, tuple[Features, str]]:
+        english, finnish = clauses(frameset.description), clauses(frameset.native_description.lower())
+        is_own = finnish[:1] == [frameset.lemma]
+        is_shared = not is_own and len(self._kin[_groups(frameset)[0]]) > 1
+        named: dict[str, tuple[Features, str]] = {}
+        for position, clause in enumerate(english):
+            for how, roleset in self._glossary.offers(clause):
+                if roleset.key not in named:
+                    named[roleset.key] = {f"{'later' if position else 'first'} {how}": 1}, clause
+                elif how == "whole" and not named[roleset.key][0].keys() & {"first whole", "later whole"}:
+                    named[roleset.key] = named[roleset.key][0] | {"later whole": 1}, clause
+                naming = named[roleset.key][0]
+                naming["only clause"], naming["shared description"] = len(english) == 1, is_shared
+                # "Categorize, class" beside "Luokitella, luokittaa": luokittaa is class.
+                if how != "aside" and finnish[position : position + 1] == [frameset.lemma]:
+                    naming["beside its lemma"] = 1
+        return named
+
+    def _known(self, lemmas: Iterable[str]) -> list[Entries]:
+        return [entries for lemma in lemmas if (entries := self.dictionary.translations(lemma))]
+
+    def _share(self, key: str, entries: Entries) -> float:
+        for verb in self._profiles.of(key).verbs:
+            if verb in entries:
+                return math.sqrt(entries[verb].share)
+        return 0
+
     def _weigh_dictionary(
-        self,
-        frameset: Roleset,
-        key: str,
-        entries: dict[str, Entry],
-        glossed: list[dict[str, Entry]],
-        out: Features,
+        self, frameset: Roleset, key: str, entries: Entries, out: Features
     ) -> Synset | None:
-        own, other = self._profile(frameset.key), self._profile(key)
-        if shares := [gloss[verb].forward for gloss in glossed for verb in other.verbs if verb in gloss]:
-            out["translates the Finnish description"] = math.sqrt(max(shares))
+        own, other = self._profiles.of(frameset.key), self._profiles.of(key)
+        out["senses of the verb"] = math.log1p(self.dictionary.breadth(other.verbs[0]))
         entry = next((entries[verb] for verb in other.verbs if verb in entries), None)
         if entry is None:
-            if entries:
-                out["not in dictionary"] = 1
+            out["not in dictionary"] = bool(entries)
             return None
-        out["dictionary forward"] = math.sqrt(entry.forward)
-        out["dictionary backward"] = math.sqrt(entry.backward)
+        out["dictionary share"] = math.sqrt(entry.share)
+        out["dictionary's first"] = entry is next(iter(entries.values()))
         senses = self._senses.get(key, ())
         shared = [synset for synset in entry.synsets if synset.key in senses]
         if senses:
@@ -118,45 +119,33 @@ class Candidates:
         glosses = [
             self._wording.bag(f"{' '.join(s.lemmas)} {s.gloss.partition(';')[0]}") for s in entry.synsets
         ]
-        out["gloss like English"] = max(likeness(other.description, gloss) for gloss in glosses)
-        out["gloss like Finnish"] = max(likeness(own.description, gloss) for gloss in glosses)
-        return (shared or entry.synsets)[0]
+        out["gloss like its description"] = max(likeness(own.description, gloss) for gloss in glosses)
+        out["gloss like the English one"] = max(likeness(other.description, gloss) for gloss in glosses)
+        return max(shared or entry.synsets, key=entry.synsets.__getitem__)
 
-    def _weigh_wording(self, frameset: Roleset, key: str, out: Features) -> None:
-        own, other = self._profile(frameset.key), self._profile(key)
-        out["descriptions alike"] = likeness(own.description, other.description)
-        out["role words alike"] = likeness(own.all_roles, other.all_roles)
-        both = [label for label in own.roles if label in other.roles]
-        if both:
-            out["roles alike"] = sum(likeness(own.roles[n], other.roles[n]) for n in both) / len(own.roles)
-        if any(self._wording.stem(verb.partition(" ")[0]) in own.all_roles for verb in other.verbs):
-            out["verb in roles"] = 1
-        extra, lacking = len(own.roles) - len(both), len(other.roles) - len(both)
-        out["extra roles" if extra else "lacking roles" if lacking else "same roles"] = 1
-        out["roles apart"] = extra + lacking
-        if len(frameset.lemma) > 6 and other.verbs and fuzz.ratio(frameset.lemma[:-3], other.verbs[0]) > 66:
-            out["loanword"] = 1
 
-    def _profile_of(self, key: str) -> _Profile:
-        roleset, bag = self._rolesets[key], self._wording.bag
-        roles = {role.label: role.description for role in roleset.roles if not role.label.startswith("ARGM")}
-        verbs = [alias.lemma for alias in roleset.aliases if alias.pos in ("v", "m")]
-        return _Profile(
-            bag(roleset.description),
-            {label: bag(description) for label, description in roles.items()},
-            bag(" ".join(roles.values())),
-            tuple(map(phrase_of, verbs or [roleset.lemma])),
-        )
+def _has_causer(english: Roleset) -> bool:
+    return any(re.search("caus|agent", role.description, re.I) for role in english.roles[:1])
 
-    def _standing_of(self, key: str) -> Features:
-        """How central a sense of its verb an English roleset is."""
-        roleset = self._rolesets[key]
-        verb = self._profile(key).verbs[0]
-        senses = self._glossary.verbs.get(verb, [])
-        return {
-            "first sense": float(bool(senses) and roleset.id == min(sense.id for sense in senses)),
-            "rival senses": math.log(max(len(senses), 1)),
-            "examples": math.log1p(len(roleset.examples)),
-            "no verb": float(not any(alias.pos == "v" for alias in roleset.aliases)),
-            "releases": sum(usage.in_use for usage in roleset.usage) / max(len(roleset.usage), 1),
-        }
+
+def _groups(frameset: Roleset) -> list[tuple[str, ...]]:
+    """What a frameset may share with others: its descriptions, its batch, its original."""
+    made = [("batch", frameset.batch), ("copy", frameset.copy_group)]
+    return [
+        ("text", frameset.description, frameset.native_description),
+        *(group for group in made if group[1]),
+    ]
+
+
+def _senses(links: Iterable[Link]) -> dict[str, set[str]]:
+    """Each roleset's synsets: its own, or failing those its VerbNet members'."""
+    accepted = [link for link in links if link.status == "accepted"]
+    own: dict[str, set[str]] = defaultdict(set)
+    through_members: dict[str, set[str]] = defaultdict(set)
+    for link in accepted:
+        if link.relation == "synset":
+            own[link.subject].add(link.object)
+    for link in accepted:
+        if link.relation == "classMember":
+            through_members[link.subject] |= own.get(link.object, set())
+    return through_members | own

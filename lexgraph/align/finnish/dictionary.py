@@ -10,9 +10,8 @@ from lexgraph.model import Lexicon, Synset
 class Entry(NamedTuple):
     """One English verb for one Finnish verb."""
 
-    forward: float  # its share among the Finnish verb's translations
-    backward: float  # the share of its own senses that the Finnish verb covers, common ones counting more
-    synsets: tuple[Synset, ...]
+    share: float  # its share among the Finnish verb's translations
+    synsets: dict[Synset, float]  # that hold both, each with how common a sense of the English verb it is
 
 
 class Dictionary:
@@ -24,11 +23,15 @@ class Dictionary:
                 for key, lemma in dict.fromkeys(wordnet.verbs):
                     if key in synsets:
                         self.synsets[lemma.lower()].append(synsets[key])
-        self._use: dict[str, float] = defaultdict(float)
+        self._breadth: dict[str, float] = defaultdict(float)
         for synset in synsets.values():
             for lemma, weight in _senses(synset):
-                self._use[lemma] += weight
+                self._breadth[lemma] += weight
         self._entries: dict[str, dict[str, Entry]] = {}
+
+    def breadth(self, english: str) -> float:
+        """How many senses an English verb has, the rarer ones counting less."""
+        return self._breadth.get(english.replace(" ", "_"), 0)
 
     def translations(self, finnish: str) -> dict[str, Entry]:
         """By English phrase, likeliest first."""
@@ -42,8 +45,7 @@ class Dictionary:
             self._entries[finnish] = {
                 phrase_of(lemma): Entry(
                     mass[lemma] / total,
-                    sum(weight for _, weight in found[lemma]) / self._use[lemma],
-                    tuple(synset for synset, _ in found[lemma]),
+                    dict(found[lemma]),
                 )
                 for lemma in sorted(found, key=lambda lemma: (-mass[lemma], lemma))
             }

@@ -44,7 +44,7 @@ class Glossary:
             self._by_stem[wording.stem(verb)].append(verb)
 
     def offers(self, clause: str) -> Iterator[tuple[str, Roleset]]:
-        """Each roleset that a clause may name, and how: whole, head, part, light, complement or aside."""
+        """Each roleset that a clause may name, and how: whole, head, part, light, complement, caused or aside."""
         tokens = phrase_of(clause).split()
         tokens = tokens[1:] if tokens[:1] == ["to"] else tokens
         if not tokens:
@@ -63,12 +63,13 @@ class Glossary:
             for token in tokens[prefixes[0] if prefixes else 0 :]
             if token not in _LIGHT and token != "to"
         ]
+        complement = "caused" if tokens[0] in ("cause", "make") else "complement"
         for position, token in enumerate(rest[:4]):
-            how = "complement" if position == 0 and (light or not prefixes) else "aside"
-            for verb in self._verbs_of(token, how == "complement"):
+            how = complement if position == 0 and (light or not prefixes) else "aside"
+            for verb in self._verbs_of(token, how != "aside"):
                 phrasal = self.verbs.get(" ".join([verb, *rest[position + 1 : position + 2]]), ())
                 yield from ((how, roleset) for roleset in phrasal or self.verbs[verb])
-            if how == "complement":
+            if how != "aside":
                 yield from ((how, roleset) for roleset in self._states.get(token, ()))
 
     def _verbs_of(self, word: str, may_be_adjective: bool) -> list[str]:

@@ -34,7 +34,7 @@ def link(lexicon: Lexicon, alignment: Alignment) -> Alignment:
         for own, other in stated_pairs(frameset, mention)
     ]
     matcher = RoleMatcher(english.values(), known_pairs, wording)
-    candidates = Candidates(lexicon, alignment.links, wording, matcher)
+    candidates = Candidates(lexicon, alignment, wording)
     inferred = translations(framesets, stated, candidates)
 
     counterparts: dict[str, set[str]] = defaultdict(set)
@@ -69,7 +69,7 @@ def _stated_links(frameset: Roleset, mentions: list[Mention]) -> Iterator[Link]:
 
 
 def _inferred_link(frameset: Roleset, translation: Translation, mentions: list[Mention]) -> Link:
-    english, _, clause, synset = translation.candidate
+    english, _, _, clause, synset = translation.candidate
     reasons, sources, method = [], {"finnish", "propbank"}, ""
     for mention in mentions:
         if mention.english.key == english.key:
@@ -85,7 +85,6 @@ def _inferred_link(frameset: Roleset, translation: Translation, mentions: list[M
         )
         sources |= {"omw", "wordnet"}
         method = method or "finnwordnet"
-    reasons = reasons or ["its roles are described with that verb"]
     evidence = f"{frameset.id} is {english.id} “{english.description}”: {'; '.join(dict.fromkeys(reasons))}"
     return Link(
         frameset.key,
@@ -95,5 +94,5 @@ def _inferred_link(frameset: Roleset, translation: Translation, mentions: list[M
         tuple(sorted(sources)),
         evidence,
         translation.confidence,
-        method or "description",
+        method,
     )

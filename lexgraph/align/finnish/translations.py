@@ -1,4 +1,9 @@
-"""Choose each frameset's English rolesets, with weights learnt from the links that the lexicon states."""
+"""Choose each frameset's English rolesets, with weights learnt from the links that the lexicon states.
+
+A frameset that was made in a batch, or by copying, carries the description and the model tag of another verb:
+`rakastaa.1` (love) is described as "to like". Where FinnWordNet does not bear that verb out, a second model
+chooses without hearing the description's verbs.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -9,60 +14,58 @@ from lexgraph.align.finnish.stated import Mention, Stated
 from lexgraph.model import Roleset
 
 LEAST_CONFIDENCE = 0.3
-LEAST_FURTHER_CHANCE = 0.6
+LEAST_DISSENTING_CONFIDENCE = 0.4  # to overrule a borrowed description
+LEAST_FURTHER_CONFIDENCE = 0.6  # for a second or third translation
 MOST_CONFIDENCE = 0.98
 MOST_TRANSLATIONS = 3
+STIFFNESS = 2.0
 
 # Where learning starts, and what a lexicon too small to learn from goes by.
+_NAMINGS = {"whole": 4, "head": 2.5, "complement": 2.5, "caused": 2, "part": 0.5, "light": 0, "aside": 0}
 _PRIOR: Features = {
-    "none": 2,
-    **{
-        "first whole": 4,
-        "first head": 3,
-        "first complement": 2.5,
-        "first part": 1,
-        "first light": 0,
-        "first aside": 0.5,
-    },
-    **{
-        "later whole": 2.5,
-        "later head": 1.5,
-        "later complement": 1,
-        "later part": 0,
-        "later light": 0,
-        "later aside": 0,
-    },
+    "none": 3,
+    **{f"first {how}": weight for how, weight in _NAMINGS.items()},
+    **{f"later {how}": weight * 0.6 for how, weight in _NAMINGS.items()},
+    "only clause": 0.5,
     "beside its lemma": 0.5,
-    "dictionary forward": 2,
-    "dictionary backward": 1,
-    "not in dictionary": -0.5,
-    "same synset": 0.5,
-    "other synset": -0.5,
-    "gloss like English": 1,
-    "gloss like Finnish": 1,
-    "translates the Finnish description": 1,
-    "loanword": 1,
-    "descriptions alike": 2,
-    "role words alike": 1,
-    "roles alike": 2,
-    "verb in roles": 0.5,
-    "same roles": 1,
-    "lacking roles": 0,
-    "extra roles": -1,
-    "roles apart": -0.2,
-    "same roles, though marked none.01": -1,
-    "first sense": 0.5,
-    "rival senses": -0.3,
-    "examples": 0.2,
-    "no verb": -1,
-    "releases": 0,
+    "shared description": -1,
+    "named, and in roles": -0.5,
     "own tag": 5,
     "borrowed tag": 1,
-    "borrowed description": 0,
-    "borrowed, dictionary": 0,
-    "borrowed, not in dictionary": 0,
+    "dictionary share": 2,
+    "dictionary's first": 0.5,
+    "not in dictionary": -0.5,
+    "senses of the verb": -0.5,
+    "same synset": 0.5,
+    "other synset": -0.5,
+    "gloss like its description": 1,
+    "gloss like the English one": 0.5,
+    "translates its siblings": 0.5,
+    "translates its Finnish description": 1,
+    "loanword": 1,
+    "descriptions alike": 1.5,
+    "a clause alike": 0.5,
+    "roles alike": 1.5,
+    "copied roles": 0.5,
+    "other role words alike": 1,
+    "verb in roles": 1.5,
+    "same roles": 1,
+    "roles apart": -0.5,
+    "extra roles": -1,
+    "roles alike, out of sync": 1,
+    "copied roles, out of sync": 0,
+    "same roles, out of sync": 0,
+    "roles apart, out of sync": -0.2,
+    "extra roles, out of sync": -0.3,
+    "sense number": -0.5,
+    "examples": 0.2,
+    "has a class": 0.5,
+    "in the older release": 0.5,
+    "no verb": -1,
 }
 _NONE: Features = {"none": 1}
+
+Options = dict[str, Features]  # by English key
 
 
 class Translation(NamedTuple):
@@ -70,77 +73,90 @@ class Translation(NamedTuple):
     confidence: float
 
 
+class _Case(NamedTuple):
+    frameset: Roleset
+    mentions: list[Mention]
+    found: dict[str, Candidate]
+
+    @property
+    def is_borrowed(self) -> bool:
+        return bool(self.frameset.copy_group) or self.frameset.seed not in ("", self.frameset.lemma)
+
+    def named(self, *kinds: str) -> set[str]:
+        return {m.english.key for m in self.mentions if m.kind in kinds and not m.is_other_sense}
+
+    def untagged(self) -> Options:
+        return {key: c.features | c.naming for key, c in self.found.items() if c.clause or c.synset}
+
+    def tagged(self) -> Options:
+        tag, tagged = "borrowed tag" if self.is_borrowed else "own tag", self.named("model", "not-in-sync")
+        return {
+            key: c.features | c.naming | {tag: key in tagged}
+            for key, c in self.found.items()
+            if c.clause or c.synset or key in tagged
+        }
+
+    def undescribed(self) -> Options:
+        return {key: c.features for key, c in self.found.items() if c.synset}
+
+
 def translations(
     framesets: Sequence[Roleset], stated: Stated, candidates: Candidates
 ) -> dict[str, list[Translation]]:
     """Each frameset's inferred translations, best first. Doubtful ones are left out."""
-    hidden, shown = {}, {}
-    lessons: list[Lesson] = []
+    cases = []
     for frameset in framesets:
-        key, borrowed = frameset.key, candidates.is_borrowed(frameset)
-        mentions = stated.mentions.get(key, [])
-        found = candidates.of(frameset, [mention.english for mention in mentions])
-        for candidate in found.values():
-            _weigh_circumstances(candidate, borrowed, key in stated.unmatched)
-        hidden[key] = {k: c for k, c in found.items() if c.clause or c.synset}
-        shown[key] = _with_tags(found, mentions, borrowed)
-        linked = {mention.english.key for mention in mentions if mention.kind == "link"}
-        tagged = {m.english.key for m in mentions if m.kind != "link" and not m.is_other_sense}
-        if answers := linked or (set() if borrowed else tagged):
-            lessons.append(_lesson(hidden[key], answers))
+        mentions = stated.mentions[frameset.key]
+        out_of_sync = frameset.key in stated.unmatched or any(m.kind == "not-in-sync" for m in mentions)
+        found = candidates.of(frameset, out_of_sync, [mention.english for mention in mentions])
+        denied = {m.english.key for m in mentions if m.is_other_sense}
+        cases.append(_Case(frameset, mentions, {key: c for key, c in found.items() if key not in denied}))
+
+    lessons: list[Lesson] = []
+    dictionary_lessons: list[Lesson] = []
+    for case in cases:
+        linked, tagged = case.named("link"), case.named("model", "not-in-sync")
+        if answers := linked or (case.named("model") if case.is_borrowed else tagged):
+            lessons.append(_lesson(case.untagged(), answers))
         if linked and tagged:
-            lessons.append(_lesson(shown[key], linked))
-    weights = fit(lessons, _PRIOR)
-    global W
-    W = weights
-    return {key: list(_chosen(found, stated.mentions.get(key, []), weights)) for key, found in shown.items()}
+            lessons.append(_lesson(case.tagged(), linked))
+        if (answers := linked or (set() if case.is_borrowed else tagged)) and (options := case.undescribed()):
+            dictionary_lessons.append(_lesson(options, answers))
+    weights = fit(lessons, _PRIOR, STIFFNESS)
+    dictionary_weights = fit(dictionary_lessons, _PRIOR, STIFFNESS)
+    return {case.frameset.key: _best(case, weights, dictionary_weights) for case in cases}
 
 
-def _weigh_circumstances(candidate: Candidate, borrowed: bool, unmatched: bool) -> None:
-    features = candidate.features
-    if unmatched and "same roles" in features:
-        features["same roles, though marked none.01"] = 1
-    if borrowed:
-        features["borrowed description"] = float(bool(candidate.clause))
-        features["borrowed, dictionary"] = features.get("dictionary forward", 0)
-        features["borrowed, not in dictionary"] = features.get("not in dictionary", 0)
+def _lesson(options: Options, answers: set[str]) -> Lesson:
+    right = [position for position, key in enumerate(options) if key in answers]
+    return Lesson([*options.values(), _NONE], right or [len(options)])
 
 
-def _with_tags(found: dict[str, Candidate], mentions: list[Mention], borrowed: bool) -> dict[str, Candidate]:
-    shown = dict(found)
-    for mention in mentions:
-        key = mention.english.key
-        if mention.is_other_sense:
-            shown.pop(key, None)
-        elif mention.kind != "link":
-            tag = {"borrowed tag" if borrowed else "own tag": 1.0}
-            shown[key] = found[key]._replace(features=found[key].features | tag)
-    return shown
+def _best(case: _Case, weights: Features, dictionary_weights: Features) -> list[Translation]:
+    chosen = list(_chosen(case, case.tagged(), weights))
+    borne_out = bool(chosen and chosen[0].candidate.synset)
+    if not case.named("link") and not borne_out and (case.is_borrowed or not chosen):
+        others = list(_chosen(case, case.undescribed(), dictionary_weights))
+        if others and others[0].confidence >= LEAST_DISSENTING_CONFIDENCE:
+            return others
+    return chosen
 
 
-def _lesson(found: dict[str, Candidate], answers: set[str]) -> Lesson:
-    right = [position for position, key in enumerate(found) if key in answers]
-    return Lesson([*(candidate.features for candidate in found.values()), _NONE], right or [len(found)])
-
-
-def _chosen(found: dict[str, Candidate], mentions: list[Mention], weights: Features) -> Iterator[Translation]:
+def _chosen(case: _Case, options: Options, weights: Features) -> Iterator[Translation]:
     """The best, unless one is stated; then other verbs that the description and FinnWordNet both offer."""
-    scores = {key: score(candidate.features, weights) for key, candidate in found.items()}
-    ranked = sorted(found, key=lambda key: (-scores[key], key))
-    chosen = [mention.english for mention in mentions if mention.kind == "link"]
+    scores = {key: score(features, weights) for key, features in options.items()}
+    ranked = sorted(options, key=lambda key: (-scores[key], key))
+    verbs = {mention.english.lemma for mention in case.mentions if mention.kind == "link"}
     ceiling = MOST_CONFIDENCE
-    while len(chosen) < MOST_TRANSLATIONS:
-        # Senses of one verb are rivals, so the winner takes the others out of the next round.
-        verbs = {roleset.lemma for roleset in chosen}
-        ranked = [key for key in ranked if found[key].english.lemma not in verbs]
-        if not ranked:
-            return
-        best = found[ranked[0]]
+    # Senses of one verb are rivals, so the winner takes the others out of the next round.
+    while ranked := [key for key in ranked if case.found[key].english.lemma not in verbs]:
+        best = case.found[ranked[0]]
         chance = chances([*(scores[key] for key in ranked), weights["none"]])[0]
         confidence = round(min(chance, ceiling), 2)
-        supported = best.synset and (best.clause or "own tag" in best.features)
-        if confidence < LEAST_CONFIDENCE or (chosen and not (supported and chance >= LEAST_FURTHER_CHANCE)):
+        is_named = best.naming.keys() & {"first whole", "later whole"} or options[ranked[0]].get("own tag")
+        may_follow = best.synset and is_named and chance >= LEAST_FURTHER_CONFIDENCE
+        if confidence < LEAST_CONFIDENCE or len(verbs) >= MOST_TRANSLATIONS or (verbs and not may_follow):
             return
         yield Translation(best, confidence)
-        chosen.append(best.english)
+        verbs.add(best.english.lemma)
         ceiling = confidence - 0.01

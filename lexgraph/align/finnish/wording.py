@@ -69,3 +69,10 @@ def likeness(one: Bag, other: Bag) -> float:
     if one.keys().isdisjoint(other):
         return 0.0
     return sum(weight * other[stem] for stem, weight in one.items() if stem in other)
+
+
+def without(bag: Bag, stem: str) -> Bag:
+    if stem not in bag:
+        return bag
+    length = math.hypot(*(weight for other, weight in bag.items() if other != stem))
+    return {other: weight / length for other, weight in bag.items() if other != stem}
