@@ -12,7 +12,7 @@ _RELATIONS = (("verbClass", "thematicRole"), ("frame", "frameElement"))
 
 
 def carried_links(tie: Tie, links: Mapping[str, list[Link]]) -> Iterator[Link]:
-    """A roleset with classes or frames of its own keeps to those, and only gains the role links that it lacks."""
+    """A roleset with classes or frames of its own keeps to those, and gains the role links it lacks."""
     for whole, part in _RELATIONS:
         own = [link for link in links.get(tie.link.subject, ()) if link.relation == whole]
         targets = {link.object for link in own if link.status == "accepted"}

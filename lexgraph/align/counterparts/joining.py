@@ -1,4 +1,4 @@
-"""The step as a whole: borrow seats and links, then anchor a metaframe wherever a tie would be misreported."""
+"""Borrow seats and links, then anchor a metaframe wherever a tie would be misreported."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -16,7 +16,7 @@ Seats = dict[str, dict[str, Membership]]  # by roleset key, then by metaframe id
 
 
 def join(lexicon: Lexicon, alignment: Alignment) -> Alignment:
-    """The alignment, with a place for every roleset that has a counterpart. No other pair's answer changes."""
+    """The alignment, with seats for each roleset that has a counterpart. The rest align as before."""
     rolesets = {roleset.key: roleset for roleset in lexicon.rolesets}
     ties = ties_of(rolesets, alignment.links)
     seats: Seats = defaultdict(dict)
@@ -37,8 +37,7 @@ def join(lexicon: Lexicon, alignment: Alignment) -> Alignment:
             for link in list(carried_links(ties[key][0], links)):
                 links[link.subject].append(link)
                 new_links.append(link)
-    taken = {metaframe.id for metaframe in alignment.metaframes}
-    new_metaframes = _anchor(rolesets, [tie for own in ties.values() for tie in own], seats, taken)
+    new_metaframes = _anchor(rolesets, [tie for own in ties.values() for tie in own], seats)
     metaframes = _filled(alignment.metaframes + new_metaframes, seats)
     return replace(alignment, links=alignment.links + new_links, metaframes=metaframes)
 
@@ -49,9 +48,7 @@ def _lenders(ties: list[Tie], seats: Seats) -> list[Tie]:
     return seated[:1] + [tie for tie in seated[1:] if tie.is_derivation]
 
 
-def _anchor(
-    rolesets: Mapping[str, Roleset], ties: list[Tie], seats: Seats, taken: set[str]
-) -> list[Metaframe]:
+def _anchor(rolesets: Mapping[str, Roleset], ties: list[Tie], seats: Seats) -> list[Metaframe]:
     ties_to: dict[str, list[Tie]] = defaultdict(list)
     for tie in ties:
         ties_to[tie.link.object].append(tie)
@@ -66,7 +63,7 @@ def _anchor(
                 continue
             if right not in made:
                 seat = as_anchor(rolesets[right], ties_to[right])
-                made[right] = _metaframe(rolesets[right], seat, taken)
+                made[right] = _metaframe(rolesets[right], seat)
                 seats[right][made[right].id] = seat
             id = made[right].id
             seats[left][id] = anchored(rolesets[left], tie, seats[right][id])
@@ -93,13 +90,11 @@ def _is_reported(tie: Tie, left: Mapping[str, Membership], right: Mapping[str, M
     )
 
 
-def _metaframe(roleset: Roleset, seat: Membership, taken: set[str]) -> Metaframe:
-    id = roleset.key.replace(":", ".", 1)
+def _metaframe(roleset: Roleset, seat: Membership) -> Metaframe:
+    id = f"{roleset.key.replace(':', '.', 1)}.counterparts"
     metaroles = tuple(dict.fromkeys(binding.metarole for binding in seat.bindings))
     description = f"{roleset.id} and its counterparts"
-    return Metaframe(
-        f"{id}.counterparts" if id in taken else id, roleset.key, metaroles, (seat,), description
-    )
+    return Metaframe(id, roleset.key, metaroles, (seat,), description)
 
 
 def _filled(metaframes: list[Metaframe], seats: Seats) -> list[Metaframe]:

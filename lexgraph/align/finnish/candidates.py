@@ -26,6 +26,7 @@ class Candidate(NamedTuple):
     features: Features  # the rest
     clause: str  # of the description, that names it
     synset: Synset | None  # that holds both verbs
+    is_offered: bool  # by anything but a tag
 
 
 class Candidates:
@@ -54,16 +55,19 @@ class Candidates:
         kin = sorted({lemma for group in _groups(frameset) for lemma in self._kin[group]} - {frameset.lemma})
         siblings = self._known(kin[:MOST_SIBLINGS])
         glosses = self._known(c for c in clauses(frameset.native_description.lower()) if c != frameset.lemma)
+        offered += [r for clause in clauses(frameset.description) for r in self._glossary.glossed_as(clause)]
+        offered += [r for role in frameset.roles[:2] for r in self._glossary.named_by_role(role.description)]
         keys = list(dict.fromkeys([*named, *(roleset.key for roleset in offered)]))
         out_of_sync = out_of_sync or not any(self._profiles.has_same_roles(frameset.key, key) for key in keys)
+        caused = {self._english[key].lemma for key, (naming, _) in named.items() if "first caused" in naming}
         candidates = {}
         for key in dict.fromkeys([*keys, *(roleset.key for roleset in also)]):
             english = self._english[key]
             naming, clause = named.get(key, ({}, ""))
             features = self._profiles.compare(frameset.key, key, out_of_sync)
             synset = self._weigh_dictionary(frameset, key, entries, features)
-            if not synset and naming.keys() & {"first caused", "later caused"} and not _has_causer(english):
-                naming, clause = {}, ""  # "make laugh" is not laugh, though "cause to sink" is sink
+            # "Make laugh" is not laugh, though "cause to sink" is sink.
+            is_effect = not synset and english.lemma in caused and not _has_causer(english)
             if clause:
                 naming["named, and in roles"] = features["verb in roles"]
             if siblings:
@@ -71,7 +75,9 @@ class Candidates:
                 features["translates its siblings"] = sum(shares) / len(shares)
             if glosses:
                 features["translates its Finnish description"] = max(self._share(key, one) for one in glosses)
-            candidates[key] = Candidate(english, naming, features, clause, synset)
+            candidates[key] = Candidate(
+                english, naming, features, clause, synset, key in keys and not is_effect
+            )
         return candidates
 
     def _named(self, frameset: Roleset) -> dict[str, tuple[Features, str]]:

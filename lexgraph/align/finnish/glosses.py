@@ -10,6 +10,8 @@ from rapidfuzz.distance import OSA
 from lexgraph.align.finnish.wording import FILLERS, Wording, american, words
 from lexgraph.model import Roleset
 
+MOST_ROLESETS_OF_A_GLOSS = 8
+
 # Verbs that only carry their complement: "become happy" is about happy.
 _LIGHT = frozenset(
     ("be", "become", "get", "make", "cause", "feel", "have", "do", "give", "take", "turn", "go")
@@ -21,7 +23,9 @@ def phrase_of(text: str) -> str:
 
 
 def clauses(description: str) -> list[str]:
-    return [part.strip() for part in re.split(r"[,;/]", re.sub(r"\(.*?\)", " ", description)) if part.strip()]
+    """Its alternatives, without remarks in brackets or examples."""
+    plain = re.sub(r"\([^()]*\)|\be\. ?g\.[^,;]*", " ", description)
+    return [part.strip() for part in re.split(r"[,;/]", plain) if part.strip()]
 
 
 class Glossary:
@@ -31,17 +35,20 @@ class Glossary:
         self._wording = wording
         self.verbs: dict[str, list[Roleset]] = defaultdict(list)
         self._states: dict[str, list[Roleset]] = defaultdict(list)  # adjectives and nouns
+        self._glossed: dict[str, list[Roleset]] = defaultdict(list)
         for roleset in rolesets:
             aliases = [(alias.lemma, alias.pos) for alias in roleset.aliases if not alias.argument]
             for phrase, is_verb in dict.fromkeys(
                 (phrase_of(lemma), pos in ("v", "m", "l")) for lemma, pos in aliases or [(roleset.lemma, "v")]
             ):
                 (self.verbs if is_verb else self._states)[phrase].append(roleset)
+            for clause in dict.fromkeys(map(phrase_of, clauses(roleset.description))):
+                self._glossed[clause.removeprefix("to ")].append(roleset)
         self._spellings = sorted(verb for verb in self.verbs if " " not in verb)
         self._known = {*known_words, *self._states}
         self._by_stem: dict[str, list[str]] = defaultdict(list)
         for verb in self._spellings:
-            self._by_stem[wording.stem(verb)].append(verb)
+            self._by_stem[wording.uninflected(verb)].append(verb)
 
     def offers(self, clause: str) -> Iterator[tuple[str, Roleset]]:
         """Each roleset that a clause may name, and how: whole, head, part, light, complement, caused or aside."""
@@ -72,10 +79,26 @@ class Glossary:
             if how != "aside":
                 yield from ((how, roleset) for roleset in self._states.get(token, ()))
 
+    def glossed_as(self, clause: str) -> list[Roleset]:
+        """The rolesets whose own description has this clause, as hit.01 has "strike", unless many do."""
+        found = self._glossed.get(phrase_of(clause).removeprefix("to "), [])
+        return found if len(found) <= MOST_ROLESETS_OF_A_GLOSS else []
+
+    def named_by_role(self, description: str) -> list[Roleset]:
+        """The rolesets of the verb in "Entity counting" or "Thing counted"."""
+        forms = [
+            word
+            for word in words(description)[1:4]
+            if re.fullmatch(r"(?!being|causing|.*thing).+(?:ing|ed)", word)
+        ]
+        return [
+            roleset for form in forms for verb in self._verbs_of(form, False) for roleset in self.verbs[verb]
+        ]
+
     def _verbs_of(self, word: str, may_be_adjective: bool) -> list[str]:
         if len(word) < 3:
             return []
-        stem = self._wording.stem(word)
+        stem = self._wording.uninflected(word)
         made = [f"{stem}en", f"{stem}{stem[-1]}en", f"{stem}ize"] if may_be_adjective else []
         return self._by_stem.get(stem, []) + [verb for verb in made if verb in self.verbs]
 

@@ -69,7 +69,7 @@ def _stated_links(frameset: Roleset, mentions: list[Mention]) -> Iterator[Link]:
 
 
 def _inferred_link(frameset: Roleset, translation: Translation, mentions: list[Mention]) -> Link:
-    english, _, _, clause, synset = translation.candidate
+    english, _, _, clause, synset, _ = translation.candidate
     reasons, sources, method = [], {"finnish", "propbank"}, ""
     for mention in mentions:
         if mention.english.key == english.key:
@@ -85,6 +85,7 @@ def _inferred_link(frameset: Roleset, translation: Translation, mentions: list[M
         )
         sources |= {"omw", "wordnet"}
         method = method or "finnwordnet"
+    reasons = reasons or ["their descriptions, or those of their roles, agree"]
     evidence = f"{frameset.id} is {english.id} “{english.description}”: {'; '.join(dict.fromkeys(reasons))}"
     return Link(
         frameset.key,
@@ -94,5 +95,5 @@ def _inferred_link(frameset: Roleset, translation: Translation, mentions: list[M
         tuple(sorted(sources)),
         evidence,
         translation.confidence,
-        method,
+        method or "description",
     )

@@ -11,18 +11,25 @@ _GRADES = (
     *(("kk", "k"), ("pp", "p"), ("tt", "t"), ("nk", "ng"), ("mp", "mm"), ("lt", "ll"), ("nt", "nn")),
     *(("rt", "rr"), ("lk", "lj"), ("rk", "rj"), ("t", "d"), ("p", "v"), ("k", "")),
 )
-# Patterns are matched with front vowels made back. Each leaves the root, without the stem's last vowel.
+# Patterns are matched with front vowels made back. Group 1 is the root, without the stem's last vowel.
 _INFINITIVE = re.compile(r"(.+[aeiou])da|(.+[lnr])[lnr]a|(.+s)ta|(.+h)da|(.+)[aeiou]t?a")
+_NO_REGULAR_BASE = "(?!)"
+# Each suffix, what follows the root in the derived verb, and what follows it in a regular base.
 _SUFFIXES = (
-    ("-ttA", re.compile(r"(.{2,})[aeiou]ttaa")),  # liiku-ttaa
-    ("-ttA", re.compile(r"(.+[aeiou]{2})ttaa")),  # syö-ttää
-    ("-ttA", re.compile(r"(.{2,})[aeio]uttaa")),  # murha-uttaa
-    ("-ttA", re.compile(r"(.{2,})[aeiou]tella")),  # liiku-tella, its frequentative
-    ("-ntA", re.compile(r"(.{2,})[ae]ntaa")),  # lyhe-ntää
-    ("-UtU", re.compile(r"(.{2,})[aeio]utua")),  # puke-utua
-    ("-UtU", re.compile(r"(.{2,})([aeiou])\2ntua")),  # kirja-antua
-    ("-UtU", re.compile(r"(.+oi)tua")),  # aktivoi-tua
-    ("-U", re.compile(r"(.{2,})ua")),  # kaat-ua
+    ("-ttA", re.compile(r"(.{2,})([aeiou])ttaa"), r"\2t?a"),  # liik-u-ttaa, liikk-u-a
+    ("-ttA", re.compile(r"(.+[aeiou]{2})ttaa"), "da"),  # syö-ttää, syö-dä
+    ("-ttA", re.compile(r"(.{2,})([aeio])uttaa"), r"\2ta"),  # murh-a-uttaa, murh-a-ta
+    (
+        "-ttA",
+        re.compile(r"(.{2,})[aeiou]tella"),
+        _NO_REGULAR_BASE,
+    ),  # liik-u-tella, a frequentative of the causative
+    ("-ntA", re.compile(r"(.{2,})([ae])ntaa"), "eta"),  # lyh-e-ntää, lyh-e-tä
+    ("-UtU", re.compile(r"(.{2,})([aeio])utua"), r"\2t?a"),  # puk-e-utua, puk-e-a
+    ("-UtU", re.compile(r"(.{2,})([aeiou])\2ntua"), r"\2t?a"),  # kirj-a-antua, kirj-a-ta
+    ("-UtU", re.compile(r"(.+oi)tua"), "da"),  # aktivoi-tua, aktivoi-da
+    ("-U", re.compile(r"(.+t)ua"), "aa"),  # kaat-ua, kaat-aa
+    ("-U", re.compile(r"(.{2,})ua"), _NO_REGULAR_BASE),  # kuul-ua, kuul-la
 )
 
 
@@ -30,6 +37,7 @@ class Derivation(NamedTuple):
     derived: str
     suffix: str
     base: str
+    is_regular: bool  # the stem's vowel and grade are as the suffix demands, so chance is unlikely
 
 
 def derivations(lemmas: Iterable[str]) -> Iterator[Derivation]:
@@ -41,13 +49,19 @@ def derivations(lemmas: Iterable[str]) -> Iterator[Derivation]:
             by_root[lemma[: match.end(match.lastindex or 0)]].append(lemma)
     for lemma in ordered:
         seen = {lemma}
-        for suffix, pattern in _SUFFIXES:
-            if match := pattern.fullmatch(lemma.translate(_BACK_VOWELS)):
-                for root in _grades(lemma[: match.end(1)]):
-                    for base in by_root.get(root, ()):
-                        if base not in seen and _may_take(base, suffix):
-                            seen.add(base)
-                            yield Derivation(lemma, suffix, base)
+        for suffix, pattern, ending in _SUFFIXES:
+            if not (match := pattern.fullmatch(lemma.translate(_BACK_VOWELS))):
+                continue
+            own = lemma[: match.end(1)]
+            for root in _grades(own):
+                for base in by_root.get(root, ()):
+                    rest = base[len(root) :].translate(_BACK_VOWELS)
+                    if base not in seen and (suffix != "-U" or rest != "ua"):
+                        seen.add(base)
+                        regular = re.fullmatch(match.expand(ending), rest) and _is_in_grade(
+                            own, suffix, root, rest
+                        )
+                        yield Derivation(lemma, suffix, base, bool(regular))
 
 
 def _grades(root: str) -> list[str]:
@@ -55,8 +69,15 @@ def _grades(root: str) -> list[str]:
     return [root, *(root.removesuffix(old) + new for old, new in swaps if root.endswith(old))]
 
 
-def _may_take(base: str, suffix: str) -> bool:
-    plain = base.translate(_BACK_VOWELS)
-    if suffix == "-ntA":
-        return plain.endswith(("eta", "ata"))
-    return suffix != "-U" or not plain.endswith("ua")
+def _is_in_grade(derived_root: str, suffix: str, base_root: str, base_ending: str) -> bool:
+    """An infinitive in -VtA shows the weak grade and one in -VA the strong. -ttA and -ntA take the weak."""
+    base_is_weak = base_ending.endswith("ta")
+    if derived_root == base_root:
+        return True
+    if suffix in ("-ttA", "-ntA") and not base_is_weak:
+        strong, weak = base_root, derived_root
+    elif suffix != "-U" and base_is_weak:
+        strong, weak = derived_root, base_root
+    else:
+        return False
+    return next((strong.removesuffix(old) + new for old, new in _GRADES if strong.endswith(old)), "") == weak

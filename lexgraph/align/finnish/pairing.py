@@ -1,5 +1,6 @@
 """Links between the roles of a frameset and those of an English roleset."""
 
+import re
 from collections.abc import Iterator
 
 from lexgraph.align.finnish.notes import hints
@@ -33,13 +34,14 @@ def role_links(
             yield Link(role.key, "counterpart", other.key, "stated", mention.sources, evidence)
             own, others = [r for r in own if r != role], [r for r in others if r != other]
     notes = [m.statement.note for m in mentions if m.kind == "not-in-sync" and m.english.key == english.key]
-    numbers = {} if mention else hints(frameset, english, " ".join(notes))
+    numbers = hints(frameset, english, " ".join(notes))
     sources = tuple(sorted({*link.sources, "finnish", "propbank"}))
-    for pair in matched(frameset, own, others, numbers, matcher):
+    pairs = _matched(frameset, own, others, numbers, matcher)
+    for pair in pairs + _reflexive_pairs(frameset, english, pairs, notes):
         yield inferred_link(frameset, english, pair, link._replace(sources=sources), "role-descriptions")
 
 
-def matched(
+def _matched(
     frameset: Roleset,
     own: list[Role],
     others: list[Role],
@@ -53,6 +55,25 @@ def matched(
     active, passive = twins
     pairs = matcher.pairs([role for role in own if role != active], others, numbers)
     return [pair._replace(own=active) for pair in pairs if pair.own == passive] + pairs
+
+
+def _reflexive_pairs(frameset: Roleset, english: Roleset, pairs: list[Pair], notes: list[str]) -> list[Pair]:
+    """One who dresses oneself is both the dresser and the dressed."""
+    if not (says_oneself(frameset) or any(re.search("arg0 ?= ?arg1", note, re.I) for note in notes)):
+        return []
+    halves = {role.label: role for role in english.roles if role.label in ("ARG0", "ARG1")}
+    taken = [pair for pair in pairs if pair.other.label in halves]
+    if len(halves) < 2 or len(taken) != 1 or taken[0].own != subject_of(frameset):
+        return []
+    return [taken[0]._replace(other=role) for role in halves.values() if role != taken[0].other]
+
+
+def says_oneself(frameset: Roleset) -> bool:
+    return any("oneself" in part.description.lower() for part in (frameset, *frameset.roles[:1]))
+
+
+def subject_of(frameset: Roleset) -> Role | None:
+    return min(numbered(frameset), key=lambda role: (role.label != "ARGA", role.label), default=None)
 
 
 def exclusive_roles(frameset: Roleset) -> list[Role]:

@@ -11,10 +11,10 @@ from typing import NamedTuple
 from lexgraph.align.finnish.candidates import Candidate, Candidates
 from lexgraph.align.finnish.choice import Features, Lesson, chances, fit, score
 from lexgraph.align.finnish.stated import Mention, Stated
+from lexgraph.align.finnish.wording import words
 from lexgraph.model import Roleset
 
-LEAST_CONFIDENCE = 0.3
-LEAST_DISSENTING_CONFIDENCE = 0.4  # to overrule a borrowed description
+LEAST_CONFIDENCE = 0.25
 LEAST_FURTHER_CONFIDENCE = 0.6  # for a second or third translation
 MOST_CONFIDENCE = 0.98
 MOST_TRANSLATIONS = 3
@@ -86,14 +86,14 @@ class _Case(NamedTuple):
         return {m.english.key for m in self.mentions if m.kind in kinds and not m.is_other_sense}
 
     def untagged(self) -> Options:
-        return {key: c.features | c.naming for key, c in self.found.items() if c.clause or c.synset}
+        return {key: c.features | c.naming for key, c in self.found.items() if c.is_offered}
 
     def tagged(self) -> Options:
         tag, tagged = "borrowed tag" if self.is_borrowed else "own tag", self.named("model", "not-in-sync")
         return {
             key: c.features | c.naming | {tag: key in tagged}
             for key, c in self.found.items()
-            if c.clause or c.synset or key in tagged
+            if c.is_offered or key in tagged
         }
 
     def undescribed(self) -> Options:
@@ -134,11 +134,10 @@ def _lesson(options: Options, answers: set[str]) -> Lesson:
 
 def _best(case: _Case, weights: Features, dictionary_weights: Features) -> list[Translation]:
     chosen = list(_chosen(case, case.tagged(), weights))
-    borne_out = bool(chosen and chosen[0].candidate.synset)
-    if not case.named("link") and not borne_out and (case.is_borrowed or not chosen):
-        others = list(_chosen(case, case.undescribed(), dictionary_weights))
-        if others and others[0].confidence >= LEAST_DISSENTING_CONFIDENCE:
-            return others
+    is_described = case.frameset.lemma in words(case.frameset.native_description)
+    is_doubtful = not chosen or (case.is_borrowed and not is_described and not chosen[0].candidate.synset)
+    if is_doubtful and not case.named("link"):
+        return list(_chosen(case, case.undescribed(), dictionary_weights)) or chosen
     return chosen
 
 

@@ -26,7 +26,8 @@ FILLERS = frozenset(
         "g",
     )
 )
-_ENDING = re.compile(r"(?<=...)(?:ations?|ions?|ments?|ings?|ed|ers?|ors?|es|(?<!s)s|e)$")
+_INFLECTION = re.compile(r"(?<=...)(?:ings?|ed|es|(?<!s)s|e)$")
+_DERIVATION = re.compile(r"(?<=...)(?:ation|ion|ment|er|or)$")
 
 
 def words(text: str) -> list[str]:
@@ -47,11 +48,14 @@ class Wording:
         self._texts = len(distinct)
         self._spread = Counter(stem for text in distinct for stem in set(self.stems(text)))
 
+    def uninflected(self, word: str) -> str:
+        """One form for buy, buys, buying and bought."""
+        return _evened(_INFLECTION.sub("", american(self.irregular.get(word, word))))
+
     def stem(self, word: str) -> str:
-        """One form for buy, buys, buyer, buying and bought."""
+        """The same for buyer too."""
         if word not in self._stems:
-            stem = _ENDING.sub("", american(self.irregular.get(word, word)))
-            self._stems[word] = re.sub(r"(.)\1$", r"\1", re.sub(r"(?<=..)y$", "i", stem))
+            self._stems[word] = _evened(_DERIVATION.sub("", self.uninflected(word)))
         return self._stems[word]
 
     def stems(self, text: str) -> list[str]:
@@ -63,6 +67,11 @@ class Wording:
             length = math.hypot(*rarity.values())
             self._bags[text] = {stem: weight / length for stem, weight in rarity.items()}
         return self._bags[text]
+
+
+def _evened(stem: str) -> str:
+    """Undo what an ending does to the spelling: stopp(ed), carri(es)."""
+    return re.sub(r"(.)\1$", r"\1", re.sub(r"(?<=..)y$", "i", stem))
 
 
 def likeness(one: Bag, other: Bag) -> float:
