@@ -1,0 +1,62 @@
+"""Where each thing's page is. An address is made of the source's own id, so it survives a rebuild."""
+
+from functools import lru_cache
+from urllib.parse import quote, urlencode
+
+from lexgraph.graph import Graph
+from lexgraph.graph.links import Concept, Linked
+from lexgraph.graph.metaframes import Metaframe, Metarole
+from lexgraph.graph.node import Node
+from lexgraph.graph.rolesets import Group
+from lexgraph.keys import id_of, name_of, owner_of, prefix_of
+
+_SECTIONS = {"vn": "class", "fn": "frame", "mf": "metaframe", "wn": "synset", "pb": "roleset"}
+_OTHER_ROLESETS = ("fi", "nb", "draft")
+_GROUPS = ("batch", "copies")
+
+
+def escaped(text: str) -> str:
+    return quote(text, safe=":~")
+
+
+@lru_cache(maxsize=100_000)
+def page(key: str) -> str:
+    """The page of a roleset, class, frame, metaframe, synset or batch."""
+    prefix, id = prefix_of(key), id_of(key)
+    kind, _, name = id.partition("/")
+    if name and kind in _GROUPS:
+        return f"/{kind}/{escaped(f'{prefix}:{name}')}"
+    if prefix in _OTHER_ROLESETS:
+        return f"/roleset/{escaped(key)}"
+    return f"/{_SECTIONS[prefix]}/{escaped(id)}"
+
+
+def part(key: str) -> str:
+    """A role, frame element or class member, on its owner's page."""
+    return f"{page(owner_of(key))}#{escaped(name_of(key))}"
+
+
+def word(lemma: str) -> str:
+    return f"/word/{escaped(lemma.replace('_', ' '))}"
+
+
+def thing(key: str) -> str:
+    """The page of properties that everything has."""
+    return address("/thing", key=key)
+
+
+def address(path: str, **parameters: object) -> str:
+    given = {name: value for name, value in parameters.items() if value not in (None, "")}
+    return f"{path}?{urlencode(given, safe=':/', quote_via=quote)}" if given else path
+
+
+def address_of(graph: Graph, key: str) -> str:
+    """The best page for any key."""
+    node = graph.node(key)
+    return address_of_node(node) if node else thing(key)
+
+
+def address_of_node(node: Node) -> str:
+    if isinstance(node, Concept | Metaframe | Group):
+        return page(node.key)
+    return part(node.key) if isinstance(node, Linked | Metarole) else thing(node.key)

@@ -1,0 +1,31 @@
+"""Any table of a page as CSV. It is read from the page itself, so the two cannot disagree."""
+
+import re
+from io import StringIO
+
+from lxml import html
+from starlette.exceptions import HTTPException
+from starlette.responses import Response
+
+from lexgraph.spreadsheet import write_csv
+
+
+def csv_response(page: str, table_id: str, name: str) -> Response:
+    tables = html.fromstring(page).xpath("//table[@data-csv = $id]", id=table_id)
+    if not tables:
+        raise HTTPException(404, f"This page has no table called {table_id!r}.")
+    for decoration in tables[0].xpath(".//*[@aria-hidden or @data-no-csv]"):
+        decoration.drop_tree()
+    header, *rows = [[_text(cell) for cell in row.iter("th", "td")] for row in tables[0].iter("tr")]
+    # Without the byte order mark, Excel misreads ä and ö.
+    file = StringIO("\ufeff")
+    file.seek(1)
+    write_csv(file, header, rows)
+    filename = re.sub(r"[^A-Za-z0-9.-]+", "_", f"{name}-{table_id}")
+    headers = {"Content-Disposition": f'attachment; filename="{filename}.csv"'}
+    return Response(file.getvalue(), media_type="text/csv", headers=headers)
+
+
+def _text(cell: html.HtmlElement) -> str:
+    items = cell.findall(".//li") or [cell]
+    return "; ".join(" ".join(item.text_content().split()) for item in items)
