@@ -1,0 +1,118 @@
+from __future__ import annotations
+
+import re
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from lexgraph.cli.options import open_graph, place_options
+from lexgraph.cli.output import answer, say
+from lexgraph.errors import InputError, QueryError
+
+if TYPE_CHECKING:
+    from lexgraph.sparql.results import Result
+
+_RESULT_FORMATS = {
+    "json": "application/sparql-results+json",
+    "xml": "application/sparql-results+xml",
+    "tsv": "text/tab-separated-values",
+}
+_RDF_FORMATS = {
+    "json": "application/ld+json",
+    "xml": "application/rdf+xml",
+    "turtle": "text/turtle",
+    "ntriples": "application/n-triples",
+}
+
+
+@click.command()
+@click.argument("what", metavar="[NAME|FILE|-|SPARQL]", required=False)
+@click.option("-p", "--param", "pairs", metavar="KEY=VALUE", multiple=True, help="Bind a parameter.")
+@click.option("--show", is_flag=True, help="Print the query's SPARQL instead of running it.")
+@click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["table", "csv", *_RESULT_FORMATS | _RDF_FORMATS], case_sensitive=False),
+    default="table",
+    help="json, xml and tsv are SPARQL's result formats; for triples, json is JSON-LD and xml RDF/XML.",
+)
+@place_options("graph", "endpoint")
+def query(what: str | None, pairs: tuple[str, ...], show: bool, output_format: str) -> None:
+    """Run a query from the catalogue, or your own SPARQL. With no argument, list the catalogue."""
+    from lexgraph.sparql.catalogue import find
+    from lexgraph.sparql.running import run
+    from lexgraph.sparql.text import QuerySyntaxError
+
+    if what is None:
+        _list(output_format)
+        return
+    file, text = _read(what)
+    if show:
+        say(find(text).text.rstrip())
+        return
+    try:
+        result = run(open_graph().connection, text, _values(pairs))
+    except QuerySyntaxError as error:
+        if not file:
+            raise
+        raise InputError(file, error.line, f"column {error.column}: {error.cause}") from error
+    _print(result, output_format)
+
+
+def _list(output_format: str) -> None:
+    from lexgraph.sparql.catalogue import catalogue
+
+    queries = catalogue().values()
+    rows = [(q.name, " ".join(f"{p.name}={p.example}" for p in q.parameters), q.question) for q in queries]
+    document = [q._asdict() | {"parameters": [p._asdict() for p in q.parameters]} for q in queries]
+    answer(output_format, ("name", "parameters", "question"), rows, document)
+
+
+def _read(what: str) -> tuple[str, str]:
+    """The file's name, if it is one, and the query's name or text."""
+    from os.path import exists, isdir  # unlike Path's, these take a text of any length
+
+    from lexgraph.sparql.catalogue import catalogue
+
+    if what != "-" and (what in catalogue() or not exists(what) or isdir(what)):  # noqa: PTH110, PTH112
+        if re.fullmatch(r"[^{}<#\n]*\.(rq|sparql)", what) and what.removesuffix(".rq") not in catalogue():
+            raise InputError(what, 0, "no such file")
+        return "", what
+    name = "standard input" if what == "-" else what
+    data = sys.stdin.buffer.read() if what == "-" else Path(what).read_bytes()
+    try:
+        return name, data.decode("utf-8-sig")
+    except UnicodeError as error:
+        raise InputError(name, 0, "not UTF-8 text: save it as UTF-8") from error
+
+
+def _values(pairs: tuple[str, ...]) -> dict[str, object]:
+    values: dict[str, object] = {}
+    for pair in pairs:
+        name, equals, value = pair.partition("=")
+        name = name.strip().lstrip("?$").replace("-", "_")
+        if not equals or name in values:
+            raise click.BadParameter(
+                f"give each parameter once, as KEY=VALUE, not {pair!r}.", param_hint="-p"
+            )
+        # Only a number that reads back as it was typed: `01` and `13.10` stay text.
+        values[name] = int(value) if re.fullmatch(r"0|-?[1-9][0-9]{0,17}", value) else value
+    return values
+
+
+def _print(result: Result, output_format: str) -> None:
+    formats = _RDF_FORMATS if result.kind == "triples" else _RESULT_FORMATS
+    if output_format in formats:
+        sys.stdout.buffer.write(result.serialize(formats[output_format]).rstrip(b"\n") + b"\n")
+    elif output_format == "csv":
+        answer("csv", result.columns, result)
+    elif output_format != "table":
+        raise QueryError(f"this result cannot be {output_format}: use table, csv, {', '.join(formats)}")
+    elif result.kind == "boolean":
+        say(str(bool(result)).lower())
+    else:
+        # A table would round a number to two places.
+        cells = ([str(v) if isinstance(v, float) else result.short(v) for v in row] for row in result)
+        answer("table", result.columns, cells)

@@ -1,0 +1,79 @@
+import socket
+from contextlib import suppress
+from ipaddress import ip_address
+
+import click
+
+from lexgraph.cli.options import F, note, place, place_options
+from lexgraph.errors import LexgraphError
+from lexgraph.sparql.limits import Limits
+
+_LIMIT_OPTIONS = {
+    "seconds": ("--time-limit", "SECONDS", "How long a query may run."),
+    "memory_mb": ("--memory-limit", "MB", "How much memory a query may take."),
+    "rows": ("--row-limit", "N", "How many rows or triples a result may have."),
+    "result_mb": ("--size-limit", "MB", "How big a result may be."),
+    "query_kb": ("--length-limit", "KB", "How long a query's text may be."),
+}
+
+
+def _limit_options(command: F) -> F:
+    positive = click.FloatRange(0, min_open=True)
+    for name, (flag, unit, text) in reversed(_LIMIT_OPTIONS.items()):
+        default = getattr(Limits(), name)
+        option = click.option(flag, name, metavar=unit, type=positive, default=default, help=text)
+        command = option(command)
+    return command
+
+
+@click.command(context_settings={"show_default": True})
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, help="0 takes any free one.")
+@click.option("--host", default="127.0.0.1", help="The address to listen on.")
+@click.option("--edit", is_flag=True, help="Let the pages save reviews and drafts to the workspace.")
+@click.option("--allow-host", "hosts", metavar="NAME", multiple=True, help="A name that this server goes by.")
+@click.option(
+    "--allow-origin", "origins", metavar="URL", multiple=True, help="A site whose pages may query it, or *."
+)
+@_limit_options
+@place_options("graph", "workspace")
+def serve(
+    port: int, host: str, edit: bool, hosts: tuple[str, ...], origins: tuple[str, ...], **limits: float
+) -> None:
+    """Serve the explorer at /, the SPARQL endpoint at /sparql, and every IRI as linked data."""
+    import uvicorn
+
+    from lexgraph.web.app import create_app
+    from lexgraph.web.site import Site
+
+    if place("endpoint"):
+        raise click.UsageError("serve answers from a built graph, and takes no --endpoint.")
+    site = Site(place("graph"), place("workspace"), editable=edit, limits=Limits(**limits))
+    app = create_app(site, [host, *hosts], [origin.rstrip("/") for origin in origins])
+    with _listen(host, port) as listener:
+        address, port = listener.getsockname()[:2]
+        if edit and not ip_address(address).is_loopback:
+            raise click.UsageError("--edit asks nobody who they are, so it needs a loopback --host.")
+        url = f"http://{f'[{host}]' if ':' in host else host}:{port}"
+        note(f"Serving {url}/ with the SPARQL endpoint at {url}/sparql. Ctrl-C stops it.")
+        config = uvicorn.Config(
+            app,
+            log_level="warning",
+            server_header=False,
+            timeout_graceful_shutdown=1,
+            h11_max_incomplete_event_size=int(4 * 1024 * site.limits.query_kb) + 2**16,  # for a long GET
+        )
+        with suppress(KeyboardInterrupt):
+            uvicorn.Server(config).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except OSError as error:
+        cause = (error.strerror or str(error)).partition(" (")[0]
+        raise LexgraphError(f"cannot listen on {host}:{port} ({cause}): try another --port") from error
+    # Connections inherit this. Without it, each answer on a kept connection waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

@@ -1,0 +1,141 @@
+"""A query's whole result, as rows of Python values."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any, ClassVar, cast, overload
+
+from pyoxigraph import (
+    Literal,
+    NamedNode,
+    QueryResultsFormat,
+    QuerySolutions,
+    RdfFormat,
+    parse,
+    parse_query_results,
+)
+
+from lexgraph.errors import QueryError
+from lexgraph.ontology.iris import Iris
+from lexgraph.ontology.terms import VOCABULARIES, XSD
+from lexgraph.sparql.child import convert
+
+if TYPE_CHECKING:
+    import rdflib
+
+_NATURAL: dict[str, Callable[[str], object]] = {
+    XSD.iri + "integer": int,
+    XSD.iri + "decimal": float,
+    XSD.iri + "double": float,
+    XSD.iri + "float": float,
+    XSD.iri + "boolean": lambda value: value in ("true", "1"),
+}
+
+
+class Iri(str):
+    """An IRI in full, as opposed to a literal's text."""
+
+
+class Row(tuple[Any, ...]):
+    """`row[0]`, `row["role"]` and `row.role` are the same value. One that is unbound is None."""
+
+    columns: ClassVar[tuple[str, ...]] = ()
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, str):
+            return dict(self.items())[index]
+        return super().__getitem__(index)
+
+    def __repr__(self) -> str:
+        return f"Row({', '.join(f'{name}={value!r}' for name, value in self.items())})"
+
+    def items(self) -> Iterator[tuple[str, Any]]:
+        return zip(type(self).columns, self, strict=True)
+
+
+class Result(Sequence[Row]):
+    """`kind` is `solutions`, `boolean` or `triples`. An ASK's result is true or false, and has one row."""
+
+    def __init__(self, kind: str, lines: bytes, iris: Iris) -> None:
+        self.kind, self._lines, self._iris = kind, lines, iris
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __iter__(self) -> Iterator[Row]:
+        return iter(self._rows)
+
+    @overload
+    def __getitem__(self, index: int) -> Row: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Row]: ...
+    def __getitem__(self, index: int | slice) -> Row | Sequence[Row]:
+        return self._rows[index]
+
+    def __bool__(self) -> bool:
+        return self._lines.strip() == b"true" if self.kind == "boolean" else len(self) > 0
+
+    def __repr__(self) -> str:
+        return f"Result({bool(self) if self.kind == 'boolean' else f'{len(self)} rows of {self.columns}'})"
+
+    @cached_property
+    def columns(self) -> list[str]:
+        if self.kind == "solutions":
+            return [variable.value for variable in self._solutions().variables]
+        return ["answer"] if self.kind == "boolean" else ["subject", "predicate", "object"]
+
+    def as_dicts(self) -> list[dict[str, Any]]:
+        return [dict(zip(self.columns, row, strict=True)) for row in self]
+
+    def short(self, value: object) -> object:
+        """An IRI as its prefixed name, where it has one. Any other value as it is."""
+        if not isinstance(value, Iri):
+            return value
+        if value.startswith(self._iris.base):
+            return self._iris.key(value)
+        names = (f"{p}:{value[len(iri) :]}" for p, iri in VOCABULARIES.items() if value.startswith(iri))
+        return next(names, value)
+
+    def serialize(self, media_type: str) -> bytes:
+        """In a SPARQL result format or, for triples, an RDF one."""
+        return convert(self.kind, self._lines, media_type, self._iris.prefixes())
+
+    def to_rdflib(self) -> rdflib.Graph:
+        import rdflib
+
+        if self.kind != "triples":
+            raise QueryError("only the result of a CONSTRUCT or a DESCRIBE is a graph")
+        graph = rdflib.Graph()
+        for prefix, iri in self._iris.prefixes().items():
+            graph.bind(prefix, iri, replace=True)
+        return graph.parse(data=self._lines, format="nt")
+
+    def _solutions(self) -> QuerySolutions:
+        return cast(QuerySolutions, parse_query_results(self._lines, QueryResultsFormat.TSV))
+
+    @cached_property
+    def _rows(self) -> list[Row]:
+        # As properties, columns called `count` and `index` win over the tuple's methods.
+        named = {name: property(itemgetter(n)) for n, name in enumerate(self.columns) if name.isidentifier()}
+        reserved = {name: named[name] for name in named if name not in vars(Row) and name[:2] != "__"}
+        row = type("Row", (Row,), reserved | {"columns": tuple(self.columns)})
+        if self.kind == "boolean":
+            return [row([bool(self)])]
+        if self.kind == "triples":
+            triples = dict.fromkeys(quad.triple for quad in parse(self._lines, RdfFormat.N_TRIPLES))
+            return [row(map(_natural, cast(Iterable[object], triple))) for triple in triples]
+        return [row(map(_natural, solution)) for solution in self._solutions()]
+
+
+def _natural(term: object) -> object:
+    if isinstance(term, Literal):
+        if natural := _NATURAL.get(term.datatype.value):
+            with suppress(ValueError):
+                return natural(term.value)
+        return term.value
+    if isinstance(term, NamedNode):
+        return Iri(term.value)
+    return None if term is None else str(term)

@@ -1,0 +1,73 @@
+"""Running a catalogue query or a user's own, on the embedded store or a remote one."""
+
+import os
+from collections.abc import Mapping
+from threading import Event
+from weakref import WeakKeyDictionary
+
+from lexgraph.errors import QueryError
+from lexgraph.sparql.catalogue import Query, find
+from lexgraph.sparql.child import lines_of
+from lexgraph.sparql.connection import Connection, Embedded
+from lexgraph.sparql.limits import UNLIMITED, LimitError, Limits
+from lexgraph.sparql.results import Result
+from lexgraph.sparql.text import Prepared, prepare
+from lexgraph.sparql.workers import Workers
+
+# By process too, as a forked one must not share its parent's pipes.
+_workers: WeakKeyDictionary[Embedded, dict[int, Workers]] = WeakKeyDictionary()
+
+
+def run(
+    connection: Connection,
+    name_or_text: str,
+    values: Mapping[str, object],
+    limits: Limits = UNLIMITED,
+    cancelled: Event | None = None,
+) -> Result:
+    """The whole result, or an error. Limits hold for the embedded store: a remote one has its own."""
+    query = find(name_or_text)
+    prepared = prepared_for(connection, query, values, limits)
+    if isinstance(connection, Embedded) and not (query.name and limits is UNLIMITED):
+        return Result(*run_guarded(connection, prepared, limits, cancelled), connection.iris)
+    return Result(*lines_of(connection.query(prepared.text)), connection.iris)
+
+
+def prepared_for(
+    connection: Connection, query: Query, values: Mapping[str, object], limits: Limits = UNLIMITED
+) -> Prepared:
+    try:
+        if len(query.text.encode()) > limits.query_kb * 1024:
+            raise LimitError("length", limits)
+    except UnicodeError as error:
+        raise QueryError("the query is not UTF-8 text") from error
+    return prepare(query.text, connection.iris.prefixes(), query.bindings(connection, values))
+
+
+def run_guarded(
+    connection: Embedded,
+    query: Prepared,
+    limits: Limits,
+    cancelled: Event | None = None,
+    media_type: str | None = None,
+) -> tuple[str, bytes]:
+    """The result's kind and bytes, from a child process."""
+    request: dict[str, object] = {
+        "text": query.text,
+        "without_service": query.without_service(),
+        "rows": limits.rows,
+        "size": limits.result_mb * 2**20,
+        "media_type": media_type,
+        "prefixes": {} if query.form == "SELECT" else connection.iris.prefixes(),
+    }
+    by_process = _workers.setdefault(connection, {})
+    if os.getpid() not in by_process:
+        by_process.setdefault(os.getpid(), Workers(connection.build.folder / "store"))
+    outcome, data = by_process[os.getpid()].ask(request, limits, cancelled)
+    if outcome in ("rows", "size"):
+        raise LimitError(outcome, limits)
+    if outcome == "syntax":
+        raise query.syntax_error(data.decode())
+    if outcome == "refused":
+        raise QueryError(" ".join(data.decode().split()))
+    return outcome, data

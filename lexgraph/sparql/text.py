@@ -1,0 +1,171 @@
+"""From the query that a user wrote to the one that a store runs, and from the store's errors back again."""
+
+import re
+import string
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from lexgraph.errors import QueryError
+from lexgraph.sparql.connection import Term
+
+_TOKEN = re.compile(
+    r"""(?P<comment>\#[^\r\n]*)
+    |(?P<string>\"\"\"(?:[^"\\]|\\.|"(?!""))*+(?:\"\"\")?|'''(?:[^'\\]|\\.|'(?!''))*+(?:''')?
+        |"(?:[^"\\\r\n]|\\.)*+"?|'(?:[^'\\\r\n]|\\.)*+'?)
+    |(?P<iri><[^<>"{}|^`\x00-\x20]*+>)
+    |(?P<variable>[?$]\w+)
+    |(?P<name>(?:[^\W\d][\w-]{0,99}+)?:(?:\.*+(?:[\w:%-]|~\d|\\.))*+)
+    |(?P<word>\w+)
+    |(?P<mark>\S)""",
+    re.VERBOSE | re.DOTALL,
+)
+_SERVICE = re.compile("(ser)(v)(ice)", re.IGNORECASE | re.ASCII)
+_ERROR = re.compile(r"error at (\d+):(\d+): (.*)", re.DOTALL)
+_QUERY_FORMS = ("SELECT", "ASK", "CONSTRUCT", "DESCRIBE")
+_UPDATES = ("INSERT", "DELETE", "LOAD", "CLEAR", "DROP", "CREATE", "ADD", "MOVE", "COPY", "WITH")
+NO_SERVICE = "SERVICE is refused: a query makes no request to another server"
+
+Token = re.Match[str]
+Edit = tuple[int, int, str]  # start, end, what stands there instead
+
+
+class QuerySyntaxError(QueryError):
+    """`line` and `column` count from 1, in the text as the user wrote it."""
+
+    def __init__(self, line: int, column: int, cause: str) -> None:
+        super().__init__(line, column, cause)
+        self.line, self.column, self.cause = line, column, cause
+
+    def __str__(self) -> str:
+        return f"line {self.line}, column {self.column}: {self.cause}"
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """`text` is standard SPARQL that needs nothing declared for it."""
+
+    written: str
+    text: str
+    form: str  # SELECT, ASK, CONSTRUCT or DESCRIBE; empty when it is none of them
+    edits: list[Edit]
+
+    def without_service(self) -> str | None:
+        """A copy that parses only if the query has no SERVICE clause. None if the word does not occur.
+
+        The parser needs no space around a keyword, and `service.05` is a roleset, so only it can tell.
+        """
+        if not _SERVICE.search(self.text):
+            return None
+        # A spelling that the query has already could turn an undeclared prefix into a declared one.
+        lowered = self.text.lower()
+        letter = next((c for c in string.ascii_lowercase if f"ser{c}ice" not in lowered), None)
+        if letter is None:
+            raise QueryError(NO_SERVICE)
+        return _SERVICE.sub(lambda m: m[1] + (letter if m[2] == "v" else letter.upper()) + m[3], self.text)
+
+    def syntax_error(self, message: str) -> QueryError:
+        """Oxigraph's complaint about `text`, as one about what the user wrote."""
+        words = [token for token in tokens(self.written) if token.lastgroup == "word"]
+        if any(_SERVICE.search(word[0]) for word in words):
+            return QueryError(NO_SERVICE)
+        if not (match := _ERROR.match(message)):
+            return QueryError(" ".join(message.split()))
+        lines_before = self.text.split("\n")[: int(match[1]) - 1]
+        offset = self._written_offset(sum(len(line) + 1 for line in lines_before) + int(match[2]) - 1)
+        offset, cause = _diagnosis(self, offset, match[3])
+        line_start = self.written.rfind("\n", 0, offset) + 1
+        return QuerySyntaxError(self.written.count("\n", 0, offset) + 1, offset - line_start + 1, cause)
+
+    def _written_offset(self, offset: int) -> int:
+        for start, end, replacement in self.edits:
+            if offset < start:
+                break
+            offset = max(start, offset - len(replacement) + end - start)
+        return offset
+
+
+def tokens(text: str) -> list[Token]:
+    return [token for token in _TOKEN.finditer(text) if token.lastgroup != "comment"]
+
+
+def prepare(written: str, prefixes: Mapping[str, str], bindings: Mapping[str, Term]) -> Prepared:
+    """Declare the prefixes that the query uses, spell out its dotted names, and bind its parameters."""
+    written = written.removeprefix("\N{BYTE ORDER MARK}")
+    found = tokens(written)
+    forms = (word for token in found if (word := token[0].upper()) in _QUERY_FORMS + _UPDATES)
+    if (form := next(forms, "")) in _UPDATES:
+        raise QueryError(f"{form} is refused: the graph is read-only, and only `lexgraph build` changes it")
+    if unused := bindings.keys() - {token[0][1:] for token in found if token.lastgroup == "variable"}:
+        raise QueryError(f"the query has no variable ?{min(unused)} to bind")
+
+    own = _declared(found)
+    needed = [f"PREFIX {p}: <{iri}> " for p, iri in prefixes.items() if p not in own and f"{p}:" in written]
+    edits = sorted([*_dotted_names(found, {**prefixes, **own}), *_bound(found, bindings)])
+    edits.insert(0, (0, 0, "".join(needed)))
+    pieces, position = [], 0
+    for start, end, replacement in edits:
+        pieces += [written[position:start], replacement]
+        position = end
+    return Prepared(written, "".join(pieces) + written[position:], form, edits)
+
+
+def _declared(found: list[Token]) -> dict[str, str]:
+    return {
+        name[0][:-1]: iri[0][1:-1]
+        for keyword, name, iri in zip(found, found[1:], found[2:], strict=False)
+        if iri.lastgroup == "iri" and keyword[0].upper() == "PREFIX"
+    }
+
+
+def _dotted_names(found: list[Token], prefixes: Mapping[str, str]) -> Iterator[Edit]:
+    """Oxigraph ends a name at its second dot: `vn:get-13.5.1` would be `vn:get-13.5` and the number .1."""
+    for token in found:
+        if token.lastgroup == "name":
+            prefix, _, local = token[0].partition(":")
+            if prefix in prefixes and ("." in local or "~" in local):
+                yield *token.span(), "<" + prefixes[prefix] + local.replace("\\", "") + ">"
+
+
+def _bound(found: list[Token], bindings: Mapping[str, Term]) -> Iterator[Edit]:
+    """Each use of a parameter's variable becomes one RDF term, so a value is never read as SPARQL.
+
+    Oxigraph's own `substitutions` needs the variable projected, and no remote store has it.
+    """
+    clauses = [""]  # for each open bracket, the keyword that last began a list of variables in it
+    for position, token in enumerate(found if bindings else ()):
+        word = token[0].upper()
+        if word in ("{", "("):
+            clauses.append("")
+        elif word in ("}", ")") and len(clauses) > 1:
+            clauses.pop()
+        elif word in ("SELECT", "BY"):
+            clauses[-1] = word
+        elif token.lastgroup == "variable" and (term := bindings.get(token[0][1:])) is not None:
+            if position > 1 and found[position - 2][0].upper() == "BOUND":
+                yield *found[position - 2].span(), "sameTerm"
+                yield *token.span(), "1, 1"
+            else:
+                shapes = {"SELECT": f"({term} AS {token[0]})", "BY": f"({term})"}
+                yield *token.span(), shapes.get(clauses[-1], f" {term} ")
+
+
+def _diagnosis(query: Prepared, offset: int, expected: str) -> tuple[int, str]:
+    """The parser reports the furthest point it reached, with a long list of characters that it would take."""
+    found = tokens(query.written)
+    if not query.form:
+        return found[0].start() if found else 0, "a query starts with SELECT, ASK, CONSTRUCT or DESCRIBE"
+    declared = _declared(tokens(query.text)).keys() | {"_"}
+    for token in found:
+        if token.lastgroup == "name" and (prefix := token[0].partition(":")[0]) not in declared:
+            if token.start() <= offset:
+                return token.start(), f"the prefix {prefix}: is not declared"
+            break
+    if reason := re.search(r"(?:^expected |, )(?:one of )?([A-Z][A-Za-z]*(?: [\w*]+){2,})", expected):
+        return offset, reason[1]
+    # Trying a keyword takes the parser up to its length past the fault.
+    keyword = re.fullmatch(r"expected ([A-Z_]+)", expected.strip())
+    offset = max(0, offset - len(keyword[1])) if keyword else offset
+    near = next((token for token in found if token.end() > offset), None)
+    if near is None:
+        return len(query.written.rstrip()), "the query ends too early; is a bracket or a quote left open?"
+    return near.start(), f"syntax error near {near[0][:40]!r}"

@@ -1,0 +1,1 @@
+"""The server: the explorer's pages, the SPARQL endpoint and linked data."""

@@ -1,0 +1,80 @@
+"""What every request shares. A handler finds it at `request.app.state.site`."""
+
+import asyncio
+import threading
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import TypeVar, cast
+
+import anyio
+from starlette.requests import Request
+
+from lexgraph import places
+from lexgraph.errors import GraphError
+from lexgraph.graph import Graph
+from lexgraph.sparql.connection import Embedded
+from lexgraph.sparql.limits import LimitError, Limits
+from lexgraph.sparql.results import Result
+from lexgraph.sparql.running import run
+
+T = TypeVar("T")
+
+MAX_WAITING = 128
+
+
+class Site:
+    def __init__(
+        self,
+        graph: places.PathLike | None = None,
+        workspace: places.PathLike | None = None,
+        *,
+        editable: bool = False,
+        limits: Limits | None = None,
+    ) -> None:
+        self.graph_folder = places.graph_folder(graph)
+        self.workspace = places.workspace_folder(workspace)
+        self.editable = editable
+        self.limits = limits or Limits()
+        self._graph = self._open()
+        self._switching = threading.Lock()
+        # Threads of their own, so that slow queries leave the pages theirs.
+        self._query_threads = anyio.CapacityLimiter(MAX_WAITING)
+
+    def graph(self) -> Graph:
+        """The current build. Take it once for a request, and the request sees one build throughout."""
+        with self._switching, suppress(GraphError):  # the last good build goes on answering
+            if not cast(Embedded, self._graph.connection).build.is_current():
+                self._graph = self._open()
+        return self._graph
+
+    def query(self, name_or_text: str, values: Mapping[str, object] | None = None) -> Result:
+        """Run it under the limits. This blocks, so it is for handlers that are not `async`."""
+        return run(self.graph().connection, name_or_text, values or {}, self.limits)
+
+    async def query_for(
+        self, request: Request, name_or_text: str, values: Mapping[str, object] | None = None
+    ) -> Result:
+        """Like `query`, and stopped if the client goes away. Read the request's body first."""
+        return await self.while_connected(
+            request, lambda gone: run(self.graph().connection, name_or_text, values or {}, self.limits, gone)
+        )
+
+    async def while_connected(self, request: Request, work: Callable[[threading.Event], T]) -> T:
+        """Do the work in a thread. The event that it is given is set when nobody waits for it any more."""
+
+        async def notice() -> None:
+            while (await request.receive())["type"] != "http.disconnect":
+                pass
+            gone.set()
+
+        if not self._query_threads.available_tokens:
+            raise LimitError("busy", self.limits)
+        gone, listener = threading.Event(), asyncio.create_task(notice())
+        try:
+            return await anyio.to_thread.run_sync(work, gone, limiter=self._query_threads)
+        finally:
+            gone.set()
+            listener.cancel()
+
+    def _open(self) -> Graph:
+        return Graph(Embedded(self.graph_folder), self.workspace)
