@@ -7,10 +7,15 @@ from dataclasses import replace
 from lexgraph.align.counterparts.carried import carried_links
 from lexgraph.align.counterparts.seats import anchored, as_anchor, borrowed
 from lexgraph.align.counterparts.ties import Tie, counterparts_first, ties_of
+from lexgraph.keys import prefix_of
 from lexgraph.model import Alignment, Lexicon, Link, Membership, Metaframe, Roleset
 
 # A shared metaframe discounts a pair by the doubt in the counterpart's seat, which has no bearing on the tie.
 LEAST_SHARE_OF_CONFIDENCE = 0.8
+
+# A roleset has about six seats, but aligns in its nearest four nine times in ten. A user's draft borrows all.
+MOST_SEATS = {"fi": 4, "nb": 2}
+MOST_SEATS_BY_DERIVATION = 2
 
 Seats = dict[str, dict[str, Membership]]  # by roleset key, then by metaframe id
 
@@ -30,11 +35,12 @@ def join(lexicon: Lexicon, alignment: Alignment) -> Alignment:
     new_links: list[Link] = []
     for key in counterparts_first(ties):
         for tie in _lenders(ties[key], seats):
-            for id, lender in seats[tie.link.object].items():
+            for id, lender in _nearest(seats[tie.link.object], tie):
                 if id not in seats[key] and (seat := borrowed(rolesets[key], tie, lender)).bindings:
                     seats[key][id] = seat
         if ties[key][0].keeps_meaning:
-            for link in list(carried_links(ties[key][0], links)):
+            # A reflexive role may reach one element by both of its counterparts.
+            for link in {link[:3]: link for link in carried_links(ties[key][0], links)}.values():
                 links[link.subject].append(link)
                 new_links.append(link)
     new_metaframes = _anchor(rolesets, [tie for own in ties.values() for tie in own], seats)
@@ -46,6 +52,11 @@ def _lenders(ties: list[Tie], seats: Seats) -> list[Tie]:
     """The best counterpart that has seats to lend, and any roleset that this one is derived from."""
     seated = [tie for tie in ties if tie.pairs and seats[tie.link.object]]
     return seated[:1] + [tie for tie in seated[1:] if tie.is_derivation]
+
+
+def _nearest(seats: Mapping[str, Membership], tie: Tie) -> list[tuple[str, Membership]]:
+    most = MOST_SEATS_BY_DERIVATION if tie.is_derivation else MOST_SEATS.get(prefix_of(tie.link.subject))
+    return sorted(seats.items(), key=lambda item: (-item[1].closeness, item[0]))[:most]
 
 
 def _anchor(rolesets: Mapping[str, Roleset], ties: list[Tie], seats: Seats) -> list[Metaframe]:

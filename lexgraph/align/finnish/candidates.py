@@ -11,7 +11,7 @@ from lexgraph.align.finnish.choice import Features
 from lexgraph.align.finnish.dictionary import Dictionary, Entry
 from lexgraph.align.finnish.glosses import Glossary, clauses
 from lexgraph.align.finnish.profiles import Profiles
-from lexgraph.align.finnish.wording import Wording, likeness
+from lexgraph.align.finnish.wording import Bag, Wording, likeness
 from lexgraph.model import Alignment, Lexicon, Link, Roleset, Synset
 
 MOST_DICTIONARY_VERBS = 8
@@ -39,6 +39,7 @@ class Candidates:
         self._glossary = Glossary(self._english.values(), wording, known)
         self._profiles = Profiles(lexicon, alignment, wording)
         self._senses = _senses(alignment.links)
+        self._synsets = {synset.key: synset for synset in lexicon.synsets}
         self.dictionary = Dictionary(lexicon)
         self._kin: dict[tuple[str, ...], set[str]] = defaultdict(set)
         for roleset in lexicon.rolesets:
@@ -60,6 +61,7 @@ class Candidates:
         keys = list(dict.fromkeys([*named, *(roleset.key for roleset in offered)]))
         out_of_sync = out_of_sync or not any(self._profiles.has_same_roles(frameset.key, key) for key in keys)
         caused = {self._english[key].lemma for key, (naming, _) in named.items() if "first caused" in naming}
+        carriers = {self._english[key].lemma for key, (naming, _) in named.items() if "first light" in naming}
         candidates = {}
         for key in dict.fromkeys([*keys, *(roleset.key for roleset in also)]):
             english = self._english[key]
@@ -68,7 +70,9 @@ class Candidates:
             synset = self._weigh_dictionary(frameset, key, entries, features)
             # "Make laugh" is not laugh, though "cause to sink" is sink.
             is_effect = not synset and english.lemma in caused and not _has_causer(english)
+            is_carrier = not synset and english.lemma in carriers  # "become independent" is not become
             if clause:
+                naming["particle unnamed"] = "_" in english.lemma and " " not in clause
                 naming["named, and in roles"] = features["verb in roles"]
             if siblings:
                 shares = [self._share(key, sibling) for sibling in siblings]
@@ -76,7 +80,7 @@ class Candidates:
             if glosses:
                 features["translates its Finnish description"] = max(self._share(key, one) for one in glosses)
             candidates[key] = Candidate(
-                english, naming, features, clause, synset, key in keys and not is_effect
+                english, naming, features, clause, synset, key in keys and not (is_effect or is_carrier)
             )
         return candidates
 
@@ -112,22 +116,26 @@ class Candidates:
     ) -> Synset | None:
         own, other = self._profiles.of(frameset.key), self._profiles.of(key)
         out["senses of the verb"] = math.log1p(self.dictionary.breadth(other.verbs[0]))
+        senses = [
+            self._synsets[sense] for sense in sorted(self._senses.get(key, ())) if sense in self._synsets
+        ]
+        out["own gloss like its description"] = self._gloss_likeness(own.description, senses)
         entry = next((entries[verb] for verb in other.verbs if verb in entries), None)
         if entry is None:
             out["not in dictionary"] = bool(entries)
             return None
         out["dictionary share"] = math.sqrt(entry.share)
         out["dictionary's first"] = entry is next(iter(entries.values()))
-        senses = self._senses.get(key, ())
-        shared = [synset for synset in entry.synsets if synset.key in senses]
+        shared = [synset for synset in entry.synsets if synset in senses]
         if senses:
             out["same synset" if shared else "other synset"] = 1
-        glosses = [
-            self._wording.bag(f"{' '.join(s.lemmas)} {s.gloss.partition(';')[0]}") for s in entry.synsets
-        ]
-        out["gloss like its description"] = max(likeness(own.description, gloss) for gloss in glosses)
-        out["gloss like the English one"] = max(likeness(other.description, gloss) for gloss in glosses)
+        out["gloss like its description"] = self._gloss_likeness(own.description, entry.synsets)
+        out["gloss like the English one"] = self._gloss_likeness(other.description, entry.synsets)
         return max(shared or entry.synsets, key=entry.synsets.__getitem__)
+
+    def _gloss_likeness(self, description: Bag, synsets: Iterable[Synset]) -> float:
+        glosses = (f"{' '.join(synset.lemmas)} {synset.gloss.partition(';')[0]}" for synset in synsets)
+        return max((likeness(description, self._wording.bag(gloss)) for gloss in glosses), default=0)
 
 
 def _has_causer(english: Roleset) -> bool:

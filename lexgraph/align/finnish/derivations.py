@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lexgraph.align.finnish.dictionary import Dictionary
 from lexgraph.align.finnish.morphology import Derivation, derivations
-from lexgraph.align.finnish.notes import SAME_NUMBER
+from lexgraph.align.finnish.notes import same_number
 from lexgraph.align.finnish.pairing import inferred_link, subject_of
 from lexgraph.align.finnish.roles import Pair, RoleMatcher, numbered
 from lexgraph.align.finnish.voices import Reading, reading
@@ -15,7 +15,7 @@ from lexgraph.align.finnish.wording import Wording, likeness
 from lexgraph.model import Link, Roleset
 
 LEAST_LIKENESS = 0.2
-# Shares of right links in model-labelled samples: see docs/finnish.md.
+# Shares of right links in model-labelled samples.
 CONFIDENCE = 0.9
 CONFIDENCE_BY_FORM_ALONE = 0.75
 
@@ -27,6 +27,12 @@ class _Agreement(NamedTuple):
     why: str
     sources: tuple[str, ...] = ("finnish",)
     confidence: float = CONFIDENCE
+
+
+class _Option(NamedTuple):
+    agreement: _Agreement
+    form: Derivation
+    reading: Reading
 
 
 class Derivations:
@@ -41,35 +47,28 @@ class Derivations:
         senses: dict[str, list[Roleset]] = defaultdict(list)
         for frameset in framesets:
             senses[frameset.lemma].append(frameset)
-        options: dict[str, list[tuple[_Agreement, Derivation, Reading]]] = defaultdict(list)
+        options: dict[str, list[_Option]] = defaultdict(list)
         for form in derivations(senses):
             only_senses = len(senses[form.derived]) == len(senses[form.base]) == 1
             for derived in senses[form.derived]:
                 for base in senses[form.base]:
                     found = reading(derived, form.suffix, base, bool(self._translations(derived, base)))
                     if found and (agreement := self._agreement(derived, base, form, only_senses)):
-                        options[derived.key].append((agreement, form, found))
+                        options[derived.key].append(_Option(agreement, form, found))
         related: set[frozenset[str]] = set()
-        for some in options.values():
-            agreement, form, found = max(
-                some, key=lambda option: option[0].strength + option[1].is_regular / 2
-            )
-            subject, object = found.subject.key, found.object.key
-            if frozenset((subject, object)) not in related:
-                related.add(frozenset((subject, object)))
-                evidence = f"{form.derived} is {form.base} with the suffix {form.suffix}, and {agreement.why}"
-                link = Link(
-                    subject,
-                    found.relation,
-                    object,
-                    "inferred",
-                    agreement.sources,
-                    evidence,
-                    agreement.confidence,
-                    "derivation",
-                )
+        explained: set[tuple[str, ...]] = set()
+        for option in sorted(
+            (max(some, key=_strength) for some in options.values()), key=_strength, reverse=True
+        ):
+            ends = frozenset((option.reading.subject.key, option.reading.object.key))
+            # Form alone is no reason to link a second sense of the same two verbs.
+            is_spare = option.agreement.confidence < CONFIDENCE and option.form[:3] in explained
+            if ends not in related and not is_spare:
+                related.add(ends)
+                explained.add(option.form[:3])
+                link = _link(option)
                 yield link
-                yield from self._role_links(found, link)
+                yield from self._role_links(option.reading, link)
 
     def _translations(self, one: Roleset, other: Roleset) -> set[str]:
         return self._english.get(one.key, set()) & self._english.get(other.key, set())
@@ -105,9 +104,19 @@ class Derivations:
         why = f", by the rule for {found.relation.removesuffix('Of')}s"
         for one, other in found.fixed:
             yield inferred_link(found.subject, found.object, Pair(one, other, 1.0), link, "derivation", why)
-        numbers = {(role.label, role.label): SAME_NUMBER for role in own}
+        numbers = {(role.label, role.label): same_number(role.label) for role in own}
         for pair in self._matcher.pairs(own, others, numbers):
             yield inferred_link(found.subject, found.object, pair, link, "role-descriptions")
+
+
+def _strength(option: _Option) -> float:
+    return option.agreement.strength + option.form.is_regular / 2
+
+
+def _link(option: _Option) -> Link:
+    (_, why, sources, confidence), form, (subject, relation, base, _) = option
+    evidence = f"{form.derived} is {form.base} with the suffix {form.suffix}, and {why}"
+    return Link(subject.key, relation, base.key, "inferred", sources, evidence, confidence, "derivation")
 
 
 def _text(frameset: Roleset) -> str:

@@ -89,7 +89,7 @@ class Glossary:
         forms = [
             word
             for word in words(description)[1:4]
-            if re.fullmatch(r"(?!being|causing|.*thing).+(?:ing|ed)", word)
+            if re.fullmatch(r"(?!being|becoming|getting|making|causing|.*thing).+(?:ing|ed)", word)
         ]
         return [
             roleset for form in forms for verb in self._verbs_of(form, False) for roleset in self.verbs[verb]

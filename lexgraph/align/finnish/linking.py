@@ -23,9 +23,9 @@ def link(lexicon: Lexicon, alignment: Alignment) -> Alignment:
     if not framesets:
         return out
     english = {roleset.key: roleset for roleset in lexicon.rolesets if roleset.key.startswith("pb:")}
-    stated = resolve(lexicon, alignment.former_rolesets, out)
     described = (part for roleset in (*english.values(), *framesets) for part in (roleset, *roleset.roles))
     wording = Wording(lexicon.inflections, (part.description for part in described))
+    stated = resolve(lexicon, alignment.former_rolesets, wording, out)
     known_pairs = [
         (own, other, mention.english)
         for frameset in framesets

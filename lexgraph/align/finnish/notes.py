@@ -6,7 +6,8 @@ from lexgraph.align.finnish.roles import numbered
 from lexgraph.model import Roleset
 
 # Log odds. Both lexicons follow one scheme, so an equal number is some evidence, though never enough.
-SAME_NUMBER = 2.0
+SAME_CORE_NUMBER = 2.0  # Arg0 and Arg1 mean much the same for every verb
+SAME_OTHER_NUMBER = 1.0
 ACCOUNTED_FOR = 4.0  # the note puts the whole difference down to other arguments
 DENIED = -2.0
 
@@ -23,7 +24,7 @@ def hints(own: Roleset, other: Roleset, note: str = "") -> dict[tuple[str, str],
     mine, theirs = {role.label for role in numbered(own)}, {role.label for role in numbered(other)}
     explained = _labels(_ABSENT_OR_ADDED, note)
     accounted = bool(explained) and (mine ^ theirs) <= explained and not _RENUMBERED.search(note)
-    odds = {(label, label): ACCOUNTED_FOR if accounted else SAME_NUMBER for label in mine & theirs}
+    odds = {(label, label): ACCOUNTED_FOR if accounted else same_number(label) for label in mine & theirs}
     for label in _labels(_DIFFERENT, note):
         odds[label, label] = DENIED
     if _SWAPPED.search(note):
@@ -32,6 +33,10 @@ def hints(own: Roleset, other: Roleset, note: str = "") -> dict[tuple[str, str],
             for another in swapped:
                 odds[one, another] = DENIED if one == another else ACCOUNTED_FOR
     return odds
+
+
+def same_number(label: str) -> float:
+    return SAME_CORE_NUMBER if label in ("ARG0", "ARG1") else SAME_OTHER_NUMBER
 
 
 def _labels(pattern: re.Pattern[str], note: str) -> set[str]:

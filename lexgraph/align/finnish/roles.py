@@ -18,7 +18,7 @@ from lexgraph.align.finnish.choice import Features, Lesson, chances, fit, score
 from lexgraph.align.finnish.wording import Wording, likeness, words
 from lexgraph.model import Role, Roleset
 
-LEAST_CONFIDENCE = 0.5
+LEAST_CONFIDENCE = 0.6
 
 Hints = Mapping[tuple[str, str], float]  # log odds for (own label, other's label), from numbers and notes
 

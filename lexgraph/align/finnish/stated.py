@@ -5,8 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from lexgraph.align.finnish.wording import Wording, likeness
 from lexgraph.keys import id_of
 from lexgraph.model import Alignment, Finding, FormerRoleset, Gap, Lexicon, Roleset, Statement
+
+KEPT_ID_BONUS = 0.3
 
 _OTHER_SENSE = re.compile(
     r"different (?:verb )?(?:senses?|kind|semantic)|not an? \w+ sense|sense only in|auxiliary use|doesn't fit",
@@ -34,7 +37,7 @@ class Stated(NamedTuple):
     unmatched: set[str]  # keys of the framesets marked none.01: no English roleset has the same roles
 
 
-def resolve(lexicon: Lexicon, former: list[FormerRoleset], out: Alignment) -> Stated:
+def resolve(lexicon: Lexicon, former: list[FormerRoleset], wording: Wording, out: Alignment) -> Stated:
     """Adds a gap for each statement that leads nowhere, and a finding if that is a defect."""
     english = {roleset.key: roleset for roleset in lexicon.rolesets if roleset.key.startswith("pb:")}
     # By place, not by id, which a copy may use twice.
@@ -55,7 +58,7 @@ def resolve(lexicon: Lexicon, former: list[FormerRoleset], out: Alignment) -> St
         elif not target.id:
             out.gaps.append(Gap(key, "pb", "no counterpart", statement.note, ("finnish",)))
         elif found := list(_followed(statement, traces[target.version, target.id], english)):
-            stated.mentions[key] += found
+            stated.mentions[key].append(_likeliest(framesets[statement.location], found, wording))
         elif english:
             message = f"{id_of(key)} names {target.id} ({statement.kind}), which leads to no English roleset"
             out.gaps.append(Gap(key, "pb", "target gone", message, ("finnish", "propbank")))
@@ -71,6 +74,20 @@ def resolve(lexicon: Lexicon, former: list[FormerRoleset], out: Alignment) -> St
                     Finding("link-not-in-sync", "finnish", mention.statement.location, key, message)
                 )
     return stated
+
+
+def _likeliest(frameset: Roleset, successors: list[Mention], wording: Wording) -> Mention:
+    """A roleset that was split is followed to the part described most like the frameset."""
+
+    def agreement(mention: Mention) -> float:
+        texts = (
+            " ".join(part.description for part in (one, *one.roles)) for one in (frameset, mention.english)
+        )
+        return likeness(*map(wording.bag, texts)) + KEPT_ID_BONUS * (
+            mention.english.id == mention.statement.object.id
+        )
+
+    return max(successors, key=agreement)
 
 
 def _followed(

@@ -5,6 +5,7 @@ A frameset that was made in a batch, or by copying, carries the description and 
 chooses without hearing the description's verbs.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ from lexgraph.align.finnish.wording import words
 from lexgraph.model import Roleset
 
 LEAST_CONFIDENCE = 0.25
+LEAST_UNSUPPORTED_CONFIDENCE = 0.6  # for a verb seen only inside a phrase, which may be an idiom
+LEAST_UNDESCRIBED_CONFIDENCE = 0.4  # for a choice made without the description
 LEAST_FURTHER_CONFIDENCE = 0.6  # for a second or third translation
 MOST_CONFIDENCE = 0.98
 MOST_TRANSLATIONS = 3
@@ -29,6 +32,7 @@ _PRIOR: Features = {
     "only clause": 0.5,
     "beside its lemma": 0.5,
     "shared description": -1,
+    "particle unnamed": -1,
     "named, and in roles": -0.5,
     "own tag": 5,
     "borrowed tag": 1,
@@ -39,6 +43,7 @@ _PRIOR: Features = {
     "same synset": 0.5,
     "other synset": -0.5,
     "gloss like its description": 1,
+    "own gloss like its description": 1,
     "gloss like the English one": 0.5,
     "translates its siblings": 0.5,
     "translates its Finnish description": 1,
@@ -63,6 +68,7 @@ _PRIOR: Features = {
     "in the older release": 0.5,
     "no verb": -1,
 }
+_PLAINLY_NAMED = ("first whole", "later whole", "first complement", "own tag")
 _NONE: Features = {"none": 1}
 
 Options = dict[str, Features]  # by English key
@@ -112,6 +118,7 @@ def translations(
         denied = {m.english.key for m in mentions if m.is_other_sense}
         cases.append(_Case(frameset, mentions, {key: c for key, c in found.items() if key not in denied}))
 
+    senses = Counter(frameset.lemma for frameset in framesets)
     lessons: list[Lesson] = []
     dictionary_lessons: list[Lesson] = []
     for case in cases:
@@ -120,7 +127,9 @@ def translations(
             lessons.append(_lesson(case.untagged(), answers))
         if linked and tagged:
             lessons.append(_lesson(case.tagged(), linked))
-        if (answers := linked or (set() if case.is_borrowed else tagged)) and (options := case.undescribed()):
+        answers, options = linked or (set() if case.is_borrowed else tagged), case.undescribed()
+        # FinnWordNet lacks the authors' verb. With one frameset, it has a synonym; with more, maybe not the sense.
+        if answers and options and (answers & options.keys() or senses[case.frameset.lemma] > 1):
             dictionary_lessons.append(_lesson(options, answers))
     weights = fit(lessons, _PRIOR, STIFFNESS)
     dictionary_weights = fit(dictionary_lessons, _PRIOR, STIFFNESS)
@@ -137,7 +146,9 @@ def _best(case: _Case, weights: Features, dictionary_weights: Features) -> list[
     is_described = case.frameset.lemma in words(case.frameset.native_description)
     is_doubtful = not chosen or (case.is_borrowed and not is_described and not chosen[0].candidate.synset)
     if is_doubtful and not case.named("link"):
-        return list(_chosen(case, case.undescribed(), dictionary_weights)) or chosen
+        others = list(_chosen(case, case.undescribed(), dictionary_weights))
+        if others and others[0].confidence >= LEAST_UNDESCRIBED_CONFIDENCE:
+            return others
     return chosen
 
 
@@ -146,16 +157,22 @@ def _chosen(case: _Case, options: Options, weights: Features) -> Iterator[Transl
     scores = {key: score(features, weights) for key, features in options.items()}
     ranked = sorted(options, key=lambda key: (-scores[key], key))
     verbs = {mention.english.lemma for mention in case.mentions if mention.kind == "link"}
+    clauses = {case.found[key].clause for key in case.named("link") if key in case.found}
     ceiling = MOST_CONFIDENCE
     # Senses of one verb are rivals, so the winner takes the others out of the next round.
     while ranked := [key for key in ranked if case.found[key].english.lemma not in verbs]:
-        best = case.found[ranked[0]]
+        best, features = case.found[ranked[0]], options[ranked[0]]
         chance = chances([*(scores[key] for key in ranked), weights["none"]])[0]
+        is_named = any(features.get(name) for name in _PLAINLY_NAMED)
+        if verbs:
+            is_further = best.synset and is_named and best.clause not in clauses - {""}
+            least = LEAST_FURTHER_CONFIDENCE if is_further and len(verbs) < MOST_TRANSLATIONS else 1
+        else:
+            least = LEAST_CONFIDENCE if best.synset or is_named else LEAST_UNSUPPORTED_CONFIDENCE
         confidence = round(min(chance, ceiling), 2)
-        is_named = best.naming.keys() & {"first whole", "later whole"} or options[ranked[0]].get("own tag")
-        may_follow = best.synset and is_named and chance >= LEAST_FURTHER_CONFIDENCE
-        if confidence < LEAST_CONFIDENCE or len(verbs) >= MOST_TRANSLATIONS or (verbs and not may_follow):
+        if confidence < least:
             return
         yield Translation(best, confidence)
         verbs.add(best.english.lemma)
+        clauses.add(best.clause)
         ceiling = confidence - 0.01

@@ -13,7 +13,8 @@ from lexgraph.model import Relation, Role, Roleset
 
 _ANIMATE = re.compile(r"(?:the )?(?:entity|person|creature|experiencer|animal|one who)\b(?! or thing)", re.I)
 _RECIPIENT = re.compile(r"target|recipient|student|hearer|eater|experiencer|entity|person|creature", re.I)
-_STIMULUS = re.compile(r"\b(?:cause|causing|reason|stimulus|target|object of|what)\b", re.I)
+_STIMULUS = re.compile(r"\b(?:cause|causing|reason|stimulus|object of|of what|\w+ing thing)\b", re.I)
+_EXPERIENCER = re.compile(r"^(?!.*caus).*(?:feeling|suffering|experienc)", re.I)
 _CAUSATIVE = re.compile(r"\b(?:caus|make\b|have some|let\b)", re.I)
 _PERFORMED = re.compile(r"have some\w+ \w+ed\b", re.I)
 
@@ -44,7 +45,9 @@ def reading(derived: Roleset, suffix: str, base: Roleset, are_synonyms: bool) ->
     if says_oneself(derived) and not exclusive_roles(derived):
         return Reading(derived, "reflexiveOf", base, both)
     if subject.label == "ARG1":
-        return Reading(derived, "automativeOf", base, [(subject, theirs["ARG1"])])
+        # The one who falls in love (rakastua) is the lover (rakastaa), not the loved.
+        is_state = _EXPERIENCER.search(theirs["ARG0"].description)
+        return None if is_state else Reading(derived, "automativeOf", base, [(subject, theirs["ARG1"])])
     if exclusive_roles(derived) or suffix == "-U":
         # kiinnostua and siirtyä keep an Arg0, which is not the causer: it is the other verb that adds one.
         return _causative(base, derived, may_be_transitive=False)
@@ -65,12 +68,9 @@ def _causative(causative: Roleset, base: Roleset, may_be_transitive: bool) -> Re
     twins = exclusive_roles(base)
     theme = _by_label(base).get("ARG1") if subject.label == "ARG0" and not twins else None
     causee = rest[0]
+    fixed = [(causee, role) for role in twins or [subject]]
     if causer.label == "ARGA":
-        return (
-            Reading(causative, "causativeOf", base, [(causee, role) for role in twins or [subject]])
-            if subject.label == "ARG0"
-            else None
-        )
+        return Reading(causative, "causativeOf", base, fixed) if subject.label == "ARG0" else None
     if theme and _PERFORMED.search(causative.description):
         return Reading(causative, "causativeOf", base, [(causee, theme)])  # the killer goes unnamed
     if theme and may_be_transitive and not _ANIMATE.match(causee.description):
@@ -78,7 +78,6 @@ def _causative(causative: Roleset, base: Roleset, may_be_transitive: bool) -> Re
             return Reading(causative, "causativeOf", base, [(rest[1], subject), (causee, theme)])  # syöttää
         if not _CAUSATIVE.search(causative.description):
             return None
-    fixed = [(causee, role) for role in twins or [subject]]
     if theme and _STIMULUS.search(theme.description):
         fixed.append((causer, theme))  # what frightens is what is feared
     return Reading(causative, "causativeOf", base, fixed)
