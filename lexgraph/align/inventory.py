@@ -2,14 +2,27 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache
 
 from lexgraph.keys import prefix_of
-from lexgraph.model import Frame, FrameElement, LexicalUnit, Lexicon, Member, Role, Roleset, Synset, VerbClass
+from lexgraph.model import (
+    Frame,
+    FrameElement,
+    LexicalUnit,
+    Lexicon,
+    Link,
+    Member,
+    Role,
+    Roleset,
+    Synset,
+    VerbClass,
+)
 
 
+@cache
 def folded(name: str) -> str:
-    """The form in which names are compared: sources differ in case and separators (`co_agent`, `Co-Agent`)."""
+    """How names are compared: sources differ in case and separators (`co_agent`, `Co-Agent`)."""
     return re.sub(r"[\s_-]+", "_", name.strip().casefold())
 
 
@@ -23,7 +36,7 @@ def numbered(roleset: Roleset) -> list[Role]:
 
 
 def words_of(roleset: Roleset, parts_of_speech: str = "") -> list[str]:
-    """The lemmas that evoke a roleset, folded. One without aliases goes by its predicate's lemma, as a verb."""
+    """The lemmas that evoke a roleset, folded. One without aliases goes by its own lemma, as a verb."""
     aliases = [(alias.lemma, alias.pos) for alias in roleset.aliases if not alias.argument]
     return list(
         dict.fromkeys(
@@ -56,6 +69,11 @@ class Inventory:
             for unit in frame.lexical_units:
                 self.units[folded(unit.lemma)].append((frame, unit))
         self.senses: dict[str, Synset] = {key: s for s in lexicon.synsets for key in s.sense_keys}
+        self.verb_senses: dict[str, list[tuple[int, Synset]]] = defaultdict(list)
+        for synset in lexicon.synsets:
+            if synset.key.endswith("v"):
+                for lemma, number in zip(synset.lemmas, synset.sense_numbers, strict=True):
+                    self.verb_senses[folded(lemma)].append((number, synset))
 
     def lineage(self, key: str) -> Iterator[VerbClass]:
         """A class, then its ancestors."""
@@ -64,7 +82,9 @@ class Inventory:
             key = self.classes[key].parent
 
     def top(self, key: str) -> str:
-        return list(self.lineage(key))[-1].key
+        while parent := self.classes[key].parent:
+            key = parent
+        return key
 
     def members_near(self, key: str, words: list[str]) -> list[tuple[VerbClass, Member]]:
         """The members spelt like one of `words` in the class or, failing that, elsewhere in its tree."""
@@ -76,3 +96,20 @@ class Inventory:
             if self.top(verb_class.key) == top
         ]
         return [pair for pair in found if pair[0].key == key] or found
+
+
+class Known:
+    """The links that may spread: all but the contradicted and the rejected, which are barred instead."""
+
+    def __init__(self, links: Iterable[Link]) -> None:
+        self._links: dict[tuple[str, str], dict[str, Link]] = defaultdict(dict)
+        self.barred: set[tuple[str, str]] = set()
+        for link in links:
+            if link.status == "accepted":
+                self._links[link.subject, link.relation][link.object] = link
+            else:
+                self.barred.add((link.subject, link.object))
+
+    def of(self, subject: str, relation: str) -> dict[str, Link]:
+        """By the key of their object."""
+        return self._links.get((subject, relation), {})

@@ -1,6 +1,6 @@
 """The aligner's stages, in order."""
 
-from lexgraph.align import counterparts, history, metaframes, nombank
+from lexgraph.align import counterparts, finnish, history, inference, nombank
 from lexgraph.align.inventory import Inventory
 from lexgraph.align.stated import resolve
 from lexgraph.model import Alignment, Lexicon
@@ -9,9 +9,11 @@ from lexgraph.model import Alignment, Lexicon
 def align(lexicon: Lexicon) -> Alignment:
     inventory = Inventory(lexicon)
     former_rolesets = history.trace(lexicon)
-    alignment, _ = resolve(inventory, lexicon.statements, former_rolesets)
+    alignment, locations = resolve(inventory, lexicon.statements, former_rolesets)
     alignment.former_rolesets = former_rolesets
-    alignment.metaframes = metaframes.build(inventory, alignment.links)
+    stated, alignment.links = alignment.links, []
+    _extend(alignment, inference.infer(inventory, stated, locations))
+    _extend(alignment, finnish.link(lexicon, alignment))
     _extend(alignment, nombank.link(lexicon, former_rolesets))
     return counterparts.join(lexicon, alignment)
 

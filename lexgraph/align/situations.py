@@ -2,103 +2,140 @@
 
 `Commerce_buy` and `Commerce_sell` are perspectives on `Commerce_goods-transfer`, which with the transfer of
 money makes up `Commercial_transaction`: all fold into one situation. A causative folds into its result.
-Each frame has one way up at most, so two elements of a frame never meet in one metarole.
+Each frame has one way up at most, so two participants of a frame never meet in one metarole.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from typing import NamedTuple
 
 from lexgraph.align.inventory import Inventory
-from lexgraph.keys import id_of, name_of
-from lexgraph.model import Frame
+from lexgraph.keys import name_of, owner_of
+from lexgraph.model import Frame, FrameElement, FrameRelation
+
+_DOWNWARDS = ("Causative_of", "Inchoative_of")  # FrameNet calls the cause the parent
+_SAME_PARTICIPANTS = ("Inheritance", "Using", "Perspective_on", "Subframe", *_DOWNWARDS)
 
 
 class Step(NamedTuple):
-    """One frame relation, walked from `start` to `end`."""
+    """One frame relation, walked towards the more general frame, or from a cause to its result."""
 
     kind: str
     start: str
     end: str
-    elements: dict[str, str]  # one to one
+    elements: dict[str, str]  # participants, one to one
 
 
 class View(NamedTuple):
-    """A frame as seen in a situation."""
+    """A frame as seen in its situation."""
 
     anchor: str
-    metaroles: dict[str, str]  # by element key
-    steps: tuple[Step, ...]
-
-    def route(self, element: str) -> str:
-        """How an element comes to be its metarole, as a clause; empty when it is the anchor's own."""
-        kinds = []
-        for step in self.steps:
-            if element not in step.elements:
-                return ""
-            element = step.elements[element]
-            kinds.append(step.kind)
-        return f"{id_of(element)} by {', '.join(kinds)}" if kinds else ""
+    metaroles: dict[str, str]  # by participant
+    routes: dict[str, tuple[str, ...]]  # by participant, the kinds of relation that lead to its metarole
 
 
-def is_core(inventory: Inventory, element: str) -> bool:
-    return inventory.elements[element].core_type.startswith("Core")
+def is_core(element: FrameElement) -> bool:
+    return element.core_type.startswith("Core")
 
 
-def has_verbs(frame: Frame) -> bool:
-    return any(unit.pos == "v" for unit in frame.lexical_units)
+class Situations:
+    def __init__(self, inventory: Inventory) -> None:
+        self._inventory = inventory
+        # Elements that exclude each other, as `Agent` and `Cause` do, are one participant, named by the first.
+        self.participant = {key: first for f in inventory.frames.values() for key, first in _alternatives(f)}
+        self.steps: dict[str, list[Step]] = {key: [] for key in inventory.frames}
+        for relation in inventory.relations:
+            if relation.kind in _SAME_PARTICIPANTS and {relation.parent, relation.child} <= self.steps.keys():
+                step = self._step(relation)
+                self.steps[step.start].append(step)
+        self._phases = {
+            end for r in inventory.relations if r.kind == "Precedes" for end in (r.parent, r.child)
+        }
+        self.views = {key: self._view(frame) for key, frame in inventory.frames.items()}
 
-
-def steps_from(inventory: Inventory) -> dict[str, list[Step]]:
-    """Each frame's relations towards the more general frame, or from a cause towards its result."""
-    steps = defaultdict(list)
-    for relation in inventory.relations:
-        pairs = [(child, parent) for parent, child in relation.elements]
-        start, end = relation.child, relation.parent
-        if relation.kind in ("Causative_of", "Inchoative_of"):
-            start, end, pairs = end, start, list(relation.elements)
-        pairs = [pair for pair in pairs if all(element in inventory.elements for element in pair)]
+    def _step(self, relation: FrameRelation) -> Step:
+        start, end, pairs = relation.parent, relation.child, list(relation.elements)
+        if relation.kind not in _DOWNWARDS:
+            start, end, pairs = end, start, [(child, parent) for parent, child in pairs]
+        known = self._inventory.elements
+        pairs = [pair for pair in pairs if all(key in known for key in pair)]
         elements: dict[str, str] = {}
-        for own, other in sorted(pairs, key=lambda pair: [not is_core(inventory, e) for e in pair]):
+        for pair in sorted(pairs, key=lambda pair: [not is_core(known[key]) for key in pair]):
+            own, other = (self.participant[key] for key in pair)
             if own not in elements and other not in elements.values():
                 elements[own] = other
-        if start in inventory.frames and end in inventory.frames:
-            steps[start].append(Step(relation.kind, start, end, elements))
-    return steps
+        return Step(relation.kind, start, end, elements)
 
+    def shared_core(self, step: Step) -> int:
+        return sum(is_core(self._inventory.elements[key]) for key in step.elements)
 
-def homes(inventory: Inventory) -> dict[str, View]:
-    """The situation that each frame belongs to."""
-    steps = steps_from(inventory)
-    phases = {end for r in inventory.relations if r.kind == "Precedes" for end in (r.parent, r.child)}
-
-    def folds(step: Step) -> bool:
+    def _folds(self, step: Step) -> bool:
         if step.kind == "Subframe":
-            return step.start not in phases and not has_verbs(inventory.frames[step.start])
-        shared = sum(is_core(inventory, element) for element in step.elements)
-        return shared >= {"Perspective_on": 2, "Causative_of": 1}.get(step.kind, 99)
+            has_verbs = any(unit.pos == "v" for unit in self._inventory.frames[step.start].lexical_units)
+            return not has_verbs and step.start not in self._phases
+        if step.kind == "Perspective_on":
+            return self.shared_core(step) >= 2
+        return step.kind == "Causative_of" and self.shared_core(step) >= 1
 
-    views = {}
-    for key, frame in inventory.frames.items():
+    def _view(self, frame: Frame) -> View:
+        """A participant that a relation leaves out keeps the last name it had: the `Killer` in `Death`."""
         path: list[Step] = []
-        seen = [key]
-        while ways := [step for step in steps.get(seen[-1], ()) if folds(step) and step.end not in seen]:
+        seen = [frame.key]
+        while ways := [step for step in self.steps[seen[-1]] if self._folds(step) and step.end not in seen]:
             path.append(max(ways, key=lambda step: (step.kind == "Perspective_on", len(step.elements))))
             seen.append(path[-1].end)
-        views[key] = view_along(frame, path)
-    return views
+        names, routes = {}, {}
+        for participant in dict.fromkeys(self.participant[element.key] for element in frame.elements):
+            key, depth = participant, 0
+            while depth < len(path) and key in path[depth].elements:
+                key, depth = path[depth].elements[key], depth + 1
+            names[participant] = name_of(key)
+            routes[participant] = tuple(step.kind for step in path[:depth])
+        metaroles: dict[str, str] = {}
+        for key in sorted(names, key=lambda key: -len(routes[key])):
+            metaroles[key] = f"{names[key]}_in_{frame.id}" if names[key] in metaroles.values() else names[key]
+        return View(seen[-1], metaroles, routes)
+
+    def metarole(self, element: str) -> str:
+        return self.views[owner_of(element)].metaroles[self.participant[element]]
+
+    def of_elements(self) -> dict[str, tuple[str, str]]:
+        """Each element's situation and metarole."""
+        return {key: (self.views[owner_of(key)].anchor, self.metarole(key)) for key in self.participant}
+
+    def related(self) -> dict[str, dict[str, float]]:
+        """For each element, those one relation away, and those that have its metarole in its situation."""
+        groups: dict[object, list[str]] = defaultdict(list)
+        alternatives: dict[str, list[str]] = defaultdict(list)
+        for element, participant in self.participant.items():
+            alternatives[participant].append(element)
+        for view in self.views.values():
+            for participant, metarole in view.metaroles.items():
+                groups[view.anchor, metarole] += alternatives[participant]
+        for steps in self.steps.values():
+            for step in steps:
+                for own, other in step.elements.items():
+                    groups[own, other] = alternatives[own] + alternatives[other]
+        found: dict[str, dict[str, float]] = defaultdict(dict)
+        for group in groups.values():
+            for one in group:
+                found[one] |= {
+                    other: 1.0 for other in group if self.participant[other] != self.participant[one]
+                }
+        return found
 
 
-def view_along(frame: Frame, path: list[Step]) -> View:
-    """An element that a relation leaves out keeps the last name it had: the `Killer` in `Death`."""
-    reached = {}
-    for element in frame.elements:
-        key, depth = element.key, 0
-        while depth < len(path) and key in path[depth].elements:
-            key, depth = path[depth].elements[key], depth + 1
-        reached[element.key] = (depth, name_of(key))
-    metaroles: dict[str, str] = {}
-    taken: Counter[str] = Counter()
-    for key, (_, name) in sorted(reached.items(), key=lambda item: -item[1][0]):
-        metaroles[key] = f"{name}_in_{frame.id}" if taken[name] else name
-        taken[name] += 1
-    return View(path[-1].end if path else frame.key, metaroles, tuple(path))
+def _alternatives(frame: Frame) -> list[tuple[str, str]]:
+    """Each element with its participant. `Items` goes with `Item_1`; `Area`, which excludes many, with none."""
+    core = [element for element in frame.elements if is_core(element)]
+    rivals = {
+        one.key: [e.key for e in core if one.key in e.excludes or e.key in one.excludes] for one in core
+    }
+    first = {element.key: element.key for element in frame.elements}
+    for key, others in rivals.items():
+        if len(others) == 1 and rivals[others[0]] == [key]:
+            first[key] = min(
+                key, others[0], key=lambda key: (name_of(key) != "Agent", list(first).index(key))
+            )
+        elif len(others) == 2 and min(others).endswith("_1") and first[min(others)] == min(others):
+            first[key] = min(others)
+    return list(first.items())

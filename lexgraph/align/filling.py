@@ -1,0 +1,209 @@
+"""Which slot each role fills, in each frame or class where its roleset has a seat.
+
+1. A fixed guess compares each role with each slot, by their words and their examples.
+2. The stated links that the guess finds plausible teach a model. Trained on all of them it would learn
+   their errors, which are systematic: most were composed from one old table.
+3. The model scores the pairs, and then again, knowing where the frame's other rolesets have put their roles.
+   So like roles end up together even where no definition decides.
+
+After each pass, roles compete for slots, so that a roleset's roles take distinct ones.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from lexgraph.align.grid import AMONG_MATES, SHARED, Grid, Seat, Table
+from lexgraph.align.learning import Flags, Floats, Matrix, crossed, fit_choice, matrix, softmax_in_group
+from lexgraph.align.profiles import Profile
+
+_GUESS = {
+    "core": 1.5,
+    "names": 6.0,
+    "kinds": 1.5,
+    "thematic": 1.5,
+    "share of positions": 4.5,
+    "own verb": 4.5,
+}
+_PRIOR = {
+    "core": 2.0,
+    "extra-thematic": -0.5,
+    "unexemplified": 0.0,
+    "log examples": 0.0,
+    "names": 5.0,
+    "words": 2.0,
+    "positions": 2.0,
+    "kinds": 0.5,
+    "thematic": 1.0,
+    "share of positions": 1.0,
+    "share of kinds": 0.0,
+    "own verb": 1.0,
+}
+_PRIOR_AMONG_MATES = {"taken": 0.0, "carried": 1.0} | {f"mates' {aspect}": 0.5 for aspect in AMONG_MATES}
+PLAUSIBLE = 0.1
+SELF_TAUGHT = 2.0
+STATED_LOG_ODDS = 2.0
+CERTAIN_LOG_ODDS = 30.0
+NO_SLOT_ODDS = 0.02
+POOR_FIT = 0.0
+TEMPER = 1.0
+ROUNDS = 2
+TWINS = 5.0
+CUE_FIRMNESS = 20.0
+# L-BFGS converges slowly unless the few dense features weigh about as much as the many cues.
+_DENSE_SCALE = 5.0
+
+
+class Evidence(NamedTuple):
+    stated: Table
+    certain: Table = {}  # 1 for a link that the user accepted, -1 for one that is barred
+    own_verb: Table = {}  # from the owner's examples of the roleset's very verb
+    related: Table = {}  # by slot, the slots of other owners that are the same participant
+    metaroles: Mapping[str, tuple[str, str]] = {}  # by slot, its situation and its name there
+    noisy: bool = False
+
+
+Fillings = dict[Seat, dict[tuple[str, str], float]]  # the chance of each (role, slot) that has any
+
+
+def fill(
+    seats: list[Seat],
+    roles: Mapping[str, Sequence[Profile]],
+    slots: Mapping[str, Sequence[Profile]],
+    evidence: Evidence,
+    among_mates: bool = True,
+) -> Fillings:
+    seats = [seat for seat in seats if roles[seat.roleset] and slots[seat.owner]]
+    if not seats:
+        return {}
+    grid = Grid(seats, roles, slots)
+    features = _features(grid, evidence)
+    stated = grid.lookup(evidence.stated) > 0
+    right = stated
+    if evidence.noisy:
+        guess = _one_to_one(grid, sum(weight * features[name] for name, weight in _GUESS.items()))
+        right = stated & (guess > PLAUSIBLE)
+        right |= (
+            (guess > SELF_TAUGHT)
+            & (grid.weight[grid.seat] > 0.7)
+            & (np.bincount(grid.choice, right) == 0)[grid.choice]
+        )
+    model = _Model(grid, right)
+    given = STATED_LOG_ODDS * (stated if evidence.noisy else 3 * stated) + CERTAIN_LOG_ODDS * grid.lookup(
+        evidence.certain
+    )
+
+    def chances_now(more=0) -> Floats:
+        scores = model.scores(features)
+        floor = np.quantile(scores[right], POOR_FIT) if POOR_FIT and right.any() else None
+        return _one_to_one(grid, TEMPER * (scores + given + more), floor and floor * TEMPER)
+
+    model.fit(features, _PRIOR)
+    chances = chances_now()
+    for round_ in range(ROUNDS * among_mates):
+        features |= grid.among_mates(chances) | {"carried": grid.carried(chances, evidence.related)}
+        if round_ == 0:
+            model.fit(features, _PRIOR | _PRIOR_AMONG_MATES)
+        chances = chances_now(
+            TWINS * (grid.among_twins(chances, evidence.metaroles)) if evidence.metaroles else 0
+        )
+    found: Fillings = defaultdict(dict)
+    kept = np.flatnonzero(chances > 0.03)
+    for seat, role, slot, chance in zip(
+        *(a[kept].tolist() for a in (grid.seat, grid.role, grid.slot, chances)), strict=True
+    ):
+        found[grid.seats[seat]][grid.roles[role].key, grid.slots[slot].key] = chance
+    return dict(found)
+
+
+def _features(grid: Grid, evidence: Evidence) -> dict[str, Floats]:
+    examples = [sum(root**2 for root in slot.positions.values()) for slot in grid.slots]
+    return {
+        "core": grid.of_slots(["Core" in slot.cues for slot in grid.slots]),
+        "extra-thematic": grid.of_slots(["Extra-Thematic" in slot.cues for slot in grid.slots]),
+        "unexemplified": grid.of_slots([not count for count in examples]),
+        "log examples": _behind_best(grid, np.log1p(grid.of_slots(examples))),
+        **{aspect: grid.cosines(aspect) for aspect in SHARED},
+        "share of positions": grid.share_of_examples("positions"),
+        "share of kinds": grid.share_of_examples("kinds"),
+        "own verb": grid.lookup(evidence.own_verb),
+    }
+
+
+def _behind_best(grid: Grid, values: Floats) -> Floats:
+    return values - np.maximum.reduceat(values, np.flatnonzero(np.diff(grid.choice, prepend=-1)))[grid.choice]
+
+
+class _Model:
+    """A weight for each feature, and one for each pair of cues: the tag DIR with a slot called Source."""
+
+    def __init__(self, grid: Grid, right: Flags) -> None:
+        self.grid = grid
+        self.taught = np.flatnonzero((np.bincount(grid.choice, right) > 0)[grid.choice])
+        self.right = right[self.taught]
+        self.role_cues, is_thematic = _cues(grid.roles, least=25)
+        self.slot_cues, _ = _cues(grid.slots, least=6)
+        # Nearly every role with a stated link has a thematic role, but half of the others have none.
+        self.blinded = grid.seat[self.taught] % 3 == 0
+        of_roles = self.role_cues[grid.role[self.taught]]
+        of_roles.data[is_thematic[of_roles.indices] & np.repeat(self.blinded, np.diff(of_roles.indptr))] = 0
+        pairs = crossed(of_roles, self.slot_cues[grid.slot[self.taught]])
+        self.attested = np.flatnonzero(np.bincount(pairs[self.right].indices, minlength=pairs.shape[1]) >= 3)
+        self.cue_pairs = pairs[:, self.attested]
+
+    def fit(self, features: dict[str, Floats], prior: dict[str, float]) -> None:
+        dense = np.column_stack(
+            [features[name][self.taught] * ~(self.blinded & ("thematic" in name)) for name in prior]
+        )
+        sizes = [len(prior), len(self.attested)]
+        weights = fit_choice(
+            sparse.hstack([sparse.csr_array(dense * _DENSE_SCALE), self.cue_pairs], format="csr"),
+            np.unique(self.grid.choice[self.taught], return_inverse=True)[1],
+            self.right,
+            np.concatenate([np.array(list(prior.values())) / _DENSE_SCALE, np.zeros(sizes[1])]),
+            np.repeat([_DENSE_SCALE**2, CUE_FIRMNESS], sizes),
+        )
+        self.weights = dict(zip(prior, (weights[: sizes[0]] * _DENSE_SCALE).tolist(), strict=True))
+        table = np.zeros((self.role_cues.shape[1], self.slot_cues.shape[1]), np.float32)
+        table.flat[self.attested] = weights[sizes[0] :]
+        self.by_cues = self.grid.products(self.role_cues.toarray(), self.slot_cues @ table.T)
+
+    def scores(self, features: dict[str, Floats]) -> Floats:
+        return self.by_cues + sum(weight * features[name] for name, weight in self.weights.items())
+
+
+def _cues(profiles: list[Profile], least: int) -> tuple[Matrix, Flags]:
+    """The cues that at least `least` of the profiles have, and which of them are thematic roles."""
+    bags = []
+    for profile in profiles:
+        bag = {**profile.cues, **profile.number, **profile.tag}
+        for aspect in ("thematic", "positions", "kinds", "names"):
+            values = getattr(profile, aspect)
+            most = max(values.values(), default=1)
+            bag |= {f"{aspect} {name}": value / most for name, value in values.items()}
+        bags.append(bag)
+    columns: dict[str, int] = {}
+    rows = matrix(bags, columns)
+    common = np.bincount(rows.indices, minlength=len(columns)) >= least
+    return rows[:, np.flatnonzero(common)], np.array([name.startswith("thematic") for name in columns], bool)[
+        common
+    ]
+
+
+def _one_to_one(grid: Grid, scores: Floats, floor: float | None = None) -> Floats:
+    """Each pair's chance when a role takes one slot or none, and a slot one role: by belief propagation."""
+    odds = softmax_in_group(scores, grid.choice) / NO_SLOT_ODDS
+    if floor is not None:
+        odds = 1 / (1 / np.maximum(odds, 1e-30) + np.exp(np.minimum(floor - scores, 60)))
+    live = np.flatnonzero(odds > 1e-3)
+    odds, choice, place = odds[live], grid.choice[live], grid.place[live]
+    bids = odds
+    for _ in range(8):
+        asks = odds / (1 + np.bincount(choice, bids)[choice] - bids)
+        bids = odds / (1 + np.bincount(place, asks)[place] - asks)
+    chances = np.zeros(len(scores))
+    chances[live] = bids / (1 + np.bincount(choice, bids)[choice])
+    return chances
