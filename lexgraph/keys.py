@@ -1,8 +1,8 @@
 """Keys: the sources' own ids, made unique by a prefix.
 
 `pb:buy.01`, `fi:ostaa.1`, `nb:sale.01`, `vn:get-13.5.1` and `fn:Commerce_buy` are keys. A role's key is its
-owner's and its name: `pb:buy.01.ARG0`, `vn:get-13.5.1.Agent`, `fn:Commerce_buy.Buyer`. Where a source uses one
-id twice, the second bearer's key ends in `~2`. A key is also the thing's prefixed name in SPARQL.
+owner's and its name: `pb:buy.01.ARG0`, `vn:get-13.5.1.Agent`, `fn:Commerce_buy.Buyer`. Where a source uses
+one id twice, the second bearer's key ends in `~2`. A key is also the thing's prefixed name in SPARQL.
 """
 
 from collections.abc import Container

@@ -1,4 +1,4 @@
-"""Frozen records in the linguist's words. A field named `key`, or said to hold keys, follows `lexgraph.keys`."""
+"""Frozen records in the linguist's words. Keys are as `lexgraph.keys` defines them."""
 
 from __future__ import annotations
 
@@ -230,6 +230,7 @@ class Frame(NamedTuple):
     core_sets: tuple[tuple[str, ...], ...] = ()  # keys
     semantic_types: tuple[str, ...] = ()
     examples: tuple[Example, ...] = ()
+    sentences: tuple[Example, ...] = ()  # from running text, where a verb evokes it; for the aligner alone
 
 
 class FrameRelation(NamedTuple):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from lexgraph import ingest
 from lexgraph.align import align
-from lexgraph.errors import GraphError
+from lexgraph.errors import GraphError, SourceError
 from lexgraph.model import Alignment, Lexicon
 from lexgraph.ontology.framenet import write_framenet
 from lexgraph.ontology.iris import Iris
@@ -40,6 +40,7 @@ def build_graph(
             for archive in archives:
                 progress(f"Reading {archive.source}")
                 lexicon.add(ingest.read(archive))
+            _check_wordnet_release(lexicon)
             parts = Parts(build.triples_folder, iris)
 
             progress("Writing the sources' triples")
@@ -70,6 +71,14 @@ def build_sample(folder: Path) -> None:
     build_graph(
         folder, [Archive(name, sample / name, "sample") for name in PINS], None, Iris(), lambda step: None
     )
+
+
+def _check_wordnet_release(lexicon: Lexicon) -> None:
+    version = lexicon.versions.get("wordnet", "3.0")
+    if "omw" in lexicon.versions and version not in ("3.0", "sample"):
+        raise SourceError(
+            f"omw numbers its synsets as WordNet 3.0 does, not {version}: leave it out with --only"
+        )
 
 
 def _write_lexicon(parts: Parts, lexicon: Lexicon) -> None:

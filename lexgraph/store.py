@@ -33,6 +33,7 @@ class Part(NamedTuple):
     graph: str  # a source's name, `inferred`, `findings`, `metadata` and so on
     reveals: tuple[str, ...]
     triples: int
+    overlaps: bool = False  # whether another part may hold some of the same triples
 
 
 class Build:
@@ -49,7 +50,9 @@ class Build:
             message = f"the graph in {graph_folder} cannot be read ({error}): run `lexgraph build`"
             raise GraphError(message) from error
         self.base: str = manifest["base"]
-        self.parts = [Part(file, graph, tuple(reveals), n) for file, graph, reveals, n in manifest["parts"]]
+        self.parts = [
+            Part(file, graph, tuple(reveals), *rest) for file, graph, reveals, *rest in manifest["parts"]
+        ]
 
     def __del__(self) -> None:
         if hasattr(self, "_manifest_file"):

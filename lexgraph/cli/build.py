@@ -41,6 +41,5 @@ def build(only: str | None, source: dict[str, str], base: str, skip_bad_files: b
     counts = graph.finding_counts()
     if skipped := sum(count for (_, code), count in counts.items() if code == "file-skipped"):
         note(f"Skipped {skipped} bad files or rows: `lexgraph findings --code file-skipped` lists them.")
-    note(
-        f"Built {folder} in {time.monotonic() - start:.0f} s. `lexgraph findings` lists {counts.total():,} defects."
-    )
+    seconds = time.monotonic() - start
+    note(f"Built {folder} in {seconds:.0f} s. `lexgraph findings` lists {counts.total():,} defects.")

@@ -32,9 +32,8 @@ def metaframe(id: str, every: bool, output_format: str) -> None:
         answer("csv", ("metaframe", "roleset", "is_subject", *Binding._fields), rows)
     else:
         for each in shown:
-            say(
-                f"{each.id}: {each.member_count} rolesets; * marks the subject\n\n{grid(each, each.members)}\n"
-            )
+            say(f"{each.id}: {each.member_count} rolesets; * marks the subject\n")
+            say(grid(each, each.members) + "\n")
         if others := found[len(shown) :]:
             say(f"Also in {', '.join(each.id for each in others)}")
 

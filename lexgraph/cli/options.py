@@ -49,6 +49,17 @@ def answering(command: F) -> F:
     return format_option(place_options("graph", "endpoint")(command))
 
 
+def sharing_options(command: F) -> F:
+    """The options of a command that lets the graph leave the machine."""
+    only = click.option(
+        "--only", metavar="NAME,…", help="These sources alone, and nothing that reveals another."
+    )
+    corpus = click.option(
+        "--corpus", "corpora", metavar="NAME", multiple=True, help="Include this corpus's words."
+    )
+    return only(corpus(command))
+
+
 def place(name: str) -> str | None:
     """What the user gave on the command line. `lexgraph.places` supplies the rest."""
     given: str | None = click.get_current_context().meta.get(f"lexgraph.{name}")

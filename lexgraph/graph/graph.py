@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
 from typing import cast
 
 from pyoxigraph import NamedNode
 
-from lexgraph.errors import LexgraphError
+from lexgraph.errors import GraphError, LexgraphError
 from lexgraph.graph import findings, metaframes
 from lexgraph.graph.framenet import Frame
 from lexgraph.graph.links import Source
@@ -18,7 +20,8 @@ from lexgraph.graph.search import Hit, search
 from lexgraph.graph.verbnet import VerbClass
 from lexgraph.ontology.terms import LG, RDF
 from lexgraph.places import PathLike
-from lexgraph.sparql.connection import Connection
+from lexgraph.sparql.connection import Connection, Embedded
+from lexgraph.store import Build
 
 
 class Graph:
@@ -67,6 +70,21 @@ class Graph:
     def translate(self, id: str, to: str | None = None) -> list[metaframes.Translation]:
         """Best first. Without `to`, into every other language."""
         return metaframes.translate(self.roleset(id), to.strip().lower() if to else None)
+
+    def export(
+        self, path: PathLike, only: Iterable[str] | str | None = None, corpora: Iterable[str] = ()
+    ) -> None:
+        """Write a file, in the format of its extension. A corpus's words go in only if it is named."""
+        from lexgraph.export.files import export
+
+        export(self.build, Path(path).expanduser(), only, corpora)
+
+    @property
+    def build(self) -> Build:
+        """The local build, whose files exports and corpus answers start from."""
+        if not isinstance(self.connection, Embedded):
+            raise GraphError("this needs the built graph's own files: give its folder instead of an endpoint")
+        return self.connection.build
 
     def sources(self) -> list[Source]:
         """Versions, licences and counts: of each source, and of what the build derived."""

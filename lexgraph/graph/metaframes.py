@@ -200,15 +200,14 @@ def _joined(ours: Binding, theirs: Binding) -> str:
 
 def _seats(roleset: Roleset) -> dict[str, tuple[str, int]]:
     """By metaframe, the roleset's membership and its closeness in thousandths, so that ties are exact."""
-    rows = roleset.connection.select(
-        f"SELECT ?f ?m ?c WHERE {{ ?m {LG.roleset} <{roleset.iri}> . ?m {LG.metaframe} ?f ; {LG.closeness} ?c }}"
-    )
+    pattern = f"?m {LG.roleset} <{roleset.iri}> ; {LG.metaframe} ?f ; {LG.closeness} ?c"
+    rows = roleset.connection.select(f"SELECT ?f ?m ?c WHERE {{ {pattern} }}")
     return {metaframe: (member, round(float(closeness) * 1000)) for metaframe, member, closeness in rows}
 
 
 @dataclass(frozen=True)
 class Translation:
-    """A roleset in another language. Iterating gives the argument pairs, with the asked roleset on the left."""
+    """A roleset in another language. It iterates its pairs, with the asked roleset on the left."""
 
     roleset: Roleset
     link: Link

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from lexgraph.ingest import framenet_text
 from lexgraph.ingest.framenet_markup import plain_text, split_definition
 from lexgraph.ingest.xml import Element, documents
 from lexgraph.keys import role_key, unused
@@ -49,6 +50,8 @@ def read(archive: Archive) -> Lexicon:
         lexicon.frame_relations += _relations(archive.source, name, root, keys, lexicon.findings)
     for _, root in documents(archive, "semTypes.xml", root=NS + "semTypes"):
         lexicon.semantic_types += map(_semantic_type, root.iterchildren(NS + "semType"))
+    text = framenet_text.sentences(archive)
+    lexicon.frames = [frame._replace(sentences=tuple(text.get(frame.key, ()))) for frame in lexicon.frames]
     return lexicon
 
 

@@ -27,6 +27,7 @@ def write_sense(out: Writer, sense: str, concept: str, lemma: str, pos: str, lan
 
 def _entry(out: Writer, lemma: str, pos: str, language: str) -> str:
     entry = out.term(f"entry:{language}/{lemma.replace(' ', '_')}-{pos}")
+    out = out.shared
     if not out.is_new(entry):
         return entry
     form, words = under(entry, "form"), lemma.split()
@@ -47,5 +48,5 @@ def _entry(out: Writer, lemma: str, pos: str, language: str) -> str:
 def write_subterm(out: Writer, phrase: str, pos: str, verb: str, language: str) -> None:
     """Say which verb a multi-word entry is built on, where that is not simply its first word."""
     entry, subterm = _entry(out, phrase.replace("_", " "), pos, language), _entry(out, verb, "v", language)
-    if entry != subterm and out.is_new(entry + subterm):
-        out.add(entry, (DECOMP.subterm, subterm))
+    if entry != subterm:
+        out.shared.add(entry, (DECOMP.subterm, subterm))

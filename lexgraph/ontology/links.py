@@ -19,7 +19,7 @@ def write_links(parts: Parts, links: Iterable[Link]) -> None:
         if link.origin == "stated":
             # Each source's graph holds the whole link, so that leaving out one loses nothing of the other's.
             for source in link.sources:
-                _write_link(parts.writer(source, source, *ends), node, link, [source])
+                _write_link(parts.writer(source, source, *ends).shared, node, link, [source])
             out = parts.writer(link.sources[0], *link.sources, *ends)
         else:
             out = parts.writer(GRAPH_OF_ORIGIN[link.origin], *link.sources, *ends)

@@ -9,10 +9,12 @@ from lexgraph.ontology.terms import LG, PMO, PMOVN, RDFS, boolean, integer, quot
 from lexgraph.ontology.writer import Parts, Writer
 
 # PreMOn has individuals for these thematic roles only.
-_PREMON_ROLES = """actor agent asset attribute beneficiary cause coAgent coPatient coTheme destination duration
-    experiencer extent finalTime frequency goal initialLocation initialTime instrument location material participant
-    patient pivot place predicate product recipient reflexive result source stimulus theme time topic trajectory
-    undergoer value"""
+_PREMON_ROLES = """
+    actor agent asset attribute beneficiary cause coAgent coPatient coTheme destination duration
+    experiencer extent finalTime frequency goal initialLocation initialTime instrument location material
+    participant patient pivot place predicate product recipient reflexive result source stimulus theme
+    time topic trajectory undergoer value
+"""
 _THEMATIC_ROLES = {name.lower(): PMOVN[name] for name in _PREMON_ROLES.split()}
 _CONSTITUENTS = {
     name: PMOVN[f"{name.title()}SynItem"] for name in ("NP", "VERB", "PREP", "ADJ", "ADV", "LEX")

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from urllib.parse import quote
 
@@ -17,14 +17,19 @@ _BUFFERED_LINES = 20_000
 class Writer:
     """Writes one part. `term` turns a key into its IRI."""
 
-    def __init__(self, parts: "Parts", path: Path) -> None:
+    def __init__(self, parts: "Parts", path: Path, graph: str, reveals: frozenset[str]) -> None:
         self.term = parts.term
         self.triples = 0
         self.instances: Counter[str] = Counter()
-        self._words = parts.words
-        self._path = path
+        self.path = path
+        self._parts, self._graph, self._reveals = parts, graph, reveals
         self._lines: list[str] = []
         self._seen: set[str] = set()
+
+    @cached_property
+    def shared(self) -> "Writer":
+        """This part's companion, for triples that another source may hold as well."""
+        return self._parts.writer(self._graph, *self._reveals, overlaps=True)
 
     def node(self, subject: str, types: tuple[str, ...], *pairs: tuple[str, str | None]) -> None:
         """Describe a thing, counting it under its first type."""
@@ -43,7 +48,7 @@ class Writer:
 
     def findable(self, subject: str, *spellings: str) -> None:
         keys = [key for key in map(search_key, spellings) if key]
-        self._words.update(keys)
+        self._parts.words.update(keys)
         self.each(subject, LG.searchKey, map(quoted, keys))
 
     def is_new(self, thing: str) -> bool:
@@ -54,7 +59,7 @@ class Writer:
         return True
 
     def flush(self) -> None:
-        with self._path.open("ab") as file:
+        with self.path.open("ab") as file:
             file.write("".join(self._lines).encode())
         self.triples += len(self._lines)
         self._lines.clear()
@@ -69,15 +74,15 @@ class Parts:
         self.instances: dict[str, Counter[str]] = {}
         self._folder = folder
         self._minted: Counter[str] = Counter()
-        self._open: dict[tuple[str, frozenset[str]], tuple[str, Writer]] = {}
+        self._open: dict[tuple[str, frozenset[str], bool], Writer] = {}
 
-    def writer(self, graph: str, *reveals: str) -> Writer:
+    def writer(self, graph: str, *reveals: str, overlaps: bool = False) -> Writer:
         """The part of a named graph that may be shared only together with these sources."""
-        part = graph, frozenset(reveals)
+        part = graph, frozenset(reveals), overlaps
         if part not in self._open:
             name = f"{len(self.closed) + len(self._open):03}-{quote(graph, safe='')}.nt"
-            self._open[part] = name, Writer(self, self._folder / name)
-        return self._open[part][1]
+            self._open[part] = Writer(self, self._folder / name, graph, part[1])
+        return self._open[part]
 
     def source(self, name: str) -> Writer:
         """The part that holds a source's own content."""
@@ -91,10 +96,10 @@ class Parts:
     def close(self) -> list[Part]:
         """Finish the parts opened since the last call, and return them."""
         parts = []
-        for (graph, reveals), (name, writer) in self._open.items():
+        for (graph, reveals, overlaps), writer in self._open.items():
             writer.flush()
             self.instances.setdefault(graph, Counter()).update(writer.instances)
-            parts.append(Part(name, graph, tuple(sorted(reveals)), writer.triples))
+            parts.append(Part(writer.path.name, graph, tuple(sorted(reveals)), writer.triples, overlaps))
         self._open.clear()
         self.closed += parts
         return parts

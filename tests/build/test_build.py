@@ -1,0 +1,143 @@
+"""A build either ends whole or leaves the last graph answering."""
+
+import hashlib
+import json
+import os
+import random
+import resource
+import shutil
+import subprocess
+import sys
+import time
+
+import pytest
+
+import lexgraph
+from lexgraph.errors import GraphError, InputError
+from lexgraph.store import FORMAT_VERSION
+
+
+def build_command(folder, sources):
+    own = [argument for name, path in sources.items() for argument in ("--source", f"{name}={path}")]
+    return [sys.executable, "-m", "lexgraph", "build", "--graph", str(folder), *own]
+
+
+def triples(graph):
+    return sorted(str(quad) for quad in graph.build.store)
+
+
+def builds(folder):
+    return list(folder.glob("build-*"))
+
+
+@pytest.fixture
+def built(tmp_path, sample_graph_folder):
+    return shutil.copytree(sample_graph_folder, tmp_path / "graph")
+
+
+@pytest.fixture
+def with_bad_file(tmp_path, sample_sources):
+    copy = shutil.copytree(sample_sources["propbank"], tmp_path / "propbank")
+    (copy / "frames" / "zap.xml").write_text('<frameset>\n<predicate lemma="zap">\n</frameset>')
+    return sample_sources | {"propbank": copy}
+
+
+def test_the_same_sources_give_the_same_triples(tmp_path, sample_sources):
+    for seed in "12":
+        env = os.environ | {"PYTHONHASHSEED": seed}
+        subprocess.run(
+            build_command(tmp_path / seed, sample_sources), env=env, check=True, capture_output=True
+        )
+    assert triples(lexgraph.open(tmp_path / "1")) == triples(lexgraph.open(tmp_path / "2"))
+
+
+def test_an_ill_formed_file_stops_the_build_and_loses_nothing(built, with_bad_file):
+    with pytest.raises(InputError, match=r"zap\.xml:3: ill-formed"):
+        lexgraph.build(built, source=with_bad_file)
+    assert lexgraph.open(built).align("buy.01", "sell.01")
+    assert len(builds(built)) == 1
+
+
+def test_a_skipped_file_is_a_finding(tmp_path, with_bad_file):
+    graph = lexgraph.build(tmp_path / "graph", source=with_bad_file, skip_bad_files=True)
+    assert [(found.file, found.line) for found in graph.findings("file-skipped")] == [("frames/zap.xml", 3)]
+
+
+def test_a_killed_build_leaves_the_last_graph(built, sample_sources):
+    delays = random.Random(1)
+    for step in ("Reading propbank", "Writing", "Resolving", "Loading", "Loading"):
+        with subprocess.Popen(
+            build_command(built, sample_sources), stderr=subprocess.PIPE, text=True
+        ) as build:
+            assert any(line.startswith(step) for line in build.stderr)
+            time.sleep(delays.uniform(0, 0.05))
+            build.kill()
+        assert lexgraph.open(built).align("buy.01", "sell.01")
+    lexgraph.build(built, source=sample_sources)
+    assert len(builds(built)) == 1
+
+
+def test_a_full_disk_gives_one_line_and_leaves_the_last_graph(built, sample_sources):
+    def limit_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))
+
+    result = subprocess.run(
+        build_command(built, sample_sources), preexec_fn=limit_files, capture_output=True, text=True
+    )
+    assert result.returncode == 1 and "the last build is untouched" in result.stderr.splitlines()[-1]
+    assert lexgraph.open(built).align("buy.01", "sell.01")
+    assert len(builds(built)) == 1
+
+
+def test_a_reader_carries_on_through_rebuilds(built, sample_sources):
+    reader = lexgraph.open(built)
+    for _ in range(2):
+        lexgraph.build(built, source=sample_sources, only=["verbnet"])
+    assert reader.align("buy.01", "sell.01") and reader.search("byu")
+    assert not reader.build.is_current()
+    assert [source.id for source in lexgraph.open(built).sources() if source.version] == ["verbnet"]
+
+
+def test_two_builds_at_once_do_no_harm(tmp_path, sample_sources):
+    both = [
+        subprocess.Popen(build_command(tmp_path, sample_sources), stderr=subprocess.DEVNULL) for _ in "12"
+    ]
+    assert [build.wait() for build in both] == [0, 0]
+    assert lexgraph.open(tmp_path).align("buy.01", "sell.01")
+
+
+def test_a_build_leaves_other_files_in_its_folder_alone(tmp_path, sample_sources):
+    (tmp_path / "build-notes").mkdir()
+    lexgraph.build(tmp_path, source=sample_sources, only="propbank")
+    assert (tmp_path / "build-notes").is_dir()
+
+
+@pytest.mark.parametrize(
+    "only", ["propbank", "finnish", "framenet,semlink", "omw", "nombank,propbank-history"]
+)
+def test_any_choice_of_sources_builds(tmp_path, sample_sources, only):
+    graph = lexgraph.build(tmp_path, source=sample_sources, only=only)
+    assert {source.id for source in graph.sources() if source.version} == set(only.split(","))
+
+
+def test_instances_go_under_the_base(tmp_path, sample_sources):
+    graph = lexgraph.build(tmp_path, source=sample_sources, base="https://example.org/verbs")
+    assert graph.roleset("myydä.1").iri == "https://example.org/verbs/fi/myydä.1"
+    assert not any("lexgraph/id/" in triple or "_:" in triple.split('"')[0] for triple in triples(graph))
+    with pytest.raises(lexgraph.LexgraphError, match="cannot be a base"):
+        lexgraph.build(tmp_path, source=sample_sources, base="my verbs")
+
+
+def test_a_stale_graph_names_the_command_that_makes_it_again(built):
+    [manifest] = built.glob("build-*/manifest.json")
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": FORMAT_VERSION - 1}))
+    with pytest.raises(GraphError, match="run `lexgraph build`"):
+        lexgraph.open(built)
+
+
+def test_a_change_to_the_model_raises_the_format_version(sample_graph):
+    terms = sample_graph.connection.select(
+        "SELECT DISTINCT ?t { { ?s ?t ?o } UNION { ?s a ?t } } ORDER BY ?t"
+    )
+    fingerprint = hashlib.sha256(repr(list(terms)).encode()).hexdigest()[:12]
+    assert (FORMAT_VERSION, fingerprint) == (1, "TODO"), "raise FORMAT_VERSION, then record the new pair here"

@@ -1,0 +1,133 @@
+"""Other tools read each export back, and `--only` lets nothing of a left-out source through."""
+
+import csv
+import gzip
+import shutil
+import subprocess
+
+import networkx
+import pyoxigraph
+import pytest
+import rdflib
+
+import lexgraph
+from lexgraph.errors import LexgraphError
+from lexgraph.ontology.iris import DEFAULT_BASE
+
+RDFLIB = {"nq": "nquads", "nt": "nt", "ttl": "turtle", "jsonld": "json-ld", "rdf": "xml"}
+RAPPER = {"nq": "nquads", "nt": "ntriples", "ttl": "turtle", "rdf": "rdfxml"}
+MARKUP = '=1+1 <b>"&amp;</b> \\ . ä'
+
+
+def read(data, syntax):
+    dataset = rdflib.Dataset()
+    dataset.parse(data=data, format=syntax)
+    return {quad[:3] for quad in dataset.quads()}
+
+
+@pytest.fixture(scope="module")
+def graph(tmp_path_factory, sample_sources):
+    folder = tmp_path_factory.mktemp("export")
+    finnish = shutil.copytree(sample_sources["finnish"], folder / "finnish")
+    [definitions] = finnish.rglob("pb-defs.tsv")
+    with definitions.open("a", encoding="utf-8") as file:
+        file.write("\t".join(["o<u>do·lla ½", "1", MARKUP, *["NULL"] * 8]) + "\n")
+    return lexgraph.build(folder / "graph", source=sample_sources | {"finnish": finnish})
+
+
+@pytest.fixture(scope="module")
+def stored(graph):
+    return read(graph.build.store.dump(format=pyoxigraph.RdfFormat.N_QUADS), "nquads")
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+@pytest.mark.parametrize("extension", RDFLIB)
+def test_rdflib_reads_back_the_same_triples(graph, stored, tmp_path, extension):
+    graph.export(tmp_path / f"graph.{extension}.gz")
+    assert (
+        read(gzip.decompress((tmp_path / f"graph.{extension}.gz").read_bytes()), RDFLIB[extension]) == stored
+    )
+
+
+@pytest.mark.skipif(not shutil.which("rapper"), reason="needs rapper, from raptor2-utils")
+@pytest.mark.parametrize("extension", RAPPER)
+def test_rapper_reads_back_the_same_triples(graph, stored, tmp_path, extension):
+    graph.export(tmp_path / f"graph.{extension}")
+    command = ["rapper", "-q", "-i", RAPPER[extension], "-o", "ntriples", tmp_path / f"graph.{extension}"]
+    lines = subprocess.run(command, capture_output=True, check=True).stdout
+    assert read(lines, "nt") == stored
+    assert extension == "nq" or lines.count(b"\n") == len(stored)
+
+
+def test_nquads_has_a_graph_for_each_source_with_its_licence(graph, tmp_path):
+    graph.export(tmp_path / "graph.nq")
+    quads = list(pyoxigraph.parse(path=tmp_path / "graph.nq"))
+    graphs = {quad.graph_name.value.rpartition("/")[2] for quad in quads}
+    assert {"propbank", "verbnet", "framenet", "semlink", "finnish", "inferred", "metadata"} <= graphs
+    licences = {q.subject.value: q.object.value for q in quads if q.predicate.value.endswith("terms/license")}
+    assert "by-sa/4.0" in licences[f"{DEFAULT_BASE}source/propbank"]
+
+
+@pytest.mark.parametrize("extension", ["nq", "sssom.tsv", "csv", "graphml"])
+@pytest.mark.parametrize(
+    ("left_out", "telltales"),
+    [("framenet", ["Commerce_", "/fn/"]), ("verbnet", ["13.5.1", "/vn/"]), ("finnish", ["ostaa", "/fi/"])],
+)
+def test_only_lets_nothing_of_another_source_through(
+    graph, sample_sources, tmp_path, extension, left_out, telltales
+):
+    path = tmp_path / f"part.{extension}"
+    graph.export(path, only=set(sample_sources) - {left_out})
+    text = path.read_text("utf-8")
+    assert [word for word in telltales if word in text] == []
+    assert extension != "nq" or "buy.01" in text
+
+
+def test_a_link_that_two_sources_state_outlives_one_of_them(graph, tmp_path):
+    graph.export(tmp_path / "part.nt", only="propbank,verbnet")
+    text = (tmp_path / "part.nt").read_text("utf-8")
+    assert f"<{DEFAULT_BASE}pb/buy.01> <https://w3id.org/lexgraph/ontology#verbClass>" in text
+    assert "semlink" not in text
+
+
+def test_the_sssom_package_accepts_the_mappings(graph, tmp_path):
+    from sssom.parsers import parse_sssom_table
+    from sssom.validators import validate
+
+    graph.export(tmp_path / "links.sssom.tsv")
+    mappings = parse_sssom_table(tmp_path / "links.sssom.tsv")
+    validate(mappings)
+    [(links,)] = graph.connection.select(
+        "SELECT (COUNT(*) AS ?n) { ?l a <https://w3id.org/lexgraph/ontology#Link> }"
+    )
+    assert len(mappings.df) == int(links)
+    rows = set(mappings.df[["subject_id", "predicate_id", "object_id"]].itertuples(index=False, name=None))
+    assert ("pb:buy.01.ARG2", "lg:frameElement", "fn:Commerce_buy.Seller") in rows
+
+
+def test_metaframes_go_out_as_a_table_and_a_network(graph, tmp_path):
+    graph.export(tmp_path / "metaframes.csv")
+    graph.export(tmp_path / "metaframes.graphml")
+    commerce = graph.align("buy.01", "sell.01").metaframe.key
+    with (tmp_path / "metaframes.csv").open(encoding="utf-8") as file:
+        rows = [
+            row for row in csv.DictReader(file) if (row["metaframe"], row["metarole"]) == (commerce, "Seller")
+        ]
+    assert {("pb:buy.01", "ARG2"), ("pb:sell.01", "ARG0")} <= {(row["roleset"], row["role"]) for row in rows}
+    network = networkx.read_graphml(tmp_path / "metaframes.graphml")
+    assert {"pb:buy.01.ARG2", "pb:sell.01.ARG0"} <= set(network.predecessors(f"{commerce}.Seller"))
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "cause"),
+    [
+        ("old.docx", {}, "unknown format"),
+        ("old.nt", {"only": "propbnak"}, "no source 'propbnak'"),
+        ("old.nt", {"corpora": ["mine"]}, "no corpus 'mine'"),
+    ],
+)
+def test_a_refused_export_leaves_the_file_as_it_was(graph, tmp_path, name, options, cause):
+    (tmp_path / name).write_text("precious")
+    with pytest.raises(LexgraphError, match=cause):
+        graph.export(tmp_path / name, **options)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["precious"]

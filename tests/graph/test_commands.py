@@ -1,0 +1,122 @@
+"""The look-up commands, as a user runs them."""
+
+import csv
+import io
+import json
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pyoxigraph import NamedNode
+
+from lexgraph.errors import LexgraphError
+from lexgraph.ontology.iris import Iris
+from lexgraph.spelling import search_key
+
+ANSWERING = [
+    ("show", "buy.01"),
+    ("show", "get-13.5.1"),
+    ("show", "Commerce_buy"),
+    ("search", "buy"),
+    ("align", "ostaa.1", "sell.01"),
+    ("metaframe", "buy.01"),
+    ("translate", "ostaa.1"),
+    ("stats",),
+    ("findings",),
+]
+
+
+@pytest.mark.parametrize("command", ANSWERING, ids=" ".join)
+def test_every_answer_comes_in_three_formats(cli, sample_graph_folder, command):
+    table, document, sheet = (
+        cli(*command, "--format", name, graph=sample_graph_folder) for name in ("table", "json", "csv")
+    )
+    assert (table.returncode, document.returncode, sheet.returncode) == (0, 0, 0)
+    assert table.stdout.strip() and json.loads(document.stdout)
+    header, *rows = csv.reader(io.StringIO(sheet.stdout))
+    assert rows and {len(row) for row in rows} == {len(header)}
+
+
+def test_align_gives_pairs_with_evidence(cli, sample_graph_folder):
+    answer = json.loads(
+        cli("--graph", sample_graph_folder, "align", "buy.01", "sell.01", "--format=json").stdout
+    )
+    pairs = {(pair["left"], pair["right"]) for pair in answer["pairs"]}
+    assert {("ARG0", "ARG2"), ("ARG1", "ARG1"), ("ARG2", "ARG0")} <= pairs
+    assert all(pair["evidence"] and 0 < pair["confidence"] <= 1 for pair in answer["pairs"])
+
+
+def test_unrelated_rolesets_align_to_nothing_and_say_why(sample_graph):
+    alignment = sample_graph.align("eat.01", "sell.01")
+    assert not alignment and list(alignment) == []
+    assert {why for _, _, why in alignment.unpaired} == {"the two rolesets share no metaframe"}
+
+
+def test_translation_goes_both_ways(sample_graph):
+    [english, *_] = sample_graph.translate("myydä.1", to="en")
+    assert english.id == "sell.01" and ("ARG0", "ARG0") in {(pair.left, pair.right) for pair in english}
+    assert sample_graph.translate("sell.01", to="fi")[0].id == "myydä.1"
+    assert sample_graph.translate("sell.01", to="en") == []
+
+
+@pytest.mark.parametrize(
+    ("command", "status", "cause"),
+    [
+        (("show", "buy.99"), 1, "did you mean buy.01"),
+        (("align", "buy.01", "get-13.5.1"), 1, "is a verb class, not a roleset"),
+        (("align", "buy.01"), 2, "Missing argument"),
+        (("findings", "--code", "nonsense"), 1, "the codes are"),
+        (("search", "x" * 501), 1, "limit of 500"),
+        (("nonsense",), 2, "No such command"),
+    ],
+)
+def test_an_error_is_one_line(cli, sample_graph_folder, command, status, cause):
+    result = cli(*command, graph=sample_graph_folder)
+    assert (result.returncode, result.stdout, result.stderr.count("\n")) == (status, "", 1)
+    assert cause in result.stderr
+
+
+def test_the_demo_never_stands_in_for_the_real_graph(cli, tmp_path):
+    demo = cli("demo", "--into", tmp_path / "sample", graph=tmp_path / "real")
+    rows = {line.split()[0]: line.split()[1:] for line in demo.stdout.splitlines() if "ARG" in line}
+    assert list(rows) == ["buy.01", "sell.01", "ostaa.1", "myydä.1"]
+    assert rows["buy.01"] == rows["ostaa.1"] != rows["sell.01"] == rows["myydä.1"]
+    assert "lexgraph build" in demo.stdout
+    assert "run `lexgraph build`" in cli("show", "buy.01", graph=tmp_path / "real").stderr
+
+
+@pytest.mark.parametrize("command", [*ANSWERING, ("--help",)], ids=" ".join)
+def test_a_look_up_loads_no_heavy_library(sample_graph_folder, command):
+    arguments = [
+        sys.executable,
+        "-X",
+        "importtime",
+        "-m",
+        "lexgraph",
+        "--graph",
+        sample_graph_folder,
+        *command,
+    ]
+    imports = subprocess.run(arguments, capture_output=True, encoding="utf-8", check=True).stderr
+    loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
+    assert not loaded & {"rdflib", "networkx", "numpy", "lxml", "duckdb", "pyarrow", "starlette", "requests"}
+
+
+@given(st.text(max_size=40))
+def test_any_text_gives_hits_or_a_clear_error(sample_graph, typed):
+    assert all(hit.id for hit in sample_graph.search(typed))
+    try:
+        assert sample_graph.identify(typed).thing.file
+    except LexgraphError as error:
+        assert "\n" not in str(error)
+
+
+@given(st.text(min_size=1, max_size=30))
+def test_any_id_has_an_iri_that_leads_back_to_it(id):
+    assert Iris().key(NamedNode(Iris().iri(f"pb:{id}")).value) == f"pb:{id}"
+
+
+def test_spellings_meet():
+    assert {search_key(text) for text in ("look_up.05", "Look-Up-5", " look up 05 ")} == {"look up 5"}

@@ -1,0 +1,84 @@
+"""The manual's examples run, and it names every command, option and finding."""
+
+import doctest
+import re
+import shlex
+from pathlib import Path
+
+import click
+import pytest
+
+from lexgraph.cli import lexgraph as root_command
+
+ROOT = Path(__file__).resolve().parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL)
+
+
+def squeezed(text):
+    return " ".join(text.split())
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page, "console")], ids=lambda page: page.name
+)
+def test_console_examples(page, cli, real_graph_folder, tmp_path):
+    for block in blocks(page, "console"):
+        for command, shown in re.findall(
+            r"^\$ lexgraph ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE
+        ):
+            arguments = shlex.split(command.replace("\\\n", " "), comments=True)
+            result = cli(*arguments, graph=real_graph_folder, workspace=tmp_path / "workspace", cwd=tmp_path)
+            output = squeezed(result.stdout + result.stderr)
+            assert result.returncode == 0 or shown, f"{command}: {output}"
+            for piece in re.split(r"\.\.\.|…|\n", shown):
+                assert squeezed(piece) in output, f"{command}: {output[:2000]}"
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page, "pycon")], ids=lambda page: page.name
+)
+def test_python_examples(page, real_graph_folder, tmp_path, monkeypatch):
+    monkeypatch.setenv("LEXGRAPH_GRAPH", str(real_graph_folder))
+    monkeypatch.setenv("LEXGRAPH_WORKSPACE", str(tmp_path / "workspace"))
+    monkeypatch.chdir(tmp_path)
+    examples = doctest.DocTestParser().get_doctest(
+        "\n".join(blocks(page, "pycon")), {}, page.name, str(page), 0
+    )
+    result = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE).run(examples)
+    assert result.attempted and not result.failed
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_between_pages_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def commands(group, path=()):
+    for name in group.list_commands(click.Context(group)):
+        command = group.get_command(click.Context(group), name)
+        if isinstance(command, click.Group):
+            yield from commands(command, (*path, name))
+        else:
+            yield " ".join((*path, name)), command
+
+
+def test_the_reference_has_every_command_and_option():
+    reference = (ROOT / "docs" / "reference.md").read_text("utf-8")
+    rows = [line for line in reference.splitlines() if line.startswith("| `")]
+    shared = {"--graph", "--endpoint", "--sources", "--workspace", "--format"}
+    missing = []
+    for name, command in commands(root_command):
+        row = "".join(row for row in rows if re.match(rf"\| `{name}[ `]", row))
+        options = {max(option.opts, key=len) for option in command.params if isinstance(option, click.Option)}
+        missing += [f"{name} {option}" for option in {name} | options - shared if option not in row]
+    assert missing == []
+
+
+def test_every_finding_code_is_explained(real_graph):
+    page = (ROOT / "docs" / "findings.md").read_text("utf-8")
+    assert {code for _, code in real_graph.finding_counts() if f"`{code}`" not in page} == set()
