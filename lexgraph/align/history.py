@@ -134,7 +134,7 @@ class _Tracer:
         rows = [row for row in self.rows.get((release, id, pos), ()) if self._reaches(row.next_release)]
         paths = [path for row in rows for path in self._through(row)]
         noted = self.noted.get((id, pos), {})
-        # A note that contradicts the history is a second candidate. Notes cite the ids of 2.x, not those of 1.0.
+        # A note that contradicts the history is a second candidate. Notes cite 2.x, never 1.0.
         if not paths or (release != "1.0" and not any(path.current in noted for path in paths)):
             evidence = f"its note says that it comes from {id}-{pos}; argument numbers are assumed unchanged"
             paths += [_Path(key, _unchanged(roleset), evidence) for key, roleset in noted.items()]

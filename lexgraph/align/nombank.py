@@ -21,7 +21,7 @@ _RELEASES = ("1.0", "2.1.5")
 
 
 def link(lexicon: Lexicon, former_rolesets: Iterable[FormerRoleset]) -> Alignment:
-    """`sourceVerb` links to today's rolesets, and a `counterpart` for each role whose number can be traced."""
+    """`sourceVerb` links to today's rolesets, and a `counterpart` for each role that can be traced."""
     alignment = Alignment()
     if "propbank" not in lexicon.versions:
         return alignment
@@ -55,7 +55,7 @@ def link(lexicon: Lexicon, former_rolesets: Iterable[FormerRoleset]) -> Alignmen
 def _fittest(
     noun: Roleset, successors: list[FormerRoleset], rolesets: dict[str, Roleset]
 ) -> list[FormerRoleset]:
-    """Of a verb that was split: the parts that list the noun as an alias, and of those the one that kept the id."""
+    """Of a split verb: the parts that have the noun as an alias, and of those the one that kept the id."""
     listing = [former for former in successors if Alias(noun.lemma, "n") in rolesets[former.current].aliases]
     successors = listing or successors
     return [former for former in successors if rolesets[former.current].id == former.id] or successors

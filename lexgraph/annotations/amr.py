@@ -1,4 +1,4 @@
-"""AMR and UMR files: the concepts of each PENMAN graph, their numbered arguments, and where each is written."""
+"""AMR and UMR files: each PENMAN graph's concepts and numbered arguments, and where they are written."""
 
 import logging
 import re
@@ -46,7 +46,7 @@ def holds_graphs(file: InputFile) -> bool:
 
 
 def roleset_spellings(concept: str) -> list[str]:
-    """The ids that a concept may stand for, since AMR writes `_` and `.` as `-`. Empty if it has no sense number."""
+    """The ids that a concept may stand for: AMR writes `_` and `.` as `-`. Empty without a sense number."""
     if not (match := _ROLESET.fullmatch(concept)):
         return []
     lemma, sense = match.groups()
@@ -80,7 +80,7 @@ def read_amr(file: InputFile, on_error: OnError = stop) -> Iterator[Concept]:
 
 
 def _graph_texts(file: InputFile, on_error: OnError) -> Iterator[tuple[int, str]]:
-    """The first line and text of each graph whose brackets balance. Other text, such as glosses, is passed over."""
+    """The first line and text of each graph whose brackets balance. Glosses and the like are passed over."""
     lines: list[str] = []
     start = depth = size = 0
     is_broken = False

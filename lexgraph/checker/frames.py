@@ -1,0 +1,57 @@
+"""Checks a frame file that is being edited: what the build would find wrong with it, and its links."""
+
+from collections.abc import Iterator
+
+from lexgraph.align.inventory import folded
+from lexgraph.annotations.files import InputFile
+from lexgraph.checker.problems import Problem
+from lexgraph.errors import InputError
+from lexgraph.graph.inventory import Inventory
+from lexgraph.ingest import xml
+from lexgraph.ingest.propbank import read_frame_file, split_pos
+from lexgraph.keys import SOURCE_OF, id_of
+from lexgraph.model import Lexicon, Location, Statement
+from lexgraph.sources.archive import MAX_FILE_BYTES, File
+
+_CODES = {"vn": ("class-missing", "thematic-role-missing"), "fn": ("frame-missing", "frame-element-missing")}
+
+
+def check_frame_file(
+    inventory: Inventory, file: InputFile, defined_at: dict[tuple[str, str], Location]
+) -> tuple[int, list[Problem]]:
+    """How many rolesets it has, and its problems. `defined_at` gathers the ids of the files checked."""
+    with file.open() as stream:
+        data = stream.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(file.name, 0, f"over the limit of {MAX_FILE_BYTES >> 20} MB")
+    lexicon = read_frame_file("propbank", file.name, xml.parse(File(file.name, data)))
+    problems = [Problem(*f.location, f.code, f.message, id_of(f.subject)) for f in lexicon.findings]
+    problems += _clashes(lexicon, defined_at)
+    for statement in lexicon.statements:
+        if problem := _broken_link(inventory, statement):
+            problems.append(problem)
+    return len(lexicon.rolesets), problems
+
+
+def _clashes(lexicon: Lexicon, defined_at: dict[tuple[str, str], Location]) -> Iterator[Problem]:
+    for roleset in lexicon.rolesets:
+        first = defined_at.setdefault((roleset.id, split_pos(roleset.location.file)), roleset.location)
+        if first.file != roleset.location.file:
+            message = f"{roleset.id} is also defined at {first.file}:{first.line}"
+            yield Problem(*roleset.location, "roleset-duplicate", message, roleset.id)
+
+
+def _broken_link(inventory: Inventory, statement: Statement) -> Problem | None:
+    """A link to a release that is not built cannot be judged: there, the same id may be another class."""
+    target, id = statement.object, statement.subject.id
+    if not target.version or inventory.versions.get(SOURCE_OF[target.lexicon]) != target.version:
+        return None
+    no_target, no_role = _CODES[target.lexicon]
+    names = inventory.part_names(f"{target.lexicon}:{target.id}")
+    if names is None:
+        message = f"{id}: {inventory.edition(target.lexicon)} has no {target.id}"
+        return Problem(*statement.location, no_target, message, id)
+    if target.role and folded(target.role) not in map(folded, names):
+        message = f"{id}: {target.id} has no {target.role!r}; it has {', '.join(names)}"
+        return Problem(*statement.location, no_role, message, id)
+    return None

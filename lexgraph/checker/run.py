@@ -1,0 +1,108 @@
+"""Reads each file in its own format, and reports its problems in the order of its lines."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
+from pathlib import Path
+
+from lexgraph.annotations.amr import holds_graphs, read_amr
+from lexgraph.annotations.conllu import read_conllu
+from lexgraph.annotations.files import InputFile, files_in, format_of, is_container
+from lexgraph.annotations.labels import Label
+from lexgraph.annotations.standoff import read_standoff
+from lexgraph.checker import rolesets
+from lexgraph.checker.problems import Problem
+from lexgraph.errors import InputError
+from lexgraph.graph import Graph
+from lexgraph.graph.inventory import Inventory
+from lexgraph.model import Location
+
+_FORMATS = "AMR or UMR graphs, CoNLL-U, .prop lines or a frame file"
+
+
+def check(graph: Graph, *paths: str | os.PathLike[str]) -> list[Problem]:
+    """The faults and notes of these files, folders or zips. Only a path with nothing to check raises."""
+    return list(Checker(graph).check(paths))
+
+
+class Checker:
+    """Gives problems file by file, and counts the `files` and `predicates` that it has seen."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.files = self.predicates = 0
+        self._inventory = Inventory(graph)
+        self._judge = cache(partial(rolesets.judge, self._inventory))
+        self._judge_concept = cache(partial(rolesets.judge_concept, self._inventory))
+        self._defined_at: dict[tuple[str, str], Location] = {}
+        self._problems: list[Problem] = []
+
+    def check(self, paths: Iterable[str | os.PathLike[str]]) -> Iterator[Problem]:
+        jobs = [job for path in paths for job in self._jobs(Path(path))]
+        for file, check_file in dict(jobs).items():
+            self._problems, before = [], self.predicates
+            try:
+                check_file(file)
+            except InputError as error:
+                self._malformed(error)
+            self.files += 1
+            if self.predicates == before and not self._problems:
+                self._problems.append(Problem(file.name, 1, "nothing-to-check", "the file names no roleset"))
+            yield from sorted(self._problems, key=lambda problem: problem.line)
+
+    def _jobs(self, path: Path) -> list[tuple[InputFile, Callable[[InputFile], None]]]:
+        by_format = {"standoff": self._standoff, "conllu": self._conllu, "frames": self._frames}
+        jobs = []
+        for file in files_in(path):
+            if check_file := by_format.get(format_of(file)) or (self._graphs if holds_graphs(file) else None):
+                jobs.append((file, check_file))
+        if not jobs:
+            raise InputError(str(path), 0, f"{'holds no' if is_container(path) else 'is not'} {_FORMATS}")
+        return jobs
+
+    def _standoff(self, file: InputFile) -> None:
+        for record in read_standoff(file, self._malformed):
+            self.predicates += 1
+            verdict = self._judge("nb" if record.dialect == "nombank" else "pb", record.roleset)
+            if verdict.code:
+                self._report(file, record.line, record.roleset, verdict)
+            for _, label in record.pointers:
+                if label.role not in verdict.sound_labels:
+                    self._report(file, record.line, record.roleset, verdict.on(record.roleset, label))
+
+    def _conllu(self, file: InputFile) -> None:
+        for sentence in read_conllu(file, self._malformed):
+            for predicate, roleset, arguments, _ in sentence.propositions:
+                self.predicates += 1
+                verdict = self._judge("fi" if sentence.layout == "finnish" else "pb", roleset)
+                if verdict.code:
+                    self._report(file, sentence.line_of(predicate), roleset, verdict)
+                for word, label in arguments:
+                    if label.role not in verdict.sound_labels:
+                        self._report(file, sentence.line_of(word), roleset, verdict.on(roleset, label))
+
+    def _graphs(self, file: InputFile) -> None:
+        for (concept, line, _), arguments, is_umr in read_amr(file, self._malformed):
+            verdict = self._judge_concept(concept, bool(arguments), is_umr)
+            self.predicates += bool(verdict.entry or verdict.code)
+            self._report(file, line, concept, verdict)
+            for argument in arguments:
+                if argument.text.upper() not in verdict.sound_labels:
+                    self._report(
+                        file, argument.line, concept, verdict.on(concept, Label(argument.text.upper()))
+                    )
+
+    def _report(self, file: InputFile, line: int, roleset: str, verdict: rolesets.Verdict) -> None:
+        if verdict.code:
+            self._problems.append(
+                Problem(file.name, line, verdict.code, verdict.message, roleset, verdict.suggestions)
+            )
+
+    def _frames(self, file: InputFile) -> None:
+        from lexgraph.checker.frames import check_frame_file
+
+        count, problems = check_frame_file(self._inventory, file, self._defined_at)
+        self.predicates += count
+        self._problems += problems
+
+    def _malformed(self, error: InputError) -> None:
+        self._problems.append(Problem(error.file, error.line or 1, "malformed", error.cause))
