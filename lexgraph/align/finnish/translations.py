@@ -16,7 +16,7 @@ from lexgraph.align.finnish.wording import words
 from lexgraph.model import Roleset
 
 LEAST_CONFIDENCE = 0.25
-LEAST_UNSUPPORTED_CONFIDENCE = 0.6  # for a verb seen only inside a phrase, which may be an idiom
+LEAST_UNSUPPORTED_CONFIDENCE = 0.45  # for a verb seen only inside a phrase, which may be an idiom
 LEAST_UNDESCRIBED_CONFIDENCE = 0.4  # for a choice made without the description
 LEAST_FURTHER_CONFIDENCE = 0.6  # for a second or third translation
 MOST_CONFIDENCE = 0.98
@@ -68,7 +68,7 @@ _PRIOR: Features = {
     "in the older release": 0.5,
     "no verb": -1,
 }
-_PLAINLY_NAMED = ("first whole", "later whole", "first complement", "own tag")
+_PLAINLY_NAMED = ("first whole", "later whole", "first complement", "named, and in roles", "own tag")
 _NONE: Features = {"none": 1}
 
 Options = dict[str, Features]  # by English key
@@ -144,8 +144,10 @@ def _lesson(options: Options, answers: set[str]) -> Lesson:
 def _best(case: _Case, weights: Features, dictionary_weights: Features) -> list[Translation]:
     chosen = list(_chosen(case, case.tagged(), weights))
     is_described = case.frameset.lemma in words(case.frameset.native_description)
-    is_doubtful = not chosen or (case.is_borrowed and not is_described and not chosen[0].candidate.synset)
-    if is_doubtful and not case.named("link"):
+    first = chosen[0].candidate if chosen else None
+    is_unnamed = not first or not (first.clause or first.english.key in case.named("model", "not-in-sync"))
+    is_misnamed = first and case.is_borrowed and not is_described and not first.synset
+    if (is_unnamed or is_misnamed) and not case.named("link"):
         others = list(_chosen(case, case.undescribed(), dictionary_weights))
         if others and others[0].confidence >= LEAST_UNDESCRIBED_CONFIDENCE:
             return others
@@ -165,7 +167,8 @@ def _chosen(case: _Case, options: Options, weights: Features) -> Iterator[Transl
         chance = chances([*(scores[key] for key in ranked), weights["none"]])[0]
         is_named = any(features.get(name) for name in _PLAINLY_NAMED)
         if verbs:
-            is_further = best.synset and is_named and best.clause not in clauses - {""}
+            is_whole = any(features.get(name) for name in ("first whole", "later whole", "own tag"))
+            is_further = best.synset and is_whole and best.clause not in clauses - {""}
             least = LEAST_FURTHER_CONFIDENCE if is_further and len(verbs) < MOST_TRANSLATIONS else 1
         else:
             least = LEAST_CONFIDENCE if best.synset or is_named else LEAST_UNSUPPORTED_CONFIDENCE
