@@ -1,0 +1,156 @@
+"""Many things at a time, as plain records: one query where the lazy views would read thousands of nodes."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from lexgraph.graph.metaframes import Binding
+from lexgraph.keys import name_of, owner_of
+from lexgraph.ontology.terms import LG, PMO, SKOS, quoted
+from lexgraph.sparql.connection import Connection
+from lexgraph.spelling import natural_order
+
+_ORIGINS = ("reviewed", "stated", "inferred")
+
+
+class Edge(NamedTuple):
+    """A link without its evidence. Its ends are keys."""
+
+    subject: str
+    relation: str
+    object: str
+    origin: str
+    status: str
+    confidence: float | None
+
+    @property
+    def key(self) -> str:
+        return f"link:{self.subject}/{self.relation}/{self.object}"
+
+    @property
+    def holds(self) -> bool:
+        return self.status == "accepted"
+
+    @property
+    def standing(self) -> str:
+        """The one word that says how far to trust it."""
+        return self.origin if self.holds else self.status
+
+    @property
+    def rank(self) -> tuple[bool, int, float]:
+        return not self.holds, _ORIGINS.index(self.origin), -(self.confidence or 0)
+
+
+class Seat(NamedTuple):
+    """A roleset's membership of a metaframe."""
+
+    key: str
+    roleset: str
+    closeness: float
+    origin: str
+    subject: str
+
+
+def edges_from(connection: Connection, keys: Iterable[str]) -> list[Edge]:
+    return _edges(connection, LG.subject, keys, "")
+
+
+def edges_to(connection: Connection, keys: Iterable[str], relation: str = "") -> list[Edge]:
+    return _edges(connection, LG.object, keys, relation and f"?l {LG.relation} {LG[relation]} .")
+
+
+def _edges(connection: Connection, end: str, keys: Iterable[str], condition: str) -> list[Edge]:
+    rows = _each(
+        connection,
+        "?s ?relation ?o ?origin ?status ?confidence",
+        keys,
+        f"""?l {end} ?x . {condition}
+            ?l {LG.subject} ?s ; {LG.relation} ?relation ; {LG.object} ?o ;
+               {LG.origin} ?origin ; {LG.status} ?status OPTIONAL {{ ?l {LG.confidence} ?confidence }}""",
+    )
+    key, name = connection.iris.key, len(LG.iri)
+    return [
+        Edge(key(s), relation[name:], key(o), origin[name:], status[name:], confidence and float(confidence))
+        for s, relation, o, origin, status, confidence in rows
+    ]
+
+
+def descriptions(connection: Connection, keys: Iterable[str]) -> dict[str, str]:
+    """A key that has no description gets an empty one."""
+    found = dict.fromkeys(keys, "")
+    rows = _each(connection, "?x ?text", list(found), f"?x {SKOS.definition} ?text")
+    return found | {connection.iris.key(iri): text for iri, text in rows}
+
+
+def roles(connection: Connection, rolesets: Iterable[str]) -> dict[str, dict[str, str]]:
+    """For each roleset, its roles' descriptions by name."""
+    found: dict[str, dict[str, str]] = {key: {} for key in rolesets}
+    pattern = f"?x {PMO.semRole} ?role OPTIONAL {{ ?role {SKOS.definition} ?text }}"
+    for iri, text in sorted(_each(connection, "?role ?text", list(found), pattern), key=lambda row: row[0]):
+        key = connection.iris.key(iri)
+        found[owner_of(key)][name_of(key)] = text or ""
+    return found
+
+
+def members(connection: Connection, classes: Iterable[str]) -> dict[str, str]:
+    """The lemmas of the classes' members, by key."""
+    rows = _each(connection, "?m ?lemma", classes, f"?x {LG.member} ?m . ?m {LG.lemma} ?lemma")
+    return {connection.iris.key(iri): lemma for iri, lemma in rows}
+
+
+def seats(connection: Connection, metaframe: str) -> list[Seat]:
+    rows = _each(
+        connection,
+        "?m ?roleset ?closeness ?origin ?subject",
+        [metaframe],
+        f"""?m {LG.metaframe} ?x . ?m {LG.roleset} ?roleset ; {LG.closeness} ?closeness ; {LG.origin} ?origin
+            OPTIONAL {{ ?m {LG.subjectMetarole} ?subject }}""",
+    )
+    key = connection.iris.key
+    return [
+        Seat(key(m), key(roleset), float(closeness), origin[len(LG.iri) :], name_of(key(subject or "")))
+        for m, roleset, closeness, origin, subject in rows
+    ]
+
+
+def bindings(connection: Connection, memberships: Iterable[str]) -> dict[str, list[Binding]]:
+    """By roleset, for memberships of one metaframe. The evidence is left out."""
+    rows = _each(
+        connection,
+        "?role ?metarole ?confidence ?exception",
+        memberships,
+        f"""?x {LG.binding} ?b . ?b {LG.role} ?role ; {LG.fills} ?metarole ; {LG.confidence} ?confidence
+            OPTIONAL {{ ?b {LG.exception} ?exception }}""",
+    )
+    key = connection.iris.key
+    found: dict[str, list[Binding]] = {}
+    for role, metarole, confidence, exception in sorted(rows, key=lambda row: row[:2]):
+        binding = Binding(name_of(key(role)), name_of(key(metarole)), float(confidence), "", exception or "")
+        found.setdefault(owner_of(key(role)), []).append(binding)
+    return found
+
+
+def namesakes(connection: Connection, lemma: str, prefix: str) -> list[str]:
+    """The rolesets of one lexicon that stand under this lemma."""
+    rows = connection.select(f"SELECT ?r WHERE {{ ?r {LG.lemma} {quoted(lemma)} . ?r {LG.file} ?file }}")
+    keys = [connection.iris.key(iri) for (iri,) in rows]
+    return sorted((key for key in keys if key.startswith(f"{prefix}:")), key=natural_order)
+
+
+def former_bearers(connection: Connection, id: str) -> list[str]:
+    """The IRIs of the older releases' rolesets that had this id."""
+    rows = connection.select(f"SELECT ?f WHERE {{ ?f {LG.formerId} {quoted(id)} }}")
+    return sorted(iri for (iri,) in rows)
+
+
+def referrers(connection: Connection, key: str, limit: int) -> list[tuple[str, str]]:
+    """Some of the things that point to this one, each as the property's IRI and its own."""
+    term = connection.iris.term(key)
+    return sorted(connection.select(f"SELECT ?p ?s WHERE {{ ?s ?p {term} }} LIMIT {limit}"))
+
+
+def _each(connection: Connection, columns: str, keys: Iterable[str], pattern: str) -> list[tuple[Any, ...]]:
+    """The pattern's rows, with `?x` bound to each key in turn."""
+    terms = " ".join(map(connection.iris.term, dict.fromkeys(keys)))
+    if not terms:
+        return []
+    return list(connection.select(f"SELECT {columns} WHERE {{ VALUES ?x {{ {terms} }} {pattern} }}"))
