@@ -21,6 +21,9 @@ _ROLESET = re.compile(r"(.+)-(\d{2,3})")
 _DOCUMENT_GRAPH = re.compile(r"\s*\(\s*s\d+s0\s*/\s*sentence\b")
 _UMR_MARK = re.compile(r":(aspect|modstr|modal-strength|ref-person|refer-person)\b|\(\s*s\d+[a-z]\w*\s*/")
 
+# It would print a warning for a missing concept or target, which is reported here as an error.
+logging.getLogger("penman").addHandler(logging.NullHandler())
+
 
 class Word(NamedTuple):
     text: str
@@ -61,8 +64,6 @@ def concept_of(roleset: str) -> str:
 def read_amr(file: InputFile, on_error: OnError = stop) -> Iterator[Concept]:
     import penman
 
-    # It warns of a missing concept or target, which is reported here as an error.
-    logging.getLogger("penman._parse").setLevel(logging.ERROR)
     for line, text in _graph_texts(file, on_error):
         if _DOCUMENT_GRAPH.match(text):
             continue

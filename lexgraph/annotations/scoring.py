@@ -6,7 +6,7 @@ numbers mean something only within a roleset.
 """
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from lexgraph.annotations.conllu import Proposition
@@ -37,7 +37,7 @@ class Score(NamedTuple):
 class Disagreement(NamedTuple):
     predicate: int
     kind: str  # sense or argument
-    where: Hashable  # the word, or whatever else the arguments are placed by
+    where: int  # the word
     gold: str  # empty when that side has nothing there
     predicted: str
 

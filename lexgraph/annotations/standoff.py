@@ -19,6 +19,7 @@ Dialect = Literal["release", "propbank1", "nombank"]
 _POINTER = re.compile(r"(\d{1,6}:\d{1,4}(?:[*,;]\d{1,6}:\d{1,4})*)-(\S+)", re.ASCII)
 _SENSE_COLUMN = {"release": 5, "propbank1": 4, "nombank": 4}
 _FIRST_POINTER_COLUMN = {"release": 7, "propbank1": 6, "nombank": 5}
+_NOMBANK_LEMMAS = {"%": "perc-sign", "1/10th": "oneslashonezeroth"}
 
 
 class Pointer(NamedTuple):
@@ -87,6 +88,12 @@ def _pointer(column: str) -> Pointer:
     if not match:
         raise ValueError(f"{column[:40]!r} is not a labelled pointer, such as 0:2-ARG0")
     return Pointer(match[1], parse_label(match[2]))
+
+
+def frame_file_id(roleset: str) -> str:
+    """NomBank's annotations spell two lemmas otherwise than its frame files do."""
+    lemma, dot, sense = roleset.rpartition(".")
+    return _NOMBANK_LEMMAS.get(lemma, lemma) + dot + sense
 
 
 def rewrite_line(record: StandoffLine, roleset: str, roles: Mapping[str, str]) -> str:

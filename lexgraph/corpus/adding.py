@@ -1,0 +1,133 @@
+"""`corpus add`: atomic, resumable, and counting no file twice."""
+
+import hashlib
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import reduce
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from lexgraph.corpus.inputs import Options, Source, with_digests
+from lexgraph.corpus.runners import Runner
+from lexgraph.corpus.segment import Task, stored_options, write_segment
+from lexgraph.corpus.workspace import (
+    BadRecord,
+    Corpus,
+    Segment,
+    Totals,
+    bad_records,
+    locked,
+    read_corpus,
+    read_segment,
+    segment_path,
+)
+from lexgraph.errors import InputError
+
+# Small files share a segment until it is this large.
+SEGMENT_BYTES = 2**21
+_BAD_RECORDS_SHOWN = 10
+_ANEW = "to make the corpus anew, add all its files with --replace"
+
+
+class Added(NamedTuple):
+    corpus: Corpus
+    totals: Totals  # of this add alone
+    known_files: int  # passed over, because the corpus has their content already
+    resumed_segments: int
+    without_trees: int
+    first_bad_records: list[BadRecord]
+
+
+def add_corpus(
+    folder: Path,
+    sources: list[Source],
+    options: Options,
+    replace: bool,
+    run: Runner,
+    progress: Callable[[int, int], None],
+) -> Added:
+    with locked(folder):
+        earlier = None if replace else read_corpus(folder)
+        fresh = _unseen(_digested(run, sources), earlier, options)
+        tasks = [Task(folder, batch, options) for batch in _batches(fresh)]
+        pending = [task for task in tasks if not segment_path(folder, task.id, "json").exists()]
+        (folder / "segments").mkdir(parents=True, exist_ok=True)
+        for done, _ in enumerate(run(write_segment, pending), len(tasks) - len(pending) + 1):
+            progress(done, len(tasks))
+        segments = [read_segment(folder, task.id) for task in tasks]
+        totals = reduce(Totals.plus, (segment.totals for segment in segments), Totals())
+        bad = list(islice((r for s in segments for r in bad_records(folder, s.id)), _BAD_RECORDS_SHOWN))
+        if tasks and not totals.instances:
+            _remove_unused(folder, read_corpus(folder))
+            raise InputError(*bad[0]) if bad else InputError(fresh[0].file.name, 0, "holds no predicates")
+        corpus = earlier if earlier and not tasks else _commit(folder, earlier, segments, totals)
+    without_trees = sum(segment.without_trees for segment in segments)
+    return Added(corpus, totals, len(sources) - len(fresh), len(tasks) - len(pending), without_trees, bad)
+
+
+def _batches(sources: list[Source]) -> Iterator[list[Source]]:
+    batch: list[Source] = []
+    size = 0
+    for source in sources:
+        if batch and size + source.size > SEGMENT_BYTES:
+            yield batch
+            batch, size = [], 0
+        batch.append(source)
+        size += source.size
+    if batch:
+        yield batch
+
+
+def _digested(run: Runner, sources: list[Source]) -> list[Source]:
+    by_file = {
+        source.file: source for batch in run(with_digests, list(_batches(sources))) for source in batch
+    }
+    return [by_file[source.file] for source in sources]
+
+
+def _unseen(sources: list[Source], earlier: Corpus | None, options: Options) -> list[Source]:
+    stored = [
+        (file, segment) for segment in (earlier.segments() if earlier else ()) for file in segment.files
+    ]
+    options_of = {file.digest: segment.options for file, segment in stored}
+    names = {file.name for file, _ in stored}
+    fresh: dict[str, Source] = {}
+    for source in sources:
+        if source.digest in options_of:
+            pairs = zip(stored_options(options), options_of[source.digest], strict=True)
+            if any(asked and asked != used for asked, used in pairs):
+                cause = "is in the corpus already, with other trees, release or language"
+                raise InputError(source.file.name, 0, f"{cause}; {_ANEW}")
+        elif source.file.name in names:
+            raise InputError(source.file.name, 0, f"has changed since it was added; {_ANEW}")
+        else:
+            fresh.setdefault(source.digest, source)
+    return list(fresh.values())
+
+
+def _commit(folder: Path, earlier: Corpus | None, segments: list[Segment], totals: Totals) -> Corpus:
+    from lexgraph.corpus.counts import write_counts
+
+    ids = (*(earlier.segment_ids if earlier else ()), *(segment.id for segment in segments))
+    counts_name = f"counts-{hashlib.sha256(repr(ids).encode()).hexdigest()[:20]}.parquet"
+    corpus = Corpus(folder, ids, counts_name, totals.plus(earlier.totals) if earlier else totals)
+    paths = [segment_path(folder, segment.id, "parquet") for segment in segments]
+    write_counts(paths, earlier.counts_path if earlier else None, corpus.counts_path)
+    corpus.save()
+    _remove_unused(folder, corpus)
+    return corpus
+
+
+def _remove_unused(folder: Path, corpus: Corpus | None) -> None:
+    if not corpus:
+        shutil.rmtree(folder)
+        return
+    kept = set(corpus.segment_ids)
+    unused = [path for path in folder.glob("segments/*") if path.stem not in kept]
+    unused += [path for path in folder.glob("counts-*") if path != corpus.counts_path]
+    # The marks of finished segments go first.
+    for path in sorted([*unused, *folder.glob(".*")], key=lambda path: path.suffix != ".json"):
+        with suppress(OSError):
+            shutil.rmtree(path) if path.is_dir() else path.unlink()

@@ -1,0 +1,63 @@
+"""What corpora say of a roleset, as plain records. Every list has the commonest first."""
+
+from typing import Any, NamedTuple
+
+
+class Count(NamedTuple):
+    value: str
+    count: int  # type: ignore[assignment]
+
+
+class Filler(NamedTuple):
+    word: str
+    language: str
+    count: int  # type: ignore[assignment]
+
+
+class RoleUsage(NamedTuple):
+    role: str
+    count: int  # type: ignore[assignment]
+    functions: list[Count]
+    prepositions: list[Count]
+    cases: list[Count]
+    fillers: list[Filler]  # pronouns come last
+
+
+class Alternation(NamedTuple):
+    kind: str
+    first: Count  # a pattern's core, such as `ARG0 V ARG1`
+    second: Count
+
+
+class Profile(NamedTuple):
+    id: str
+    instances: int
+    guessed: int  # of the instances, those whose corpus gives no sense
+    corpora: list[Count]
+    senses: list[Count]  # of a roleset's word, or the members of a class or metaframe; none are guessed
+    patterns: list[Count]
+    alternations: list[Alternation]
+    roles: list[RoleUsage]
+
+
+class Attestation(NamedTuple):
+    """Stand-off lines that were added without their trees have no words."""
+
+    corpus: str
+    document: str
+    sentence: int
+    roleset: str
+    language: str
+    left: str
+    predicate: str
+    right: str
+    arguments: list[tuple[str, str]]  # (role, its words)
+
+
+def plain(value: object) -> Any:
+    """Records as dictionaries and lists, fit for JSON."""
+    if hasattr(value, "_asdict"):
+        value = value._asdict()
+    if isinstance(value, dict):
+        return {name: plain(item) for name, item in value.items()}
+    return [plain(item) for item in value] if isinstance(value, list | tuple) else value

@@ -1,0 +1,200 @@
+"""The corpora of a workspace as users meet them. What a method needs is imported when it is called."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lexgraph import places
+from lexgraph.corpus.answers import Attestation, Count, Profile
+from lexgraph.corpus.catalogue import Catalogue
+from lexgraph.corpus.resolving import Resolver
+from lexgraph.corpus.workspace import Corpus, corpora_in, corpus_named, remove_corpus
+from lexgraph.errors import GraphError, LexgraphError, UnknownIdError
+from lexgraph.keys import id_of, shown_id
+from lexgraph.places import PathLike
+from lexgraph.spelling import clean
+
+if TYPE_CHECKING:
+    from lexgraph.corpus.adding import Added
+    from lexgraph.corpus.comparing import Comparison
+    from lexgraph.corpus.fit import Fit, FitModel
+    from lexgraph.corpus.stats import Statistics
+    from lexgraph.graph import Graph
+
+MAX_LIMIT = 100_000
+Names = Iterable[str] | str
+
+
+class Corpora:
+    """Answers from the corpora as they are now, with no rebuild. `names` chooses among them.
+
+    Without a graph, ids stand as they were labelled, and nothing rolls up.
+    """
+
+    def __init__(self, workspace: PathLike | None = None, graph: Graph | None = None) -> None:
+        self.workspace, self._graph = places.workspace_folder(workspace), graph
+        self._fit_model: tuple[list[Corpus], FitModel] | None = None
+
+    def __iter__(self) -> Iterator[Corpus]:
+        return iter(corpora_in(self.workspace))
+
+    def __len__(self) -> int:
+        return len(corpora_in(self.workspace))
+
+    def __getitem__(self, name: str) -> Corpus:
+        return corpus_named(self.workspace, name)
+
+    def add(
+        self,
+        name: str,
+        *paths: PathLike,
+        trees: Iterable[PathLike] | PathLike = (),
+        release: str = "",
+        language: str = "",
+        replace: bool = False,
+        jobs: int | None = None,
+        scheduler: str | None = None,
+        progress: Callable[[int, int], None] = lambda done, total: None,
+    ) -> Added:
+        """`progress` is told how many segments are done, and of how many."""
+        from lexgraph.corpus.adding import add_corpus
+        from lexgraph.corpus.inputs import Options, find_sources, release_number
+        from lexgraph.corpus.runners import runner
+        from lexgraph.corpus.workspace import corpus_folder
+
+        folder = corpus_folder(self.workspace, name)
+        tree_paths = (
+            [Path(path) for path in trees]
+            if isinstance(trees, Iterable) and not isinstance(trees, str)
+            else [Path(trees)]
+        )
+        sources, treebanks = find_sources(map(Path, paths), tree_paths)
+        options = Options(release_number(release), language.strip().lower(), treebanks)
+        with runner(jobs, scheduler) as run:
+            return add_corpus(folder, sources, options, replace, run, progress)
+
+    def remove(self, name: str) -> None:
+        remove_corpus(self.workspace, name)
+
+    def profile(self, id: str, names: Names = (), limit: int = 10) -> Profile:
+        """Of a roleset, frame, class or metaframe. Each list is cut to `limit`."""
+        from lexgraph.corpus.profiles import profile
+
+        corpora = self._chosen(names)
+        return profile(corpora, self._resolver, self._key(id, corpora), _checked(limit))
+
+    def senses(self, word: str, names: Names = ()) -> list[Count]:
+        """How often each of a word's rolesets is used."""
+        from lexgraph.corpus.profiles import sense_counts
+
+        catalogue = self._catalogue("sense frequencies")
+        if not (keys := catalogue.rolesets_of("_".join(clean(word).lower().split()))):
+            raise UnknownIdError(f"no roleset has the word {word!r}; try `lexgraph search`")
+        return sense_counts(self._chosen(names), self._resolver, set(keys))
+
+    def concordance(
+        self, id: str, names: Names = (), role: str = "", filler: str = "", limit: int = 20
+    ) -> list[Attestation]:
+        """With `role` or `filler`, only the instances that have such an argument."""
+        from lexgraph.corpus.concordance import concordance
+
+        corpora = self._chosen(names)
+        key = self._key(id, corpora)
+        return concordance(corpora, self._resolver, key, role.strip(), clean(filler).lower(), _checked(limit))
+
+    def stats(self, names: Names = (), against: Names = (), at_least: Sequence[int] = ()) -> list[Statistics]:
+        """Each corpus's predicates are looked for in the others of `against`, by default in all the others."""
+        from lexgraph.corpus.stats import THRESHOLDS, statistics
+
+        return statistics(self._chosen(names), self._chosen(against), self._resolver, at_least or THRESHOLDS)
+
+    def unresolved(self, name: str) -> Counter[tuple[str, str]]:
+        """The instances that have no roleset in this graph, by (cause, id as labelled)."""
+        from lexgraph.corpus.profiles import instance_counts
+
+        counts: Counter[tuple[str, str]] = Counter()
+        for row in instance_counts([self[name]]):
+            key, _, problem = self._resolver.resolve(row.labelling)
+            if problem:
+                counts[problem, shown_id(key)] += row.n
+        return counts
+
+    def compare(self, first: PathLike, second: PathLike) -> Comparison:
+        """Each is a corpus's name or a path. The first is taken as gold."""
+        from lexgraph.corpus.comparing import compare
+
+        return compare(self.workspace, first, second)
+
+    def tensor(
+        self,
+        path: PathLike,
+        names: Names = (),
+        weight: str = "count",
+        by_sense: bool = False,
+        min_count: int = 1,
+    ) -> int:
+        """Write it as Parquet, with `count`, `pmi` or `lmi`. Returns the number of cells."""
+        from lexgraph.corpus.tensor import write_tensor
+
+        return write_tensor(self.required(names), self._resolver, Path(path), weight, by_sense, min_count)
+
+    def fit(self, verb: str, role: str, noun: str, names: Names = ()) -> Fit:
+        """How well the noun suits the role, and what the score rests on."""
+        from lexgraph.corpus.fit import FitModel
+
+        self._catalogue("thematic fit")
+        corpora = self._chosen(names)
+        if not self._fit_model or self._fit_model[0] != corpora:
+            self._fit_model = corpora, FitModel(corpora, self._resolver)
+        return self._fit_model[1].fit(verb, role, noun)
+
+    def required(self, names: Names = ()) -> list[Corpus]:
+        if corpora := self._chosen(names):
+            return corpora
+        raise LexgraphError(f"no corpus in {self.workspace}: add one with `lexgraph corpus add NAME PATH`")
+
+    def _chosen(self, names: Names) -> list[Corpus]:
+        listed = [name.strip() for name in names.split(",")] if isinstance(names, str) else names
+        return [self[name] for name in dict.fromkeys(listed) if name] or list(self)
+
+    @cached_property
+    def _resolver(self) -> Resolver:
+        return Resolver(Catalogue(self._graph.build.folder if self._graph else None))
+
+    def _catalogue(self, purpose: str) -> Catalogue:
+        if not self._graph:
+            raise GraphError(f"{purpose} needs the graph: run `lexgraph build`")
+        return self._resolver.catalogue
+
+    def _key(self, id: str, corpora: list[Corpus]) -> str:
+        """An id that the graph lacks, such as `have.LV`, may still be one that a corpus uses."""
+        from lexgraph.corpus.profiles import instance_counts
+
+        typed = clean(id)
+        metaframe = "mf:" + typed.removeprefix("mf:")
+        if self._resolver.catalogue.members(metaframe):
+            return metaframe
+        unknown = UnknownIdError(
+            f"no corpus has {typed!r}, and there is no graph to look it up in: run `lexgraph build`"
+        )
+        if self._graph:
+            try:
+                return self._graph.identify(typed).thing.key
+            except UnknownIdError as error:
+                unknown = error
+        spellings = [typed] if id_of(typed) else [f"{prefix}:{typed}" for prefix in ("pb", "fi", "fn", "nb")]
+        used = {row.labelling.roleset for row in instance_counts(corpora, spellings)} if corpora else ()
+        for key in spellings:
+            if key in used:
+                return key
+        raise unknown
+
+
+def _checked(limit: int) -> int:
+    if not 1 <= limit <= MAX_LIMIT:
+        raise LexgraphError(f"the limit must be from 1 to {MAX_LIMIT:,}")
+    return int(limit)

@@ -1,0 +1,147 @@
+"""CoNLL-U: an argument is a word, and its span is that word's subtree without the predicate's."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from lexgraph.annotations.conllu import (
+    DEPREL,
+    FEATS,
+    FORM,
+    LEMMA,
+    UPOS,
+    XPOS,
+    Proposition,
+    Sentence,
+    extra_edges,
+    read_conllu,
+)
+from lexgraph.annotations.files import InputFile, OnError
+from lexgraph.annotations.tags import WORD_CLASS, universal_letter
+from lexgraph.corpus.convert.phrases import POS_OF_CLASS
+from lexgraph.corpus.inputs import Options
+from lexgraph.corpus.records import Argument, Instance
+from lexgraph.corpus.spans import write_span
+
+_FUNCTIONS = {
+    **dict.fromkeys(("nsubj", "nsubjpass", "csubj", "csubjpass"), "subject"),
+    **dict.fromkeys(("obj", "dobj"), "object"),
+    "iobj": "indirect object",
+    **dict.fromkeys(("obl", "nmod"), "oblique"),
+    **dict.fromkeys(("ccomp", "xcomp", "advcl", "acl"), "clause"),
+}
+_PASSIVE = frozenset(("nsubj:pass", "nsubjpass", "csubj:pass", "csubjpass", "aux:pass", "auxpass"))
+# Treebanks name their files `de-up-dev.conllu` or `es_ancora-ud-test.conllu`.
+_LANGUAGE_IN_NAME = re.compile(r"(?:^|[/\\])([a-z]{2,3})(?:_\w+)?-u[dp]-[^/\\]*$")
+_LANGUAGE_OF_LAYOUT = {"finnish": "fi", "up-english": "en"}
+
+
+def instances(file: InputFile, options: Options, on_error: OnError) -> Iterator[Instance]:
+    name, document = file.name, ""
+    named = match[1] if (match := _LANGUAGE_IN_NAME.search(name)) else ""
+    for number, sentence in enumerate(read_conllu(file, on_error), 1):
+        if any("doc" in comment[:8] for comment in sentence.comments):
+            document = sentence.comment("newdoc id", "doc-name") or document
+        if not sentence.propositions:
+            continue
+        prefix, release = ("fi:", "unversioned") if sentence.layout == "finnish" else ("pb:", "3.1")
+        language = options.language or named or _LANGUAGE_OF_LAYOUT.get(sentence.layout, "und")
+        parse = _Parse(sentence, language)
+        text = " ".join([row[FORM].replace(" ", "\N{NO-BREAK SPACE}") for row in sentence.words])
+        for proposition in sentence.propositions:
+            predicate = proposition.predicate
+            row = sentence.words[predicate - 1]
+            pos = POS_OF_CLASS.get(_word_class(row[UPOS]), "other")
+            place = (name, sentence.line_of(predicate), document, number, text, predicate, "")
+            sense = (prefix + proposition.roleset, options.release or release, language, _lemma(row), pos)
+            voice = parse.voice(predicate) if pos == "v" else ""
+            yield tuple.__new__(Instance, (*place, *sense, voice, parse.arguments(proposition)))
+
+
+class _Parse:
+    def __init__(self, sentence: Sentence, language: str) -> None:
+        self.sentence, self.language = sentence, language
+        self.markers: dict[int, str] = {}
+        self.passives: set[int] = set()
+        children: list[list[int]] = [[] for _ in range(len(sentence.heads) + 1)]
+        for word, (row, head) in enumerate(zip(sentence.words, sentence.heads, strict=True), 1):
+            children[head].append(word)
+            if row[DEPREL] in ("case", "mark") and row[XPOS] != "POS":
+                self.markers.setdefault(head, row[FORM].lower().replace(" ", "_"))
+            elif row[DEPREL] in _PASSIVE:
+                self.passives.add(head)
+        order = children[0]
+        for word in order:
+            order += children[word]
+        # Each word's subtree, as a bit for each word in it.
+        self.subtrees = [0] * len(children)
+        for word in reversed(order):
+            self.subtrees[word] |= 1 << word
+            self.subtrees[sentence.heads[word - 1]] |= self.subtrees[word]
+
+    def voice(self, verb: int) -> str:
+        row = self.sentence.words[verb - 1]
+        reduced = row[XPOS] == "VBN" and row[DEPREL] in ("acl", "amod")
+        return "passive" if verb in self.passives or reduced or "Voice=Pass" in row[FEATS] else "active"
+
+    def arguments(self, proposition: Proposition) -> tuple[Argument, ...]:
+        predicate, arguments = proposition.predicate, []
+        for word, (role, prefix, suffix) in proposition.arguments:
+            row, subtree = self.sentence.words[word - 1], self.subtrees[word]
+            if word != predicate and subtree >> predicate & 1:
+                subtree &= ~self.subtrees[predicate]
+            edge, function = self._attachment(word, predicate)
+            # Otherwise its preposition and case belong to some other clause.
+            governed = bool(function)
+            if not function:
+                pronouns = (w for w, label in proposition.arguments if label[:2] == (role, "R-"))
+                function = self._attachment(next(pronouns, word), predicate)[1]
+            marker = self.markers.get(word, "") if governed and function != "complement" else ""
+            case = _case(row[FEATS]) if governed and self.language != "en" else ""
+            filler = (word, _lemma(row), _word_class(row[UPOS]), "GIVEN", function, marker, case, edge, "")
+            arguments.append(
+                tuple.__new__(Argument, (prefix + role, suffix, word, _span(subtree), "", *filler))
+            )
+        return tuple(arguments)
+
+    def _attachment(self, word: int, predicate: int) -> tuple[str, str]:
+        """The edge from the predicate, and the word's function."""
+        heads, words = self.sentence.heads, self.sentence.words
+        if heads[word - 1] == predicate:
+            return "basic", _function(words[word - 1][DEPREL])
+        for head, relation in extra_edges(self.sentence, word):
+            if head == predicate:
+                # A relative clause's noun has its preposition and case from the main clause.
+                return "extra", "" if heads[predicate - 1] == word else _function(relation)
+        if words[predicate - 1][DEPREL].startswith("cop"):
+            if heads[predicate - 1] == word:
+                return "none", "complement"
+            if heads[predicate - 1] == heads[word - 1]:
+                return "none", _function(words[word - 1][DEPREL])
+        return "none", ""
+
+
+def _lemma(row: list[str]) -> str:
+    lemma = row[FORM] if row[LEMMA] == "_" else row[LEMMA]
+    # Finnish lemmas mark the seams of compounds.
+    return (lemma.replace("#", "") or lemma).lower()
+
+
+@lru_cache(maxsize=64)
+def _word_class(upos: str) -> str:
+    return WORD_CLASS[universal_letter(upos)]
+
+
+@lru_cache(maxsize=1024)
+def _function(relation: str) -> str:
+    return "modifier" if relation == "nmod:poss" else _FUNCTIONS.get(relation.partition(":")[0], "modifier")
+
+
+@lru_cache(maxsize=4096)
+def _case(features: str) -> str:
+    return ("|" + features).partition("|Case=")[2].partition("|")[0]
+
+
+@lru_cache(maxsize=2**14)
+def _span(bits: int) -> str:
+    return write_span([word for word, bit in enumerate(bin(bits)[:1:-1]) if bit == "1"])

@@ -1,0 +1,72 @@
+"""DuckDB, as every question here uses it."""
+
+import glob
+import os
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from lexgraph.atomic import replacing
+from lexgraph.errors import LexgraphError
+
+# Beyond this DuckDB spills to disk.
+MEMORY_LIMIT_MB = 400
+_MAX_THREADS = 4
+
+
+def _connect(scratch: str) -> duckdb.DuckDBPyConnection:
+    config: dict[str, Any] = {
+        "memory_limit": f"{MEMORY_LIMIT_MB}MB",
+        "threads": min(_MAX_THREADS, os.cpu_count() or 1),
+        "temp_directory": scratch,
+        "autoinstall_known_extensions": False,
+    }
+    connection = duckdb.connect(config=config)
+    connection.execute("SET enable_progress_bar = false")
+    return connection
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except (duckdb.IOException, duckdb.InvalidInputException, duckdb.OutOfMemoryException) as error:
+        advice = "if a corpus is damaged, `lexgraph corpus remove` it and add it again"
+        raise LexgraphError(f"{str(error).splitlines()[0]}; {advice}") from error
+
+
+@cache
+def _shared(_process: int) -> duckdb.DuckDBPyConnection:
+    return _connect(str(Path(tempfile.gettempdir(), f"lexgraph-{os.urandom(8).hex()}")))
+
+
+def rows(query: str) -> list[tuple[Any, ...]]:
+    with _explained(), _shared(os.getpid()).cursor() as cursor:
+        return cursor.execute(query).fetchall()
+
+
+def copy(query: str, path: Path, row_group: int = 122_880) -> int:
+    """Write a query's rows as Parquet, spilling beside the file. Returns how many there were."""
+    options = f"FORMAT parquet, COMPRESSION zstd, ROW_GROUP_SIZE {row_group}, USE_TMP_FILE false"
+    with replacing(path) as file, _explained(), _connect(f"{file.name}.spill") as connection:
+        [(written,)] = connection.execute(f"COPY ({query}) TO {literal(file.name)} ({options})").fetchall()
+    return int(written)
+
+
+def literal(value: str) -> str:
+    """Values are written into the query, because binding one makes DuckDB import pandas."""
+    return "'" + value.replace("'", "''").replace("\0", "").encode(errors="replace").decode() + "'"
+
+
+def listed(values: Iterable[str]) -> str:
+    return f"({', '.join(map(literal, values)) or 'NULL'})"
+
+
+def parquet(paths: Iterable[Path]) -> str:
+    names = ", ".join(literal(glob.escape(str(path))) for path in paths)
+    return f"read_parquet([{names}], hive_partitioning = false)"

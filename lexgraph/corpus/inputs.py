@@ -1,0 +1,107 @@
+"""What `corpus add` was given: annotation files, treebanks, and how to read them."""
+
+import hashlib
+from collections.abc import Iterable
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from lexgraph.annotations.files import BLOCK_BYTES, Format, InputFile, files_in, format_of, is_container
+from lexgraph.annotations.trees import TREE_SUFFIXES
+from lexgraph.errors import InputError, LexgraphError
+
+FORMATS = ("standoff", "conllu", "framenet", "rollenwechsel")
+_KNOWN = "stand-off lines, CoNLL-U, FrameNet annotation or Rollenwechsel-English XML"
+
+
+class Treebanks(NamedTuple):
+    paths: tuple[Path, ...]
+    digest: str  # of their files' names and sizes
+
+
+class Options(NamedTuple):
+    release: str = ""  # empty for the usual one of each format
+    language: str = ""
+    trees: Treebanks | None = None
+
+
+class Source(NamedTuple):
+    file: InputFile
+    format: Format
+    size: int
+    digest: str = ""
+
+
+def find_sources(paths: Iterable[Path], trees: Iterable[Path] = ()) -> tuple[list[Source], Treebanks | None]:
+    """Trees may lie among the annotation files. A folder's other files, such as a README, are passed over."""
+    sources: list[Source] = []
+    tree_paths = [path.absolute() for path in trees]
+    for path in paths:
+        files = files_in(path.absolute())
+        found = [Source(file, format_of(file), file.size()) for file in files if not _is_trees(file)]
+        found = [source for source in found if source.format in FORMATS]
+        if any(map(_is_trees, files)):
+            tree_paths.append(path.absolute())
+        elif not found:
+            raise InputError(str(path), 0, f"{'holds no' if is_container(path) else 'is not'} {_KNOWN}")
+        sources += found
+    if not sources:
+        raise LexgraphError("no annotation files were given")
+    return sources, _treebanks(tree_paths) if tree_paths else None
+
+
+def release_number(typed: str) -> str:
+    release = typed.strip().lower().removeprefix("v")
+    if release and not release.replace(".", "").isdecimal():
+        raise LexgraphError(f"{typed!r} is not a release: give its number, such as 1.0, 2.1.5, 3.1 or 3.4")
+    return "1.0" if release == "1" else release
+
+
+def _treebanks(paths: list[Path]) -> Treebanks:
+    listing = []
+    for path in paths:
+        files = [(_base_name(file.name), file.size()) for file in files_in(path) if _is_trees(file)]
+        if not files:
+            raise InputError(str(path), 0, f"holds no trees in files that end in {', '.join(TREE_SUFFIXES)}")
+        listing += files
+    return Treebanks(tuple(paths), hashlib.sha256(repr(sorted(listing)).encode()).hexdigest())
+
+
+def _is_trees(file: InputFile) -> bool:
+    return _base_name(file.name).endswith(TREE_SUFFIXES)
+
+
+def _base_name(name: str) -> str:
+    return name.replace("\\", "/").rpartition("/")[2].lower().removesuffix(".gz")
+
+
+@lru_cache(maxsize=1024)
+def tree_file(treebanks: Treebanks, document: str) -> InputFile | None:
+    """The file of that name; of several, the one whose folders are most like the document's."""
+    folders = set(document.split("/"))
+    candidates = _tree_files(treebanks).get(_base_name(document), [])
+    return max(candidates, key=lambda file: len(folders & set(Path(file.name).parts)), default=None)
+
+
+@lru_cache(maxsize=1)
+def _tree_files(treebanks: Treebanks) -> dict[str, list[InputFile]]:
+    by_name: dict[str, list[InputFile]] = {}
+    for path in treebanks.paths:
+        for file in filter(_is_trees, files_in(path)):
+            by_name.setdefault(_base_name(file.name), []).append(file)
+    return by_name
+
+
+def with_digests(sources: list[Source]) -> list[Source]:
+    return [source._replace(digest=_digest(source.file)) for source in sources]
+
+
+def _digest(file: InputFile) -> str:
+    """The same for a file's content whatever its name, compression, byte order mark and line endings."""
+    digest = hashlib.sha256()
+    with file.open() as stream:
+        block = stream.read(BLOCK_BYTES).removeprefix(b"\xef\xbb\xbf")
+        while block:
+            digest.update(block.replace(b"\r", b""))
+            block = stream.read(BLOCK_BYTES)
+    return digest.hexdigest()[:32]

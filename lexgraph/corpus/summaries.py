@@ -1,0 +1,52 @@
+"""The build's step: each corpus summed up for each of today's rolesets and frames."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from lexgraph.corpus.answers import Attestation, Profile
+from lexgraph.corpus.catalogue import write_catalogue
+from lexgraph.corpus.resolving import Resolver
+from lexgraph.corpus.workspace import Corpus, corpora_in
+from lexgraph.model import Alignment, Lexicon
+
+LISTED = 5
+ATTESTATIONS = 3
+
+
+class Summary(NamedTuple):
+    name: str
+    instances: int
+    profiles: dict[str, Profile]  # by key
+    attestations: dict[str, list[Attestation]]
+    unresolved: int  # instances that have no roleset today
+
+
+def summarise(
+    workspace: Path | None, lexicon: Lexicon, alignment: Alignment, build_folder: Path
+) -> Iterator[Summary]:
+    """Also leaves in the build what is needed to answer about corpora that are added later."""
+    resolver = Resolver(write_catalogue(build_folder, lexicon, alignment))
+    return (_summary(corpus, resolver) for corpus in (corpora_in(workspace) if workspace else ()))
+
+
+def _summary(corpus: Corpus, resolver: Resolver) -> Summary:
+    from lexgraph.corpus.concordance import samples
+    from lexgraph.corpus.profiles import Tally, counts_of, profile_rows
+
+    tallies: dict[str, Tally] = defaultdict(lambda: Tally(resolver))
+    unresolved = 0
+    for row in profile_rows(counts_of([corpus]), LISTED, shared="roleset,"):
+        key, _, problem = resolver.resolve(row.labelling)
+        if not problem:
+            tallies[key].add(row, resolver.role)
+        elif row.kind == "pattern":
+            unresolved += row.n
+    attestations: dict[str, list[Attestation]] = defaultdict(list)
+    for labelling, attestation in samples(corpus, resolver, ATTESTATIONS):
+        key, _, problem = resolver.resolve(labelling)
+        if not problem and len(attestations[key]) < ATTESTATIONS:
+            attestations[key].append(attestation)
+    profiles = {key: tallies[key].profile(key, LISTED) for key in sorted(tallies)}
+    return Summary(corpus.name, corpus.totals.instances, profiles, attestations, unresolved)

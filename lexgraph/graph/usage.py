@@ -1,0 +1,72 @@
+"""What the last build recorded of each corpus. Unlike `Graph.corpora`, this also answers from an endpoint."""
+
+from typing import NamedTuple
+
+from lexgraph.corpus.answers import Attestation, Count, Filler, Profile, RoleUsage
+from lexgraph.graph.node import Node
+from lexgraph.ontology.terms import LG, NIF, RDFS
+from lexgraph.spelling import natural_order
+
+
+class Usage(NamedTuple):
+    """The profile has no senses or alternations, and no words if they were not published."""
+
+    corpus: str
+    profile: Profile
+    attestations: list[Attestation]
+
+
+def usages(thing: Node) -> list[Usage]:
+    """Of a roleset or a frame: one for each corpus that has it, the largest first."""
+    found = [_usage(thing.id, node) for node in _linked(thing, LG.usage)]
+    return sorted(found, key=lambda usage: (-usage.profile.instances, usage.corpus))
+
+
+def _usage(id: str, node: Node) -> Usage:
+    corpus = node.connection.iris.key(_text(node, LG.source)).removeprefix("source:corpus-")
+    instances, guessed = int(_text(node, LG.frequency)), int(_text(node, LG.guessedFrequency) or 0)
+    roles = [_role(role) for role in _linked(node, LG.roleUsage)]
+    profile = Profile(
+        id, instances, guessed, [Count(corpus, instances)], [], _counts(node, LG.valence), [], roles
+    )
+    return Usage(corpus, profile, [_attestation(corpus, id, each) for each in _linked(node, LG.attestation)])
+
+
+def _role(node: Node) -> RoleUsage:
+    fillers = [
+        Filler(_text(filler, RDFS.label), _text(filler, LG.language), int(_text(filler, LG.frequency)))
+        for filler in _linked(node, LG.filler)
+    ]
+    ways = (_counts(node, relation) for relation in (LG.function, LG.preposition, LG.case))
+    return RoleUsage._make((*_count(node), *ways, fillers))
+
+
+def _attestation(corpus: str, id: str, node: Node) -> Attestation:
+    arguments = (argument.partition(": ") for argument in node.values(LG.attestedArgument))
+    return Attestation(
+        corpus,
+        _text(node, LG.document),
+        int(_text(node, LG.sentenceNumber)),
+        id,
+        _text(node, LG.language),
+        _text(node, NIF.before),
+        _text(node, NIF.anchorOf),
+        _text(node, NIF.after),
+        [(role, words) for role, _, words in arguments],
+    )
+
+
+def _counts(node: Node, relation: str) -> list[Count]:
+    return [_count(each) for each in _linked(node, relation)]
+
+
+def _count(node: Node) -> Count:
+    return Count(_text(node, RDFS.label), int(_text(node, LG.frequency)))
+
+
+def _linked(node: Node, relation: str) -> list[Node]:
+    return [Node(node.connection, iri) for iri in sorted(node.values(relation), key=natural_order)]
+
+
+def _text(node: Node, predicate: str) -> str:
+    return next(iter(node.values(predicate)), "")
