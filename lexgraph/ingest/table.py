@@ -42,9 +42,12 @@ def rows(
     lines = io.StringIO(_text(file), newline=None).readlines()
     start, separator = _header(file.name, lines, required)
     plain = separator == "\t" and not _QUOTED_TSV.fullmatch("".join(lines[start:]))
-    quoting = csv.QUOTE_NONE if plain else csv.QUOTE_MINIMAL
     reader = csv.reader(
-        lines[start:], delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True
+        lines[start:],
+        delimiter=separator,
+        quoting=csv.QUOTE_NONE if plain else csv.QUOTE_MINIMAL,
+        skipinitialspace=True,
+        strict=True,
     )
     location = Location(file.name, start + 1)
     try:

@@ -33,7 +33,10 @@ def anchored(roleset: Roleset, tie: Tie, anchor: Membership) -> Membership:
     metaroles = {binding.role: binding.metarole for binding in anchor.bindings}
     bindings = [
         Binding(
-            pair.subject, metaroles[pair.object], tie.confidence(pair), pair.evidence or tie.evidence(pair)
+            pair.subject,
+            metaroles[pair.object],
+            tie.confidence(pair),
+            pair.evidence or tie.evidence(pair),
         )
         for pair in tie.pairs
         if pair.object in metaroles

@@ -70,7 +70,8 @@ class Candidates:
             synset = self._weigh_dictionary(frameset, key, entries, features)
             # "Make laugh" is not laugh, though "cause to sink" is sink.
             is_effect = not synset and english.lemma in caused and not _has_causer(english)
-            is_carrier = not synset and english.lemma in carriers  # "become independent" is not become
+            # "Become independent" is not become, nor "take heed" take.
+            is_carrier = english.lemma in carriers and (not synset or "phrasal" in frameset.flags)
             if clause:
                 naming["particle unnamed"] = "_" in english.lemma and " " not in clause
                 naming["named, and in roles"] = features["verb in roles"]

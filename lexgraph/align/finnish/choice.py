@@ -17,7 +17,7 @@ class Lesson(NamedTuple):
 
 
 def fit(lessons: Sequence[Lesson], prior: Mapping[str, float], stiffness: float = 1.0) -> Features:
-    """The likeliest weights near the prior ones, which stand as they are when there is nothing to learn from."""
+    """The likeliest weights near the prior ones, which stand when there is nothing to learn from."""
     if not lessons:
         return dict(prior)
     column = {name: index for index, name in enumerate(prior)}

@@ -11,7 +11,7 @@ from lexgraph.align.finnish.notes import same_number
 from lexgraph.align.finnish.pairing import inferred_link, subject_of
 from lexgraph.align.finnish.roles import Pair, RoleMatcher, numbered
 from lexgraph.align.finnish.voices import Reading, reading
-from lexgraph.align.finnish.wording import Wording, likeness
+from lexgraph.align.finnish.wording import Wording, descriptions, likeness
 from lexgraph.model import Link, Roleset
 
 LEAST_LIKENESS = 0.2
@@ -43,7 +43,7 @@ class Derivations:
         self._wording, self._dictionary, self._matcher, self._english = wording, dictionary, matcher, english
 
     def links(self, framesets: Sequence[Roleset]) -> Iterator[Link]:
-        """For each derived frameset, a link to the one base that agrees best, and the links of their roles."""
+        """For each derived frameset, links to the one base that agrees best, and between their roles."""
         senses: dict[str, list[Roleset]] = defaultdict(list)
         for frameset in framesets:
             senses[frameset.lemma].append(frameset)
@@ -87,7 +87,7 @@ class Derivations:
             return None
         theirs = self._dictionary.translations(base.lemma)
         verbs = [verb for verb in self._dictionary.translations(derived.lemma) if verb in theirs]
-        if verbs and (only_senses or derived.id.endswith(".1") and base.id.endswith(".1")):
+        if verbs and (only_senses or (derived.id.endswith(".1") and base.id.endswith(".1"))):
             why = f"FinnWordNet translates both as {verbs[0]}"
             confidence = CONFIDENCE if only_senses else CONFIDENCE_BY_FORM_ALONE
             return _Agreement(alike, why, ("finnish", "omw", "wordnet"), confidence)
@@ -120,4 +120,4 @@ def _link(option: _Option) -> Link:
 
 
 def _text(frameset: Roleset) -> str:
-    return _EMPTY_WORDS.sub("", " ".join(part.description for part in (frameset, *frameset.roles[:2])))
+    return _EMPTY_WORDS.sub("", " ".join(descriptions(frameset)[:3]))

@@ -51,7 +51,12 @@ class Glossary:
             self._by_stem[wording.uninflected(verb)].append(verb)
 
     def offers(self, clause: str) -> Iterator[tuple[str, Roleset]]:
-        """Each roleset that a clause may name, and how: whole, head, part, light, complement, caused or aside."""
+        """Each roleset that a clause may name, and how.
+
+        "Give in" names give_in as a `whole` and give as a `part`; "eat greedily" has eat as its `head`.
+        "Be destroyed" has a `light` verb and a `complement`; in "make smooth" the complement is `caused`.
+        Any other verb in the clause is an `aside`.
+        """
         tokens = phrase_of(clause).split()
         tokens = tokens[1:] if tokens[:1] == ["to"] else tokens
         if not tokens:

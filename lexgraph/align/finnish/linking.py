@@ -7,11 +7,11 @@ from lexgraph.align.finnish.candidates import Candidates
 from lexgraph.align.finnish.derivations import Derivations
 from lexgraph.align.finnish.pairing import in_sync, role_links, stated_pairs
 from lexgraph.align.finnish.roles import RoleMatcher
-from lexgraph.align.finnish.stated import Mention, resolve
+from lexgraph.align.finnish.stated import Mention, Stated, resolve
 from lexgraph.align.finnish.translations import Translation, translations
-from lexgraph.align.finnish.wording import Wording
+from lexgraph.align.finnish.wording import Wording, descriptions
 from lexgraph.keys import id_of
-from lexgraph.model import Alignment, Lexicon, Link, Relation, Roleset
+from lexgraph.model import Alignment, Lexicon, Link, Relation, Role, Roleset
 
 _STATED: dict[str, Relation] = {"link": "translation", "model": "modelledOn", "not-in-sync": "notInSyncWith"}
 
@@ -23,33 +23,52 @@ def link(lexicon: Lexicon, alignment: Alignment) -> Alignment:
     if not framesets:
         return out
     english = {roleset.key: roleset for roleset in lexicon.rolesets if roleset.key.startswith("pb:")}
-    described = (part for roleset in (*english.values(), *framesets) for part in (roleset, *roleset.roles))
-    wording = Wording(lexicon.inflections, (part.description for part in described))
+    texts = (text for roleset in (*english.values(), *framesets) for text in descriptions(roleset))
+    wording = Wording(lexicon.inflections, texts)
     stated = resolve(lexicon, alignment.former_rolesets, wording, out)
-    known_pairs = [
-        (own, other, mention.english)
-        for frameset in framesets
-        for mention in stated.mentions[frameset.key]
-        if in_sync(mention.english, stated.mentions[frameset.key]) is mention
-        for own, other in stated_pairs(frameset, mention)
-    ]
-    matcher = RoleMatcher(english.values(), known_pairs, wording)
+    matcher = RoleMatcher(english.values(), list(_known_pairs(framesets, stated)), wording)
     candidates = Candidates(lexicon, alignment, wording)
     inferred = translations(framesets, stated, candidates)
+    reviewed: dict[str, list[Link]] = defaultdict(list)
+    for one in alignment.links:
+        if one.origin == "reviewed" and one.object in english:
+            reviewed[one.subject].append(one)
 
-    counterparts: dict[str, set[str]] = defaultdict(set)
+    translated: dict[str, set[str]] = defaultdict(set)
     for frameset in framesets:
         mentions = stated.mentions[frameset.key]
         links = list(_stated_links(frameset, mentions))
         links += [_inferred_link(frameset, translation, mentions) for translation in inferred[frameset.key]]
         out.links += links
-        # A note that names another sense, or a verb that is no translation, says nothing about roles.
-        for one in {one.object: one for one in links if one.relation != "notInSyncWith"}.values():
+        for one in _pairable(links + reviewed[frameset.key]):
             out.links += role_links(frameset, english[one.object], one, mentions, matcher)
             if one.relation == "translation":
-                counterparts[frameset.key].add(id_of(one.object))
-    out.links += Derivations(wording, candidates.dictionary, matcher, counterparts).links(framesets)
+                translated[frameset.key].add(id_of(one.object))
+    out.links += Derivations(wording, candidates.dictionary, matcher, translated).links(framesets)
     return out
+
+
+def _known_pairs(framesets: list[Roleset], stated: Stated) -> Iterator[tuple[Role, Role, Roleset]]:
+    for frameset in framesets:
+        mentions = stated.mentions[frameset.key]
+        for mention in mentions:
+            if in_sync(mention.english, mentions) is mention:
+                yield from ((own, other, mention.english) for own, other in stated_pairs(frameset, mention))
+
+
+def _pairable(links: list[Link]) -> list[Link]:
+    """One link for each English roleset whose roles are to be paired. A later link overrules an earlier one.
+
+    A note's roleset is paired only if it is also a translation: some notes name another sense.
+    """
+    verdicts = {(one.relation, one.object): one for one in links}.values()
+    by_object = {
+        one.object: one
+        for relation in ("modelledOn", "translation")
+        for one in verdicts
+        if one.relation == relation and one.status == "accepted"
+    }
+    return list(by_object.values())
 
 
 def _stated_links(frameset: Roleset, mentions: list[Mention]) -> Iterator[Link]:

@@ -8,7 +8,8 @@ from lexgraph.model import Roleset
 # Log odds. Both lexicons follow one scheme, so an equal number is some evidence, though never enough.
 SAME_CORE_NUMBER = 2.0  # Arg0 and Arg1 mean much the same for every verb
 SAME_OTHER_NUMBER = 1.0
-ACCOUNTED_FOR = 4.0  # the note puts the whole difference down to other arguments
+SWAPPED = 4.0
+ACCOUNTED_FOR = 1.0  # more, if the note puts the whole difference down to other arguments
 DENIED = -2.0
 
 _LIST = r"args? ?([\dA](?:(?:,| and| or| nor|-)+ ?(?:arg|agr)? ?\d)*)"
@@ -24,14 +25,14 @@ def hints(own: Roleset, other: Roleset, note: str = "") -> dict[tuple[str, str],
     mine, theirs = {role.label for role in numbered(own)}, {role.label for role in numbered(other)}
     explained = _labels(_ABSENT_OR_ADDED, note)
     accounted = bool(explained) and (mine ^ theirs) <= explained and not _RENUMBERED.search(note)
-    odds = {(label, label): ACCOUNTED_FOR if accounted else same_number(label) for label in mine & theirs}
+    odds = {(label, label): same_number(label) + ACCOUNTED_FOR * accounted for label in mine & theirs}
     for label in _labels(_DIFFERENT, note):
         odds[label, label] = DENIED
     if _SWAPPED.search(note):
         swapped = sorted(_labels(re.compile(_LIST, re.I), note) or mine & theirs)[:2]
         for one in swapped:
             for another in swapped:
-                odds[one, another] = DENIED if one == another else ACCOUNTED_FOR
+                odds[one, another] = DENIED if one == another else SWAPPED
     return odds
 
 

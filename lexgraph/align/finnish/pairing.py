@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from lexgraph.align.finnish.notes import hints
 from lexgraph.align.finnish.roles import Pair, RoleMatcher, numbered
 from lexgraph.align.finnish.stated import Mention
+from lexgraph.align.finnish.wording import descriptions
 from lexgraph.model import Link, Role, Roleset
 
 
@@ -69,7 +70,7 @@ def _reflexive_pairs(frameset: Roleset, english: Roleset, pairs: list[Pair], not
 
 
 def says_oneself(frameset: Roleset) -> bool:
-    return any("oneself" in part.description.lower() for part in (frameset, *frameset.roles[:1]))
+    return any("oneself" in description.lower() for description in descriptions(frameset)[:2])
 
 
 def subject_of(frameset: Roleset) -> Role | None:

@@ -1,7 +1,7 @@
 """Which roles of two rolesets correspond, when nothing states it.
 
-The descriptions are weighed as the stated links teach, with the numbers hidden. Only then does an equal number
-count, and it counts as far as a note leaves room for it.
+The descriptions are weighed as the stated links teach, with the numbers hidden. Only then does an equal
+number count, and it counts as far as a note leaves room for it.
 """
 
 import math
@@ -22,7 +22,15 @@ LEAST_CONFIDENCE = 0.6
 
 Hints = Mapping[tuple[str, str], float]  # log odds for (own label, other's label), from numbers and notes
 
-_PRIOR: Features = {"none": 1, "words": 4, "tag": 0.5, "label": 0.5, "same preposition": 1, "same voice": 0.5}
+_PRIOR: Features = {
+    "none": 1,
+    "words": 4,
+    "tag": 0.5,
+    "label": 0.5,
+    "same preposition": 1,
+    "same voice": 0.5,
+    "named tag": 1,
+}
 _NONE: Features = {"none": 1}
 _PREPOSITIONS = frozenset(("from", "to", "with", "for", "about", "against", "into", "as", "on", "at"))
 _FINNISH_WEIGHT = (
@@ -87,7 +95,7 @@ class RoleMatcher:
         self._weights = fit(lessons, _PRIOR)
 
     def odds(self, own: Role, other: Role) -> float:
-        """Log odds that they correspond rather than `own` having no counterpart, by the descriptions alone."""
+        """Log odds, by the descriptions alone, that they correspond rather than that `own` has no match."""
         return score(self._features(own, other), self._weights) - self._weights["none"]
 
     def pairs(self, own: Sequence[Role], others: Sequence[Role], hints: Hints) -> list[Pair]:
@@ -107,11 +115,13 @@ class RoleMatcher:
 
     def _features(self, own: Role, other: Role) -> Features:
         cues, others = self._cues(own.description), self._cues(other.description)
+        named = re.findall(r"\b(?:CAU|DIR|EXT|LOC|MNR|PRD|PRP|TMP)\b", own.description)
         shared = set(cues).intersection(others)
         return {
             "words": likeness(self._wording.bag(own.description), self._wording.bag(other.description)),
             "tag": self._tags.lift(cues, other.tag) if other.tag else 0,
             "label": self._labels.lift(cues, other.label),
+            "named tag": (1 if other.tag in named else -1) if named else 0,
             "same preposition": not shared.isdisjoint(_PREPOSITIONS),
             "same voice": not shared.isdisjoint(("-active", "-passive")),
         }

@@ -1,18 +1,19 @@
-"""What the Finnish PropBank says about English rolesets, followed from release 2.1.5 to the one in the graph."""
+"""What the Finnish PropBank says about English rolesets, followed from release 2.1.5 to the built one."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from lexgraph.align.finnish.wording import Wording, likeness
+from lexgraph.align.finnish.wording import Wording, descriptions, likeness
 from lexgraph.keys import id_of
 from lexgraph.model import Alignment, Finding, FormerRoleset, Gap, Lexicon, Roleset, Statement
 
 KEPT_ID_BONUS = 0.3
 
 _OTHER_SENSE = re.compile(
-    r"different (?:verb )?(?:senses?|kind|semantic)|not an? \w+ sense|sense only in|auxiliary use|doesn't fit",
+    r"different (?:verb )?(?:senses?|kind|semantic)|not an? \w+ sense|"
+    r"sense only in|auxiliary use|doesn't fit",
     re.I,
 )
 
@@ -80,9 +81,7 @@ def _likeliest(frameset: Roleset, successors: list[Mention], wording: Wording) -
     """A roleset that was split is followed to the part described most like the frameset."""
 
     def agreement(mention: Mention) -> float:
-        texts = (
-            " ".join(part.description for part in (one, *one.roles)) for one in (frameset, mention.english)
-        )
+        texts = (" ".join(descriptions(roleset)) for roleset in (frameset, mention.english))
         return likeness(*map(wording.bag, texts)) + KEPT_ID_BONUS * (
             mention.english.id == mention.statement.object.id
         )

@@ -15,11 +15,11 @@ from lexgraph.align.finnish.stated import Mention, Stated
 from lexgraph.align.finnish.wording import words
 from lexgraph.model import Roleset
 
-LEAST_CONFIDENCE = 0.25
-LEAST_UNSUPPORTED_CONFIDENCE = 0.45  # for a verb seen only inside a phrase, which may be an idiom
-LEAST_UNDESCRIBED_CONFIDENCE = 0.4  # for a choice made without the description
+# By how many of the two, the description and FinnWordNet, plainly offer the verb.
+LEAST_CONFIDENCE = (0.5, 0.35, 0.25)
 LEAST_FURTHER_CONFIDENCE = 0.6  # for a second or third translation
 MOST_CONFIDENCE = 0.98
+MOST_BORROWED_CONFIDENCE = 0.95  # so that from English, a copy comes after its original
 MOST_TRANSLATIONS = 3
 STIFFNESS = 2.0
 
@@ -128,7 +128,7 @@ def translations(
         if linked and tagged:
             lessons.append(_lesson(case.tagged(), linked))
         answers, options = linked or (set() if case.is_borrowed else tagged), case.undescribed()
-        # FinnWordNet lacks the authors' verb. With one frameset, it has a synonym; with more, maybe not the sense.
+        # Where FinnWordNet lacks the authors' verb, it has a synonym, unless the lemma has other senses.
         if answers and options and (answers & options.keys() or senses[case.frameset.lemma] > 1):
             dictionary_lessons.append(_lesson(options, answers))
     weights = fit(lessons, _PRIOR, STIFFNESS)
@@ -148,9 +148,7 @@ def _best(case: _Case, weights: Features, dictionary_weights: Features) -> list[
     is_unnamed = not first or not (first.clause or first.english.key in case.named("model", "not-in-sync"))
     is_misnamed = first and case.is_borrowed and not is_described and not first.synset
     if (is_unnamed or is_misnamed) and not case.named("link"):
-        others = list(_chosen(case, case.undescribed(), dictionary_weights))
-        if others and others[0].confidence >= LEAST_UNDESCRIBED_CONFIDENCE:
-            return others
+        return list(_chosen(case, case.undescribed(), dictionary_weights)) or chosen
     return chosen
 
 
@@ -160,7 +158,7 @@ def _chosen(case: _Case, options: Options, weights: Features) -> Iterator[Transl
     ranked = sorted(options, key=lambda key: (-scores[key], key))
     verbs = {mention.english.lemma for mention in case.mentions if mention.kind == "link"}
     clauses = {case.found[key].clause for key in case.named("link") if key in case.found}
-    ceiling = MOST_CONFIDENCE
+    ceiling = MOST_BORROWED_CONFIDENCE if case.is_borrowed else MOST_CONFIDENCE
     # Senses of one verb are rivals, so the winner takes the others out of the next round.
     while ranked := [key for key in ranked if case.found[key].english.lemma not in verbs]:
         best, features = case.found[ranked[0]], options[ranked[0]]
@@ -171,7 +169,7 @@ def _chosen(case: _Case, options: Options, weights: Features) -> Iterator[Transl
             is_further = best.synset and is_whole and best.clause not in clauses - {""}
             least = LEAST_FURTHER_CONFIDENCE if is_further and len(verbs) < MOST_TRANSLATIONS else 1
         else:
-            least = LEAST_CONFIDENCE if best.synset or is_named else LEAST_UNSUPPORTED_CONFIDENCE
+            least = LEAST_CONFIDENCE[bool(best.synset) + is_named]
         confidence = round(min(chance, ceiling), 2)
         if confidence < least:
             return

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from lexgraph.model import Inflection
+from lexgraph.model import Inflection, Roleset
 
 Bag = dict[str, float]  # of unit length
 
@@ -32,6 +32,11 @@ _DERIVATION = re.compile(r"(?<=...)(?:ation|ion|ment|er|or)$")
 
 def words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", text.lower())
+
+
+def descriptions(roleset: Roleset) -> list[str]:
+    """Its own, then its roles'."""
+    return [roleset.description, *(role.description for role in roleset.roles)]
 
 
 def american(word: str) -> str:
