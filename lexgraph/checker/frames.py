@@ -44,7 +44,9 @@ def _clashes(lexicon: Lexicon, defined_at: dict[tuple[str, str], Location]) -> I
 def _broken_link(inventory: Inventory, statement: Statement) -> Problem | None:
     """A link to a release that is not built cannot be judged: there, the same id may be another class."""
     target, id = statement.object, statement.subject.id
-    if not target.version or inventory.versions.get(SOURCE_OF[target.lexicon]) != target.version:
+    built = inventory.versions.get(SOURCE_OF[target.lexicon])
+    # Bare class numbers are the mark of PropBank before 3.4, which linked to older VerbNets.
+    if built is None or target.version not in ("", built) or target.id[:1].isdecimal():
         return None
     no_target, no_role = _CODES[target.lexicon]
     names = inventory.part_names(f"{target.lexicon}:{target.id}")

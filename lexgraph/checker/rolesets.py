@@ -108,7 +108,9 @@ def _near_matches(inventory: Inventory, prefix: str, spellings: list[str]) -> se
 
         lemmas = inventory.ids_by_lemma(prefix)
         word = (lemma if dot else sense).lower()
-        best = process.extractOne(word, lemmas.keys(), scorer=fuzz.ratio, score_cutoff=_NEAR_MATCH_SCORE)
+        # A slip seldom hits the first letter, and `south` is no misspelling of `mouth`.
+        rivals = [rival for rival in lemmas if rival[:1] == word[:1]]
+        best = process.extractOne(word, rivals, scorer=fuzz.ratio, score_cutoff=_NEAR_MATCH_SCORE)
         ids = lemmas[best[0]] if best else []
     same_number = {id for id in ids if id.rpartition(".")[2].lstrip("0") == sense.lstrip("0")}
     return same_number or set(ids[:5])

@@ -51,7 +51,7 @@ class Checker:
 
     def _jobs(self, path: Path) -> list[tuple[InputFile, Callable[[InputFile], None]]]:
         by_format = {"standoff": self._standoff, "conllu": self._conllu, "frames": self._frames}
-        jobs = []
+        jobs: list[tuple[InputFile, Callable[[InputFile], None]]] = []
         for file in files_in(path):
             if check_file := by_format.get(format_of(file)) or (self._graphs if holds_graphs(file) else None):
                 jobs.append((file, check_file))

@@ -45,7 +45,7 @@ def read_frame_file(source: str, name: str, root: xml.Element) -> Lexicon:
 def _read_predicates(source: str, name: str, root: xml.Element) -> list[_Group]:
     if root.tag != "frameset":
         raise InputError(
-            name, root.sourceline or 0, f"not a frame file: it holds <{root.tag}>, not <frameset>"
+            name, root.sourceline or 0, f"not a frame file: it holds <{root.tag!s}>, not <frameset>"
         )
     groups: list[_Group] = []
     file_notes: list[str] = []

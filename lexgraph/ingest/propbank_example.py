@@ -114,5 +114,5 @@ def _read_graph(element: Element, report: Report) -> str:
     graph = textwrap.dedent("".join(element.itertext())).strip()
     bare = _QUOTED.sub("", graph)
     if bare.count("(") != bare.count(")"):
-        report("graph-unbalanced", element, f"the brackets of an <{element.tag}> graph do not balance")
+        report("graph-unbalanced", element, f"the brackets of an <{element.tag!s}> graph do not balance")
     return graph

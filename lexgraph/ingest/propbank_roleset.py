@@ -18,6 +18,7 @@ from lexgraph.model import (
     Usage,
 )
 
+_AMR_FILE = "AMR-UMR-"
 _REGULAR_ID = re.compile(r"[^\s.]+\.\d\d")
 _REGULAR_LABEL = re.compile(r"ARG(\d+|A|M(-[A-Z]+)?)")
 
@@ -51,7 +52,7 @@ def read_roleset(source: str, file: str, lemma: str, element: Element) -> Entry:
             case _:
                 _report_misplaced(entry, child)
     labels = {role.label for role in roles.values()}
-    flags = ("amr-umr",) if "AMR-UMR-" in file else ()
+    flags = ("amr-umr",) if _AMR_FILE in file else ()
     phrasal = any(alias.pos == "v" and "_" in alias.lemma for alias in aliases) or (
         not aliases and "_" in lemma
     )
@@ -86,7 +87,7 @@ def _report_irregularities(entry: Entry, element: Element) -> None:
 
 
 def _report_misplaced(entry: Entry, element: Element) -> None:
-    message = f"<{element.tag}> does not belong here and is not read: {text_of(element)[:80]!r}"
+    message = f"<{element.tag!s}> does not belong here and is not read: {text_of(element)[:80]!r}"
     entry.report("element-misplaced", element, message)
 
 
@@ -98,7 +99,7 @@ def _usage(*attributes: tuple[str, str]) -> Usage:
 
 def _implied_aliases(source: str, file: str, lemma: str, element: Element) -> tuple[Alias, ...]:
     """Before 3.0 there are no aliases: the predicate is the word, and the file gives its part of speech."""
-    if not lemma or element.find("usagenotes") is not None:
+    if not lemma or _AMR_FILE in file or element.find("usagenotes") is not None:
         return ()
     if source == "nombank" or file.endswith("-n.xml"):
         return (Alias(lemma, "n"),)

@@ -96,7 +96,8 @@ class Rewriter:
             id = self._converter.known_spelling(spellings)
             conversion = self._converter.convert(id, [argument.text.upper() for argument in arguments])
             # AMR's own `-91` rolesets were never in PropBank, and `covid-19` is no roleset at all.
-            if conversion.code == "roleset-unknown" and (id[-2] == "9" or not (arguments or id[-2] == "0")):
+            is_plain = id.endswith((".91", ".92")) or not (arguments or id[-2] == "0")
+            if conversion.code == "roleset-unknown" and is_plain:
                 continue
             if self._changes(file, concept.line, id, _within_amr(id, conversion)):
                 replacements[concept.line].append((concept, concept_of(conversion.roleset)))
@@ -137,7 +138,8 @@ def _within_amr(id: str, conversion: Conversion) -> Conversion:
 
 
 def _replaced(text: str, replacements: Iterable[tuple[Word, str]]) -> str:
-    pieces, end = [], 0
+    pieces: list[str] = []
+    end = 0
     for word, new in sorted(replacements, key=lambda replacement: replacement[0].column):
         pieces += text[end : word.column], new
         end = word.column + len(word.text)

@@ -118,7 +118,8 @@ def test_the_file_named_after_a_repeated_id_takes_it(tmp_path):
 
 OLD = """<roleset id="lend.01" name="loan" vncls="13.1, 29. 5" framnet="-">{}
   <roles><role n="0" descr="lender"><vnrole vncls="13.1" vntheta="Agent"/></role></roles>
-  <example><text>Mia lent it today</text><arg n="0">Mia</arg><rel>lent</rel><arg n="M" f="tmp">today</arg></example>
+  <example><text>Mia lent it today</text><arg n="0">Mia</arg><rel>lent</rel>
+    <arg n="M" f="tmp">today</arg></example>
 </roleset>"""
 
 
@@ -153,7 +154,8 @@ def test_a_verb_takes_the_id_that_it_shares_with_a_noun(tmp_path):
 
 
 def test_nombank_states_its_source_verb_and_argument_numbers(tmp_path):
-    loan = """<roleset id="loan.01" source="verb-lend.01"><roles><role n="0"/><role n="1" source="2"/></roles></roleset>"""
+    loan = """<roleset id="loan.01" source="verb-lend.01">
+        <roles><role n="0"/><role n="1" source="2"/></roles></roleset>"""
     lexicon = read(tmp_path, {"frames/loan.xml": frame_file(loan, "loan")}, "nombank")
     assert lexicon.rolesets[0].key == "nb:loan.01"
     assert {statement.object[:3] for statement in lexicon.statements} == {("pb", "lend.01", "1.0")}
