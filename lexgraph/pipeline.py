@@ -8,8 +8,11 @@ from pathlib import Path
 
 from lexgraph import ingest
 from lexgraph.align import align
+from lexgraph.corpus.summaries import summarise
 from lexgraph.errors import GraphError, SourceError
 from lexgraph.model import Alignment, Lexicon
+from lexgraph.ontology.corpus import write_corpora
+from lexgraph.ontology.coverage import write_coverage
 from lexgraph.ontology.framenet import write_framenet
 from lexgraph.ontology.iris import Iris
 from lexgraph.ontology.links import write_gaps, write_links
@@ -41,23 +44,26 @@ def build_graph(
                 progress(f"Reading {archive.source}")
                 lexicon.add(ingest.read(archive))
             _check_wordnet_release(lexicon)
-            parts = Parts(build.triples_folder, iris)
+            parts = Parts(build.append, iris)
 
             progress("Writing the sources' triples")
             _write_lexicon(parts, lexicon)
+            parts.close()
             # Oxigraph loads without Python's lock, so the aligner runs beside it.
-            loading = loader.submit(build.load, parts.close())
+            loading = loader.submit(build.load, build.end_batch())
 
             progress("Resolving links and aligning arguments")
             alignment = align(lexicon)
             _write_alignment(parts, lexicon, alignment)
-            derived = parts.close()
+            write_corpora(parts, lexicon, summarise(workspace, lexicon, alignment, build.folder))
+            parts.close()
             write_datasets(parts, [_edition(archive, lexicon) for archive in archives])
+            parts.close()
             del lexicon, alignment
 
             progress("Loading the store")
             loading.result()
-            build.load(derived + parts.close())
+            build.load(build.end_batch())
             build.finish(iris.base, parts.closed, parts.words)
     except OSError as error:
         raise GraphError(
@@ -92,6 +98,7 @@ def _write_alignment(parts: Parts, lexicon: Lexicon, alignment: Alignment) -> No
     write_gaps(parts, alignment.gaps)
     write_metaframes(parts, alignment.metaframes)
     write_former_rolesets(parts, alignment.former_rolesets)
+    write_coverage(parts, lexicon, alignment)
     write_findings(parts, alignment.findings, [name for name in _LINKED_SOURCES if name in lexicon.versions])
 
 

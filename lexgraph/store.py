@@ -2,10 +2,11 @@
 
 current                 the name of the build that answers
 build-3f9a…/store/      Oxigraph
-build-3f9a…/triples/    the same triples as N-Triples, a file for each part
+build-3f9a…/triples/    the same triples as N-Triples in Zstandard, a file for each part
 build-3f9a…/manifest.json, words.txt
 """
 
+import io
 import json
 import os
 import re
@@ -14,7 +15,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO, NamedTuple, cast
 
 import pyoxigraph
 
@@ -61,8 +62,15 @@ class Build:
     def is_current(self) -> bool:
         return _current_name(self.folder.parent) == self.folder.name
 
-    def path_of(self, part: Part) -> Path:
-        return self.folder / "triples" / part.file
+    def chunks(self, part: Part) -> Iterator[bytes]:
+        """A part's N-Triples, a few megabytes of whole lines at a time."""
+        import zstandard
+
+        compressed = (self.folder / "triples" / part.file).open("rb")
+        stream = zstandard.ZstdDecompressor().stream_reader(compressed, read_across_frames=True, closefd=True)
+        with io.BufferedReader(cast(io.RawIOBase, stream)) as file:
+            while chunk := file.read(2**22):
+                yield chunk + file.readline()
 
     def words(self) -> list[str]:
         return (self.folder / "words.txt").read_text("utf-8").split("\n")
@@ -73,19 +81,27 @@ class NewBuild:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.triples_folder = folder / "triples"
-        self.triples_folder.mkdir(parents=True)
+        (folder / "triples").mkdir(parents=True)
         self._store = pyoxigraph.Store(folder / "store")
+        self._batch = 0
 
-    def load(self, parts: Iterable[Part]) -> None:
-        # One call for all: each bulk load leaves sorted runs that optimize() then has to merge.
-        joined = self.folder / "loading.nt"
-        with joined.open("wb") as target:
-            for part in parts:
-                with (self.triples_folder / part.file).open("rb") as source:
-                    shutil.copyfileobj(source, target, 2**20)
-        self._store.bulk_load(path=joined, lenient=True)
-        joined.unlink()
+    def append(self, file: str, lines: bytes) -> None:
+        """Add N-Triples to a part's file, and to the batch that is loaded next."""
+        import zstandard
+
+        with (self.folder / "triples" / file).open("ab") as part:
+            part.write(zstandard.compress(lines, 1))
+        with (self.folder / f"{self._batch}.nt").open("ab") as batch:
+            batch.write(lines)
+
+    def end_batch(self) -> Path:
+        self._batch += 1
+        return self.folder / f"{self._batch - 1}.nt"
+
+    def load(self, batch: Path) -> None:
+        # Few and large batches: each bulk load leaves sorted runs that optimize() then has to merge.
+        self._store.bulk_load(path=batch, lenient=True)
+        batch.unlink()
 
     def finish(self, base: str, parts: Iterable[Part], words: Iterable[str]) -> None:
         self._store.optimize()

@@ -8,7 +8,7 @@ from typing import BinaryIO
 from pyoxigraph import RdfFormat, parse, serialize
 
 from lexgraph.errors import LexgraphError
-from lexgraph.export.selection import chunks, distinct_chunks
+from lexgraph.export.selection import distinct_chunks
 from lexgraph.ontology.iris import Iris
 from lexgraph.ontology.terms import VOCABULARIES
 from lexgraph.store import Build, Part
@@ -20,7 +20,7 @@ def write_nquads(build: Build, parts: Sequence[Part], file: BinaryIO) -> None:
     for part in parts:
         ending = f" {Iris(build.base).term(f'source:{part.graph}')} .\n".encode()
         # A line break inside a literal is escaped, so each one in the file ends a triple.
-        file.writelines(chunk.replace(b" .\n", ending) for chunk in chunks(build, part))
+        file.writelines(chunk.replace(b" .\n", ending) for chunk in build.chunks(part))
 
 
 def write_ntriples(build: Build, parts: Sequence[Part], file: BinaryIO) -> None:

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 
 from pyoxigraph import RdfFormat, parse
 
-from lexgraph.export.selection import chunks
 from lexgraph.store import Build, Part
 
 Properties = dict[str, list[str]]
@@ -23,7 +22,7 @@ def described(build: Build, parts: Iterable[Part], prefix: str) -> dict[str, Pro
 
 def _matching(build: Build, parts: Iterable[Part], wanted: re.Pattern[bytes]) -> Iterator[bytes]:
     for part in parts:
-        for chunk in chunks(build, part):
+        for chunk in build.chunks(part):
             yield b"".join(wanted.findall(chunk))
 
 

@@ -5,8 +5,6 @@ from collections.abc import Iterable, Iterator
 from lexgraph.errors import LexgraphError
 from lexgraph.store import Build, Part
 
-_CHUNK_BYTES = 2**22
-
 
 def chosen_parts(
     build: Build, only: Iterable[str] | str | None = None, corpora: Iterable[str] = ()
@@ -30,18 +28,11 @@ def chosen_parts(
     return [part for part in build.parts if allowed.issuperset(part.reveals)]
 
 
-def chunks(build: Build, part: Part) -> Iterator[bytes]:
-    """A part's N-Triples, a few megabytes of whole lines at a time."""
-    with build.path_of(part).open("rb") as file:
-        while chunk := file.read(_CHUNK_BYTES):
-            yield chunk + file.readline()
-
-
 def distinct_chunks(build: Build, parts: Iterable[Part]) -> Iterator[bytes]:
     """The parts as one graph: a triple that two sources share comes once."""
     seen: set[bytes] = set()
     for part in parts:
-        for chunk in chunks(build, part):
+        for chunk in build.chunks(part):
             if part.overlaps:
                 lines = [line for line in dict.fromkeys(chunk.splitlines(keepends=True)) if line not in seen]
                 seen.update(lines)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from pyoxigraph import NamedNode
 
@@ -17,11 +18,15 @@ from lexgraph.graph.lookup import identify
 from lexgraph.graph.node import Node, view
 from lexgraph.graph.rolesets import Roleset
 from lexgraph.graph.search import Hit, search
+from lexgraph.graph.usage import Usage, usages
 from lexgraph.graph.verbnet import VerbClass
 from lexgraph.ontology.terms import LG, RDF
 from lexgraph.places import PathLike
 from lexgraph.sparql.connection import Connection, Embedded
 from lexgraph.store import Build
+
+if TYPE_CHECKING:
+    from lexgraph.corpus.api import Corpora
 
 
 class Graph:
@@ -70,6 +75,21 @@ class Graph:
     def translate(self, id: str, to: str | None = None) -> list[metaframes.Translation]:
         """Best first. Without `to`, into every other language."""
         return metaframes.translate(self.roleset(id), to.strip().lower() if to else None)
+
+    @cached_property
+    def corpora(self) -> Corpora:
+        """The workspace's annotated text: add it, and ask for profiles, concordances and statistics."""
+        from lexgraph.corpus.api import Corpora
+
+        return Corpora(self.workspace, self)
+
+    def fit(self, verb: str, role: str, noun: str) -> float | None:
+        """How well the noun suits the verb's role: higher is better, None is no evidence."""
+        return self.corpora.fit(verb, role, noun).score
+
+    def usage(self, id: str) -> list[Usage]:
+        """What the build recorded of a roleset or frame in each corpus."""
+        return usages(self.identify(id).thing)
 
     def export(
         self, path: PathLike, only: Iterable[str] | str | None = None, corpora: Iterable[str] = ()

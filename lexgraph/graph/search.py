@@ -85,8 +85,7 @@ def search(connection: Connection, text: str, language: str | None, limit: int) 
 
     if not key:
         return []
-    take(exact(connection, key))
-    take(_inflected(connection, key))
+    take(sorted([*exact(connection, key), *_inflected(connection, key)], key=_tier))
     if language or not found:
         take(_through_wordnets(connection, clean(bare), language))
     take(_as(connection, "prefix", _completions(connection.words, key, whole_words=bool(found))))
@@ -127,19 +126,18 @@ def _ranked_hit(connection: Connection, iri: str, key: str) -> tuple[tuple[objec
 
 
 def _rank(hit: Hit, key: str) -> tuple[object, ...]:
-    prefix, name = prefix_of(hit.thing.key), id_of(hit.thing.key)
+    word, _, sense = search_key(id_of(hit.thing.key)).rpartition(" ")
+    # Lexicons number the commonest sense first: `sale` is sell.01 before it is sale.05.
+    number = int(sense) if isinstance(hit.thing, Roleset) and sense.isdecimal() else 999
+    return *_tier(hit), MATCHES.index(hit.match), number, word != key, natural_order(hit.thing.key)
+
+
+def _tier(hit: Hit) -> tuple[bool, bool, int]:
+    """Ids first, then one lexicon after another, with NomBank's last of all."""
+    prefix = prefix_of(hit.thing.key)
     # `Motion` is a frame's id, but who types `motion` wants the word's rolesets as much.
-    match = "word" if hit.match == "id" and prefix == "fn" and " " not in key else hit.match
-    # A role that the word names is as good an answer as a roleset that it evokes.
-    match = "word" if match == "argument" else match
-    is_namesake = search_key(name).rstrip("0123456789 ") == key
-    return (
-        prefix == "nb",
-        MATCHES.index(match),
-        _PREFIX_ORDER.index(prefix),
-        not is_namesake,
-        natural_order(name),
-    )
+    is_id = hit.match in ("id", "former id") and (prefix != "fn" or "_" in hit.id)
+    return prefix == "nb", not is_id, _PREFIX_ORDER.index(prefix)
 
 
 def _speaks(hit: Hit, language: str | None) -> bool:

@@ -1,9 +1,8 @@
 """Triples on their way to N-Triples files, sorted into parts by the sources that they reveal."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, cached_property
-from pathlib import Path
 from urllib.parse import quote
 
 from lexgraph.ontology.iris import Iris
@@ -17,11 +16,11 @@ _BUFFERED_LINES = 20_000
 class Writer:
     """Writes one part. `term` turns a key into its IRI."""
 
-    def __init__(self, parts: "Parts", path: Path, graph: str, reveals: frozenset[str]) -> None:
+    def __init__(self, parts: "Parts", file: str, graph: str, reveals: frozenset[str]) -> None:
         self.term = parts.term
         self.triples = 0
         self.instances: Counter[str] = Counter()
-        self.path = path
+        self.file = file
         self._parts, self._graph, self._reveals = parts, graph, reveals
         self._lines: list[str] = []
         self._seen: set[str] = set()
@@ -59,20 +58,19 @@ class Writer:
         return True
 
     def flush(self) -> None:
-        with self.path.open("ab") as file:
-            file.write("".join(self._lines).encode())
+        self._parts.append(self.file, "".join(self._lines).encode())
         self.triples += len(self._lines)
         self._lines.clear()
 
 
 class Parts:
-    def __init__(self, folder: Path, iris: Iris) -> None:
+    def __init__(self, append: Callable[[str, bytes], None], iris: Iris) -> None:
+        self.append = append
         self.term = cache(iris.term)
         self.iris = iris
         self.words: set[str] = set()
         self.closed: list[Part] = []
         self.instances: dict[str, Counter[str]] = {}
-        self._folder = folder
         self._minted: Counter[str] = Counter()
         self._open: dict[tuple[str, frozenset[str], bool], Writer] = {}
 
@@ -80,8 +78,8 @@ class Parts:
         """The part of a named graph that may be shared only together with these sources."""
         part = graph, frozenset(reveals), overlaps
         if part not in self._open:
-            name = f"{len(self.closed) + len(self._open):03}-{quote(graph, safe='')}.nt"
-            self._open[part] = Writer(self, self._folder / name, graph, part[1])
+            name = f"{len(self.closed) + len(self._open):03}-{quote(graph, safe='')}.nt.zst"
+            self._open[part] = Writer(self, name, graph, part[1])
         return self._open[part]
 
     def source(self, name: str) -> Writer:
@@ -93,13 +91,10 @@ class Parts:
         self._minted[key] += 1
         return self.iris.term(key if self._minted[key] == 1 else f"{key}~{self._minted[key]}")
 
-    def close(self) -> list[Part]:
-        """Finish the parts opened since the last call, and return them."""
-        parts = []
+    def close(self) -> None:
+        """Finish the parts that are open."""
         for (graph, reveals, overlaps), writer in self._open.items():
             writer.flush()
             self.instances.setdefault(graph, Counter()).update(writer.instances)
-            parts.append(Part(writer.path.name, graph, tuple(sorted(reveals)), writer.triples, overlaps))
+            self.closed.append(Part(writer.file, graph, tuple(sorted(reveals)), writer.triples, overlaps))
         self._open.clear()
-        self.closed += parts
-        return parts

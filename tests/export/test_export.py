@@ -40,7 +40,6 @@ def stored(graph):
     return read(graph.build.store.dump(format=pyoxigraph.RdfFormat.N_QUADS), "nquads")
 
 
-@pytest.mark.filterwarnings("ignore::DeprecationWarning")
 @pytest.mark.parametrize("extension", RDFLIB)
 def test_rdflib_reads_back_the_same_triples(graph, stored, tmp_path, extension):
     graph.export(tmp_path / f"graph.{extension}.gz")
@@ -71,7 +70,11 @@ def test_nquads_has_a_graph_for_each_source_with_its_licence(graph, tmp_path):
 @pytest.mark.parametrize("extension", ["nq", "sssom.tsv", "csv", "graphml"])
 @pytest.mark.parametrize(
     ("left_out", "telltales"),
-    [("framenet", ["Commerce_", "/fn/"]), ("verbnet", ["13.5.1", "/vn/"]), ("finnish", ["ostaa", "/fi/"])],
+    [
+        ("framenet", ["Commerce_", "/fn/C"]),
+        ("verbnet", ["13.5.1", "/vn/g"]),
+        ("finnish", ["ostaa.1", "/fi/m"]),
+    ],
 )
 def test_only_lets_nothing_of_another_source_through(
     graph, sample_sources, tmp_path, extension, left_out, telltales

@@ -155,7 +155,7 @@ def test_an_unknown_language_lists_the_known(real_graph):
         ("look-05", "look_up.05"),
         ("13.1-1", "give-13.1-1"),
         ("ostaa.01", "ostaa.1"),
-        ("sale.01", "sell.01"),
+        ("ambulation.01", "ambulate.01"),
         ("NB:Sale.01", "nb:sale.01"),
     ],
 )

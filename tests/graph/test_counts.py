@@ -11,7 +11,7 @@ VN = "?r a pmovn:VerbClass ."
 AUDIT = [
     (PB, "?r", 11_208 + 100),
     (PB + "?r pmo:semRole ?x", "?x", 28_622 + 264),
-    (PB + "?r lg:alias ?x", "?x", 17_431 + 161),
+    (PB + "?r lg:alias ?x", "?x", 17_431 + 161 + 1),  # one roleset lists none, and takes its lemma
     (PB + "?r lg:argumentAlias ?x", "?x", 215),
     (PB + "?r lg:example ?x", "?x", 23_434 + 165),
     (PB + "?r lg:example ?e . ?x nif:referenceContext ?e", "?x", 56_914 + 23_299 + 357 + 60),
@@ -19,7 +19,7 @@ AUDIT = [
     ("?x a lg:Token", "?x", 488),
     ("?x a lg:Metaphor", "?x", 51),
     ("?e lg:amrGraph ?x", "*", 447 + 88),
-    ("?e lg:umrGraph ?x", "*", 134),
+    ("?e lg:umrGraph ?x", "*", 134 - 4),  # four hold only a comment
     (FI, "?r", 2_898),
     (FI + "?r lg:lemma ?x", "?x", 2_434),
     (FI + "?r pmo:semRole ?x", "?x", 6_807 - 1),  # summata.1's blank row is a finding

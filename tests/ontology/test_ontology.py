@@ -86,12 +86,12 @@ def test_every_term_in_the_real_graph_is_declared(real_graph, shared):
     standard = [rdflib.RDF, rdflib.RDFS, rdflib.SKOS, rdflib.DCTERMS, rdflib.VOID, rdflib.PROV]
     used = set()
     for part in real_graph.build.parts:
-        with real_graph.build.path_of(part).open("rb") as file:
-            for line in file:
+        for chunk in real_graph.build.chunks(part):
+            for line in chunk.splitlines():
                 _, predicate, value = line.split(b" ", 2)
                 used.add(predicate)
                 if value.startswith(b"<") and not value.startswith(b"<https://w3id.org/lexgraph/id/"):
-                    used.add(value[:-3])
+                    used.add(value[:-2])
     terms = {rdflib.URIRef(term[1:-1].decode()) for term in used}
     terms = {term for term in terms if str(term).startswith(tuple(VOCABULARIES.values()))}
     assert len(terms) > 200
