@@ -33,6 +33,7 @@ _LITERALS: dict[str, Callable[[str], str | int | float]] = {
     "text": str,
     "word": lambda text: " ".join(text.replace("_", " ").lower().split()),
     "argument": _argument,
+    "feature": lambda text: text.lower() if text.startswith(("+", "-")) else f"+{text.lower()}",
     "sense": lambda text: text.lower() + ":" * (4 - text.count(":")),
     "integer": int,
     "number": float,
