@@ -88,12 +88,15 @@ def tokens(text: str) -> list[Token]:
     return [token for token in _TOKEN.finditer(text) if token.lastgroup != "comment"]
 
 
+def form_of(found: list[Token]) -> str:
+    return next((word for token in found if (word := token[0].upper()) in _QUERY_FORMS + _UPDATES), "")
+
+
 def prepare(written: str, prefixes: Mapping[str, str], bindings: Mapping[str, Term]) -> Prepared:
     """Declare the prefixes that the query uses, spell out its dotted names, and bind its parameters."""
     written = written.removeprefix("\N{BYTE ORDER MARK}")
     found = tokens(written)
-    forms = (word for token in found if (word := token[0].upper()) in _QUERY_FORMS + _UPDATES)
-    if (form := next(forms, "")) in _UPDATES:
+    if (form := form_of(found)) in _UPDATES:
         raise QueryError(f"{form} is refused: the graph is read-only, and only `lexgraph build` changes it")
     if unused := bindings.keys() - {token[0][1:] for token in found if token.lastgroup == "variable"}:
         raise QueryError(f"the query has no variable ?{min(unused)} to bind")

@@ -5,7 +5,6 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from pyoxigraph import RdfFormat, parse, serialize
-from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Match, Route
@@ -13,19 +12,24 @@ from starlette.types import Scope
 
 from lexgraph import places
 from lexgraph.graph import Graph
-from lexgraph.ontology.terms import VOCABULARIES
-from lexgraph.sparql.child import convert
+from lexgraph.ontology.iris import Iris
+from lexgraph.ontology.terms import LG
 from lexgraph.sparql.description import description
+from lexgraph.sparql.results import Result
 from lexgraph.web import pages
 from lexgraph.web.endpoint import chosen
 from lexgraph.web.negotiation import RDF_TYPES
+from lexgraph.web.pages.rendering import render
 
 _VARY = {"Vary": "Accept"}
 
 
 def _key_at(graph: Graph, path: str) -> str | None:
-    base_path = urlsplit(graph.connection.iris.base).path
-    return path.removeprefix(base_path).replace("/", ":", 1) if path.startswith(base_path) else None
+    """The base's own path is for a server at the base's host, and /id/ for one that it redirects to."""
+    for start in (urlsplit(graph.connection.iris.base).path, "/id/"):
+        if path.startswith(start) and graph.node(key := path.removeprefix(start).replace("/", ":", 1)):
+            return key
+    return None
 
 
 class _MintedRoute(Route):
@@ -35,7 +39,7 @@ class _MintedRoute(Route):
         match, found = super().matches(scope)
         if match is not Match.NONE:
             graph = scope["app"].state.site.graph()
-            if (key := _key_at(graph, scope["path"])) and graph.node(key):
+            if key := _key_at(graph, scope["path"]):
                 return match, {**found, "path_params": {"graph": graph, "key": key}}
         return Match.NONE, {}
 
@@ -52,17 +56,32 @@ def _thing(request: Request) -> Response:
 def _ontology(request: Request) -> Response:
     media_type = chosen(request, (*RDF_TYPES, "text/html"), request.query_params.get("format"))
     if media_type == "text/html":
-        raise HTTPException(406)
-    return Response(_ontology_as(media_type), headers=_VARY, media_type=media_type)
+        response = render(request, "ontology.html", terms=_terms())
+        response.headers.update(_VARY)
+        return response
+    data = _turtle() if media_type == "text/turtle" else _triples().serialize(media_type)
+    return Response(data, headers=_VARY, media_type=media_type)
+
+
+def _turtle() -> bytes:
+    return (places.shipped("ontology") / "lexgraph.ttl").read_bytes()
 
 
 @cache
-def _ontology_as(media_type: str) -> bytes:
-    turtle = (places.shipped("ontology") / "lexgraph.ttl").read_bytes()
-    if media_type == "text/turtle":
-        return turtle
-    lines = serialize(parse(turtle, RdfFormat.TURTLE), format=RdfFormat.N_TRIPLES) or b""
-    return convert("triples", lines, media_type, VOCABULARIES)
+def _triples() -> Result:
+    lines = serialize(parse(_turtle(), RdfFormat.TURTLE), format=RdfFormat.N_TRIPLES)
+    return Result("triples", lines or b"", Iris())
+
+
+def _terms() -> dict[str, dict[str, list[object]]]:
+    """By each term's name, its values for each property. The ontology's own header has the empty name."""
+    terms: dict[str, dict[str, list[object]]] = {}
+    short = _triples().short
+    for subject, predicate, value in _triples():
+        if f"{subject}#".startswith(LG.iri) and not str(value).startswith("_:"):
+            properties = terms.setdefault(subject[len(LG.iri) :], {})
+            properties.setdefault(str(short(predicate)), []).append(short(value))
+    return terms
 
 
 routes = [
