@@ -1,6 +1,6 @@
 """The aligner's stages, in order."""
 
-from lexgraph.align import counterparts, finnish, history, inference, nombank
+from lexgraph.align import counterparts, finnish, history, inference, nombank, reviews
 from lexgraph.align.inventory import Inventory
 from lexgraph.align.stated import resolve
 from lexgraph.model import Alignment, Lexicon
@@ -11,11 +11,12 @@ def align(lexicon: Lexicon) -> Alignment:
     former_rolesets = history.trace(lexicon)
     alignment, locations = resolve(inventory, lexicon.statements, former_rolesets)
     alignment.former_rolesets = former_rolesets
-    stated, alignment.links = alignment.links, []
+    stated, alignment.links = reviews.override(alignment.links, lexicon.reviews), []
     _extend(alignment, inference.infer(inventory, stated, locations))
     _extend(alignment, finnish.link(lexicon, alignment))
     _extend(alignment, nombank.link(lexicon, former_rolesets))
-    return counterparts.join(lexicon, alignment)
+    alignment = counterparts.join(lexicon, reviews.before_joining(lexicon, alignment))
+    return reviews.settle(lexicon, alignment)
 
 
 def _extend(alignment: Alignment, more: Alignment) -> None:

@@ -1,0 +1,125 @@
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from lexgraph.cli.options import format_option, note, open_graph, place_options
+from lexgraph.cli.output import answer, say, table
+from lexgraph.keys import shown_id
+
+if TYPE_CHECKING:
+    from lexgraph.curate.draft import Draft
+    from lexgraph.curate.drafts import Drafts
+
+_places = place_options("graph", "workspace")
+
+
+@click.group()
+def draft() -> None:
+    """Draft rolesets in any language. They are PropBank XML files in the workspace."""
+
+
+def _content(command: Callable[..., None]) -> Callable[..., None]:
+    for option in (
+        _places,
+        click.option("--note", "notes", multiple=True, metavar="TEXT", help="A note on the roleset."),
+        click.option("--example", "examples", multiple=True, metavar="TEXT", help="'[ARG0 They] [rel left]'"),
+        click.option(
+            "--role", "roles", multiple=True, metavar="ROLE", help="ARG0=buyer, or ARG2-DIR=seller."
+        ),
+        click.option("--description", metavar="TEXT", help="What it means."),
+        click.option("--lang", "language", metavar="CODE", help="Its language, such as en, fi or pt-BR."),
+    ):
+        command = option(command)
+    return command
+
+
+def _drafts() -> Drafts:
+    from lexgraph.curate.drafts import Drafts
+
+    return Drafts(open_graph())
+
+
+def _origin(one: Draft) -> str:
+    return f"{one.origin.relation} {shown_id(one.origin.key)}" if one.origin else ""
+
+
+def _print(one: Draft) -> None:
+    say(f"{one.id} ({one.language})  {one.description}".rstrip())
+    say(
+        table(
+            (),
+            [(r.label, r.tag, r.description, r.counterpart and f"= {r.counterpart}") for r in one.roles],
+            "  ",
+        )
+    )
+    facts = [("origin", _origin(one)), ("batch", one.batch), ("aliases", ", ".join(one.aliases))]
+    facts += [("example", text) for text in one.examples] + [("note", text) for text in one.notes]
+    say(table((), [fact for fact in facts if fact[1]], "  "))
+
+
+def _saved(drafts: Drafts, changed: list[Draft]) -> None:
+    for one in changed:
+        _print(one)
+    note(f"Saved in {drafts.locate(changed[0].id)[0]}. The graph follows from the next `lexgraph build`.")
+
+
+@draft.command()
+@click.argument("verbs", nargs=-1, required=True)
+@click.option("--copy", metavar="ID", help="Start from this roleset, and stay linked to it.")
+@click.option(
+    *("--as", "relation"),
+    type=click.Choice(["copy", "translation", "model"]),
+    help="How it is linked. A copy into another language is a translation; model shares only the roles.",
+)
+@_content
+def new(verbs: tuple[str, ...], **content: Any) -> None:
+    """Draft a roleset. Several VERBS make a batch. A verb takes the first free number, or give one: unmake.02."""
+    if content["relation"] and not content["copy"]:
+        raise click.UsageError("--as needs --copy.")
+    drafts = _drafts()
+    _saved(drafts, drafts.create(verbs, **content))
+
+
+@draft.command()
+@click.argument("id")
+@click.option("--alias", "aliases", multiple=True, metavar="WORD", help="Another word for it: unmaking.n.")
+@click.option("--remove", multiple=True, metavar="WHAT", help="A role's label, or an alias, example or note.")
+@click.option("--origin", metavar="ID", help="Link it to this roleset, role to role by number.")
+@_content
+def edit(id: str, **changes: Any) -> None:
+    """Change a draft, or add to it."""
+    if all(value in (None, ()) for value in changes.values()):
+        raise click.UsageError("Say what to change.")
+    drafts = _drafts()
+    _saved(drafts, [drafts.edit(id, **changes)])
+
+
+@draft.command()
+@click.argument("id")
+@_places
+def delete(id: str) -> None:
+    """Delete a draft."""
+    say(f"deleted: {_drafts().delete(id).id}")
+
+
+@draft.command("list")
+@click.argument("ids", nargs=-1)
+@format_option
+@_places
+def list_(ids: tuple[str, ...], output_format: str) -> None:
+    """List the drafts, or show those named in full."""
+    drafts = _drafts()
+    found = [drafts[id] for id in ids] or list(drafts)
+    if ids and output_format == "table":
+        for one in found:
+            _print(one)
+        return
+    rows = [
+        (d.id, d.language, d.description, " ".join(role.label for role in d.roles), _origin(d), d.batch)
+        for d in found
+    ]
+    header = ("id", "language", "description", "roles", "origin", "batch")
+    answer(output_format, header, rows, [one.as_dict() for one in found])

@@ -1,0 +1,83 @@
+"""Which verbs lack a roleset, and what to propose for each."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from lexgraph.curate.drafts import Drafts
+from lexgraph.curate.proposals import Proposal, Proposer, split
+from lexgraph.curate.text import one_line
+from lexgraph.graph import Graph, browse, classmates
+from lexgraph.keys import id_of
+
+
+def expand(graph: Graph, verbs: str | Iterable[str] = (), verb_class: str | None = None) -> list[Proposal]:
+    """For the verbs named, or for all that lack a roleset. `Drafts.adopt` saves those that you want."""
+    expansion = Expansion(graph)
+    named = [verbs] if isinstance(verbs, str) else list(verbs)
+    return expansion.propose(named or expansion.lacking(verb_class), verb_class)
+
+
+class Expansion:
+    """It remembers what it has read of the graph, but reads the drafts anew."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self._proposer = Proposer(graph)
+
+    def lacking(self, verb_class: str | None = None) -> list[str]:
+        """VerbNet's verbs, and then WordNet's re- and un- verbs, that have no roleset and no draft."""
+        verbs = self._all_lacking
+        if verb_class:
+            members = browse.members(self.graph.connection, self._tree(verb_class)).values()
+            verbs = self._without_roleset(members)
+        drafted = self._drafted()
+        return [verb for verb in verbs if verb not in drafted]
+
+    def propose(self, verbs: Iterable[str], verb_class: str | None = None) -> list[Proposal]:
+        """One for each of a verb's classes, or failing those one from its base."""
+        drafted, tree = self._drafted(), self._tree(verb_class) if verb_class else None
+        proposals = []
+        for verb in dict.fromkeys(map(self.spelt, verbs)):
+            if verb in drafted or self._proposer.rolesets(verb):
+                continue
+            classes = [key for key in self._proposer.classes(verb) if tree is None or key in tree]
+            found = [proposal for key in classes if (proposal := self._proposer.from_class(verb, key))]
+            proposals += found or filter(None, [self._proposer.from_base(verb)])
+        return proposals
+
+    def why_none(self, verb: str) -> str:
+        verb = self.spelt(verb)
+        if own := list(map(id_of, self._proposer.rolesets(verb))) or self._drafted().get(verb):
+            return f"it already has {', '.join(own)}"
+        classes = ", ".join(map(id_of, self._proposer.classes(verb)))
+        reason = f"no class-mate in {classes} has a roleset" if classes else "it is in no VerbNet class"
+        return reason + (f", and its base {base} has no roleset" if (base := split(verb)[1]) else "")
+
+    @cached_property
+    def _all_lacking(self) -> list[str]:
+        in_classes = classmates.class_verbs(self.graph.connection)
+        others = classmates.wordnet_verbs(self.graph.connection) - in_classes
+        prefixed = [verb for verb in others if (base := split(verb)[1]) and self._proposer.rolesets(base)]
+        derived = filter(self._proposer.is_derived, self._without_roleset(prefixed))
+        return [*self._without_roleset(in_classes), *derived]
+
+    def _without_roleset(self, verbs: Iterable[str]) -> list[str]:
+        return sorted({verb for verb in verbs if not self._proposer.rolesets(verb)})
+
+    def spelt(self, text: str) -> str:
+        """As the graph spells it: a few of VerbNet's verbs have capitals."""
+        verb = one_line(text, "the verb").replace("_", " ")
+        return verb if self._proposer.evoked(verb) else verb.lower()
+
+    def _tree(self, id: str) -> list[str]:
+        tree = [self.graph.verb_class(id)]
+        for verb_class in tree:
+            tree += verb_class.subclasses
+        return [verb_class.key for verb_class in tree]
+
+    def _drafted(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for draft in Drafts(self.graph):
+            for alias in draft.aliases if draft.language == "en" else ():
+                found.setdefault(alias.removesuffix(".v").replace("_", " "), []).append(draft.id)
+        return found

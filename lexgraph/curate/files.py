@@ -1,0 +1,61 @@
+"""Reading and changing the workspace's files. Writers take turns; a reader sees a file whole, old or new."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from hashlib import sha256
+from pathlib import Path
+
+from lexgraph.atomic import replacing
+from lexgraph.errors import InputError, LexgraphError
+from lexgraph.sources.archive import MAX_FILE_BYTES, File
+
+LOCK_TIME_LIMIT_S = 30
+
+
+class ConflictError(LexgraphError):
+    """An edit that would overwrite one that its author has not seen."""
+
+
+class SaveError(LexgraphError):
+    """An edit that could not be written. The file is as it was."""
+
+
+def read(path: Path) -> File:
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise InputError(str(path), 0, f"over the limit of {MAX_FILE_BYTES >> 20} MB")
+        return File(str(path), path.read_bytes())
+    except OSError as error:
+        raise InputError(str(path), 0, f"cannot be read ({error.strerror})") from error
+
+
+@contextmanager
+def changing(workspace: Path) -> Iterator[None]:
+    """Hold this from reading a file to writing it back."""
+    from filelock import FileLock, Timeout
+
+    try:
+        workspace.mkdir(parents=True, exist_ok=True)
+        with FileLock(workspace / ".edit.lock", timeout=LOCK_TIME_LIMIT_S):
+            yield
+    except Timeout as error:
+        raise SaveError(f"another edit has held {workspace} for {LOCK_TIME_LIMIT_S} s; try again") from error
+    except OSError as error:
+        cause = error.strerror or error
+        raise SaveError(f"cannot save in {workspace} ({cause}); nothing was changed") from error
+
+
+def write(path: Path, data: bytes) -> None:
+    """Only within `changing`, where any unfinished file is one that a killed writer left."""
+    if len(data) > MAX_FILE_BYTES:
+        raise SaveError(f"{path} would be over the limit of {MAX_FILE_BYTES >> 20} MB; nothing was changed")
+    path.parent.mkdir(exist_ok=True)
+    for unfinished in path.parent.glob(f".*{path.suffix}.*.part"):
+        unfinished.unlink(missing_ok=True)
+    with replacing(path) as file:
+        file.write(data)
+
+
+def revision(content: object) -> str:
+    """What a form sends back, to show which state its author saw."""
+    return sha256(repr(content).encode()).hexdigest()[:16]

@@ -1,0 +1,207 @@
+"""Roles for a verb that has no roleset, taken from a roleset that it resembles.
+
+`unmake` is in destroy-44. Each roleset of that class votes for its own set of numbered arguments, and a vote
+counts for more if WordNet relates the two verbs. The weightiest roleset with the winning set is the model. A verb
+in no class, such as `retweet`, takes the roles of its base.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Container, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from lexgraph.curate.draft import NUMBERED, DraftRole
+from lexgraph.graph import Graph, browse, classmates
+from lexgraph.graph.classmates import Sense
+from lexgraph.graph.rolesets import Roleset
+from lexgraph.graph.verbnet import VerbClass
+from lexgraph.keys import id_of, name_of, owner_of, prefix_of
+from lexgraph.spelling import regular_stems
+
+# Votes, chosen on the development half of `benchmarks.expand`. A plain class-mate has one.
+OTHER_SUBCLASS_SHARE = 0.3
+KIN_VOTES = {"base": 40.0, "synonym": 3.0, "hypernym": 2.0, "antonym": 3.0}
+
+_PREFIXED = re.compile(r"(re|un)[- ]?(\w{2,}.*)")
+_SAYS_AGAIN = re.compile(r"\b(again|anew|afresh|back|new|differently|second time)\b")
+
+
+class Proposal(NamedTuple):
+    verb: str
+    method: str  # class-mates or base
+    basis: str  # the key of the verb's class, or of its base's roleset
+    model: str  # the key of the roleset whose roles it takes
+    description: str
+    roles: tuple[DraftRole, ...]
+    thematic_roles: tuple[tuple[str, str], ...]  # (label, name in the class)
+    evidence: str
+
+    def as_dict(self) -> dict[str, object]:
+        roles = [role._asdict() for role in self.roles]
+        return self._asdict() | {"roles": roles, "thematic_roles": dict(self.thematic_roles)}
+
+
+class _Model(NamedTuple):
+    key: str
+    description: str
+    verbs: frozenset[str]
+    roles: tuple[DraftRole, ...]
+    examples: int
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(role.label for role in self.roles)
+
+
+class Proposer:
+    """`hidden` holds the keys of rolesets to do without, so that a proposal can be compared with the real one."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._connection = graph.connection
+        self.evoked: Callable[[str], list[str]] = cache(
+            lambda verb: classmates.evoked(graph.connection, verb)
+        )
+        self._senses: Callable[[str], list[Sense]] = cache(
+            lambda verb: classmates.senses(graph.connection, verb)
+        )
+        self._model: Callable[[str], _Model] = cache(self._read_model)
+        self._mates: Callable[[str], dict[str, set[str]]] = cache(self._read_mates)
+
+    def rolesets(self, verb: str, hidden: Container[str] = ()) -> list[str]:
+        return [key for key in self.evoked(verb) if prefix_of(key) == "pb" and key not in hidden]
+
+    def classes(self, verb: str) -> list[str]:
+        return [key for key in self.evoked(verb) if prefix_of(key) == "vn"]
+
+    def from_class(self, verb: str, verb_class: str, hidden: Container[str] = ()) -> Proposal | None:
+        senses, votes = self._senses(verb), dict[_Model, float]()
+        for key, classes in self._mates(verb_class).items():
+            if key not in hidden and (model := self._model(key)).roles:
+                kinship = sum(KIN_VOTES[kin] for kin in _kinships(verb, senses, model))
+                votes[model] = (1 + kinship) * (1 if verb_class in classes else OTHER_SUBCLASS_SHARE)
+        if not votes:
+            return None
+        totals: dict[tuple[str, ...], float] = defaultdict(float)
+        for model, vote in votes.items():
+            totals[model.labels] += vote
+        labels = max(sorted(totals), key=totals.__getitem__)
+        agreeing = [model for model in votes if model.labels == labels]
+        tagged = Counter((role.label, role.tag) for model in agreeing for role in model.roles)
+
+        namesake = id_of(verb_class).partition("-")[0]
+
+        def merit(model: _Model) -> tuple[float, bool, int, int]:
+            usual_tags = sum(tagged[role.label, role.tag] for role in model.roles)
+            return votes[model], namesake in model.verbs, usual_tags, model.examples
+
+        model = max(agreeing, key=merit)
+        evidence = f"{len(agreeing)} of {len(votes)} class-mates in {id_of(verb_class)} have these arguments"
+        for kin in list(_kinships(verb, senses, model))[:1]:
+            evidence += f"; {id_of(model.key)} is its {kin}"
+        thematic = self._thematic_roles(model, verb_class)
+        return Proposal(
+            verb,
+            "class-mates",
+            verb_class,
+            model.key,
+            _meaning(senses, model),
+            model.roles,
+            thematic,
+            evidence,
+        )
+
+    def from_base(self, verb: str, hidden: Container[str] = ()) -> Proposal | None:
+        """Of the base's senses, the one whose words the verb's glosses share, and else the first."""
+        prefix, base = split(verb)
+        models = [
+            model for model in map(self._model, self.rolesets(base, hidden) if base else ()) if model.roles
+        ]
+        if not models:
+            return None
+        senses = self._senses(verb)
+        said = {word for sense in senses for word in _words(sense.gloss.partition('"')[0]) | sense.hypernyms}
+
+        def merit(model: _Model) -> tuple[bool, int, int]:
+            shared = (said & _words(model.description)) - {base}
+            return id_of(model.key).rpartition(".")[0] == base.replace(" ", "_"), len(shared), model.examples
+
+        model = max(models, key=merit)
+        evidence = f"{verb} is {prefix}- and {base}"
+        if senses and not self.is_derived(verb):
+            evidence += ", but only in spelling as far as WordNet shows"
+        meaning = _meaning(senses, model) if senses else f"{base} again" if prefix == "re" else f"undo {base}"
+        return Proposal(verb, "base", model.key, model.key, meaning, model.roles, (), evidence)
+
+    def is_derived(self, verb: str) -> bool:
+        """Whether WordNet bears out the spelling: `repaint` is to paint again, but `relent` is not to lend."""
+        prefix, base = split(verb)
+        return any(
+            base in sense.hypernyms | sense.antonyms | sense.synonyms | _words(gloss)
+            or (prefix == "re" and bool(_SAYS_AGAIN.search(gloss)))
+            for sense in self._senses(verb)
+            for gloss in [sense.gloss.partition('"')[0]]
+        )
+
+    def _thematic_roles(self, model: _Model, verb_class: str) -> tuple[tuple[str, str], ...]:
+        own = {role.name for role in self._class(verb_class).roles}
+        edges = browse.edges_from(self._connection, [f"{model.key}.{label}" for label in model.labels])
+        found: dict[str, str] = {}
+        for edge in sorted(edges, key=lambda edge: (edge.rank, edge.object)):
+            in_tree = owner_of(edge.object) in self._mates(verb_class)[model.key]
+            if edge.holds and edge.origin != "inferred" and in_tree and name_of(edge.object) in own:
+                found.setdefault(name_of(edge.subject), name_of(edge.object))
+        return tuple(sorted(found.items()))
+
+    def _class(self, key: str) -> VerbClass:
+        return VerbClass(self._connection, self._connection.iris.iri(key))
+
+    def _read_mates(self, key: str) -> dict[str, set[str]]:
+        """PropBank's rolesets in the class's tree, each with its classes there."""
+        if parent := self._class(key).parent:
+            return self._mates(parent.key)
+        tree = [self._class(key)]
+        for verb_class in tree:
+            tree += verb_class.subclasses
+        mates: dict[str, set[str]] = {}
+        for edge in sorted(browse.edges_to(self._connection, [c.key for c in tree], "verbClass")):
+            if edge.holds and prefix_of(edge.subject) == "pb":
+                mates.setdefault(edge.subject, set()).add(edge.object)
+        return mates
+
+    def _read_model(self, key: str) -> _Model:
+        roleset = Roleset(self._connection, self._connection.iris.iri(key))
+        numbered = [role for role in roleset.roles if role.name in NUMBERED]
+        return _Model(
+            key,
+            roleset.description,
+            frozenset(alias.lemma for alias in roleset.aliases if alias.pos == "v"),
+            tuple(DraftRole(role.name, role.description, role.tag, role.name) for role in numbered),
+            len(roleset.examples),
+        )
+
+
+def split(verb: str) -> tuple[str, str]:
+    """The prefix and the base, or two empty strings."""
+    match = _PREFIXED.fullmatch(verb)
+    return (match[1], match[2]) if match else ("", "")
+
+
+def _kinships(verb: str, senses: list[Sense], model: _Model) -> Iterator[str]:
+    if split(verb)[1] in model.verbs:
+        yield "base"
+    for kin in ("synonym", "hypernym", "antonym"):
+        if any(not model.verbs.isdisjoint(getattr(sense, f"{kin}s")) for sense in senses):
+            yield kin
+
+
+def _meaning(senses: list[Sense], model: _Model) -> str:
+    """The gloss of the sense that ties the verb to its model, or of its only one; else the model's own."""
+    tied = [sense for sense in senses if model.verbs & (sense.synonyms | sense.hypernyms | sense.antonyms)]
+    chosen = tied or (senses if len(senses) == 1 else [])
+    return chosen[0].gloss.partition('"')[0].strip("; ") if chosen else model.description
+
+
+def _words(text: str) -> set[str]:
+    words = re.findall(r"[a-z]{3,}", text.lower())
+    return {form for word in words for form in (word, *regular_stems(word))} - {"the", "and", "for", "with"}

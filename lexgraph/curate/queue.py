@@ -1,0 +1,128 @@
+"""What to review next: reviews that no longer fit, contradicted links, and then the least certain."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import chain, islice
+from typing import NamedTuple
+
+from lexgraph.curate.ends import Ends
+from lexgraph.curate.relations import SAME_PARTICIPANT, canonical, whole_of
+from lexgraph.curate.review_file import ReviewFile, Triple
+from lexgraph.errors import LexgraphError
+from lexgraph.graph import doubts, metaframes
+from lexgraph.graph.links import Concept, Link, Linked
+from lexgraph.graph.node import Node
+from lexgraph.graph.rolesets import Roleset
+from lexgraph.keys import name_of, owner_of
+from lexgraph.ontology.terms import LG
+
+KINDS = ("all", "contradicted", "links", "alignments")
+MAX_ITEMS = 100_000
+
+_PARTNERS_TRIED = 3
+
+
+class Item(NamedTuple):
+    subject: str  # key
+    relation: str
+    object: str
+    reason: str  # changed, contradicted or uncertain
+    confidence: float | None
+    evidence: str
+
+    @property
+    def triple(self) -> Triple:
+        return canonical(self.subject, self.relation, self.object)
+
+
+def first(
+    ends: Ends, file: ReviewFile, kind: str, about: Concept | None, limit: int, skip: int
+) -> list[Item]:
+    if kind not in KINDS:
+        raise LexgraphError(f"the queue holds {', '.join(KINDS)}, not {kind[:60]!r}")
+    if not 0 <= skip <= skip + limit <= MAX_ITEMS:
+        raise LexgraphError(f"the queue gives its first {MAX_ITEMS} items at most")
+    streams = {
+        "contradicted": _contradicted(ends, about),
+        "links": _uncertain_links(ends, about),
+        "alignments": _uncertain_pairs(ends, about),
+    }
+    items = _unjudged(chain(*streams.values()) if kind == "all" else streams[kind], file)
+    return list(
+        islice(chain(_changed(ends, file, about) if kind == "all" else (), items), skip, skip + limit)
+    )
+
+
+def _unjudged(items: Iterable[Item], file: ReviewFile) -> Iterator[Item]:
+    """A role's link needs no review once the link between the wholes is rejected."""
+    seen = set(file.reviews)
+    refused = {(review.subject, review.object) for review in file.reviews.values() if not review.accepted}
+    for item in items:
+        if item.triple not in seen and (whole_of(item.subject), whole_of(item.object)) not in refused:
+            seen.add(item.triple)
+            yield item
+
+
+def _changed(ends: Ends, file: ReviewFile, about: Concept | None) -> Iterator[Item]:
+    """Only those made on another release, or on a draft, can have changed."""
+    for review in file.by_owner.get(about.key, []) if about else file.reviews.values():
+        releases = ((review.subject, review.subject_release), (review.object, review.object_release))
+        if any(key.startswith("draft:") or release != ends.release(key) for key, release in releases):
+            fault = review.fault(ends.label)
+            if fault and fault[0] == "changed":
+                yield Item(*review.triple, "changed", None, f"It was {review.verdict}, but {fault[1]}.")
+
+
+def _contradicted(ends: Ends, about: Concept | None) -> Iterator[Item]:
+    connection = ends.graph.connection
+    links = (
+        _links_of(about)
+        if about
+        else (Link(connection, iri) for iri in doubts.contradicted_links(connection))
+    )
+    yield from (_item(link, "contradicted") for link in links if link.status == "contradicted")
+
+
+def _uncertain_links(ends: Ends, about: Concept | None) -> Iterator[Item]:
+    connection = ends.graph.connection
+    links: Iterable[Link] = (Link(connection, iri) for iri in doubts.least_certain(connection, "link"))
+    if about:
+        links = sorted(_links_of(about), key=lambda link: (link.confidence or 0, link.iri))
+    for link in links:
+        if (link.origin, link.status) == ("inferred", "accepted"):
+            yield _item(link, "uncertain")
+
+
+def _links_of(thing: Concept) -> set[Link]:
+    parts: list[Linked] = [part for name in ("roles", "elements") for part in getattr(thing, name, ())]
+    return {link for end in (thing, *parts) for link in end.links + end.backlinks}
+
+
+def _item(link: Link, reason: str) -> Item:
+    subject, target = (link.connection.iris.key(link.values(end)[0]) for end in (LG.subject, LG.object))
+    return Item(subject, link.relation, target, reason, link.confidence, link.evidence)
+
+
+def _uncertain_pairs(ends: Ends, about: Concept | None) -> Iterator[Item]:
+    """Each doubtful seat of a role, paired with a role that fills the same metarole surely."""
+    connection = ends.graph.connection
+    bindings: Iterable[Node] = (Node(connection, iri) for iri in doubts.least_certain(connection, "mf"))
+    if about:
+        seats = metaframes.memberships(about) if isinstance(about, Roleset) else []
+        own = (Node(connection, iri) for seat in seats for iri in seat.values(LG.binding))
+        bindings = sorted(own, key=lambda binding: float(binding.values(LG.confidence)[0]))
+    fillers = cache(lambda metarole: doubts.surest_fillers(connection, metarole, _PARTNERS_TRIED))
+    for binding in bindings:
+        role = connection.iris.key(binding.values(LG.role)[0])
+        partners = [
+            other for other in fillers(binding.values(LG.fills)[0]) if owner_of(other) != owner_of(role)
+        ]
+        yield from islice((item for other in partners for item in _paired(ends, role, other)), 1)
+
+
+def _paired(ends: Ends, role: str, other: str) -> Iterator[Item]:
+    connection = ends.graph.connection
+    left, right = (Roleset(connection, connection.iris.iri(owner_of(key))) for key in (role, other))
+    for pair in metaframes.align(left, right):
+        if pair[:2] == (name_of(role), name_of(other)) and pair.confidence < 1:
+            yield Item(role, SAME_PARTICIPANT, other, "uncertain", pair.confidence, pair.evidence)

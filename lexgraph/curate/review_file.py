@@ -1,0 +1,219 @@
+"""`reviews.sssom.tsv`: a row for each verdict, sorted so that it is good to diff."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import NamedTuple, get_args
+from urllib.parse import unquote
+
+from lexgraph.curate import files, relations
+from lexgraph.curate.labels import has_changed
+from lexgraph.errors import InputError
+from lexgraph.ingest import table
+from lexgraph.keys import SOURCE_OF, id_of, prefix_of
+from lexgraph.model import Location, Relation
+from lexgraph.ontology import sssom
+from lexgraph.ontology.iris import Iris
+from lexgraph.sources.archive import File
+from lexgraph.spreadsheet import inert
+
+FILE_NAME = "reviews.sssom.tsv"
+FORMAT_VERSION = 1
+
+_FORMAT = re.compile(r"lexgraph_review_format=(\d+)", re.I)
+_REQUIRED = ("subject_id", "predicate_id", "predicate_modifier", "object_id")
+_MORE_COLUMNS = ("subject_source_version", "object_source_version", "mapping_date")
+_RELATIONS = {name.lower(): name for name in (*get_args(Relation), relations.SAME_PARTICIPANT)}
+
+Triple = tuple[str, str, str]
+
+
+class Review(NamedTuple):
+    """A verdict on a link or on two aligned roles, and what its ends were when it was given."""
+
+    subject: str  # key
+    relation: str
+    object: str
+    accepted: bool
+    note: str = ""
+    subject_label: str = ""
+    object_label: str = ""
+    subject_release: str = ""  # `propbank 3.4`: a spreadsheet would take a bare 3.4 for a number or a date
+    object_release: str = ""
+    date: str = ""
+    confidence: float | None = None
+    own_cells: tuple[tuple[str, str], ...] = ()  # under columns that the user added
+    line: int = 0
+
+    @property
+    def triple(self) -> Triple:
+        return self.subject, self.relation, self.object
+
+    @property
+    def verdict(self) -> str:
+        return "accepted" if self.accepted else "rejected"
+
+    def fault(self, label_now: Callable[[str], str | None]) -> tuple[str, str] | None:
+        """`gone` or `changed`, with a message, if an end is no longer what was reviewed."""
+        ends = (
+            (self.subject, self.subject_label, self.subject_release),
+            (self.object, self.object_label, self.object_release),
+        )
+        for key, then, release in ends:
+            reviewed = f", reviewed in {release}," if release else ""
+            if (now := label_now(key)) is None:
+                return "gone", f"{id_of(key)}{reviewed} is not in this graph"
+            if has_changed(then, now):
+                return "changed", f"{id_of(key)}{reviewed} has changed since"
+        return None
+
+
+@dataclass
+class ReviewFile:
+    reviews: dict[Triple, Review] = field(default_factory=dict)
+    header: str = ""  # the lines above the column names
+
+    @cached_property
+    def by_owner(self) -> dict[str, list[Review]]:
+        """Under the roleset, class or frame of each end."""
+        found: dict[str, list[Review]] = {}
+        for review in self.reviews.values():
+            for owner in set(map(relations.whole_of, (review.subject, review.object))):
+                found.setdefault(owner, []).append(review)
+        return found
+
+    def revision(self, triples: Iterable[Triple]) -> str:
+        found = map(self.reviews.get, triples)
+        return files.revision([review and (review.accepted, review.note) for review in found])
+
+
+def current(workspace: Path) -> ReviewFile:
+    """The file as it is now, parsed once for each state of it. Not to be changed."""
+    try:
+        status = (workspace / FILE_NAME).stat()
+    except OSError:
+        return load(workspace)
+    return _cached(workspace, status.st_ino, status.st_ctime_ns, status.st_mtime_ns, status.st_size)
+
+
+@lru_cache(maxsize=1)
+def _cached(workspace: Path, *state: int) -> ReviewFile:
+    return load(workspace)
+
+
+def load(workspace: Path) -> ReviewFile:
+    path = workspace / FILE_NAME
+    return parse(files.read(path)) if path.exists() or path.is_symlink() else ReviewFile()
+
+
+def parse(file: File) -> ReviewFile:
+    if not file.data.strip():
+        return ReviewFile()
+    names = re.search(rb"(?im)^[^#\n]*subject.id", file.data)
+    header = file.data[: names.start() if names else 0].decode("utf-8-sig", "replace")
+    if (stamp := _FORMAT.search(header)) and int(stamp[1]) > FORMAT_VERSION:
+        raise InputError(file.name, 0, f"it is in format {stamp[1]}, which needs a newer lexgraph")
+    reviews: dict[Triple, Review] = {}
+    for row in table.rows(file, _REQUIRED):
+        review = _review(row)
+        if earlier := reviews.get(review.triple):
+            if earlier.accepted != review.accepted:
+                cause = f"this row and line {earlier.line} give one link opposite verdicts; delete one"
+                raise InputError(*row.location, cause)
+            review = review._replace(note="; ".join(dict.fromkeys(filter(None, (earlier.note, review.note)))))
+        reviews[review.triple] = review
+    return ReviewFile(reviews, header)
+
+
+def _review(row: table.Row) -> Review:
+    cells = {name: _as_typed(cell) for name, cell in row.cells.items()}
+    subject, target = (_key(cells[name], row.location) for name in ("subject_id", "object_id"))
+    relation = _RELATIONS.get(cells["predicate_id"].lower().removeprefix("lg:"))
+    if relation is None:
+        raise InputError(*row.location, f"{cells['predicate_id']!r} is no relation, such as lg:frameElement")
+    if relation not in relations.possible(subject, target):
+        raise InputError(*row.location, f"lg:{relation} cannot lead from {subject} to {target}")
+    modifier = cells["predicate_modifier"].lower()
+    if modifier not in ("", "not"):
+        raise InputError(*row.location, f"predicate_modifier is {modifier!r}: write Not, or nothing")
+    texts = [cells.get(name, "") for name in ("comment", "subject_label", "object_label", *_MORE_COLUMNS)]
+    own = [(name, cell) for name, cell in cells.items() if name not in (*sssom.COLUMNS, *_MORE_COLUMNS)]
+    triple = relations.canonical(subject, relation, target)
+    if triple[0] != subject:
+        texts = [texts[position] for position in (0, 2, 1, 4, 3, 5)]
+    return Review(
+        *(*triple, not modifier),
+        *texts,  # type: ignore[arg-type]
+        confidence=_confidence(cells.get("confidence", ""), row.location),
+        own_cells=tuple((name or "unnamed", cell) for name, cell in own if cell),
+        line=row.location.line,
+    )
+
+
+def _as_typed(cell: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from running it."""
+    return " ".join((cell[1:] if cell[:1] == "'" and inert(cell[1:]) == cell else cell).split())
+
+
+def _key(curie: str, location: Location) -> str:
+    key = f"{prefix_of(curie).strip().lower()}:{unquote(id_of(curie)).strip()}"
+    if prefix_of(key) not in SOURCE_OF or not id_of(key):
+        raise InputError(*location, f"{curie!r} is not an id with a prefix, such as pb:buy.01")
+    return key
+
+
+def _confidence(cell: str, location: Location) -> float | None:
+    if cell and not re.fullmatch(r"0?[.,]\d+|0|1([.,]0*)?", cell):
+        raise InputError(*location, f"the confidence {cell!r} is not a number from 0 to 1")
+    return float(cell.replace(",", ".")) if cell else None
+
+
+def save(workspace: Path, file: ReviewFile) -> None:
+    files.write(workspace / FILE_NAME, serialise(file.reviews.values(), file.header))
+
+
+def serialise(reviews: Iterable[Review], header: str = "") -> bytes:
+    ordered = sorted(reviews, key=lambda review: review.triple)
+    own_columns = sorted({name for review in ordered for name, _ in review.own_cells})
+    rows = (
+        sssom.Row(
+            *r[:3],
+            *("ManualMappingCuration", r.confidence, not r.accepted, r.note, r.subject_label, r.object_label),
+            (
+                r.subject_release,
+                r.object_release,
+                r.date,
+                *(dict(r.own_cells).get(c, "") for c in own_columns),
+            ),
+        )
+        for r in ordered
+    )
+    metadata = {"mapping_set_id": "https://w3id.org/lexgraph/reviews", **_metadata(header)}
+    others = [pair for pair in str(metadata.get("other", "")).split("|") if pair and not _FORMAT.search(pair)]
+    metadata["other"] = "|".join([f"lexgraph_review_format={FORMAT_VERSION}", *others])
+    text = io.StringIO()
+    sssom.write_sssom(text, rows, Iris(), metadata, (*_MORE_COLUMNS, *own_columns))
+    return text.getvalue().encode()
+
+
+def _metadata(header: str) -> dict[str, object]:
+    """What the header says, which a spreadsheet may have quoted and padded. Other text becomes its comment."""
+    import yaml
+
+    lines = [line.rstrip("\t,;| ") for line in header.splitlines()]
+    lines = [" ".join(next(csv.reader([line]))) if line.startswith('"') else line for line in lines if line]
+    try:
+        slots = yaml.safe_load("\n".join(line[1:] for line in lines if line.startswith("#"))) or {}
+    except (yaml.YAMLError, ValueError, RecursionError):
+        slots = None
+    if not isinstance(slots, dict):
+        return {"comment": " ".join(lines)}
+    if loose := [line for line in lines if not line.startswith("#")]:
+        slots["comment"] = " ".join([str(slots.get("comment", "")), *loose]).strip()
+    return {str(name): value for name, value in slots.items()}

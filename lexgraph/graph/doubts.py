@@ -1,0 +1,35 @@
+"""What the build is least sure of."""
+
+from collections.abc import Iterator
+
+from pyoxigraph import Literal, NamedNode
+
+from lexgraph.ontology.terms import LG, XSD
+from lexgraph.sparql.connection import Connection
+
+_DECIMAL = NamedNode(XSD.decimal[1:-1])
+
+
+def contradicted_links(connection: Connection) -> list[str]:
+    return sorted(connection.subjects(LG.status, NamedNode(LG.contradicted[1:-1])))
+
+
+def least_certain(connection: Connection, prefix: str) -> Iterator[str]:
+    """The IRIs of links (`link`) or of bindings (`mf`) by rising confidence, up to but without 1.
+
+    Confidences are stored in thousandths, so the index gives them in order with no sort of them all.
+    """
+    within = connection.iris.iri(f"{prefix}:")
+    for thousandths in range(1000):
+        value = Literal(f"0.{thousandths:03}", datatype=_DECIMAL)
+        yield from sorted(iri for iri in connection.subjects(LG.confidence, value) if iri.startswith(within))
+
+
+def surest_fillers(connection: Connection, metarole: str, limit: int) -> list[str]:
+    """The keys of the PropBank roles that fill a metarole (an IRI) most surely."""
+    rows = connection.select(
+        f"""SELECT ?role WHERE {{ ?b {LG.fills} <{metarole}> . ?b {LG.role} ?role ; {LG.confidence} ?c .
+            FILTER(STRSTARTS(STR(?role), "{connection.iris.iri("pb:")}")) }}
+            ORDER BY DESC(?c) ?role LIMIT {limit}"""
+    )
+    return [connection.iris.key(role) for (role,) in rows]
