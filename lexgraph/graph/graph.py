@@ -27,6 +27,7 @@ from lexgraph.store import Build
 
 if TYPE_CHECKING:
     from lexgraph.corpus.api import Corpora
+    from lexgraph.sparql.results import Result
 
 
 class Graph:
@@ -75,6 +76,12 @@ class Graph:
     def translate(self, id: str, to: str | None = None) -> list[metaframes.Translation]:
         """Best first. Without `to`, into every other language."""
         return metaframes.translate(self.roleset(id), to.strip().lower() if to else None)
+
+    def query(self, name_or_text: str, /, **params: object) -> Result:
+        """Run a query from the catalogue, or SPARQL of your own. Parameters are bound, never pasted in."""
+        from lexgraph.sparql.running import run
+
+        return run(self.connection, name_or_text, params)
 
     @cached_property
     def corpora(self) -> Corpora:

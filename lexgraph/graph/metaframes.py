@@ -184,7 +184,7 @@ def align(left: Roleset, right: Roleset) -> Alignment:
     nearest = min(shared, key=lambda metaframe: (-ours[metaframe][1] * theirs[metaframe][1], metaframe))
     first, second = (Membership(left.connection, seats[nearest][0]) for seats in (ours, theirs))
     pairs = [
-        Pair(a.role, b.role, a.metarole, round(a.confidence * b.confidence, 3), _joined(a, b))
+        Pair(a.role, b.role, a.metarole, _product(a.confidence, b.confidence), _joined(a, b))
         for a in first.bindings
         for b in second.bindings
         if a.metarole == b.metarole
@@ -192,6 +192,11 @@ def align(left: Roleset, right: Roleset) -> Alignment:
     # Two roles can meet in two metaroles, when both are reflexive.
     best = {pair[:2]: pair for pair in sorted(pairs, key=lambda pair: pair.confidence)}
     return Alignment(left, right, tuple(pair for pair in pairs if best[pair[:2]] is pair), (first, second))
+
+
+def _product(first: float, second: float) -> float:
+    """To three places, rounding a half up as SPARQL does."""
+    return (round(first * 1000) * round(second * 1000) + 500) // 1000 / 1000
 
 
 def _joined(ours: Binding, theirs: Binding) -> str:
