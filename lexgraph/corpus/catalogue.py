@@ -19,6 +19,7 @@ from lexgraph.spelling import natural_order, regular_stems
 # Raise this whenever the tables change shape.
 _FOLDER = "catalogue-1"
 _SHARDS = 64
+_FEW_EXAMPLES = 1000
 
 
 class Entry(NamedTuple):
@@ -43,10 +44,9 @@ class Member(NamedTuple):
 class Noun(NamedTuple):
     """A synset."""
 
-    lemmas: list[str]
     hypernyms: list[str]
     topic: str
-    gloss: str
+    line: int  # in `Catalogue.glosses`
 
 
 class Catalogue:
@@ -62,11 +62,13 @@ class Catalogue:
         return self._folder is not None
 
     def get(self, table: str, key: str) -> Any:
-        shard = table, _shard(key)
-        if shard not in self._shards:
-            path = self._folder and self._folder / f"{table}-{shard[1]}.json"
-            self._shards[shard] = json.loads(path.read_bytes()) if path and path.exists() else {}
-        return self._shards[shard].get(key)
+        return self._shard(table, _shard_of(key)).get(key)
+
+    def _shard(self, table: str, number: int) -> dict[str, Any]:
+        if (table, number) not in self._shards:
+            path = self._folder and self._folder / f"{table}-{number}.json"
+            self._shards[table, number] = json.loads(path.read_bytes()) if path and path.exists() else {}
+        return self._shards[table, number]
 
     def version(self, source: str) -> str:
         return self.get("versions", source) or ""
@@ -98,10 +100,29 @@ class Catalogue:
     def noun(self, synset: str) -> Noun:
         return Noun(*self.get("synsets", synset))
 
+    def irregular(self, form: str, pos: str) -> list[str]:
+        return self.get("irregular", f"{form}.{pos}") or []
+
     def singular(self, plural: str) -> str:
-        stems = regular_stems(plural) if plural.endswith("s") else []
+        stems = regular_stems(plural) if plural.endswith("s") and not plural.endswith("ss") else []
         stems += [plural[:-3] + "man"] if plural.endswith("men") else []
-        return next(filter(self.noun_senses, (self.get("irregular", f"{plural}.n") or []) + stems), plural)
+        return next(filter(self.noun_senses, self.irregular(plural, "n") + stems), plural)
+
+    def examples(self, key: str) -> list[tuple[str, str]]:
+        """The (label, words) of the arguments in a roleset's examples."""
+        return self.get("examples", key) or []
+
+    def some_example_texts(self) -> list[str]:
+        """About an eighth of all the arguments, or all of them in a small lexicon."""
+        texts: list[str] = []
+        for number in range(_SHARDS):
+            if number < _SHARDS // 8 or len(texts) < _FEW_EXAMPLES:
+                texts += [text for spans in self._shard("examples", number).values() for _, text in spans]
+        return texts
+
+    def glosses(self) -> str:
+        """A line for each synset: its part of speech, words, definition and examples, in lower case."""
+        return (self._folder / "glosses.txt").read_text("utf-8") if self._folder else ""
 
 
 def write_catalogue(build_folder: Path, lexicon: Lexicon, alignment: Alignment) -> Catalogue:
@@ -110,13 +131,15 @@ def write_catalogue(build_folder: Path, lexicon: Lexicon, alignment: Alignment) 
     for table, values in _tables(lexicon, alignment).items():
         shards: dict[int, dict[str, object]] = defaultdict(dict)
         for key, value in values.items():
-            shards[_shard(key)][key] = value
+            shards[_shard_of(key)][key] = value
         for number, shard in shards.items():
             (folder / f"{table}-{number}.json").write_text(json.dumps(shard, check_circular=False), "ascii")
+    glosses = "".join([f"{s.key[-1]} {' '.join(s.lemmas)} {s.gloss}\n" for s in lexicon.synsets])
+    (folder / "glosses.txt").write_text(glosses.lower().replace("_", " "), "utf-8")
     return Catalogue(build_folder)
 
 
-def _shard(key: str) -> int:
+def _shard_of(key: str) -> int:
     return zlib.crc32(key.encode(errors="replace")) % _SHARDS
 
 
@@ -127,14 +150,14 @@ def _tables(lexicon: Lexicon, alignment: Alignment) -> dict[str, Mapping[str, ob
         for member in members:
             groups_of[member.roleset].append(group)
     for former in alignment.former_rolesets:
-        formers[former.id].append(former)
+        formers[former.id].append((*former[:5], "", former.sources))
         former_ids[former.current].append(former.id)
     for form, lemma, pos in lexicon.inflections:
         irregular[f"{form}.{pos}"].append(lemma)
     return {
         "versions": lexicon.versions,
         "rolesets": {r.key: _entry(r, former_ids[r.key], groups_of[r.key]) for r in lexicon.rolesets},
-        "examples": {r.key: [span[:2] for e in r.examples for span in e.spans] for r in lexicon.rolesets},
+        "examples": {r.key: _example_spans(r) for r in lexicon.rolesets if r.key[:3] == "pb:"},
         "words": _words(lexicon),
         "formers": formers,
         "groups": groups,
@@ -152,6 +175,10 @@ def _entry(roleset: Roleset, former_ids: list[str], groups: list[str]) -> Entry:
     roles = {role.label: (role.tag, role.description) for role in roleset.roles}
     in_amr = any(usage.resource == "AMR" and usage.in_use for usage in roleset.usage)
     return Entry(roleset.description, _aliases(roleset), roles, in_amr, sorted(set(former_ids)), groups)
+
+
+def _example_spans(roleset: Roleset) -> list[tuple[str, str]]:
+    return [span[:2] for example in roleset.examples for span in example.spans if span.label != "rel"]
 
 
 def _words(lexicon: Lexicon) -> dict[str, list[tuple[str, str]]]:
@@ -199,10 +226,10 @@ def _groups(lexicon: Lexicon, alignment: Alignment) -> dict[str, list[Member]]:
 def _nouns(lexicon: Lexicon) -> dict[str, Mapping[str, object]]:
     senses: dict[str, list[tuple[int, str]]] = defaultdict(list)
     synsets = {}
-    for key, lemmas, gloss, _, numbers, pointers, topic in lexicon.synsets:
+    for line, (key, lemmas, _, _, numbers, pointers, topic) in enumerate(lexicon.synsets):
         if key[-1] == "n":
             hypernyms = [target[3:-2] for name, target in pointers if name == "hypernym"]
-            synsets[key[3:-2]] = (lemmas, hypernyms, topic, gloss.partition('"')[0])
+            synsets[key[3:-2]] = (hypernyms, topic, line)
             for lemma, number in zip(lemmas, numbers, strict=True):
                 senses[lemma.lower()].append((number, key[3:-2]))
     return {

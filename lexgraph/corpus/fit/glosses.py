@@ -1,0 +1,97 @@
+"""How closely WordNet's definitions tie a noun to a verb: a knife is an "edge tool used as a cutting instrument".
+
+Instruments and places are so seldom expressed that a small corpus says next to nothing about them.
+"""
+
+import math
+import re
+from collections import Counter
+from functools import cache, cached_property
+
+from lexgraph.corpus.catalogue import Catalogue
+from lexgraph.corpus.fit.nouns import Nouns
+from lexgraph.spelling import regular_stems
+
+_WORD = re.compile("[a-z]{3,}")
+_HYPERNYM_WEIGHTS = (1.0, 0.6, 0.36)
+# Rarity is estimated from one definition in so many. Words in over 4,000 definitions count for nothing.
+_SAMPLE, _COMMON = 6, 4000
+# These bring the two measures to one scale, with about 1 for a noun and a verb that belong together.
+_SHARED_SCALE, _OVERLAP_SCALE = 1 / 6.4, 1 / 0.32
+
+
+class Glosses:
+    def __init__(self, catalogue: Catalogue, nouns: Nouns) -> None:
+        self._catalogue, self._nouns = catalogue, nouns
+        self._stem = cache(self._stem_of)
+        self._mentions = cache(self._mentions_of)
+        self._company = cache(self._company_of)
+
+    def association(self, verb: str, noun: str) -> float:
+        """From 0: the definitions that they share, and how like those that use the verb the noun's own is."""
+        of_verb, of_noun = self._mentions(verb), self._mentions(noun)
+        shared = len(of_verb & of_noun) * len(self._lines) / (len(of_verb) + 5) / (len(of_noun) + 5)
+        company = self._company(verb)
+        overlap = sum(weight * company.get(word, 0) for word, weight in self._definition(noun).items())
+        return _SHARED_SCALE * math.log1p(shared) + _OVERLAP_SCALE * overlap
+
+    @cached_property
+    def _text(self) -> str:
+        return self._catalogue.glosses()
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return self._text.split("\n")
+
+    @cached_property
+    def _frequencies(self) -> Counter[str]:
+        frequencies: Counter[str] = Counter()
+        for word, count in Counter(_WORD.findall(" ".join(self._lines[::_SAMPLE]))).items():
+            frequencies[self._stem(word)] += count * _SAMPLE
+        return frequencies
+
+    def _stem_of(self, word: str) -> str:
+        stems = (stem for stem in regular_stems(word) if len(stem) > 2)
+        known = (
+            stem
+            for stem in stems
+            if self._catalogue.rolesets_of(stem, "v") or self._catalogue.noun_senses(stem)
+        )
+        return next(known, word)
+
+    def _words(self, text: str) -> set[str]:
+        return set(map(self._stem, _WORD.findall(text)))
+
+    def _mentions_of(self, word: str) -> frozenset[str]:
+        """The lines that have the word or a regular form of it."""
+        text, lines = self._text, set()
+        stem = re.escape(word[:-1] if word[-1] in "ey" else word)
+        ending = {"e": "(?:e|es|ed|ing)", "y": "(?:y|ys|ies|ied|yed|ying)"}.get(word[-1])
+        for match in re.finditer(rf"{stem}{ending or f'(?:e?s|{re.escape(word[-1])}?(?:ed|ing))?'}\b", text):
+            if not text[match.start() - 1].isalpha():
+                lines.add(text[text.rfind("\n", 0, match.start()) + 1 : text.find("\n", match.start())])
+        return frozenset(lines)
+
+    def _company_of(self, verb: str) -> dict[str, float]:
+        """The words of the nouns' definitions that use the verb."""
+        definitions = (self._words(line.partition('"')[0]) for line in self._mentions(verb) if line[0] == "n")
+        counts = Counter(word for words in definitions if verb in words for word in words)
+        return self._unit({word: count**0.7 for word, count in counts.items()})
+
+    def _definition(self, noun: str) -> dict[str, float]:
+        weights: dict[str, float] = {}
+        for sense, share in self._nouns.senses(noun).items():
+            synsets = [self._catalogue.noun(sense)]
+            for weight in _HYPERNYM_WEIGHTS:
+                for synset in synsets:
+                    for word in self._words(self._lines[synset.line].partition('"')[0]):
+                        weights[word] = weights.get(word, 0) + share * weight
+                synsets = [self._catalogue.noun(parent) for synset in synsets for parent in synset.hypernyms]
+        return self._unit(weights)
+
+    def _unit(self, weights: dict[str, float]) -> dict[str, float]:
+        rare = {
+            w: x * max(0, math.log(_COMMON / (self._frequencies[w] + 10))) for w, x in sorted(weights.items())
+        }
+        length = math.hypot(*rare.values()) or 1
+        return {word: weight / length for word, weight in rare.items()}
