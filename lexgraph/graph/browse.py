@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from lexgraph.graph.metaframes import Binding
 from lexgraph.keys import name_of, owner_of
-from lexgraph.ontology.terms import LG, PMO, SKOS, quoted
+from lexgraph.ontology.terms import LG, PMO, RDF, RDFS, SKOS, quoted
 from lexgraph.sparql.connection import Connection
 from lexgraph.spelling import natural_order
 
@@ -81,6 +81,10 @@ def descriptions(connection: Connection, keys: Iterable[str]) -> dict[str, str]:
     return found | {connection.iris.key(iri): text for iri, text in rows}
 
 
+def existing(connection: Connection, keys: Iterable[str]) -> set[str]:
+    return {connection.iris.key(iri) for (iri,) in _each(connection, "?x", keys, f"?x {RDF.type} ?kind")}
+
+
 def roles(connection: Connection, rolesets: Iterable[str]) -> dict[str, dict[str, str]]:
     """For each roleset, its roles' descriptions by name."""
     found: dict[str, dict[str, str]] = {key: {} for key in rolesets}
@@ -134,6 +138,12 @@ def namesakes(connection: Connection, lemma: str, prefix: str) -> list[str]:
     rows = connection.select(f"SELECT ?r WHERE {{ ?r {LG.lemma} {quoted(lemma)} . ?r {LG.file} ?file }}")
     keys = [connection.iris.key(iri) for (iri,) in rows]
     return sorted((key for key in keys if key.startswith(f"{prefix}:")), key=natural_order)
+
+
+def labelled(connection: Connection, id: str) -> str:
+    """The key of the roleset, class or frame that has exactly this id, if there is one."""
+    rows = connection.select(f"SELECT ?c WHERE {{ ?c {RDFS.label} {quoted(id)} . ?c {LG.file} ?file }}")
+    return min((connection.iris.key(iri) for (iri,) in rows), default="")
 
 
 def former_bearers(connection: Connection, id: str) -> list[str]:

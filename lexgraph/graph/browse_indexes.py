@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
 from lexgraph.graph.findings import finding_counts
-from lexgraph.ontology.terms import LG, PMOFN, PMOVN, RDF, SKOS
+from lexgraph.ontology.terms import LG, LIME, PMOFN, PMOVN, RDF, SKOS, VOID
 from lexgraph.sparql.connection import Connection
 from lexgraph.spelling import natural_order
 
@@ -82,6 +82,16 @@ def metaframes(connection: Connection) -> list[MetaframeEntry]:
 def rolesets(connection: Connection) -> list[str]:
     rows = connection.select(f"SELECT ?r WHERE {{ ?r {RDF.type} {LG.Roleset} }}")
     return sorted((connection.iris.key(iri) for (iri,) in rows), key=str.casefold)
+
+
+@_once
+def languages(connection: Connection) -> list[str]:
+    """Those that a word can be looked up in."""
+    rows = connection.select(
+        f"""SELECT ?tag WHERE {{ {connection.iris.term("source:omw")} {VOID.subset} ?part .
+            ?part {LIME.language} ?tag }}"""
+    )
+    return sorted({"en", "fi", *(tag.lower() for (tag,) in rows)})
 
 
 def coverage(connection: Connection) -> list[Coverage]:

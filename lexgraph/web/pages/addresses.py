@@ -4,8 +4,8 @@ from functools import lru_cache
 from urllib.parse import quote, urlencode
 
 from lexgraph.graph import Graph
-from lexgraph.graph.links import Concept, Linked
-from lexgraph.graph.metaframes import Metaframe, Metarole
+from lexgraph.graph.links import Concept, Link, Linked
+from lexgraph.graph.metaframes import Membership, Metaframe, Metarole
 from lexgraph.graph.node import Node
 from lexgraph.graph.rolesets import Group
 from lexgraph.keys import id_of, name_of, owner_of, prefix_of
@@ -15,6 +15,7 @@ _OTHER_ROLESETS = ("fi", "nb", "draft")
 _GROUPS = ("batch", "copies")
 
 
+@lru_cache(maxsize=100_000)
 def escaped(text: str) -> str:
     return quote(text, safe=":~")
 
@@ -40,12 +41,17 @@ def word(lemma: str) -> str:
     return f"/word/{escaped(lemma.replace('_', ' '))}"
 
 
+def link(subject: str, relation: str, target: str) -> str:
+    """A link's evidence."""
+    return f"/link?subject={escaped(subject)}&relation={relation}&object={escaped(target)}"
+
+
 def thing(key: str) -> str:
     """The page of properties that everything has."""
     return address("/thing", key=key)
 
 
-def address(path: str, **parameters: object) -> str:
+def address(path: str, /, **parameters: object) -> str:
     given = {name: value for name, value in parameters.items() if value not in (None, "")}
     return f"{path}?{urlencode(given, safe=':/', quote_via=quote)}" if given else path
 
@@ -59,4 +65,8 @@ def address_of(graph: Graph, key: str) -> str:
 def address_of_node(node: Node) -> str:
     if isinstance(node, Concept | Metaframe | Group):
         return page(node.key)
+    if isinstance(node, Link):
+        return link(node.subject.key, node.relation, node.object.key)
+    if isinstance(node, Membership):
+        return address("/membership", key=node.key)
     return part(node.key) if isinstance(node, Linked | Metarole) else thing(node.key)

@@ -1,6 +1,7 @@
 """Any table of a page as CSV. It is read from the page itself, so the two cannot disagree."""
 
 import re
+from collections.abc import Iterable, Sequence
 from io import StringIO
 
 from lxml import html
@@ -17,11 +18,15 @@ def csv_response(page: str, table_id: str, name: str) -> Response:
     for decoration in tables[0].xpath(".//*[@aria-hidden or @data-no-csv]"):
         decoration.drop_tree()
     header, *rows = [[_text(cell) for cell in row.iter("th", "td")] for row in tables[0].iter("tr")]
+    return csv_file(f"{name}-{table_id}", header, rows)
+
+
+def csv_file(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> Response:
     # Without the byte order mark, Excel misreads ä and ö.
     file = StringIO("\ufeff")
     file.seek(1)
     write_csv(file, header, rows)
-    filename = re.sub(r"[^A-Za-z0-9.-]+", "_", f"{name}-{table_id}")
+    filename = re.sub(r"[^A-Za-z0-9.-]+", "_", name)
     headers = {"Content-Disposition": f'attachment; filename="{filename}.csv"'}
     return Response(file.getvalue(), media_type="text/csv", headers=headers)
 

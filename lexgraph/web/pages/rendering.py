@@ -1,6 +1,9 @@
 """Templates, and what every one of them can use."""
 
+import re
+from collections.abc import Iterable
 from pathlib import Path
+from urllib.parse import quote
 from zlib import crc32
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -9,6 +12,7 @@ from starlette.responses import HTMLResponse, Response
 
 from lexgraph import keys
 from lexgraph.graph import Graph
+from lexgraph.web.curation import Curation
 from lexgraph.web.pages import addresses
 from lexgraph.web.pages.downloads import csv_response
 
@@ -23,6 +27,15 @@ LEXICONS = {
     "wn": "WordNet",
     "draft": "Draft",
 }
+PARTS_OF_SPEECH = {
+    "v": "verb",
+    "n": "noun",
+    "j": "adjective",
+    "r": "adverb",
+    "p": "preposition",
+    "l": "light verb",
+    "m": "multi-word",
+}
 
 
 def argument_colour(label: str) -> str:
@@ -31,9 +44,18 @@ def argument_colour(label: str) -> str:
     return f"p{int(number) % COLOURS}" if number.isdecimal() else "p7" if number == "A" else "pm"
 
 
+def colours_of(names: Iterable[str]) -> dict[str, str]:
+    return {name: f"p{position % COLOURS}" for position, name in enumerate(names)}
+
+
 def _static(name: str) -> str:
     """The address changes with the content, so a browser never keeps an old copy."""
     return f"/static/{name}?{crc32((STATIC / name).read_bytes()):x}"
+
+
+def _changed(request: Request, **changes: object) -> str:
+    """This page's address, with other values for some parameters."""
+    return addresses.address(quote(request.scope["path"], safe="/:~"), **{**request.query_params, **changes})
 
 
 templates = Environment(
@@ -46,13 +68,19 @@ templates = Environment(
 )
 templates.globals.update(
     address=addresses.address,
-    static={name: _static(name) for name in ("site.css", "site.js", "icon.svg")},
+    changed=_changed,
+    has_corpora=lambda request: len(graph_of(request).corpora) > 0,
+    parts_of_speech=PARTS_OF_SPEECH,
+    lexicon_names=LEXICONS,
+    static={name: _static(name) for name in ("site.css", "edit.css", "site.js", "icon.svg")},
 )
 templates.filters.update(
     page=addresses.page,
     part=addresses.part,
     word=addresses.word,
     thing=addresses.thing,
+    evidence=lambda edge: addresses.link(edge.subject, edge.relation, edge.object),
+    confidence=lambda value: f"{value:.2f}".removeprefix("0"),
     shown_id=keys.shown_id,
     name_of=keys.name_of,
     owner_of=keys.owner_of,
@@ -61,19 +89,35 @@ templates.filters.update(
     argument_colour=argument_colour,
     colour=lambda position: f"p{position % COLOURS}",
     number="{:,}".format,
+    relation=lambda name: re.sub("[A-Z]", r" \g<0>", name).lower(),
     percent="{:.0%}".format,
+)
+templates.tests.update(
+    in_lexicon=lambda key, prefix: keys.prefix_of(key) == prefix,
+    unchanged=lambda pair: pair[0] == pair[1],
 )
 
 
 def graph_of(request: Request) -> Graph:
-    graph: Graph = request.app.state.site.graph()
+    """One build for the whole request, also if a newer one becomes current meanwhile."""
+    if not hasattr(request.state, "graph"):
+        request.state.graph = request.app.state.site.graph()
+    graph: Graph = request.state.graph
     return graph
+
+
+def curation_of(request: Request) -> Curation:
+    if not hasattr(request.state, "curation"):
+        request.state.curation = Curation(request)
+    curation: Curation = request.state.curation
+    return curation
 
 
 def render(request: Request, template: str, /, status: int = 200, **context: object) -> Response:
     """The page, or with `?csv=NAME` its table that has `data-csv="NAME"`."""
-    editable = request.app.state.site.editable
-    page = templates.get_template(template).render(request=request, editable=editable, **context)
+    curation = curation_of(request)
+    shared = {"request": request, "curation": curation, "editable": curation.editable}
+    page = templates.get_template(template).render(shared | context)
     if status == 200 and (table := request.query_params.get("csv")):
         return csv_response(page, table, request.url.path.rpartition("/")[2])
     return HTMLResponse(page, status)

@@ -1,0 +1,94 @@
+"""The pages of a roleset, and of rolesets that were made together."""
+
+from typing import NamedTuple
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from lexgraph.graph import browse, findings, metaframes
+from lexgraph.graph.browse import Edge
+from lexgraph.graph.rolesets import Batch, CopyGroup, Group, Roleset
+from lexgraph.graph.usage import usages
+from lexgraph.keys import prefix_of
+from lexgraph.spelling import natural_order
+from lexgraph.web.pages.history import history
+from lexgraph.web.pages.links import Links, Tie, by_subject
+from lexgraph.web.pages.lookup import concept, exactly
+from lexgraph.web.pages.rendering import render
+from lexgraph.web.pages.sentences import marked_example
+
+# What the other roleset is to this one: when this one's link leads to it, and when its link leads here.
+_KINSHIP = {
+    "translation": ("translation", "translation"),
+    "sourceVerb": ("source verb", "noun"),
+    "modelledOn": ("model", "modelled on it"),
+    "notInSyncWith": ("not in sync", "not in sync"),
+    "copyOf": ("original", "copy"),
+    "causativeOf": ("base of this causative", "causative"),
+    "reflexiveOf": ("base of this reflexive", "reflexive"),
+    "automativeOf": ("base of this automative", "automative"),
+}
+
+
+class Relative(NamedTuple):
+    """Another roleset, with its arguments that name the same participants."""
+
+    roleset: Roleset
+    kinship: str
+    edge: Edge
+    ties: list[Tie]
+
+
+def roleset_page(request: Request) -> Response:
+    links = Links(request)
+    roleset = concept(request, links.graph, Roleset)
+    outgoing = links.out_of([roleset.key, *(role.key for role in roleset.roles)])
+    relatives = _relatives(links, roleset, outgoing + links.into([roleset.key]))
+    namesakes = browse.namesakes(links.connection, roleset.lemma, prefix_of(roleset.key))
+    synsets = [edge.object for edge in outgoing if edge.relation == "synset"]
+    return render(
+        request,
+        "roleset.html",
+        roleset=roleset,
+        links=by_subject(outgoing),
+        evidence=[(edge, links.graph.node(edge.key)) for edge in sorted(outgoing, key=lambda e: e[:2])],
+        translations=[each for each in relatives if each.edge.relation == "translation"],
+        relatives=[each for each in relatives if each.edge.relation != "translation"],
+        memberships=metaframes.memberships(roleset),
+        namesakes=namesakes,
+        glosses=browse.descriptions(links.connection, [*namesakes, *synsets]),
+        examples=[(example, marked_example(example)) for example in roleset.examples],
+        usages=usages(roleset),
+        history=history(roleset, namesakes),
+        findings=findings.findings(links.connection, None, None, roleset.key),
+    )
+
+
+def _relatives(links: Links, roleset: Roleset, edges: list[Edge]) -> list[Relative]:
+    found: dict[str, Relative] = {}
+    order = list(_KINSHIP)
+    kin = [edge for edge in edges if edge.relation in _KINSHIP]
+    for edge in sorted(kin, key=lambda edge: (not edge.holds, order.index(edge.relation), edge.rank)):
+        incoming = edge.object == roleset.key
+        key = edge.subject if incoming else edge.object
+        if key not in found:
+            other = Roleset(roleset.connection, roleset.connection.iris.iri(key))
+            kinship = _KINSHIP[edge.relation][incoming]
+            found[key] = Relative(other, kinship, edge, links.ties(metaframes.align(roleset, other)))
+    return list(found.values())
+
+
+def group_page(request: Request) -> Response:
+    links = Links(request)
+    prefix, _, name = request.path_params["id"].partition(":")
+    group = exactly(links.graph, f"{prefix}:{request.url.path.split('/')[1]}/{name}", Group)
+    assert isinstance(group, Batch | CopyGroup)
+    labels = {role.name for roleset in group.rolesets for role in roleset.roles}
+    return render(
+        request,
+        "group.html",
+        group=group,
+        is_batch=isinstance(group, Batch),
+        labels=sorted(labels, key=natural_order),
+        links=by_subject(links.out_of(roleset.key for roleset in group.rolesets)),
+    )
