@@ -13,8 +13,8 @@ from lexgraph.model import Alignment, Lexicon, Link, Membership, Metaframe, Role
 # A shared metaframe discounts a pair by the doubt in the counterpart's seat, which has no bearing on the tie.
 LEAST_SHARE_OF_CONFIDENCE = 0.8
 
-# A roleset has about six seats, but aligns in its nearest four nine times in ten. A user's draft borrows all.
-MOST_SEATS = {"fi": 4, "nb": 2}
+# Each seat costs triples, and a roleset nearly always aligns in its nearest few. A draft borrows them all.
+MOST_SEATS = {"fi": 6, "nb": 2}
 MOST_SEATS_BY_DERIVATION = 2
 
 Seats = dict[str, dict[str, Membership]]  # by roleset key, then by metaframe id

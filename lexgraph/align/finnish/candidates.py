@@ -1,7 +1,6 @@
 """The English rolesets that may translate a frameset, each with the evidence for it as named features."""
 
 import math
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import islice
@@ -11,6 +10,7 @@ from lexgraph.align.finnish.choice import Features
 from lexgraph.align.finnish.dictionary import Dictionary, Entry
 from lexgraph.align.finnish.glosses import Glossary, clauses
 from lexgraph.align.finnish.profiles import Profiles
+from lexgraph.align.finnish.roles import has_causer
 from lexgraph.align.finnish.wording import Bag, Wording, likeness
 from lexgraph.model import Alignment, Lexicon, Link, Roleset, Synset
 
@@ -69,7 +69,7 @@ class Candidates:
             features = self._profiles.compare(frameset.key, key, out_of_sync)
             synset = self._weigh_dictionary(frameset, key, entries, features)
             # "Make laugh" is not laugh, though "cause to sink" is sink.
-            is_effect = not synset and english.lemma in caused and not _has_causer(english)
+            is_effect = not synset and english.lemma in caused and not has_causer(english)
             # "Become independent" is not become, nor "take heed" take.
             is_carrier = english.lemma in carriers and (not synset or "phrasal" in frameset.flags)
             if clause:
@@ -137,10 +137,6 @@ class Candidates:
     def _gloss_likeness(self, description: Bag, synsets: Iterable[Synset]) -> float:
         glosses = (f"{' '.join(synset.lemmas)} {synset.gloss.partition(';')[0]}" for synset in synsets)
         return max((likeness(description, self._wording.bag(gloss)) for gloss in glosses), default=0)
-
-
-def _has_causer(english: Roleset) -> bool:
-    return any(re.search("caus|agent", role.description, re.I) for role in english.roles[:1])
 
 
 def _groups(frameset: Roleset) -> list[tuple[str, ...]]:

@@ -2,12 +2,13 @@
 
 import re
 
-from lexgraph.align.finnish.roles import numbered
+from lexgraph.align.finnish.roles import has_causer, numbered
 from lexgraph.model import Roleset
 
 # Log odds. Both lexicons follow one scheme, so an equal number is some evidence, though never enough.
 SAME_CORE_NUMBER = 2.0  # Arg0 and Arg1 mean much the same for every verb
 SAME_OTHER_NUMBER = 1.0
+BOTH_SUBJECTS = 1.0  # each is its verb's lowest argument
 SWAPPED = 4.0
 ACCOUNTED_FOR = 1.0  # more, if the note puts the whole difference down to other arguments
 DENIED = -2.0
@@ -26,6 +27,9 @@ def hints(own: Roleset, other: Roleset, note: str = "") -> dict[tuple[str, str],
     explained = _labels(_ABSENT_OR_ADDED, note)
     accounted = bool(explained) and (mine ^ theirs) <= explained and not _RENUMBERED.search(note)
     odds = {(label, label): same_number(label) + ACCOUNTED_FOR * accounted for label in mine & theirs}
+    # The subject of an intransitive is not the outside causer of its English verb.
+    if mine and theirs and not accounted and has_causer(own) >= has_causer(other):
+        odds.setdefault((min(mine), min(theirs)), BOTH_SUBJECTS)
     for label in _labels(_DIFFERENT, note):
         odds[label, label] = DENIED
     if _SWAPPED.search(note):

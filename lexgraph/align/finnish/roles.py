@@ -49,6 +49,10 @@ def numbered(roleset: Roleset) -> list[Role]:
     return [role for role in roleset.roles if not role.label.startswith("ARGM")]
 
 
+def has_causer(roleset: Roleset) -> bool:
+    return any(re.search("caus|agent", role.description, re.I) for role in roleset.roles[:1])
+
+
 class _Classifier:
     """Naive Bayes, giving how much likelier each class is for some cues than in general."""
 

@@ -1,0 +1,152 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+from lexgraph import ingest
+from lexgraph.align import align, finnish
+from lexgraph.align.finnish.morphology import derivations
+from lexgraph.model import Alignment, Lexicon, Link
+from lexgraph.sources.archive import Archive
+
+
+def read(sources, names):
+    lexicon = Lexicon()
+    for name in names:
+        lexicon.add(ingest.read(Archive(name, sources[name])))
+    return lexicon
+
+
+def numbers(pairs):
+    return " ".join(sorted(pair.left[-1] + pair.right[-1] for pair in pairs))
+
+
+def test_the_sample_translates_both_ways(sample_graph):
+    [first, *_] = sample_graph.translate("ostaa.1", to="en")
+    assert (first.id, numbers(first)) == ("buy.01", "00 11 22 33")
+    assert sample_graph.translate("sell.01", to="fi")[0].id == "myydä.1"
+    assert numbers(sample_graph.align("ostaa.1", "myydä.1")).startswith("02 11 20")
+
+
+def test_a_renamed_roleset_is_followed(sample_graph):
+    [translation] = sample_graph.translate("tarkistaa.1")
+    assert (translation.id, translation.link.origin) == ("look_up.05", "stated")
+    assert "look.05" in translation.link.evidence
+
+
+@pytest.mark.parametrize("others", [[], ["propbank"], ["wordnet", "omw"], ["propbank", "omw"]])
+def test_any_subset_of_sources_gives_no_dangling_link(sample_sources, others):
+    lexicon = read(sample_sources, ["finnish", *others])
+    known = {part.key for roleset in lexicon.rolesets for part in (roleset, *roleset.roles)}
+    links = [link for link in align(lexicon).links if link.subject.startswith("fi:")]
+    assert ("fi:liikuttaa.1", "causativeOf", "fi:liikkua.1") in [link[:3] for link in links]
+    assert all(link.subject in known and link.object in known for link in links)
+
+
+def test_a_link_to_nothing_is_a_finding(sample_sources):
+    lexicon = read(sample_sources, ["finnish", "propbank"])
+    lexicon.rolesets = [roleset for roleset in lexicon.rolesets if roleset.id != "pay.01"]
+    result = finnish.link(lexicon, Alignment())
+    assert ("english-roleset-missing", "fi:maksaa.1") in [(f.code, f.subject) for f in result.findings]
+    assert ("fi:maksaa.1", "pb", "target gone") in [gap[:3] for gap in result.gaps]
+
+
+def test_a_translation_that_the_user_adds_gets_role_pairs(sample_sources):
+    reviewed = Link("fi:maksaa.1", "translation", "pb:buy.01", "reviewed", ("reviews",))
+    result = finnish.link(read(sample_sources, ["finnish", "propbank"]), Alignment(links=[reviewed]))
+    assert ("fi:maksaa.1.ARG0", "counterpart", "pb:buy.01.ARG0") in [link[:3] for link in result.links]
+
+
+def test_links_do_not_depend_on_the_hash_seed(sample_sources):
+    script = (
+        "import sys; from pathlib import Path; from lexgraph import align, ingest, model;"
+        "from lexgraph.sources.archive import Archive; lexicon = model.Lexicon();"
+        "[lexicon.add(ingest.read(Archive(Path(p).name, Path(p)))) for p in sys.argv[1:]];"
+        "print(ascii(align.align(lexicon)))"
+    )
+    command = [sys.executable, "-c", script, *sample_sources.values()]
+    first, second = (
+        subprocess.check_output(command, env=os.environ | {"PYTHONHASHSEED": seed}) for seed in "12"
+    )
+    assert b"reflexiveOf" in first
+    assert first == second
+
+
+@pytest.mark.parametrize(
+    ("derived", "suffix", "base"),
+    [
+        ("liikuttaa", "-ttA", "liikkua"),
+        ("syöttää", "-ttA", "syödä"),
+        ("pudottaa", "-ttA", "pudota"),
+        ("lyhentää", "-ntA", "lyhetä"),
+        ("pukeutua", "-UtU", "pukea"),
+        ("kätkeytyä", "-UtU", "kätkeä"),
+        ("lykkääntyä", "-UtU", "lykätä"),
+        ("kaatua", "-U", "kaataa"),
+    ],
+)
+def test_regular_derivations_allow_for_gradation_and_harmony(derived, suffix, base):
+    assert (derived, suffix, base, True) in list(derivations([derived, base]))
+
+
+@pytest.mark.parametrize("pair", [("katua", "kattaa"), ("pelottaa", "pelata"), ("asua", "asea")])
+def test_a_chance_likeness_is_not_regular(pair):
+    assert not any(derivation.is_regular for derivation in derivations(pair))
+
+
+@pytest.mark.parametrize(
+    ("frameset", "english", "pairs"),
+    [
+        ("ostaa.1", "buy.01", "00 11 22 33 44"),
+        ("rakastaa.1", "love.01", "00 11"),  # modelled on like.01
+        ("lainata.2", "borrow.01", "00 11 22"),  # not in sync: no ARG3
+        ("pelottaa.1", "frighten.01", "10 21"),  # no link, and other numbers
+        ("ommella.1", "sew.01", "00 11 23"),  # "no arg3 in Finnish", yet its ARG2 is the English ARG3
+        ("liikkua.1", "move.01", "01 11 22"),  # none.01, with roles that exclude each other
+        ("pukeutua.1", "dress.01", "00 01 22"),
+        ("sulkea.1", "close_down.04", "00 11"),  # close.04 in PropBank 2.1.5
+    ],
+)
+def test_real_translations(real_graph, frameset, english, pairs):
+    first = real_graph.translate(frameset, to="en")[0]
+    assert (first.id, numbers(first)) == (english, pairs)
+    assert frameset in [translation.id for translation in real_graph.translate(english, to="fi")]
+
+
+@pytest.mark.parametrize(("frameset", "english"), [("rakastaa.1", "like.01"), ("sulkeutua.1", "withdraw.01")])
+def test_a_borrowed_model_or_another_sense_is_no_translation(real_graph, frameset, english):
+    assert english not in [translation.id for translation in real_graph.translate(frameset)]
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "pair"),
+    [
+        ("pelottaa.1", "fear.01", "20"),
+        ("lainata.2", "lainata.3", "02"),
+        ("ostaa.1", "sell.01", "02"),
+        ("maksaa.1", "maksaa.2", "12"),
+    ],
+)
+def test_real_converses(real_graph, left, right, pair):
+    assert pair in numbers(real_graph.align(left, right)).split()
+
+
+@pytest.mark.parametrize(
+    ("derived", "relation", "base", "pairs"),
+    [
+        ("liikuttaa.1", "causativeOf", "liikkua.1", "10 11 22"),
+        ("syöttää.1", "causativeOf", "syödä.1", "11 20"),
+        ("pukeutua.1", "reflexiveOf", "pukea.1", "00 01 22"),
+        ("sulkeutua.2", "automativeOf", "sulkea.1", "11"),
+    ],
+)
+def test_real_derivations(real_graph, derived, relation, base, pairs):
+    assert [link.object.id for link in real_graph.roleset(derived).linked(relation)] == [base]
+    assert numbers(real_graph.align(derived, base)) == pairs
+
+
+def test_a_frameset_reaches_classes_and_frames(real_graph):
+    frameset = real_graph.roleset("ostaa.1")
+    assert "get-13.5.1" in [link.object.id for link in frameset.linked("verbClass")]
+    assert "Commerce_buy" in [link.object.id for link in frameset.linked("frame")]
