@@ -42,6 +42,9 @@ def read(archive: Archive) -> Lexicon:
     taken: set[str] = set()
     by_lemma: dict[str, list[str]] = defaultdict(list)
     for id, row in framesets:
+        if not (row.cells["description"] or row.cells["description_fin"] or id in role_rows):
+            archive.reject(row.location, f"{id} has neither a description nor roles")
+            continue
         key = keys.unused(f"fi:{id}", taken)
         taken.add(key)
         if key != f"fi:{id}":

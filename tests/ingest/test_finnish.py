@@ -94,7 +94,13 @@ def test_a_copy_as_people_save_it_reads_the_same(tmp_path, save):
 
 
 @pytest.mark.parametrize(
-    "row", [["ostaa", "1"], [*FRAMESETS[1], "surplus"], ["ostaa", "one", *FRAMESETS[1][2:]]]
+    "row",
+    [
+        ["ostaa", "1"],
+        ["Total", "2", *[""] * 7],
+        [*FRAMESETS[1], "surplus"],
+        ["ostaa", "one", *FRAMESETS[1][2:]],
+    ],
 )
 def test_a_bad_row_stops_the_build_unless_skipped(tmp_path, row):
     with pytest.raises(InputError, match=r"pb-defs\.tsv:4: "):

@@ -45,7 +45,7 @@ def anchored(roleset: Roleset, tie: Tie, anchor: Membership) -> Membership:
 
 
 def as_anchor(roleset: Roleset, ties_to_it: list[Tie]) -> Membership:
-    """Each role is a metarole. Two that exclude each other are one, if a counterpart has one role for both."""
+    """Each role is a metarole. Two exclusive ones are one, if a counterpart has one role for both."""
     exclusive = _exclusive_labels(roleset)
     fused = any(
         count > 1

@@ -16,8 +16,8 @@ from lexgraph.model import Link, Roleset
 
 LEAST_LIKENESS = 0.2
 # Shares of right links in model-labelled samples.
-CONFIDENCE = 0.9
-CONFIDENCE_BY_FORM_ALONE = 0.75
+CONFIDENCE = 0.85
+CONFIDENCE_BY_FORM_ALONE = 0.7
 
 _EMPTY_WORDS = re.compile(r"\b(?:entity|thing|cause|causing|become|be|being|who|or|to|of|arg\d)\b", re.I)
 
