@@ -9,6 +9,7 @@ from pathlib import Path
 from lexgraph import ingest
 from lexgraph.align import align
 from lexgraph.corpus.summaries import summarise
+from lexgraph.curate.workspace import read_workspace
 from lexgraph.errors import GraphError, SourceError
 from lexgraph.model import Alignment, Lexicon
 from lexgraph.ontology.corpus import write_corpora
@@ -44,6 +45,8 @@ def build_graph(
                 progress(f"Reading {archive.source}")
                 lexicon.add(ingest.read(archive))
             _check_wordnet_release(lexicon)
+            if workspace:
+                lexicon.add(read_workspace(workspace, lexicon))
             parts = Parts(build.append, iris)
 
             progress("Writing the sources' triples")
@@ -57,7 +60,7 @@ def build_graph(
             _write_alignment(parts, lexicon, alignment)
             write_corpora(parts, lexicon, summarise(workspace, lexicon, alignment, build.folder))
             parts.close()
-            write_datasets(parts, [_edition(archive, lexicon) for archive in archives])
+            write_datasets(parts, _editions(archives, lexicon))
             parts.close()
             del lexicon, alignment
 
@@ -102,12 +105,13 @@ def _write_alignment(parts: Parts, lexicon: Lexicon, alignment: Alignment) -> No
     write_findings(parts, alignment.findings, [name for name in _LINKED_SOURCES if name in lexicon.versions])
 
 
-def _edition(archive: Archive, lexicon: Lexicon) -> Edition:
-    pin = PINS[archive.source]
-    version = lexicon.versions[archive.source]
-    return Edition(
-        pin.name, pin.title, version, archive.digest(), pin.licence, pin.licence_url, pin.homepage, pin.credit
-    )
+def _editions(archives: Sequence[Archive], lexicon: Lexicon) -> list[Edition]:
+    editions = []
+    for archive in archives:
+        pin, version = PINS[archive.source], lexicon.versions[archive.source]
+        terms = pin.licence, pin.licence_url, pin.homepage, pin.credit
+        editions.append(Edition(pin.name, pin.title, version, archive.digest(), *terms))
+    return editions + [Edition(name, f"Your {name}") for name in lexicon.versions if name not in PINS]
 
 
 @contextmanager

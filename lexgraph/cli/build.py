@@ -41,5 +41,8 @@ def build(only: str | None, source: dict[str, str], base: str, skip_bad_files: b
     counts = graph.finding_counts()
     if skipped := sum(count for (_, code), count in counts.items() if code == "file-skipped"):
         note(f"Skipped {skipped} bad files or rows: `lexgraph findings --code file-skipped` lists them.")
+    for name in ("reviews", "drafts"):
+        if stale := sum(count for (of, _), count in counts.items() if of == name):
+            note(f"{stale} of your {name} need attention: `lexgraph findings --source {name}` says why.")
     seconds = time.monotonic() - start
     note(f"Built {folder} in {seconds:.0f} s. `lexgraph findings` lists {counts.total():,} defects.")

@@ -27,6 +27,9 @@ from lexgraph.store import Build
 
 if TYPE_CHECKING:
     from lexgraph.corpus.api import Corpora
+    from lexgraph.curate.drafts import Drafts
+    from lexgraph.curate.proposals import Proposal
+    from lexgraph.curate.reviews import Reviews
     from lexgraph.sparql.results import Result
 
 
@@ -82,6 +85,26 @@ class Graph:
         from lexgraph.sparql.running import run
 
         return run(self.connection, name_or_text, params)
+
+    @property
+    def reviews(self) -> Reviews:
+        """Your verdicts on links and alignments, which override the others from the next build on."""
+        from lexgraph.curate.reviews import Reviews
+
+        return Reviews(self)
+
+    @property
+    def drafts(self) -> Drafts:
+        """The rolesets that you are writing."""
+        from lexgraph.curate.drafts import Drafts
+
+        return Drafts(self)
+
+    def expand(self, verbs: Iterable[str] = (), verb_class: str | None = None) -> list[Proposal]:
+        """Propose rolesets for verbs that lack one."""
+        from lexgraph.curate.expand import expand
+
+        return expand(self, verbs, verb_class)
 
     @cached_property
     def corpora(self) -> Corpora:

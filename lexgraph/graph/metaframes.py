@@ -166,9 +166,9 @@ class Alignment(Sequence[Pair]):
 
 
 def memberships(roleset: Roleset) -> list[Membership]:
-    """Closest first."""
+    """Closest first, but for those of reviewed pairs, which hold two rolesets each and come last."""
     seats = _seats(roleset)
-    nearest = sorted(seats, key=lambda metaframe: (-seats[metaframe][1], metaframe))
+    nearest = sorted(seats, key=lambda iri: (seats[iri][1] > 1000, -seats[iri][1], iri))
     return [Membership(roleset.connection, seats[metaframe][0]) for metaframe in nearest]
 
 
