@@ -76,7 +76,7 @@ def _saved(drafts: Drafts, changed: list[Draft]) -> None:
 )
 @_content
 def new(verbs: tuple[str, ...], **content: Any) -> None:
-    """Draft a roleset. Several VERBS make a batch. A verb takes the first free number, or give one: unmake.02."""
+    """Draft a roleset. Several VERBS make a batch. A verb takes the first free number unless you give one."""
     if content["relation"] and not content["copy"]:
         raise click.UsageError("--as needs --copy.")
     drafts = _drafts()

@@ -89,7 +89,9 @@ class Drafts:
             draft = self.copy_of(proposal.model, "model")
             draft = draft._replace(
                 description=proposal.description,
-                roles=tuple(role for role in draft.roles if role.label in NUMBERED),
+                roles=tuple(
+                    role._replace(tag=role.tag if role.tag in TAGS else "") for role in proposal.roles
+                ),
                 notes=(f"Proposed by lexgraph expand: {proposal.evidence}",),
             )
             verb_class = None

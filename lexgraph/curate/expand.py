@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from lexgraph.curate.drafts import Drafts
-from lexgraph.curate.proposals import Proposal, Proposer, split
+from lexgraph.curate.proposals import Proposal, Proposer, split, tree_of
 from lexgraph.curate.text import one_line
 from lexgraph.graph import Graph, browse, classmates
 from lexgraph.keys import id_of
@@ -70,10 +70,7 @@ class Expansion:
         return verb if self._proposer.evoked(verb) else verb.lower()
 
     def _tree(self, id: str) -> list[str]:
-        tree = [self.graph.verb_class(id)]
-        for verb_class in tree:
-            tree += verb_class.subclasses
-        return [verb_class.key for verb_class in tree]
+        return tree_of(self.graph.verb_class(id))
 
     def _drafted(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}

@@ -1,8 +1,8 @@
 """What an id meant when the user cited it.
 
-An id can outlive its meaning: `declare.01` is another sense in PropBank 3.4 than in 2.1.5. So a review keeps a
-label for each end, and a build compares it with the label that the id has now. Stored files hold these labels:
-a change in how they are made would make every review look stale.
+An id can outlive its meaning: `declare.01` is another sense in PropBank 3.4 than in 2.1.5. So a review keeps
+a label for each end, and a build compares it with the label that the id has now. Stored files hold these
+labels: a change in how they are made would make every review look stale.
 """
 
 import re
@@ -42,7 +42,7 @@ def all_labels(lexicon: model.Lexicon) -> dict[str, str]:
 
 
 def has_changed(then: str, now: str) -> bool:
-    """Case, spacing and punctuation do not count. A row that was typed without a label has none to compare."""
+    """Case, spacing and punctuation do not count. A row typed without a label has none to compare."""
     return bool(then) and _letters(then) != _letters(now)
 
 

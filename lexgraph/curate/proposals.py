@@ -1,15 +1,16 @@
 """Roles for a verb that has no roleset, taken from a roleset that it resembles.
 
-`unmake` is in destroy-44. Each roleset of that class votes for its own set of numbered arguments, and a vote
-counts for more if WordNet relates the two verbs. The weightiest roleset with the winning set is the model. A verb
-in no class, such as `retweet`, takes the roles of its base.
+`unmake` is in destroy-44. Each roleset of that class votes for its own set of numbered arguments, and those
+with the winning set vote on the function tags. The descriptions come from one of them, the model: a relative
+of the verb if there is one, and else the verb that the class is named after. A verb in no class, such as
+`restock`, takes the roles of its base.
 """
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from lexgraph.curate.draft import NUMBERED, DraftRole
 from lexgraph.graph import Graph, browse, classmates
@@ -19,9 +20,10 @@ from lexgraph.graph.verbnet import VerbClass
 from lexgraph.keys import id_of, name_of, owner_of, prefix_of
 from lexgraph.spelling import regular_stems
 
-# Votes, chosen on the development half of `benchmarks.expand`. A plain class-mate has one.
-OTHER_SUBCLASS_SHARE = 0.3
-KIN_VOTES = {"base": 40.0, "synonym": 3.0, "hypernym": 2.0, "antonym": 3.0}
+# The vote of a roleset elsewhere in the class's tree; chosen on the development half of `benchmarks.expand`.
+OTHER_SUBCLASS_VOTE = 0.3
+
+T = TypeVar("T")
 
 _PREFIXED = re.compile(r"(re|un)[- ]?(\w{2,}.*)")
 _SAYS_AGAIN = re.compile(r"\b(again|anew|afresh|back|new|differently|second time)\b")
@@ -47,7 +49,6 @@ class _Model(NamedTuple):
     description: str
     verbs: frozenset[str]
     roles: tuple[DraftRole, ...]
-    examples: int
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -55,7 +56,7 @@ class _Model(NamedTuple):
 
 
 class Proposer:
-    """`hidden` holds the keys of rolesets to do without, so that a proposal can be compared with the real one."""
+    """`hidden` holds the keys of rolesets to do without, so that a proposal can be compared with them."""
 
     def __init__(self, graph: Graph) -> None:
         self._connection = graph.connection
@@ -75,44 +76,33 @@ class Proposer:
         return [key for key in self.evoked(verb) if prefix_of(key) == "vn"]
 
     def from_class(self, verb: str, verb_class: str, hidden: Container[str] = ()) -> Proposal | None:
-        senses, votes = self._senses(verb), dict[_Model, float]()
-        for key, classes in self._mates(verb_class).items():
-            if key not in hidden and (model := self._model(key)).roles:
-                kinship = sum(KIN_VOTES[kin] for kin in _kinships(verb, senses, model))
-                votes[model] = (1 + kinship) * (1 if verb_class in classes else OTHER_SUBCLASS_SHARE)
+        votes = {
+            model: 1.0 if verb_class in classes else OTHER_SUBCLASS_VOTE
+            for key, classes in self._mates(verb_class).items()
+            if key not in hidden and (model := self._model(key)).roles
+        }
         if not votes:
             return None
-        totals: dict[tuple[str, ...], float] = defaultdict(float)
-        for model, vote in votes.items():
-            totals[model.labels] += vote
-        labels = max(sorted(totals), key=totals.__getitem__)
+        labels = _winner((model.labels, vote) for model, vote in votes.items())
         agreeing = [model for model in votes if model.labels == labels]
-        tagged = Counter((role.label, role.tag) for model in agreeing for role in model.roles)
+        tags = [_winner((m.roles[at].tag, votes[m]) for m in agreeing) for at in range(len(labels))]
+        senses, namesake = self._senses(verb), id_of(verb_class).partition("-")[0]
 
-        namesake = id_of(verb_class).partition("-")[0]
-
-        def merit(model: _Model) -> tuple[float, bool, int, int]:
-            usual_tags = sum(tagged[role.label, role.tag] for role in model.roles)
-            return votes[model], namesake in model.verbs, usual_tags, model.examples
+        def merit(model: _Model) -> tuple[object, ...]:
+            kin = list(_kinships(verb, senses, model))
+            same_tags = sum(role.tag == tag for role, tag in zip(model.roles, tags, strict=True))
+            return "base" in kin, bool(kin), namesake in model.verbs, same_tags, votes[model]
 
         model = max(agreeing, key=merit)
         evidence = f"{len(agreeing)} of {len(votes)} class-mates in {id_of(verb_class)} have these arguments"
-        for kin in list(_kinships(verb, senses, model))[:1]:
+        if kin := next(_kinships(verb, senses, model), ""):
             evidence += f"; {id_of(model.key)} is its {kin}"
-        thematic = self._thematic_roles(model, verb_class)
-        return Proposal(
-            verb,
-            "class-mates",
-            verb_class,
-            model.key,
-            _meaning(senses, model),
-            model.roles,
-            thematic,
-            evidence,
-        )
+        roles = tuple(role._replace(tag=tag) for role, tag in zip(model.roles, tags, strict=True))
+        meaning, thematic = _meaning(senses, model), self._thematic_roles(model, verb_class)
+        return Proposal(verb, "class-mates", verb_class, model.key, meaning, roles, thematic, evidence)
 
     def from_base(self, verb: str, hidden: Container[str] = ()) -> Proposal | None:
-        """Of the base's senses, the one whose words the verb's glosses share, and else the first."""
+        """From a transitive sense of the base: the one that shares the verb's glosses, or else the first."""
         prefix, base = split(verb)
         models = [
             model for model in map(self._model, self.rolesets(base, hidden) if base else ()) if model.roles
@@ -122,9 +112,10 @@ class Proposer:
         senses = self._senses(verb)
         said = {word for sense in senses for word in _words(sense.gloss.partition('"')[0]) | sense.hypernyms}
 
-        def merit(model: _Model) -> tuple[bool, int, int]:
+        def merit(model: _Model) -> tuple[bool, bool, int]:
+            is_own = id_of(model.key).rpartition(".")[0] == base.replace(" ", "_")
             shared = (said & _words(model.description)) - {base}
-            return id_of(model.key).rpartition(".")[0] == base.replace(" ", "_"), len(shared), model.examples
+            return is_own, model.labels[:2] == ("ARG0", "ARG1"), len(shared)
 
         model = max(models, key=merit)
         evidence = f"{verb} is {prefix}- and {base}"
@@ -134,7 +125,7 @@ class Proposer:
         return Proposal(verb, "base", model.key, model.key, meaning, model.roles, (), evidence)
 
     def is_derived(self, verb: str) -> bool:
-        """Whether WordNet bears out the spelling: `repaint` is to paint again, but `relent` is not to lend."""
+        """Whether WordNet bears out the spelling: `repaint` is to paint again, `relay` is not to lay."""
         prefix, base = split(verb)
         return any(
             base in sense.hypernyms | sense.antonyms | sense.synonyms | _words(gloss)
@@ -160,11 +151,8 @@ class Proposer:
         """PropBank's rolesets in the class's tree, each with its classes there."""
         if parent := self._class(key).parent:
             return self._mates(parent.key)
-        tree = [self._class(key)]
-        for verb_class in tree:
-            tree += verb_class.subclasses
         mates: dict[str, set[str]] = {}
-        for edge in sorted(browse.edges_to(self._connection, [c.key for c in tree], "verbClass")):
+        for edge in sorted(browse.edges_to(self._connection, tree_of(self._class(key)), "verbClass")):
             if edge.holds and prefix_of(edge.subject) == "pb":
                 mates.setdefault(edge.subject, set()).add(edge.object)
         return mates
@@ -177,14 +165,25 @@ class Proposer:
             roleset.description,
             frozenset(alias.lemma for alias in roleset.aliases if alias.pos == "v"),
             tuple(DraftRole(role.name, role.description, role.tag, role.name) for role in numbered),
-            len(roleset.examples),
         )
+
+
+def tree_of(verb_class: VerbClass) -> list[str]:
+    """The keys of a class and of all below it."""
+    return [verb_class.key, *(key for subclass in verb_class.subclasses for key in tree_of(subclass))]
 
 
 def split(verb: str) -> tuple[str, str]:
     """The prefix and the base, or two empty strings."""
     match = _PREFIXED.fullmatch(verb)
     return (match[1], match[2]) if match else ("", "")
+
+
+def _winner(votes: Iterable[tuple[T, float]]) -> T:
+    totals: dict[T, float] = defaultdict(float)
+    for choice, vote in votes:
+        totals[choice] += vote
+    return max(totals, key=totals.__getitem__)
 
 
 def _kinships(verb: str, senses: list[Sense], model: _Model) -> Iterator[str]:

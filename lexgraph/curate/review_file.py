@@ -203,7 +203,7 @@ def serialise(reviews: Iterable[Review], header: str = "") -> bytes:
 
 
 def _metadata(header: str) -> dict[str, object]:
-    """What the header says, which a spreadsheet may have quoted and padded. Other text becomes its comment."""
+    """What the header says, which a spreadsheet may have quoted and padded. Other text is its comment."""
     import yaml
 
     lines = [line.rstrip("\t,;| ") for line in header.splitlines()]

@@ -26,7 +26,7 @@ class Standing(NamedTuple):
 
 
 class Reviews:
-    """The workspace's reviews. Ends are ids as people type them: `buy.01`, `buy.01.ARG2`, `Commerce_buy.Seller`.
+    """The workspace's reviews. Ends are ids as people type them: `buy.01`, `buy.01.ARG2`, `Commerce_buy`.
 
     The kinds of the two ends say which relation is meant. Only two rolesets may need `relation`.
     """
@@ -75,7 +75,7 @@ class Reviews:
     def queue(
         self, kind: str = "all", id: str | None = None, limit: int = 20, skip: int = 0
     ) -> list[queue.Item]:
-        """What most needs a review and has none: see `queue.KINDS`. `id` keeps to one roleset, class or frame."""
+        """What most needs a review: see `queue.KINDS`. `id` keeps to one roleset, class or frame."""
         about = self.graph.identify(id).thing if id else None
         return queue.first(self.ends, review_file.current(self.workspace), kind, about, limit, skip)
 

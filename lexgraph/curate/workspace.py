@@ -1,4 +1,4 @@
-"""The workspace as the build reads it. Nothing here writes: what no longer fits is reported, and left as it is."""
+"""The workspace as the build reads it. What no longer fits is reported, and left as it is."""
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path

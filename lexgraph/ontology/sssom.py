@@ -6,6 +6,7 @@ The predicates are our own: SSSOM's tools merge whatever `skos:closeMatch` or `s
 import csv
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, TextIO
+from urllib.parse import quote
 
 from lexgraph.keys import SOURCE_OF
 from lexgraph.ontology.iris import Iris
@@ -39,7 +40,7 @@ def write_sssom(
     metadata: Mapping[str, object],
     more_columns: Sequence[str] = (),
 ) -> None:
-    """Stream the rows, one line each. `metadata` holds slots of the mapping set: `mapping_set_id` at least."""
+    """Stream the rows, one line each. `metadata` holds the set's slots: `mapping_set_id` at least."""
     import yaml
 
     prefixes = {prefix: iris.iri(f"{prefix}:") for prefix in SOURCE_OF} | {"lg": LG.iri}
@@ -61,4 +62,5 @@ def write_sssom(
 
 
 def _curie(iris: Iris, key: str) -> str:
-    return iris.iri(key).removeprefix(iris.base).replace("/", ":", 1)
+    """In ASCII, as the `sssom` package drops any other row without a word."""
+    return quote(iris.iri(key).removeprefix(iris.base).replace("/", ":", 1), safe=":/%")

@@ -1,7 +1,7 @@
 """Reviews of links, and what follows from each.
 
-Rejecting buy.01's class rejects its roles' links into that class. Accepting a role's frame element accepts the
-frame, and displaces the inferred links that compete with it. A review of its own outranks any such consequence.
+Rejecting buy.01's class rejects its roles' links into that class. Accepting a role's frame element accepts
+the frame, and displaces the inferred links that compete with it. A link's own review outranks all of this.
 """
 
 from collections import defaultdict

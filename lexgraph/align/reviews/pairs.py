@@ -1,8 +1,8 @@
 """Reviews of alignments.
 
-Rejecting buy.01 ARG3 = sell.01 ARG3 does not say which of the two is misplaced, so their shared metaframe stays
-as it is. The two rolesets get a metaframe of their own, closer than any other, which holds their pairs with the
-verdicts applied. Whatever aligns rolesets in their nearest metaframe then gives the reviewed answer.
+Rejecting buy.01 ARG3 = sell.01 ARG3 does not say which of the two is misplaced, so their shared metaframe
+stays as it is. The two rolesets get a metaframe of their own, closer than any other, which holds their pairs
+with the verdicts applied. Whatever aligns rolesets in their nearest metaframe then gives the reviewed answer.
 """
 
 from collections import Counter, defaultdict
