@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -28,6 +28,15 @@ FUNCTION_WORDS = PREPOSITIONS | _words(
 _PERSONS = _words("i you he she we they me him her us them who whom himself herself myself someone everyone")
 _CLAUSE_OPENERS = _words("that whether if how why what")
 _PASSIVE_AUXILIARIES = _words("be is are was were been being am get gets got 're 'm")
+_SUBJECT_PRONOUNS = _words("i he she we they there")
+_VAGUE_NOUNS = _words("thing entity theme patient agent cause object logical attribute item source goal")
+_DETERMINERS = _words("the a an 's")
+_NOT_ARGUMENTS = ("rel", "ARGM", "R-", "C-", "LINK")
+_BROADER = {
+    **dict.fromkeys(_words("person group animal"), "animate"),
+    **dict.fromkeys(_words("act event state process cognition communication feeling phenomenon"), "abstract"),
+    **dict.fromkeys(_words("artifact object food substance body plant"), "concrete"),
+}
 _SAME_AS = {"onto": "into", "upon": "on", "towards": "toward", "off": "from", "out": "from", "away": "from"}
 _ENDINGS = (
     ("ies", "y"),
@@ -109,6 +118,13 @@ class English:
             return "person"
         return self._kinds.get(self.noun(head.lower()), "person" if head.istitle() else "")
 
+    def described_kind(self, description: str) -> str:
+        """The kind of the first noun that says anything: `impelled action` is an act, `thing sold` nothing."""
+        words = tokens(description.replace("_", " "))[:2]
+        if not _VAGUE_NOUNS.isdisjoint(words):
+            return ""
+        return next((self._kinds[word] for word in words if word in self._kinds and word not in FUNCTION_WORDS), "")
+
     def uses(self, example: Example, verbs: Container[str]) -> Iterator[Use]:
         """How each argument is expressed, as in an active clause. With a noun, only prepositions tell."""
         spans = sorted((span for span in example.spans if span.tokens), key=lambda span: span.tokens)
@@ -117,32 +133,48 @@ class English:
             return
         at, form = predicate.tokens[0], folded(predicate.text).partition("_")[0]
         before = example.text.lower().split()[max(at - 2, 0) : at]
-        verbal = self.verb(form) in verbs and not {"the", "a", "an", "'s"}.intersection(before[-1:])
-        participle = form not in verbs and not form.endswith(("ing", "s"))
-        passive = participle and not _PASSIVE_AUXILIARIES.isdisjoint(before)
-        objects = int(passive)
-        for span in spans:
-            if span.label != "rel" and not span.label.startswith(("ARGM", "R-", "C-", "LINK")):
-                position = self._marker(span, at)
-                if not verbal:
-                    position = position if position not in ("of", "by") else ""
-                elif position == "by" and participle:
-                    position = "subject"
-                elif not position and span.tokens[0] < at:
-                    position = "object" if passive else "subject"
-                elif not position:
-                    position, objects = "complement" if objects else "object", objects + 1
-                yield Use(
-                    self.verb(form) if verbal else "", span.label, position, self.kind(span.text.split())
-                )
+        arguments = [span for span in spans if not span.label.startswith(_NOT_ARGUMENTS)]
+        positions = [self._marker(span, at) for span in arguments]
+        verb = self.verb(form)
+        if verb not in verbs or not _DETERMINERS.isdisjoint(before[-1:]):
+            verb, positions = "", [position if position not in ("of", "by") else "" for position in positions]
+        else:
+            participle = form not in verbs and not form.endswith(("ing", "s"))
+            agent = "by" in positions and "" not in [p for p, s in zip(positions, arguments) if s.tokens[0] > at]
+            passive = participle and (agent or not _PASSIVE_AUXILIARIES.isdisjoint(before))
+            positions = _functions(arguments, positions, at, passive)
+        for span, position in zip(arguments, positions, strict=True):
+            kind = "act" if position in ("clause", "infinitive") else self.kind(span.text.split())
+            yield Use(verb, span.label, position, kind)
 
     def _marker(self, span: Span, predicate_at: int) -> str:
-        first, second, *_ = [*span.text.lower().split(), "", ""]
-        if first == "to" and second in self.verbs and (second not in self._kinds or len(second) < 5):
+        first, second, *_ = [*span.text.split(), "", ""]
+        first = first.lower()
+        if first == "to" and second in self.verbs:
             return "infinitive"
         if first in PREPOSITIONS and second:
             return _SAME_AS.get(first, first)
-        return "clause" if first in _CLAUSE_OPENERS and second and span.tokens[0] > predicate_at else ""
+        opens = first in _CLAUSE_OPENERS or first in _SUBJECT_PRONOUNS
+        return "clause" if opens and second and span.tokens[0] > predicate_at else ""
+
+
+def _functions(arguments: list[Span], markers: list[str], at: int, passive: bool) -> list[str]:
+    """Of the unmarked arguments, the last before the verb is its subject. Any earlier one is a fronted object."""
+    bare = list({s.label: None for s, marker in zip(arguments, markers, strict=True) if not marker})
+    ahead = [s.label for s, marker in zip(arguments, markers, strict=True) if not marker and s.tokens[0] < at]
+    order = list(dict.fromkeys(ahead[-1:] + bare))
+    names = ["subject", "object"] if ahead and not passive else ["object"]
+    functions = dict(zip(order, names, strict=False))
+    return [
+        "subject" if passive and marker == "by" else marker or functions.get(span.label, "complement")
+        for span, marker in zip(arguments, markers, strict=True)
+    ]
+
+
+def broad_kinds(kinds: Iterable[str]) -> list[str]:
+    """The kinds, and after them their broader classes."""
+    kinds = [kind for kind in kinds if kind]
+    return kinds + [_BROADER[kind] for kind in kinds if kind in _BROADER]
 
 
 def _stripped(word: str, known: Container[str]) -> str:

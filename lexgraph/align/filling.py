@@ -48,11 +48,11 @@ SELF_TAUGHT = 2.0
 STATED_LOG_ODDS = 2.0
 CERTAIN_LOG_ODDS = 30.0
 NO_SLOT_ODDS = 0.02
-POOR_FIT = 0.0
+POOR_FIT = 0.02
 TEMPER = 1.0
 ROUNDS = 2
 TWINS = 5.0
-CUE_FIRMNESS = 20.0
+CUE_FIRMNESS = 40.0
 # L-BFGS converges slowly unless the few dense features weigh about as much as the many cues.
 _DENSE_SCALE = 5.0
 

@@ -1,7 +1,7 @@
 """Place rolesets in FrameNet's frames, and their roles in its elements."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from lexgraph.align import profiles
 from lexgraph.align.english import English, Use
@@ -13,10 +13,11 @@ from lexgraph.align.profiles import Profile
 from lexgraph.align.situations import Situations
 from lexgraph.keys import id_of, role_key
 
-LEAST_CHANCE = 0.1
+LEAST_CHANCE = 0.2
+# A roleset's best guesses at a frame that lacks its word are kept at a lower chance.
+GUESSES = 2
+LEAST_GUESS = 0.1
 BORROW = 1
-SMALL = 30
-GROWTH = 0
 
 
 def place(
@@ -27,18 +28,7 @@ def place(
     roles: Mapping[str, Sequence[Profile]],
     evocations: list[Evocation],
 ) -> list[Placement]:
-    placements = []
-    sizes: dict[str, float] = defaultdict(float)
-    for evocation in evocations:
-        sizes[situations.views[evocation.heading].anchor] += evocation.chance
-    for evocation in evocations:
-        link = known.of(evocation.roleset, "frame").get(evocation.heading)
-        chance = chance_with(link, evocation.chance)
-        least = LEAST_CHANCE * max(1, sizes[situations.views[evocation.heading].anchor] / SMALL) ** GROWTH
-        if chance >= min(least, 0.5) and (evocation.roleset, evocation.heading) not in known.barred:
-            why = said_by(link) if link else evocation.why(id_of(evocation.heading))
-            sources = sources_of(inventory, known, evocation.roleset, "framenet")
-            placements.append(Placement(evocation.roleset, evocation.heading, chance, why, link, sources))
+    placements = list(_chosen(inventory, known, evocations))
     uses = {key: profiles.uses_in(frame, english) for key, frame in inventory.frames.items()}
     slots = {
         key: list(profiles.of_elements(frame, uses[key], situations, english))
@@ -54,6 +44,21 @@ def place(
     )
     fillings = fill([placement.seat for placement in placements], roles, slots, evidence)
     return filled(placements, fillings, roles, slots, known, "frameElement")
+
+
+def _chosen(inventory: Inventory, known: Known, evocations: list[Evocation]) -> Iterator[Placement]:
+    guesses: Counter[str] = Counter()
+    for evocation in sorted(evocations, key=lambda evocation: -evocation.chance):
+        roleset, frame = evocation.roleset, evocation.heading
+        if (roleset, frame) in known.barred:
+            continue
+        link = known.of(roleset, "frame").get(frame)
+        chance = chance_with(link, evocation.chance)
+        is_guess = not link and not evocation.entry
+        guesses[roleset] += is_guess
+        if chance >= (LEAST_GUESS if is_guess and guesses[roleset] <= GUESSES else LEAST_CHANCE):
+            why = said_by(link) if link else evocation.why(id_of(frame))
+            yield Placement(roleset, frame, chance, why, link, sources_of(inventory, known, roleset, "framenet"))
 
 
 def _lend_causers(situations: Situations, slots: dict[str, list[Profile]]) -> None:

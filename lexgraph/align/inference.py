@@ -58,6 +58,7 @@ def _infer(
 
     seating = Seating(inventory, roles)
     seating.in_frames(in_frames, situations)
+    seating.among_kin(in_frames, situations)
     seating.in_classes(in_classes)
     seating.beside_synonyms(synonyms.place(inventory, known, chances, roles, seating.of_roleset))
     for key in inventory.rolesets:

@@ -22,9 +22,11 @@ IN_CLASS = 0.6
 AS_GUEST = 0.4
 AS_SYNONYM = 0.3
 # Only a roleset that is this likely in its frame visits the frames above it,
-GUEST_CHANCE = 0.5
+GUEST_CHANCE = 0.75
 # and only those that no more frames than this are directly related to.
-NARROW = 12
+NARROW = 25
+SHARED_CORE = 2
+KIN = ".kin"
 DOUBT = 0.25
 
 
@@ -82,23 +84,31 @@ class Seating:
                 kinds = situations.views[owner_of(fill.slot)].routes[situations.participant[fill.slot]]
                 bound.append((fill, metarole, _route(metarole, kinds, fill)))
             self.offer(view.anchor, placement, bound, IN_FRAME, f"{id_of(placement.owner)}: {placement.why}")
+
+    def among_kin(self, placements: list[Placement], situations: Situations) -> None:
+        """A frame's kin are the rolesets that are sure to be in it, or in a frame one relation below it."""
         relatives = Counter(step.end for steps in situations.steps.values() for step in steps)
+        kin: dict[str, list[tuple[Placement, Step | None]]] = defaultdict(list)
         for placement in placements:
             if placement.chance >= GUEST_CHANCE:
+                kin[placement.owner].append((placement, None))
                 for step in situations.steps[placement.owner]:
-                    if relatives[step.end] <= NARROW:
-                        self._as_guest(placement, step, situations)
+                    if relatives[step.end] <= NARROW and situations.shared_core(step) >= SHARED_CORE:
+                        kin[step.end].append((placement, step))
+        for frame, own in kin.items():
+            if len({situations.views[placement.owner].anchor for placement, _ in own}) > 1:
+                for placement, step in own:
+                    self._as_kin(frame, placement, step, situations)
 
-    def _as_guest(self, placement: Placement, step: Step, situations: Situations) -> None:
-        view = situations.views[step.end]
+    def _as_kin(self, frame: str, placement: Placement, step: Step | None, situations: Situations) -> None:
         bound = []
         for fill in placement.fills:
-            if above := step.elements.get(situations.participant[fill.slot]):
-                metarole = view.metaroles[above]
-                bound.append((fill, metarole, _route(metarole, (step.kind, *view.routes[above]), fill)))
+            own = situations.participant[fill.slot]
+            if (above := step.elements.get(own) if step else own) and owner_of(above) == frame:
+                bound.append((fill, name_of(above), _route(name_of(above), (step.kind,) if step else (), fill)))
         if len(bound) >= min(2, len(placement.fills)):
-            why = f"{id_of(placement.owner)}: {placement.why}; {step.kind} leads to {id_of(step.end)}"
-            self.offer(view.anchor, placement, bound, AS_GUEST, why)
+            why = f"{id_of(placement.owner)}: {placement.why}"
+            self.offer(frame + KIN, placement, bound, AS_GUEST, why)
 
     def in_classes(self, placements: list[Placement]) -> None:
         for placement in placements:
@@ -120,7 +130,8 @@ class Seating:
         )
 
     def metaframes(self) -> Iterator[Metaframe]:
-        for anchor, seats in sorted(self._seats.items()):
+        for name, seats in sorted(self._seats.items()):
+            anchor = name.removesuffix(KIN)
             members = sorted(seats.values(), key=lambda seat: (-seat.closeness, seat.roleset))
             weights: Counter[str] = Counter()
             for member in members:
@@ -128,7 +139,7 @@ class Seating:
             if members:
                 metaroles = tuple(name for name, _ in weights.most_common())
                 yield Metaframe(
-                    anchor.replace(":", ".", 1), anchor, metaroles, tuple(members), self._description(anchor)
+                    name.replace(":", ".", 1), anchor, metaroles, tuple(members), self._description(anchor)
                 )
 
     def _description(self, anchor: str) -> str:

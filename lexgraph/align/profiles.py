@@ -4,12 +4,16 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from lexgraph.align.english import PREPOSITIONS, English, Use, damped, tokens
+from lexgraph.align.english import PREPOSITIONS, English, Use, broad_kinds, damped, tokens
 from lexgraph.align.inventory import Inventory, Known, folded, words_of
 from lexgraph.align.learning import Bag
 from lexgraph.align.situations import Situations, is_core
 from lexgraph.keys import name_of, owner_of
 from lexgraph.model import Frame, Role, Roleset, SyntacticFrame
+
+
+DK = 2
+_KIND_OF_TYPE = {"Sentient": "person", "Human": "person", "Animate_being": "animal", "Physical_object": "object", "State_of_affairs": "state", "Event": "event", "Message": "communication", "Content": "cognition", "Location": "location"}
 
 
 class Profile(NamedTuple):
@@ -58,7 +62,7 @@ def of_roles(roleset: Roleset, known: Known, english: English) -> Iterator[Profi
             words,
             words,
             damped(positions[role.label] + marked[-1:]),
-            damped(kinds[role.label]),
+            damped(broad_kinds(kinds[role.label] + [english.described_kind(role.description)] * DK)),
             damped([folded(name_of(key)) for key in known.of(role.key, "thematicRole")]),
             dict.fromkeys(cues, 1.0),
             dict.fromkeys([role.label, "lowest"] if role.label == first else [role.label], 1.0),
@@ -81,7 +85,7 @@ def uses_in(frame: Frame, english: English) -> list[Use]:
     defining = [*frame.examples, *(example for element in frame.elements for example in element.examples)]
     return [
         use
-        for example in dict.fromkeys([*defining, *getattr(frame, "sentences", ())])
+        for example in dict.fromkeys([*defining, *frame.sentences])
         for use in english.uses(example, verbs)
     ]
 
@@ -113,7 +117,7 @@ def of_elements(frame: Frame, uses: list[Use], situations: Situations, english: 
             damped(name),
             damped(words + 4 * name),
             damped(positions[element.name]),
-            damped(kinds[element.name]),
+            damped(broad_kinds(kinds[element.name] + [english.described_kind(element.name), *(_KIND_OF_TYPE.get(t, '') for t in element.semantic_types)] * DK)),
             {folded(name_of(key)): 1.0 for key in lineage},
             dict.fromkeys(cues, 1.0),
             behind_place=at - places.index(places[at]),

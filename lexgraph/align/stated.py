@@ -41,7 +41,7 @@ def resolve(
     ours = [
         statement
         for statement in statements
-        if present.get(statement.subject.lexicon, statement.subject.lexicon == "nb")
+        if present.get(statement.subject.lexicon, statement.subject.lexicon in ("nb", "draft"))
         and present.get(statement.object.lexicon)
         and statement.object.lexicon != "pb"
     ]
