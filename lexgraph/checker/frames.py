@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from lexgraph.align.inventory import folded
 from lexgraph.annotations.files import InputFile
 from lexgraph.checker.problems import Problem
+from lexgraph.curate.draft_file import detach, is_to_origin
 from lexgraph.errors import InputError
 from lexgraph.graph.inventory import Inventory
 from lexgraph.ingest import xml
@@ -24,7 +25,11 @@ def check_frame_file(
         data = stream.read(MAX_FILE_BYTES + 1)
     if len(data) > MAX_FILE_BYTES:
         raise InputError(file.name, 0, f"over the limit of {MAX_FILE_BYTES >> 20} MB")
-    lexicon = read_frame_file("propbank", file.name, xml.parse(File(file.name, data)))
+    root = xml.parse(File(file.name, data))
+    # A draft's links to the roleset that it was made from are no links to VerbNet or FrameNet.
+    for link in list(filter(is_to_origin, root.iter("lexlink", "rolelink"))):
+        detach(link)
+    lexicon = read_frame_file("propbank", file.name, root)
     problems = [Problem(*f.location, f.code, f.message, id_of(f.subject)) for f in lexicon.findings]
     problems += _clashes(lexicon, defined_at)
     for statement in lexicon.statements:

@@ -33,6 +33,7 @@ CODES: dict[str, Severity] = {
     "frame-missing": "fault",
     "frame-element-missing": "fault",
     "alias-repeated": "note",
+    "example-part-unread": "note",
     "pattern-incomplete": "note",
     "roleset-id-irregular": "note",
     "roleset-lemma-differs": "note",

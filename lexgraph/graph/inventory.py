@@ -4,17 +4,16 @@ from collections import defaultdict
 from functools import cache
 from typing import NamedTuple
 
-from pyoxigraph import Literal
+from pyoxigraph import Literal, NamedNode
 
 from lexgraph.errors import GraphError
 from lexgraph.graph import rolesets
 from lexgraph.graph.framenet import Frame
 from lexgraph.graph.graph import Graph
 from lexgraph.graph.verbnet import VerbClass
-from lexgraph.keys import SOURCE_OF, id_of
+from lexgraph.keys import SOURCE_OF, id_of, prefix_of
 from lexgraph.model import FormerRoleset
 from lexgraph.ontology.terms import LG, RDF
-from lexgraph.spelling import natural_order
 
 
 class Entry(NamedTuple):
@@ -56,12 +55,10 @@ class Inventory:
 
     def _ids_by_lemma(self, prefix: str) -> dict[str, list[str]]:
         connection = self._graph.connection
-        source = connection.iris.term(f"source:{SOURCE_OF[prefix]}")
-        rows = connection.select(f"SELECT ?r WHERE {{ ?r {RDF.type} {LG.Roleset} ; {LG.source} {source} }}")
+        keys = map(connection.iris.key, connection.subjects(RDF.type, NamedNode(LG.Roleset[1:-1])))
         ids = defaultdict(list)
-        for id in sorted((id_of(connection.iris.key(iri)) for (iri,) in rows), key=natural_order):
-            if "~" not in id:
-                ids[id.rpartition(".")[0].lower()].append(id)
+        for id in sorted(id_of(key) for key in keys if prefix_of(key) == prefix and "~" not in key):
+            ids[id.rpartition(".")[0].lower()].append(id)
         return dict(ids)
 
     def _part_names(self, key: str) -> list[str] | None:

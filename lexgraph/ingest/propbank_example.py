@@ -43,6 +43,10 @@ def read_example(element: Element, labels: Container[str], report: Report) -> Ex
             marked.append(child)
         elif tag in ("amr", "umr"):
             graphs.append((str(tag), _read_graph(child, report)))
+        elif tag not in ("note", "inflection"):
+            report(
+                "example-part-unread", child, f"an example's <{tag!s}> is not read: {text_of(child)[:80]!r}"
+            )
     spans = []
     has_predicate = False
     for child in marked:

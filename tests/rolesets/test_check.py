@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import lexgraph
 from lexgraph.annotations.amr import MAX_DEPTH, read_amr
 from lexgraph.annotations.files import InputFile
 from lexgraph.checker import CODES, check
@@ -218,3 +219,15 @@ def test_every_word_of_a_graph_is_found_where_it_is_written(tmp_path_factory, ro
 def test_every_code_is_documented():
     manual = (Path(__file__).parents[2] / "docs/releases.md").read_text(encoding="utf-8")
     assert [code for code in CODES if f"`{code}`" not in manual] == []
+
+
+def test_a_draft_has_no_faults_and_counts_as_a_roleset_once_built(
+    cli, sample_graph_folder, sample_sources, tmp_path
+):
+    workspace = tmp_path / "workspace"
+    for options in (["shop", "--copy", "buy.01"], ["nosh", "--role", "ARG0=eater"]):
+        assert cli("draft", "new", *options, graph=sample_graph_folder, workspace=workspace).returncode == 0
+    graph = lexgraph.build(tmp_path / "graph", source=sample_sources, workspace=workspace)
+    (workspace / "x.amr").write_text("(s / shop-01 :ARG3 (n / nosh-01 :ARG1 s))")
+    faults = [problem.message for problem in check(graph, workspace) if problem.severity == "fault"]
+    assert faults == ["nosh-01 has no ARG1; it defines ARG0"]
