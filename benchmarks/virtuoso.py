@@ -4,7 +4,6 @@ import socket
 import subprocess
 import time
 from contextlib import contextmanager
-from typing import NamedTuple
 from urllib.request import urlopen
 
 USER = PASSWORD = "dba"  # what a new database has
@@ -16,7 +15,6 @@ DatabaseFile = virtuoso.db
 [Parameters]
 ServerPort = 127.0.0.1:{sql_port}
 DisableUnixSocket = 1
-DirsAllowed = {folder}
 NumberOfBuffers = {buffers}
 MaxDirtyBuffers = {dirty}
 [HTTPServer]
@@ -28,17 +26,6 @@ ResultSetMaxRows = {row_cap}
 """
 
 
-class Virtuoso(NamedTuple):
-    url: str
-    sql_port: int
-
-    def sql(self, statements):
-        command = ["isql-vt", f"127.0.0.1:{self.sql_port}", USER, PASSWORD]
-        done = subprocess.run(command, input=statements, capture_output=True, text=True, check=True)
-        if "*** Error" in done.stdout + done.stderr:
-            raise RuntimeError(done.stdout + done.stderr)
-
-
 def _free_ports():
     with socket.create_server(("127.0.0.1", 0)) as first, socket.create_server(("127.0.0.1", 0)) as second:
         return first.getsockname()[1], second.getsockname()[1]
@@ -46,10 +33,10 @@ def _free_ports():
 
 @contextmanager
 def virtuoso(folder, memory_mb=200):
-    """Start it with an empty database in this folder."""
+    """Start it with an empty database in this folder. Gives its endpoint's URL."""
     sql_port, http_port = _free_ports()
     buffers = memory_mb * 2**20 // 8192
-    settings = {"buffers": buffers, "dirty": buffers * 3 // 4, "row_cap": ROW_CAP, "folder": folder}
+    settings = {"buffers": buffers, "dirty": buffers * 3 // 4, "row_cap": ROW_CAP}
     (folder / "virtuoso.ini").write_text(_SETTINGS.format(sql_port=sql_port, http_port=http_port, **settings))
     with (folder / "output.log").open("w") as log:
         process = subprocess.Popen(
@@ -58,7 +45,7 @@ def virtuoso(folder, memory_mb=200):
     try:
         url = f"http://127.0.0.1:{http_port}/sparql"
         _wait_for(url, process, folder / "output.log")
-        yield Virtuoso(url, sql_port)
+        yield url
     finally:
         process.kill()
         process.wait()
@@ -67,7 +54,7 @@ def virtuoso(folder, memory_mb=200):
 def _wait_for(url, process, log):
     deadline = time.monotonic() + 180
     while process.poll() is None and time.monotonic() < deadline:
-        if "Server online at 127.0.0.1" in log.read_text().replace("HTTP server online", ""):
+        if "Server online at 127.0.0.1" in log.read_text():
             urlopen(url, timeout=60).close()
             return
         time.sleep(0.1)

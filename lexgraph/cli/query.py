@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from lexgraph.cli.options import open_graph, place_options
+from lexgraph.cli.options import current_id, open_graph, place_options
 from lexgraph.cli.output import answer, say
 from lexgraph.errors import InputError, QueryError
 
@@ -52,8 +52,12 @@ def query(what: str | None, pairs: tuple[str, ...], show: bool, output_format: s
     if show:
         say(find(text).text.rstrip())
         return
+    graph, values = open_graph(), _values(pairs)
+    for parameter in find(text).parameters:
+        if parameter.type == "roleset" and parameter.name in values:
+            current_id(graph, str(values[parameter.name]))
     try:
-        result = run(open_graph().connection, text, _values(pairs))
+        result = run(graph.connection, text, values)
     except QuerySyntaxError as error:
         if not file:
             raise

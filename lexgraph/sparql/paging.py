@@ -19,18 +19,19 @@ class Pages:
         ]
         first, last = (datasets[0][0], datasets[-1][1]) if datasets else (select, select)
         after_order = (t.start() for t in outer if t[0].upper() in ("LIMIT", "OFFSET", "VALUES"))
-        end = next(after_order, len(text))
         order = f"\n{'' if 'ORDER' in words else 'ORDER BY'} {self._columns} "
+        values = text[outer[words.index("VALUES")].start() :] if "VALUES" in words else ""
         self._prologue, self._dataset = text[:select], text[first:last]
         self._plain = f"{text[select:first]}{text[last:]}\n"
-        self._ordered = f"{text[select:first]}{text[last:end]}{order}{text[end:]}\n"
+        self._ordered = f"{text[select:first]}{text[last : next(after_order, None)]}{order}{values}\n"
+        self._skipped = int(words[words.index("OFFSET") + 1]) if "OFFSET" in words else 0
 
     def count(self) -> str:
         return f"{self._prologue}SELECT (COUNT(*) AS ?rows__) {self._dataset} WHERE {{ {self._plain} }}"
 
     def page(self, offset: int, size: int) -> str:
         # Virtuoso refuses ORDER BY beside an OFFSET past its cap, and keeps a subquery's order.
-        body = f"WHERE {{ {{ {self._ordered} }} }} OFFSET {offset} LIMIT {size}"
+        body = f"WHERE {{ {{ {self._ordered} }} }} OFFSET {self._skipped + offset} LIMIT {size}"
         return f"{self._prologue}SELECT {self._columns} {self._dataset} {body}"
 
 

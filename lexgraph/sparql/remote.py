@@ -36,18 +36,18 @@ class Remote(Connection):
         address = urlsplit(checked_url(url))
         self.url = address._replace(query="", fragment="").geturl()
         self._parameters = parse_qsl(address.query)
-        self._dataset = self._graph = None
+        self._dataset = self.graph = None
         if "default-graph-uri" not in dict(self._parameters):
-            self._dataset, self._graph = self._publication()
+            self._dataset, self.graph = self._publication()
         self.iris = Iris(self._base())
 
     def query(self, text: str) -> Result:
         while True:
             result = self._whole(text)
-            # A publication is dropped only after the next has taken its place. If ours still stands, it was whole.
-            if not self._graph or (graph := self._publication()[1]) == self._graph:
+            # A publication is dropped only once the next has its place: if ours still stands, it was whole.
+            if not self.graph or (graph := self._publication()[1]) == self.graph:
                 return result
-            self._graph = graph
+            self.graph = graph
             self.__dict__.pop("words", None)
             self._base()
 
@@ -57,9 +57,8 @@ class Remote(Connection):
         if self._dataset:
             return self._dataset, graphs.get(self._dataset)
         if len(graphs) > 1:
-            raise GraphError(
-                f"{self.url} holds several graphs: add ?default-graph-uri= and one of {', '.join(graphs.values())}"
-            )
+            names = ", ".join(graphs.values())
+            raise GraphError(f"{self.url} holds several graphs: add ?default-graph-uri= and one of {names}")
         return next(iter(graphs.items()), (None, None))
 
     def _base(self) -> str:
@@ -84,9 +83,8 @@ class Remote(Connection):
     def _paged(self, text: str, header: bytes, cap: int) -> bytes:
         pages = Pages(text, header.decode().split())
         total = int(next(cast(QuerySolutions, _parsed(self._lines(pages.count())[0])))[0].value)
-        rows = b"".join(
-            self._lines(pages.page(offset, cap))[0].partition(b"\n")[2] for offset in range(0, total, cap)
-        )
+        queries = (pages.page(offset, min(cap, total - offset)) for offset in range(0, total, cap))
+        rows = b"".join(self._lines(query)[0].partition(b"\n")[2] for query in queries)
         if rows.count(b"\n") != total:
             raise QueryError(f"{self.url} gives {cap:,} rows at most, and its pages do not add up: add LIMIT")
         return header + b"\n" + rows
@@ -116,7 +114,7 @@ class Remote(Connection):
             raise self._unreadable(headers) from error
 
     def _send(self, text: str, accept: str, in_graph: bool = True) -> tuple[bytes, Message]:
-        client = SPARQLWrapper(self.url, defaultGraph=self._graph if in_graph else None, agent="lexgraph")
+        client = SPARQLWrapper(self.url, defaultGraph=self.graph if in_graph else None, agent="lexgraph")
         # `setQuery` guesses the form by a pattern, and would send some queries as updates.
         client.queryString = text
         client.setOnlyConneg(True)

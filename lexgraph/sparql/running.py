@@ -52,22 +52,32 @@ def run_guarded(
     media_type: str | None = None,
 ) -> tuple[str, bytes]:
     """The result's kind and bytes, from a child process."""
-    request: dict[str, object] = {
-        "text": query.text,
-        "without_service": query.without_service(),
-        "rows": limits.rows,
-        "size": limits.result_mb * 2**20,
-        "media_type": media_type,
-        "prefixes": {} if query.form == "SELECT" else connection.iris.prefixes(),
-    }
     by_process = _workers.setdefault(connection, {})
     if os.getpid() not in by_process:
         by_process.setdefault(os.getpid(), Workers(connection.build.folder / "store"))
-    outcome, data = by_process[os.getpid()].ask(request, limits, cancelled)
+
+    def ask(query: Prepared) -> tuple[str, bytes]:
+        request: dict[str, object] = {
+            "text": query.text,
+            "without_service": query.without_service(),
+            "rows": limits.rows,
+            "size": limits.result_mb * 2**20,
+            "media_type": media_type,
+            "prefixes": {} if query.form == "SELECT" else connection.iris.prefixes(),
+        }
+        return by_process[os.getpid()].ask(request, limits, cancelled)
+
+    outcome, data = ask(query)
     if outcome in ("rows", "size"):
         raise LimitError(outcome, limits)
     if outcome == "syntax":
-        raise query.syntax_error(data.decode())
+        spaced = query.spaced()
+        again, complaint = ask(spaced)
+        raise (
+            spaced.syntax_error(complaint.decode())
+            if again == "syntax"
+            else query.syntax_error(data.decode())
+        )
     if outcome == "refused":
         raise QueryError(" ".join(data.decode().split()))
     return outcome, data

@@ -4,6 +4,7 @@ import re
 import string
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from lexgraph.errors import QueryError
 from lexgraph.sparql.connection import Term
@@ -15,7 +16,7 @@ _TOKEN = re.compile(
     |(?P<iri><[^<>"{}|^`\x00-\x20]*+>)
     |(?P<variable>[?$]\w+)
     |(?P<name>(?:[^\W\d][\w-]{0,99}+)?:(?:\.*+(?:[\w:%-]|~\d|\\.))*+)
-    |(?P<word>\w+)
+    |(?P<word>@?\w+)
     |(?P<mark>\S)""",
     re.VERBOSE | re.DOTALL,
 )
@@ -45,9 +46,22 @@ class Prepared:
     """`text` is standard SPARQL that needs nothing declared for it."""
 
     written: str
-    text: str
     form: str  # SELECT, ASK, CONSTRUCT or DESCRIBE; empty when it is none of them
     edits: list[Edit]
+
+    @cached_property
+    def text(self) -> str:
+        pieces, position = [], 0
+        for start, end, replacement in self.edits:
+            pieces += [self.written[position:start], replacement]
+            position = end
+        return "".join(pieces) + self.written[position:]
+
+    def spaced(self) -> "Prepared":
+        """The same query, fit to locate an error in: trying a keyword takes the parser past short tokens."""
+        ends = [token.end() for token in tokens(self.written)]
+        gaps = [(end, end, " " * 20) for end in ends if self.written[end : end + 1] in " \t\r\n({"]
+        return Prepared(self.written, self.form, sorted(self.edits + gaps))
 
     def without_service(self) -> str | None:
         """A copy that parses only if the query has no SERVICE clause. None if the word does not occur.
@@ -71,8 +85,8 @@ class Prepared:
         if not (match := _ERROR.match(message)):
             return QueryError(" ".join(message.split()))
         lines_before = self.text.split("\n")[: int(match[1]) - 1]
-        offset = self._written_offset(sum(len(line) + 1 for line in lines_before) + int(match[2]) - 1)
-        offset, cause = _diagnosis(self, offset, match[3])
+        reached = sum(len(line) + 1 for line in lines_before) + int(match[2]) - 1
+        offset, cause = _diagnosis(self, self._written_offset(reached), reached >= len(self.text), match[3])
         line_start = self.written.rfind("\n", 0, offset) + 1
         return QuerySyntaxError(self.written.count("\n", 0, offset) + 1, offset - line_start + 1, cause)
 
@@ -80,7 +94,9 @@ class Prepared:
         for start, end, replacement in self.edits:
             if offset < start:
                 break
-            offset = max(start, offset - len(replacement) + end - start)
+            if offset < start + len(replacement):
+                return max(0, end - 1)
+            offset += end - start - len(replacement)
         return offset
 
 
@@ -105,11 +121,7 @@ def prepare(written: str, prefixes: Mapping[str, str], bindings: Mapping[str, Te
     needed = [f"PREFIX {p}: <{iri}> " for p, iri in prefixes.items() if p not in own and f"{p}:" in written]
     edits = sorted([*_dotted_names(found, {**prefixes, **own}), *_bound(found, bindings)])
     edits.insert(0, (0, 0, "".join(needed)))
-    pieces, position = [], 0
-    for start, end, replacement in edits:
-        pieces += [written[position:start], replacement]
-        position = end
-    return Prepared(written, "".join(pieces) + written[position:], form, edits)
+    return Prepared(written, form, edits)
 
 
 def _declared(found: list[Token]) -> dict[str, str]:
@@ -152,7 +164,7 @@ def _bound(found: list[Token], bindings: Mapping[str, Term]) -> Iterator[Edit]:
                 yield *token.span(), shapes.get(clauses[-1], f" {term} ")
 
 
-def _diagnosis(query: Prepared, offset: int, expected: str) -> tuple[int, str]:
+def _diagnosis(query: Prepared, offset: int, at_end: bool, expected: str) -> tuple[int, str]:
     """The parser reports the furthest point it reached, with a long list of characters that it would take."""
     found = tokens(query.written)
     if not query.form:
@@ -165,10 +177,7 @@ def _diagnosis(query: Prepared, offset: int, expected: str) -> tuple[int, str]:
             break
     if reason := re.search(r"(?:^expected |, )(?:one of )?([A-Z][A-Za-z]*(?: [\w*]+){2,})", expected):
         return offset, reason[1]
-    # Trying a keyword takes the parser up to its length past the fault.
-    keyword = re.fullmatch(r"expected ([A-Z_]+)", expected.strip())
-    offset = max(0, offset - len(keyword[1])) if keyword else offset
-    near = next((token for token in found if token.end() > offset), None)
-    if near is None:
-        return len(query.written.rstrip()), "the query ends too early; is a bracket or a quote left open?"
+    if at_end:
+        return found[-1].end(), "the query ends too early; is a bracket or a quote left open?"
+    near = next((token for token in reversed(found) if token.start() <= offset), found[0])
     return near.start(), f"syntax error near {near[0][:40]!r}"

@@ -29,7 +29,7 @@ class _Worker:
             start_new_session=True,  # Ctrl-C is for the parent to act on
         )
         self.stop = weakref.finalize(self, _end, self.process)
-        self.stopped_by = "crash"
+        self.stopped_by = ""
         self.peak_mb = 0.0
 
     def ask(self, request: bytes, limits: Limits, cancelled: threading.Event | None) -> tuple[str, bytes]:
@@ -44,14 +44,14 @@ class _Worker:
                 outcome, length = replies.readline().split()
                 if len(data := replies.read(int(length))) == int(length):
                     return outcome.decode(), data
-            raise LimitError(self.stopped_by, limits)
+            raise LimitError(self.stopped_by or "crash", limits)
         finally:
             done.set()
             if watcher.is_alive():
                 watcher.join()
 
     def is_reusable(self) -> bool:
-        return self.stopped_by == "crash" and self.peak_mb < _KEPT_UNDER_MB and self.process.poll() is None
+        return not self.stopped_by and self.peak_mb < _KEPT_UNDER_MB and self.process.poll() is None
 
     def _watch(self, limits: Limits, done: threading.Event, cancelled: threading.Event | None) -> None:
         deadline = time.monotonic() + limits.seconds

@@ -22,7 +22,11 @@ _TRIPLES_IN_AN_UPDATE = 2000  # Virtuoso's compiler gives up at a few thousand
 
 class WritableStore:
     def __init__(
-        self, url: str, update_url: str | None, graph_store_url: str | None, plain_http: bool
+        self,
+        url: str,
+        update_url: str | None = None,
+        graph_store_url: str | None = None,
+        plain_http: bool = False,
     ) -> None:
         self.url = checked_url(url)
         origin = urlsplit(url)[:2]

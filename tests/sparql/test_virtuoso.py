@@ -1,0 +1,149 @@
+"""Publishing to a real Virtuoso, and asking it."""
+
+import shutil
+
+import pytest
+import requests
+
+import lexgraph
+from benchmarks.virtuoso import PASSWORD, ROW_CAP, USER, virtuoso
+from lexgraph.errors import GraphError, QueryError, UnknownIdError
+from lexgraph.export.selection import distinct_chunks
+from lexgraph.sparql.catalogue import catalogue
+from lexgraph.sparql.publishing import publish
+from lexgraph.sparql.writable import WritableStore
+
+pytestmark = pytest.mark.skipif(
+    not shutil.which("virtuoso-t"), reason="needs Virtuoso 7: Debian's virtuoso-opensource-7-bin"
+)
+
+SAMPLE_VALUES = {
+    "batch-mates": {"roleset": "ostaa.1"},
+    "class-numbering": {"verb_class": "get-13.5.1"},
+    "multiword-predicates": {"verb": "look"},
+    "unified-words": {"verb": "sell"},
+}
+
+
+@pytest.fixture(scope="module")
+def url(tmp_path_factory):
+    with virtuoso(tmp_path_factory.mktemp("virtuoso")) as endpoint:
+        yield endpoint
+
+
+@pytest.fixture(autouse=True)
+def _credentials(monkeypatch):
+    monkeypatch.setenv("LEXGRAPH_PUBLISH_USER", USER)
+    monkeypatch.setenv("LEXGRAPH_PUBLISH_PASSWORD", PASSWORD)
+
+
+def put(url, graph, chunks=None):
+    chunks = chunks or distinct_chunks(graph.build, graph.build.parts)
+    return publish(WritableStore(url), graph.connection.iris, chunks)[0]
+
+
+def publications(url):
+    query = "SELECT DISTINCT ?g { GRAPH ?g { ?s ?p ?o } FILTER CONTAINS(STR(?g), '/dataset/lexgraph/') }"
+    return (
+        requests.get(url, {"query": query}, headers={"Accept": "text/csv"}).text.replace('"', "").split()[1:]
+    )
+
+
+def test_both_stores_give_the_same_answers(url, sample_graph):
+    put(url, sample_graph)
+    remote = lexgraph.open(url)
+    for name, query in catalogue().items():
+        values = query.examples | SAMPLE_VALUES.get(name, {})
+        assert list(remote.query(name, **values)) == list(sample_graph.query(name, **values)), name
+    for ask in (
+        lambda g: g.align("myydä.1", "buy.01").as_dict(),
+        lambda g: [g.identify(id).thing.as_dict() for id in ("myydä.1", "pay-68", "Commerce_pay")],
+        lambda g: [[hit.id for hit in g.search(text)] for text in ("myydä", "byu", "look up")],
+        lambda g: [bool(g.query(f"ASK {{ fi:myydä.1 a {kind} }}")) for kind in ("lg:Roleset", "lg:Role")],
+        lambda g: set(g.query("CONSTRUCT WHERE { fi:myydä.1 ?p ?o }")),
+        lambda g: list(g.query("align", left="myydä.1", right="myydä.1")),
+        lambda g: list(g.query("align", left="pukeutua.1", right="myydä.1")),
+        lambda g: list(g.query("align", left="ostaa.1", right="myydä.1")),
+        lambda g: list(g.query("stated-links", roleset="myydä.1")),
+        lambda g: list(g.query("SELECT ?x {}", x='ä"\\u0022 } \n#')),
+    ):
+        assert ask(remote) == ask(sample_graph)
+
+
+def test_answers_are_whole_past_the_cap_on_rows(url, real_graph, sample_graph):
+    """The sample, with every roleset of the real graph as one that AMR uses."""
+    triples = real_graph.query(
+        "CONSTRUCT { ?r lg:usedIn 'AMR 2019' ; rdfs:label ?id } { ?r a pmopb:Roleset ; rdfs:label ?id }"
+    )
+    chunks = [*distinct_chunks(sample_graph.build, sample_graph.build.parts)]
+    put(url, sample_graph, [*chunks, triples.serialize("application/n-triples")])
+    labels = {row.object for row in triples if row.predicate.endswith("label")}
+    labels |= {row.roleset for row in sample_graph.query("amr-rolesets")}
+    remote = lexgraph.open(url)
+    assert len(labels) > ROW_CAP
+    assert [row.roleset for row in remote.query("amr-rolesets")] == sorted(labels)
+    with pytest.raises(QueryError, match="cut the result"):
+        remote.query("CONSTRUCT WHERE { ?s ?p ?o }")
+
+
+def test_pages_keep_duplicates_order_and_limit(url, sample_graph):
+    put(url, sample_graph)
+    remote = lexgraph.open(url)
+    pattern = "{ ?s rdfs:label ?label . ?source a lg:Source . ?other a pmovn:VerbClass }"
+    for query in (f"SELECT ?label {pattern} # last", f"SELECT ?label {pattern} ORDER BY DESC(?label)"):
+        ours, theirs = list(sample_graph.query(query)), list(remote.query(query))
+        assert len(ours) > ROW_CAP
+        assert (theirs == ours) if "ORDER" in query else (sorted(theirs) == sorted(ours))
+    assert len(remote.query(f"SELECT ?label {pattern} OFFSET 3 LIMIT {ROW_CAP + 5}")) == ROW_CAP + 5
+
+
+def test_a_partial_result_and_a_bad_query_are_errors(url, sample_graph):
+    put(url, sample_graph)
+    remote = lexgraph.open(f"{url}?timeout=1000")
+    with pytest.raises(QueryError, match="partial result"):
+        remote.query("SELECT (COUNT(*) AS ?n) { ?s ?p ?o . ?a ?b ?c FILTER(STR(?c) < STR(?o)) }")
+    with pytest.raises(QueryError, match="line 2: syntax error"):
+        remote.query("SELECT * {\n pb:buy.01 ?p }")
+
+
+def test_an_interrupted_publication_leaves_the_last_one_answering(url, sample_graph):
+    first = put(url, sample_graph)
+    reader = lexgraph.open(url)
+    count = "SELECT (COUNT(*) AS ?n) { ?s ?p ?o }"
+
+    def interrupted():
+        yield next(distinct_chunks(sample_graph.build, sample_graph.build.parts))
+        assert list(reader.query(count)) == list(sample_graph.query(count))
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        put(url, sample_graph, interrupted())
+    assert list(lexgraph.open(url).query(count)) == list(sample_graph.query(count))
+    second = put(url, sample_graph)
+    assert publications(url) == [second] != [first]
+    assert list(reader.query(count)) == list(sample_graph.query(count))
+
+
+def test_of_two_publications_at_once_the_later_wins(url, sample_graph):
+    later = []
+
+    def overtaken():
+        later.append(put(url, sample_graph))
+        yield from distinct_chunks(sample_graph.build, sample_graph.build.parts)
+
+    with pytest.raises(GraphError, match="took over"):
+        put(url, sample_graph, overtaken())
+    assert publications(url) == later
+
+
+def test_the_commands(url, cli, sample_graph_folder, monkeypatch):
+    done = cli("publish", url, "--only", "propbank", "--update-url", f"{url}-auth", graph=sample_graph_folder)
+    assert done.stdout.startswith("Published "), done.stderr
+    assert "buy.01" in cli("show", "buy.01", "--endpoint", url).stdout
+    with pytest.raises(UnknownIdError):
+        lexgraph.open(url).verb_class("get-13.5.1")
+
+    monkeypatch.setenv("LEXGRAPH_PUBLISH_PASSWORD", "not-this-one")
+    refused = cli("publish", url, graph=sample_graph_folder)
+    assert (refused.returncode, "LEXGRAPH_PUBLISH_PASSWORD" in refused.stderr) == (1, True)
+    assert "not-this-one" not in refused.stderr
