@@ -30,6 +30,13 @@ _RDF_FORMATS = {
 @click.command()
 @click.argument("what", metavar="[NAME|FILE|-|SPARQL]", required=False)
 @click.option("-p", "--param", "pairs", metavar="KEY=VALUE", multiple=True, help="Bind a parameter.")
+@click.option(
+    "--data",
+    metavar="FILE",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    help="Ask this RDF file, such as labelled text, instead of the graph.",
+)
 @click.option("--show", is_flag=True, help="Print the query's SPARQL instead of running it.")
 @click.option(
     "--format",
@@ -39,7 +46,9 @@ _RDF_FORMATS = {
     help="json, xml and tsv are SPARQL's result formats; for triples, json is JSON-LD and xml RDF/XML.",
 )
 @place_options("graph", "endpoint")
-def query(what: str | None, pairs: tuple[str, ...], show: bool, output_format: str) -> None:
+def query(
+    what: str | None, pairs: tuple[str, ...], data: tuple[Path, ...], show: bool, output_format: str
+) -> None:
     """Run a query from the catalogue, or your own SPARQL. With no argument, list the catalogue."""
     from lexgraph.sparql.catalogue import find
     from lexgraph.sparql.running import run
@@ -56,8 +65,13 @@ def query(what: str | None, pairs: tuple[str, ...], show: bool, output_format: s
     for parameter in find(text).parameters:
         if parameter.type == "roleset" and parameter.name in values:
             current_id(graph, str(values[parameter.name]))
+    connection = graph.connection
+    if data:
+        from lexgraph.graph.texts import Texts
+
+        connection = Texts(data, connection.iris)
     try:
-        result = run(graph.connection, text, values)
+        result = run(connection, text, values)
     except QuerySyntaxError as error:
         if not file:
             raise

@@ -84,9 +84,17 @@ def _reply(store: Store, request: dict[str, Any]) -> tuple[str, bytes]:
         return "refused", str(error).encode()
 
 
-def _serve(folder: str, requests: "queue.SimpleQueue[bytes]") -> None:
+def _open(path: str) -> Store:
+    if not path.endswith(".nt"):
+        return Store.read_only(path)
+    store = Store()
+    store.bulk_load(path=path)
+    return store
+
+
+def _serve(path: str, requests: "queue.SimpleQueue[bytes]") -> None:
     try:
-        store = Store.read_only(folder)
+        store = _open(path)
         while True:
             outcome, data = _reply(store, json.loads(requests.get()))
             sys.stdout.buffer.writelines([f"{outcome} {len(data)}\n".encode(), data])

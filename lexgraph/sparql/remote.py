@@ -32,6 +32,8 @@ _VIRTUOSO_ASK = b"?__ASK_RETVAL\n"
 
 
 class Remote(Connection):
+    is_remote = True  # so its own server guards it against a query
+
     def __init__(self, url: str) -> None:
         address = urlsplit(checked_url(url))
         self.url = address._replace(query="", fragment="").geturl()

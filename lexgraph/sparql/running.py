@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Mapping
+from pathlib import Path
 from threading import Event
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, finalize
 
 from lexgraph.errors import QueryError
 from lexgraph.sparql.catalogue import Query, find
@@ -15,7 +16,7 @@ from lexgraph.sparql.text import Prepared, prepare
 from lexgraph.sparql.workers import Workers
 
 # By process too, as a forked one must not share its parent's pipes.
-_workers: WeakKeyDictionary[Embedded, dict[int, Workers]] = WeakKeyDictionary()
+_workers: WeakKeyDictionary[Connection, dict[int, Workers]] = WeakKeyDictionary()
 
 
 def run(
@@ -28,9 +29,10 @@ def run(
     """The whole result, or an error. Limits hold for the embedded store: a remote one has its own."""
     query = find(name_or_text)
     prepared = prepared_for(connection, query, values, limits)
-    if isinstance(connection, Embedded) and not (query.name and limits is UNLIMITED):
-        return Result(*run_guarded(connection, prepared, limits, cancelled), connection.iris)
-    return Result(*lines_of(connection.query(prepared.text)), connection.iris)
+    is_trusted = query.name and limits is UNLIMITED
+    if is_trusted or getattr(connection, "is_remote", False):
+        return Result(*lines_of(connection.query(prepared.text)), connection.iris)
+    return Result(*run_guarded(connection, prepared, limits, cancelled), connection.iris)
 
 
 def prepared_for(
@@ -45,16 +47,13 @@ def prepared_for(
 
 
 def run_guarded(
-    connection: Embedded,
+    connection: Connection,
     query: Prepared,
     limits: Limits,
     cancelled: Event | None = None,
     media_type: str | None = None,
 ) -> tuple[str, bytes]:
     """The result's kind and bytes, from a child process."""
-    by_process = _workers.setdefault(connection, {})
-    if os.getpid() not in by_process:
-        by_process.setdefault(os.getpid(), Workers(connection.build.folder / "store"))
 
     def ask(query: Prepared) -> tuple[str, bytes]:
         request: dict[str, object] = {
@@ -65,7 +64,7 @@ def run_guarded(
             "media_type": media_type,
             "prefixes": {} if query.form == "SELECT" else connection.iris.prefixes(),
         }
-        return by_process[os.getpid()].ask(request, limits, cancelled)
+        return _workers_of(connection).ask(request, limits, cancelled)
 
     outcome, data = ask(query)
     if outcome in ("rows", "size"):
@@ -81,3 +80,22 @@ def run_guarded(
     if outcome == "refused":
         raise QueryError(" ".join(data.decode().split()))
     return outcome, data
+
+
+def _workers_of(connection: Connection) -> Workers:
+    by_process = _workers.setdefault(connection, {})
+    if os.getpid() not in by_process:
+        by_process.setdefault(os.getpid(), Workers(_store_of(connection)))
+    return by_process[os.getpid()]
+
+
+def _store_of(connection: Connection) -> Path:
+    """The store's folder or, for one that is in memory, a file of its triples."""
+    if isinstance(connection, Embedded):
+        return connection.build.folder / "store"
+    from tempfile import NamedTemporaryFile
+
+    with NamedTemporaryFile(suffix=".nt", delete=False) as file:
+        finalize(connection, os.unlink, file.name)
+        file.write(lines_of(connection.query("CONSTRUCT WHERE { ?s ?p ?o }"))[1])
+    return Path(file.name)

@@ -1,6 +1,7 @@
 """Known answers on the real graph."""
 
 import random
+from pathlib import Path
 
 import pytest
 
@@ -108,8 +109,14 @@ def test_known_answers(real_graph, name, values, present, absent):
 
 
 def test_every_query_asks_a_question_and_has_known_answers():
-    assert catalogue().keys() == {case[0] for case in KNOWN}
+    # `purchases` asks labelled text, and is tested with the labeller.
+    assert catalogue().keys() - {"purchases"} == {case[0] for case in KNOWN}
     assert [query.name for query in catalogue().values() if "?" not in query.question] == []
+
+
+def test_the_manual_lists_every_query():
+    manual = (Path(__file__).parents[2] / "docs" / "sparql.md").read_text("utf-8")
+    assert [name for name in catalogue() if f"| `{name}` |" not in manual] == []
 
 
 def assert_align_agrees(graph, pairs):

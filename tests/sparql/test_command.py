@@ -47,6 +47,13 @@ def test_triples_come_as_rdf(query):
     assert rdflib.Literal("ARG0") in set(rdflib.Graph().parse(data=turtle).objects())
 
 
+def test_a_file_of_triples_is_guarded_like_the_graph(query, tmp_path, listener):
+    (tmp_path / "text.ttl").write_text("<urn:a> <urn:b> 'ä' .", encoding="utf-8")
+    assert query("SELECT ?o { ?s ?p ?o }", "--data", tmp_path / "text.ttl").stdout.split() == ["o", "-", "ä"]
+    refused = query(f"ASK {{ SERVICE <{listener.url}> {{}} }}", "--data", tmp_path / "text.ttl", timeout=60)
+    assert ("SERVICE is refused" in refused.stderr, listener.was_called()) == (True, False)
+
+
 def test_an_error_is_one_line_with_file_and_line(query, tmp_path):
     (tmp_path / "bad.rq").write_text("SELECT * {\n ?s foo:bar ?o }")
     failed = query("bad.rq", cwd=tmp_path)
