@@ -99,9 +99,9 @@ def _read(what: str) -> tuple[str, str]:
             raise InputError(what, 0, "no such file")
         return "", what
     name = "standard input" if what == "-" else what
-    data = sys.stdin.buffer.read() if what == "-" else Path(what).read_bytes()
     try:
-        return name, data.decode("utf-8-sig")
+        with click.open_file(what, encoding="utf-8-sig") as file:
+            return name, file.read()
     except UnicodeError as error:
         raise InputError(name, 0, "not UTF-8 text: save it as UTF-8") from error
 

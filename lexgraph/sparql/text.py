@@ -111,7 +111,8 @@ def form_of(found: list[Token]) -> str:
 def prepare(written: str, prefixes: Mapping[str, str], bindings: Mapping[str, Term]) -> Prepared:
     """Declare the prefixes that the query uses, spell out its dotted names, and bind its parameters."""
     written = written.removeprefix("\N{BYTE ORDER MARK}")
-    found = tokens(written)
+    if not (found := tokens(written)):
+        raise QueryError("the query is empty")
     if (form := form_of(found)) in _UPDATES:
         raise QueryError(f"{form} is refused: the graph is read-only, and only `lexgraph build` changes it")
     if unused := bindings.keys() - {token[0][1:] for token in found if token.lastgroup == "variable"}:
@@ -168,7 +169,7 @@ def _diagnosis(query: Prepared, offset: int, at_end: bool, expected: str) -> tup
     """The parser reports the furthest point it reached, with a long list of characters that it would take."""
     found = tokens(query.written)
     if not query.form:
-        return found[0].start() if found else 0, "a query starts with SELECT, ASK, CONSTRUCT or DESCRIBE"
+        return found[0].start(), "a query starts with SELECT, ASK, CONSTRUCT or DESCRIBE"
     declared = _declared(tokens(query.text)).keys() | {"_"}
     for token in found:
         if token.lastgroup == "name" and (prefix := token[0].partition(":")[0]) not in declared:

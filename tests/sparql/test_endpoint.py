@@ -139,7 +139,7 @@ def test_the_service_describes_itself(client, server):
     ("method", "request_", "status", "said"),
     [
         ("GET", {"params": {"query": "SELECT * {\n?s foo:x ?o }"}}, 400, "line 2"),
-        ("GET", {"params": {"query": ""}}, 400, "starts with SELECT"),
+        ("GET", {"params": {"query": ""}}, 400, "empty"),
         ("GET", {"params": {"query": [LABEL, LABEL]}}, 400, "give one"),
         ("GET", {"params": {"query": LABEL, "default-graph-uri": "urn:x"}}, 400, "no named graphs"),
         ("GET", {"params": {"query": LABEL}, "headers": {"Accept": "image/png"}}, 406, "text/csv"),
