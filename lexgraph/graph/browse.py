@@ -1,15 +1,17 @@
 """Many things at a time, as plain records: one query where the lazy views would read thousands of nodes."""
 
+import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from lexgraph.graph.metaframes import Binding
-from lexgraph.keys import name_of, owner_of
+from lexgraph.keys import id_of, name_of, owner_of
 from lexgraph.ontology.terms import LG, PMO, RDF, RDFS, SKOS, quoted
 from lexgraph.sparql.connection import Connection
 from lexgraph.spelling import natural_order
 
 _ORIGINS = ("reviewed", "stated", "inferred")
+_RELATION = re.compile(r"/(\w+)/(?=\w+:)")
 
 
 class Edge(NamedTuple):
@@ -54,24 +56,32 @@ def edges_from(connection: Connection, keys: Iterable[str]) -> list[Edge]:
     return _edges(connection, LG.subject, keys, "")
 
 
-def edges_to(connection: Connection, keys: Iterable[str], relation: str = "") -> list[Edge]:
-    return _edges(connection, LG.object, keys, relation and f"?l {LG.relation} {LG[relation]} .")
+def edges_to(
+    connection: Connection, keys: Iterable[str], relation: str = "", lexicons: Iterable[str] = ()
+) -> list[Edge]:
+    """`lexicons` are the prefixes of the subjects that are wanted; by default all are."""
+    starts = (quoted(connection.iris.iri(f"link:{prefix}:")) for prefix in lexicons)
+    wanted = " || ".join(f"STRSTARTS(STR(?l), {start})" for start in starts)
+    condition = relation and f"?l {LG.relation} {LG[relation]} ."
+    return _edges(connection, LG.object, keys, f"FILTER({wanted}) {condition}" if wanted else condition)
 
 
 def _edges(connection: Connection, end: str, keys: Iterable[str], condition: str) -> list[Edge]:
+    # A link's key spells its ends and its relation, which saves half of the look-ups.
     rows = _each(
         connection,
-        "?s ?relation ?o ?origin ?status ?confidence",
+        "?l ?origin ?status ?confidence",
         keys,
-        f"""?l {end} ?x . {condition}
-            ?l {LG.subject} ?s ; {LG.relation} ?relation ; {LG.object} ?o ;
-               {LG.origin} ?origin ; {LG.status} ?status OPTIONAL {{ ?l {LG.confidence} ?confidence }}""",
+        f"""?l {end} ?x . {condition} ?l {LG.origin} ?origin ; {LG.status} ?status
+            OPTIONAL {{ ?l {LG.confidence} ?confidence }}""",
     )
-    key, name = connection.iris.key, len(LG.iri)
-    return [
-        Edge(key(s), relation[name:], key(o), origin[name:], status[name:], confidence and float(confidence))
-        for s, relation, o, origin, status, confidence in rows
-    ]
+    edges, name = [], len(LG.iri)
+    for link, origin, status, confidence in rows:
+        subject, relation, target = _RELATION.split(id_of(connection.iris.key(link)), maxsplit=1)
+        edges.append(
+            Edge(subject, relation, target, origin[name:], status[name:], confidence and float(confidence))
+        )
+    return edges
 
 
 def descriptions(connection: Connection, keys: Iterable[str]) -> dict[str, str]:

@@ -13,10 +13,9 @@ from lexgraph.graph.browse_indexes import ClassEntry
 from lexgraph.graph.verbnet import SyntacticFrame, VerbClass
 from lexgraph.web.pages.links import Links, by_subject
 from lexgraph.web.pages.lookup import concept
-from lexgraph.web.pages.matrix import OTHERS_A_PAGE, class_matrix
+from lexgraph.web.pages.matrix import MAIN, class_matrix
 from lexgraph.web.pages.metaframes import anchored_at
-from lexgraph.web.pages.paging import Paged
-from lexgraph.web.pages.rendering import colours_of, graph_of, render
+from lexgraph.web.pages.rendering import graph_of, render
 from lexgraph.web.pages.semantics import statements, timeline
 
 LEVIN_GROUPS: dict[str, str] = tomllib.loads(Path(__file__).with_name("levin.toml").read_text("utf-8"))
@@ -43,7 +42,8 @@ def class_page(request: Request) -> Response:
     roles = [role for each in family for role in each.roles]
     group = _group(verb_class.number)
     columns = list(dict.fromkeys(role.name for role in roles))
-    matrix = class_matrix(links, [each.key for each in family], [role.key for role in roles])
+    lexicon = request.query_params.get("lexicon", MAIN)
+    matrix = class_matrix(links, [each.key for each in family], [role.key for role in roles], lexicon)
     return render(
         request,
         "class.html",
@@ -52,9 +52,8 @@ def class_page(request: Request) -> Response:
         ancestors=ancestors,
         group=(group, LEVIN_GROUPS.get(group, "")),
         columns=columns,
-        colours=colours_of(columns),
+        colours=matrix.colours(columns),
         matrix=matrix,
-        others=Paged(request, matrix.others, OTHERS_A_PAGE),
         links=by_subject(links.out_of([verb_class.key, *(role.key for role in verb_class.roles)])),
         metaframes=anchored_at(verb_class),
         timeline=timeline,

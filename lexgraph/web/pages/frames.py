@@ -11,10 +11,9 @@ from lexgraph.graph.framenet import Frame, FrameRelation
 from lexgraph.keys import id_of
 from lexgraph.web.pages.links import Links
 from lexgraph.web.pages.lookup import concept
-from lexgraph.web.pages.matrix import OTHERS_A_PAGE, frame_matrix
+from lexgraph.web.pages.matrix import MAIN, frame_matrix
 from lexgraph.web.pages.metaframes import anchored_at
-from lexgraph.web.pages.paging import Paged
-from lexgraph.web.pages.rendering import colours_of, graph_of, render
+from lexgraph.web.pages.rendering import graph_of, render
 from lexgraph.web.pages.sentences import marked_example
 
 # What a relation's parent is to its child, and its child to its parent.
@@ -48,19 +47,19 @@ def frame_page(request: Request) -> Response:
     links = Links(request)
     frame = concept(request, links.graph, Frame)
     incoming = links.into([frame.key], "frame")
-    matrix = frame_matrix(links, incoming, [element.key for element in frame.elements])
+    lexicon = request.query_params.get("lexicon", MAIN)
+    matrix = frame_matrix(links, incoming, [element.key for element in frame.elements], lexicon)
     core = [element for element in frame.elements if element.core_type.startswith("Core")]
     peripheral = [element for element in frame.elements if element not in core]
     class_keys = {entry.key for entry in browse_indexes.classes(links.connection)}
-    filled = {column for row in matrix.rows + matrix.others for column in row.cells}
+    filled = {column for row in matrix.rows for column in row.cells}
     return render(
         request,
         "frame.html",
         frame=frame,
         core=core,
         peripheral=peripheral,
-        colours=colours_of(element.name for element in core),
-        others=Paged(request, matrix.others, OTHERS_A_PAGE),
+        colours=matrix.colours([e.name for e in core + peripheral if e in core or e.name in matrix.usual]),
         matrix=matrix,
         columns=[element.name for element in core + peripheral if element in core or element.name in filled],
         classes=[edge for edge in incoming if edge.subject in class_keys],

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 from typing import NamedTuple
 
 from lexgraph.graph import browse
@@ -9,8 +10,9 @@ from lexgraph.graph.browse import Edge
 from lexgraph.keys import name_of, owner_of, prefix_of
 from lexgraph.spelling import natural_order
 from lexgraph.web.pages.links import Links, by_object
+from lexgraph.web.pages.rendering import COLOURS, LEXICONS, argument_colour
 
-OTHERS_A_PAGE = 60
+MAIN = "pb"
 # Fewer rolesets than this set no pattern that another could break.
 _LEAST_PATTERN = 2
 
@@ -26,14 +28,23 @@ class Row(NamedTuple):
 
 
 class Matrix(NamedTuple):
-    """`usual` gives, for a column, the argument that most of the main rows put there."""
+    """The rolesets of one lexicon."""
 
+    lexicon: str
+    lexicons: list[str]  # those that have some
     rows: list[Row]
-    others: list[Row]
-    usual: dict[str, str]
+    others: list[Row]  # linked to a class, and to none of its members
+    usual: dict[str, str]  # for a column, the argument that most of the rows put there
 
     def is_odd(self, column: str, edge: Edge) -> bool:
         return edge.holds and self.usual.get(column, name_of(edge.subject)) != name_of(edge.subject)
+
+    def colours(self, columns: Sequence[str]) -> dict[str, str]:
+        """A column has its usual argument's colour, where it is the first to claim it."""
+        claims = {argument_colour(self.usual[name]): name for name in reversed(columns) if name in self.usual}
+        own = {name: colour for colour, name in claims.items()}
+        spare = cycle([colour for colour in COLOURS if colour not in claims] or COLOURS)
+        return {name: own.get(name) or next(spare) for name in columns}
 
     @property
     def odd_rows(self) -> list[Row]:
@@ -44,58 +55,58 @@ class Matrix(NamedTuple):
         ]
 
 
-def class_matrix(links: Links, classes: Sequence[str], roles: Sequence[str]) -> Matrix:
-    """A row for each member and roleset of it. `others` are the rolesets that match no member."""
+def class_matrix(links: Links, classes: Sequence[str], roles: Sequence[str], lexicon: str) -> Matrix:
+    """For PropBank, a row for each member and roleset of it. For another lexicon, one for each roleset."""
+    incoming = links.into(classes, "verbClass")
+    linked = _rows(links, incoming, roles, lexicon)
+    rows = _member_rows(links, classes, linked) if lexicon == MAIN else list(linked.values())
+    shown = {row.link for row in rows}
+    others = [row for row in linked.values() if row.link not in shown]
+    return Matrix(lexicon, _lexicons(incoming), rows, others, _usual(rows))
+
+
+def frame_matrix(links: Links, incoming: Sequence[Edge], elements: Sequence[str], lexicon: str) -> Matrix:
+    edges = [edge for edge in incoming if prefix_of(edge.subject) != "vn"]
+    rows = list(_rows(links, edges, elements, lexicon).values())
+    return Matrix(lexicon, _lexicons(edges), rows, [], _usual(rows))
+
+
+def _lexicons(edges: Sequence[Edge]) -> list[str]:
+    present = {MAIN, *(prefix_of(edge.subject) for edge in edges)}
+    return [prefix for prefix in LEXICONS if prefix in present]
+
+
+def _member_rows(links: Links, classes: Sequence[str], linked: Mapping[tuple[str, str], Row]) -> list[Row]:
     members = browse.members(links.connection, classes)
-    linked = _rows(links, links.into(classes, "verbClass"), roles)
-    matched = by_object(links.into(members, "classMember"))
+    matched = by_object(links.into(members, "classMember", [MAIN]))
     rows = []
     for key in sorted(members, key=lambda key: (members[key].casefold(), key)):
-        rolesets = sorted((edge.subject for edge in matched.get((key, "classMember"), ())), key=natural_order)
+        edges = [edge for edge in matched.get((key, "classMember"), ()) if edge.holds]
+        rolesets = sorted((edge.subject for edge in edges), key=natural_order)
         own = [linked[r, owner_of(key)] for r in rolesets if (r, owner_of(key)) in linked]
         blank = Row(owner_of(key), "", "", None, "", {}, [])
         rows += [row._replace(member=key, lemma=members[key]) for row in own or [blank]]
-    return _matrix(rows, linked)
-
-
-def frame_matrix(links: Links, incoming: Sequence[Edge], elements: Sequence[str]) -> Matrix:
-    """A row for each PropBank roleset. `others` are those of the other lexicons."""
-    linked = _rows(links, [edge for edge in incoming if prefix_of(edge.subject) != "vn"], elements)
-    return _matrix([row for (roleset, _), row in linked.items() if prefix_of(roleset) == "pb"], linked)
-
-
-def _rows(links: Links, edges: Sequence[Edge], columns: Sequence[str]) -> dict[tuple[str, str], Row]:
-    """By roleset and what it is linked to."""
-    rolesets = [edge.subject for edge in edges]
-    glosses = browse.descriptions(links.connection, rolesets)
-    english = [key for key in rolesets if prefix_of(key) == "pb"]
-    translations = by_object(edge for edge in links.into(english, "translation") if edge.holds)
-    rows = {
-        (edge.subject, edge.object): Row(
-            edge.object,
-            "",
-            "",
-            edge,
-            glosses[edge.subject],
-            {},
-            translations.get((edge.subject, "translation"), []),
-        )
-        for edge in sorted(edges, key=lambda edge: _lexicon_order(edge.subject))
-    }
-    for edge in links.into(columns):
-        if row := rows.get((owner_of(edge.subject), owner_of(edge.object))):
-            row.cells.setdefault(name_of(edge.object), []).append(edge)
     return rows
 
 
-def _lexicon_order(key: str) -> tuple[bool, bool, list[str]]:
-    """English verbs first, then other languages, then nouns."""
-    return prefix_of(key) == "nb", prefix_of(key) != "pb", natural_order(key)
-
-
-def _matrix(rows: list[Row], linked: Mapping[tuple[str, str], Row]) -> Matrix:
-    shown = {row.link for row in rows}
-    return Matrix(rows, [row for row in linked.values() if row.link not in shown], _usual(rows))
+def _rows(
+    links: Links, incoming: Sequence[Edge], columns: Sequence[str], lexicon: str
+) -> dict[tuple[str, str], Row]:
+    """By roleset and what it is linked to."""
+    edges = sorted(edge for edge in incoming if prefix_of(edge.subject) == lexicon)
+    rolesets = [edge.subject for edge in edges]
+    glosses = browse.descriptions(links.connection, rolesets)
+    finnish = by_object(edge for edge in links.into(rolesets, "translation", ["fi"]) if edge.holds)
+    rows = {}
+    for edge in edges:
+        translations = finnish.get((edge.subject, "translation"), [])
+        rows[edge.subject, edge.object] = Row(
+            edge.object, "", "", edge, glosses[edge.subject], {}, translations
+        )
+    for edge in links.into(columns, lexicons=[lexicon]):
+        if row := rows.get((owner_of(edge.subject), owner_of(edge.object))):
+            row.cells.setdefault(name_of(edge.object), []).append(edge)
+    return rows
 
 
 def _usual(rows: Sequence[Row]) -> dict[str, str]:

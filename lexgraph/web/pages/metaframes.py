@@ -1,5 +1,7 @@
 """Metaframes, and any two rolesets side by side."""
 
+from collections import Counter
+
 from pyoxigraph import NamedNode
 from starlette.requests import Request
 from starlette.responses import Response
@@ -39,12 +41,13 @@ def metaframe_page(request: Request) -> Response:
         key=lambda seat: (
             seat.roleset != focus,
             prefix_of(seat.roleset) == "nb",
-            prefix_of(seat.roleset) != "pb",
             -seat.closeness,
             seat.roleset,
         ),
     )
-    paged = Paged(request, seats, _ROLESETS_A_PAGE)
+    lexicon = request.query_params.get("lexicon", "")
+    chosen = [seat for seat in seats if lexicon in ("", prefix_of(seat.roleset)) or seat.roleset == focus]
+    paged = Paged(request, chosen, _ROLESETS_A_PAGE)
     bindings = browse.bindings(graph.connection, [seat.key for seat in paged.items])
     filled = {binding.metarole for own in bindings.values() for binding in own}
     return render(
@@ -53,6 +56,8 @@ def metaframe_page(request: Request) -> Response:
         metaframe=metaframe,
         paged=paged,
         focus=focus,
+        lexicon=lexicon,
+        lexicons=Counter(prefix_of(seat.roleset) for seat in seats),
         rolesets=[seat.roleset for seat in seats],
         bindings=bindings,
         columns=[(position, name) for position, name in enumerate(metaframe.metaroles) if name in filled],

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from urllib.parse import quote
 from zlib import crc32
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
+from jinja2.runtime import Context
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
@@ -17,7 +19,7 @@ from lexgraph.web.pages import addresses
 from lexgraph.web.pages.downloads import csv_response
 
 STATIC = Path(__file__).parents[1] / "static"
-COLOURS = 8
+COLOURS = [f"p{number}" for number in range(8)]  # CSS classes
 LEXICONS = {
     "pb": "PropBank",
     "fi": "Finnish PropBank",
@@ -38,14 +40,27 @@ PARTS_OF_SPEECH = {
 }
 
 
+def colour(position: int) -> str:
+    return COLOURS[position % len(COLOURS)]
+
+
+@cache
 def argument_colour(label: str) -> str:
     """The CSS class of a numbered argument. Modifiers share a grey one."""
     number = label.removeprefix("ARG").partition("~")[0]
-    return f"p{int(number) % COLOURS}" if number.isdecimal() else "p7" if number == "A" else "pm"
+    return colour(int(number)) if number.isdecimal() else COLOURS[-1] if number == "A" else "pm"
 
 
 def colours_of(names: Iterable[str]) -> dict[str, str]:
-    return {name: f"p{position % COLOURS}" for position, name in enumerate(names)}
+    return {name: colour(position) for position, name in enumerate(names)}
+
+
+@pass_context
+def _brief(context: Context, text: str, length: int) -> str:
+    """A download has the whole text."""
+    if len(text) <= length or "csv" in context["request"].query_params:
+        return text
+    return (text[:length].rpartition(" ")[0] or text[:length]).rstrip(",;:. ") + "…"
 
 
 def _static(name: str) -> str:
@@ -87,10 +102,11 @@ templates.filters.update(
     prefix_of=keys.prefix_of,
     lexicon=lambda key: LEXICONS[keys.prefix_of(key)],
     argument_colour=argument_colour,
-    colour=lambda position: f"p{position % COLOURS}",
+    colour=colour,
+    brief=_brief,
     number="{:,}".format,
     relation=lambda name: re.sub("[A-Z]", r" \g<0>", name).lower(),
-    percent="{:.0%}".format,
+    percent="{:.1%}".format,
 )
 templates.tests.update(
     in_lexicon=lambda key, prefix: keys.prefix_of(key) == prefix,

@@ -32,6 +32,7 @@ routes: list[BaseRoute] = [
     Route("/corpora", usage.corpora_page),
     Route("/corpus/{name}", usage.corpus_page),
     Route("/usage", usage.usage_page),
+    Route("/concordance", usage.concordance_page),
     Route("/fit", usage.fit_page),
     Route("/agreement", usage.agreement_page),
     Route("/query", queries.own_query_page),

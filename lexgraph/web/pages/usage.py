@@ -1,5 +1,7 @@
 """What the workspace's corpora say. These pages answer from the corpora as they are now, with no rebuild."""
 
+from typing import Any
+
 from starlette.requests import Request
 from starlette.responses import Response
 
@@ -8,6 +10,7 @@ from lexgraph.graph import Graph, browse
 from lexgraph.graph.framenet import Frame
 from lexgraph.graph.metaframes import Metaframe
 from lexgraph.graph.node import Node
+from lexgraph.graph.rolesets import Roleset
 from lexgraph.graph.verbnet import VerbClass
 from lexgraph.web.pages import addresses
 from lexgraph.web.pages.cells import Cell
@@ -15,8 +18,8 @@ from lexgraph.web.pages.paging import Paged
 from lexgraph.web.pages.rendering import argument_colour, colours_of, graph_of, render
 
 _ITEMS_A_LIST = 12
-_LINES_A_PAGE = 25
-_MOST_LINES = 1000
+_MOST_SENSES = 100
+_LINES = (25, 200, 1000)
 _DISAGREEMENTS_A_PAGE = 200
 
 
@@ -32,25 +35,38 @@ def corpus_page(request: Request) -> Response:
 
 def usage_page(request: Request) -> Response:
     graph = graph_of(request)
-    id, corpus, role, filler = _parameters(request, "id", "corpus", "role", "filler")
-    thing = _thing(graph, id)
-    profile = graph.corpora.profile(thing.key, corpus, _ITEMS_A_LIST)
-    most = _MOST_LINES if {"page", "csv"} & request.query_params.keys() else _LINES_A_PAGE + 1
-    lines = graph.corpora.concordance(thing.key, corpus, role, filler, most)
-    own = colours_of(_own_roles(thing))
+    thing, corpus = _thing(request), request.query_params.get("corpus", "")
+    profile = graph.corpora.profile(thing.key, corpus, _MOST_SENSES)
+    # A roleset's senses are its word's; those of anything else are its members.
+    is_word = isinstance(thing, Roleset)
     return render(
         request,
         "usage.html",
-        thing=thing,
+        **_heading(request, thing),
         profile=profile,
-        corpus=corpus,
+        shown=_ITEMS_A_LIST,
+        senses=[(_id_cell(graph, id), count) for id, count in profile.senses[:_ITEMS_A_LIST]],
+        senses_total=sum(dict(profile.senses).values()) if is_word else profile.instances - profile.guessed,
+    )
+
+
+def concordance_page(request: Request) -> Response:
+    thing = _thing(request)
+    corpus, role, filler, asked = _parameters(request, "corpus", "role", "filler", "lines")
+    most = next((size for size in _LINES if str(size) == asked), _LINES[0])
+    most = _LINES[-1] if "csv" in request.query_params else most
+    lines = graph_of(request).corpora.concordance(thing.key, corpus, role, filler, most + 1)
+    is_cut = len(lines) > most
+    return render(
+        request,
+        "concordance.html",
+        **_heading(request, thing),
         role=role,
+        roles=_own_roles(thing),
         filler=filler,
-        names=[each.name for each in graph.corpora],
-        senses=[(_id_cell(graph, sense.value), sense.count) for sense in profile.senses],
-        colour=lambda name: argument_colour(name) if name.startswith("ARG") else own.get(name, "pm"),
-        paged=Paged(request, lines, _LINES_A_PAGE),
-        is_cut=len(lines) == most,
+        lines=lines[:most],
+        is_cut=is_cut,
+        more=next((size for size in _LINES if size > most and is_cut), 0),
     )
 
 
@@ -86,18 +102,29 @@ def _parameters(request: Request, *names: str) -> list[str]:
     return [request.query_params.get(name, "").strip() for name in names]
 
 
-def _thing(graph: Graph, id: str) -> Node:
+def _thing(request: Request) -> Node:
+    graph, id = graph_of(request), request.query_params.get("id", "").strip()
     metaframe = graph.node(f"mf:{id.removeprefix('mf:')}")
     return metaframe if isinstance(metaframe, Metaframe) else graph.identify(id).thing
 
 
+def _heading(request: Request, thing: Node) -> dict[str, Any]:
+    """What the usage page and the concordance share."""
+    own = colours_of(_own_roles(thing))
+    return {
+        "thing": thing,
+        "corpus": request.query_params.get("corpus", ""),
+        "names": [corpus.name for corpus in graph_of(request).corpora],
+        "colour": lambda name: argument_colour(name) if name.startswith("ARG") else own.get(name, "pm"),
+    }
+
+
 def _own_roles(thing: Node) -> list[str]:
-    """In the order that gives them their colours on its own page."""
     if isinstance(thing, Metaframe):
         return thing.metaroles
     if isinstance(thing, Frame):
         return [element.name for element in thing.elements if element.core_type.startswith("Core")]
-    return [role.name for role in thing.roles] if isinstance(thing, VerbClass) else []
+    return [role.name for role in thing.roles] if isinstance(thing, VerbClass | Roleset) else []
 
 
 def _id_cell(graph: Graph, id: str) -> Cell:
