@@ -123,7 +123,9 @@ class English:
         words = tokens(description.replace("_", " "))[:2]
         if not _VAGUE_NOUNS.isdisjoint(words):
             return ""
-        return next((self._kinds[word] for word in words if word in self._kinds and word not in FUNCTION_WORDS), "")
+        return next(
+            (self._kinds[word] for word in words if word in self._kinds and word not in FUNCTION_WORDS), ""
+        )
 
     def uses(self, example: Example, verbs: Container[str]) -> Iterator[Use]:
         """How each argument is expressed, as in an active clause. With a noun, only prepositions tell."""
@@ -140,7 +142,9 @@ class English:
             verb, positions = "", [position if position not in ("of", "by") else "" for position in positions]
         else:
             participle = form not in verbs and not form.endswith(("ing", "s"))
-            agent = "by" in positions and "" not in [p for p, s in zip(positions, arguments) if s.tokens[0] > at]
+            agent = "by" in positions and "" not in [
+                p for p, s in zip(positions, arguments) if s.tokens[0] > at
+            ]
             passive = participle and (agent or not _PASSIVE_AUXILIARIES.isdisjoint(before))
             positions = _functions(arguments, positions, at, passive)
         for span, position in zip(arguments, positions, strict=True):

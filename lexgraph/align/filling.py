@@ -44,14 +44,14 @@ _PRIOR = {
 }
 _PRIOR_AMONG_MATES = {"taken": 0.0, "carried": 1.0} | {f"mates' {aspect}": 0.5 for aspect in AMONG_MATES}
 PLAUSIBLE = 0.1
-SELF_TAUGHT = 2.0
-STATED_LOG_ODDS = 2.0
+STATED_LOG_ODDS = 12.0
+NOISY_LOG_ODDS = 2.0
 CERTAIN_LOG_ODDS = 30.0
 NO_SLOT_ODDS = 0.02
 POOR_FIT = 0.02
-TEMPER = 1.0
+GS = 0
+OV = 3
 ROUNDS = 2
-TWINS = 5.0
 CUE_FIRMNESS = 40.0
 # L-BFGS converges slowly unless the few dense features weigh about as much as the many cues.
 _DENSE_SCALE = 5.0
@@ -62,7 +62,6 @@ class Evidence(NamedTuple):
     certain: Table = {}  # 1 for a link that the user accepted, -1 for one that is barred
     own_verb: Table = {}  # from the owner's examples of the roleset's very verb
     related: Table = {}  # by slot, the slots of other owners that are the same participant
-    metaroles: Mapping[str, tuple[str, str]] = {}  # by slot, its situation and its name there
     noisy: bool = False
 
 
@@ -82,24 +81,17 @@ def fill(
     grid = Grid(seats, roles, slots)
     features = _features(grid, evidence)
     stated = grid.lookup(evidence.stated) > 0
-    right = stated
-    if evidence.noisy:
-        guess = _one_to_one(grid, sum(weight * features[name] for name, weight in _GUESS.items()))
-        right = stated & (guess > PLAUSIBLE)
-        right |= (
-            (guess > SELF_TAUGHT)
-            & (grid.weight[grid.seat] > 0.7)
-            & (np.bincount(grid.choice, right) == 0)[grid.choice]
-        )
+    guess = sum(weight * features[name] for name, weight in _GUESS.items())
+    right = stated & (_one_to_one(grid, guess) > PLAUSIBLE) if evidence.noisy else stated
     model = _Model(grid, right)
-    given = STATED_LOG_ODDS * (stated if evidence.noisy else 3 * stated) + CERTAIN_LOG_ODDS * grid.lookup(
-        evidence.certain
-    )
+    given = _given(grid, evidence, stated, features["core"] > 0)
 
-    def chances_now(more=0) -> Floats:
+    def chances_now() -> Floats:
         scores = model.scores(features)
-        floor = np.quantile(scores[right], POOR_FIT) if POOR_FIT and right.any() else None
-        return _one_to_one(grid, TEMPER * (scores + given + more), floor and floor * TEMPER)
+        if evidence.noisy:
+            scores = (1 - GS) * scores + GS * guess + OV * features["own verb"]
+        floor = np.quantile(scores[right], POOR_FIT) if right.any() else -np.inf
+        return _one_to_one(grid, scores + given, np.where(stated, -np.inf, floor - scores - given))
 
     model.fit(features, _PRIOR)
     chances = chances_now()
@@ -107,9 +99,7 @@ def fill(
         features |= grid.among_mates(chances) | {"carried": grid.carried(chances, evidence.related)}
         if round_ == 0:
             model.fit(features, _PRIOR | _PRIOR_AMONG_MATES)
-        chances = chances_now(
-            TWINS * (grid.among_twins(chances, evidence.metaroles)) if evidence.metaroles else 0
-        )
+        chances = chances_now()
     found: Fillings = defaultdict(dict)
     kept = np.flatnonzero(chances > 0.03)
     for seat, role, slot, chance in zip(
@@ -117,6 +107,13 @@ def fill(
     ):
         found[grid.seats[seat]][grid.roles[role].key, grid.slots[slot].key] = chance
     return dict(found)
+
+
+def _given(grid: Grid, evidence: Evidence, stated: Flags, core: Flags) -> Floats:
+    """Log odds for what is stated or reviewed. Only a core slot can overrule a stated link."""
+    outranked = (np.bincount(grid.choice, stated) > 0)[grid.choice] & ~stated & ~core
+    trust = NOISY_LOG_ODDS if evidence.noisy else STATED_LOG_ODDS
+    return trust * stated + CERTAIN_LOG_ODDS * (grid.lookup(evidence.certain) - outranked / 2)
 
 
 def _features(grid: Grid, evidence: Evidence) -> dict[str, Floats]:
@@ -193,11 +190,10 @@ def _cues(profiles: list[Profile], least: int) -> tuple[Matrix, Flags]:
     ]
 
 
-def _one_to_one(grid: Grid, scores: Floats, floor: float | None = None) -> Floats:
+def _one_to_one(grid: Grid, scores: Floats, shortfall: Floats | float = -np.inf) -> Floats:
     """Each pair's chance when a role takes one slot or none, and a slot one role: by belief propagation."""
     odds = softmax_in_group(scores, grid.choice) / NO_SLOT_ODDS
-    if floor is not None:
-        odds = 1 / (1 / np.maximum(odds, 1e-30) + np.exp(np.minimum(floor - scores, 60)))
+    odds = 1 / (1 / np.maximum(odds, 1e-30) + np.exp(np.minimum(shortfall, 60)))
     live = np.flatnonzero(odds > 1e-3)
     odds, choice, place = odds[live], grid.choice[live], grid.place[live]
     bids = odds

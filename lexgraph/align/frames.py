@@ -1,5 +1,6 @@
 """Place rolesets in FrameNet's frames, and their roles in its elements."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -7,17 +8,19 @@ from lexgraph.align import profiles
 from lexgraph.align.english import English, Use
 from lexgraph.align.evoking import Evocation
 from lexgraph.align.filling import fill
-from lexgraph.align.inventory import Inventory, Known, words_of
+from lexgraph.align.inventory import Inventory, Known, folded, words_of
 from lexgraph.align.placing import Placement, chance_with, filled, role_evidence, said_by, sources_of
 from lexgraph.align.profiles import Profile
-from lexgraph.align.situations import Situations
+from lexgraph.align.senses import Senses
+from lexgraph.align.situations import Situations, is_core
 from lexgraph.keys import id_of, role_key
 
 LEAST_CHANCE = 0.2
 # A roleset's best guesses at a frame that lacks its word are kept at a lower chance.
 GUESSES = 2
 LEAST_GUESS = 0.1
-BORROW = 1
+LIKELY_SENSE = 0.4
+_CAUSE_TO = re.compile(r"^(?:to )?cause (?:\S+ ){0,2}?to (?:be |become )?(\w+)")
 
 
 def place(
@@ -25,6 +28,7 @@ def place(
     known: Known,
     english: English,
     situations: Situations,
+    senses: Senses,
     roles: Mapping[str, Sequence[Profile]],
     evocations: list[Evocation],
 ) -> list[Placement]:
@@ -34,14 +38,14 @@ def place(
         key: list(profiles.of_elements(frame, uses[key], situations, english))
         for key, frame in inventory.frames.items()
     }
-    if BORROW:
-        _lend_causers(situations, slots)
     evidence = role_evidence(inventory, known, "frameElement")._replace(
         own_verb=_by_own_verb(inventory, placements, roles, uses),
         related=situations.related(),
-        metaroles=situations.of_elements(),
         noisy=True,
     )
+    for placement in placements:
+        for role, slot in _causers(inventory, senses, placement):
+            evidence.certain[role].setdefault(slot, -1.0)
     fillings = fill([placement.seat for placement in placements], roles, slots, evidence)
     return filled(placements, fillings, roles, slots, known, "frameElement")
 
@@ -58,33 +62,28 @@ def _chosen(inventory: Inventory, known: Known, evocations: list[Evocation]) -> 
         guesses[roleset] += is_guess
         if chance >= (LEAST_GUESS if is_guess and guesses[roleset] <= GUESSES else LEAST_CHANCE):
             why = said_by(link) if link else evocation.why(id_of(frame))
-            yield Placement(roleset, frame, chance, why, link, sources_of(inventory, known, roleset, "framenet"))
+            yield Placement(
+                roleset, frame, chance, why, link, sources_of(inventory, known, roleset, "framenet")
+            )
 
 
-def _lend_causers(situations: Situations, slots: dict[str, list[Profile]]) -> None:
-    """One roleset covers `the price rose` and `they raised it`. In the first frame its causer needs a slot too."""
-    causers: dict[str, Profile] = {}
-    causatives = set()
-    for key, steps in situations.steps.items():
-        for step in steps:
-            if (
-                step.kind == "Causative_of"
-                and situations.views[step.end].anchor == situations.views[key].anchor
-            ):
-                causatives.add(key)
-                added = [
-                    s
-                    for s in slots[key]
-                    if "Core" in s.cues and situations.participant[s.key] not in step.elements
-                ]
-                if added := [slot for slot in added if "agent" in slot.thematic or "cause" in slot.thematic]:
-                    causer = max(added, key=lambda slot: slot.positions.get("subject", 0))
-                    causers.setdefault(situations.views[key].anchor, causer._replace(behind_place=0))
-    for key, view in situations.views.items():
-        if (causer := causers.get(view.anchor)) and key not in causatives:
-            has_one = any("Core" in s.cues and {"agent", "cause"} & s.thematic.keys() for s in slots[key])
-            if not has_one and situations.metarole(causer.key) not in view.metaroles.values():
-                slots[key].append(causer._replace(positions={"subject": 1.0}, kinds={}))
+def _causers(inventory: Inventory, senses: Senses, placement: Placement) -> Iterator[tuple[str, str]]:
+    """To feed is to make eat. In the frame of `eat` the feeder is a subject, and yet fills no element."""
+    roleset, frame = inventory.rolesets[placement.roleset], inventory.frames[placement.owner]
+    described = set(_CAUSE_TO.findall(roleset.description))
+    glossed = set()
+    for key, chance in senses.get(roleset.key, {}).items():
+        if chance >= LIKELY_SENSE:
+            glossed.update(_CAUSE_TO.findall(inventory.synsets[key].gloss))
+            for kind, result in inventory.synsets[key].pointers:
+                if kind == "cause" and result in inventory.synsets:
+                    glossed.update(inventory.synsets[result].lemmas)
+    if not (described or glossed) or any(e.name in ("Agent", "Cause") for e in frame.elements if is_core(e)):
+        return
+    own = words_of(roleset, "v")
+    verbs = {folded(unit.lemma) for unit in frame.lexical_units}
+    if (described & verbs).difference(own) or (glossed & verbs and verbs.isdisjoint(own)):
+        yield from ((role_key(roleset.key, "ARG0"), element.key) for element in frame.elements)
 
 
 def _by_own_verb(

@@ -1,6 +1,5 @@
 """Every role of every seat against every slot there, as flat arrays, with what each pair has in common."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -8,13 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from lexgraph.align.learning import Bag, Floats, Integers, Matrix, matrix, pick, unit_rows, unit_vectors
+from lexgraph.align.learning import Bag, Floats, Integers, Matrix, matrix, pick, unit_vectors
 from lexgraph.align.profiles import Profile
 
 SHARED = ("names", "words", "positions", "kinds", "thematic")
 AMONG_MATES = ("words", "positions", "kinds", "thematic", "number", "tag")
-SHARPNESS = 5.0
-LONE = 0.1
 Table = Mapping[str, Bag]  # a number for some slots of some roles
 
 
@@ -70,7 +67,6 @@ class Grid:
             for aspect in dict.fromkeys(SHARED + AMONG_MATES)
         }
         joined = sparse.hstack(list(vectors.values()), format="csr")
-        self._likeness = unit_rows(sparse.hstack([vectors[aspect] for aspect in AMONG_MATES], format="csr"))
         edges = np.cumsum([0, *(vector.shape[1] for vector in vectors.values())])
         for (start, end), width in zip(pairwise(bounds), widths, strict=True):
             roles, slots = self.role[start:end:width], self.slot[start : start + width]
@@ -121,29 +117,6 @@ class Grid:
                 ).ravel()
             found[f"mates' {aspect}"] = np.sqrt(np.clip(sums / (others + 1), 0, 1))
         return found
-
-    def among_twins(self, chances: Floats, metaroles: Mapping[str, tuple[str, str]]) -> Floats:
-        """Of the roles in the situation that are much like each role, the share in each slot's metarole."""
-        names = sorted({metaroles[slot.key] for slot in self.slots})
-        at = {name: number for number, name in enumerate(names)}
-        column = np.array([at[metaroles[slot.key]] for slot in self.slots])[self.slot]
-        filled = chances * self.weight[self.seat]
-        shares = np.zeros(len(chances), np.float32)
-        blocks = defaultdict(list)
-        for block in self._blocks:
-            blocks[metaroles[self.slots[block.slots[0]].key][0]].append(block)
-        for own in blocks.values():
-            pairs = np.concatenate([np.arange(block.pairs.start, block.pairs.stop) for block in own])
-            roles, row = np.unique(self.role[pairs], return_inverse=True)
-            place = column[pairs] - column[pairs].min()
-            fills = np.zeros((len(roles), place.max() + 1), np.float32)
-            np.add.at(fills, (row, place), filled[pairs])
-            vectors = _compact(self._likeness[roles])[0]
-            nearness = np.exp(SHARPNESS * (vectors @ vectors.T - 1))
-            np.fill_diagonal(nearness, 0)
-            votes = nearness @ fills
-            shares[pairs] = (votes / (votes.sum(axis=1, keepdims=True) + LONE))[row, place]
-        return shares
 
     def carried(self, chances: Floats, related: Table) -> Floats:
         """How surely each role fills, in another seat, a slot that is related to this one."""

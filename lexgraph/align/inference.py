@@ -5,11 +5,23 @@ from collections.abc import Iterable, Mapping
 
 from threadpoolctl import threadpool_limits
 
-from lexgraph.align import classes, contradictions, evoking, frames, headings, profiles, senses, synonyms
+from lexgraph.align import (
+    changes,
+    merging,
+    metaframes,
+    classes,
+    contradictions,
+    evoking,
+    frames,
+    headings,
+    profiles,
+    senses,
+    synonyms,
+)
 from lexgraph.align.company import Company
 from lexgraph.align.english import English
 from lexgraph.align.inventory import Inventory, Known
-from lexgraph.align.metaframes import Seating
+from lexgraph.align.seating import Seating
 from lexgraph.align.placing import Placement, inferred_links
 from lexgraph.align.situations import Situations
 from lexgraph.keys import id_of
@@ -49,7 +61,7 @@ def _infer(
     for key in {link.subject for link in contradicted} & roles.keys():
         roles[key] = list(profiles.of_roles(inventory.rolesets[key], known, english))
     in_classes = classes.place(inventory, known, english, roles, evoked_classes)
-    in_frames = frames.place(inventory, known, english, situations, roles, evoked_frames)
+    in_frames = frames.place(inventory, known, english, situations, chances, roles, evoked_frames)
     contradicted += contradictions.of_elements(inventory, known, situations, in_frames)
     stated = _replaced(stated, contradicted)
     known = Known(stated)
@@ -57,13 +69,12 @@ def _infer(
     links += inferred_links(_linkable(in_frames), known, "frame", "frameElement")
 
     seating = Seating(inventory, roles)
-    seating.in_frames(in_frames, situations)
-    seating.among_kin(in_frames, situations)
-    seating.in_classes(in_classes)
-    seating.beside_synonyms(synonyms.place(inventory, known, chances, roles, seating.of_roleset))
-    for key in inventory.rolesets:
-        if not seating.of_roleset[key]:
-            seating.as_anchor(key)
+    metaframes.in_situations(seating, in_frames, situations, merging.merged(in_frames, situations, roles))
+    metaframes.among_kin(seating, in_frames, situations)
+    metaframes.in_classes(seating, in_classes, inventory, changes.of_classes(inventory))
+    metaframes.beside_synonyms(
+        seating, synonyms.place(inventory, known, chances, roles, seating.seats), inventory
+    )
     findings = [
         _finding(link, locations) for link in contradicted if link.relation in ("verbClass", "frameElement")
     ]

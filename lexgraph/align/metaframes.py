@@ -1,162 +1,115 @@
-"""Gather placements into metaframes.
+"""Metaframes: the situations in which the arguments of different rolesets are the same participants.
 
-Two rolesets align in the one metaframe where the product of their closeness is greatest, so the nearest
-situation wins. `sell.01` and `pay.01` are both guests in `Transfer`, where the seller would be the payer, but
-both are closer to `Commerce_scenario`.
+The buyer is ARG0 of `buy.01` and ARG2 of `sell.01`. Both roles are placed in a frame's `Buyer`, and both frames
+are views of one situation, so the roles are bound to one metarole there. Nothing is ever chained through a
+third roleset: two rolesets align in one metaframe, that in which the product of their closeness is greatest.
+So the nearest situation wins. `sell.01` and `pay.01` are both kin of `Giving`, where the seller would be the
+payer, but both are closer to `Commerce_scenario`.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Mapping
 
+from lexgraph.align.changes import Change
 from lexgraph.align.inventory import Inventory
 from lexgraph.align.placing import Fill, Placement
-from lexgraph.align.profiles import Profile
+from lexgraph.align.seating import Bound, Seating, Table
 from lexgraph.align.situations import Situations, Step
-from lexgraph.keys import id_of, name_of, owner_of
-from lexgraph.model import Binding, Membership, Metaframe
+from lexgraph.keys import name_of, owner_of
 
 # How close a member is at best, in each kind of metaframe.
-IN_FRAME = 0.99
+IN_SITUATION = 0.99
 IN_CLASS = 0.6
-AS_GUEST = 0.4
-AS_SYNONYM = 0.3
-# Only a roleset that is this likely in its frame visits the frames above it,
-GUEST_CHANCE = 0.75
-# and only those that no more frames than this are directly related to.
-NARROW = 25
-SHARED_CORE = 2
-KIN = ".kin"
-DOUBT = 0.25
+IN_CHANGE = 0.4
+AMONG_KIN = 0.4
+BESIDE_SYNONYM = 0.3
+# The wider metaframes take only the rolesets that are this likely in their frame or class.
+SURE = 0.75
+# A frame with more frames than this directly below it, such as `Intentionally_act`, says too little of them.
+MOST_KIN = 25
+CHANGES = 0
 
 
-class Seating:
-    """The best seat so far of each roleset in each metaframe."""
+def in_situations(
+    seating: Seating,
+    placements: list[Placement],
+    situations: Situations,
+    merged: Mapping[tuple[str, str], str],
+) -> None:
+    for placement in placements:
+        anchor = situations.views[placement.owner].anchor
+        names = [situations.metarole(fill.slot) for fill in placement.fills]
+        bound = []
+        for at, fill in enumerate(placement.fills):
+            kinds = situations.views[owner_of(fill.slot)].routes[situations.participant[fill.slot]]
+            route = _route(fill, names[at], kinds)
+            if (commoner := merged.get((anchor, names[at]))) and commoner not in names:
+                names[at], route = commoner, f"{route}; like roles are {commoner}"
+            bound.append(Bound(fill, names[at], route))
+        seating.offer(Table(anchor, IN_SITUATION), placement, bound)
 
-    def __init__(self, inventory: Inventory, roles: Mapping[str, Sequence[Profile]]) -> None:
-        self._inventory, self._roles = inventory, roles
-        self._seats: dict[str, dict[str, Membership]] = defaultdict(dict)  # by anchor, then roleset
-        self.of_roleset: dict[str, dict[str, Membership]] = defaultdict(dict)  # the other way round
 
-    def offer(
-        self,
-        anchor: str,
-        placement: Placement,
-        bound: Sequence[tuple[Fill, str, str]],
-        nearness: float,
-        why: str,
-    ) -> None:
-        """`bound` gives fills with their metaroles, and the way from the slot to the metarole as a clause."""
-        roles = self._roles[placement.roleset]
-        fit = sum(fill.chance for fill, _, _ in bound) / max(len(roles), 1)
-        closeness = max(round(nearness * placement.chance * (1 + fit) / 2, 3), 0.001)
-        rival = self._seats[anchor].get(placement.roleset)
-        if not bound or (rival and rival.closeness >= closeness):
-            return
-        bindings = tuple(
-            Binding(
-                fill.role,
-                metarole,
-                round(fill.chance * placement.chance**DOUBT, 3),
-                self._sentence(fill, route),
-            )
-            for fill, metarole, route in bound
-        )
-        links = [placement.link, *(fill.link for fill, _, _ in bound)]
-        origins = {link.origin if link else "inferred" for link in links}
-        origin = "inferred" if "inferred" in origins else "reviewed" if "reviewed" in origins else "stated"
-        subject = _subject(roles)
-        metarole = next((binding.metarole for binding in bindings if binding.role == subject), "")
-        seat = Membership(placement.roleset, bindings, metarole, closeness, origin, placement.sources, why)
-        self._seats[anchor][placement.roleset] = self.of_roleset[placement.roleset][anchor] = seat
-
-    def _sentence(self, fill: Fill, route: str) -> str:
-        role = self._inventory.roles[fill.role]
-        said = f"{id_of(owner_of(role.key))} {role.label} “{role.description}”"
-        return said if fill.slot == fill.role else f"{said} is {id_of(fill.slot)} ({fill.why}){route}"
-
-    def in_frames(self, placements: list[Placement], situations: Situations) -> None:
-        for placement in placements:
-            view = situations.views[placement.owner]
+def among_kin(seating: Seating, placements: list[Placement], situations: Situations) -> None:
+    """A frame's kin are the rolesets that are sure to be in it, or in a frame one relation below it."""
+    kin: dict[str, list[tuple[Placement, Step | None]]] = defaultdict(list)
+    for placement in placements:
+        if placement.chance >= SURE:
+            kin[placement.owner].append((placement, None))
+            for step in situations.steps[placement.owner]:
+                if situations.below[step.end] <= MOST_KIN and situations.shared_core(step) >= 2:
+                    kin[step.end].append((placement, step))
+    for frame, own in kin.items():
+        if len({situations.views[placement.owner].anchor for placement, _ in own}) < 2:
+            continue
+        for placement, way in own:
             bound = []
             for fill in placement.fills:
-                metarole = situations.metarole(fill.slot)
-                kinds = situations.views[owner_of(fill.slot)].routes[situations.participant[fill.slot]]
-                bound.append((fill, metarole, _route(metarole, kinds, fill)))
-            self.offer(view.anchor, placement, bound, IN_FRAME, f"{id_of(placement.owner)}: {placement.why}")
-
-    def among_kin(self, placements: list[Placement], situations: Situations) -> None:
-        """A frame's kin are the rolesets that are sure to be in it, or in a frame one relation below it."""
-        relatives = Counter(step.end for steps in situations.steps.values() for step in steps)
-        kin: dict[str, list[tuple[Placement, Step | None]]] = defaultdict(list)
-        for placement in placements:
-            if placement.chance >= GUEST_CHANCE:
-                kin[placement.owner].append((placement, None))
-                for step in situations.steps[placement.owner]:
-                    if relatives[step.end] <= NARROW and situations.shared_core(step) >= SHARED_CORE:
-                        kin[step.end].append((placement, step))
-        for frame, own in kin.items():
-            if len({situations.views[placement.owner].anchor for placement, _ in own}) > 1:
-                for placement, step in own:
-                    self._as_kin(frame, placement, step, situations)
-
-    def _as_kin(self, frame: str, placement: Placement, step: Step | None, situations: Situations) -> None:
-        bound = []
-        for fill in placement.fills:
-            own = situations.participant[fill.slot]
-            if (above := step.elements.get(own) if step else own) and owner_of(above) == frame:
-                bound.append((fill, name_of(above), _route(name_of(above), (step.kind,) if step else (), fill)))
-        if len(bound) >= min(2, len(placement.fills)):
-            why = f"{id_of(placement.owner)}: {placement.why}"
-            self.offer(frame + KIN, placement, bound, AS_GUEST, why)
-
-    def in_classes(self, placements: list[Placement]) -> None:
-        for placement in placements:
-            bound = [(fill, name_of(fill.slot), "") for fill in placement.fills]
-            why = f"{id_of(placement.owner)}: {placement.why}"
-            self.offer(self._inventory.top(placement.owner), placement, bound, IN_CLASS, why)
-
-    def beside_synonyms(self, placements: list[Placement]) -> None:
-        for placement in placements:
-            self.as_anchor(placement.owner)
-            bound = [(fill, name_of(fill.slot), "") for fill in placement.fills]
-            self.offer(placement.owner, placement, bound, AS_SYNONYM, placement.why)
-
-    def as_anchor(self, key: str) -> None:
-        fills = [Fill(role.key, role.key, 1.0, "", None) for role in self._roles[key]]
-        placement = Placement(key, key, 1.0, "", None, ("propbank",))
-        self.offer(
-            key, placement, [(fill, name_of(fill.role), "") for fill in fills], AS_SYNONYM, "it is the anchor"
-        )
-
-    def metaframes(self) -> Iterator[Metaframe]:
-        for name, seats in sorted(self._seats.items()):
-            anchor = name.removesuffix(KIN)
-            members = sorted(seats.values(), key=lambda seat: (-seat.closeness, seat.roleset))
-            weights: Counter[str] = Counter()
-            for member in members:
-                weights.update({binding.metarole: member.closeness for binding in member.bindings})
-            if members:
-                metaroles = tuple(name for name, _ in weights.most_common())
-                yield Metaframe(
-                    name.replace(":", ".", 1), anchor, metaroles, tuple(members), self._description(anchor)
-                )
-
-    def _description(self, anchor: str) -> str:
-        if frame := self._inventory.frames.get(anchor):
-            return frame.definition.partition(". ")[0].rstrip(".") + "."
-        if roleset := self._inventory.rolesets.get(anchor):
-            return roleset.description
-        return f"The verbs of {id_of(anchor)} and its subclasses."
+                participant = situations.participant[fill.slot]
+                above = way.elements.get(participant, "") if way else participant
+                if owner_of(above) == frame:
+                    bound.append(
+                        Bound(fill, name_of(above), _route(fill, name_of(above), (way.kind,) if way else ()))
+                    )
+            if len(bound) >= min(2, len(placement.fills)):
+                seating.offer(Table(frame, AMONG_KIN, ".kin"), placement, bound)
 
 
-def _route(metarole: str, kinds: tuple[str, ...], fill: Fill) -> str:
+def _route(fill: Fill, metarole: str, kinds: tuple[str, ...]) -> str:
     if kinds:
         return f", and so {metarole} by {', '.join(dict.fromkeys(kinds))}"
     return "" if metarole == name_of(fill.slot) else f", an alternative to {metarole}"
 
 
-def _subject(roles: Sequence[Profile]) -> str:
-    """The lowest role that the examples show as a subject: ARG1 of `rise.01`, whose ARG0 never is one."""
-    ordered = sorted(roles, key=lambda role: role.key)
-    return next((role for role in ordered if "subject" in role.positions), ordered[0]).key
+def in_classes(
+    seating: Seating, placements: list[Placement], inventory: Inventory, changes: Mapping[str, Change]
+) -> None:
+    for placement in placements:
+        top = inventory.top(placement.owner)
+        seating.offer(Table(top, IN_CLASS), placement, _by_name(placement))
+        if placement.link and placement.chance >= CHANGES and (change := changes.get(top)):
+            bound: dict[str, Bound] = {}
+            for fill in placement.fills:
+                name = name_of(fill.slot)
+                if part := change.parts.get(name):
+                    metarole = change.metaroles.get(part, part.title())
+                    which = "the thing" if part == "thing" else f"the holder {part}"
+                    bound.setdefault(metarole, Bound(fill, metarole, f", {which} in {change.predicate}"))
+                elif name not in change.metaroles.values():
+                    bound.setdefault(name, Bound(fill, name))
+            seating.offer(Table(change.anchor, IN_CHANGE, ".change"), placement, list(bound.values()))
+
+
+def beside_synonyms(seating: Seating, placements: list[Placement], inventory: Inventory) -> None:
+    """Also seats each anchor, and gives a roleset that has no other seat a metaframe of its own."""
+    for placement in placements:
+        seating.offer(Table(placement.owner, BESIDE_SYNONYM), placement, _by_name(placement))
+    anchors = {placement.owner for placement in placements}
+    for key, roleset in inventory.rolesets.items():
+        if key in anchors or not seating.seats[key]:
+            fills = tuple(Fill(role.key, role.key, 1.0, "", None) for role in roleset.roles)
+            itself = Placement(key, key, 1.0, "it is the anchor", None, ("propbank",), fills)
+            seating.offer(Table(key, BESIDE_SYNONYM), itself, _by_name(itself))
+
+
+def _by_name(placement: Placement) -> list[Bound]:
+    return [Bound(fill, name_of(fill.slot)) for fill in placement.fills]

@@ -13,7 +13,17 @@ from lexgraph.model import Frame, Role, Roleset, SyntacticFrame
 
 
 DK = 2
-_KIND_OF_TYPE = {"Sentient": "person", "Human": "person", "Animate_being": "animal", "Physical_object": "object", "State_of_affairs": "state", "Event": "event", "Message": "communication", "Content": "cognition", "Location": "location"}
+_KIND_OF_TYPE = {
+    "Sentient": "person",
+    "Human": "person",
+    "Animate_being": "animal",
+    "Physical_object": "object",
+    "State_of_affairs": "state",
+    "Event": "event",
+    "Message": "communication",
+    "Content": "cognition",
+    "Location": "location",
+}
 
 
 class Profile(NamedTuple):
@@ -117,7 +127,16 @@ def of_elements(frame: Frame, uses: list[Use], situations: Situations, english: 
             damped(name),
             damped(words + 4 * name),
             damped(positions[element.name]),
-            damped(broad_kinds(kinds[element.name] + [english.described_kind(element.name), *(_KIND_OF_TYPE.get(t, '') for t in element.semantic_types)] * DK)),
+            damped(
+                broad_kinds(
+                    kinds[element.name]
+                    + [
+                        english.described_kind(element.name),
+                        *(_KIND_OF_TYPE.get(t, "") for t in element.semantic_types),
+                    ]
+                    * DK
+                )
+            ),
             {folded(name_of(key)): 1.0 for key in lineage},
             dict.fromkeys(cues, 1.0),
             behind_place=at - places.index(places[at]),

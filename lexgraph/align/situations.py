@@ -5,7 +5,7 @@ money makes up `Commercial_transaction`: all fold into one situation. A causativ
 Each frame has one way up at most, so two participants of a frame never meet in one metarole.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from lexgraph.align.inventory import Inventory
@@ -13,7 +13,8 @@ from lexgraph.keys import name_of, owner_of
 from lexgraph.model import Frame, FrameElement, FrameRelation
 
 _DOWNWARDS = ("Causative_of", "Inchoative_of")  # FrameNet calls the cause the parent
-_SAME_PARTICIPANTS = ("Inheritance", "Using", "Perspective_on", "Subframe", *_DOWNWARDS)
+_SAME_PARTICIPANTS = ("Perspective_on", "Subframe", "Inheritance", *_DOWNWARDS, "Using")  # nearest first
+FEW_FRAMES = 8
 
 
 class Step(NamedTuple):
@@ -50,6 +51,9 @@ class Situations:
         self._phases = {
             end for r in inventory.relations if r.kind == "Precedes" for end in (r.parent, r.child)
         }
+        self.below = Counter(step.end for steps in self.steps.values() for step in steps)
+        self._heirs = Counter(r.parent for r in inventory.relations if r.kind == "Inheritance")
+        self._scenarios = {r.parent for r in inventory.relations if r.kind in ("Perspective_on", "Subframe")}
         self.views = {key: self._view(frame) for key, frame in inventory.frames.items()}
 
     def _step(self, relation: FrameRelation) -> Step:
@@ -70,18 +74,39 @@ class Situations:
 
     def _folds(self, step: Step) -> bool:
         if step.kind == "Subframe":
-            has_verbs = any(unit.pos == "v" for unit in self._inventory.frames[step.start].lexical_units)
-            return not has_verbs and step.start not in self._phases
+            return not self._has_verbs(step.start) and step.start not in self._phases
+        if step.kind in ("Using", "Inheritance"):
+            return self._gives_words_to(step)
         if step.kind == "Perspective_on":
             return self.shared_core(step) >= 2
         return step.kind == "Causative_of" and self.shared_core(step) >= 1
+
+    def _has_verbs(self, frame: str) -> bool:
+        return any(unit.pos == "v" for unit in self._inventory.frames[frame].lexical_units)
+
+    def _gives_words_to(self, step: Step) -> bool:
+        """`Filling` has the verbs that the perspective above it lacks; `Expensiveness` adds no participant."""
+        if self._has_verbs(step.end) or not self._has_verbs(step.start) or self.shared_core(step) < 2:
+            return False
+        if step.kind == "Inheritance":
+            only_heir = self._heirs[step.end] == 1
+            return only_heir and any(above.kind == "Perspective_on" for above in self.steps[step.end])
+        core = [element for element in self._inventory.frames[step.start].elements if is_core(element)]
+        above = [step.elements.get(self.participant[element.key], "") for element in core]
+        renames_none = [name_of(key) for key in above] == [element.name for element in core]
+        shares_most = (
+            self.shared_core(step) >= 3 and above.count("") <= 1 and self.below[step.end] <= FEW_FRAMES
+        )
+        return step.end in self._scenarios and (renames_none or shares_most)
 
     def _view(self, frame: Frame) -> View:
         """A participant that a relation leaves out keeps the last name it had: the `Killer` in `Death`."""
         path: list[Step] = []
         seen = [frame.key]
         while ways := [step for step in self.steps[seen[-1]] if self._folds(step) and step.end not in seen]:
-            path.append(max(ways, key=lambda step: (step.kind == "Perspective_on", len(step.elements))))
+            path.append(
+                max(ways, key=lambda step: (-_SAME_PARTICIPANTS.index(step.kind), len(step.elements)))
+            )
             seen.append(path[-1].end)
         names, routes = {}, {}
         for participant in dict.fromkeys(self.participant[element.key] for element in frame.elements):
@@ -97,10 +122,6 @@ class Situations:
 
     def metarole(self, element: str) -> str:
         return self.views[owner_of(element)].metaroles[self.participant[element]]
-
-    def of_elements(self) -> dict[str, tuple[str, str]]:
-        """Each element's situation and metarole."""
-        return {key: (self.views[owner_of(key)].anchor, self.metarole(key)) for key in self.participant}
 
     def related(self) -> dict[str, dict[str, float]]:
         """For each element, those one relation away, and those that have its metarole in its situation."""

@@ -11,6 +11,7 @@ from lexgraph.align.filling import Evidence, fill
 from lexgraph.align.inventory import Inventory, Known
 from lexgraph.align.placing import Placement, filled
 from lexgraph.align.profiles import Profile
+from lexgraph.align.seating import Table
 from lexgraph.align.senses import Senses
 from lexgraph.keys import id_of
 from lexgraph.model import Membership
@@ -24,7 +25,7 @@ def place(
     known: Known,
     senses: Senses,
     roles: Mapping[str, Sequence[Profile]],
-    seats: Mapping[str, Mapping[str, Membership]],
+    seats: Mapping[str, Mapping[Table, Membership]],
 ) -> list[Placement]:
     teachers, pupils = [], []
     stated: dict[str, dict[str, float]] = defaultdict(dict)
@@ -49,7 +50,7 @@ def _candidates(
     inventory: Inventory,
     senses: Senses,
     roles: Mapping[str, Sequence[Profile]],
-    seats: Mapping[str, Mapping[str, Membership]],
+    seats: Mapping[str, Mapping[Table, Membership]],
 ) -> Iterator[Placement]:
     """The surest roleset of a synset anchors it. One that has no good seat yet also tries the synset above."""
     bearers: dict[str, list[tuple[float, str]]] = defaultdict(list)
