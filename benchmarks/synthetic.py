@@ -39,7 +39,7 @@ def predicate(generator, verb, nouns, fillers, start):
 
 
 def write_segment(path, fillers, seed=0):
-    """Exactly that many fillers: as in the real corpus, about 3.4 a predicate and 2.7 predicates a sentence."""
+    """Exactly that many fillers. As in the corpus, about 3.4 a predicate and 2.7 predicates a sentence."""
     generator = random.Random(seed)
     verbs, nouns = zipf(generator, VERBS), zipf(generator, NOUNS)
     with gzip.open(path, "wt", encoding="utf-8", compresslevel=1) as file:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from itertools import chain
+from typing import Any, NamedTuple
 
 from lxml import etree
 
@@ -16,66 +17,58 @@ _BLOCK_BYTES = 2**15
 _PROLOGUE = re.compile(rb"(\xef\xbb\xbf)?(\s*)(<\?xml\s[^>]*>)?(\s*<!DOCTYPE[^>\[]*>)?")
 
 
-@dataclass
-class Batch:
-    """A token is written `word/pos/N`, and is not checked here."""
+class Batch(NamedTuple):
+    """A token is written `word/pos/N`, and is not checked here. What is missing is None."""
 
     # One item a predicate.
-    lines: list[int | None] = field(default_factory=list)
-    documents: list[str] = field(default_factory=list)
-    sentences: list[int] = field(default_factory=list)  # counted from 1 in each document
-    governors: list[str | None] = field(default_factory=list)
-    ends: list[int] = field(default_factory=list)  # how many fillers it and the predicates before it have
+    lines: list[int]
+    documents: list[str]
+    sentences: list[int]  # counted from 1 in each document
+    governors: list[str | None]
+    ends: list[int]  # how many fillers it and the predicates before it have
     # One item a filler. The verb's own `dep` is left out.
-    types: list[str | None] = field(default_factory=list)
-    algorithms: list[str | None] = field(default_factory=list)
-    sources: list[str | None] = field(default_factory=list)
-    heads: list[str | None] = field(default_factory=list)
+    types: list[str | None]
+    algorithms: list[str | None]
+    sources: list[str | None]
+    heads: list[str | None]
 
 
 def read_rollenwechsel(file: InputFile, on_error: OnError = stop) -> Iterator[Batch]:
-    batch, document, sentence = Batch(), "", 0
-    for event, element in _events(file):
-        if element.tag == "text":
-            if event == "start":
+    # The fields of each in a row: one flat list grows much faster than nine.
+    predicates: list[Any] = []
+    fillers: list[Any] = []
+    document, sentence = "", 0
+    for event, element in chain.from_iterable(_events(file)):
+        if event == "start":
+            if element.tag == "text":
                 document, sentence = element.get("id") or next(iter(element.values()), ""), 0
                 _forget_those_before(element)
-        elif event == "end":
-            sentence += 1
-            for line in _add_sentence(batch, element, document, sentence):
-                on_error(InputError(file.name, line, "a predicate needs a governor, then its dependencies"))
-            element.clear()
-            _forget_those_before(element)
-            if len(batch.ends) >= BATCH_PREDICATES:
-                yield batch
-                batch = Batch()
-    if batch.ends:
-        yield batch
-
-
-def _add_sentence(batch: Batch, element: etree._Element, document: str, sentence: int) -> list[int]:
-    """Returns the lines of the predicates that it had to leave out."""
-    faults = []
-    types, algorithms, sources, heads = batch.types, batch.algorithms, batch.sources, batch.heads
-    for predicate in element:
-        parts = predicate[:]
-        if len(parts) != 2 or parts[0].tag != "governor":
-            if predicate.tag == "predicate":
-                faults.append(predicate.sourceline or 0)
             continue
-        for dep in parts[1][:]:
-            role = dep.get(b"type")
-            if role != "V":
-                types.append(role)
-                algorithms.append(dep.get(b"algorithm"))
-                sources.append(dep.get(b"source"))
-                heads.append(dep.text)
-        batch.lines.append(predicate.sourceline)
-        batch.documents.append(document)
-        batch.sentences.append(sentence)
-        batch.governors.append(parts[0].text)
-        batch.ends.append(len(types))
-    return faults
+        if element.tag == "text":
+            continue
+        sentence += 1
+        for predicate in element[:]:
+            parts = predicate[:]
+            if len(parts) == 2 and parts[0].tag == "governor":
+                for dep in parts[1][:]:
+                    if (role := dep.get("type")) != "V":
+                        fillers += role, dep.get("algorithm"), dep.get("source"), dep.text
+                predicates += predicate.sourceline, document, sentence, parts[0].text, len(fillers) // 4
+            elif predicate.tag == "predicate":
+                cause = "a predicate needs a governor, then its dependencies"
+                on_error(InputError(file.name, predicate.sourceline or 0, cause))
+        element.clear()
+        if sentence % 32 == 0:
+            _forget_those_before(element)
+        if len(predicates) >= 5 * BATCH_PREDICATES:
+            yield _batch(predicates, fillers)
+            predicates, fillers = [], []
+    if predicates:
+        yield _batch(predicates, fillers)
+
+
+def _batch(predicates: list[Any], fillers: list[Any]) -> Batch:
+    return Batch(*(predicates[field::5] for field in range(5)), *(fillers[field::4] for field in range(4)))
 
 
 def _forget_those_before(element: etree._Element) -> None:
@@ -83,7 +76,7 @@ def _forget_those_before(element: etree._Element) -> None:
         del element.getparent()[0]  # type: ignore[union-attr]
 
 
-def _events(file: InputFile) -> Iterator[tuple[str, etree._Element]]:
+def _events(file: InputFile) -> Iterator[list[Any]]:
     parser = etree.XMLPullParser(
         ("start", "end"), tag=("s", "text"), remove_comments=True, remove_pis=True, remove_blank_text=True
     )
@@ -97,10 +90,11 @@ def _events(file: InputFile) -> Iterator[tuple[str, etree._Element]]:
                 unended = 0 if events else unended + len(block)
                 if unended > MAX_SENTENCE_BYTES:
                     raise InputError(file.name, 0, f"a sentence is over {MAX_SENTENCE_BYTES >> 20} MB")
-                yield from events
+                yield events
                 block = stream.read(_BLOCK_BYTES)
             parser.feed(b"</segment>")
             parser.close()
+            yield list(parser.read_events())
         except etree.XMLSyntaxError as error:
             cause = "the file ends inside an element" if "segment" in error.msg else error.msg
             raise InputError(file.name, error.lineno or 0, f"ill-formed XML: {cause}") from error

@@ -1,6 +1,7 @@
 """Corpus answers on standard output."""
 
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lexgraph.cli.output import answer, say, table
@@ -28,9 +29,7 @@ def print_profile(profile: Profile, output_format: str) -> None:
         + (f" ({_listed(profile.corpora)})" if profile.corpora else "")
     )
     if profile.guessed:
-        say(
-            f"{profile.guessed:,} of them have no sense in their corpus, and count for their verb's first sense."
-        )
+        say(f"{profile.guessed:,} have no sense in their corpus, and count for their verb's first.")
     for title, counts in (("Senses", profile.senses), ("Patterns", profile.patterns)):
         if most := max((count for _, count in counts), default=0):
             bars = [(value, f"{count:,}", "█" * round(_BAR_WIDTH * count / most)) for value, count in counts]
@@ -159,6 +158,6 @@ def print_comparison(comparison: "Comparison", only_disagreements: bool, output_
     answer(output_format, ("measure", *header), rows, plain(comparison) | {"scores": scores})
     if output_format == "table" and differences:
         more = "; --disagreements lists them all" if len(differences) > _DISAGREEMENTS_SHOWN else ""
-        say(
-            f"\nDisagreements: {len(differences):,}{more}\n{table(columns, differences[:_DISAGREEMENTS_SHOWN])}"
-        )
+        say(f"\nDisagreements: {len(differences):,}{more}")
+        shown = [(Path(file).name, *rest) for file, *rest in differences[:_DISAGREEMENTS_SHOWN]]
+        say(table(columns, shown))

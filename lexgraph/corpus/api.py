@@ -107,7 +107,7 @@ class Corpora:
         return concordance(corpora, self._resolver, key, role.strip(), clean(filler).lower(), _checked(limit))
 
     def stats(self, names: Names = (), against: Names = (), at_least: Sequence[int] = ()) -> list[Statistics]:
-        """Each corpus's predicates are looked for in the others of `against`, by default in all the others."""
+        """Each corpus's predicates are looked for in `against`, by default in all the other corpora."""
         from lexgraph.corpus.stats import THRESHOLDS, statistics
 
         return statistics(self._chosen(names), self._chosen(against), self._resolver, at_least or THRESHOLDS)

@@ -98,7 +98,7 @@ class Catalogue:
         return self.get("nouns", lemma) or []
 
     def noun(self, synset: str) -> Noun:
-        return Noun(*self.get("synsets", synset))
+        return Noun(*self.get("synsets", synset) or ([], "", 0))
 
     def irregular(self, form: str, pos: str) -> list[str]:
         return self.get("irregular", f"{form}.{pos}") or []

@@ -72,9 +72,11 @@ def samples(corpus: Corpus, resolver: Resolver, each: int) -> Iterator[tuple[Lab
     instances = database.parquet(corpus.instance_paths()[:_SEGMENTS_SAMPLED])
     place = "{'file': filename, 'row': file_row_number}"
     order = f"(abs(length(text) - {_HANDY_CHARACTERS}), -len(role), filename, file_row_number)"
-    chosen = f"SELECT unnest(arg_min({place}, {order}, {each})) AS place FROM {instances} WHERE {_HAS_WORDS} GROUP BY roleset"
     query = f"""
-        SELECT {_COLUMNS} FROM {instances} JOIN ({chosen}) ON filename = place.file AND file_row_number = place.row
+        SELECT {_COLUMNS} FROM {instances} JOIN (
+            SELECT unnest(arg_min({place}, {order}, {each})) AS place
+            FROM {instances} WHERE {_HAS_WORDS} GROUP BY roleset
+        ) ON filename = place.file AND file_row_number = place.row
         ORDER BY filename, file_row_number"""
     for row in database.rows(query):
         yield Labelling._make(row[:5]), _attestation(corpus, row, resolver, resolver.role)

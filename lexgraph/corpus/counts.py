@@ -15,6 +15,7 @@ from lexgraph.corpus import database
 
 LABELLING = "roleset, release, language, lemma, pos"
 _ROW_GROUP = 16_384
+_SEGMENTS_A_THREAD = 100
 
 # References (R-) and continuations (C-) are parts of an argument that is counted already.
 _WHOLE = "role[1:2] NOT IN ('R-', 'C-')"
@@ -54,4 +55,6 @@ def write_counts(segments: list[Path], earlier: Path | None, path: Path) -> None
     if earlier:
         counts += f" UNION ALL FROM {database.parquet([earlier])}"
         counts = f"SELECT * EXCLUDE n, sum(n)::BIGINT AS n FROM ({counts}) GROUP BY ALL"
-    database.copy(f"FROM ({counts}) ORDER BY roleset, kind", path, _ROW_GROUP)
+    # One thread needs the least memory and processor time; more only pay on a large corpus.
+    threads = 1 + len(segments) // _SEGMENTS_A_THREAD
+    database.copy(f"FROM ({counts}) ORDER BY roleset", path, _ROW_GROUP, threads)

@@ -15,14 +15,15 @@ from lexgraph.atomic import replacing
 from lexgraph.errors import LexgraphError
 
 # Beyond this DuckDB spills to disk.
-MEMORY_LIMIT_MB = 400
-_MAX_THREADS = 4
+MEMORY_MB_A_THREAD = 200
+_MAX_THREADS = 3
 
 
-def _connect(scratch: str) -> duckdb.DuckDBPyConnection:
+def _connect(scratch: str, threads: int = _MAX_THREADS) -> duckdb.DuckDBPyConnection:
+    threads = min(threads, _MAX_THREADS)
     config: dict[str, Any] = {
-        "memory_limit": f"{MEMORY_LIMIT_MB}MB",
-        "threads": min(_MAX_THREADS, os.cpu_count() or 1),
+        "memory_limit": f"{MEMORY_MB_A_THREAD * threads}MB",
+        "threads": min(threads, os.cpu_count() or 1),
         "temp_directory": scratch,
         "autoinstall_known_extensions": False,
     }
@@ -50,10 +51,10 @@ def rows(query: str) -> list[tuple[Any, ...]]:
         return cursor.execute(query).fetchall()
 
 
-def copy(query: str, path: Path, row_group: int = 122_880) -> int:
+def copy(query: str, path: Path, row_group: int = 122_880, threads: int = _MAX_THREADS) -> int:
     """Write a query's rows as Parquet, spilling beside the file. Returns how many there were."""
     options = f"FORMAT parquet, COMPRESSION zstd, ROW_GROUP_SIZE {row_group}, USE_TMP_FILE false"
-    with replacing(path) as file, _explained(), _connect(f"{file.name}.spill") as connection:
+    with replacing(path) as file, _explained(), _connect(f"{file.name}.spill", threads) as connection:
         [(written,)] = connection.execute(f"COPY ({query}) TO {literal(file.name)} ({options})").fetchall()
     return int(written)
 

@@ -66,7 +66,7 @@ def alternations(patterns: Counter[Pattern]) -> list[Alternation]:
 
 def _of_subject_and_object(transitive: Pattern, other: Pattern) -> Iterator[str]:
     if other.predicate == "V-passive":
-        if other.before == transitive.bare and not other.bare:
+        if transitive.predicate == "V" and other.before == transitive.bare and not other.bare:
             yield "passive"
     elif other.predicate != transitive.predicate:
         return

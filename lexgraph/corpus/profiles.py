@@ -30,10 +30,8 @@ class Row(NamedTuple):
 def counts_of(corpora: Sequence[Corpus], spellings: Iterable[str] | None = None) -> str:
     """SQL for the rows of these corpora that have one of these keys, or for all their rows."""
     condition = "" if spellings is None else f"WHERE roleset IN {database.listed(sorted(spellings))}"
-    queries = (
-        f"SELECT {database.literal(corpus.name)} AS corpus, * FROM {database.parquet([corpus.counts_path])} {condition}"
-        for corpus in corpora
-    )
+    files = ((database.literal(corpus.name), database.parquet([corpus.counts_path])) for corpus in corpora)
+    queries = (f"SELECT {name} AS corpus, * FROM {file} {condition}" for name, file in files)
     return f"({' UNION ALL '.join(queries)})"
 
 
@@ -151,7 +149,7 @@ class Tally:
             renamed = rename(labelling, role)
             return "" if renamed == OTHER or renamed == role in optional else renamed
 
-        self._patterns[read_pattern(row.value, labelling.pos, row.detail, name)] += row.n
+        self._patterns[read_pattern(row.value, self._resolver.pos(labelling), row.detail, name)] += row.n
 
     def profile(self, key: str, limit: int) -> Profile:
         patterns = Counter({str(pattern): n for pattern, n in self._patterns.items()})

@@ -46,6 +46,14 @@ class Resolver:
             self._roles[labelling, role] = today
         return self._roles[labelling, role]
 
+    def pos(self, labelling: Labelling) -> str:
+        """Unified stand-off lines do not say; but many rolesets have words of one part of speech only."""
+        if labelling.pos or labelling.roleset.endswith(".LV"):
+            return labelling.pos or "v"
+        entry = self.catalogue.entry(self.resolve(labelling).key)
+        possible = {pos for _, pos in entry.aliases if pos in ("v", "n", "j")} if entry else set()
+        return possible.pop() if len(possible) == 1 else ""
+
     def spellings(self, key: str) -> list[str]:
         """Every key that an instance of this roleset may have been labelled with."""
         entry = self.catalogue.entry(key)
@@ -73,6 +81,8 @@ class Resolver:
                 sense for sense in catalogue.rolesets_of(labelling.lemma, "v") if prefix_of(sense) == "pb"
             ]
             return Resolution(senses[0], guessed=True) if senses else Resolution(key, problem="verb-unknown")
+        if prefix_of(key) == "pb" and "" < catalogue.version("propbank") < min("3", labelling.release):
+            return Resolution(key, problem="release-later")
         if self._is_old(labelling):
             conversion = self._convert(labelling, ())
             return Resolution(f"pb:{conversion.roleset}", problem=conversion.code)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from lexgraph.corpus import database
 from lexgraph.corpus.answers import Count
 from lexgraph.corpus.profiles import Row, commonest, counts_of, instance_counts
-from lexgraph.corpus.resolving import Labelling, Resolver
+from lexgraph.corpus.resolving import Resolver
 from lexgraph.corpus.workspace import Corpus
 
 THRESHOLDS = (1, 5, 10, 100)
@@ -91,7 +91,7 @@ def _statistics(
     releases, parts_of_speech, amr, unresolved = (Counter[str]() for _ in range(4))
     for row in rows:
         key, _, problem = resolver.resolve(row.labelling)
-        pos = _POS_NAMES[row.labelling.pos or _only_pos(resolver, row.labelling)]
+        pos = _POS_NAMES[resolver.pos(row.labelling)]
         parts_of_speech[pos] += row.n
         releases[f"{row.labelling.roleset[:2]} {row.labelling.release or 'without senses'}"] += row.n
         if problem:
@@ -123,15 +123,6 @@ def _statistics(
         without_copula,
         _published(corpus, without_copula if is_finnish else None),
     )
-
-
-def _only_pos(resolver: Resolver, labelling: Labelling) -> str:
-    """Unified stand-off lines do not say; but many rolesets have words of one part of speech only."""
-    if labelling.roleset.endswith(".LV"):
-        return "v"
-    entry = resolver.catalogue.entry(resolver.resolve(labelling).key)
-    possible = {pos for _, pos in entry.aliases if pos in ("v", "n", "j")} if entry else set()
-    return possible.pop() if len(possible) == 1 else ""
 
 
 def _dependents(edges: Counter[str]) -> Dependents | None:

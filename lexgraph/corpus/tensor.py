@@ -40,11 +40,11 @@ def write_tensor(
     plurals = database.rows(f"SELECT DISTINCT value FROM {fillers} WHERE detail = 'plural'")
     singulars = [(plural, "plural", resolver.catalogue.singular(plural)) for (plural,) in plurals]
     with tempfile.TemporaryDirectory() as scratch:
+        renamed = _table(Path(scratch, "roles"), f"{LABELLING}, role, verb, today", roles)
+        lemmas = _table(Path(scratch, "plurals"), "value, detail, singular", singulars)
         cells = f"""
-            SELECT language, verb, today AS role, coalesce(singular, value) AS filler, sum(n)::BIGINT AS count
-            FROM {fillers}
-            JOIN {_table(Path(scratch, "roles"), f"{LABELLING}, role, verb, today", roles)} USING ({LABELLING}, role)
-            LEFT JOIN {_table(Path(scratch, "plurals"), "value, detail, singular", singulars)} USING (value, detail)
+            SELECT language, verb, today, coalesce(singular, value) AS filler, sum(n)::BIGINT AS count
+            FROM {fillers} JOIN {renamed} USING ({LABELLING}, role) LEFT JOIN {lemmas} USING (value, detail)
             GROUP BY ALL"""
         margins = "".join(
             f" JOIN (SELECT {by}, sum(count) AS {name} FROM cells GROUP BY ALL) USING ({by})"
@@ -52,7 +52,8 @@ def write_tensor(
             if WEIGHTS[weight]
         )
         query = f"""
-            WITH cells AS ({cells}) SELECT language, verb, role, filler, count {WEIGHTS[weight]}
+            WITH cells (language, verb, role, filler, count) AS ({cells})
+            SELECT language, verb, role, filler, count {WEIGHTS[weight]}
             FROM cells {margins} WHERE count >= {int(min_count)} ORDER BY language, verb, role, filler"""
         return database.copy(query, path)
 

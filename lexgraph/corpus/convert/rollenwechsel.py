@@ -36,7 +36,7 @@ def tables(file: InputFile, options: Options, on_error: OnError) -> Iterator[pa.
         sound[owners[~is_valid.to_numpy(zero_copy_only=False)]] = False
         for index in np.flatnonzero(~sound):
             cause = "a dep without a known type, or a token that is not word/pos/N"
-            on_error(InputError(file.name, batch.lines[index] or 0, cause))
+            on_error(InputError(file.name, batch.lines[index], cause))
         yield table if sound.all() else table.filter(sound)
 
 

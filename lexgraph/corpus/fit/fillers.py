@@ -16,9 +16,36 @@ from lexgraph.keys import prefix_of
 
 # How many of the commonest fillers are read: for one role, for a neighbour's, and for all roles together.
 _OWN, _NEIGHBOUR, _GENERAL = 20_000, 50, 20_000
-_NOUNS = "kind = 'filler' AND detail IN ('noun', 'plural', 'name', 'pronoun')"
+_NOUNS = """kind = 'filler' AND detail IN ('noun', 'plural', 'name', 'pronoun')
+    AND (language = 'en' OR roleset LIKE 'fi:%')"""
 _JOINING_WORDS = frozenset(
-    "of in on at to for with from by that which who and or as about into than through over against using , ( -".split()
+    [
+        "of",
+        "in",
+        "on",
+        "at",
+        "to",
+        "for",
+        "with",
+        "from",
+        "by",
+        "that",
+        "which",
+        "who",
+        "and",
+        "or",
+        "as",
+        "about",
+        "into",
+        "than",
+        "through",
+        "over",
+        "against",
+        "using",
+        ",",
+        "(",
+        "-",
+    ]
 )
 _LONGEST_PHRASE = 5
 
@@ -34,7 +61,7 @@ class Fillers:
             return found
         spellings = {spelling for key in keys for spelling in self._resolver.spellings(key)}
         query = f"""
-            FROM {counts_of(self._corpora, spellings)} WHERE {_NOUNS} AND (language = 'en' OR roleset LIKE 'fi:%')
+            FROM {counts_of(self._corpora, spellings)} WHERE {_NOUNS} 
             QUALIFY row_number() OVER (PARTITION BY {LABELLING}, role ORDER BY n DESC, value, detail, corpus)
                 <= {_OWN if is_own else _NEIGHBOUR} ORDER BY ALL"""
         for _, labelling, _, role, word, word_class, n in read_rows(query):
@@ -53,7 +80,7 @@ class Fillers:
 
     @cached_property
     def of_all_roles(self) -> Counter[str]:
-        """Some of the lexicon's examples are added, so that the smallest corpus has something to differ from."""
+        """With some of the lexicon's examples, so that the smallest corpus has something to differ from."""
         return self._commonest("true", _GENERAL) + self._heads(self._resolver.catalogue.some_example_texts())
 
     def of_any_verb(self, label: str) -> Counter[str]:
@@ -63,8 +90,8 @@ class Fillers:
     def _commonest(self, condition: str, limit: int) -> Counter[str]:
         counts: Counter[str] = Counter()
         query = f"""
-            SELECT if(detail = 'name', '', value), detail, language, sum(n)::BIGINT FROM {counts_of(self._corpora)}
-            WHERE {_NOUNS} AND {condition} AND (language = 'en' OR roleset LIKE 'fi:%')
+            SELECT if(detail = 'name', '', value), detail, language, sum(n)::BIGINT
+            FROM {counts_of(self._corpora)} WHERE {_NOUNS} AND {condition} 
             GROUP BY ALL ORDER BY 4 DESC, 1, 2, 3 LIMIT {limit}"""
         for word, word_class, language, n in database.rows(query) if self._corpora else ():
             counts[self._nouns.filler(word, word_class, language)] += n

@@ -1,4 +1,4 @@
-"""How closely WordNet's definitions tie a noun to a verb: a knife is an "edge tool used as a cutting instrument".
+"""How closely WordNet's definitions tie a noun to a verb, as that of a knife mentions cutting.
 
 Instruments and places are so seldom expressed that a small corpus says next to nothing about them.
 """
@@ -20,10 +20,20 @@ _SAMPLE, _COMMON = 6, 4000
 _SHARED_SCALE, _OVERLAP_SCALE = 1 / 6.4, 1 / 0.32
 
 
+def _forms(word: str) -> set[str]:
+    """Its regular inflections, and some that are not words."""
+    if word.endswith("e"):
+        return {word, word + "s", word + "d", word[:-1] + "ing"}
+    endings = ("", "s", "es", "ed", "ing", word[-1:] + "ed", word[-1:] + "ing")
+    return {word + ending for ending in endings} | (
+        {word[:-1] + "ies", word[:-1] + "ied"} if word.endswith("y") else set()
+    )
+
+
 class Glosses:
     def __init__(self, catalogue: Catalogue, nouns: Nouns) -> None:
         self._catalogue, self._nouns = catalogue, nouns
-        self._stem = cache(self._stem_of)
+        self._stem, self._rarity = cache(self._stem_of), cache(self._rarity_of)
         self._mentions = cache(self._mentions_of)
         self._company = cache(self._company_of)
 
@@ -44,11 +54,12 @@ class Glosses:
         return self._text.split("\n")
 
     @cached_property
-    def _frequencies(self) -> Counter[str]:
-        frequencies: Counter[str] = Counter()
-        for word, count in Counter(_WORD.findall(" ".join(self._lines[::_SAMPLE]))).items():
-            frequencies[self._stem(word)] += count * _SAMPLE
-        return frequencies
+    def _sampled(self) -> Counter[str]:
+        return Counter(_WORD.findall(" ".join(self._lines[::_SAMPLE])))
+
+    def _rarity_of(self, word: str) -> float:
+        frequency = _SAMPLE * sum(self._sampled[form] for form in _forms(word))
+        return max(0, math.log(_COMMON / (frequency + 10)))
 
     def _stem_of(self, word: str) -> str:
         stems = (stem for stem in regular_stems(word) if len(stem) > 2)
@@ -65,9 +76,11 @@ class Glosses:
     def _mentions_of(self, word: str) -> frozenset[str]:
         """The lines that have the word or a regular form of it."""
         text, lines = self._text, set()
-        stem = re.escape(word[:-1] if word[-1] in "ey" else word)
-        ending = {"e": "(?:e|es|ed|ing)", "y": "(?:y|ys|ies|ied|yed|ying)"}.get(word[-1])
-        for match in re.finditer(rf"{stem}{ending or f'(?:e?s|{re.escape(word[-1])}?(?:ed|ing))?'}\b", text):
+        stem = word[:-1] or word
+        endings = "|".join(
+            re.escape(form.removeprefix(stem)) for form in _forms(word) if form.startswith(stem)
+        )
+        for match in re.finditer(rf"{re.escape(stem)}(?:{endings})\b", text):
             if not text[match.start() - 1].isalpha():
                 lines.add(text[text.rfind("\n", 0, match.start()) + 1 : text.find("\n", match.start())])
         return frozenset(lines)
@@ -90,8 +103,6 @@ class Glosses:
         return self._unit(weights)
 
     def _unit(self, weights: dict[str, float]) -> dict[str, float]:
-        rare = {
-            w: x * max(0, math.log(_COMMON / (self._frequencies[w] + 10))) for w, x in sorted(weights.items())
-        }
+        rare = {word: weight * self._rarity(word) for word, weight in sorted(weights.items())}
         length = math.hypot(*rare.values()) or 1
         return {word: weight / length for word, weight in rare.items()}

@@ -36,7 +36,7 @@ _THIN = 3
 # Repeats count for less, or a few pronouns and one talkative document would decide everything.
 _DAMPING = 0.6
 _NEIGHBOURS = 200
-_GENERAL_WORDS = 4000
+_GENERAL_WORDS = 2500
 _LEAST_SENSE_SHARE = 0.05
 # The weights of preference and of association: for numbered arguments, then for instruments and places.
 _CORE, _PERIPHERAL = (1.0, 0.4), (0.3, 1.5)

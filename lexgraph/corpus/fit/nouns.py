@@ -9,8 +9,36 @@ from lexgraph.corpus.catalogue import Catalogue
 PERSON, NAME = "#person", "#name"
 
 _PEOPLE = frozenset(
-    "i me my myself we us our you your he him his himself she her herself they them their who whom "
-    "someone somebody anyone anybody everyone everybody nobody".split()
+    [
+        "i",
+        "me",
+        "my",
+        "myself",
+        "we",
+        "us",
+        "our",
+        "you",
+        "your",
+        "he",
+        "him",
+        "his",
+        "himself",
+        "she",
+        "her",
+        "herself",
+        "they",
+        "them",
+        "their",
+        "who",
+        "whom",
+        "someone",
+        "somebody",
+        "anyone",
+        "anybody",
+        "everyone",
+        "everybody",
+        "nobody",
+    ]
 )
 # Most fillers are pronouns and names, which WordNet lacks or mistakes.
 _STAND_INS = {PERSON: {"person": 1.0}, NAME: {"person": 0.55, "organization": 0.3, "location": 0.15}}
@@ -25,9 +53,10 @@ class Nouns:
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
         self._classes: dict[str, Bag] = {}
+        self._lineages: dict[str, tuple[str, ...]] = {}
 
     def filler(self, word: str, word_class: str, language: str = "en") -> str:
-        """What a head counts as; empty when it is no noun. Other languages' words have a prefix: `fi:talo`."""
+        """What a head counts as; empty when it is no noun. Another language's has a prefix: `fi:talo`."""
         if language != "en":
             return f"{language}:{word}" if word_class == "noun" else ""
         if word in _PEOPLE:
@@ -54,15 +83,19 @@ class Nouns:
         if word not in self._classes:
             weights: dict[str, float] = defaultdict(float)
             for sense, weight in self.senses(word).items():
-                above = [sense]
-                for synset in above:
-                    above += [
-                        parent for parent in self._catalogue.noun(synset).hypernyms if parent not in above
-                    ]
-                for name in (*above, self._catalogue.noun(sense).topic):
+                for name in (*self._lineage(sense), self._catalogue.noun(sense).topic):
                     weights[name] += weight
             self._classes[word] = weights
         return self._classes[word]
+
+    def _lineage(self, synset: str) -> tuple[str, ...]:
+        if synset not in self._lineages:
+            self._lineages[synset] = ()  # in case a wordnet has a cycle
+            above = [
+                name for parent in self._catalogue.noun(synset).hypernyms for name in self._lineage(parent)
+            ]
+            self._lineages[synset] = (synset, *dict.fromkeys(above))
+        return self._lineages[synset]
 
     def shares(self, bag: Bag) -> Bag:
         """The share of a bag's fillers that is in each class, among those that WordNet has."""

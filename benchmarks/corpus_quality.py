@@ -1,0 +1,81 @@
+"""Head finding on the English Web Treebank, and thematic fit against human ratings."""
+
+import argparse
+import csv
+import sys
+import tempfile
+
+from scipy.stats import spearmanr
+
+import lexgraph
+from benchmarks.timing import SHARED, report
+from lexgraph.annotations.conllu import FORM, XPOS, read_conllu
+from lexgraph.annotations.files import InputFile, files_in
+from lexgraph.annotations.heads import find_head
+from lexgraph.annotations.tags import penn_letter
+
+HEAD_TARGET, FIT_TARGET, COVERAGE_TARGET = 0.90, 0.40, 0.95
+
+
+def subtree(heads, word, without):
+    words = [word]
+    for parent in words:
+        words += [child for child, head in enumerate(heads, 1) if head == parent and child != without]
+    return sorted(words)
+
+
+def head_accuracy(file):
+    """Each argument's span is its subtree without the predicate's, and the annotated word is its head."""
+    right = []
+    for sentence in read_conllu(file):
+        tags = "".join(penn_letter(row[XPOS], row[FORM]) for row in sentence.words)
+        for predicate, _, arguments, _ in sentence.propositions:
+            for word, _ in arguments:
+                span = [place - 1 for place in subtree(sentence.heads, word, predicate)]
+                if len(span) > 1 and word != predicate:
+                    right.append(find_head(tags, span, predicate - 1).word == word - 1)
+    return sum(right) / len(right), len(right)
+
+
+def heads():
+    dev = next(file for file in files_in(SHARED / "corpora/up-b955f2a.zip") if "en_ewt-up-dev" in file.name)
+    met = True
+    for name, file in (("train", InputFile(SHARED / "corpora/en_ewt-train.conllu.gz")), ("dev", dev)):
+        share, count = head_accuracy(file)
+        figure = f"{share:.1%} of {count:,} multi-word arguments"
+        met &= report(f"Heads by part of speech, {name}", figure, f"{HEAD_TARGET:.0%}", share >= HEAD_TARGET)
+    return met
+
+
+def correlation(graph, name):
+    with (SHARED / "eval" / f"{name}.csv").open(encoding="utf-8") as file:
+        pairs = [
+            (graph.fit(row["verb"], row["role"], row["noun"]), float(row["score"]))
+            for row in csv.DictReader(file)
+        ]
+    scored = [pair for pair in pairs if pair[0] is not None]
+    return spearmanr(*zip(*scored, strict=True)).statistic, len(scored) / len(pairs)
+
+
+def thematic_fit(workspace):
+    graph, met = lexgraph.open(workspace=workspace), True
+    for setting in ("lexicon alone", "with corpora"):
+        if setting == "with corpora":
+            graph.corpora.add("shared", SHARED / "corpora", SHARED / "sources/framenet-1.7.zip")
+        for name in ("pado", "ferretti_instrument"):
+            rho, coverage = correlation(graph, name)
+            has_target = setting == "with corpora" and name == "pado"
+            target = f"{FIT_TARGET:.2f} at {COVERAGE_TARGET:.0%}" if has_target else ""
+            reached = not has_target or (rho >= FIT_TARGET and coverage >= COVERAGE_TARGET)
+            met &= report(f"Fit, {name}, {setting}", f"Spearman {rho:.3f} at {coverage:.1%}", target, reached)
+    return met
+
+
+def main(arguments=None):
+    argparse.ArgumentParser(description=__doc__).parse_args(arguments)
+    with tempfile.TemporaryDirectory() as workspace:
+        return heads() & thematic_fit(workspace)
+
+
+if __name__ == "__main__":
+    sys.exit(not main())
