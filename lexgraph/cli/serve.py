@@ -42,11 +42,13 @@ def serve(
     """Serve the explorer at /, the SPARQL endpoint at /sparql, and every IRI as linked data."""
     import uvicorn
 
+    from lexgraph.web import pages
     from lexgraph.web.app import create_app
     from lexgraph.web.site import Site
 
     if place("endpoint"):
         raise click.UsageError("serve answers from a built graph, and takes no --endpoint.")
+    pages.prepare()
     site = Site(place("graph"), place("workspace"), editable=edit, limits=Limits(**limits))
     app = create_app(site, [host, *hosts], [origin.rstrip("/") for origin in origins])
     with _listen(host, port) as listener:

@@ -13,6 +13,7 @@ from lexgraph import places
 from lexgraph.errors import QueryError
 from lexgraph.sparql.connection import Connection, Term
 from lexgraph.sparql.parameters import TYPES, Parameter, term_of
+from lexgraph.sparql.text import tokens
 
 _PARAMETER = re.compile(r"^#[ \t]*@param[ \t]+[?$]?(\w+)[ \t]+(\S+)(.*)", re.MULTILINE)
 _NAME = re.compile(r"[\w./\\-]+")
@@ -43,6 +44,9 @@ class Query(NamedTuple):
 def read(text: str, name: str = "") -> Query:
     text = text.removeprefix("\N{BYTE ORDER MARK}")
     parameters = tuple(Parameter(n, type, example.strip()) for n, type, example in _PARAMETER.findall(text))
+    if parameters:  # a declaration can outlive its variable, once that has been given a value
+        variables = {token[0][1:] for token in tokens(text) if token.lastgroup == "variable"}
+        parameters = tuple(parameter for parameter in parameters if parameter.name in variables)
     for parameter in parameters:
         if parameter.type not in TYPES:
             raise QueryError(f"@param {parameter.name} has the type {parameter.type}; use {', '.join(TYPES)}")

@@ -88,6 +88,9 @@ def test_curl(server):
 def test_lexgraph_itself_as_a_client(server, sample_graph):
     remote = lexgraph.open(server.url)
     assert remote.align("myydä.1", "buy.01").as_dict() == sample_graph.align("myydä.1", "buy.01").as_dict()
+    assert list(remote.query("class-roles", verb_class="68")) == list(
+        sample_graph.query("class-roles", verb_class="68")
+    )
 
 
 @pytest.mark.parametrize(
