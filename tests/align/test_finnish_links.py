@@ -125,10 +125,11 @@ def test_a_borrowed_model_or_another_sense_is_no_translation(real_graph, framese
         ("pelottaa.1", "fear.01", "20"),
         ("lainata.2", "lainata.3", "02"),
         ("ostaa.1", "sell.01", "02"),
+        ("ostaa.1", "purchase.01", "22"),
         ("maksaa.1", "maksaa.2", "12"),
     ],
 )
-def test_real_converses(real_graph, left, right, pair):
+def test_real_pairs(real_graph, left, right, pair):
     assert pair in numbers(real_graph.align(left, right)).split()
 
 

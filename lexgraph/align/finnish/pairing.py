@@ -9,6 +9,8 @@ from lexgraph.align.finnish.stated import Mention
 from lexgraph.align.finnish.wording import descriptions
 from lexgraph.model import Link, Role, Roleset
 
+SAME_IN_ENGLISH = 2.0  # log odds
+
 
 def in_sync(english: Roleset, mentions: list[Mention]) -> Mention | None:
     """The link or model tag that vouches for equal numbers, unless a note denies it."""
@@ -36,10 +38,24 @@ def role_links(
             own, others = [r for r in own if r != role], [r for r in others if r != other]
     notes = [m.statement.note for m in mentions if m.kind == "not-in-sync" and m.english.key == english.key]
     numbers = hints(frameset, english, " ".join(notes))
+    for cell in _same_in_english(frameset, others, mentions):
+        numbers[cell] = numbers.get(cell, 0) + SAME_IN_ENGLISH
     sources = tuple(sorted({*link.sources, "finnish", "propbank"}))
     pairs = _matched(frameset, own, others, numbers, matcher)
     for pair in pairs + _reflexive_pairs(frameset, english, pairs, notes):
         yield inferred_link(frameset, english, pair, link._replace(sources=sources), "role-descriptions")
+
+
+def _same_in_english(frameset: Roleset, others: list[Role], mentions: list[Mention]) -> set[tuple[str, str]]:
+    """ostaa.1 ARG2 is stated to be the "seller" of buy.01, and purchase.01 has a "seller" too."""
+    return {
+        (own.label, other.label)
+        for mention in mentions
+        if in_sync(mention.english, mentions) is mention
+        for own, stated in stated_pairs(frameset, mention)
+        for other in others
+        if other.description.lower() == stated.description.lower()
+    }
 
 
 def _matched(
