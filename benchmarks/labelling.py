@@ -1,0 +1,130 @@
+"""The role labeller's quality and speed: `python -m benchmarks.labelling [english] [finnish]`.
+
+English is trained and run through the command line, and measured on Universal PropBank's dev split. Finnish is
+measured by cross-validation over the documents of its dev split. Scores are CoNLL-2009 labelled F1.
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import lexgraph
+from benchmarks.finnish_v2 import as_v2
+from benchmarks.timing import LEXGRAPH, SHARED, process, report
+from lexgraph.annotations.conllu import read_conllu
+from lexgraph.annotations.conllu_writer import write_sentence
+from lexgraph.annotations.files import files_in
+from lexgraph.annotations.scoring import score
+from lexgraph.corpus.comparing import compare
+from lexgraph.graph.predicates import predicates
+from lexgraph.label.files import predicate_words
+from lexgraph.label.labelling import label_sentences
+from lexgraph.label.model import load
+from lexgraph.label.training import train
+
+CORPORA = SHARED / "corpora"
+FOLDS = 10
+RARE = 5
+
+
+def sentences_in(archive, name):
+    (file,) = (file for file in files_in(CORPORA / archive) if file.name.endswith(name))
+    return list(read_conllu(file))
+
+
+def finnish_folds(count):
+    """(training, test) sentences, with each document whole on one side."""
+    documents = []
+    for sentence in sentences_in("finnish-corpus-77a694a.zip", "fipb-ud-dev.conllu"):
+        if sentence.comment("doc-name"):
+            documents.append([])
+        documents[-1].append(sentence)
+    for fold in range(count):
+        training = [s for n, document in enumerate(documents) if n % count != fold for s in document]
+        yield training, [s for document in documents[fold::count] for s in document]
+
+
+def labelled(model, sentences, given=True):
+    """Each sentence, its predicted propositions, and the words of its rare predicates."""
+    positions = [predicate_words(sentence) for sentence in sentences] if given else None
+    seen = model.conventions.seen
+    return [
+        (sentence, found, {p.predicate for p in sentence.propositions if seen.get(p.roleset, 0) < RARE})
+        for sentence, found in zip(sentences, label_sentences(model, sentences, positions), strict=True)
+    ]
+
+
+def write(path, pairs, layout):
+    path.write_text("".join(write_sentence(*pair, layout) for pair in pairs), "utf-8")
+    return path
+
+
+def report_scores(name, results, layout, folder, target=0):
+    """The overall figure is that of `corpus compare` on the written files."""
+    gold = write(folder / "gold.conllu", ((s, s.propositions) for s, _, _ in results), layout)
+    scores = compare(folder, gold, write(folder / "found.conllu", (r[:2] for r in results), layout)).scores
+    rare = score(
+        [[p for p in side if p.predicate in words] for side in (sentence.propositions, found)]
+        for sentence, found, words in results
+    )
+    overall = 100 * scores["conll2009"].f1
+    parts = ", ".join(f"{part} {100 * scores[part].f1:.1f}" for part in ("senses", "numbered", "modifiers"))
+    figure = (
+        f"{overall:.1f} ({parts}); {rare['senses'].gold} rare predicates {100 * rare['conll2009'].f1:.1f}"
+    )
+    return report(name, figure, target or "", overall >= target)
+
+
+def english(folder):
+    corpus, model = CORPORA / "en_ewt-train.conllu.gz", folder / "english.model"
+    dev = sentences_in("up-b955f2a.zip", "en_ewt-up-dev.conllu")
+    seconds, megabytes = process([*LEXGRAPH, "train", model, corpus])
+    met = [
+        report(
+            "English: train",
+            f"{seconds:.0f} s, {megabytes:.0f} MB",
+            "300 s, 4096 MB",
+            seconds <= 300 and megabytes <= 4096,
+        )
+    ]
+    for times in (1, 10):
+        text = write(folder / "text.conllu", [(sentence, ()) for sentence in dev] * times, "plain")
+        seconds, megabytes = process([*LEXGRAPH, "label", model, text])
+        speed = len(dev) * times / seconds
+        figure = f"{speed:.0f} sentences a second, {megabytes:.0f} MB"
+        met.append(report(f"English: label {len(dev) * times:,} sentences", figure, "500", speed >= 500))
+    labeller = load(model)
+    met.append(report_scores("English", labelled(labeller, dev), "up-english", folder, 87))
+    report_scores("English, predicates found", labelled(labeller, dev, given=False), "up-english", folder)
+    process([*LEXGRAPH, "train", "--no-borrowing", model, corpus])
+    report_scores("English, without borrowing", labelled(load(model), dev), "up-english", folder)
+    return all(met)
+
+
+def finnish(folder):
+    lexicon = predicates(lexgraph.open().connection)
+    given, version_2, found, alone = [], [], [], []
+    for training, test in finnish_folds(FOLDS):
+        model = train(training, lexicon)
+        given += labelled(model, test)
+        version_2 += labelled(model, [as_v2(sentence) for sentence in test])
+        found += labelled(model, test, given=False)
+        alone += labelled(train(training, lexicon, borrow=False), test)
+    met = [
+        report_scores("Finnish", given, "finnish", folder, 80),
+        report_scores("Finnish, on v2 trees", version_2, "finnish", folder, 80),
+    ]
+    report_scores("Finnish, predicates found", found, "finnish", folder)
+    report_scores("Finnish, without borrowing", alone, "finnish", folder)
+    return all(met)
+
+
+def main(arguments=None):
+    parts = {"english": english, "finnish": finnish}
+    with tempfile.TemporaryDirectory() as folder:
+        met = [parts[name](Path(folder)) for name in arguments or parts]
+    return all(met)
+
+
+if __name__ == "__main__":
+    sys.exit(not main(sys.argv[1:]))

@@ -1,0 +1,85 @@
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from lexgraph.cli.options import note, open_graph, place_options
+from lexgraph.errors import InputError
+
+if TYPE_CHECKING:
+    from lexgraph.annotations.conllu import Proposition, Sentence
+    from lexgraph.label.model import Conventions
+
+
+@click.command()
+@click.argument("model", type=click.Path(path_type=Path))
+@click.argument("file", type=click.Path(allow_dash=True))
+@click.option(
+    "--keep-predicates", is_flag=True, help="Label the words that FILE marks as predicates, and no others."
+)
+@click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["conllu", "json", "turtle", "ntriples"], case_sensitive=False),
+    default="conllu",
+    help="JSON and RDF add each argument's VerbNet role, frame element and metarole.",
+)
+@place_options("graph", "endpoint")
+@click.pass_context
+def label(ctx: click.Context, model: Path, file: str, keep_predicates: bool, output_format: str) -> None:
+    """Add predicates, senses and arguments to a parser's CoNLL-U. FILE may be - for standard input.
+
+    A malformed sentence is named and left out, and the exit status is then 1.
+    """
+    from lexgraph.annotations.files import InputFile
+    from lexgraph.label.files import StandardInput, label_file
+    from lexgraph.label.model import load
+
+    labeller = load(model)
+    source = (StandardInput if file == "-" else InputFile)(Path(file))
+    faults = predicates = 0
+
+    def report(error: InputError) -> None:
+        nonlocal faults
+        faults += 1
+        note(f"lexgraph: {error}")
+
+    def labelled() -> Iterator[tuple[Sentence, list[Proposition]]]:
+        nonlocal predicates
+        for sentence, propositions in label_file(labeller, source, keep_predicates, report):
+            predicates += len(propositions)
+            yield sentence, propositions
+
+    sys.stdout.writelines(_written(labelled(), labeller.conventions, output_format))
+    if keep_predicates and not predicates and not faults:
+        note(f"{source.name} marks no predicates; without --keep-predicates they are found.")
+    ctx.exit(1 if faults else 0)
+
+
+def _written(
+    labelled: Iterable[tuple[Sentence, list[Proposition]]], conventions: Conventions, output_format: str
+) -> Iterator[str]:
+    from lexgraph.annotations.conllu_writer import write_sentence
+    from lexgraph.label.readings import Reader, as_dict
+    from lexgraph.ontology.propositions import TextWriter
+
+    if output_format == "conllu":
+        yield from (write_sentence(*pair, conventions.layout) for pair in labelled)
+        return
+    graph = open_graph()
+    reader = Reader(graph, conventions.lexicon)
+    readings = (reader.read(*pair) for pair in labelled)
+    if output_format != "json":
+        # N-Triples is also Turtle.
+        yield from map(TextWriter(graph.connection.iris).lines, readings)
+        return
+    opening = "[\n"
+    for reading in readings:
+        yield opening + json.dumps(as_dict(reading), ensure_ascii=False)
+        opening = ",\n"
+    yield "[]\n" if opening == "[\n" else "\n]\n"

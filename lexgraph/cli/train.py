@@ -1,0 +1,37 @@
+from importlib.util import find_spec
+from pathlib import Path
+
+import click
+
+from lexgraph.cli.options import note, open_graph, place_options
+from lexgraph.errors import InputError, LexgraphError
+
+
+@click.command()
+@click.argument("model", type=click.Path(path_type=Path, dir_okay=False))
+@click.argument("files", metavar="FILE…", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option(
+    "--seed", type=click.IntRange(0, 2**32 - 1), default=0, help="The same seed gives the same model."
+)
+@click.option("--no-borrowing", is_flag=True, help="Take only aliases and role numbers from the graph.")
+@place_options("graph")
+def train(model: Path, files: tuple[Path, ...], seed: int, no_borrowing: bool) -> None:
+    """Learn a role labeller from CoNLL-U with a PropBank layer, and write it to MODEL."""
+    if not find_spec("sklearn"):
+        raise LexgraphError("train needs the extra `label`: pip install 'lexgraph[label]'")
+    from lexgraph.atomic import replacing
+    from lexgraph.graph.predicates import predicates
+    from lexgraph.label import training
+    from lexgraph.label.files import training_sentences
+    from lexgraph.label.model import is_model, save
+
+    # `train *.conllu` would otherwise write over the first of them.
+    if model.exists() and model.stat().st_size and not is_model(model):
+        raise InputError(str(model), 0, "exists and is not a model; the model's own file name comes first")
+    graph = open_graph()
+    sentences = training_sentences(files)
+    count = sum(len(sentence.propositions) for sentence in sentences)
+    with replacing(model) as file:
+        note(f"Learning from {count:,} predicates in {len(sentences):,} sentences")
+        save(training.train(sentences, predicates(graph.connection), not no_borrowing, seed), file)
+    note(f"Wrote {model}")

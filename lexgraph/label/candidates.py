@@ -1,0 +1,99 @@
+"""The rolesets that a word may evoke, and the words that may be its arguments."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from lexgraph.label.trees import Tree
+from lexgraph.spelling import regular_stems
+
+Aliases = Mapping[str, Sequence[Sequence[str]]]  # by word: (roleset, part of speech, other words)
+
+MAX_STEPS_UP = 3
+MAX_SIBLINGS = 30
+LETTER_OF_TAG = {"VERB": "v", "AUX": "v", "NOUN": "n", "PROPN": "n", "ADJ": "j", "ADV": "r"}
+# What a Finnish action noun in -minen ends in, and what its verb's infinitive may end in.
+_ACTION_NOUNS = (
+    *(("minen", ending) for ending in ("a", "ä", "da", "dä")),
+    *(("aaminen", "ata"), ("ääminen", "ätä"), ("aminen", "ta"), ("äminen", "tä"), ("keminen", "hdä")),
+    *(("tseminen", "ta"), ("tseminen", "tä"), ("seminen", "sta"), ("seminen", "stä")),
+    *(("leminen", "lla"), ("leminen", "llä"), ("neminen", "nnä"), ("neminen", "ta")),
+    *(("tteleminen", "tella"), ("tteleminen", "tellä"), ("ttaaminen", "tata"), ("kkaaminen", "kata")),
+)
+
+
+class Match(NamedTuple):
+    pos: str  # of the alias
+    others: tuple[int, ...]  # the other words of a phrase
+
+
+class Candidate(NamedTuple):
+    word: int
+    up: tuple[int, ...]  # from the predicate to the common ancestor, which is the last
+    path: str
+
+
+def rolesets(tree: Tree, word: int, aliases: Aliases) -> dict[str, list[Match]]:
+    """Each with the ways in which its aliases fit the sentence."""
+    found: dict[str, list[Match]] = {}
+    for spelling in _spellings(tree, word):
+        for id, pos, rest in aliases.get(spelling, ()):
+            others = tuple(_find_below(tree, word, other) for other in rest.split())
+            if all(others):
+                found.setdefault(id, []).append(Match(pos, others))
+    return found
+
+
+def _spellings(tree: Tree, word: int) -> list[str]:
+    lemma, form = tree.lemmas[word], tree.forms[word]
+    spellings = [lemma.replace("#", "")]
+    if tree.tags[word] != "VERB" or lemma == form:
+        spellings.append(form)
+    if lemma.endswith("minen"):
+        spellings += [
+            spellings[0].removesuffix(old) + new for old, new in _ACTION_NOUNS if lemma.endswith(old)
+        ]
+    return list(dict.fromkeys(spellings))
+
+
+def near_rolesets(tree: Tree, word: int, aliases: Aliases) -> dict[str, list[Match]]:
+    """For a word that is known to be a predicate, and is no alias as it stands."""
+    lemma = tree.lemmas[word]
+    last_part = lemma.replace("#", "-").rpartition("-")[2]
+    for spelling in (tree.forms[word], last_part, *regular_stems(lemma)):
+        if found := {id: [Match("near", ())] for id, _, rest in aliases.get(spelling, ()) if not rest}:
+            return found
+    return {id: [Match("part", ())] for id, pos, _ in aliases.get(lemma, ()) if pos != "l"}
+
+
+def _find_below(tree: Tree, head: int, spelling: str) -> int:
+    level = tree.children[head]
+    for _ in range(3):
+        for word in level:
+            if spelling in (tree.lemmas[word], tree.forms[word]):
+                return word
+        phrases = (word for word in level if tree.tags[word] != "VERB" and tree.relations[word] != "conj")
+        level = [child for word in phrases for child in tree.children[word]]
+    return 0
+
+
+def arguments(tree: Tree, predicate: int) -> Iterator[Candidate]:
+    """The predicate's dependents, its nearest ancestors and their dependents."""
+    relations = tree.relations
+    up: tuple[int, ...] = (predicate,)
+    path = ""
+    while True:
+        for child in _nearest(tree.children[up[-1]], predicate):
+            if child not in up:
+                yield Candidate(child, up, f"{path}>{relations[child]}")
+        head = tree.heads[up[-1]]
+        if not head or len(up) > MAX_STEPS_UP + (relations[predicate] in ("cop", "conj")):
+            return
+        path += f"{relations[up[-1]]}<"
+        up += (head,)
+        yield Candidate(head, up, path)
+
+
+def _nearest(words: list[int], predicate: int) -> list[int]:
+    if len(words) <= MAX_SIBLINGS:
+        return words
+    return sorted(words, key=lambda word: abs(word - predicate))[:MAX_SIBLINGS]

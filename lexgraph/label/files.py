@@ -1,0 +1,118 @@
+"""The sentences that are learnt from, and the stream of those that are labelled."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from lexgraph.annotations.conllu import (
+    BLANK,
+    HEAD,
+    MISC,
+    ROLESET_COLUMN,
+    SENSE,
+    Proposition,
+    Sentence,
+    read_conllu,
+)
+from lexgraph.annotations.files import InputFile, OnError, files_in, format_of, is_container, stop
+from lexgraph.errors import InputError, LexgraphError
+from lexgraph.label.labelling import label_sentences
+from lexgraph.label.model import Model
+
+MAX_SENTENCE_WORDS = 1000
+MAX_TRAINING_PREDICATES = 500_000
+_WORDS_AT_ONCE = 4000
+
+
+class StandardInput(InputFile):
+    @property
+    def name(self) -> str:
+        return "standard input"
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        yield sys.stdin.buffer
+
+
+def training_sentences(paths: Iterable[Path]) -> list[Sentence]:
+    """Of a folder or a zip, the CoNLL-U files. Every path must add predicates, and all from one lexicon."""
+    sentences: list[Sentence] = []
+    predicates, first_of_lexicon = 0, {}
+    for path in paths:
+        before = predicates
+        for file in _conllu_files(path):
+            for sentence in _parsed(file, stop, propositions=True):
+                sentences.append(sentence)
+                predicates += len(sentence.propositions)
+                if sentence.propositions:
+                    first_of_lexicon.setdefault(sentence.layout == "finnish", file.name)
+                if predicates > MAX_TRAINING_PREDICATES:
+                    cause = f"over the limit of {MAX_TRAINING_PREDICATES:,} predicates; train on a part"
+                    raise InputError(file.name, sentence.line, cause)
+        if predicates == before:
+            raise InputError(str(path), 0, "no predicates to learn from; give CoNLL-U with a PropBank layer")
+    if len(first_of_lexicon) > 1:
+        finnish, english = first_of_lexicon[True], first_of_lexicon[False]
+        raise LexgraphError(
+            f"{finnish} has Finnish framesets and {english} English rolesets: train a model on each"
+        )
+    return sentences
+
+
+def _conllu_files(path: Path) -> list[InputFile]:
+    files = [file for file in files_in(path) if format_of(file) == "conllu"]
+    if not files and not is_container(path):
+        raise InputError(str(path), 0, "not CoNLL-U: training needs dependency trees with a PropBank layer")
+    return files
+
+
+def label_file(
+    model: Model, file: InputFile, keep_predicates: bool = False, on_error: OnError = stop
+) -> Iterator[tuple[Sentence, list[Proposition]]]:
+    """In order, a few thousand words at a time. What was read before a fatal fault is still given."""
+    # A pipe cannot be read twice, so its sentences have to speak for themselves.
+    if file.path.is_file() and file.size() and format_of(file) != "conllu":
+        raise InputError(file.name, 0, "not CoNLL-U; run a Universal Dependencies parser on the text first")
+    batch: list[Sentence] = []
+    words = 0
+
+    def finish() -> Iterator[tuple[Sentence, list[Proposition]]]:
+        given = [predicate_words(sentence) for sentence in batch] if keep_predicates else None
+        return zip(batch, label_sentences(model, batch, given), strict=True)
+
+    try:
+        for sentence in _parsed(file, on_error, propositions=False):
+            batch.append(sentence)
+            words += len(sentence.words)
+            if words >= _WORDS_AT_ONCE:
+                yield from finish()
+                batch, words = [], 0
+    except InputError:
+        yield from finish()
+        raise
+    yield from finish()
+
+
+def predicate_words(sentence: Sentence) -> list[int]:
+    """Where the predicates are marked, whatever the marks say."""
+    rows = list(enumerate(sentence.words, 1))
+    if sentence.layout == "finnish":
+        return [word for word, row in rows if SENSE in row[MISC]]
+    if sentence.layout == "up":
+        return [word for word, row in rows if row[8] == "Y" or row[ROLESET_COLUMN["up"]] not in BLANK]
+    at = ROLESET_COLUMN["up-english"]
+    return [word for word, row in rows if "".join(row[at : at + 1]).strip() not in BLANK]
+
+
+def _parsed(file: InputFile, on_error: OnError, propositions: bool) -> Iterator[Sentence]:
+    for sentence in read_conllu(file, on_error, propositions):
+        if len(sentence.words) > MAX_SENTENCE_WORDS:
+            cause = f"sentence is over the limit of {MAX_SENTENCE_WORDS:,} words; split it"
+        elif len(sentence.words) > 1 and all(row[HEAD] == "_" for row in sentence.words):
+            cause = "sentence has no tree; run a dependency parser on it first"
+        else:
+            yield sentence
+            continue
+        on_error(InputError(file.name, sentence.line_of(1), cause))

@@ -1,0 +1,168 @@
+"""Propositions as a reader wants them: phrases instead of word ids, and what each role means."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+from lexgraph.annotations.conllu import FORM, ID, LEMMA, MISC, Proposition, Sentence
+from lexgraph.graph import Graph
+from lexgraph.graph.metaframes import memberships
+from lexgraph.graph.rolesets import Role, Roleset
+from lexgraph.keys import id_of, name_of, owner_of, prefix_of, role_key
+from lexgraph.label.trees import Tree
+
+
+class RoleMeaning(NamedTuple):
+    key: str = ""
+    description: str = ""
+    thematic_roles: tuple[tuple[str, str], ...] = ()  # (key, origin), the most trustworthy first
+    frame_elements: tuple[tuple[str, str], ...] = ()
+    metaroles: tuple[str, ...] = ()  # keys; a reflexive role has two
+
+
+class RolesetMeaning(NamedTuple):
+    roles: dict[str, RoleMeaning]
+    key: str = ""  # empty when the graph lacks it
+    metaframe: str = ""
+    metaroles: tuple[str, ...] = ()  # names
+
+
+class Phrase(NamedTuple):
+    word: int  # its head
+    lemma: str
+    text: str
+    start: int  # characters in the sentence's text
+    end: int
+
+
+class ArgumentReading(NamedTuple):
+    label: str
+    phrase: Phrase
+    meaning: RoleMeaning
+
+
+class PropositionReading(NamedTuple):
+    roleset: str
+    phrase: Phrase
+    meaning: RolesetMeaning
+    arguments: list[ArgumentReading]
+
+
+class SentenceReading(NamedTuple):
+    id: str
+    line: int
+    text: str
+    propositions: list[PropositionReading]
+
+
+class Reader:
+    def __init__(self, graph: Graph, lexicon: str) -> None:
+        self._meaning = cache(lambda id: _roleset_meaning(graph, f"{lexicon}:{id}"))
+
+    def read(self, sentence: Sentence, propositions: Sequence[Proposition]) -> SentenceReading:
+        tree, (text, places) = Tree(sentence), _text(sentence)
+
+        def phrase(head: int, first: int, last: int) -> Phrase:
+            start, end = places[first - 1][0], places[last - 1][1]
+            return Phrase(head, sentence.words[head - 1][LEMMA], text[start:end], start, end)
+
+        readings = []
+        for predicate, id, arguments, _ in propositions:
+            meaning, heads = self._meaning(id), {predicate, *(word for word, _ in arguments)}
+            # A relative pronoun (`R-ARG1`) or a continuation names no participant of its own.
+            found = [
+                ArgumentReading(
+                    str(label),
+                    phrase(word, *_extent(tree, word, heads, predicate)),
+                    meaning.roles.get(str(label), RoleMeaning()),
+                )
+                for word, label in arguments
+            ]
+            readings.append(PropositionReading(id, phrase(predicate, predicate, predicate), meaning, found))
+        return SentenceReading(sentence.comment("sent_id"), sentence.line, text, readings)
+
+
+def _roleset_meaning(graph: Graph, key: str) -> RolesetMeaning:
+    roleset = graph.node(key)
+    if not isinstance(roleset, Roleset):
+        return RolesetMeaning({})
+    # One that a frame or a class anchors has metaroles with names, which other rolesets share.
+    seats = memberships(roleset)
+    seat = next((seat for seat in seats if prefix_of(seat.metaframe.anchor.key) in ("fn", "vn")), None)
+    seat = seat or next(iter(seats), None)
+    metaframe = seat.metaframe.key if seat else ""
+    roles = {}
+    for role in roleset.roles:
+        names = [binding.metarole for binding in (seat.bindings if seat else ()) if binding.role == role.name]
+        links = _linked(role, "thematicRole"), _linked(role, "frameElement")
+        metaroles = tuple(role_key(metaframe, name) for name in names)
+        roles[role.name] = RoleMeaning(role.key, role.description, *links, metaroles)
+    return RolesetMeaning(roles, key, metaframe, tuple(seat.metaframe.metaroles) if seat else ())
+
+
+def _linked(role: Role, relation: str) -> tuple[tuple[str, str], ...]:
+    return tuple((link.object.key, link.origin) for link in role.linked(relation))
+
+
+def _text(sentence: Sentence) -> tuple[str, list[tuple[int, int]]]:
+    """The text, and each word's place in it. The words of a contraction (`du`) all have the token's place."""
+    text, places, space, covered = "", [], "", 0
+    for row in sentence.rows:
+        first, _, last = row[ID].partition("-")
+        if "." in first or not first.isdecimal() or int(first) <= covered:
+            continue
+        text += space + row[FORM]
+        covered = min(int(last or first), len(sentence.words))
+        places += [(len(text) - len(row[FORM]), len(text))] * (covered - len(places))
+        space = "" if "SpaceAfter=No" in "".join(row[MISC : MISC + 1]) else " "
+    return text, places
+
+
+def _extent(tree: Tree, head: int, others: set[int], predicate: int) -> tuple[int, int]:
+    """The first and last word of its subtree, as far as that runs without meeting another part."""
+    if tree.relations[head] in ("aux", "aux:pass", "cop"):
+        return head, head
+    is_complement = tree.heads[predicate] == head and tree.relations[predicate] == "cop"
+    outside = ("cc", "mark", "aux", "parataxis") if is_complement else ("cc",)
+    words = [head]
+    for word in words:
+        children = (child for child in tree.children[word] if child not in others)
+        words += [child for child in children if word != head or tree.relations[child] not in outside]
+    before = max((other for other in others if other < head), default=0)
+    after = min((other for other in others if other > head), default=len(tree.heads))
+    inside = [word for word in words if before < word < after]
+    return min(inside), max(inside)
+
+
+def as_dict(sentence: SentenceReading) -> dict[str, Any]:
+    propositions = [
+        {
+            "roleset": proposition.roleset,
+            **proposition.phrase._asdict(),
+            "metaframe": id_of(proposition.meaning.metaframe) or None,
+            "arguments": [_argument_dict(argument) for argument in proposition.arguments],
+        }
+        for proposition in sentence.propositions
+    ]
+    return {
+        "id": sentence.id or None,
+        "line": sentence.line,
+        "text": sentence.text,
+        "propositions": propositions,
+    }
+
+
+def _argument_dict(argument: ArgumentReading) -> dict[str, Any]:
+    role = argument.meaning
+
+    def named(links: tuple[tuple[str, str], ...], owner: str, part: str) -> list[dict[str, str]]:
+        return [{owner: id_of(owner_of(key)), part: name_of(key), "origin": origin} for key, origin in links]
+
+    return {
+        "label": argument.label,
+        **argument.phrase._asdict(),
+        "description": role.description or None,
+        "verbnet": named(role.thematic_roles, "class", "role"),
+        "framenet": named(role.frame_elements, "frame", "element"),
+        "metaroles": [name_of(key) for key in role.metaroles],
+    }

@@ -1,0 +1,149 @@
+"""What the labeller knows of each roleset before it has seen a sentence.
+
+A *trait* is anything that a role shares with other roles: a function tag, a VerbNet role, a metarole, a
+batch, the traits of its English counterpart. Weights are learnt for traits, so what the corpus shows of
+`buy.01`'s seller also serves `purchase.01`, which it may never use.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from lexgraph.graph.predicates import ExampleSpan, Predicates
+from lexgraph.keys import id_of, name_of, prefix_of, role_key
+from lexgraph.spelling import natural_order
+
+_STEM_LETTERS = 5
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_LEADS = frozenset(
+    """about across after against along among around as at away back because before behind between by down
+    for from how if in inside into like near of off on onto out over than that through to toward towards under
+    until up upon what whether with within without""".split()  # noqa: SIM905
+)
+_EMPTY = frozenset("a an the of or and to thing entity arg taho tai asia joka jota jotain jotakin".split())  # noqa: SIM905
+# Finnish descriptions show a role's case on a pronoun: `asia, josta kerrotaan` is a thing told *about*.
+_FINNISH_PRONOUN = re.compile(r"\b(?:jo|mi|kene)(?:ta)?(ss|st|lt|ll[aä]|lle|h[oi]n|ksi|n[aä]\b|nka kanssa)")
+_CASES = {"ss": "Ine", "st": "Ela", "lt": "Abl", "lla": "Ade", "lle": "All", "ksi": "Tra", "na": "Ess"}
+_CASES |= {"llä": "Ade", "nä": "Ess", "hon": "Ill", "hin": "Ill", "nka kanssa": "kanssa"}
+
+
+class RoleEntry(NamedTuple):
+    traits: list[str]
+    gloss: list[str]  # stems of its description
+    cues: list[str]  # how its examples express it: by a preposition, or `before` or `after` the predicate
+    fillers: list[str]  # stems of its examples
+
+
+class Sense(NamedTuple):
+    id: str
+    roles: dict[str, RoleEntry]  # the numbered ones
+    traits: list[str]  # what it is: shared with its class, frame, batch and so on
+    priors: list[str]  # signs of how common it is
+    gloss: list[str]
+
+
+def stem(word: str) -> str:
+    return word.rpartition("#")[2][:_STEM_LETTERS]
+
+
+def bare_sense(id: str, labels: Iterable[str]) -> Sense:
+    """One of which the graph tells nothing but its roles."""
+    return Sense(id, {label: RoleEntry([], [], [], []) for label in sorted(labels)}, [], [], [])
+
+
+def senses_of(lexicon: Predicates, prefix: str, borrow: bool) -> dict[str, Sense]:
+    keys = (key for key in lexicon.rolesets if prefix_of(key) == prefix and "~" not in key)
+    return {id_of(key): _sense(lexicon, key, borrow) for key in keys}
+
+
+def _sense(lexicon: Predicates, key: str, borrow: bool) -> Sense:
+    facts = lexicon.facts.get(key, {})
+    names = {name_of(role) for role in facts.get("role", ())}
+    labels = sorted((name for name in names if re.fullmatch(r"ARG(\d+|A)", name)), key=natural_order)
+    if not borrow:
+        return bare_sense(id_of(key), labels)
+    traits = _kin(lexicon, key)
+    for english in facts.get("english", ()):
+        traits += [english, *_kin(lexicon, english)]
+    examples = lexicon.examples.get(key, [])
+    priors = [f"{kind}={value}" for kind in ("flag", "used") for value in facts.get(kind, ())]
+    priors += [f"has={kind}" for kind in ("class", "frame", "batch", "copy") if kind in facts]
+    priors.append(f"examples={len(examples).bit_length()}")
+    texts = [text for kind in ("gloss", "native", "note") for text in facts.get(kind, ())]
+    roles = {label: _role(lexicon, key, label) for label in labels}
+    return Sense(id_of(key), roles, sorted(set(traits)), priors, sorted(set(_words(texts))))
+
+
+def _kin(lexicon: Predicates, key: str) -> list[str]:
+    facts = lexicon.facts.get(key, {})
+    kin = [
+        value for kind in ("frame", "metaframe", "batch", "copy", "topic") for value in facts.get(kind, ())
+    ]
+    return kin + [re.sub(r"(-\d[\d.]*)-.*", r"\1", name) for name in facts.get("class", ())]
+
+
+def _role(lexicon: Predicates, roleset: str, label: str) -> RoleEntry:
+    key = role_key(roleset, label)
+    facts, group = lexicon.facts.get(key, {}), lexicon.facts.get(roleset, {})
+    traits = [f"{name}.{label}" for kind in ("batch", "copy") for name in group.get(kind, ())]
+    cues: Counter[str] = Counter()
+    fillers: set[str] = set()
+    for source in (key, *facts.get("counterpart", ())):
+        traits += _role_traits(lexicon, source) + ([source] if source != key else [])
+        for example in lexicon.examples.get(source.rpartition(".")[0], ()):
+            for span in example:
+                if span.label == name_of(source):
+                    cues[_cue(span, example)] += 1
+                    fillers.update(map(stem, _words([span.text])[:6]) if source == key else ())
+    for text in facts.get("native", ()):
+        cues.update(
+            {_CASES[ending]: cues.total() + 1 for ending in _FINNISH_PRONOUN.findall(text.lower())[:1]}
+        )
+    traits += [f"cue={cue}" for cue, _ in cues.most_common(2)]
+    texts = [*facts.get("gloss", ()), *facts.get("native", ())]
+    gloss = {stem(word) for text in texts for word in _words([text])[:4]}
+    gloss |= {f"-{words[0][-2:]}" for text in texts if (words := _words([text]))}
+    gloss |= {f"first={words[0]}" for text in texts if (words := _WORD.findall(text.lower()))}
+    gloss |= {f"last={text[-3:]}" for text in facts.get("native", ())}
+    return RoleEntry(
+        sorted(set(traits)), sorted(gloss), [cue for cue, _ in cues.most_common()], sorted(fillers)
+    )
+
+
+def _role_traits(lexicon: Predicates, key: str) -> list[str]:
+    facts = lexicon.facts.get(key, {})
+    traits = [f"tag={tag}" for tag in facts.get("tag", ())] + facts.get("metarole", [])
+    for kind in ("thematic", "element"):
+        traits += [trait for role in facts.get(kind, ())[:3] for trait in (role, f"{kind}={name_of(role)}")]
+    return traits
+
+
+def _cue(span: ExampleSpan, example: list[ExampleSpan]) -> str:
+    first = span.text.lower().partition(" ")[0]
+    if first in _LEADS:
+        return first
+    predicate = next((other.start for other in example if other.label == "rel"), -1)
+    return "before" if span.start < predicate else "after"
+
+
+def _words(texts: Iterable[str]) -> list[str]:
+    return [word for text in texts for word in _WORD.findall(text.lower()) if word not in _EMPTY]
+
+
+def aliases_of(lexicon: Predicates, prefix: str) -> dict[str, list[tuple[str, str, str]]]:
+    """By each word that may head it: an alias's roleset, part of speech and other words."""
+    index = defaultdict(set)
+    for key, phrase, pos in lexicon.aliases:
+        if prefix_of(key) != prefix or "~" in key or "amr-umr" in lexicon.facts.get(key, {}).get("flag", ()):
+            continue
+        words = [word for word in phrase.lower().split() if word not in ("a", "an", "the")]
+        if pos == "l" and len(words) > 1:
+            # In `make a decision` the roleset is the noun's, and the verb is only marked as light.
+            index[words[-1]].add((id_of(key), "n", ""))
+            index[words[0]].add((f"{words[0]}.LV", "l", words[-1]))
+            continue
+        for position, word in enumerate(words):
+            if len(words) == 1 or word not in _LEADS:
+                index[word].add((id_of(key), pos, " ".join(words[:position] + words[position + 1 :])))
+    return {word: sorted(entries) for word, entries in index.items()}

@@ -1,0 +1,162 @@
+"""Learning a model from annotated sentences and the graph."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from lexgraph.annotations.conllu import Layout, Proposition, Sentence
+from lexgraph.annotations.labels import Label
+from lexgraph.errors import GraphError
+from lexgraph.graph.predicates import Predicates
+from lexgraph.keys import SOURCE_OF, id_of
+from lexgraph.label import candidates
+from lexgraph.label.argument_features import Argument, add_argument, add_modifier, add_roles
+from lexgraph.label.arguments import arguments_of, conjuncts
+from lexgraph.label.candidates import LETTER_OF_TAG
+from lexgraph.label.linear import Linear, Rows, fit_classes, fit_ranking
+from lexgraph.label.model import Conventions, Model
+from lexgraph.label.predicate_features import add_predicate, add_senses
+from lexgraph.label.senses import Sense, aliases_of, bare_sense, senses_of
+from lexgraph.label.syntax import Predicate, Words
+from lexgraph.label.trees import Tree
+from lexgraph.label.triggers import given_trigger, is_new_idiom, possible_triggers
+
+_YES, _NO = 0, 1  # the classes of a stage that gives one score
+_STRENGTH = {"predicate": 0.5, "sense": 2.0, "argument": 0.5, "role": 0.5, "modifier": 1.0, "prefix": 1.0}
+
+Annotated = list[tuple[Words, list[Proposition]]]
+
+
+def train(sentences: Sequence[Sentence], lexicon: Predicates, borrow: bool = True, seed: int = 0) -> Model:
+    layout: Layout = next(sentence.layout for sentence in sentences if sentence.propositions)
+    prefix = "fi" if layout == "finnish" else "pb"
+    senses = senses_of(lexicon, prefix, borrow)
+    if not senses:
+        raise GraphError(
+            f"the graph was built without {SOURCE_OF[prefix]}; run `lexgraph build` with that source"
+        )
+    # The corpora name rolesets as PropBank 3.1 did, and a model as the graph does.
+    renamed = {id: id_of(key) for id, key in lexicon.renamed.items() if id not in senses}
+    corpus = [(Words(Tree(each)), [_current(p, renamed) for p in each.propositions]) for each in sentences]
+    for words, propositions in corpus:
+        words.predicates.update(proposition.predicate for proposition in propositions)
+    senses |= _own_senses(corpus, senses)
+    aliases = aliases_of(lexicon, prefix)
+    _add_attested(aliases, corpus)
+    model = Model(_conventions(corpus, layout, prefix, borrow), senses, aliases, {})
+    model.stages["predicate"] = _fit_predicates(model, corpus, seed)
+    model.stages["sense"] = _fit_senses(model, corpus, seed)
+    model.stages.update(_fit_arguments(model, corpus, seed))
+    return model
+
+
+def _current(proposition: Proposition, renamed: dict[str, str]) -> Proposition:
+    return proposition._replace(roleset=renamed.get(proposition.roleset, proposition.roleset))
+
+
+def _own_senses(corpus: Annotated, known: dict[str, Sense]) -> dict[str, Sense]:
+    """Those that the lexicon lacks, such as `have.LV`, with the roles that the corpus gives them."""
+    roles: dict[str, set[str]] = defaultdict(set)
+    for _, propositions in corpus:
+        for _, id, arguments, _ in propositions:
+            if id not in known:
+                roles[id].update(label.role for _, label in arguments if label.is_numbered)
+    return {id: bare_sense(id, labels) for id, labels in roles.items()}
+
+
+def _add_attested(aliases: dict[str, list[tuple[str, str, str]]], corpus: Annotated) -> None:
+    """A word that the corpus gives a roleset is an alias of it, whatever the lexicon says."""
+    for words, propositions in corpus:
+        tree = words.tree
+        for word, id, _, _ in propositions:
+            if id not in candidates.rolesets(tree, word, aliases):
+                pos = LETTER_OF_TAG.get(tree.tags[word], "x")
+                aliases.setdefault(tree.lemmas[word].replace("#", ""), []).append((id, pos, ""))
+
+
+def _conventions(corpus: Annotated, layout: Layout, prefix: str, borrow: bool) -> Conventions:
+    tried: Counter[str] = Counter()
+    hits: Counter[str] = Counter()
+    repeated: Counter[bool] = Counter()
+    labels: set[Label] = set()
+    seen: Counter[str] = Counter()
+    for words, propositions in corpus:
+        for predicate, id, arguments, _ in propositions:
+            gold = dict(arguments)
+            labels.update(gold.values())
+            seen[id] += 1
+            for word, _, path in candidates.arguments(words.tree, predicate):
+                tried[path] += 1
+                hits[path] += word in gold
+            repeated.update(
+                gold.get(o) == label for w, label in arguments for o in conjuncts(words.tree, w, predicate)
+            )
+    return Conventions(
+        layout,
+        prefix,
+        borrow,
+        spreads=repeated[True] > repeated[False],
+        idle_paths=sorted(path for path, count in tried.items() if hits[path] < count / 200 and count > 5),
+        seen=dict(seen),
+        modifiers=sorted({label.role for label in labels if not label.is_numbered}) or ["ARGM-ADV"],
+        prefixes=sorted({"", *(label.prefix for label in labels)}),
+    )
+
+
+def _fit_predicates(model: Model, corpus: Annotated, seed: int) -> Linear:
+    rows, targets = Rows(), []
+    for words, _ in corpus:
+        for trigger in possible_triggers(model, words):
+            add_predicate(rows, *trigger)
+            targets.append(_YES if trigger.predicate.word in words.predicates else _NO)
+    return fit_classes(rows, targets, 1, _STRENGTH["predicate"], seed)
+
+
+def _fit_senses(model: Model, corpus: Annotated, seed: int) -> Linear:
+    rows, pairs = Rows(), []
+    for words, propositions in corpus:
+        for word, gold, _, _ in propositions:
+            predicate, found = given_trigger(model, words, word)
+            options = [option for option in found if not is_new_idiom(model, *option)]
+            if len(options) > 1:
+                pairs += _pairs(len(rows), len(options), [sense.id for sense, _ in options].index(gold))
+                add_senses(rows, predicate, options)
+    return fit_ranking(rows, pairs, _STRENGTH["sense"], seed)
+
+
+def _pairs(first_row: int, count: int, right: int) -> list[tuple[int, int]]:
+    return [(first_row + right, first_row + wrong) for wrong in range(count) if wrong != right]
+
+
+def _candidates(model: Model, corpus: Annotated) -> Iterator[tuple[Argument, Label | None]]:
+    idle, borrows = frozenset(model.conventions.idle_paths), model.conventions.borrows
+    for words, propositions in corpus:
+        senses = {proposition.predicate: model.senses[proposition.roleset] for proposition in propositions}
+        for word, _, arguments, _ in propositions:
+            gold = dict(arguments)
+            for argument in arguments_of(Predicate(words, word), senses, idle, borrows):
+                yield argument, gold.get(argument.candidate.word)
+
+
+def _fit_arguments(model: Model, corpus: Annotated, seed: int) -> Iterator[tuple[str, Linear]]:
+    conventions = model.conventions
+    rows = {stage: Rows() for stage in ("argument", "modifier", "prefix", "role")}
+    targets: dict[str, list[int]] = defaultdict(list)
+    pairs: list[tuple[int, int]] = []
+    for argument, label in _candidates(model, corpus):
+        add_argument(rows["argument"], argument)
+        targets["argument"].append(_YES if label else _NO)
+        roles = list(argument.sense.roles)
+        if label is None or (label.is_numbered and label.role not in roles):
+            continue
+        add_modifier(rows["prefix"], argument)
+        targets["prefix"].append(conventions.prefixes.index(label.prefix))
+        if not label.is_numbered:
+            add_modifier(rows["modifier"], argument)
+            targets["modifier"].append(conventions.modifiers.index(label.role))
+        right = roles.index(label.role) if label.is_numbered else len(roles)
+        pairs += _pairs(len(rows["role"]), len(roles) + 1, right)
+        add_roles(rows["role"], argument)
+    for stage in ("argument", "modifier", "prefix"):
+        classes = conventions.classes[stage]
+        yield stage, fit_classes(rows.pop(stage), targets[stage], classes, _STRENGTH[stage], seed)
+    yield "role", fit_ranking(rows.pop("role"), pairs, _STRENGTH["role"], seed)
