@@ -51,6 +51,12 @@ def serve(
     pages.prepare()
     site = Site(place("graph"), place("workspace"), editable=edit, limits=Limits(**limits))
     app = create_app(site, [host, *hosts], [origin.rstrip("/") for origin in origins])
+
+    class Server(uvicorn.Server):
+        async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+            site.stop_queries()
+            await super().shutdown(sockets)
+
     with _listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
         if edit and not ip_address(address).is_loopback:
@@ -61,11 +67,11 @@ def serve(
             app,
             log_level="warning",
             server_header=False,
-            timeout_graceful_shutdown=1,
+            timeout_graceful_shutdown=5,
             h11_max_incomplete_event_size=int(4 * 1024 * site.limits.query_kb) + 2**16,  # for a long GET
         )
         with suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run([listener])
+            Server(config).run([listener])
 
 
 def _listen(host: str, port: int) -> socket.socket:

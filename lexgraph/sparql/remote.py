@@ -22,10 +22,9 @@ from lexgraph.store import FORMAT_VERSION
 
 # The named graph that says which other holds a whole publication.
 REGISTER = "<https://w3id.org/lexgraph/publications>"
-PUBLISHED = f"SELECT ?dataset ?graph WHERE {{ GRAPH {REGISTER} {{ ?dataset {LG.publishedAs} ?graph }} }}"
 SOLUTIONS = "application/sparql-results+json, application/sparql-results+xml;q=0.9"
-TIMEOUT_SECONDS = 300
 
+_TIMEOUT_SECONDS = 300
 _TRIPLES = "application/n-triples, text/turtle;q=0.9, application/rdf+xml;q=0.8"
 _LONGEST_GET = 1500
 _VIRTUOSO_ASK = b"?__ASK_RETVAL\n"
@@ -54,8 +53,14 @@ class Remote(Connection):
             self._base()
 
     def _publication(self) -> tuple[str | None, str | None]:
-        solutions = _parsed(self._lines(PUBLISHED, in_graph=False)[0])
-        graphs = {dataset.value: graph.value for dataset, graph in cast(QuerySolutions, solutions)}
+        query = f"SELECT ?dataset ?state ?graph WHERE {{ GRAPH {REGISTER} {{ ?dataset ?state ?graph }} }}"
+        entries = list(cast(QuerySolutions, _parsed(self._lines(query, in_graph=False)[0])))
+        graphs = {
+            dataset.value: graph.value for dataset, state, graph in entries if str(state) == LG.publishedAs
+        }
+        # Where the default graph is the union of all, half of a first publication would answer there.
+        if entries and not graphs:
+            raise GraphError(f"{self.url} holds no whole graph yet: `lexgraph publish` has not finished")
         if self._dataset:
             return self._dataset, graphs.get(self._dataset)
         if len(graphs) > 1:
@@ -121,7 +126,7 @@ class Remote(Connection):
         client.queryString = text
         client.setOnlyConneg(True)
         client.addCustomHttpHeader("Accept", accept)
-        client.setTimeout(TIMEOUT_SECONDS)
+        client.setTimeout(_TIMEOUT_SECONDS)
         for name, value in self._parameters:
             client.addParameter(name, value)
         if len(text) > _LONGEST_GET:

@@ -23,7 +23,7 @@ from lexgraph.web.site import Site
 Fields = ImmutableMultiDict[str, str]
 
 # The protocol has 400 for a query that is at fault, and 500 for one that the service refuses to finish.
-_STATUS_OF_LIMIT = {"length": 413, "busy": 503}
+_STATUS_OF_LIMIT = {"length": 413, "busy": 503, "cancelled": 503}
 _READ_ONLY = "updates are refused: the graph is read-only, and only `lexgraph build` changes it"
 _VARY = {"Vary": "Accept"}
 

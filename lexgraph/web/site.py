@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import TypeVar, cast
+from weakref import WeakSet
 
 import anyio
 from starlette.requests import Request
@@ -36,20 +37,21 @@ class Site:
         self.editable = editable
         self.limits = limits or Limits()
         self._graph = self._open()
-        self._switching = threading.Lock()
+        self._lock = threading.Lock()
+        self._signals: WeakSet[threading.Event] = WeakSet()
         # Threads of their own, so that slow queries leave the pages theirs.
         self._query_threads = anyio.CapacityLimiter(MAX_WAITING)
 
     def graph(self) -> Graph:
         """The current build. Take it once for a request, and the request sees one build throughout."""
-        with self._switching, suppress(GraphError):  # the last good build goes on answering
+        with self._lock, suppress(GraphError):  # the last good build goes on answering
             if not cast(Embedded, self._graph.connection).build.is_current():
                 self._graph = self._open()
         return self._graph
 
     def query(self, name_or_text: str, values: Mapping[str, object] | None = None) -> Result:
         """Run it under the limits. This blocks, so it is for handlers that are not `async`."""
-        return run(self.graph().connection, name_or_text, values or {}, self.limits)
+        return run(self.graph().connection, name_or_text, values or {}, self.limits, self._new_signal())
 
     async def query_for(
         self, request: Request, name_or_text: str, values: Mapping[str, object] | None = None
@@ -69,12 +71,23 @@ class Site:
 
         if not self._query_threads.available_tokens:
             raise LimitError("busy", self.limits)
-        gone, listener = threading.Event(), asyncio.create_task(notice())
+        gone, listener = self._new_signal(), asyncio.create_task(notice())
         try:
             return await anyio.to_thread.run_sync(work, gone, limiter=self._query_threads)
         finally:
             gone.set()
             listener.cancel()
+
+    def stop_queries(self) -> None:
+        with self._lock:
+            for signal in self._signals:
+                signal.set()
+
+    def _new_signal(self) -> threading.Event:
+        """Setting it stops the query that it is given to."""
+        with self._lock:
+            self._signals.add(signal := threading.Event())
+        return signal
 
     def _open(self) -> Graph:
         return Graph(Embedded(self.graph_folder), self.workspace)

@@ -210,6 +210,14 @@ def test_a_runaway_holds_nobody_up_and_ends_when_its_client_leaves(server, clien
     assert psutil.wait_procs([child], timeout=30)[1] == []
 
 
+def test_stopping_the_server_stops_its_queries(sample_graph_folder, runaway, busy_child, capsys):
+    with ThreadPoolExecutor(1) as pool, serving("--graph", sample_graph_folder) as server:
+        pending = pool.submit(httpx.post, server.url, data={"query": runaway}, timeout=60, trust_env=False)
+        child = busy_child(server.process)
+    assert (pending.result().status_code, child.is_running()) == (503, False)
+    assert capsys.readouterr().err == ""
+
+
 def test_a_rebuild_is_picked_up_even_with_another_base(tmp_path, sample_sources):
     def build(base):
         source = {"propbank": sample_sources["propbank"]}

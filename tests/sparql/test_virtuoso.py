@@ -11,6 +11,7 @@ from lexgraph.errors import GraphError, QueryError, UnknownIdError
 from lexgraph.export.selection import distinct_chunks
 from lexgraph.sparql.catalogue import catalogue
 from lexgraph.sparql.publishing import publish
+from lexgraph.sparql.remote import REGISTER
 from lexgraph.sparql.writable import WritableStore
 
 pytestmark = pytest.mark.skipif(
@@ -122,6 +123,21 @@ def test_an_interrupted_publication_leaves_the_last_one_answering(url, sample_gr
     second = put(url, sample_graph)
     assert publications(url) == [second] != [first]
     assert list(reader.query(count)) == list(sample_graph.query(count))
+
+
+def test_half_of_a_first_publication_does_not_answer(url, sample_graph):
+    WritableStore(url).drop(REGISTER[1:-1])
+    for graph in publications(url):
+        WritableStore(url).drop(graph)
+
+    def unfinished():
+        yield from list(distinct_chunks(sample_graph.build, sample_graph.build.parts))[1:]
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        put(url, sample_graph, unfinished())
+    with pytest.raises(GraphError, match="has not finished"):
+        lexgraph.open(url)
 
 
 def test_of_two_publications_at_once_the_later_wins(url, sample_graph):
