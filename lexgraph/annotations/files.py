@@ -31,7 +31,7 @@ _FORMAT_OF_ROOT: dict[str, Format] = {
 }
 _FORMAT_OF_LINE: tuple[tuple[re.Pattern[str], Format], ...] = (
     (re.compile(r"\d+(-\d+)?(\t[^\t]*){7}"), "conllu"),
-    (re.compile(r"\s*\S+\s+\d+\s+\d+\s.*\s\d+:\d+-"), "standoff"),
+    (re.compile(r"\s*\S+\s+\d+\s+\d+\s.*\s\d+:\d[\d:*,;]*-"), "standoff"),
     (re.compile(r"\s*\("), "brackets"),
 )
 

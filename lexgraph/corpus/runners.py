@@ -81,7 +81,7 @@ def _cluster(address: str) -> Iterator[Runner]:
     def run(function: Callable[[Any], Any], tasks: Sequence[Any]) -> Iterator[Any]:
         # Dask would take a task's tuples and lists for parts of its own graph.
         futures = [client.submit(_Call(function, task), pure=False) for task in tasks]
-        for future in distributed.as_completed(futures):
+        for future in distributed.as_completed(futures, loop=client.loop):
             if future.status == "cancelled":
                 raise LexgraphError(f"lost the Dask scheduler at {address}; {_RESUME}")
             yield future.result()

@@ -1,0 +1,179 @@
+"""Adding is atomic and resumable, counts nothing twice, and gives one result wherever it runs."""
+
+import gzip
+import json
+import subprocess
+import sys
+import time
+import zipfile
+
+import psutil
+import pytest
+
+from lexgraph.errors import InputError, LexgraphError
+
+SEGMENTS, SENTENCES = 6, 3000
+
+
+@pytest.fixture(scope="module")
+def segments(tmp_path_factory, data):
+    """Each is just large enough to be a segment of its own."""
+    folder, text = tmp_path_factory.mktemp("segments"), (data / "rollenwechsel.xml").read_text()
+    for number in range(SEGMENTS):
+        (folder / f"{number}.xml").write_text(
+            text.replace("Aino", f"A{number}").replace("aino", f"a{number}") * SENTENCES
+        )
+    return folder
+
+
+def assert_whole(corpora):
+    assert corpora["rw"].totals == (SEGMENTS, SEGMENTS * SENTENCES, 4 * SEGMENTS * SENTENCES, 0)
+    assert corpora.profile("buy.01").roles[2].fillers == [(f"a{n}", "en", SENTENCES) for n in range(SEGMENTS)]
+
+
+def start_adding(corpora, *arguments):
+    command = [sys.executable, "-m", "lexgraph", "corpus", "add", "rw", "--workspace", corpora.workspace]
+    return subprocess.Popen([*command, *arguments], stdout=subprocess.DEVNULL)
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+    return result
+
+
+def in_segments(corpora, pattern):
+    return list((corpora.workspace / "corpora/rw/segments").glob(pattern))
+
+
+def test_the_same_content_counts_once_however_it_is_packed(empty, data, tmp_path):
+    content = (data / "english.conllu").read_bytes()
+    (tmp_path / "copy.conllu.gz").write_bytes(gzip.compress(content))
+    with zipfile.ZipFile(tmp_path / "copy.zip", "w") as archive:
+        archive.writestr("top/windows.conllu", b"\xef\xbb\xbf" + content.replace(b"\n", b"\r\n"))
+        archive.writestr("top/README.md", "Not annotation.")
+    first = empty.add("x", tmp_path / "copy.zip", tmp_path / "copy.conllu.gz")
+    again = empty.add("x", data / "english.conllu", data / "finnish.conllu")
+    assert (first.totals.instances, first.known_files, again.totals.instances, again.known_files) == (
+        6,
+        1,
+        1,
+        1,
+    )
+    assert (empty.profile("buy.01").instances, empty.profile("ostaa.1").instances) == (2, 1)
+
+
+def test_a_changed_file_or_other_options_need_replace(empty, data, tmp_path):
+    path = tmp_path / "x.conllu"
+    path.write_text((data / "english.conllu").read_text())
+    empty.add("x", path)
+    with pytest.raises(InputError, match="other trees, release or language"):
+        empty.add("x", path, release="3.4")
+    path.write_text(path.read_text().replace("sell.01", "buy.01"))
+    with pytest.raises(InputError, match="has changed.*--replace"):
+        empty.add("x", path)
+    empty.add("x", path, replace=True)
+    assert (empty["x"].totals.instances, empty.profile("buy.01").instances) == (6, 3)
+    assert len(list(empty["x"].folder.rglob("*.parquet"))) == 2
+
+
+@pytest.mark.parametrize("replace", [False, True])
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("cut.conllu.gz", gzip.compress(b"# text\n" * 999)[:-9], "cannot be read"),
+        ("cut.xml", b"<s>\n<predicate><governor>", "ill-formed XML"),
+        ("latin.conllu", b"#\n# \xe4\n", ":2: not UTF-8"),
+        ("notes.txt", b"Not annotation.", "is not stand-off"),
+    ],
+)
+def test_a_failed_add_changes_nothing(empty, data, tmp_path, name, content, cause, replace):
+    before = empty.add("x", data / "english.conllu").corpus
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(InputError, match=cause):
+        empty.add("x", data / "finnish.conllu", tmp_path / name, replace=replace)
+    assert (empty["x"], empty.profile("buy.01").instances) == (before, 2)
+
+
+def test_text_without_predicates_makes_no_corpus(empty, tmp_path):
+    (tmp_path / "plain.conllu").write_text("1\tHi\thi\tINTJ\tUH\t_\t0\troot\t_\t_\n")
+    with pytest.raises(InputError, match="holds no predicates"):
+        empty.add("x", tmp_path / "plain.conllu")
+    assert not list(empty)
+
+
+@pytest.mark.parametrize("name", ["..", "../x", "", "a/b", ".hidden", "a b"])
+def test_a_name_cannot_leave_the_workspace(empty, data, name):
+    for call in (lambda: empty.add(name, data / "english.conllu"), lambda: empty.remove(name)):
+        with pytest.raises(LexgraphError, match="cannot name a corpus"):
+            call()
+
+
+def test_a_later_format_is_refused_and_any_corpus_can_be_removed(empty, data):
+    manifest = empty.add("x", data / "english.conllu").corpus.folder / "corpus.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 99}))
+    with pytest.raises(InputError, match="later lexgraph"):
+        empty.profile("buy.01")
+    empty.remove("x")
+    assert empty.profile("buy.01").instances == 0
+    with pytest.raises(LexgraphError, match="no corpus is called"):
+        empty.remove("x")
+
+
+def test_a_killed_add_leaves_no_corpus_and_no_workers_and_resumes(empty, segments):
+    adding = start_adding(empty, segments, "--jobs", "2")
+    wait_for(lambda: in_segments(empty, "*.json"))
+    workers = psutil.Process(adding.pid).children()
+    adding.kill()
+    adding.wait()
+    wait_for(lambda: not any(map(is_alive, workers)))
+    assert not list(empty)
+    assert empty.add("rw", segments, jobs=1).resumed_segments > 0
+    assert_whole(empty)
+    assert len(in_segments(empty, "*")) == 3 * SEGMENTS
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def test_a_cluster_gives_the_same_result_when_a_worker_is_killed(empty, segments, tmp_path):
+    distributed = pytest.importorskip("distributed")
+    dask, contact = [sys.executable, "-m", "dask"], tmp_path / "scheduler.json"
+    shared = [
+        "--host",
+        "127.0.0.1",
+        "--no-dashboard",
+        "--dashboard-address",
+        "127.0.0.1:0",
+        "--scheduler-file",
+        contact,
+    ]
+    worker = [*dask, "worker", *shared, "--nthreads", "1", "--no-nanny", "--local-directory", tmp_path]
+    commands = [[*dask, "scheduler", "--port", "0", *shared], worker, worker]
+    cluster = [subprocess.Popen(command, stderr=subprocess.DEVNULL) for command in commands]
+    try:
+        address = json.loads(wait_for(lambda: contact.exists() and contact.read_text()))["address"]
+        with distributed.Client(address) as client:
+            client.wait_for_workers(2, timeout=120)
+        cluster.append(adding := start_adding(empty, segments, "--scheduler", address))
+        victim = psutil.Process(cluster[1].pid)
+        wait_for(lambda: adding.poll() or any(file.path.endswith(".part") for file in victim.open_files()))
+        victim.kill()
+        assert adding.wait(120) == 0
+    finally:
+        for process in cluster:
+            process.kill()
+            process.wait()
+    assert_whole(empty)
+
+
+def test_a_missing_extra_is_named(empty, data, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(LexgraphError, match=r"lexgraph\[cluster\]"):
+        empty.add("x", data / "english.conllu", scheduler="unused")

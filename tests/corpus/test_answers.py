@@ -1,0 +1,175 @@
+import json
+import math
+from collections import Counter
+
+import pyarrow.parquet as pq
+import pytest
+
+import lexgraph
+from lexgraph.corpus.api import Corpora
+from lexgraph.corpus.patterns import Pattern, alternations
+from lexgraph.errors import LexgraphError, UnknownIdError
+
+
+def role(profile, name):
+    return next(usage for usage in profile.roles if usage.role == name)
+
+
+def test_a_profile_adds_up_every_corpus(corpora):
+    profile = corpora.profile("buy.01")
+    assert (profile.instances, profile.guessed, profile.senses) == (4, 1, [("buy.01", 3)])
+    assert dict(profile.patterns) == {
+        "ARG0 V ARG1 ARG2[from]": 2,
+        "ARG0 V ARG1": 1,
+        "ARG1 V-passive ARG2[from]": 1,
+    }
+    assert role(profile, "ARG1").fillers[0] == ("canoe", "en", 2)  # one was `canoes`
+    assert role(profile, "ARG2").prepositions == [("from", 3)]
+    assert [filler.word for filler in role(profile, "ARG0").fillers] == ["aino", "we"]
+    assert corpora.profile("buy.01", "en,old").corpora == [("en", 2), ("old", 1)]
+
+
+def test_finnish_roles_have_cases(corpora):
+    profile = corpora.profile("ostaa.1")
+    assert (profile.patterns, role(profile, "ARG2").cases) == ([("ARG0 V ARG1 ARG2[Abl]", 1)], [("Abl", 1)])
+
+
+def test_the_boat_that_is_moved_and_moves_alternates(corpora):
+    assert corpora.profile("move.01").alternations == [
+        ("causative-inchoative", ("ARG0 V ARG1", 1), ("ARG1 V", 1))
+    ]
+
+
+def test_the_dative_and_locative_alternations():
+    def kinds(*patterns):
+        return {found.kind for found in alternations(Counter(Pattern(("A",), "V", *p) for p in patterns))}
+
+    assert kinds((("C", "B"), ()), (("B",), (("C", "to"),))) == {"dative"}
+    assert kinds((("B",), (("C", "on"),)), (("C",), (("B", "with"),))) == {"object choice"}
+
+
+def test_a_metaframe_gathers_everything_bought(corpora):
+    profile = corpora.profile("fn.Commercial_transaction")
+    goods = role(profile, "Goods")
+    assert {"canoe", "bread", "soutuvene", "flour"} <= {filler.word for filler in goods.fillers}
+    assert {"buy.01", "sell.01", "ostaa.1"} <= dict(profile.senses).keys()
+
+
+def test_a_class_uses_its_thematic_roles(corpora):
+    assert role(corpora.profile("get-13.5.1", "en"), "Source").fillers == [("baker", "en", 1)]
+
+
+def test_old_ids_and_numbers_are_migrated(corpora, empty, tmp_path):
+    assert corpora.senses("look_up") == [("look_up.05", 1)]
+    assert corpora.unresolved("old") == {("sense-unassigned", "eat.XX"): 1}
+    assert corpora.profile("eat.XX").instances == 1
+    (tmp_path / "x.prop").write_text("a.parse 0 1 gold payment payment.01 ----- 1:0-rel 2:1-ARG1 3:1-ARG5\n")
+    empty.add("x", tmp_path / "x.prop", release="2.1.5")
+    assert [usage.role for usage in empty.profile("pay.01").roles] == ["ARG2", "ARG5@2.1.5"]
+
+
+def test_without_a_graph_ids_stand_as_labelled(corpora):
+    bare = Corpora(corpora.workspace)
+    assert bare.profile("look.05").instances == 1
+    assert bare.stats("en")[0].amr_subset is None
+    with pytest.raises(UnknownIdError, match="lexgraph build"):
+        bare.profile("get-13.5.1")
+
+
+def test_a_concordance_is_filtered_by_role_and_filler(corpora):
+    lines = corpora.concordance("buy.01", role="arg1", filler="Canoe")
+    assert [(line.left, line.predicate) for line in lines] == [
+        ("Aino", "bought"),
+        ("The old canoes were", "bought"),
+    ]
+    assert corpora.concordance("buy.01", "rw")[0].right == "a boat/car from Aino … very cheaply"
+    assert corpora.concordance("buy.01", filler="x' OR '1'='1") == []
+
+
+def test_statistics(corpora):
+    [stats] = corpora.stats("en", against="old", at_least=[1, 2])
+    assert (stats.predicates, stats.parts_of_speech) == (6, [("verb", 6)])
+    assert stats.attested_elsewhere == {1: 0.5, 2: 0}
+    assert stats.dependents == pytest.approx((13, 10 / 13, 12 / 13))
+
+
+def test_comparing_files_and_corpora_gives_both_scores(corpora, data, tmp_path):
+    other = tmp_path / "other.conllu"
+    other.write_text(
+        (data / "english.conllu").read_text().replace("sell.01", "pay.01").replace("ARGM-TMP", "ARGM-LOC")
+    )
+    comparison = corpora.compare("en", other)
+    assert (comparison.scores["conll2009"][:3], comparison.scores["strict"][:3]) == (
+        (18, 20, 20),
+        (16, 20, 20),
+    )
+    assert [found[2:] for found in comparison.disagreements] == [
+        ("sell", "sense", "", "sell.01", "pay.01"),
+        ("move", "argument", "4 today", "ARGM-TMP", "ARGM-LOC"),
+    ]
+    assert corpora.compare("old", data / "prop.txt").scores["strict"].f1 == 1
+    with pytest.raises(LexgraphError, match="different texts"):
+        corpora.compare("en", "fi")
+
+
+def test_the_tensor_has_counts_and_mutual_information(corpora, tmp_path):
+    assert corpora.tensor(tmp_path / "t.parquet", "en", "pmi") == 12
+    cells = {
+        (c["verb"], c["role"], c["filler"]): c for c in pq.read_table(tmp_path / "t.parquet").to_pylist()
+    }
+    assert cells["move", "ARG1", "boat"]["count"] == 2
+    assert cells["move", "ARG1", "boat"]["pmi"] == pytest.approx(math.log2(2 * 13 * 13 / (4 * 6 * 2)))
+
+
+def test_fit_generalises_through_wordnet_and_metaframes(corpora):
+    def fit(*words):
+        return corpora.fit(*words).score
+
+    assert fit("eat", "ARG1", "food") > fit("eat", "ARG1", "canoe")
+    assert fit("pay", "agent", "buyer") > fit("pay", "agent", "bread")  # no corpus has `pay`
+    assert fit("Bought", "patient", "canoes") == fit("buy.01", "A1", "canoe")
+    assert corpora.fit("sell", "buyer", "baker").evidence[0] == "roles: sell.01 ARG2"
+    assert fit("ostaa", "ARG1", "soutuvene") > fit("ostaa", "ARG1", "leipuri")
+    assert [
+        fit("zzz", "ARG1", "boat"),
+        fit("eat", "zzz", "boat"),
+        fit("eat", "ARG1", "zzz"),
+        fit("", "", ""),
+    ] == [None] * 4
+
+
+def test_a_build_stores_summaries_and_exports_hide_the_words(corpora, sample_sources, tmp_path):
+    graph = lexgraph.build(tmp_path / "graph", source=sample_sources, workspace=corpora.workspace)
+    english = graph.usage("buy.01")[0]
+    assert english.profile.roles == corpora.profile("buy.01", "en").roles
+    assert "a canoe from the baker" in [attestation.right for attestation in english.attestations]
+    assert [usage.corpus for usage in graph.usage("look_up.05")] == ["old"]
+    graph.export(tmp_path / "public.nt")
+    graph.export(tmp_path / "named.nt", corpora=["en"])
+    public, named = ((tmp_path / name).read_text("utf-8") for name in ("public.nt", "named.nt"))
+    assert "ARG0 V ARG1 ARG2[from]" in public
+    assert ("zither" in public, "harbour" in public, "zither" in named, "soutuvene" in named) == (
+        False,
+        False,
+        True,
+        False,
+    )
+
+
+def test_the_commands(cli, data, sample_graph_folder, tmp_path):
+    def run(*arguments):
+        result = cli(*arguments, graph=sample_graph_folder, workspace=tmp_path)
+        assert result.returncode == 0, result.stderr
+        return result.stdout
+
+    assert json.loads(run("corpus", "add", "all", data, "--format", "json"))["instances"] == 13
+    assert "causative-inchoative" in run("corpus", "profile", "move.01")
+    assert "[osti]" in run("corpus", "concordance", "ostaa.1")
+    assert "all,predicates,13" in run("corpus", "stats", "--format", "csv")
+    assert (
+        json.loads(run("corpus", "compare", "all", "all", "--format", "json"))["scores"]["strict"]["f1"] == 1
+    )
+    assert json.loads(run("fit", "eat", "patient", "bread", "--format", "json"))["score"] > 0
+    run("corpus", "remove", "all")
+    failed = cli("corpus", "profile", "buy.01", graph=sample_graph_folder, workspace=tmp_path)
+    assert (failed.returncode, failed.stderr.count("\n"), "corpus add" in failed.stderr) == (1, 1, True)

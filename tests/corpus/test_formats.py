@@ -1,0 +1,114 @@
+"""Every format arrives as the one record."""
+
+import pyarrow.parquet as pq
+import pytest
+
+from lexgraph.corpus.records import instances_of
+from lexgraph.errors import InputError
+
+
+def stored(corpora, name):
+    return [
+        instance for path in corpora[name].instance_paths() for instance in instances_of(pq.read_table(path))
+    ]
+
+
+def described(instance):
+    return [(a.role, a.span, a.word, a.rule, a.function, a.marker) for a in instance.arguments]
+
+
+def test_a_dependent_spans_its_subtree_without_the_predicate(corpora):
+    first, *_, relative = stored(corpora, "en")
+    assert (first.roleset, first.release, first.document, first.line) == ("pb:buy.01", "3.1", "harbour", 3)
+    assert described(first)[2] == ("ARG2", "5-7", "baker", "GIVEN", "oblique", "from")
+    assert described(relative)[0] == ("ARG1", "1-2", "zither", "GIVEN", "object", "")
+
+
+def test_finnish_arguments_have_cases_and_whole_lemmas(corpora):
+    [instance] = stored(corpora, "fi")
+    assert (instance.roleset, instance.language) == ("fi:ostaa.1", "fi")
+    assert [(a.word, a.noun_case) for a in instance.arguments][1:] == [
+        ("soutuvene", "Gen"),
+        ("leipuri", "Abl"),
+    ]
+
+
+def test_pointers_resolve_through_chains_and_indexed_traces(corpora):
+    passive, phrasal, fronted, treeless = stored(corpora, "old")
+    assert (passive.release, passive.voice) == ("1.0", "passive")
+    assert described(passive) == [
+        ("ARG1", "1-3", "canoes", "MALT", "subject", ""),
+        ("ARG2", "6-7", "aino", "MALT", "oblique", "from"),
+    ]
+    assert phrasal.text == "She looked up the word"
+    assert described(fronted)[1] == ("ARG1", "1-2", "boat", "MALT", "object", "")
+    assert (treeless.text, treeless.arguments[0].pointer) == ("", "0:1")
+
+
+def test_a_pointer_outside_its_tree_is_a_bad_record(empty, data, tmp_path):
+    lines = tmp_path / "x.prop"
+    lines.write_text(
+        "harbour.mrg 1 1 gold look look.01 ----- 1:0-rel 9:0-ARG1\nharbour.mrg 1 4 word 01 4:0-rel\n"
+    )
+    added = empty.add("x", lines, data / "harbour.mrg")
+    assert (added.totals.instances, stored(empty, "x")[0].roleset) == (1, "nb:word.01")
+    assert "no node 9:0" in added.first_bad_records[0].cause
+
+
+def test_frame_elements_get_heads_by_part_of_speech(corpora):
+    [instance] = stored(corpora, "fn")
+    assert (instance.roleset, instance.lemma, instance.pos) == ("fn:Commerce_buy", "buy", "v")
+    assert described(instance)[1:] == [
+        ("Goods", "3-5", "flour", "LINEAR", "object", ""),
+        ("Seller", "", "", "", "understood", ""),
+    ]
+
+
+def test_a_lexical_unit_file_names_its_frame_once(empty, data, tmp_path):
+    text = (data / "fulltext.xml").read_text().replace(' luName="buy.v" frameName="Commerce_buy"', "")
+    text = text.replace("<fullTextAnnotation", '<lexUnit name="buy.v" frame="Commerce_buy"')
+    (tmp_path / "lu1.xml").write_text(text.replace("/fullTextAnnotation", "/lexUnit"))
+    empty.add("lu", tmp_path / "lu1.xml")
+    assert stored(empty, "lu")[0].roleset == "fn:Commerce_buy"
+
+
+def test_rollenwechsel_keeps_its_rules_and_slashed_words(corpora):
+    [instance] = stored(corpora, "rw")
+    assert (instance.roleset, instance.document, instance.position) == ("pb:buy", "harbour", 2)
+    assert described(instance)[1:] == [
+        ("ARG1", "3-4", "boat/car", "LINEAR", "", ""),
+        ("ARG2", "5-6", "aino", "MALT-SPAN", "", "from"),
+        ("ARGM-MNR", "8-9", "", "FAILED", "", ""),
+    ]
+
+
+@pytest.mark.parametrize("enclosing", [True, False])
+@pytest.mark.parametrize("root", ["{}", '\ufeff<?xml version="1.0"?>\n<all>{}</all>'])
+def test_documents_may_or_may_not_enclose_their_sentences(empty, data, tmp_path, enclosing, root):
+    text = (data / "rollenwechsel.xml").read_text()
+    if not enclosing:
+        text = text.replace("</text>", "").replace('"harbour">', '"harbour"/>')
+    (tmp_path / "s.xml").write_text(root.format(text + text.replace("harbour", "market")), "utf-8")
+    empty.add("rw", tmp_path / "s.xml")
+    assert [(i.document, i.sentence) for i in stored(empty, "rw")] == [("harbour", 1), ("market", 1)]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("we/prp/1", "we"), ('type="A0"', ""), (">buy/VBD/2</gov", "></gov"), ("governor", "verb")],
+)
+def test_a_bad_predicate_is_listed_and_the_rest_kept(empty, data, tmp_path, old, new):
+    text = (data / "rollenwechsel.xml").read_text()
+    (tmp_path / "s.xml").write_text(text + text.replace(old, new))
+    assert empty.add("rw", tmp_path / "s.xml").totals == (1, 1, 4, 1)
+    assert [record.line for record in empty["rw"].bad_records()] == [17]
+
+
+def test_entities_are_never_fetched(empty, data, tmp_path):
+    (tmp_path / "private").write_text("secret")
+    declaration = f'<!DOCTYPE text [<!ENTITY e SYSTEM "{(tmp_path / "private").as_uri()}">]>\n'
+    (tmp_path / "s.xml").write_text(
+        declaration + (data / "rollenwechsel.xml").read_text().replace(">we/", ">&e;/")
+    )
+    with pytest.raises(InputError, match="ill-formed"):
+        empty.add("rw", tmp_path / "s.xml")
