@@ -16,7 +16,7 @@ def error_page(request: Request, error: Exception) -> Response:
     else:
         status = 404 if isinstance(error, UnknownIdError) else 503 if isinstance(error, GraphError) else 400
         message, headers = str(error), {}
-    wanted = request.url.path.rpartition("/")[2] if status == 404 else ""
+    wanted = "".join(request.path_params.values()) if isinstance(error, UnknownIdError) else ""
     response = render(
         request, "error.html", status, title=HTTPStatus(status).phrase, message=message, wanted=wanted[:100]
     )

@@ -9,7 +9,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
-from lexgraph.errors import LexgraphError
+from lexgraph.errors import LexgraphError, UnknownIdError
 from lexgraph.graph import Graph, browse
 from lexgraph.sparql.catalogue import Query, catalogue, read
 from lexgraph.sparql.results import Iri, Result, Row
@@ -66,7 +66,7 @@ def _answer(
     paged = Paged(request, () if result is None else result, _ROWS_A_PAGE)
     error = outcome if isinstance(outcome, LexgraphError) else None
     # An example that this graph lacks is no fault of the request.
-    is_faulty = error is not None and bool(request.query_params)
+    is_faulty = error and not (isinstance(error, UnknownIdError) and values == query.examples)
     return render(
         request,
         "query.html",

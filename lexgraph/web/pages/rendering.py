@@ -1,5 +1,6 @@
 """Templates, and what every one of them can use."""
 
+import gc
 import re
 from collections.abc import Iterable
 from functools import cache
@@ -112,6 +113,13 @@ templates.tests.update(
     in_lexicon=lambda key, prefix: keys.prefix_of(key) == prefix,
     unchanged=lambda pair: pair[0] == pair[1],
 )
+
+
+def prepare() -> None:
+    """Call it before opening a graph: what exists by now is never searched for garbage again."""
+    for name in templates.list_templates():
+        templates.get_template(name)
+    gc.freeze()
 
 
 def graph_of(request: Request) -> Graph:

@@ -1,0 +1,64 @@
+"""Follows the explorer's links, for the tests and the benchmarks."""
+
+import time
+from collections import defaultdict
+from urllib.parse import quote, unquote, urlsplit
+
+from lxml import html
+
+
+def kind_of(address):
+    parts = urlsplit(address)
+    return "csv" if "csv=" in parts.query else parts.path.split("/")[1] or "home"
+
+
+class Crawler:
+    """`client` is an httpx client or Starlette's test client."""
+
+    def __init__(self, client, clock=time.perf_counter):
+        self._client, self._clock = client, clock
+        self.times = defaultdict(dict)  # by kind and address
+        self.linked = {}  # each address that a page links to, with one such page
+        self._anchors = {}  # by address, the ids on its page
+        self._wanted_anchors = {}
+        self._faults = []
+
+    def visit(self, address):
+        if address in self._anchors:
+            return
+        self._anchors[address] = ""
+        start = self._clock()
+        response = self._client.get(address)
+        self.times[kind_of(address)][address] = self._clock() - start
+        if response.status_code != 200:
+            self._faults.append(f"{address}: status {response.status_code}, from {self.linked.get(address)}")
+        elif response.headers["content-type"].startswith("text/html"):
+            self._read(address, html.fromstring(response.text))
+
+    def unvisited(self):
+        """By kind."""
+        found = defaultdict(list)
+        for address in self.linked:
+            if address not in self._anchors:
+                found[kind_of(address)].append(address)
+        return found
+
+    def faults(self):
+        """Errors, and links to a place that a visited page does not have."""
+        return self._faults + [
+            f"{address}#{anchor}: no such place, from {source}"
+            for (address, anchor), source in self._wanted_anchors.items()
+            if address in self._anchors and f"\n{anchor}\n" not in self._anchors[address]
+        ]
+
+    def _read(self, address, page):
+        self._anchors[address] = "\n".join(["", *page.xpath("//@id"), ""])
+        if page.xpath("//*[@style or self::style or self::script[not(@src)]]"):
+            self._faults.append(f"{address}: an inline style or script, which the browser would refuse")
+        for link in set(page.xpath("//@href | //@src", smart_strings=False)):
+            target, _, anchor = link.partition("#")
+            if not urlsplit(target).netloc:
+                target = quote(target, safe="%/:?&=~") or address
+                self.linked.setdefault(target, address)
+                if anchor:
+                    self._wanted_anchors.setdefault((target, unquote(anchor)), address)

@@ -1,0 +1,101 @@
+"""Crawl the explorer for errors and dead links, and time each kind of page.
+
+Every roleset, class and frame page is read. Of the other pages that they lead to, a seeded sample of
+each kind is. Requests go through the whole application in this process, without a socket.
+"""
+
+import argparse
+import random
+import statistics
+import sys
+import time
+
+from starlette.testclient import TestClient
+
+from benchmarks.crawler import Crawler
+from benchmarks.timing import report
+from lexgraph.graph import browse_indexes
+from lexgraph.web.app import create_app
+from lexgraph.web.pages import prepare
+from lexgraph.web.pages.addresses import address, page
+from lexgraph.web.site import Site
+
+MEDIAN_MS, WORST_MS = 50, 300
+LARGEST = ("/class/other_cos-45.4", "/word/take", "/roleset/take.01", "/frame/Self_motion")
+INDEXES = ("/classes", "/frames", "/metaframes", "/coverage")
+# Their time is that of a query, of a download or of the user's corpora: it is shown, and not judged.
+UNJUDGED = {"query", "sparql", "csv", "ontology", "corpus", "usage", "concordance"}
+
+
+def concepts(connection):
+    classes = [entry.key for entry in browse_indexes.classes(connection)]
+    return browse_indexes.rolesets(connection), classes, browse_indexes.frames(connection)
+
+
+def forms(connection, rng, count):
+    """Addresses that forms lead to, and links do not."""
+    _, classes, _ = concepts(connection)
+    for word in rng.choices(connection.words, k=count):
+        yield address("/search", q=word, all=1)
+        yield address("/suggest", q=word[:4])
+        yield address("/compare", left=rng.choice(classes), right=rng.choice(classes))
+
+
+def crawl(crawler, connection, rng, sample, each=None):
+    """`each` limits the rolesets, classes and frames too."""
+
+    def some(addresses, count):
+        return addresses if count is None or count >= len(addresses) else rng.sample(addresses, count)
+
+    for start in ("/", *LARGEST):
+        crawler.visit(start)
+    for keys in concepts(connection):
+        for key in some(keys, each):
+            crawler.visit(page(key))
+    for start in forms(connection, rng, sample):
+        crawler.visit(start)
+    # Twice, for the kinds that only other sampled pages lead to.
+    for _ in range(2):
+        for kind, addresses in sorted(crawler.unvisited().items()):
+            for found in some(sorted(addresses), max(0, sample - len(crawler.times[kind]))):
+                crawler.visit(found)
+    # These kinds have one page, whose data is read at its first request. A spare parameter visits it again.
+    for index in INDEXES:
+        for number in range(4):
+            crawler.visit(f"{index}?again={number}")
+
+
+def report_kind(kind, times):
+    median, slowest = statistics.median(times.values()) * 1000, max(times, key=times.get)
+    worst = times[slowest] * 1000
+    figure = f"median {median:.0f} ms, worst {worst:.0f} ms ({slowest[:60]})"
+    if kind in UNJUDGED:
+        return report(f"{kind}: {len(times):,}", figure)
+    met = median <= MEDIAN_MS and worst <= WORST_MS
+    return report(f"{kind}: {len(times):,}", figure, f"{MEDIAN_MS} and {WORST_MS} ms", met)
+
+
+def main(arguments=None):
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sample", type=int, default=200, help="how many pages of each other kind")
+    parser.add_argument("--each", type=int, help="read only so many rolesets, classes and frames")
+    parser.add_argument("--cpu", action="store_true", help="time by the CPU's clock, for a busy machine")
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args(arguments)
+    prepare()
+    site = Site()
+    with TestClient(create_app(site), "http://localhost", raise_server_exceptions=False) as client:
+        crawler = Crawler(client, time.process_time if options.cpu else time.perf_counter)
+        crawl(crawler, site.graph().connection, random.Random(options.seed), options.sample, options.each)
+    results = [report_kind(kind, times) for kind, times in sorted(crawler.times.items()) if times]
+    for largest in LARGEST:
+        report(largest, f"{crawler.times[largest.split('/')[1]][largest] * 1000:.0f} ms at its first request")
+    faults = crawler.faults()
+    print(*faults[:100], sep="\n")
+    unread = sum(map(len, crawler.unvisited().values()))
+    figure = f"{len(faults)}; {len(crawler.linked) - unread:,} of {len(crawler.linked):,} targets were read"
+    return all([*results, report("errors and dead links", figure, "0", not faults)])
+
+
+if __name__ == "__main__":
+    sys.exit(not main())

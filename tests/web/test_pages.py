@@ -1,0 +1,237 @@
+"""What the pages say."""
+
+import shutil
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import lexgraph
+from lexgraph.web.pages import address_of
+from lexgraph.web.pages.sentences import Piece, marked
+
+
+def test_a_word_has_its_resources_side_by_side(sample):
+    sense = sample.table("/word/buy", "pb")["buy.01"]
+    assert (sense["VerbNet"], sense["FrameNet"]) == ("get-13.5.1", "Commerce_buy")
+    assert sense["Finnish"].startswith("ostaa.1")
+    assert "names ARG0 of buy.01" in sample.text("/word/buyer")
+
+
+def test_a_roleset_shows_its_links_and_marks_its_examples(sample):
+    roles = sample.table("/roleset/buy.01", "roles")
+    assert roles["ARG0 PAG"]["VerbNet"] == "Agent of get-13.5.1"
+    spans = sample.page("/roleset/buy.01").xpath("//ul[@class='examples']/li[1]//mark")
+    assert [span.text_content() for span in spans[:2]] == ["Aino ARG0", "a canoe ARG1"]
+
+
+def test_a_subclass_shows_what_it_inherits(sample):
+    roles = sample.table("/class/give-13.1-1", "roles")
+    assert roles["Agent"]["Declared in"] == "give-13.1 inherited"
+    assert roles["Asset"]["Declared in"] == "this class"
+    assert "inherited from give-13.1" in sample.text("/class/give-13.1-1")
+
+
+def test_a_metaframe_marks_each_subject(sample, graph):
+    rows = sample.table(address_of(graph, graph.align("buy.01", "sell.01").metaframe.key), "rolesets")
+    assert (rows["buy.01"]["Buyer"], rows["sell.01"]["Buyer"]) == ("ARG0 subject", "ARG2")
+
+
+def test_two_classes_are_compared(sample):
+    roles = sample.table("/compare?left=13.5.1&right=give-13.1", "roles")
+    assert (roles["Source"]["give-13.1"], roles["Theme"]["give-13.1"]) == ("no", "yes")
+
+
+def test_a_batch_lists_its_verbs(sample):
+    assert sample.table("/batch/fi:a1b2c3d", "rolesets").keys() == {"syödä.1", "popsia.1"}
+
+
+@pytest.mark.parametrize(
+    ("typed", "address"),
+    [
+        ("/roleset/Buy-01", "/roleset/buy.01"),
+        ("/roleset/look.05", "/roleset/look_up.05"),
+        ("/roleset/ostaa.1", "/roleset/fi:ostaa.1"),
+        ("/class/13.5.1", "/class/get-13.5.1"),
+        ("/search?q=commerce_buy", "/frame/Commerce_buy"),
+        ("/search?q=+Buy.01+", "/roleset/buy.01"),
+        ("/search?q=nb:sale.01", "/roleset/nb:sale.01"),
+        ("/search?q=myyda%CC%88", "/word/myydä"),
+        ("/go?key=pb:buy.01.ARG0", "/roleset/buy.01"),
+        ("/go?key=pb:buy.01/example/1", "/thing"),
+    ],
+)
+def test_every_spelling_leads_to_one_address(sample, typed, address):
+    response = sample.get(typed)
+    assert (response.status_code, response.url.path) == (200, address)
+
+
+@pytest.mark.parametrize(
+    ("address", "status", "words"),
+    [
+        ("/roleset/buy.99", 404, "did you mean buy.01"),
+        ("/roleset/", 404, "No roleset"),
+        ("/roleset/buy.01.ARG0", 404, "No roleset"),
+        ("/class/buy.01", 404, "is a roleset, not a verb class"),
+        ("/word/%00%3E", 404, "No lexicon has the word"),
+        ("/metaframe/a%3E%20%22", 404, "The graph has no"),
+        ("/link?subject=%3E%7D&relation=x", 404, "no such link"),
+        ("/thing", 404, "The graph has no"),
+        ("/batch/x", 404, "The graph has no"),
+        ("/align?left=buy.01&right=zzz", 404, "No roleset"),
+        ("/roleset/buy.01?csv=nothing", 404, "no table"),
+        ("/nowhere", 404, "Not Found"),
+        ("/query/nothing", 404, "no query"),
+        ("/search?q=buy&lang=xx", 400, "no language"),
+        ("/search?q=" + "a" * 501, 400, "limit of 500"),
+        ("/search?q=qqqqqq", 200, "Nothing matches"),
+        ("/search?q=look.05", 200, "was renamed look_up.05"),
+        ("/metaframes?page=-9x", 200, "Largest first"),
+        ("/class/get-13.5.1?lexicon=%22%3E", 200, "get-13.5.1"),
+        ("/usage?id=buy.01", 200, "not attested"),
+        ("/corpora", 200, "lexgraph corpus add"),
+    ],
+)
+def test_odd_requests_get_a_page_that_says_why(sample, address, status, words):
+    assert words in sample.text(address, status)
+
+
+def test_a_review_shows_at_once_on_every_page(sample, graph):
+    graph.reviews.reject("buy.01.ARG2", "get-13.5.1.Source", note="a doubt")
+    graph.reviews.accept("eat.01", "Commerce_buy")
+    graph.reviews.reject("buy.01.ARG0", "sell.01.ARG2")
+    graph.reviews.accept("buy.01.ARG0", "eat.01.ARG0")
+    assert "Source rejected" in sample.table("/roleset/buy.01", "roles")["ARG2 DIR"]["VerbNet"]
+    assert sample.table("/class/get-13.5.1", "members")["buy"]["Source"] == "ARG2 rejected"
+    assert "a doubt" in sample.text(
+        "/link?subject=pb:buy.01.ARG2&relation=thematicRole&object=vn:get-13.5.1.Source"
+    )
+    assert "Commerce_buy reviewed" in sample.table("/word/eat", "pb")["eat.01"]["FrameNet"]
+    assert "eat.01 reviewed" in sample.table("/frame/Commerce_buy", "rolesets")
+    assert "reviewed" in sample.text("/link?subject=pb:eat.01&relation=frame&object=fn:Commerce_buy")
+    assert sample.table("/align?left=sell.01&right=buy.01", "pairs")["ARG2"]["Origin"] == "rejected"
+    assert sample.table("/align?left=eat.01&right=buy.01", "pairs")["ARG0"]["Origin"] == "reviewed"
+    assert not sample.page("/roleset/buy.01").xpath("//a[starts-with(@href, '/edit')]")
+
+
+def test_markup_and_formulas_in_a_source_stay_text(reader_of, sample_sources, tmp_path):
+    markup, lemma = "<script>alert(1)</script>", '=1+1"><em>a?b#c'
+    propbank = shutil.copytree(sample_sources["propbank"], tmp_path / "propbank")
+    text = (propbank / "frames/buy.xml").read_text("utf-8")
+    for old, new in [
+        ("get something by paying for it", markup),
+        ("goods bought", "=HYPERLINK(1)"),
+        ("buying</alias>", lemma),
+        ("canoe", markup),
+    ]:
+        escaped = new.replace("<", "&lt;").replace('"', "&quot;")
+        text = text.replace(old, escaped + "</alias>" * old.endswith(">"))
+    (propbank / "frames/buy.xml").write_text(text, "utf-8")
+    lexgraph.build(tmp_path / "graph", source=sample_sources | {"propbank": propbank})
+    reader = reader_of(tmp_path / "graph")
+
+    (word,) = reader.page("/roleset/buy.01").xpath("//a[text() = $lemma]/@href", lemma=lemma)
+    pages = (
+        "/roleset/buy.01",
+        "/class/get-13.5.1",
+        "/align?left=buy.01&right=sell.01",
+        "/thing?key=pb:buy.01",
+    )
+    for address in (
+        *pages,
+        word,
+        "/search?q=bought",
+        f"/search?q={markup}",
+        f"/query?query=%23{markup}%0AASK{{}}",
+    ):
+        assert markup in reader.text(address)
+        assert not reader.page(address).xpath("//main//script | //em")
+    assert reader.table("/roleset/buy.01", "roles")["ARG1 PPT"]["Description"] == "'=HYPERLINK(1)"
+    assert reader.table('/query?query=SELECT ("=1" AS ?x) (-1 AS ?y) {}', "results")["'=1"]["y"] == "-1"
+
+
+def test_query_results_link_to_pages_and_never_elsewhere(sample):
+    values = 'pb:buy.01 "get-13.5.1" "Commerce_buy" "absent.01" <javascript:alert(1)>'
+    query = f"SELECT * {{ VALUES ?frame {{ {values} }} }}"
+    links = sample.page(f"/query?query={query}").xpath("//table//a/@href")
+    assert links == ["/go?key=pb:buy.01", "/class/get-13.5.1", "/frame/Commerce_buy"]
+
+
+def test_coverage_counts_what_the_graph_links(sample, graph):
+    (linked,) = graph.query(
+        "SELECT (COUNT(DISTINCT ?r) AS ?n) { ?r a lg:Roleset ; lg:source source:propbank ; lg:verbClass ?c }"
+    )
+    cells = sample.page("/coverage").xpath("//table[@data-csv='coverage']/tbody/tr[1]/td")
+    assert cells[0].text == "Rolesets with a VerbNet class"
+    assert int(cells[3].text) + int(cells[4].text) == linked[0]
+    assert "eat.01" in sample.table("/findings?code=class-missing", "findings")
+
+
+@pytest.mark.usefixtures("corpora")
+def test_corpus_pages(sample, graph, tmp_path):
+    roles = sample.table("/usage?id=buy.01&corpus=gold", "roles")
+    assert (roles["ARG1"]["Typical fillers"], roles["ARG2"]["Prepositions"]) == ("canoe 1", "from 1")
+    metaframe = graph.align("buy.01", "sell.01").metaframe.key
+    assert "<i>paddle</i>" in sample.table(f"/usage?id={metaframe}", "roles")["Goods"]["Typical fillers"]
+    (line,) = sample.table("/concordance?id=get-13.5.1&corpus=gold&filler=canoe", "concordance").values()
+    assert (line["Before"], line["Predicate"]) == ("Aino", "bought")
+    assert "2 in corpora" in sample.text("/word/buy")
+    assert "2 predicates of 2 rolesets" in sample.text("/corpus/gold")
+    assert list(sample.table("/fit?verb=buy&role=ARG1&nouns=qqq,canoe", "scores")) == ["canoe", "qqq"]
+    (difference,) = sample.table("/agreement?first=gold&second=other", "disagreements").values()
+    assert (difference["gold"], difference["other"]) == ("ARG2", "ARG3")
+    assert "cannot name a corpus" in sample.text(f"/agreement?first=gold&second={tmp_path}/other.conllu", 400)
+
+
+@pytest.mark.usefixtures("corpora")
+def test_a_rebuild_brings_usage_and_drafts(reader_of, graph, sample_sources, workspace, tmp_path):
+    graph.drafts.create("wug", copy="buy.01")
+    lexgraph.build(tmp_path / "graph", source=sample_sources, workspace=workspace)
+    reader = reader_of(tmp_path / "graph")
+    assert "canoe" in reader.table("/roleset/buy.01", "usage")["gold"]["Typical fillers"]
+    assert "wug.01" in reader.table("/word/wug", "draft")
+    assert "original" in reader.text("/roleset/draft:wug.01")
+
+
+_RANGES = st.lists(
+    st.tuples(st.integers(0, 30), st.integers(0, 30)).map(lambda r: tuple(sorted(r))), max_size=3
+)
+
+
+@given(st.text("ab ", max_size=25), st.lists(_RANGES, max_size=4))
+def test_marking_loses_no_text_and_no_span(sentence, ranges):
+    spans = [(Piece("", f"ARG{number}"), each) for number, each in enumerate(ranges)]
+    pieces, unplaced = marked(sentence, spans)
+    assert "".join(piece.text for piece in pieces) == sentence
+    assert {piece.label for piece in pieces + unplaced} - {""} == {piece.label for piece, _ in spans}
+
+
+def test_stated_inferred_and_missing_links_differ(real):
+    roles = real.table("/roleset/buy.01", "roles")
+    assert roles["ARG0 PAG"]["FrameNet"] == "Buyer of Commerce_buy"
+    assert roles["ARG3 VSP"]["FrameNet"].startswith("Money inferred ")
+    assert "sources disagree" in real.table("/roleset/sell.01", "roles")["ARG3 VSP"]["VerbNet"]
+
+
+def test_unification_and_reused_ids(real):
+    assert "7 senses of appeal in PropBank 2.2.9 became 3" in real.text("/roleset/appeal.03")
+    assert "ambulation.01 noun ARG1 → ARG0" in real.text("/roleset/ambulate.01")
+    assert "this id named another sense" in real.text("/roleset/have.06")
+
+
+def test_nombank_states_its_own_numbers(real):
+    verb = real.table("/roleset/nb:advice.01", "related")["advise.01"]
+    assert (verb["Relation"], verb["ARG1"], verb["ARG2"]) == ("source verb", "ARG2", "ARG1")
+
+
+def test_a_class_marks_the_odd_ones_out(real):
+    members = real.table("/class/get-13.5.1", "members")
+    assert (members["buy"]["Theme"], members["phone"]["Theme"]) == ("ARG1", "ARG2 odd")
+    assert "ostaa.1" in members["buy"]["Finnish"]
+    assert "e3 not alive (Patient)" in real.text("/class/murder-42.1")
+
+
+def test_a_download_has_every_page_and_whole_texts(real, real_graph):
+    rows = real.table("/metaframe/vn.other_cos-45.4", "rolesets")
+    assert len(rows) == real_graph.metaframes("vn.other_cos-45.4")[0].member_count > 200
+    assert not any(row["Meaning"].endswith("…") for row in rows.values())
