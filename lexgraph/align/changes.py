@@ -30,7 +30,7 @@ def of_classes(inventory: Inventory) -> dict[str, Change]:
             if len(parts := _parts(verb_class, predicate)) > 1:
                 groups[re.split("[.-]", class_number(verb_class.id))[0], predicate][key] = parts
                 break
-    found = {}
+    found: dict[str, Change] = {}
     for (_, predicate), members in groups.items():
         votes = Counter(pair for parts in members.values() for pair in parts.items() if pair[0] != "Agent")
         metaroles: dict[str, str] = {}

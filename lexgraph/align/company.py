@@ -51,7 +51,7 @@ class Company:
             kind: self.without_own(self.senses @ rows if kind in _FROM_WORDNET else rows)
             for kind, rows in found.items()
         }
-        above = ({key: 1.0, **dict.fromkeys(hypernyms(inventory, key), 1.0)} for key in synsets)
+        above = ({key: 1.0, **dict.fromkeys(inventory.hypernyms(key), 1.0)} for key in synsets)
         self.senses_and_hypernyms = self.senses @ matrix(above, {})
         self.looks = [
             unit_vectors((_shape(roles[r.key], aspects) for r in rolesets), by_rarity=True)
@@ -77,14 +77,6 @@ def _shape(roles: Sequence[Profile], aspects: tuple[str, ...]) -> dict[str, floa
         for aspect in aspects
         for name, value in getattr(role, aspect).items()
     }
-
-
-def hypernyms(inventory: Inventory, synset: str) -> list[str]:
-    return [
-        key
-        for kind, key in inventory.synsets[synset].pointers
-        if kind == "hypernym" and key in inventory.synsets
-    ]
 
 
 def _cited(roleset: Roleset) -> Iterator[str]:

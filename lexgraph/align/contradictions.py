@@ -20,23 +20,25 @@ LEAST_ROLESETS = 1000
 
 
 def of_classes(inventory: Inventory, known: Known, evocations: list[Evocation]) -> Iterator[Link]:
-    for evocation in evocations if len(inventory.rolesets) >= LEAST_ROLESETS else ():
-        words = words_of(inventory.rolesets[evocation.roleset])
+    """A class that does not list the verb, and has little or nothing to do with its company."""
+    if len(inventory.rolesets) < LEAST_ROLESETS:
+        return
+    for evocation in evocations:
         for key, link in known.of(evocation.roleset, "verbClass").items():
-            members = [folded(member.lemma) for member in inventory.classes[key].members]
-            if inventory.top(key) != evocation.heading or any(word in members for word in words):
-                continue
-            alike = [
-                member for member in members if any(Levenshtein.distance(member, word) == 1 for word in words)
-            ]
-            if alike and evocation.by_company < LITTLE_SUPPORT:
-                yield from _with_parts(
-                    inventory, known, link, f"{id_of(key)} is a class of “{alike[0]}”, not of “{words[0]}”"
-                )
-            elif not evocation.entry and evocation.by_company < NO_SUPPORT and inventory.synsets:
-                yield from _with_parts(
-                    inventory, known, link, f"{id_of(key)} lists neither “{words[0]}” nor a word like it"
-                )
+            if inventory.top(key) == evocation.heading and (why := _against(inventory, evocation, key)):
+                yield from _with_parts(inventory, known, link, why)
+
+
+def _against(inventory: Inventory, evocation: Evocation, key: str) -> str:
+    verbs = words_of(inventory.rolesets[evocation.roleset], "v")
+    members = [folded(member.lemma) for member in inventory.classes[key].members]
+    if not verbs or evocation.by_company >= LITTLE_SUPPORT or set(verbs) & set(members):
+        return ""
+    if alike := [member for member in members if Levenshtein.distance(member, verbs[0]) == 1]:
+        return f"{id_of(key)} is a class of “{alike[0]}”, not of “{verbs[0]}”"
+    if not evocation.entry and evocation.by_company < NO_SUPPORT and verbs[0] in inventory.verb_senses:
+        return f"{id_of(key)} does not list “{verbs[0]}”, and its synonyms point to other classes"
+    return ""
 
 
 def _with_parts(inventory: Inventory, known: Known, link: Link, why: str) -> Iterator[Link]:
@@ -58,7 +60,7 @@ def _with_parts(inventory: Inventory, known: Known, link: Link, why: str) -> Ite
 def of_elements(
     inventory: Inventory, known: Known, situations: Situations, placements: list[Placement]
 ) -> Iterator[Link]:
-    """A role may be the `Message` in one use and the `Topic` in another, so a second core element can stand."""
+    """A role may be the `Message` in one use and the `Topic` in another, so a second core link can stand."""
     for placement in placements:
         sure = [fill for fill in placement.fills if fill.chance >= SURE_ROLE]
         holders = {situations.participant[fill.slot]: fill.role for fill in sure}

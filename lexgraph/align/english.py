@@ -96,7 +96,7 @@ class English:
         return found
 
     def nouns(self, text: str) -> list[str]:
-        """The content words with their verb endings kept, since the `thing bought` is not the one `buying`."""
+        """The content words with their verb endings, since the `thing bought` is not the one `buying`."""
         return [self.noun(word) for word in tokens(text.replace("_", " ")) if word not in FUNCTION_WORDS]
 
     def kind(self, phrase: list[str]) -> str:
@@ -119,7 +119,7 @@ class English:
         return self._kinds.get(self.noun(head.lower()), "person" if head.istitle() else "")
 
     def described_kind(self, description: str) -> str:
-        """The kind of the first noun that says anything: `impelled action` is an act, `thing sold` nothing."""
+        """The kind of a description's first noun: `impelled action` is an act, `thing sold` has none."""
         words = tokens(description.replace("_", " "))[:2]
         if not _VAGUE_NOUNS.isdisjoint(words):
             return ""
@@ -143,7 +143,7 @@ class English:
         else:
             participle = form not in verbs and not form.endswith(("ing", "s"))
             agent = "by" in positions and "" not in [
-                p for p, s in zip(positions, arguments) if s.tokens[0] > at
+                p for p, s in zip(positions, arguments, strict=True) if s.tokens[0] > at
             ]
             passive = participle and (agent or not _PASSIVE_AUXILIARIES.isdisjoint(before))
             positions = _functions(arguments, positions, at, passive)
@@ -163,7 +163,7 @@ class English:
 
 
 def _functions(arguments: list[Span], markers: list[str], at: int, passive: bool) -> list[str]:
-    """Of the unmarked arguments, the last before the verb is its subject. Any earlier one is a fronted object."""
+    """The last unmarked argument before the verb is its subject. An earlier one is a fronted object."""
     bare = list({s.label: None for s, marker in zip(arguments, markers, strict=True) if not marker})
     ahead = [s.label for s, marker in zip(arguments, markers, strict=True) if not marker and s.tokens[0] < at]
     order = list(dict.fromkeys(ahead[-1:] + bare))

@@ -17,6 +17,7 @@ from lexgraph.align.english import English, damped
 from lexgraph.align.headings import Entry, Headings
 from lexgraph.align.inventory import words_of
 from lexgraph.align.learning import (
+    Flags,
     Floats,
     Integers,
     Matrix,
@@ -33,7 +34,6 @@ from lexgraph.align.learning import (
 from lexgraph.model import Roleset
 
 CANDIDATES = 10
-LOOKS = 1
 LEAST_CHANCE = 0.05
 
 
@@ -54,7 +54,7 @@ class Evocation(NamedTuple):
 def infer(
     rolesets: list[Roleset], headings: Headings, others: Headings, company: Company, english: English
 ) -> list[Evocation]:
-    """Every heading that is stated for a roleset, lists its word or is likely. `others` is the other lexicon."""
+    """Every heading that is stated for a roleset, lists its word or is likely. `others` is the other kind."""
     keys = list(headings.definitions)
     if not keys or not rolesets:
         return []
@@ -79,8 +79,7 @@ def infer(
     features += [
         np.sqrt(pick(table, rows, columns)) for own in votes.values() for table in (own, shares(own))
     ]
-    if LOOKS:
-        features += [_resemblance(looks, likely, rows, columns) for looks in company.looks]
+    features += [_resemblance(looks, likely, rows, columns) for looks in company.looks]
     # A heading that lists the word is no counter-example, though unstated; nor may the answer add candidates.
     taught = has_stated & (is_stated | ~is_listed) & is_strong
     by_company = _log_odds(features, is_stated, taught, prior=(-5, 2))
@@ -109,7 +108,7 @@ def infer(
     return found
 
 
-def _log_odds(features: list[Floats], true: Floats, taught: Floats, prior: tuple[float, float]) -> Floats:
+def _log_odds(features: list[Floats], true: Flags, taught: Flags, prior: tuple[float, float]) -> Floats:
     """The prior is for the constant and the first feature. The other weights start from nothing."""
     table = np.column_stack([np.ones(len(true)), *features])
     return table @ fit_odds(
@@ -154,7 +153,7 @@ def _resemblance(looks: Matrix, likely: Matrix, rows: Integers, columns: Integer
     """Each roleset's mean cosine with the heading's other rolesets."""
     own = pick(likely, rows, columns)
     sums = (looks @ (looks.T @ likely).toarray())[rows, columns] - own * paired_products(looks, looks)[rows]
-    return np.sqrt(np.maximum(sums, 0) / (likely.sum(axis=0)[columns] - own + 0.5))
+    return np.asarray(np.sqrt(np.maximum(sums, 0) / (likely.sum(axis=0)[columns] - own + 0.5)))
 
 
 def _strongest(scores: Matrix, count: int) -> Matrix:
@@ -181,7 +180,7 @@ def _definition_cosines(
 def _entry_features(
     cases: list[tuple[Roleset, Entry]], rows: Integers, by_company: Floats, others: Headings, english: English
 ) -> list[Floats]:
-    """An entry and a roleset each choose the other from rivals, so a feature is also set against the best rival's."""
+    """An entry and a roleset each have rivals, so a feature is also set against the best rival's."""
     numbers: dict[Entry, int] = {}
     entries = np.array([numbers.setdefault(entry, len(numbers)) for _, entry in cases])
     texts = [

@@ -17,7 +17,17 @@ import numpy as np
 from scipy import sparse
 
 from lexgraph.align.grid import AMONG_MATES, SHARED, Grid, Seat, Table
-from lexgraph.align.learning import Flags, Floats, Matrix, crossed, fit_choice, matrix, softmax_in_group
+from lexgraph.align.learning import (
+    NOTHING,
+    Flags,
+    Floats,
+    Matrix,
+    best_in_group,
+    crossed,
+    fit_choice,
+    matrix,
+    softmax_in_group,
+)
 from lexgraph.align.profiles import Profile
 
 _GUESS = {
@@ -42,16 +52,21 @@ _PRIOR = {
     "share of kinds": 0.0,
     "own verb": 1.0,
 }
-_PRIOR_AMONG_MATES = {"taken": 0.0, "carried": 1.0} | {f"mates' {aspect}": 0.5 for aspect in AMONG_MATES}
+_PRIOR_AMONG_MATES = {"taken": 0.0, "carried": 1.0, "precedent": 3.0} | {
+    f"mates' {aspect}": 0.5 for aspect in AMONG_MATES
+}
+# A stated link teaches the model only if the guess gives it this chance.
 PLAUSIBLE = 0.1
+# What it counts for that a link is stated, stated by an unreliable source, or reviewed.
 STATED_LOG_ODDS = 12.0
 NOISY_LOG_ODDS = 2.0
-CERTAIN_LOG_ODDS = 30.0
+CERTAIN_LOG_ODDS = 40.0
+# The noisy links were copied class by class, so they teach too little respect for a verb's own examples.
+OWN_VERB_LOG_ODDS = 3.0
+# A role may fill no slot: with these odds, and more so where it scores below this share of right pairs.
 NO_SLOT_ODDS = 0.02
 POOR_FIT = 0.02
-GS = 0
-OV = 3
-ROUNDS = 2
+ROUNDS_AMONG_MATES = 2
 CUE_FIRMNESS = 40.0
 # L-BFGS converges slowly unless the few dense features weigh about as much as the many cues.
 _DENSE_SCALE = 5.0
@@ -59,10 +74,10 @@ _DENSE_SCALE = 5.0
 
 class Evidence(NamedTuple):
     stated: Table
-    certain: Table = {}  # 1 for a link that the user accepted, -1 for one that is barred
-    own_verb: Table = {}  # from the owner's examples of the roleset's very verb
-    related: Table = {}  # by slot, the slots of other owners that are the same participant
-    noisy: bool = False
+    certain: Table = NOTHING  # 1 for a link that the user accepted, -1 for one that is barred
+    own_verb: Table = NOTHING  # from the owner's examples of the roleset's very verb
+    related: Table = NOTHING  # by slot, the slots of other owners that are the same participant
+    noisy: bool = False  # whether the stated links are too often wrong to be taken as they are
 
 
 Fillings = dict[Seat, dict[tuple[str, str], float]]  # the chance of each (role, slot) that has any
@@ -81,21 +96,21 @@ def fill(
     grid = Grid(seats, roles, slots)
     features = _features(grid, evidence)
     stated = grid.lookup(evidence.stated) > 0
-    guess = sum(weight * features[name] for name, weight in _GUESS.items())
+    guess = _weighted(features, _GUESS)
     right = stated & (_one_to_one(grid, guess) > PLAUSIBLE) if evidence.noisy else stated
     model = _Model(grid, right)
     given = _given(grid, evidence, stated, features["core"] > 0)
 
     def chances_now() -> Floats:
-        scores = model.scores(features)
-        if evidence.noisy:
-            scores = (1 - GS) * scores + GS * guess + OV * features["own verb"]
-        floor = np.quantile(scores[right], POOR_FIT) if right.any() else -np.inf
-        return _one_to_one(grid, scores + given, np.where(stated, -np.inf, floor - scores - given))
+        scores = model.scores(features) + OWN_VERB_LOG_ODDS * features["own verb"]
+        floor = np.quantile(scores[right], POOR_FIT) if right.any() else -CERTAIN_LOG_ODDS / 4
+        return _one_to_one(
+            grid, scores + given, np.where(stated & (given > 0), -np.inf, floor - scores - given)
+        )
 
     model.fit(features, _PRIOR)
     chances = chances_now()
-    for round_ in range(ROUNDS * among_mates):
+    for round_ in range(ROUNDS_AMONG_MATES * among_mates):
         features |= grid.among_mates(chances) | {"carried": grid.carried(chances, evidence.related)}
         if round_ == 0:
             model.fit(features, _PRIOR | _PRIOR_AMONG_MATES)
@@ -109,29 +124,30 @@ def fill(
     return dict(found)
 
 
+def _weighted(features: dict[str, Floats], weights: dict[str, float]) -> Floats:
+    return np.asarray(sum(weight * features[name] for name, weight in weights.items()))
+
+
 def _given(grid: Grid, evidence: Evidence, stated: Flags, core: Flags) -> Floats:
     """Log odds for what is stated or reviewed. Only a core slot can overrule a stated link."""
     outranked = (np.bincount(grid.choice, stated) > 0)[grid.choice] & ~stated & ~core
     trust = NOISY_LOG_ODDS if evidence.noisy else STATED_LOG_ODDS
-    return trust * stated + CERTAIN_LOG_ODDS * (grid.lookup(evidence.certain) - outranked / 2)
+    return np.asarray(trust * stated + CERTAIN_LOG_ODDS * (grid.lookup(evidence.certain) - outranked / 2))
 
 
 def _features(grid: Grid, evidence: Evidence) -> dict[str, Floats]:
     examples = [sum(root**2 for root in slot.positions.values()) for slot in grid.slots]
+    logs = np.log1p(grid.of_slots(examples))
     return {
         "core": grid.of_slots(["Core" in slot.cues for slot in grid.slots]),
         "extra-thematic": grid.of_slots(["Extra-Thematic" in slot.cues for slot in grid.slots]),
         "unexemplified": grid.of_slots([not count for count in examples]),
-        "log examples": _behind_best(grid, np.log1p(grid.of_slots(examples))),
+        "log examples": logs - best_in_group(logs, grid.choice),
         **{aspect: grid.cosines(aspect) for aspect in SHARED},
         "share of positions": grid.share_of_examples("positions"),
         "share of kinds": grid.share_of_examples("kinds"),
         "own verb": grid.lookup(evidence.own_verb),
     }
-
-
-def _behind_best(grid: Grid, values: Floats) -> Floats:
-    return values - np.maximum.reduceat(values, np.flatnonzero(np.diff(grid.choice, prepend=-1)))[grid.choice]
 
 
 class _Model:
@@ -169,7 +185,7 @@ class _Model:
         self.by_cues = self.grid.products(self.role_cues.toarray(), self.slot_cues @ table.T)
 
     def scores(self, features: dict[str, Floats]) -> Floats:
-        return self.by_cues + sum(weight * features[name] for name, weight in self.weights.items())
+        return self.by_cues + _weighted(features, self.weights)
 
 
 def _cues(profiles: list[Profile], least: int) -> tuple[Matrix, Flags]:
@@ -191,7 +207,10 @@ def _cues(profiles: list[Profile], least: int) -> tuple[Matrix, Flags]:
 
 
 def _one_to_one(grid: Grid, scores: Floats, shortfall: Floats | float = -np.inf) -> Floats:
-    """Each pair's chance when a role takes one slot or none, and a slot one role: by belief propagation."""
+    """Each pair's chance when a role takes one slot or none, and a slot one role: by belief propagation.
+
+    `shortfall` is how far a pair's score is below that of a poor fit.
+    """
     odds = softmax_in_group(scores, grid.choice) / NO_SLOT_ODDS
     odds = 1 / (1 / np.maximum(odds, 1e-30) + np.exp(np.minimum(shortfall, 60)))
     live = np.flatnonzero(odds > 1e-3)

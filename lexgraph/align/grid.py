@@ -64,7 +64,7 @@ class Grid:
             aspect: unit_vectors(
                 (getattr(p, aspect) for p in profiles), by_rarity=aspect in ("names", "words")
             )
-            for aspect in dict.fromkeys(SHARED + AMONG_MATES)
+            for aspect in dict.fromkeys((*SHARED, *AMONG_MATES, "wording"))
         }
         joined = sparse.hstack(list(vectors.values()), format="csr")
         edges = np.cumsum([0, *(vector.shape[1] for vector in vectors.values())])
@@ -89,7 +89,7 @@ class Grid:
         return np.concatenate([(roles @ slots.T).ravel() for roles, slots in parts])
 
     def share_of_examples(self, aspect: str) -> Floats:
-        """Of the owner's examples that express something as this role is expressed, the share in this slot."""
+        """Of the owner's examples with something expressed as this role is, the share in this slot."""
         counts = np.array([sum(root**2 for root in getattr(s, aspect).values()) for s in self.slots])
         parts = []
         for block in self._blocks:
@@ -107,15 +107,18 @@ class Grid:
         own = np.bincount(self._cell, filled)[self._cell]
         others = np.maximum(np.bincount(self.slot, filled)[self.slot] - own, 0)
         found = {"taken": np.log((others + 0.1) / (self._mates + 1))}
-        for aspect in AMONG_MATES:
+        for aspect in (*AMONG_MATES, "wording"):
             sums = np.empty_like(filled)
             for block in self._blocks:
                 vectors = block.aspects[aspect][: len(block.roles)]
                 fills = filled[block.pairs].reshape(len(block.roles), -1)
                 sums[block.pairs] = (
-                    vectors @ (vectors.T @ fills) - vectors.any(axis=1)[:, None] * fills
+                    vectors @ (vectors.T @ fills) - (vectors**2).sum(axis=1)[:, None] * fills
                 ).ravel()
-            found[f"mates' {aspect}"] = np.sqrt(np.clip(sums / (others + 1), 0, 1))
+            if aspect == "wording":
+                found["precedent"] = sums / (np.bincount(self.choice, sums)[self.choice] + 0.5)
+            else:
+                found[f"mates' {aspect}"] = np.sqrt(np.clip(sums / (others + 1), 0, 1))
         return found
 
     def carried(self, chances: Floats, related: Table) -> Floats:
@@ -139,7 +142,7 @@ def _compact(rows: Matrix) -> tuple[Floats, Integers]:
 def _laid_out(
     keys: list[str], profiles: Mapping[str, Sequence[Profile]]
 ) -> tuple[list[Profile], Integers, Integers]:
-    """The keys' profiles end to end, each once; and for each key, where its own start and how many they are."""
+    """The keys' profiles end to end, each once; and for each key, where its own start, and how many."""
     laid: list[Profile] = []
     starts = {}
     for key in dict.fromkeys(keys):

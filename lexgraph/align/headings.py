@@ -27,7 +27,7 @@ class Headings(NamedTuple):
     stated: dict[str, list[str]]  # by roleset
 
     def listing(self, rolesets: list[Roleset]) -> list[dict[str, Entry]]:
-        """For each roleset, the headings that list one of its words, with the entry: a verb if there is one."""
+        """For each roleset, the headings that list one of its words, with the entry: a verb if any is."""
         by_word: dict[str, list[tuple[str, Entry]]] = defaultdict(list)
         for key, entries in self.entries.items():
             for entry in entries:
@@ -40,7 +40,7 @@ class Headings(NamedTuple):
                 for key, entry in by_word.get(word, ())
                 if word in words_of(roleset, _LETTERS.get(entry.pos, "-"))
             ]
-            found.append(dict(sorted(reversed(own), key=lambda pair: pair[1].pos == "v")))
+            found.append(dict(sorted(own, key=lambda pair: pair[1].pos != "v")[::-1]))
         return found
 
 
@@ -48,8 +48,8 @@ def of_frames(inventory: Inventory, known: Known) -> Headings:
     classes: dict[tuple[str, str], list[str]] = defaultdict(list)
     for word, members in inventory.memberships.items():
         for verb_class, member in members:
-            for frame in known.of(member.key, "frame"):
-                classes[word, frame].append(inventory.top(verb_class.key))
+            for key in known.of(member.key, "frame"):
+                classes[word, key].append(inventory.top(verb_class.key))
     headings = Headings({}, {}, {key: list(known.of(key, "frame")) for key in inventory.rolesets})
     for key, frame in inventory.frames.items():
         names = [frame.id, *(element.name for element in frame.elements if element.core_type == "Core")]

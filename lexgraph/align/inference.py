@@ -7,13 +7,13 @@ from threadpoolctl import threadpool_limits
 
 from lexgraph.align import (
     changes,
-    merging,
-    metaframes,
     classes,
     contradictions,
     evoking,
     frames,
     headings,
+    merging,
+    metaframes,
     profiles,
     senses,
     synonyms,
@@ -21,8 +21,8 @@ from lexgraph.align import (
 from lexgraph.align.company import Company
 from lexgraph.align.english import English
 from lexgraph.align.inventory import Inventory, Known
-from lexgraph.align.seating import Seating
 from lexgraph.align.placing import Placement, inferred_links
+from lexgraph.align.seating import Seating
 from lexgraph.align.situations import Situations
 from lexgraph.keys import id_of
 from lexgraph.model import Alignment, Finding, Link, Location
@@ -68,8 +68,10 @@ def _infer(
     links += inferred_links(_linkable(in_classes), known, "verbClass", "thematicRole")
     links += inferred_links(_linkable(in_frames), known, "frame", "frameElement")
 
+    merged = merging.merged(in_frames, situations, roles)
+    in_frames = merging.completed(in_frames, situations, inventory)
     seating = Seating(inventory, roles)
-    metaframes.in_situations(seating, in_frames, situations, merging.merged(in_frames, situations, roles))
+    metaframes.in_situations(seating, in_frames, situations, merged)
     metaframes.among_kin(seating, in_frames, situations)
     metaframes.in_classes(seating, in_classes, inventory, changes.of_classes(inventory))
     metaframes.beside_synonyms(

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import lru_cache
 
 from lexgraph.keys import prefix_of
 from lexgraph.model import (
@@ -20,7 +20,7 @@ from lexgraph.model import (
 )
 
 
-@cache
+@lru_cache(maxsize=1 << 17)
 def folded(name: str) -> str:
     """How names are compared: sources differ in case and separators (`co_agent`, `Co-Agent`)."""
     return re.sub(r"[\s_-]+", "_", name.strip().casefold())
@@ -85,6 +85,10 @@ class Inventory:
         while parent := self.classes[key].parent:
             key = parent
         return key
+
+    def hypernyms(self, synset: str) -> list[str]:
+        pointers = self.synsets[synset].pointers
+        return [key for kind, key in pointers if kind == "hypernym" and key in self.synsets]
 
     def members_near(self, key: str, words: list[str]) -> list[tuple[VerbClass, Member]]:
         """The members spelt like one of `words` in the class or, failing that, elsewhere in its tree."""

@@ -4,7 +4,8 @@ Each weight is drawn towards a prior guess. A whole lexicon outvotes the guess; 
 leaves it standing, so no size of lexicon is a special case.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ Integers = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
 Matrix = Any  # scipy's sparse arrays have no annotations
 Bag = Mapping[str, float]
+NOTHING: Mapping[str, Any] = MappingProxyType({})
 
 
 def matrix(bags: Iterable[Bag], columns: dict[str, int], *, grow: bool = True) -> Matrix:
@@ -71,7 +73,7 @@ def softmax_in_group(scores: Floats, groups: Integers) -> Floats:
 
 
 def fit_odds(features: Floats, true: Flags, prior: Floats) -> Floats:
-    """Weights for the log odds that a row is true, by Newton's method."""
+    """Weights for the log odds that a row is true."""
     weights = prior.astype(float)
     features = features.astype(float)
 
@@ -98,12 +100,10 @@ def fit_choice(features: Matrix, groups: Integers, right: Flags, prior: Floats, 
         cost = -np.log(hit[np.bincount(groups) > 0]).sum() + drift @ (weights - prior) / 2
         return cost, features.T @ (chances - chances * right / hit[groups]) + drift
 
-    return _minimum(loss, prior) if len(groups) else prior
-
-
-def _minimum(loss: Callable[[Floats], tuple[float, Floats]], start: Floats) -> Floats:
+    if not len(groups):
+        return prior
     options = {"maxiter": 40, "maxcor": 6}
-    return np.asarray(optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options=options).x)
+    return np.asarray(optimize.minimize(loss, prior, jac=True, method="L-BFGS-B", options=options).x)
 
 
 def pick(table: Matrix, rows: Integers, columns: Integers) -> Floats:

@@ -6,57 +6,124 @@ metaroles become one when like roles fill them and few rolesets fill both.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from itertools import combinations
+from collections.abc import Iterator, Mapping, Sequence
 from math import sqrt
+from typing import NamedTuple
 
-from lexgraph.align.placing import Placement
+from lexgraph.align.inventory import Inventory
+from lexgraph.align.placing import LEAST_ROLE_CHANCE, Fill, Placement
 from lexgraph.align.profiles import Profile
 from lexgraph.align.situations import Situations
+from lexgraph.keys import id_of, name_of, owner_of
 
-LEAST_LIKENESS = 0.7
-MOST_OVERLAP = 0.4
+LEAST_LIKENESS = 0.8
+# The share of a metarole's rolesets that also fill the other.
+MOST_OVERLAP = 0.6
+RARE_OVERLAP = 0.15
+LEAST_THEMATIC_ROLES = 8
+
+
+class Merger(NamedTuple):
+    metarole: str  # the commoner one, which takes the other in
+    label: str  # the number that it most often has; where a roleset fills both, this role keeps it
+
+
+class _Filler(NamedTuple):
+    role: Profile
+    metaroles: list[str]  # all that its roleset fills
+    standing: tuple[bool, bool]
 
 
 def merged(
     placements: list[Placement], situations: Situations, roles: Mapping[str, Sequence[Profile]]
-) -> dict[tuple[str, str], str]:
-    """For a situation's anchor and one of its metaroles, the commoner metarole that takes it in."""
+) -> dict[tuple[str, str], Merger]:
+    """By a situation's anchor and the name of the metarole that is taken in."""
     by_situation: dict[str, list[Placement]] = defaultdict(list)
     for placement in placements:
         by_situation[situations.views[placement.owner].anchor].append(placement)
-    found = {}
-    for anchor, own in by_situation.items():
-        weights: dict[str, float] = defaultdict(float)
-        together: dict[frozenset[str], float] = defaultdict(float)
-        looks: dict[str, Counter[str]] = defaultdict(Counter)
-        for placement in own:
-            profiles = {role.key: role for role in roles[placement.roleset]}
-            names = [situations.metarole(fill.slot) for fill in placement.fills]
-            for name, fill in zip(names, placement.fills, strict=True):
-                weights[name] += placement.chance
-                looks[name].update(_traits(profiles[fill.role]))
-            for pair in combinations(names, 2):
-                together[frozenset(pair)] += placement.chance
-        kept: list[str] = []
-        for name in sorted(weights, key=lambda name: -weights[name]):
-            apart = [
-                other for other in kept if together[frozenset((name, other))] <= MOST_OVERLAP * weights[name]
-            ]
-            likeness, other = max(
-                ((_cosine(looks[name], looks[other]), other) for other in apart), default=(0, "")
-            )
-            if likeness >= LEAST_LIKENESS:
-                found[anchor, name] = other
-            else:
-                kept.append(name)
+    return {
+        (anchor, name): merger
+        for anchor, own in by_situation.items()
+        for name, merger in _mergers(own, situations, roles)
+    }
+
+
+def _mergers(
+    placements: list[Placement], situations: Situations, roles: Mapping[str, Sequence[Profile]]
+) -> Iterator[tuple[str, Merger]]:
+    fillers: dict[str, list[_Filler]] = defaultdict(list)
+    for placement in placements:
+        profiles = {role.key: role for role in roles[placement.roleset]}
+        names = [situations.metarole(fill.slot) for fill in placement.fills]
+        for name, fill in zip(names, placement.fills, strict=True):
+            standing = (situations.is_core(fill.slot), fill.link is not None)
+            fillers[name].append(_Filler(profiles[fill.role], names, standing))
+    kept: dict[str, tuple[Counter[str], Counter[str]]] = {}
+    # A core element keeps its name, then one that a source states, then the commonest.
+    for name in sorted(
+        fillers, key=lambda n: (max(f.standing for f in fillers[n]), len(fillers[n])), reverse=True
+    ):
+        best, other = max(((_likeness(fillers[name], o, *kept[o]), o) for o in kept), default=(0, ""))
+        if best >= LEAST_LIKENESS:
+            labels = Counter(name_of(filler.role.key) for filler in fillers[other])
+            yield name, Merger(other, labels.most_common(1)[0][0])
+        else:
+            kept[name] = _looks(fillers[name])
+
+
+def _looks(fillers: list[_Filler]) -> tuple[Counter[str], Counter[str]]:
+    """All that is known of the roles, and their thematic roles alone."""
+    thematic = Counter(name for filler in fillers for name in filler.role.thematic)
+    rest = Counter(trait for role, _, _ in fillers for trait in (name_of(role.key), *role.tag, *role.words))
+    return thematic + rest, thematic
+
+
+def _likeness(fillers: list[_Filler], other: str, looks: Counter[str], thematic: Counter[str]) -> float:
+    """Of the roles whose rolesets leave `other` empty, to those that fill it."""
+    free = [filler for filler in fillers if other not in filler.metaroles]
+    overlap = 1 - len(free) / len(fillers)
+    if overlap > MOST_OVERLAP:
+        return 0
+    own_looks, own_thematic = _looks(free)
+    # Converses number one participant differently, so VerbNet's roles alone can also show it.
+    by_verbnet = overlap <= RARE_OVERLAP and own_thematic.total() >= LEAST_THEMATIC_ROLES
+    return max(_cosine(own_looks, looks), _cosine(own_thematic, thematic) if by_verbnet else 0)
+
+
+def completed(placements: list[Placement], situations: Situations, inventory: Inventory) -> list[Placement]:
+    """A role that fits no element of its frame follows the situation's roles that are described just like it.
+
+    `Commerce_sell` has nothing for the benefactive, which in `Commerce_buy` is the `Recipient`.
+    """
+    precedents: dict[tuple[str, str], list[Fill]] = defaultdict(list)
+    for placement in placements:
+        for fill in placement.fills if placement.chance >= 0.5 else ():
+            description = inventory.roles[fill.role].description.casefold()
+            precedents[situations.views[placement.owner].anchor, description].append(fill)
+    found = []
+    for placement in placements:
+        fills = {situations.metarole(fill.slot): fill for fill in placement.fills}
+        unbound = {role.key for role in inventory.rolesets[placement.roleset].roles} - {
+            f.role for f in fills.values()
+        }
+        for role in sorted(unbound):
+            description = inventory.roles[role].description.casefold()
+            if description and (
+                alike := precedents.get((situations.views[placement.owner].anchor, description))
+            ):
+                model = max(alike, key=lambda fill: (fill.link is not None, fill.chance))
+                name = situations.metarole(model.slot)
+                chance = sum(f.chance for f in alike if situations.metarole(f.slot) == name) / (
+                    len(alike) + 1
+                )
+                if chance >= LEAST_ROLE_CHANCE and owner_of(model.slot) != placement.owner:
+                    fills.setdefault(
+                        name, Fill(role, model.slot, chance, f"described like {id_of(model.role)}", None)
+                    )
+        found.append(placement._replace(fills=tuple(sorted(fills.values(), key=lambda fill: fill.role))))
     return found
-
-
-def _traits(role: Profile) -> list[str]:
-    return [*list(role.number)[:1], *role.tag, *role.words, *role.thematic]
 
 
 def _cosine(one: Counter[str], other: Counter[str]) -> float:
     lengths = sqrt(sum(n * n for n in one.values()) * sum(n * n for n in other.values()))
-    return sum(count * other[trait] for trait, count in one.items()) / lengths
+    return sum(count * other[trait] for trait, count in one.items()) / (lengths or 1)

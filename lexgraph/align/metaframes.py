@@ -1,6 +1,6 @@
 """Metaframes: the situations in which the arguments of different rolesets are the same participants.
 
-The buyer is ARG0 of `buy.01` and ARG2 of `sell.01`. Both roles are placed in a frame's `Buyer`, and both frames
+The buyer is ARG0 of `buy.01` and ARG2 of `sell.01`. Each is placed in its frame's `Buyer`, and the two frames
 are views of one situation, so the roles are bound to one metarole there. Nothing is ever chained through a
 third roleset: two rolesets align in one metaframe, that in which the product of their closeness is greatest.
 So the nearest situation wins. `sell.01` and `pay.01` are both kin of `Giving`, where the seller would be the
@@ -12,6 +12,7 @@ from collections.abc import Mapping
 
 from lexgraph.align.changes import Change
 from lexgraph.align.inventory import Inventory
+from lexgraph.align.merging import Merger
 from lexgraph.align.placing import Fill, Placement
 from lexgraph.align.seating import Bound, Seating, Table
 from lexgraph.align.situations import Situations, Step
@@ -23,29 +24,39 @@ IN_CLASS = 0.6
 IN_CHANGE = 0.4
 AMONG_KIN = 0.4
 BESIDE_SYNONYM = 0.3
-# The wider metaframes take only the rolesets that are this likely in their frame or class.
+# A frame's kin are only the rolesets that are this likely in their frame.
 SURE = 0.75
 # A frame with more frames than this directly below it, such as `Intentionally_act`, says too little of them.
 MOST_KIN = 25
-CHANGES = 0
+# A change joins many classes, so it takes only the stated links that the models agree with.
+SURE_STATED = 0.95
 
 
 def in_situations(
     seating: Seating,
     placements: list[Placement],
     situations: Situations,
-    merged: Mapping[tuple[str, str], str],
+    merged: Mapping[tuple[str, str], Merger],
 ) -> None:
     for placement in placements:
         anchor = situations.views[placement.owner].anchor
         names = [situations.metarole(fill.slot) for fill in placement.fills]
-        bound = []
+        routes = [
+            _route(
+                fill, name, situations.views[owner_of(fill.slot)].routes[situations.participant[fill.slot]]
+            )
+            for fill, name in zip(placement.fills, names, strict=True)
+        ]
         for at, fill in enumerate(placement.fills):
-            kinds = situations.views[owner_of(fill.slot)].routes[situations.participant[fill.slot]]
-            route = _route(fill, names[at], kinds)
-            if (commoner := merged.get((anchor, names[at]))) and commoner not in names:
-                names[at], route = commoner, f"{route}; like roles are {commoner}"
-            bound.append(Bound(fill, names[at], route))
+            merger = merged.get((anchor, names[at]))
+            if merger and (merger.metarole not in names or name_of(fill.role) == merger.label):
+                if merger.metarole in names:
+                    rival = names.index(merger.metarole)
+                    names[rival] = names[at]
+                    routes[rival] += f"; {merger.metarole} is taken by {merger.label}"
+                names[at] = merger.metarole
+                routes[at] += f"; like roles are {merger.metarole}"
+        bound = list(map(Bound, placement.fills, names, routes))
         seating.offer(Table(anchor, IN_SITUATION), placement, bound)
 
 
@@ -86,7 +97,7 @@ def in_classes(
     for placement in placements:
         top = inventory.top(placement.owner)
         seating.offer(Table(top, IN_CLASS), placement, _by_name(placement))
-        if placement.link and placement.chance >= CHANGES and (change := changes.get(top)):
+        if placement.link and placement.chance >= SURE_STATED and (change := changes.get(top)):
             bound: dict[str, Bound] = {}
             for fill in placement.fills:
                 name = name_of(fill.slot)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from lexgraph.align.filling import Evidence, Fillings
@@ -59,10 +60,12 @@ def sources_of(inventory: Inventory, known: Known, roleset: str, *more: str) -> 
     return tuple(sorted(sources))
 
 
-def role_evidence(inventory: Inventory, known: Known, relation: Relation) -> Evidence:
+def role_evidence(
+    inventory: Inventory, known: Known, relation: Relation, impossible: Iterable[tuple[str, str]] = ()
+) -> Evidence:
     stated = {role: dict.fromkeys(known.of(role, relation), 1.0) for role in inventory.roles}
     certain: dict[str, dict[str, float]] = defaultdict(dict)
-    for role, slot in known.barred:
+    for role, slot in chain(known.barred, impossible):
         certain[role][slot] = -1.0
     for role in inventory.roles:
         certain[role] |= {
@@ -107,7 +110,7 @@ def filled(
 def inferred_links(
     placements: Iterable[Placement], known: Known, whole: Relation, part: Relation
 ) -> list[Link]:
-    """Links for the placements and roles that no source states. A role's confidence includes its roleset's."""
+    """Links for what no source states. A role's confidence includes its roleset's."""
     links = []
     for placement in placements:
         if placement.link is None:

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from lexgraph.align.english import PREPOSITIONS, English, Use, broad_kinds, damped, tokens
 from lexgraph.align.inventory import Inventory, Known, folded, words_of
-from lexgraph.align.learning import Bag
+from lexgraph.align.learning import NOTHING, Bag
 from lexgraph.align.situations import Situations, is_core
 from lexgraph.keys import name_of, owner_of
 from lexgraph.model import Frame, Role, Roleset, SyntacticFrame
 
-
-DK = 2
+# A description, or an element's name and semantic type, tells as much of its kind as this many examples.
+EXAMPLES_WORTH = 2
 _KIND_OF_TYPE = {
     "Sentient": "person",
     "Human": "person",
@@ -36,8 +36,9 @@ class Profile(NamedTuple):
     kinds: Bag  # person, artifact… in the examples
     thematic: Bag  # a role's thematic roles; a slot's name, and the names of those it descends from
     cues: Bag  # anything else that is known of it
-    number: Bag = {}
-    tag: Bag = {}
+    number: Bag = NOTHING
+    tag: Bag = NOTHING
+    wording: Bag = NOTHING  # a role's whole description: PropBank copies it among rolesets that are alike
     behind_place: int = 0  # slots that exclude each other are one place: how far back the first of them is
 
 
@@ -72,11 +73,14 @@ def of_roles(roleset: Roleset, known: Known, english: English) -> Iterator[Profi
             words,
             words,
             damped(positions[role.label] + marked[-1:]),
-            damped(broad_kinds(kinds[role.label] + [english.described_kind(role.description)] * DK)),
+            damped(
+                broad_kinds(kinds[role.label] + [english.described_kind(role.description)] * EXAMPLES_WORTH)
+            ),
             damped([folded(name_of(key)) for key in known.of(role.key, "thematicRole")]),
             dict.fromkeys(cues, 1.0),
             dict.fromkeys([role.label, "lowest"] if role.label == first else [role.label], 1.0),
             {f"tag {role.tag}": 1.0},
+            {f"{role.tag} {role.description.casefold()}": 1.0},
         )
 
 
@@ -134,7 +138,7 @@ def of_elements(frame: Frame, uses: list[Use], situations: Situations, english: 
                         english.described_kind(element.name),
                         *(_KIND_OF_TYPE.get(t, "") for t in element.semantic_types),
                     ]
-                    * DK
+                    * EXAMPLES_WORTH
                 )
             ),
             {folded(name_of(key)): 1.0 for key in lineage},

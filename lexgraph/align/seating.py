@@ -10,8 +10,8 @@ from lexgraph.align.profiles import Profile
 from lexgraph.keys import id_of, owner_of
 from lexgraph.model import Binding, Membership, Metaframe, Origin
 
-# The power of a placement's chance that enters a binding's confidence. Chosen on the gold sets: a roleset that
-# is placed in a neighbour of its true frame still has most of its roles paired rightly.
+# The power of a placement's chance that enters a binding's confidence. It is small because a roleset
+# placed in a neighbour of its true frame still has most of its roles paired rightly.
 DOUBT = 0.25
 
 

@@ -4,7 +4,8 @@ VerbNet lists the senses of its members, and PropBank names a roleset's class. T
 far a gloss that echoes the roleset's description, or a sense's rank, can be trusted for all the others.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -12,29 +13,19 @@ from scipy.special import expit
 
 from lexgraph.align.english import English, damped
 from lexgraph.align.inventory import Inventory, Known, folded, words_of
-from lexgraph.align.learning import best_in_group, fit_odds, paired_products, unit_vectors
+from lexgraph.align.learning import Floats, best_in_group, fit_odds, paired_products, unit_vectors
+from lexgraph.keys import id_of
 from lexgraph.model import Link, Roleset, Synset
 
 Senses = dict[str, dict[str, float]]  # by roleset, the chance of each synset
 
-LEAST_CHANCE = 0.4
-_PRIOR = {
-    "constant": -1.0,
-    "first sense": 1.0,
-    "log rank": -0.5,
-    "log senses": -0.3,
-    "only roleset": 0.5,
-    "first roleset and sense": 0.5,
-    "synonym in description": 1.5,
-    "hypernym in description": 0.5,
-    "gloss": 2.0,
-    "gloss, behind best sense": -1.0,
-    "gloss, behind best roleset": -2.0,
-    "examples": 1.0,
-    "other aliases": 0.5,
-    "other class": -1.0,
-    "class topic": 1.0,
-}
+LIKELY = 0.4
+# A roleset with no likely sense is still linked to its best, down to this chance.
+LEAST_CHANCE = 0.15
+# VerbNet does not divide a member's senses among the rolesets that share it, so its list is no proof.
+LISTED_LOG_ODDS = 2.0
+UNLISTED_LOG_ODDS = -1.0
+_PRIOR = {"constant": -1.0, "first sense": 1.0, "log rank": -0.5, "synonym described": 1.5, "gloss": 2.0}
 
 
 class _Candidate(NamedTuple):
@@ -49,37 +40,43 @@ def infer(inventory: Inventory, known: Known, english: English) -> tuple[Senses,
     if not candidates:
         return {}, []
     listed = {key: _listed(known, key) for key in inventory.rolesets}
-    features = _features(inventory, known, english, candidates)
+    features = _by_rank(inventory, candidates) | _by_words(inventory, english, candidates)
+    features["class topic"] = _by_class(inventory, known, candidates)
+    table = np.column_stack(list(features.values()))
     is_listed = np.array([c.synset.key in listed[c.roleset.key] for c in candidates])
     has_list = np.array([bool(listed[c.roleset.key]) for c in candidates])
-    weights = fit_odds(features[has_list], is_listed[has_list], np.array(list(_PRIOR.values())))
-    # VerbNet does not divide a member's senses among the rolesets that share it, so its list is no proof.
-    chances = expit(features @ weights + np.where(is_listed, 2.0, -1.0 * has_list))
+    weights = fit_odds(table[has_list], is_listed[has_list], np.array([_PRIOR.get(n, 0) for n in features]))
+    chances = expit(table @ weights + np.where(is_listed, LISTED_LOG_ODDS, UNLISTED_LOG_ODDS * has_list))
     senses: Senses = defaultdict(dict)
     for candidate, chance in zip(candidates, chances.tolist(), strict=True):
         reviewed = candidate.synset.key in known.of(candidate.roleset.key, "synset")
         senses[candidate.roleset.key][candidate.synset.key] = 1.0 if reviewed else chance
     links = []
-    for roleset, word, rank, synset in candidates:
-        chance = senses[roleset.key][synset.key]
-        if chance >= min(LEAST_CHANCE, max(0.15, *senses[roleset.key].values())):
-            member = listed[roleset.key].get(synset.key)
-            why = f"sense {rank} of {word}, “{_definition(synset)}”, fits “{roleset.description}”"
-            sources = {"propbank", "wordnet"}
-            if member:
-                why, sources = (
-                    f"VerbNet lists this sense for {word} in its class",
-                    {*sources, *member.sources},
-                )
-            if known.of(roleset.key, "verbClass"):
-                sources.add("verbnet")
-            link = Link(roleset.key, "synset", synset.key, "inferred", tuple(sorted(sources)), why)
-            links.append(link._replace(confidence=round(chance, 3), method="sense model"))
-    return dict(senses), [link for link in links if link.object not in known.of(link.subject, "synset")]
+    for candidate in candidates:
+        key, synset = candidate.roleset.key, candidate.synset.key
+        least = min(LIKELY, max(LEAST_CHANCE, *senses[key].values()))
+        if senses[key][synset] >= least and synset not in known.of(key, "synset"):
+            links.append(_link(known, candidate, senses[key][synset], listed[key].get(synset)))
+    return dict(senses), links
 
 
-def _definition(synset: Synset) -> str:
-    return synset.gloss.partition(";")[0].strip()
+def _link(known: Known, candidate: _Candidate, chance: float, member: Link | None) -> Link:
+    roleset, word, rank, synset = candidate
+    sources = {"propbank", "wordnet"}
+    for link in known.of(roleset.key, "verbClass").values():
+        sources |= {"verbnet", *link.sources}
+    why = f"sense {rank} of {word}, “{synset.gloss.partition(';')[0].strip()}”"
+    why += f", is listed for {id_of(member.object)}" if member else f", fits “{roleset.description}”"
+    return Link(
+        roleset.key,
+        "synset",
+        synset.key,
+        "inferred",
+        tuple(sorted(sources)),
+        why,
+        round(chance, 3),
+        "sense model",
+    )
 
 
 def _listed(known: Known, roleset: str) -> dict[str, Link]:
@@ -99,80 +96,71 @@ def _candidates(inventory: Inventory, known: Known) -> list[_Candidate]:
     return list(found.values())
 
 
-def _features(
-    inventory: Inventory, known: Known, english: English, candidates: list[_Candidate]
-) -> np.ndarray:
+def _by_rank(inventory: Inventory, candidates: list[_Candidate]) -> dict[str, Floats]:
+    bearers = Counter(word for word, _ in {(c.word, c.roleset.key) for c in candidates})
+    ranks = np.array([c.rank for c in candidates])
+    return {
+        "constant": np.ones(len(candidates)),
+        "first sense": 1.0 * (ranks == 1),
+        "log rank": np.log1p(np.maximum(ranks - 1, 0)),
+        "log senses": np.log([len(inventory.verb_senses[c.word]) for c in candidates]),
+        "only roleset": np.array([bearers[c.word] == 1 for c in candidates], float),
+        "both first": np.array([c.rank == 1 and c.roleset.id.endswith(".01") for c in candidates], float),
+    }
+
+
+def _by_words(inventory: Inventory, english: English, candidates: list[_Candidate]) -> dict[str, Floats]:
+    """What the roleset's descriptions and examples share with the synset, other than the verb itself."""
     rolesets = {c.roleset.key: c.roleset for c in candidates}
     synsets = {c.synset.key: c.synset for c in candidates}
     row = {key: number for number, key in enumerate([*rolesets, *synsets])}
-    left = np.array([row[c.roleset.key] for c in candidates])
-    right = np.array([row[c.synset.key] for c in candidates])
+    left, right = np.array([(row[c.roleset.key], row[c.synset.key]) for c in candidates]).T
     own = {key: set(words_of(roleset)) for key, roleset in rolesets.items()}
-    described = {
-        key: [w for w in english.lemmas(r.description) if w not in own[key]] for key, r in rolesets.items()
-    }
     lemmas = {key: [folded(lemma) for lemma in synset.lemmas] for key, synset in synsets.items()}
     above = {
         key: [
-            folded(w)
-            for kind, to in s.pointers
-            if kind == "hypernym" and to in inventory.synsets
-            for w in inventory.synsets[to].lemmas
+            folded(lemma) for other in inventory.hypernyms(key) for lemma in inventory.synsets[other].lemmas
         ]
-        for key, s in synsets.items()
+        for key in synsets
     }
+    glosses = [damped(english.lemmas(s.gloss) + lemmas[key] + above[key]) for key, s in synsets.items()]
 
-    def cosines(of_rolesets: list[list[str]], of_synsets: list[list[str]]) -> np.ndarray:
-        bags = [
-            damped([w for w in words if w not in own[key]])
-            for key, words in zip(rolesets, of_rolesets, strict=True)
-        ]
-        vectors = unit_vectors([*bags, *map(damped, of_synsets)], by_rarity=True)
+    def words(key: str, texts: Iterable[str]) -> list[str]:
+        return [word for word in english.lemmas(" ".join(texts)) if word not in own[key]]
+
+    def cosines(texts: Callable[[Roleset], Iterable[str]]) -> Floats:
+        bags = [damped(words(key, texts(roleset))) for key, roleset in rolesets.items()]
+        vectors = unit_vectors([*bags, *glosses], by_rarity=True)
         return np.sqrt(paired_products(vectors[left], vectors[right]))
 
-    glosses = [english.lemmas(s.gloss) + lemmas[key] + above[key] for key, s in synsets.items()]
-    roles = [english.lemmas(" ".join(role.description for role in r.roles)) for r in rolesets.values()]
-    gloss = cosines([described[key] * 3 + words for key, words in zip(rolesets, roles, strict=True)], glosses)
-    fillers = [" ".join(span.text for e in r.examples[:6] for span in e.spans) for r in rolesets.values()]
-    examples = cosines([english.lemmas(text) for text in fillers], glosses)
-
-    bearers: dict[str, dict[str, None]] = defaultdict(dict)
-    for candidate in candidates:
-        bearers[candidate.word][candidate.roleset.key] = None
-    classes_of: dict[tuple[str, str], set[str]] = defaultdict(set)
-    topics: dict[str, list[str]] = defaultdict(list)
-    for verb_class in inventory.classes.values():
-        top = inventory.top(verb_class.key)
-        for member in verb_class.members:
-            for key in known.of(member.key, "synset"):
-                classes_of[folded(member.lemma), key].add(top)
-                topics[top].append(inventory.synsets[key].topic)
-    tops = {key: {inventory.top(c) for c in known.of(key, "verbClass")} for key in rolesets}
-    rows = [
-        (
-            1,
-            rank == 1,
-            np.log(rank),
-            np.log(len(inventory.verb_senses[word])),
-            len(bearers[word]) == 1,
-            rank == 1 and roleset.id.endswith(".01"),
-            any(lemma in described[roleset.key] for lemma in lemmas[synset.key]),
-            any(lemma in described[roleset.key] for lemma in above[synset.key]),
-            0,
-            0,
-            0,
-            0,
-            len(own[roleset.key].intersection(lemmas[synset.key])) > 1,
-            0,
-            max(
-                (topics[t].count(synset.topic) / (len(topics[t]) + 5) for t in tops[roleset.key]), default=0.4
-            ),
+    def shared(mine: dict[str, set[str]], theirs: dict[str, list[str]]) -> Floats:
+        return np.array(
+            [len(mine[c.roleset.key].intersection(theirs[c.synset.key])) for c in candidates], float
         )
-        for roleset, word, rank, synset in candidates
-    ]
-    features = np.array(rows, float)
+
+    described = {key: set(words(key, [roleset.description])) for key, roleset in rolesets.items()}
+    gloss = cosines(lambda r: [r.description] * 3 + [role.description for role in r.roles])
     sense = np.unique([f"{c.word} {c.synset.key}" for c in candidates], return_inverse=True)[1]
-    features[:, 8:12] = np.c_[
-        gloss, best_in_group(gloss, left) - gloss, best_in_group(gloss, sense) - gloss, examples
-    ]
-    return features
+    return {
+        "synonym described": np.minimum(shared(described, lemmas), 1),
+        "hypernym described": np.minimum(shared(described, above), 1),
+        "other aliases": 1.0 * (shared(own, lemmas) > 1),
+        "gloss": gloss,
+        "gloss, against the best sense": gloss - best_in_group(gloss, left),
+        "gloss, against the best roleset": gloss - best_in_group(gloss, sense),
+        "examples": cosines(lambda r: [span.text for example in r.examples[:6] for span in example.spans]),
+    }
+
+
+def _by_class(inventory: Inventory, known: Known, candidates: list[_Candidate]) -> Floats:
+    """The share of the senses in the roleset's class that have this one's topic, or else the mean share."""
+    topics: dict[str, Counter[str]] = defaultdict(Counter)
+    for key, verb_class in inventory.classes.items():
+        senses = (synset for member in verb_class.members for synset in known.of(member.key, "synset"))
+        topics[inventory.top(key)].update(inventory.synsets[synset].topic for synset in senses)
+    shares = []
+    for candidate in candidates:
+        counts = [topics[inventory.top(key)] for key in known.of(candidate.roleset.key, "verbClass")]
+        shares.append(max((own[candidate.synset.topic] / (own.total() + 5) for own in counts), default=-1))
+    found = np.array(shares, float)
+    return np.where(found < 0, found[found >= 0].mean() if found.max() >= 0 else 0, found)

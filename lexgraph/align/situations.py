@@ -14,6 +14,7 @@ from lexgraph.model import Frame, FrameElement, FrameRelation
 
 _DOWNWARDS = ("Causative_of", "Inchoative_of")  # FrameNet calls the cause the parent
 _SAME_PARTICIPANTS = ("Perspective_on", "Subframe", "Inheritance", *_DOWNWARDS, "Using")  # nearest first
+# A scenario with more frames below it than this is too loose to take in those that merely use it.
 FEW_FRAMES = 8
 
 
@@ -41,7 +42,7 @@ def is_core(element: FrameElement) -> bool:
 class Situations:
     def __init__(self, inventory: Inventory) -> None:
         self._inventory = inventory
-        # Elements that exclude each other, as `Agent` and `Cause` do, are one participant, named by the first.
+        # Elements that exclude each other, as `Agent` and `Cause` do, are one participant.
         self.participant = {key: first for f in inventory.frames.values() for key, first in _alternatives(f)}
         self.steps: dict[str, list[Step]] = {key: [] for key in inventory.frames}
         for relation in inventory.relations:
@@ -69,8 +70,11 @@ class Situations:
                 elements[own] = other
         return Step(relation.kind, start, end, elements)
 
+    def is_core(self, element: str) -> bool:
+        return is_core(self._inventory.elements[element])
+
     def shared_core(self, step: Step) -> int:
-        return sum(is_core(self._inventory.elements[key]) for key in step.elements)
+        return sum(map(self.is_core, step.elements))
 
     def _folds(self, step: Step) -> bool:
         if step.kind == "Subframe":
@@ -85,7 +89,7 @@ class Situations:
         return any(unit.pos == "v" for unit in self._inventory.frames[frame].lexical_units)
 
     def _gives_words_to(self, step: Step) -> bool:
-        """`Filling` has the verbs that the perspective above it lacks; `Expensiveness` adds no participant."""
+        """`Filling` has the verbs that the view above it lacks; `Expensiveness` adds no participant."""
         if self._has_verbs(step.end) or not self._has_verbs(step.start) or self.shared_core(step) < 2:
             return False
         if step.kind == "Inheritance":
@@ -146,7 +150,7 @@ class Situations:
 
 
 def _alternatives(frame: Frame) -> list[tuple[str, str]]:
-    """Each element with its participant. `Items` goes with `Item_1`; `Area`, which excludes many, with none."""
+    """Each element and its participant. `Items` goes with `Item_1`; `Area` excludes many, and joins none."""
     core = [element for element in frame.elements if is_core(element)]
     rivals = {
         one.key: [e.key for e in core if one.key in e.excludes or e.key in one.excludes] for one in core

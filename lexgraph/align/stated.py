@@ -1,4 +1,4 @@
-"""Check each stated link against its target. It becomes a link, or a finding and perhaps a gap: none dangles."""
+"""Check each stated link against its target. It becomes a link or a finding: none dangles."""
 
 import re
 from collections import defaultdict
@@ -6,18 +6,17 @@ from collections.abc import Iterable
 from typing import Literal, TypeVar
 
 from lexgraph.align.inventory import Inventory, class_number, folded, words_of
-from lexgraph.keys import SOURCE_OF, id_of, name_of, owner_of, prefix_of
+from lexgraph.align.ledger import Ledger
+from lexgraph.keys import name_of
 from lexgraph.model import (
     Alignment,
     Finding,
     FormerRoleset,
     Frame,
     FrameElement,
-    Gap,
     Link,
     Location,
     Reference,
-    Relation,
     Role,
     Roleset,
     Statement,
@@ -50,34 +49,23 @@ def resolve(
         if (statement.subject.lexicon, statement.object.lexicon) == ("nb", "pb"):
             resolver.verbs[f"nb:{statement.subject.id}"] = [folded(statement.object.id.partition(".")[0])]
     # Statements about the release in hand come first, since they can vouch for those about another.
-    for statement in sorted(ours, key=lambda statement: not resolver.is_current(statement)):
+    for statement in sorted(ours, key=lambda statement: not resolver.ledger.is_current(statement)):
         resolver.add(statement)
     resolver.add_senses()
-    return resolver.result(), resolver.locations
+    return resolver.ledger.result(), resolver.ledger.locations
 
 
 class _Resolver:
     def __init__(self, inventory: Inventory, former: Iterable[FormerRoleset]) -> None:
         self.inventory = inventory
-        self.links: dict[tuple[str, Relation, str], Link] = {}
-        self.locations: dict[tuple[str, str], Location] = {}
-        self.current: set[tuple[str, str]] = set()
+        self.ledger = Ledger(inventory.versions.get("verbnet", ""))
         self.verbs: dict[str, list[str]] = {}
-        self.findings: dict[Finding, None] = {}
-        self.gaps: dict[tuple[str, str], Gap] = {}
         self.classes = {class_number(c.id): c for c in inventory.classes.values()}
         self.classes |= {c.id.casefold(): c for c in inventory.classes.values()}
         self.frames = {folded(frame.id): frame for frame in inventory.frames.values()}
         self.successors: dict[tuple[str, str], list[FormerRoleset]] = defaultdict(list)
         for record in former:
             self.successors[record.release, record.id].append(record)
-
-    def is_current(self, statement: Statement) -> bool:
-        """Whether a roleset's link was written for the VerbNet in hand: in another, its id can be another class."""
-        if statement.object.lexicon != "vn":
-            return True
-        version = statement.object.version
-        return bool(version) and self.inventory.versions.get("verbnet", version).startswith(version)
 
     def add(self, statement: Statement) -> None:
         if statement.subject.lexicon == "vn":
@@ -96,28 +84,28 @@ class _Resolver:
             return
         members = self.inventory.members_near(named.key, words)
         verb_class = named
-        if not self.is_current(statement) and (roleset.key, named.key) not in self.current:
+        if not self.ledger.is_current(statement) and (roleset.key, named.key) not in self.ledger.current:
             if not members:
                 release = statement.object.version or "an unnamed release"
                 message = f"{named.id} is named for VerbNet {release}, and no member of it confirms the link"
-                self._report("class-unconfirmed", statement, subject, message, "target gone")
+                self.ledger.report("class-unconfirmed", statement, subject, message, "target gone")
                 return
             verb_class = members[0][0]
         elif not members and role is None:
             message = f"no alias of {roleset.id} is a member of {named.id} or of a class in its tree"
-            self._report("verb-not-in-class", statement, subject, message)
-        self._link(statement, roleset.key, "verbClass", verb_class.key)
+            self.ledger.report("verb-not-in-class", statement, subject, message)
+        self.ledger.link(statement, roleset.key, "verbClass", verb_class.key)
         for _, member in members if roleset.key not in self.verbs else ():
-            self._link(statement, roleset.key, "classMember", member.key)
+            self.ledger.link(statement, roleset.key, "classMember", member.key)
         if role and (target := self._part(statement, statement.object, subject, verb_class.roles)):
-            self._link(statement, subject, "thematicRole", target.key)
+            self.ledger.link(statement, subject, "thematicRole", target.key)
 
     def _roleset_to_frame(self, statement: Statement, roleset: Roleset, role: Role | None) -> None:
         subject = (role or roleset).key
         if frame := self._frame(statement, subject):
-            self._link(statement, roleset.key, "frame", frame.key)
+            self.ledger.link(statement, roleset.key, "frame", frame.key)
             if role and (element := self._part(statement, statement.object, subject, frame.elements)):
-                self._link(statement, subject, "frameElement", element.key)
+                self.ledger.link(statement, subject, "frameElement", element.key)
 
     def _class_to_frame(self, statement: Statement) -> None:
         reference = statement.subject
@@ -128,17 +116,17 @@ class _Resolver:
         members = [member for _, member in self.inventory.members_near(verb_class.key, words)]
         if words and not members:
             message = f"{reference.member} is not a member of {verb_class.id} or of a class in its tree"
-            self._report("member-missing", statement, verb_class.key, message)
+            self.ledger.report("member-missing", statement, verb_class.key, message)
             return
         frame = self._frame(statement, members[0].key if members else verb_class.key)
         if frame is None:
             return
-        for subject in members or [verb_class]:
-            self._link(statement, subject.key, "frame", frame.key)
+        for subject in [member.key for member in members] or [verb_class.key]:
+            self.ledger.link(statement, subject, "frame", frame.key)
         if reference.role and (role := self._part(statement, reference, verb_class.key, verb_class.roles)):
             element = self._part(statement, statement.object, role.key, frame.elements)
             if element:
-                self._link(statement, role.key, "frameElement", element.key)
+                self.ledger.link(statement, role.key, "frameElement", element.key)
 
     def add_senses(self) -> None:
         if not self.inventory.senses:
@@ -151,13 +139,13 @@ class _Resolver:
                         link = Link(
                             member.key, "synset", synset.key, "stated", ("verbnet",), sense_key + doubt
                         )
-                        self.links.setdefault(link[:3], link)
+                        self.ledger.links.setdefault(link[:3], link)
                     else:
                         message = f"WordNet has no sense {sense_key}"
                         finding = Finding(
                             "sense-missing", "verbnet", verb_class.location, member.key, message
                         )
-                        self.findings[finding] = None
+                        self.ledger.findings[finding] = None
 
     def _roleset(self, statement: Statement) -> tuple[Roleset, Role | None] | None:
         reference = statement.subject
@@ -168,14 +156,16 @@ class _Resolver:
             roleset = self.inventory.rolesets.get(successors[0].current)
             label = dict(successors[0].arguments).get(label) or label
         if roleset is None:
-            self._report("roleset-missing", statement, "", f"PropBank has no roleset {reference.id}")
+            self.ledger.report("roleset-missing", statement, "", f"PropBank has no roleset {reference.id}")
             return None
         if not label:
             return roleset, None
         roles = [role for role in roleset.roles if label in (name_of(role.key).upper(), role.label)]
         roles = roles or [role for role in roleset.roles if role.label.startswith(f"{label}-")]
         if not roles:
-            self._report("argument-missing", statement, roleset.key, f"{roleset.id} has no {reference.role}")
+            self.ledger.report(
+                "argument-missing", statement, roleset.key, f"{roleset.id} has no {reference.role}"
+            )
             return None
         return roleset, roles[0]
 
@@ -186,26 +176,30 @@ class _Resolver:
         if folded(name) in PLACEHOLDERS:
             reason: Literal["target gone", "no counterpart"]
             reason = "target gone" if name == "expired" else "no counterpart"
-            self._report("placeholder-class", statement, subject, f"{name!r} is not a class", reason)
+            self.ledger.report("placeholder-class", statement, subject, f"{name!r} is not a class", reason)
             return None
         if repeated := re.fullmatch(r"(\D+\d.*?)(?:\s*\1)+", name):
             name = repeated[1]
-            self._report("class-garbled", statement, subject, f"{name} is written several times over")
+            self.ledger.report("class-garbled", statement, subject, f"{name} is written several times over")
         found = self.classes.get(name)
-        if found is None and not (reference is statement.object and self.is_current(statement)):
+        if found is None and not (reference is statement.object and self.ledger.is_current(statement)):
             # Another release's subclass, or its name for this number: the verb says where it is now.
             tree = self.classes.get(class_number(name).partition("-")[0])
             if tree and (members := self.inventory.members_near(tree.key, words)):
                 found = members[0][0]
         if found is None:
-            self._report("class-missing", statement, subject, f"VerbNet has no class {name}", "target gone")
+            self.ledger.report(
+                "class-missing", statement, subject, f"VerbNet has no class {name}", "target gone"
+            )
         return found
 
     def _frame(self, statement: Statement, subject: str) -> Frame | None:
         name = statement.object.id
         frame = self.frames.get(folded(name))
         if frame is None and folded(name) not in PLACEHOLDERS:
-            self._report("frame-missing", statement, subject, f"FrameNet has no frame {name}", "target gone")
+            self.ledger.report(
+                "frame-missing", statement, subject, f"FrameNet has no frame {name}", "target gone"
+            )
         return frame
 
     def _part(
@@ -217,64 +211,10 @@ class _Resolver:
                 return part
         if name in PLACEHOLDERS:
             message = f"{reference.role!r} is not a role of {reference.id}"
-            self._report("placeholder-role", statement, subject, message, "no counterpart")
+            self.ledger.report("placeholder-role", statement, subject, message, "no counterpart")
         else:
             code = "thematic-role-missing" if reference.lexicon == "vn" else "frame-element-missing"
-            self._report(code, statement, subject, f"{reference.id} has no {reference.role}", "target gone")
+            self.ledger.report(
+                code, statement, subject, f"{reference.id} has no {reference.role}", "target gone"
+            )
         return None
-
-    def _link(self, statement: Statement, subject: str, relation: Relation, target: str) -> None:
-        link = self.links.get((subject, relation, target)) or Link(subject, relation, target, "stated", ())
-        self.links[link[:3]] = link._replace(
-            sources=tuple(sorted({*link.sources, statement.source})),
-            versions=tuple(sorted({*link.versions, statement.object.version} - {""})),
-        )
-        self.locations.setdefault((subject, target), statement.location)
-        if self.is_current(statement):
-            self.current.add((subject, target))
-
-    def _report(
-        self,
-        code: str,
-        statement: Statement,
-        subject: str,
-        message: str,
-        reason: Literal["no counterpart", "target gone"] | None = None,
-    ) -> None:
-        self.findings[Finding(code, statement.source, statement.location, subject, message)] = None
-        if reason and subject and prefix_of(subject) != statement.object.lexicon:
-            gap = Gap(subject, statement.object.lexicon, reason, message, (statement.source,))
-            self.gaps.setdefault(gap[:2], gap)
-
-    def result(self) -> Alignment:
-        linked = {(link.subject, prefix_of(link.object)) for link in self.links.values()}
-        gaps = {key: gap for key, gap in self.gaps.items() if key not in linked}
-        for gap in self._disagreements():
-            gaps.setdefault(gap[:2], gap)
-        return Alignment(list(self.links.values()), list(gaps.values()), findings=list(self.findings))
-
-    def _disagreements(self) -> Iterable[Gap]:
-        """Where a role has two thematic roles in one class, the one written for this VerbNet stands."""
-        rivals: dict[tuple[str, str], list[Link]] = defaultdict(list)
-        for link in self.links.values():
-            if link.relation == "thematicRole":
-                rivals[link.subject, owner_of(link.object)].append(link)
-        for (role, verb_class), links in rivals.items():
-            standing = [link for link in links if (role, link.object) in self.current]
-            for link in links if standing else ():
-                if link not in standing:
-                    message = (
-                        f"{id_of(role)} is {name_of(standing[0].object)} of {id_of(verb_class)} in this "
-                        f"VerbNet, but {name_of(link.object)} in a link to another release"
-                    )
-                    self.links[link[:3]] = link._replace(status="contradicted", evidence=message)
-                    where = self.locations[role, link.object]
-                    self.findings[Finding("sources-disagree", link.sources[0], where, role, message)] = None
-                    sources = tuple(sorted({*link.sources, *standing[0].sources}))
-                    yield Gap(role, "vn", "sources disagree", message, sources)
-        in_semlink = {pair for pair, links in rivals.items() if any("semlink" in k.sources for k in links)}
-        mapped = {(owner_of(role), verb_class) for role, verb_class in in_semlink}
-        for (role, verb_class), links in rivals.items():
-            if (owner_of(role), verb_class) in mapped and (role, verb_class) not in in_semlink:
-                detail = f"{name_of(links[0].object)} of {id_of(verb_class)} in the frame file; absent from SemLink"
-                yield Gap(role, "vn", "sources disagree", detail, (SOURCE_OF[prefix_of(role)], "semlink"))

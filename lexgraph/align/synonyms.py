@@ -4,19 +4,17 @@ The synonyms that do share one show how the roles of two rolesets pair up, and t
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
-from lexgraph.align.company import hypernyms
 from lexgraph.align.filling import Evidence, fill
 from lexgraph.align.inventory import Inventory, Known
-from lexgraph.align.placing import Placement, filled
+from lexgraph.align.placing import Placement, filled, sources_of
 from lexgraph.align.profiles import Profile
 from lexgraph.align.seating import Table
-from lexgraph.align.senses import Senses
-from lexgraph.keys import id_of
+from lexgraph.align.senses import LIKELY, Senses
 from lexgraph.model import Membership
 
-LEAST_CHANCE = 0.4
+# A seat this close, or a product of two, is good enough to need no synonym, and to learn from.
 SURE_SEAT = 0.4
 
 
@@ -29,8 +27,8 @@ def place(
 ) -> list[Placement]:
     teachers, pupils = [], []
     stated: dict[str, dict[str, float]] = defaultdict(dict)
-    for placement in _candidates(inventory, senses, roles, seats):
-        mine, theirs = seats.get(placement.roleset, {}), seats.get(placement.owner, {})
+    for placement in _candidates(inventory, known, senses, roles, seats):
+        mine, theirs = seats[placement.roleset], seats[placement.owner]
         shared = [(mine[key].closeness * theirs[key].closeness, key) for key in mine if key in theirs]
         if not shared:
             pupils.append(placement)
@@ -48,31 +46,28 @@ def place(
 
 def _candidates(
     inventory: Inventory,
+    known: Known,
     senses: Senses,
     roles: Mapping[str, Sequence[Profile]],
     seats: Mapping[str, Mapping[Table, Membership]],
-) -> Iterator[Placement]:
-    """The surest roleset of a synset anchors it. One that has no good seat yet also tries the synset above."""
-    bearers: dict[str, list[tuple[float, str]]] = defaultdict(list)
-    for key, own in senses.items():
-        for synset, chance in own.items():
-            if chance >= LEAST_CHANCE and roles[key]:
-                bearers[synset].append((chance, key))
-    anchors = {synset: max(own) for synset, own in bearers.items()}
-    seen = set()
-    for synset, own in bearers.items():
-        for chance, key in own:
-            homeless = all(seat.closeness < SURE_SEAT for seat in seats.get(key, {}).values())
-            for target in [synset, *(hypernyms(inventory, synset) if homeless else ())]:
-                sureness, anchor = anchors.get(target, (0, key))
-                if (
-                    inventory.rolesets[anchor].lemma != inventory.rolesets[key].lemma
-                    and (key, anchor) not in seen
-                ):
-                    seen.add((key, anchor))
-                    gloss = inventory.synsets[target].gloss.partition(";")[0]
-                    why = f"WordNet: {'a synonym' if target == synset else 'a kind'} of {id_of(anchor)}, “{gloss}”"
-                    sources = {"propbank", "wordnet"}.union(
-                        *(s.sources for k in (key, anchor) for s in seats.get(k, {}).values())
-                    )
-                    yield Placement(key, anchor, chance * sureness, why, None, tuple(sorted(sources)))
+) -> list[Placement]:
+    """The surest roleset of a synset anchors it. One with no good seat yet also tries the synset above."""
+    likely = [
+        (chance, key, synset)
+        for key, own in senses.items()
+        for synset, chance in own.items()
+        if chance >= LIKELY and roles[key]
+    ]
+    anchors = {synset: (chance, key) for chance, key, synset in sorted(likely)}
+    found: dict[tuple[str, str], Placement] = {}
+    for chance, key, synset in sorted(likely, reverse=True):
+        homeless = all(seat.closeness < SURE_SEAT for seat in seats[key].values())
+        for target in [synset, *(inventory.hypernyms(synset) if homeless else ())]:
+            sureness, anchor = anchors.get(target, (0, key))
+            if inventory.rolesets[anchor].lemma != inventory.rolesets[key].lemma:
+                gloss = inventory.synsets[target].gloss.partition(";")[0]
+                why = f"{'a synonym' if target == synset else 'a hyponym'} in WordNet, “{gloss}”"
+                sources = {*sources_of(inventory, known, key), *sources_of(inventory, known, anchor)}
+                placement = Placement(key, anchor, chance * sureness, why, None, tuple(sorted(sources)))
+                found.setdefault((key, anchor), placement)
+    return list(found.values())
