@@ -22,6 +22,7 @@ class Filler(NamedTuple):
 
 
 class Target(NamedTuple):
+    id: str
     line: int
     frame: str
     unit: str  # buy.v
@@ -39,7 +40,7 @@ class FrameSentence(NamedTuple):
 def read_framenet(file: InputFile, on_error: OnError = stop) -> Iterator[FrameSentence]:
     with file.open() as stream:
         try:
-            for _, element in etree.iterparse(stream, tag="{*}sentence", resolve_entities="internal"):
+            for _, element in etree.iterparse(stream, tag="{*}sentence", resolve_entities=False):
                 yield _sentence(file, element, on_error)
                 element.clear()
         except etree.XMLSyntaxError as error:
@@ -98,4 +99,6 @@ def _target(
             first = fillers.get(name) or Filler(name, (), functions.get(start, ""), phrases.get(start, ""))
             fillers[name] = first._replace(words=tuple(sorted({*first.words, *words_of(label)})))
     target = tuple(sorted({word for label in layers["Target"] for word in words_of(label)}))
-    return Target(annotation.sourceline or 0, frame, unit, target, tuple(fillers.values()))
+    return Target(
+        annotation.get("ID", ""), annotation.sourceline or 0, frame, unit, target, tuple(fillers.values())
+    )

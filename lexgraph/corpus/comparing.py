@@ -125,7 +125,7 @@ def _paired(*sides: dict[_Key, _Sentence]) -> list[dict[tuple[str, int], _Senten
             found[text].append(number)
     left, right = numbers
     alike = all(own == right[text] for text, own in left.items() if len(own) == len(right.get(text, ())) == 1)
-    keyed = []
+    keyed: list[dict[tuple[str, int], _Sentence]] = []
     for side in sides:
         seen: Counter[str] = Counter()
         keyed.append({})

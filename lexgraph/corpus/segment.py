@@ -28,7 +28,7 @@ class Task(NamedTuple):
     def id(self) -> str:
         """The same work has the same id, which is what lets an add resume."""
         files = [(source.file.name, source.digest) for source in self.sources]
-        work = repr((FORMAT_VERSION, files, stored_options(self.options)))
+        work = repr((FORMAT_VERSION, files, stored_options(self.options), len(self.options.in_full_text)))
         return hashlib.sha256(work.encode()).hexdigest()[:20]
 
 

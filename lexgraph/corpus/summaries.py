@@ -33,16 +33,16 @@ def summarise(
 
 def _summary(corpus: Corpus, resolver: Resolver) -> Summary:
     from lexgraph.corpus.concordance import samples
-    from lexgraph.corpus.profiles import Tally, counts_of, profile_rows
+    from lexgraph.corpus.profiles import Tally, counts_of, instance_counts, profile_rows
 
+    labelled = [(row, resolver.resolve(row.labelling).problem) for row in instance_counts([corpus])]
+    unresolved = sum(row.n for row, problem in labelled if problem)
+    spellings = {row.labelling.roleset for row, problem in labelled if not problem}
     tallies: dict[str, Tally] = defaultdict(lambda: Tally(resolver))
-    unresolved = 0
-    for row in profile_rows(counts_of([corpus]), LISTED, shared="roleset,"):
+    for row in profile_rows(counts_of([corpus], spellings), LISTED, shared="roleset,"):
         key, _, problem = resolver.resolve(row.labelling)
         if not problem:
             tallies[key].add(row, resolver.role)
-        elif row.kind == "pattern":
-            unresolved += row.n
     attestations: dict[str, list[Attestation]] = defaultdict(list)
     for labelling, attestation in samples(corpus, resolver, ATTESTATIONS):
         key, _, problem = resolver.resolve(labelling)

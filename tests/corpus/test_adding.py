@@ -72,7 +72,7 @@ def test_a_changed_file_or_other_options_need_replace(empty, data, tmp_path):
     with pytest.raises(InputError, match="other trees, release or language"):
         empty.add("x", path, release="3.4")
     path.write_text(path.read_text().replace("sell.01", "buy.01"))
-    with pytest.raises(InputError, match="has changed.*--replace"):
+    with pytest.raises(InputError, match=r"has changed.*--replace"):
         empty.add("x", path)
     empty.add("x", path, replace=True)
     assert (empty["x"].totals.instances, empty.profile("buy.01").instances) == (6, 3)

@@ -64,12 +64,13 @@ def test_frame_elements_get_heads_by_part_of_speech(corpora):
     ]
 
 
-def test_a_lexical_unit_file_names_its_frame_once(empty, data, tmp_path):
+def test_a_lexical_unit_file_names_its_frame_once_and_may_repeat_the_full_text(empty, data, tmp_path):
     text = (data / "fulltext.xml").read_text().replace(' luName="buy.v" frameName="Commerce_buy"', "")
     text = text.replace("<fullTextAnnotation", '<lexUnit name="buy.v" frame="Commerce_buy"')
     (tmp_path / "lu1.xml").write_text(text.replace("/fullTextAnnotation", "/lexUnit"))
     empty.add("lu", tmp_path / "lu1.xml")
     assert stored(empty, "lu")[0].roleset == "fn:Commerce_buy"
+    assert empty.add("both", tmp_path / "lu1.xml", data / "fulltext.xml").totals.instances == 1
 
 
 def test_rollenwechsel_keeps_its_rules_and_slashed_words(corpora):

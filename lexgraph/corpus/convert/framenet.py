@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lexgraph.annotations.files import InputFile, OnError
 from lexgraph.annotations.framenet import Filler, FrameSentence, read_framenet
 from lexgraph.corpus.convert.phrases import phrase_argument, voice_of
-from lexgraph.corpus.inputs import Options
+from lexgraph.corpus.inputs import Options, is_unit_file
 from lexgraph.corpus.records import Argument, Instance
 
 _POS = {"v": "v", "n": "n", "a": "j"}
@@ -13,9 +13,12 @@ _POS = {"v": "v", "n": "n", "a": "j"}
 
 def instances(file: InputFile, options: Options, on_error: OnError) -> Iterator[Instance]:
     document = file.name.rpartition("/")[2].removesuffix(".gz").removesuffix(".xml")
+    repeated = options.in_full_text if is_unit_file(file) else ()
     for number, sentence in enumerate(read_framenet(file, on_error), 1):
         text = " ".join(sentence.words)
         for target in sentence.targets:
+            if target.id in repeated:
+                continue
             lemma, _, pos = target.unit.rpartition(".")
             word = target.words[0]
             yield Instance(

@@ -61,7 +61,7 @@ class Fillers:
             return found
         spellings = {spelling for key in keys for spelling in self._resolver.spellings(key)}
         query = f"""
-            FROM {counts_of(self._corpora, spellings)} WHERE {_NOUNS} 
+            FROM {counts_of(self._corpora, spellings)} WHERE {_NOUNS}
             QUALIFY row_number() OVER (PARTITION BY {LABELLING}, role ORDER BY n DESC, value, detail, corpus)
                 <= {_OWN if is_own else _NEIGHBOUR} ORDER BY ALL"""
         for _, labelling, _, role, word, word_class, n in read_rows(query):
@@ -91,7 +91,7 @@ class Fillers:
         counts: Counter[str] = Counter()
         query = f"""
             SELECT if(detail = 'name', '', value), detail, language, sum(n)::BIGINT
-            FROM {counts_of(self._corpora)} WHERE {_NOUNS} AND {condition} 
+            FROM {counts_of(self._corpora)} WHERE {_NOUNS} AND {condition}
             GROUP BY ALL ORDER BY 4 DESC, 1, 2, 3 LIMIT {limit}"""
         for word, word_class, language, n in database.rows(query) if self._corpora else ():
             counts[self._nouns.filler(word, word_class, language)] += n

@@ -8,7 +8,7 @@
         <label start="16" end="18" name="nn"/><label start="20" end="24" name="nn"/>
       </layer>
     </annotationSet>
-    <annotationSet status="MANUAL" luName="buy.v" frameName="Commerce_buy">
+    <annotationSet ID="7" status="MANUAL" luName="buy.v" frameName="Commerce_buy">
       <layer rank="1" name="Target"><label start="7" end="9" name="Target"/></layer>
       <layer rank="1" name="FE">
         <label start="0" end="5" name="Buyer"/><label start="11" end="24" name="Goods"/><label itype="INI" name="Seller"/>
