@@ -7,11 +7,12 @@ source links to that class's tree, and a re- or un- verb with all of its own; an
 baseline too. The method was chosen on the development half, and the figures are from the other half.
 """
 
+import argparse
 import sys
 from zlib import crc32
 
 import lexgraph
-from lexgraph.cli.output import table
+from benchmarks.timing import report
 from lexgraph.curate.draft import NUMBERED
 from lexgraph.curate.proposals import Proposer, split
 from lexgraph.graph import classmates
@@ -61,22 +62,27 @@ def scores(guesses):
 def measure(graph, development=False):
     """Rows of method, cases and the three scores. A case with no proposal counts as wrong."""
     proposer = Proposer(graph)
-    known = classmates.class_verbs(graph.connection) | classmates.wordnet_verbs(graph.connection)
+    known = classmates.class_verbs(graph.connection) | classmates.prefixed_verbs(graph.connection)
     verbs = [verb for verb in sorted(known) if crc32(verb.encode()) % 2 == development]
     for method, find in (("class-mates", class_cases), ("base", base_cases)):
         cases = list(find(graph, proposer, verbs))
         proposed = [(tagged(proposal.roles) if proposal else set(), real) for proposal, real in cases]
-        yield method, len(cases), *scores(proposed)
-        yield "  always ARG0 and ARG1", len(cases), *scores([(BASELINE, real) for _, real in cases])
+        yield method, len(cases), scores(proposed), scores([(BASELINE, real) for _, real in cases])
 
 
-def main():
-    rows = list(measure(lexgraph.open(), "--development" in sys.argv))
-    shown = [(method, cases, *(f"{share:.1%}" for share in shares)) for method, cases, *shares in rows]
-    print(table(("method", "cases", "same arguments", "and same tags", "role F1"), shown))
-    if any(ours[2] <= baseline[2] for ours, baseline in zip(rows[::2], rows[1::2], strict=True)):
-        sys.exit("a method is no better than the baseline")
+def main(arguments=None):
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--development", action="store_true")
+    met = True
+    for method, cases, ours, baseline in measure(lexgraph.open(), parser.parse_args(arguments).development):
+        for name, score, plain in zip(
+            ("same arguments", "and same tags", "role F1"), ours, baseline, strict=True
+        ):
+            figure = f"{score:.1%} of {cases}; always ARG0 and ARG1 {plain:.1%}"
+            target = "above the baseline" if name == "same arguments" else ""
+            met &= report(f"expand from {method}: {name}", figure, target, score > plain or not target)
+    return met
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(not main())

@@ -23,7 +23,7 @@ def expand(verbs: tuple[str, ...], verb_class: str | None, save: bool, output_fo
     from lexgraph.curate.expand import Expansion
 
     expansion = Expansion(open_graph())
-    wanted = verbs or expansion.lacking(verb_class)
+    wanted = verbs or tuple(expansion.lacking(verb_class))
     proposals = expansion.propose(wanted, verb_class)
     proposed = {proposal.verb for proposal in proposals}
     for verb in wanted:

@@ -5,6 +5,7 @@ Each edit writes one file, so that a batch is either all there or not at all.
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -184,7 +185,7 @@ class Drafts:
         """`seen` is the revision of the draft that the author of the change had before them."""
         with files.changing(self.workspace):
             path, old, root, element = self._opened(id, seen)
-            draft_xml.update(element, old, rules.checked(change(old)))
+            draft_xml.update(element, old, self._in_language(rules.checked(change(old)), old.language))
             draft_file.save(path, root)
             return self[old.id]
 
@@ -201,6 +202,16 @@ class Drafts:
             else:
                 draft_file.save(path, root)
         return old
+
+    def _in_language(self, draft: Draft, before: str) -> Draft:
+        """A copy that moves to another language becomes a translation, and the other way round."""
+        origin = draft.origin
+        if origin and draft.language != before and origin.relation != ORIGIN_RELATIONS["model"]:
+            with suppress(UnknownIdError):
+                is_copy = self._original(origin.key)[2].language == draft.language
+                relation = ORIGIN_RELATIONS["copy" if is_copy else "translation"]
+                return draft._replace(origin=origin._replace(relation=relation))
+        return draft
 
     def _opened(self, id: str, seen: str) -> tuple[Path, Draft, Element, Element]:
         path, draft = self.locate(id)

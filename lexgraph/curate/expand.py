@@ -1,6 +1,6 @@
 """Which verbs lack a roleset, and what to propose for each."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from lexgraph.curate.drafts import Drafts
@@ -24,19 +24,20 @@ class Expansion:
         self.graph = graph
         self._proposer = Proposer(graph)
 
-    def lacking(self, verb_class: str | None = None) -> list[str]:
+    def lacking(self, verb_class: str | None = None) -> Iterator[str]:
         """VerbNet's verbs, and then WordNet's re- and un- verbs, that have no roleset and no draft."""
-        verbs = self._all_lacking
-        if verb_class:
-            members = browse.members(self.graph.connection, self._tree(verb_class)).values()
-            verbs = self._without_roleset(members)
-        drafted = self._drafted()
-        return [verb for verb in verbs if verb not in drafted]
+        drafted, connection = self._drafted(), self.graph.connection
+        members = browse.members(connection, self._tree(verb_class)).values() if verb_class else self._members
+        yield from (v for v in sorted(set(members)) if v not in drafted and not self._proposer.rolesets(v))
+        for verb in () if verb_class else self._prefixed:
+            is_new = verb not in drafted and not self._proposer.rolesets(verb) + self._proposer.classes(verb)
+            if is_new and self._proposer.rolesets(split(verb)[1]) and self._proposer.is_derived(verb):
+                yield verb
 
     def propose(self, verbs: Iterable[str], verb_class: str | None = None) -> list[Proposal]:
         """One for each of a verb's classes, or failing those one from its base."""
         drafted, tree = self._drafted(), self._tree(verb_class) if verb_class else None
-        proposals = []
+        proposals: list[Proposal] = []
         for verb in dict.fromkeys(map(self.spelt, verbs)):
             if verb in drafted or self._proposer.rolesets(verb):
                 continue
@@ -54,15 +55,12 @@ class Expansion:
         return reason + (f", and its base {base} has no roleset" if (base := split(verb)[1]) else "")
 
     @cached_property
-    def _all_lacking(self) -> list[str]:
-        in_classes = classmates.class_verbs(self.graph.connection)
-        others = classmates.wordnet_verbs(self.graph.connection) - in_classes
-        prefixed = [verb for verb in others if (base := split(verb)[1]) and self._proposer.rolesets(base)]
-        derived = filter(self._proposer.is_derived, self._without_roleset(prefixed))
-        return [*self._without_roleset(in_classes), *derived]
+    def _members(self) -> set[str]:
+        return classmates.class_verbs(self.graph.connection, unlinked=True)
 
-    def _without_roleset(self, verbs: Iterable[str]) -> list[str]:
-        return sorted({verb for verb in verbs if not self._proposer.rolesets(verb)})
+    @cached_property
+    def _prefixed(self) -> list[str]:
+        return sorted(classmates.prefixed_verbs(self.graph.connection))
 
     def spelt(self, text: str) -> str:
         """As the graph spells it: a few of VerbNet's verbs have capitals."""

@@ -15,7 +15,6 @@ from typing import NamedTuple, TypeVar
 from lexgraph.curate.draft import NUMBERED, DraftRole
 from lexgraph.graph import Graph, browse, classmates
 from lexgraph.graph.classmates import Sense
-from lexgraph.graph.rolesets import Roleset
 from lexgraph.graph.verbnet import VerbClass
 from lexgraph.keys import id_of, name_of, owner_of, prefix_of
 from lexgraph.spelling import regular_stems
@@ -49,10 +48,7 @@ class _Model(NamedTuple):
     description: str
     verbs: frozenset[str]
     roles: tuple[DraftRole, ...]
-
-    @property
-    def labels(self) -> tuple[str, ...]:
-        return tuple(role.label for role in self.roles)
+    labels: tuple[str, ...]
 
 
 class Proposer:
@@ -66,7 +62,7 @@ class Proposer:
         self._senses: Callable[[str], list[Sense]] = cache(
             lambda verb: classmates.senses(graph.connection, verb)
         )
-        self._model: Callable[[str], _Model] = cache(self._read_model)
+        self._models: Callable[[tuple[str, ...]], list[_Model]] = cache(self._read_models)
         self._mates: Callable[[str], dict[str, set[str]]] = cache(self._read_mates)
 
     def rolesets(self, verb: str, hidden: Container[str] = ()) -> list[str]:
@@ -76,10 +72,11 @@ class Proposer:
         return [key for key in self.evoked(verb) if prefix_of(key) == "vn"]
 
     def from_class(self, verb: str, verb_class: str, hidden: Container[str] = ()) -> Proposal | None:
+        mates = self._mates(verb_class)
         votes = {
-            model: 1.0 if verb_class in classes else OTHER_SUBCLASS_VOTE
-            for key, classes in self._mates(verb_class).items()
-            if key not in hidden and (model := self._model(key)).roles
+            model: 1.0 if verb_class in mates[model.key] else OTHER_SUBCLASS_VOTE
+            for model in self._models(tuple(mates))
+            if model.key not in hidden
         }
         if not votes:
             return None
@@ -104,9 +101,7 @@ class Proposer:
     def from_base(self, verb: str, hidden: Container[str] = ()) -> Proposal | None:
         """From a transitive sense of the base: the one that shares the verb's glosses, or else the first."""
         prefix, base = split(verb)
-        models = [
-            model for model in map(self._model, self.rolesets(base, hidden) if base else ()) if model.roles
-        ]
+        models = self._models(tuple(self.rolesets(base, hidden))) if base else []
         if not models:
             return None
         senses = self._senses(verb)
@@ -157,15 +152,15 @@ class Proposer:
                 mates.setdefault(edge.subject, set()).add(edge.object)
         return mates
 
-    def _read_model(self, key: str) -> _Model:
-        roleset = Roleset(self._connection, self._connection.iris.iri(key))
-        numbered = [role for role in roleset.roles if role.name in NUMBERED]
-        return _Model(
-            key,
-            roleset.description,
-            frozenset(alias.lemma for alias in roleset.aliases if alias.pos == "v"),
-            tuple(DraftRole(role.name, role.description, role.tag, role.name) for role in numbered),
-        )
+    def _read_models(self, keys: tuple[str, ...]) -> list[_Model]:
+        """Those of the rolesets that have a numbered argument."""
+        return [
+            _Model(
+                outline.key, outline.description, outline.verbs, roles, tuple(role.label for role in roles)
+            )
+            for outline in (classmates.outlines(self._connection, keys) if keys else ())
+            if (roles := tuple(DraftRole(*role, role[0]) for role in outline.roles if role[0] in NUMBERED))
+        ]
 
 
 def tree_of(verb_class: VerbClass) -> list[str]:

@@ -64,13 +64,10 @@ def _unjudged(items: Iterable[Item], file: ReviewFile) -> Iterator[Item]:
 
 
 def _changed(ends: Ends, file: ReviewFile, about: Concept | None) -> Iterator[Item]:
-    """Only those made on another release, or on a draft, can have changed."""
+    reported = doubts.changed_subjects(ends.graph.connection)
     for review in file.by_owner.get(about.key, []) if about else file.reviews.values():
-        releases = ((review.subject, review.subject_release), (review.object, review.object_release))
-        if any(key.startswith("draft:") or release != ends.release(key) for key, release in releases):
-            fault = review.fault(ends.label)
-            if fault and fault[0] == "changed":
-                yield Item(*review.triple, "changed", None, f"It was {review.verdict}, but {fault[1]}.")
+        if review.subject in reported and (fault := review.fault(ends.label)) and fault[0] == "changed":
+            yield Item(*review.triple, "changed", None, f"It was {review.verdict}, but {fault[1]}.")
 
 
 def _contradicted(ends: Ends, about: Concept | None) -> Iterator[Item]:

@@ -142,14 +142,18 @@ def _review(row: table.Row) -> Review:
     modifier = cells["predicate_modifier"].lower()
     if modifier not in ("", "not"):
         raise InputError(*row.location, f"predicate_modifier is {modifier!r}: write Not, or nothing")
-    texts = [cells.get(name, "") for name in ("comment", "subject_label", "object_label", *_MORE_COLUMNS)]
-    own = [(name, cell) for name, cell in cells.items() if name not in (*sssom.COLUMNS, *_MORE_COLUMNS)]
     triple = relations.canonical(subject, relation, target)
-    if triple[0] != subject:
-        texts = [texts[position] for position in (0, 2, 1, 4, 3, 5)]
+    first, second = ("subject", "object") if triple[0] == subject else ("object", "subject")
+    own = [(name, cell) for name, cell in cells.items() if name not in (*sssom.COLUMNS, *_MORE_COLUMNS)]
     return Review(
-        *(*triple, not modifier),
-        *texts,  # type: ignore[arg-type]
+        *triple,
+        accepted=not modifier,
+        note=cells.get("comment", ""),
+        subject_label=cells.get(f"{first}_label", ""),
+        object_label=cells.get(f"{second}_label", ""),
+        subject_release=cells.get(f"{first}_source_version", ""),
+        object_release=cells.get(f"{second}_source_version", ""),
+        date=cells.get("mapping_date", ""),
         confidence=_confidence(cells.get("confidence", ""), row.location),
         own_cells=tuple((name or "unnamed", cell) for name, cell in own if cell),
         line=row.location.line,
@@ -181,25 +185,27 @@ def save(workspace: Path, file: ReviewFile) -> None:
 def serialise(reviews: Iterable[Review], header: str = "") -> bytes:
     ordered = sorted(reviews, key=lambda review: review.triple)
     own_columns = sorted({name for review in ordered for name, _ in review.own_cells})
-    rows = (
-        sssom.Row(
-            *r[:3],
-            *("ManualMappingCuration", r.confidence, not r.accepted, r.note, r.subject_label, r.object_label),
-            (
-                r.subject_release,
-                r.object_release,
-                r.date,
-                *(dict(r.own_cells).get(c, "") for c in own_columns),
-            ),
-        )
-        for r in ordered
-    )
+    rows = (_row(review, own_columns) for review in ordered)
     metadata = {"mapping_set_id": "https://w3id.org/lexgraph/reviews", **_metadata(header)}
     others = [pair for pair in str(metadata.get("other", "")).split("|") if pair and not _FORMAT.search(pair)]
     metadata["other"] = "|".join([f"lexgraph_review_format={FORMAT_VERSION}", *others])
     text = io.StringIO()
     sssom.write_sssom(text, rows, Iris(), metadata, (*_MORE_COLUMNS, *own_columns))
     return text.getvalue().encode()
+
+
+def _row(review: Review, own_columns: list[str]) -> sssom.Row:
+    own = (dict(review.own_cells).get(name, "") for name in own_columns)
+    return sssom.Row(
+        *review.triple,
+        justification="ManualMappingCuration",
+        confidence=review.confidence,
+        negated=not review.accepted,
+        comment=review.note,
+        subject_label=review.subject_label,
+        object_label=review.object_label,
+        more=(review.subject_release, review.object_release, review.date, *own),
+    )
 
 
 def _metadata(header: str) -> dict[str, object]:

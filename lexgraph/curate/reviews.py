@@ -151,6 +151,7 @@ class Reviews:
             (a, name, b) for a, b in ((left, right), (right, left)) for name in relations.BETWEEN_ROLESETS
         ]
         known = [way for way in ways if relation in (None, way[1]) and (way in saved or self.link(way))]
+        known = [way for way in known if way[1] == "translation"] or known
         if len({way[1] for way in known}) > 1:
             names = " and ".join(way[1] for way in known)
             raise LexgraphError(

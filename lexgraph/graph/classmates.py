@@ -1,12 +1,14 @@
 """What `expand` asks about a verb and its neighbours. Verbs are spelt with spaces: `look up`."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from pyoxigraph import Literal
 
+from lexgraph.graph import browse
 from lexgraph.graph.links import Synset
-from lexgraph.ontology.terms import GWN, LG, ONTOLEX
+from lexgraph.keys import name_of, owner_of
+from lexgraph.ontology.terms import GWN, LG, ONTOLEX, PMO, SKOS
 from lexgraph.sparql.connection import Connection
 
 
@@ -20,6 +22,13 @@ class Sense(NamedTuple):
     antonyms: frozenset[str]
 
 
+class Outline(NamedTuple):
+    key: str
+    description: str
+    verbs: frozenset[str]
+    roles: tuple[tuple[str, str, str], ...]  # name, description and function tag
+
+
 def evoked(connection: Connection, verb: str) -> list[str]:
     """The keys of the rolesets, classes and frames that an English verb evokes."""
     entry = connection.iris.iri(f"entry:en/{verb.replace(' ', '_')}-v")
@@ -27,14 +36,39 @@ def evoked(connection: Connection, verb: str) -> list[str]:
     return sorted(map(connection.iris.key, found))
 
 
-def class_verbs(connection: Connection) -> set[str]:
-    return {
-        verb for (verb,) in connection.select(f"SELECT ?v WHERE {{ ?c {LG.member} ?m . ?m {LG.lemma} ?v }}")
-    }
+def class_verbs(connection: Connection, unlinked: bool = False) -> set[str]:
+    """VerbNet's verbs, or those of them with a membership that no roleset is linked to."""
+    minus = f"MINUS {{ ?r {LG.classMember} ?m }}" if unlinked else ""
+    rows = connection.select(f"SELECT ?v WHERE {{ ?c {LG.member} ?m . ?m {LG.lemma} ?v {minus} }}")
+    return {verb for (verb,) in rows}
 
 
-def wordnet_verbs(connection: Connection) -> set[str]:
-    return {_word(key) for (key,) in connection.select(f"SELECT ?k WHERE {{ ?s {LG.senseKey} ?k }}")}
+def prefixed_verbs(connection: Connection) -> set[str]:
+    """WordNet's verbs that begin with re or un."""
+    query = f'SELECT ?k WHERE {{ ?s {LG.senseKey} ?k FILTER(STRSTARTS(?k, "re") || STRSTARTS(?k, "un")) }}'
+    return {_word(key) for (key,) in connection.select(query)}
+
+
+def outlines(connection: Connection, rolesets: Collection[str]) -> list[Outline]:
+    """In three queries, as a class may have hundreds."""
+    each = f"VALUES ?x {{ {' '.join(map(connection.iris.term, rolesets))} }}"
+    roles: dict[str, list[tuple[str, str, str]]] = {key: [] for key in rolesets}
+    verbs: dict[str, set[str]] = {key: set() for key in rolesets}
+    for iri, description, tag in connection.select(
+        f"""SELECT ?role ?text ?tag WHERE {{ {each} ?x {PMO.semRole} ?role
+            OPTIONAL {{ ?role {SKOS.definition} ?text }} OPTIONAL {{ ?role {LG.functionTag} ?tag }} }}"""
+    ):
+        key = connection.iris.key(iri)
+        roles[owner_of(key)].append((name_of(key), description or "", tag or ""))
+    for iri, lemma, pos in connection.select(
+        f"SELECT ?x ?w ?pos WHERE {{ {each} ?x {LG.alias} ?a . ?a {LG.lemma} ?w ; {LG.partOfSpeech} ?pos }}"
+    ):
+        if pos == "v":
+            verbs[connection.iris.key(iri)].add(lemma)
+    return [
+        Outline(key, description, frozenset(verbs[key]), tuple(sorted(roles[key])))
+        for key, description in browse.descriptions(connection, rolesets).items()
+    ]
 
 
 def senses(connection: Connection, verb: str) -> list[Sense]:

@@ -14,6 +14,12 @@ def contradicted_links(connection: Connection) -> list[str]:
     return sorted(connection.subjects(LG.status, NamedNode(LG.contradicted[1:-1])))
 
 
+def changed_subjects(connection: Connection) -> set[str]:
+    """The subjects of the reviews that the build set aside because an end has changed."""
+    query = f'SELECT ?key WHERE {{ ?f {LG.code} "review-target-changed" . ?f {LG.concerns} ?key }}'
+    return {key for (key,) in connection.select(query)}
+
+
 def least_certain(connection: Connection, prefix: str) -> Iterator[str]:
     """The IRIs of links (`link`) or of bindings (`mf`) by rising confidence, up to but without 1.
 

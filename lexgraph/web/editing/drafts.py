@@ -7,11 +7,10 @@ from lexgraph.curate import files
 from lexgraph.curate.draft import COMMON_TAGS, NUMBERED, Draft, DraftRole, usual_tag
 from lexgraph.curate.drafts import Drafts
 from lexgraph.errors import LexgraphError
-from lexgraph.web.curation import Curation
 from lexgraph.web.editing.forms import Form, go_to, listed, status_of
 from lexgraph.web.pages.addresses import address
 from lexgraph.web.pages.paging import Paged
-from lexgraph.web.pages.rendering import graph_of, render
+from lexgraph.web.pages.rendering import curation_of, graph_of, render
 
 PAGE_SIZE = 100
 _BLANK = Draft("", "", "", ())
@@ -24,9 +23,7 @@ def list_page(request: Request) -> Response:
     )
     paged = Paged(request, drafts, PAGE_SIZE)
     is_saved = any(draft.id == saved for draft in drafts)
-    return render(
-        request, "edit/drafts.html", curation=Curation(request), paged=paged, saved=is_saved and saved
-    )
+    return render(request, "edit/drafts.html", paged=paged, saved=is_saved and saved)
 
 
 def new_page(request: Request) -> Response:
@@ -112,13 +109,14 @@ def _page(
     spare = [
         DraftRole(label, "", usual_tag(label)) for label in NUMBERED[: offered + 1] if label not in labels
     ]
-    curation = Curation(request)
+    curation = curation_of(request)
     counterparts = {role.counterpart for role in draft.roles} - {""}
     if draft.origin:
         counterparts |= {key.rpartition(".")[2] for key in curation.reviews.ends.parts(draft.origin.key)}
     return render(
-        *(request, "edit/draft.html", status_of(error) if error else 200),
-        curation=curation,
+        request,
+        "edit/draft.html",
+        status_of(error) if error else 200,
         draft=draft,
         asked=asked,
         rows=sorted([*draft.roles, *spare]),

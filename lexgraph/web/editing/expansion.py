@@ -1,6 +1,7 @@
 """Proposed rolesets, to be saved as drafts."""
 
 from functools import lru_cache
+from itertools import islice
 
 from starlette.requests import Request
 from starlette.responses import Response
@@ -9,32 +10,32 @@ from lexgraph.curate.drafts import Drafts
 from lexgraph.curate.expand import Expansion
 from lexgraph.errors import LexgraphError
 from lexgraph.graph import Graph
-from lexgraph.web.curation import Curation
-from lexgraph.web.editing.forms import Form, go_to, listed
+from lexgraph.web.editing.forms import Form, go_to, listed, skipped
 from lexgraph.web.pages.addresses import address
-from lexgraph.web.pages.paging import Paged
 from lexgraph.web.pages.rendering import graph_of, render
 
 PAGE_SIZE = 12
 
 
 def proposals_page(request: Request) -> Response:
-    graph, asked = graph_of(request), request.query_params
-    expansion, named, verb_class = (
-        _expansion(graph),
+    expansion, asked = _expansion(graph_of(request)), request.query_params
+    named, verb_class, skip = (
         listed(asked.get("verbs", "")),
-        asked.get("verb_class", ""),
+        asked.get("verb_class") or None,
+        skipped(request),
     )
-    paged = Paged(request, named or expansion.lacking(verb_class or None), PAGE_SIZE)
-    proposals = {verb: expansion.propose([verb], verb_class or None) for verb in paged.items}
+    verbs = list(islice(named or expansion.lacking(verb_class), skip, skip + PAGE_SIZE + 1))
+    proposals = expansion.propose(verbs[:PAGE_SIZE], verb_class)
     return render(
-        *(request, "edit/expand.html"),
-        curation=Curation(request),
-        paged=paged,
-        proposals=proposals,
+        request,
+        "edit/expand.html",
+        proposals={v: [p for p in proposals if p.verb == expansion.spelt(v)] for v in verbs[:PAGE_SIZE]},
         why_none=expansion.why_none,
         verbs=", ".join(named),
         verb_class=verb_class,
+        skip=skip,
+        size=PAGE_SIZE,
+        more=len(verbs) > PAGE_SIZE,
     )
 
 

@@ -43,6 +43,12 @@ def go_to(address: str) -> Response:
     return RedirectResponse(address, 303)
 
 
+def skipped(request: Request) -> int:
+    """For a list that is found as it is read, and so has no count of pages."""
+    skip = request.query_params.get("skip", "")[:9]
+    return int(skip) if skip.isdecimal() else 0
+
+
 def listed(text: str) -> list[str]:
     """Verbs, separated by commas: a verb may hold a space."""
     return [word for word in map(str.strip, re.split(r"[,;\n]", text)) if word]

@@ -11,9 +11,9 @@ from lexgraph.curate.review_file import Review, Triple
 from lexgraph.errors import LexgraphError
 from lexgraph.keys import name_of
 from lexgraph.web.curation import Curation
-from lexgraph.web.editing.forms import Form, go_to, own_path, status_of
+from lexgraph.web.editing.forms import Form, go_to, own_path, skipped, status_of
 from lexgraph.web.pages.paging import Paged
-from lexgraph.web.pages.rendering import render
+from lexgraph.web.pages.rendering import curation_of, render
 
 QUEUE_PAGE_SIZE = 15
 LIST_PAGE_SIZE = 50
@@ -32,46 +32,41 @@ class Claim(NamedTuple):
 
 
 def queue_page(request: Request) -> Response:
-    curation, asked = Curation(request), request.query_params
-    kind, id, skip = asked.get("kind", "all"), asked.get("id", ""), asked.get("skip", "")[:9]
-    skipped = int(skip) if skip.isdecimal() else 0
-    items = curation.reviews.queue(kind, id, QUEUE_PAGE_SIZE + 1, skipped)
+    curation, asked = curation_of(request), request.query_params
+    kind, id, skip = asked.get("kind", "all"), asked.get("id", ""), skipped(request)
+    items = curation.reviews.queue(kind, id, QUEUE_PAGE_SIZE + 1, skip)
     return render(
-        *(request, "edit/queue.html"),
-        curation=curation,
+        request,
+        "edit/queue.html",
         items=items[:QUEUE_PAGE_SIZE],
         more=len(items) > QUEUE_PAGE_SIZE,
         kinds=queue.KINDS,
         kind=kind,
         id=id,
-        skip=skipped,
+        skip=skip,
         size=QUEUE_PAGE_SIZE,
     )
 
 
 def list_page(request: Request) -> Response:
-    curation = Curation(request)
+    curation = curation_of(request)
     newest = sorted(curation.file.reviews.values(), key=lambda review: review.date, reverse=True)
-    return render(
-        request, "edit/reviews.html", curation=curation, paged=Paged(request, newest, LIST_PAGE_SIZE)
-    )
+    return render(request, "edit/reviews.html", paged=Paged(request, newest, LIST_PAGE_SIZE))
 
 
 def review_page(request: Request) -> Response:
     form = Form(request.query_params.multi_items())
-    curation = Curation(request)
+    curation = curation_of(request)
     if not form.get("relation"):
         subject, target = (curation.reviews.ends.key(form.get(end, "")) for end in ("subject", "object"))
         if choices := _choices(curation, subject, target):
             back = own_path(form.get("back", ""), "/edit/reviews")
-            return render(
-                request, "edit/choose.html", curation=curation, subject=subject, choices=choices, back=back
-            )
+            return render(request, "edit/choose.html", subject=subject, choices=choices, back=back)
     return _page(request, form)
 
 
 def save(request: Request, form: Form) -> Response:
-    curation, action, seen = Curation(request), form.get("action"), form.get("seen", "")
+    curation, action, seen = curation_of(request), form.get("action"), form.get("seen", "")
     try:
         if action == "withdraw":
             curation.reviews.remove(_triples(curation, form), seen)
@@ -86,13 +81,14 @@ def save(request: Request, form: Form) -> Response:
 
 
 def _page(request: Request, form: Form, error: LexgraphError | None = None) -> Response:
-    curation = Curation(request)
+    curation = curation_of(request)
     triples = _triples(curation, form)
     claims = [_claim(curation, triple) for triple in triples]
     notes = {claim.review.note if claim.review else "" for claim in claims}
     return render(
-        *(request, "edit/review.html", status_of(error) if error else 200),
-        curation=curation,
+        request,
+        "edit/review.html",
+        status_of(error) if error else 200,
         claims=claims,
         asked=_asked(form),
         note=form.get("note", "") if error else notes.pop() if len(notes) == 1 else "",
@@ -116,13 +112,15 @@ def _triples(curation: Curation, form: Form) -> list[Triple]:
 def _choices(curation: Curation, subject: str, target: str) -> list[tuple[str, str]]:
     """The relations and objects to choose from, when the two ends do not make one link."""
     if relations.kind_of(subject) == relations.kind_of(target) == "roleset":
-        return [(relation, target) for relation in relations.possible(subject, target)]
-    if relations.possible(subject, target) or relations.possible(target, subject):
+        ways = [(relation, target) for relation in (relations.SAME_PARTICIPANT, *relations.BETWEEN_ROLESETS)]
+    elif relations.possible(subject, target) or relations.possible(target, subject):
         return []
+    else:
+        ways = [("", part) for part in curation.reviews.ends.parts(target)]
     choices = []
-    for part in curation.reviews.ends.parts(target):
+    for relation, end in ways:
         with suppress(LexgraphError):
-            choices.append((curation.reviews.triples(subject, part)[0][1], part))
+            choices.append((curation.reviews.triples(subject, end, relation or None)[0][1], end))
     return choices
 
 
