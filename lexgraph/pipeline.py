@@ -2,7 +2,6 @@
 
 import gc
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -39,7 +38,7 @@ def build_graph(
     progress: Callable[[str], None],
 ) -> None:
     try:
-        with new_build(folder) as build, _no_cycle_collection(), ThreadPoolExecutor(1) as loader:
+        with new_build(folder) as build, _no_cycle_collection():
             lexicon = Lexicon()
             for archive in archives:
                 progress(f"Reading {archive.source}")
@@ -52,8 +51,6 @@ def build_graph(
             progress("Writing the sources' triples")
             _write_lexicon(parts, lexicon)
             parts.close()
-            # Oxigraph loads without Python's lock, so the aligner runs beside it.
-            loading = loader.submit(build.load, build.end_batch())
 
             progress("Resolving links and aligning arguments")
             alignment = align(lexicon)
@@ -65,8 +62,6 @@ def build_graph(
             del lexicon, alignment
 
             progress("Loading the store")
-            loading.result()
-            build.load(build.end_batch())
             build.finish(iris.base, parts.closed, parts.words)
     except OSError as error:
         raise GraphError(

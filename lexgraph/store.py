@@ -15,15 +15,20 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, NamedTuple, cast
+from typing import IO, TYPE_CHECKING, NamedTuple, cast
 
 import pyoxigraph
 
 from lexgraph.errors import GraphError
 
+if TYPE_CHECKING:
+    from concurrent.futures import Executor, Future
+
 # Raise this whenever the triples or the folder change shape.
 FORMAT_VERSION = 1
 
+# Oxigraph needs about five times a batch's size in memory.
+_BATCH_BYTES = 100 * 2**20
 _BUILD_NAME = re.compile(r"build-[0-9a-f]{16}(\.old)?")
 
 
@@ -79,31 +84,38 @@ class Build:
 class NewBuild:
     """A build under way. No reader sees it until `new_build` switches to it."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, loader: "Executor") -> None:
         self.folder = folder
         (folder / "triples").mkdir(parents=True)
         self._store = pyoxigraph.Store(folder / "store")
-        self._batch = 0
+        self._loader = loader
+        self._loads: list[Future[None]] = []
 
     def append(self, file: str, lines: bytes) -> None:
-        """Add N-Triples to a part's file, and to the batch that is loaded next."""
+        """Add N-Triples to a part's file and to the store."""
         import zstandard
 
         with (self.folder / "triples" / file).open("ab") as part:
             part.write(zstandard.compress(lines, 1))
-        with (self.folder / f"{self._batch}.nt").open("ab") as batch:
+        with self._batch.open("ab") as batch:
             batch.write(lines)
+            is_full = batch.tell() > _BATCH_BYTES
+        if is_full:
+            self._loads.append(self._loader.submit(self._load, self._batch))
 
-    def end_batch(self) -> Path:
-        self._batch += 1
-        return self.folder / f"{self._batch - 1}.nt"
+    @property
+    def _batch(self) -> Path:
+        return self.folder / f"{len(self._loads)}.nt"
 
-    def load(self, batch: Path) -> None:
-        # Few and large batches: each bulk load leaves sorted runs that optimize() then has to merge.
+    def _load(self, batch: Path) -> None:
         self._store.bulk_load(path=batch, lenient=True)
         batch.unlink()
 
     def finish(self, base: str, parts: Iterable[Part], words: Iterable[str]) -> None:
+        for load in self._loads:
+            load.result()
+        if self._batch.exists():
+            self._load(self._batch)
         self._store.optimize()
         self._store.flush()
         del self._store  # reading beside a writer is undefined
@@ -115,17 +127,22 @@ class NewBuild:
 @contextmanager
 def new_build(graph_folder: Path) -> Iterator[NewBuild]:
     """Make the build current if the block ends well. A second build of one folder waits its turn."""
+    from concurrent.futures import ThreadPoolExecutor
+
     from filelock import FileLock
 
     graph_folder.mkdir(parents=True, exist_ok=True)
     with FileLock(graph_folder / "build.lock"):
         _remove_unused(graph_folder)
+        # Oxigraph loads without Python's lock, so it keeps pace with the build on another core.
+        loader = ThreadPoolExecutor(1)
         try:
-            build = NewBuild(graph_folder / f"build-{os.urandom(8).hex()}")
+            build = NewBuild(graph_folder / f"build-{os.urandom(8).hex()}", loader)
             yield build
             _write(build.folder / "current", build.folder.name)
             (build.folder / "current").replace(graph_folder / "current")
         finally:
+            loader.shutdown(cancel_futures=True)
             _remove_unused(graph_folder)
 
 
