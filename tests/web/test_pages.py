@@ -1,6 +1,9 @@
 """What the pages say."""
 
+import re
 import shutil
+from pathlib import Path
+from urllib.parse import urlencode
 
 import pytest
 from hypothesis import given
@@ -180,7 +183,7 @@ def test_corpus_pages(sample, graph, tmp_path):
     assert list(sample.table("/fit?verb=buy&role=ARG1&nouns=qqq,canoe", "scores")) == ["canoe", "qqq"]
     (difference,) = sample.table("/agreement?first=gold&second=other", "disagreements").values()
     assert (difference["gold"], difference["other"]) == ("ARG2", "ARG3")
-    assert "cannot name a corpus" in sample.text(f"/agreement?first=gold&second={tmp_path}/other.conllu", 400)
+    assert "No corpus is called" in sample.text(f"/agreement?first=gold&second={tmp_path}/other.conllu", 400)
 
 
 @pytest.mark.usefixtures("corpora")
@@ -191,6 +194,14 @@ def test_a_rebuild_brings_usage_and_drafts(reader_of, graph, sample_sources, wor
     assert "canoe" in reader.table("/roleset/buy.01", "usage")["gold"]["Typical fillers"]
     assert "wug.01" in reader.table("/word/wug", "draft")
     assert "original" in reader.text("/roleset/draft:wug.01")
+
+
+@pytest.mark.usefixtures("corpora")
+def test_a_damaged_corpus_spoils_only_its_own_pages(sample, workspace):
+    (workspace / "corpora/gold/corpus.json").write_text("{")
+    assert "buy.01" in sample.text("/word/buy")
+    assert "Usage in corpora" in sample.text("/roleset/buy.01")
+    assert "corpus.json" in sample.text("/usage?id=buy.01", 400)
 
 
 _RANGES = st.lists(
@@ -216,12 +227,13 @@ def test_stated_inferred_and_missing_links_differ(real):
 def test_unification_and_reused_ids(real):
     assert "7 senses of appeal in PropBank 2.2.9 became 3" in real.text("/roleset/appeal.03")
     assert "ambulation.01 noun ARG1 → ARG0" in real.text("/roleset/ambulate.01")
-    assert "this id named another sense" in real.text("/roleset/have.06")
+    assert "this id named another sense" in real.text("/roleset/dive.01")
+    assert "care.01 was split, and also became care.02" in real.text("/roleset/care.01")
 
 
 def test_nombank_states_its_own_numbers(real):
-    verb = real.table("/roleset/nb:advice.01", "related")["advise.01"]
-    assert (verb["Relation"], verb["ARG1"], verb["ARG2"]) == ("source verb", "ARG2", "ARG1")
+    verb = real.table("/roleset/nb:advice.01", "source")["advise.01"]
+    assert (verb["ARG1"], verb["ARG2"]) == ("ARG2", "ARG1")
 
 
 def test_a_class_marks_the_odd_ones_out(real):
@@ -235,3 +247,28 @@ def test_a_download_has_every_page_and_whole_texts(real, real_graph):
     rows = real.table("/metaframe/vn.other_cos-45.4", "rolesets")
     assert len(rows) == real_graph.metaframes("vn.other_cos-45.4")[0].member_count > 200
     assert not any(row["Meaning"].endswith("…") for row in rows.values())
+
+
+def test_the_manual_gives_addresses_that_work(real):
+    manual = (Path(__file__).parents[2] / "docs/explorer.md").read_text("utf-8")
+    addresses = re.findall(r"`(/\w[^`]*)`", manual)
+    assert {real.get(address, follow_redirects=False).status_code for address in addresses} == {200}
+
+
+@pytest.mark.parametrize(
+    ("typed", "found"),
+    [
+        ("look-up-05", "look_up.05"),
+        ("look up", "look_up.05"),
+        ("afraid", "fear.01"),
+        ("make a decision", "decide.01"),
+        ("bought", "buy.01"),
+        ("jump on the bandwagon", "jump_on_bandwagon.09"),
+        ("buy%2:40:00", "get-13.5.1"),
+        ("have-org-role-91", "have-org-role.91"),
+        ("comprar", "buy.01"),
+    ],
+)
+def test_the_search_box_reads_what_people_type(real, typed, found):
+    assert found in real.text(f"/search?{urlencode({'q': typed})}")
+    assert found in [each["id"] for each in real.get("/suggest", params={"q": typed}).json()]

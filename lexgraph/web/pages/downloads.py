@@ -10,6 +10,8 @@ from starlette.responses import Response
 
 from lexgraph.spreadsheet import write_csv
 
+_BREAK = "\N{PARAGRAPH SEPARATOR}"
+
 
 def csv_response(page: str, table_id: str, name: str) -> Response:
     tables = html.fromstring(page).xpath("//table[@data-csv = $id]", id=table_id)
@@ -32,5 +34,8 @@ def csv_file(name: str, header: Sequence[str], rows: Iterable[Sequence[object]])
 
 
 def _text(cell: html.HtmlElement) -> str:
-    items = cell.findall(".//li") or [cell]
-    return "; ".join(" ".join(item.text_content().split()) for item in items)
+    """What stands on lines of its own is joined by semicolons."""
+    for block in cell.iterdescendants("li", "br", "summary", "details"):
+        block.tail = _BREAK + (block.tail or "")
+    lines = (" ".join(line.split()) for line in cell.text_content().split(_BREAK))
+    return "; ".join(filter(None, lines))

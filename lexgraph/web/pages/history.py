@@ -19,22 +19,29 @@ class Unification(NamedTuple):
 
 class History(NamedTuple):
     earlier: list[FormerRoleset]  # newest first
-    other_bearers: list[FormerRoleset]  # what once had its id, and became something else
+    # What once had its id and became something else: the releases, by part of speech and successor.
+    other_senses: dict[tuple[str, Roleset | None], list[str]]
+    split_off: list[Roleset]  # what else became of those that had its id and became it
     unification: Unification | None
 
 
 def history(roleset: Roleset, namesakes: Sequence[str]) -> History:
     if prefix_of(roleset.key) != "pb":
-        return History([], [], None)
+        return History([], {}, [], None)
     connection = roleset.connection
     bearers = [FormerRoleset(connection, iri) for iri in browse.former_bearers(connection, roleset.id)]
     kept = {(former.release, former.pos) for former in bearers if former.became == roleset}
     earlier = sorted(roleset.former_rolesets, key=lambda former: natural_order(former.release), reverse=True)
     family = [Roleset(connection, connection.iris.iri(key)) for key in namesakes]
+    other_senses: dict[tuple[str, Roleset | None], list[str]] = {}
+    split_off = set()
+    for former in bearers:
+        if (former.release, former.pos) not in kept:
+            other_senses.setdefault((former.pos, former.became), []).append(former.release)
+        elif former.became and former.became != roleset:
+            split_off.add(former.became)
     return History(
-        earlier,
-        [former for former in bearers if (former.release, former.pos) not in kept],
-        _unification(earlier, family),
+        earlier, other_senses, sorted(split_off, key=lambda each: each.id), _unification(earlier, family)
     )
 
 

@@ -1,6 +1,7 @@
 """From an address to the thing that it names."""
 
 from typing import TypeVar
+from urllib.parse import unquote
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -28,7 +29,7 @@ def concept(request: Request, graph: Graph, kind: type[C]) -> C:
     thing = identify(graph.connection, request.path_params["id"], kind).thing
     assert isinstance(thing, kind)
     address = addresses.page(thing.key)
-    if address.split("/", 2)[2] != addresses.escaped(request.path_params["id"]):
+    if unquote(address) != request.scope["path"]:
         query = request.url.query
         raise HTTPException(307, headers={"Location": f"{address}?{query}" if query else address})
     return thing

@@ -14,6 +14,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from lexgraph import keys
+from lexgraph.errors import InputError
 from lexgraph.graph import Graph
 from lexgraph.web.curation import Curation
 from lexgraph.web.pages import addresses
@@ -64,6 +65,14 @@ def _brief(context: Context, text: str, length: int) -> str:
     return (text[:length].rpartition(" ")[0] or text[:length]).rstrip(",;:. ") + "…"
 
 
+def _has_corpora(request: Request) -> bool:
+    """One that cannot be read counts: the corpus pages say what is wrong, and the others still answer."""
+    try:
+        return len(graph_of(request).corpora) > 0
+    except InputError:
+        return True
+
+
 def _static(name: str) -> str:
     """The address changes with the content, so a browser never keeps an old copy."""
     return f"/static/{name}?{crc32((STATIC / name).read_bytes()):x}"
@@ -85,7 +94,7 @@ templates = Environment(
 templates.globals.update(
     address=addresses.address,
     changed=_changed,
-    has_corpora=lambda request: len(graph_of(request).corpora) > 0,
+    has_corpora=_has_corpora,
     parts_of_speech=PARTS_OF_SPEECH,
     lexicon_names=LEXICONS,
     static={name: _static(name) for name in ("site.css", "edit.css", "site.js", "icon.svg")},

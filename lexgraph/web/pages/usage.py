@@ -5,7 +5,7 @@ from typing import Any
 from starlette.requests import Request
 from starlette.responses import Response
 
-from lexgraph.errors import LexgraphError, UnknownIdError
+from lexgraph.errors import LexgraphError
 from lexgraph.graph import Graph, browse
 from lexgraph.graph.framenet import Frame
 from lexgraph.graph.metaframes import Metaframe
@@ -91,10 +91,10 @@ def agreement_page(request: Request) -> Response:
 
 
 def sense_counts(graph: Graph, word: str) -> dict[str, int]:
-    """By id. Empty when there is no corpus, or no roleset has the word."""
+    """By id. Empty when there is no corpus that can be read, or no roleset has the word."""
     try:
         return dict(graph.corpora.senses(word)) if len(graph.corpora) else {}
-    except UnknownIdError:
+    except LexgraphError:
         return {}
 
 
