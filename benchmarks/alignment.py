@@ -24,7 +24,7 @@ FOLDS = 5
 
 
 def answers(graph, path):
-    """For each row of a gold set: the judged pairs that `align` gives, with their confidence; and the gold."""
+    """For each row of a gold set: the judged pairs that `align` gives, with confidences; and the gold."""
     with path.open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file, delimiter="\t"):
             gold = {tuple(pair.split("=")) for pair in (row["pairs"] or "").split()}

@@ -21,7 +21,7 @@ _CAUSE_TO = re.compile(r"^(?:to )?cause (?:\S+ ){0,2}?to (?:be |become )?(\w+)")
 def in_results(
     inventory: Inventory, known: Known, situations: Situations, placements: list[Placement]
 ) -> list[Placement]:
-    """A roleset with no causer among its roles, such as `add.03`, belongs in the result of its causative frame."""
+    """A roleset without a causer, such as `add.03`, belongs in the result of its causative frame."""
     found = {(placement.roleset, placement.owner): placement for placement in placements}
     for placement in placements:
         if any(role.label == "ARG0" for role in inventory.rolesets[placement.roleset].roles):

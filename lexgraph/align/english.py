@@ -147,8 +147,15 @@ class English:
             ]
             passive = participle and (agent or not _PASSIVE_AUXILIARIES.isdisjoint(before))
             positions = _functions(arguments, positions, at, passive)
-        for span, position in zip(arguments, positions, strict=True):
-            kind = "act" if position in ("clause", "infinitive") else self.kind(span.text.split())
+        kinds = [
+            "act" if position in ("clause", "infinitive") else self.kind(span.text.split())
+            for span, position in zip(arguments, positions, strict=True)
+        ]
+        kind_at = dict(zip(positions, kinds, strict=True))
+        if kind_at.get("object") == "person" and kind_at.get("complement", "") not in ("", "person"):
+            # `Show him the way` is `show the way to him`.
+            positions = [{"object": "to", "complement": "object"}.get(p, p) for p in positions]
+        for span, position, kind in zip(arguments, positions, kinds, strict=True):
             yield Use(verb, span.label, position, kind)
 
     def _marker(self, span: Span, predicate_at: int) -> str:

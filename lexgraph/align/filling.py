@@ -66,6 +66,7 @@ OWN_VERB_LOG_ODDS = 3.0
 # A role may fill no slot: with these odds, and more so where it scores below this share of right pairs.
 NO_SLOT_ODDS = 0.02
 POOR_FIT = 0.02
+ENOUGH_LINKS = 500  # to tell what that score is
 ROUNDS_AMONG_MATES = 2
 CUE_FIRMNESS = 40.0
 # L-BFGS converges slowly unless the few dense features weigh about as much as the many cues.
@@ -103,7 +104,7 @@ def fill(
 
     def chances_now() -> Floats:
         scores = model.scores(features) + OWN_VERB_LOG_ODDS * features["own verb"]
-        floor = np.quantile(scores[right], POOR_FIT) if right.any() else -CERTAIN_LOG_ODDS / 4
+        floor = np.quantile(scores[right], POOR_FIT) if right.sum() >= ENOUGH_LINKS else -CERTAIN_LOG_ODDS / 4
         return _one_to_one(
             grid, scores + given, np.where(stated & (given > 0), -np.inf, floor - scores - given)
         )

@@ -12,7 +12,7 @@ from lexgraph.align.placing import Placement, chance_with, filled, role_evidence
 from lexgraph.align.profiles import Profile
 from lexgraph.align.senses import Senses
 from lexgraph.align.situations import Situations
-from lexgraph.keys import id_of, role_key
+from lexgraph.keys import id_of, owner_of, role_key
 
 LEAST_CHANCE = 0.3
 # A roleset's best guesses at a frame that lacks its word are kept at a lower chance:
@@ -36,7 +36,10 @@ def place(
         key: list(profiles.of_elements(frame, uses[key], situations, english))
         for key, frame in inventory.frames.items()
     }
-    impossible = causers.impossible(inventory, situations, senses, roles, placements)
+    impossible = [
+        *causers.impossible(inventory, situations, senses, roles, placements),
+        *_barred_elsewhere(known, situations),
+    ]
     evidence = role_evidence(inventory, known, "frameElement", impossible)._replace(
         own_verb=_by_own_verb(inventory, placements, roles, uses),
         related=situations.related(),
@@ -62,6 +65,15 @@ def _chosen(inventory: Inventory, known: Known, evocations: list[Evocation]) -> 
             yield Placement(
                 roleset, frame, chance, why, link, sources_of(inventory, known, roleset, "framenet")
             )
+
+
+def _barred_elsewhere(known: Known, situations: Situations) -> Iterator[tuple[str, str]]:
+    """A role that is not `Commerce_buy.Seller` is not `Commerce_sell.Seller` either."""
+    for role, element in known.barred:
+        if element in situations.participant:
+            anchor, metarole = situations.views[owner_of(element)].anchor, situations.metarole(element)
+            same = situations.elements[anchor, metarole]
+            yield from ((role, other) for other in same if owner_of(other) != owner_of(element))
 
 
 def _by_own_verb(

@@ -12,6 +12,7 @@ from lexgraph.align import (
     evoking,
     frames,
     headings,
+    leftovers,
     merging,
     metaframes,
     profiles,
@@ -69,7 +70,7 @@ def _infer(
     links += inferred_links(_linkable(in_frames), known, "frame", "frameElement")
 
     merged = merging.merged(in_frames, situations, roles)
-    in_frames = merging.completed(in_frames, situations, inventory)
+    in_frames = list(leftovers.completed(in_frames, situations, inventory, known))
     seating = Seating(inventory, roles)
     metaframes.in_situations(seating, in_frames, situations, merged)
     metaframes.among_kin(seating, in_frames, situations)

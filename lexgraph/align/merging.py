@@ -10,11 +10,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import sqrt
 from typing import NamedTuple
 
-from lexgraph.align.inventory import Inventory
-from lexgraph.align.placing import LEAST_ROLE_CHANCE, Fill, Placement
+from lexgraph.align.placing import Placement
 from lexgraph.align.profiles import Profile
 from lexgraph.align.situations import Situations
-from lexgraph.keys import id_of, name_of, owner_of
+from lexgraph.keys import name_of
 
 LEAST_LIKENESS = 0.8
 # The share of a metarole's rolesets that also fill the other.
@@ -88,40 +87,6 @@ def _likeness(fillers: list[_Filler], other: str, looks: Counter[str], thematic:
     # Converses number one participant differently, so VerbNet's roles alone can also show it.
     by_verbnet = overlap <= RARE_OVERLAP and own_thematic.total() >= LEAST_THEMATIC_ROLES
     return max(_cosine(own_looks, looks), _cosine(own_thematic, thematic) if by_verbnet else 0)
-
-
-def completed(placements: list[Placement], situations: Situations, inventory: Inventory) -> list[Placement]:
-    """A role that fits no element of its frame follows the situation's roles that are described just like it.
-
-    `Commerce_sell` has nothing for the benefactive, which in `Commerce_buy` is the `Recipient`.
-    """
-    precedents: dict[tuple[str, str], list[Fill]] = defaultdict(list)
-    for placement in placements:
-        for fill in placement.fills if placement.chance >= 0.5 else ():
-            description = inventory.roles[fill.role].description.casefold()
-            precedents[situations.views[placement.owner].anchor, description].append(fill)
-    found = []
-    for placement in placements:
-        fills = {situations.metarole(fill.slot): fill for fill in placement.fills}
-        unbound = {role.key for role in inventory.rolesets[placement.roleset].roles} - {
-            f.role for f in fills.values()
-        }
-        for role in sorted(unbound):
-            description = inventory.roles[role].description.casefold()
-            if description and (
-                alike := precedents.get((situations.views[placement.owner].anchor, description))
-            ):
-                model = max(alike, key=lambda fill: (fill.link is not None, fill.chance))
-                name = situations.metarole(model.slot)
-                chance = sum(f.chance for f in alike if situations.metarole(f.slot) == name) / (
-                    len(alike) + 1
-                )
-                if chance >= LEAST_ROLE_CHANCE and owner_of(model.slot) != placement.owner:
-                    fills.setdefault(
-                        name, Fill(role, model.slot, chance, f"described like {id_of(model.role)}", None)
-                    )
-        found.append(placement._replace(fills=tuple(sorted(fills.values(), key=lambda fill: fill.role))))
-    return found
 
 
 def _cosine(one: Counter[str], other: Counter[str]) -> float:

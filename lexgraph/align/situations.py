@@ -56,6 +56,9 @@ class Situations:
         self._heirs = Counter(r.parent for r in inventory.relations if r.kind == "Inheritance")
         self._scenarios = {r.parent for r in inventory.relations if r.kind in ("Perspective_on", "Subframe")}
         self.views = {key: self._view(frame) for key, frame in inventory.frames.items()}
+        self.elements: dict[tuple[str, str], list[str]] = defaultdict(list)  # by anchor and metarole
+        for element in self.participant:
+            self.elements[self.views[owner_of(element)].anchor, self.metarole(element)].append(element)
 
     def _step(self, relation: FrameRelation) -> Step:
         start, end, pairs = relation.parent, relation.child, list(relation.elements)
@@ -129,13 +132,10 @@ class Situations:
 
     def related(self) -> dict[str, dict[str, float]]:
         """For each element, those one relation away, and those that have its metarole in its situation."""
-        groups: dict[object, list[str]] = defaultdict(list)
+        groups = dict(self.elements)
         alternatives: dict[str, list[str]] = defaultdict(list)
         for element, participant in self.participant.items():
             alternatives[participant].append(element)
-        for view in self.views.values():
-            for participant, metarole in view.metaroles.items():
-                groups[view.anchor, metarole] += alternatives[participant]
         for steps in self.steps.values():
             for step in steps:
                 for own, other in step.elements.items():
