@@ -1,7 +1,7 @@
 """The role labeller's quality and speed: `python -m benchmarks.labelling [english] [finnish]`.
 
-English is trained and run through the command line, and measured on Universal PropBank's dev split. Finnish is
-measured by cross-validation over the documents of its dev split. Scores are CoNLL-2009 labelled F1.
+English is trained and run through the command line, and measured on Universal PropBank's dev split. Finnish
+is measured by cross-validation over the documents of its dev split. Scores are CoNLL-2009 labelled F1.
 """
 
 import sys
