@@ -64,8 +64,7 @@ def classes(connection: Connection) -> list[ClassEntry]:
 
 @_once
 def frames(connection: Connection) -> list[str]:
-    rows = connection.select(f"SELECT ?f WHERE {{ ?f {RDF.type} {PMOFN.Frame} }}")
-    return sorted((connection.iris.key(iri) for (iri,) in rows), key=str.casefold)
+    return _instances(connection, PMOFN.Frame)
 
 
 @_once
@@ -80,7 +79,11 @@ def metaframes(connection: Connection) -> list[MetaframeEntry]:
 
 @_once
 def rolesets(connection: Connection) -> list[str]:
-    rows = connection.select(f"SELECT ?r WHERE {{ ?r {RDF.type} {LG.Roleset} }}")
+    return _instances(connection, LG.Roleset)
+
+
+def _instances(connection: Connection, kind: str) -> list[str]:
+    rows = connection.select(f"SELECT ?x WHERE {{ ?x {RDF.type} {kind} }}")
     return sorted((connection.iris.key(iri) for (iri,) in rows), key=str.casefold)
 
 
