@@ -383,6 +383,7 @@ class Metaframe(NamedTuple):
     metaroles: tuple[str, ...]
     members: tuple[Membership, ...]
     description: str = ""
+    pairwise: bool = False  # it only makes linked or reviewed rolesets meet, and is no kind of situation
 
 
 # What the stages hand on.
@@ -422,3 +423,8 @@ class Alignment:
     metaframes: list[Metaframe] = field(default_factory=list)
     former_rolesets: list[FormerRoleset] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
+
+    def main_metaframes(self) -> dict[str, str]:
+        """For each roleset, the id of the metaframe that describes it best."""
+        seats = [(f.pairwise, -m.closeness, f.id, m.roleset) for f in self.metaframes for m in f.members]
+        return {roleset: id for _, _, id, roleset in sorted(seats, reverse=True)}

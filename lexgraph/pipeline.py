@@ -94,7 +94,7 @@ def _write_lexicon(parts: Parts, lexicon: Lexicon) -> None:
 def _write_alignment(parts: Parts, lexicon: Lexicon, alignment: Alignment) -> None:
     write_links(parts, alignment.links)
     write_gaps(parts, alignment.gaps)
-    write_metaframes(parts, alignment.metaframes)
+    write_metaframes(parts, alignment)
     write_former_rolesets(parts, alignment.former_rolesets)
     write_coverage(parts, lexicon, alignment)
     write_findings(parts, alignment.findings, [name for name in _LINKED_SOURCES if name in lexicon.versions])

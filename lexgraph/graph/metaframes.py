@@ -166,9 +166,9 @@ class Alignment(Sequence[Pair]):
 
 
 def memberships(roleset: Roleset) -> list[Membership]:
-    """Closest first, but for those of reviewed pairs, which hold two rolesets each and come last."""
-    seats = _seats(roleset)
-    nearest = sorted(seats, key=lambda iri: (seats[iri][1] > 1000, -seats[iri][1], iri))
+    """The one that describes it best, then the others, closest first."""
+    seats, main = _seats(roleset), roleset.values(LG.mainMembership)
+    nearest = sorted(seats, key=lambda iri: (seats[iri][0] not in main, -seats[iri][1], iri))
     return [Membership(roleset.connection, seats[metaframe][0]) for metaframe in nearest]
 
 

@@ -1,16 +1,15 @@
 """Metaframes as triples: a membership for each roleset, and in it a binding for each role."""
 
-from collections.abc import Iterable
-
 from lexgraph.keys import name_of, role_key, source_of
-from lexgraph.model import Membership, Metaframe
+from lexgraph.model import Alignment, Membership, Metaframe
 from lexgraph.ontology.links import GRAPH_OF_ORIGIN
 from lexgraph.ontology.terms import LG, RDFS, SKOS, decimal, integer, quoted, text
 from lexgraph.ontology.writer import Parts
 
 
-def write_metaframes(parts: Parts, metaframes: Iterable[Metaframe]) -> None:
-    for metaframe in metaframes:
+def write_metaframes(parts: Parts, alignment: Alignment) -> None:
+    main = alignment.main_metaframes()
+    for metaframe in alignment.metaframes:
         out, key = parts.writer("inferred", source_of(metaframe.anchor)), f"mf:{metaframe.id}"
         out.node(
             out.term(key),
@@ -25,10 +24,10 @@ def write_metaframes(parts: Parts, metaframes: Iterable[Metaframe]) -> None:
             out.add(out.term(key), (LG.metarole, metarole))
             out.node(metarole, (LG.Metarole,), (RDFS.label, quoted(name)), (LG.position, integer(position)))
         for member in metaframe.members:
-            _write_membership(parts, metaframe, member)
+            _write_membership(parts, metaframe, member, main[member.roleset] == metaframe.id)
 
 
-def _write_membership(parts: Parts, metaframe: Metaframe, member: Membership) -> None:
+def _write_membership(parts: Parts, metaframe: Metaframe, member: Membership, is_main: bool) -> None:
     graph = GRAPH_OF_ORIGIN.get(member.origin, "inferred")
     out = parts.writer(graph, source_of(metaframe.anchor), source_of(member.roleset), *member.sources)
     frame_key = f"mf:{metaframe.id}"
@@ -44,6 +43,8 @@ def _write_membership(parts: Parts, metaframe: Metaframe, member: Membership) ->
         (LG.origin, LG[member.origin]),
         (LG.evidence, text(member.evidence)),
     )
+    if is_main:
+        out.add(out.term(member.roleset), (LG.mainMembership, node))
     for binding in member.bindings:
         item = parts.iris.term(f"{key}/{name_of(binding.role)}/{binding.metarole}")
         out.add(node, (LG.binding, item))

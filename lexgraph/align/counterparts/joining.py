@@ -105,7 +105,7 @@ def _metaframe(roleset: Roleset, seat: Membership) -> Metaframe:
     id = f"{roleset.key.replace(':', '.', 1)}.counterparts"
     metaroles = tuple(dict.fromkeys(binding.metarole for binding in seat.bindings))
     description = f"{roleset.id} and its counterparts"
-    return Metaframe(id, roleset.key, metaroles, (seat,), description)
+    return Metaframe(id, roleset.key, metaroles, (seat,), description, pairwise=True)
 
 
 def _filled(metaframes: list[Metaframe], seats: Seats) -> list[Metaframe]:
