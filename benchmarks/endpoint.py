@@ -45,7 +45,7 @@ RELATED = "SELECT ?id { ?m lg:roleset $left ; lg:metaframe/^lg:metaframe/lg:role
 
 
 def draw_values(graph):
-    """For each query, DRAWS sets of parameters."""
+    """For each query, the parameters of each run."""
     chance = random.Random(0)
     pools = {
         name: sorted(row.value for row in graph.query(f"SELECT DISTINCT ?value {{ {pattern} }}"))
@@ -64,7 +64,7 @@ def draw_values(graph):
             values["right"] = chance.choice(sorted(row.id for row in related) or [values["right"]])
         return values
 
-    return {name: [draw(query) for _ in range(DRAWS)] for name, query in catalogue().items()}
+    return {q.name: [draw(q) for _ in range(DRAWS if q.parameters else 6)] for q in catalogue().values()}
 
 
 class Client:
