@@ -38,10 +38,13 @@ class DraftFile(NamedTuple):
     lexicon: Lexicon  # the same rolesets in the same order, as the build takes them
 
 
+_parsed: dict[Path, tuple[File, DraftFile]] = {}
+
+
 def load_all(workspace: Path) -> list[DraftFile]:
     folder = workspace / FOLDER
     paths = sorted(folder.iterdir()) if folder.is_dir() else []
-    found = [parse(path, files.read(path)) for path in paths if re.fullmatch(r"(?i)[^.].*\.xml", path.name)]
+    found = [_load(path) for path in paths if re.fullmatch(r"(?i)[^.].*\.xml", path.name)]
     holders: dict[str, Path] = {}
     for file in found:
         for roleset in file.lexicon.rolesets:
@@ -50,6 +53,14 @@ def load_all(workspace: Path) -> list[DraftFile]:
                 raise InputError(str(file.path), roleset.location.line, cause)
             holders[roleset.id] = file.path
     return found
+
+
+def _load(path: Path) -> DraftFile:
+    """Parsed again only when it has changed, as a server reads the drafts for every request."""
+    file, last = files.read(path), _parsed.get(path)
+    if last is None or last[0] != file:
+        last = _parsed[path] = file, parse(path, file)
+    return last[1]
 
 
 def parse(path: Path, file: File) -> DraftFile:

@@ -12,7 +12,8 @@ from pathlib import Path
 from lexgraph import places
 from lexgraph.curate import draft as rules
 from lexgraph.curate import draft_file, draft_xml, files
-from lexgraph.curate.draft import NUMBERED, ORIGIN_RELATIONS, TAGS, Draft, DraftRole, Origin
+from lexgraph.curate.draft import ORIGIN_RELATIONS, TAGS, Draft, DraftRole, Origin
+from lexgraph.curate.draft_changes import Roles, copied_roles, in_batch, merged, without
 from lexgraph.curate.labels import outline
 from lexgraph.curate.proposals import Proposal
 from lexgraph.errors import LexgraphError, UnknownIdError
@@ -24,7 +25,6 @@ from lexgraph.spelling import clean, search_key
 
 MAX_BATCH = 5000
 
-Roles = Iterable[str | DraftRole]  # as text, `ARG2=seller` or `ARG2-DIR=seller`
 VerbClassLink = tuple[
     str, str, Mapping[str, str]
 ]  # the class's id, VerbNet's version, thematic roles by label
@@ -71,7 +71,7 @@ class Drafts:
         pattern = self.copy_of(copy, relation, language) if copy else Draft("", "", "", (), language or "en")
         pattern = pattern._replace(
             description=pattern.description if description is None else description,
-            roles=_merged(pattern.roles, roles),
+            roles=merged(pattern.roles, roles),
             examples=tuple(examples),
             notes=tuple(notes),
         )
@@ -116,7 +116,7 @@ class Drafts:
         # A draft is meant to change, so a copy of one keeps no outline to compare.
         then = "" if prefix_of(key) == "draft" else outline(origin.description, (r[:2] for r in origin.roles))
         link = Origin(key, ORIGIN_RELATIONS[relation], version, then)
-        return Draft("", "", origin.description, _copied_roles(origin), language, origin=link)
+        return Draft("", "", origin.description, copied_roles(origin), language, origin=link)
 
     def _add(
         self, wanted: Sequence[tuple[str, Draft, VerbClassLink | None]], as_batch: bool = False
@@ -129,7 +129,7 @@ class Drafts:
                 lemma, id = self._named(verb, taken)
                 taken.add(search_key(id))
                 draft = draft._replace(id=id, lemma=lemma, aliases=(f"{lemma}.v",))
-                made.append(rules.checked(_in_batch(draft, made) if as_batch else draft))
+                made.append(rules.checked(in_batch(draft, made) if as_batch else draft))
                 element = draft_xml.add(root, made[-1])
                 if verb_class:
                     draft_xml.state_class(element, *verb_class)
@@ -159,11 +159,11 @@ class Drafts:
 
         def change(draft: Draft) -> Draft:
             for unwanted in remove:
-                draft = _without(draft, unwanted)
+                draft = without(draft, unwanted)
             draft = draft._replace(
                 description=draft.description if description is None else description,
                 language=language or draft.language,
-                roles=_merged(draft.roles, roles),
+                roles=merged(draft.roles, roles),
                 aliases=(*draft.aliases, *(".".join(rules.alias_of(alias)[:2]) for alias in aliases)),
                 examples=(*draft.examples, *examples),
                 notes=(*draft.notes, *notes),
@@ -251,55 +251,3 @@ class Drafts:
         if numbered and not is_free(f"{lemma}.{numbered[2]}"):
             raise LexgraphError(f"{verb} is taken, by a roleset, a former one or a draft; {free} is free")
         return lemma, f"{lemma}.{numbered[2]:0>2}" if numbered else free
-
-
-def _in_batch(draft: Draft, earlier: list[Draft]) -> Draft:
-    """The examples are the first verb's. Without an origin, the others are copies of the first."""
-    first = earlier[0] if earlier else draft
-    draft = draft._replace(batch=first.id, seed=first.lemma, examples=() if earlier else draft.examples)
-    if draft.origin or not earlier:
-        return draft
-    roles = tuple(role._replace(counterpart=role.label) for role in draft.roles)
-    return draft._replace(origin=Origin(first.key), roles=roles)
-
-
-def _copied_roles(origin: Draft) -> tuple[DraftRole, ...]:
-    """A role that the DTD has no label for, such as ARGA, takes a number after the others."""
-    used = [role.label for role in origin.roles]
-    last = max((label for label in used if label in NUMBERED), default="")
-    free = sorted((label for label in NUMBERED if label not in used), key=lambda label: label < last)
-    roles = []
-    for role in origin.roles:
-        if not rules.is_writable(role.label) and not free:
-            raise LexgraphError(
-                f"{origin.id} has more roles than ARG0 to ARG7, which is all a draft can hold"
-            )
-        label = role.label if rules.is_writable(role.label) else free.pop(0)
-        tag = role.tag if role.tag in TAGS else rules.usual_tag(label)
-        roles.append(DraftRole(label, role.description, tag, role.label))
-    return tuple(roles)
-
-
-def _merged(roles: tuple[DraftRole, ...], given: Roles) -> tuple[DraftRole, ...]:
-    """A role that is described anew keeps its tag and its counterpart."""
-    old = {role.label: role for role in roles}
-    new = [rules.role_of(role) if isinstance(role, str) else role for role in given]
-    kept = [role for role in roles if role.label not in {other.label for other in new}]
-    for role in new:
-        before = old.get(role.label, role)
-        kept.append(
-            role._replace(tag=role.tag or before.tag, counterpart=role.counterpart or before.counterpart)
-        )
-    return tuple(kept)
-
-
-def _without(draft: Draft, unwanted: str) -> Draft:
-    less = draft._replace(
-        roles=tuple(role for role in draft.roles if role.label != unwanted.strip().upper()),
-        aliases=tuple(alias for alias in draft.aliases if unwanted not in (alias, alias.rpartition(".")[0])),
-        examples=tuple(example for example in draft.examples if example != unwanted),
-        notes=tuple(note for note in draft.notes if note != unwanted),
-    )
-    if less == draft:
-        raise LexgraphError(f"{draft.id} has no role, alias, example or note {unwanted[:60]!r}")
-    return less

@@ -147,8 +147,8 @@ class Proposer:
         if parent := self._class(key).parent:
             return self._mates(parent.key)
         mates: dict[str, set[str]] = {}
-        for edge in sorted(browse.edges_to(self._connection, tree_of(self._class(key)), "verbClass")):
-            if edge.holds and prefix_of(edge.subject) == "pb":
+        for edge in sorted(browse.edges_to(self._connection, tree_of(self._class(key)), "verbClass", ["pb"])):
+            if edge.holds:
                 mates.setdefault(edge.subject, set()).add(edge.object)
         return mates
 

@@ -9,8 +9,8 @@ from lexgraph.curate.ends import Ends
 from lexgraph.curate.relations import SAME_PARTICIPANT, canonical, whole_of
 from lexgraph.curate.review_file import ReviewFile, Triple
 from lexgraph.errors import LexgraphError
-from lexgraph.graph import doubts, metaframes
-from lexgraph.graph.links import Concept, Link, Linked
+from lexgraph.graph import browse, doubts, metaframes
+from lexgraph.graph.links import Concept, Link
 from lexgraph.graph.node import Node
 from lexgraph.graph.rolesets import Roleset
 from lexgraph.keys import name_of, owner_of
@@ -72,27 +72,23 @@ def _changed(ends: Ends, file: ReviewFile, about: Concept | None) -> Iterator[It
 
 def _contradicted(ends: Ends, about: Concept | None) -> Iterator[Item]:
     connection = ends.graph.connection
-    links = (
-        _links_of(about)
-        if about
-        else (Link(connection, iri) for iri in doubts.contradicted_links(connection))
-    )
-    yield from (_item(link, "contradicted") for link in links if link.status == "contradicted")
+    iris = _links_of(about, "contradicted") if about else doubts.contradicted_links(connection)
+    yield from (_item(Link(connection, iri), "contradicted") for iri in iris)
 
 
 def _uncertain_links(ends: Ends, about: Concept | None) -> Iterator[Item]:
     connection = ends.graph.connection
-    links: Iterable[Link] = (Link(connection, iri) for iri in doubts.least_certain(connection, "link"))
-    if about:
-        links = sorted(_links_of(about), key=lambda link: (link.confidence or 0, link.iri))
-    for link in links:
-        if (link.origin, link.status) == ("inferred", "accepted"):
+    for iri in _links_of(about, "inferred") if about else doubts.least_certain(connection, "link"):
+        if (link := Link(connection, iri)).origin == "inferred" and link.status == "accepted":
             yield _item(link, "uncertain")
 
 
-def _links_of(thing: Concept) -> set[Link]:
-    parts: list[Linked] = [part for name in ("roles", "elements") for part in getattr(thing, name, ())]
-    return {link for end in (thing, *parts) for link in end.links + end.backlinks}
+def _links_of(thing: Concept, standing: str) -> list[str]:
+    """To and from it and its roles, least certain first."""
+    keys = [thing.key, *(part.key for name in ("roles", "elements") for part in getattr(thing, name, ()))]
+    edges = {*browse.edges_from(thing.connection, keys), *browse.edges_to(thing.connection, keys)}
+    ranked = sorted((edge.confidence or 0, edge.key) for edge in edges if edge.standing == standing)
+    return [thing.connection.iris.iri(key) for _, key in ranked]
 
 
 def _item(link: Link, reason: str) -> Item:

@@ -14,6 +14,7 @@ from urllib.parse import unquote
 
 from lexgraph.curate import files, relations
 from lexgraph.curate.labels import has_changed
+from lexgraph.curate.text import UNWRITABLE
 from lexgraph.errors import InputError
 from lexgraph.ingest import table
 from lexgraph.keys import SOURCE_OF, id_of, prefix_of
@@ -162,7 +163,8 @@ def _review(row: table.Row) -> Review:
 
 def _as_typed(cell: str) -> str:
     """Without the apostrophe that keeps a spreadsheet from running it."""
-    return " ".join((cell[1:] if cell[:1] == "'" and inert(cell[1:]) == cell else cell).split())
+    typed = cell[1:] if cell[:1] == "'" and inert(cell[1:]) == cell else cell
+    return " ".join(UNWRITABLE.sub(" ", typed).split())
 
 
 def _key(curie: str, location: Location) -> str:

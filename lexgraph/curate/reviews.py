@@ -35,6 +35,7 @@ class Reviews:
         self.graph = graph
         self.workspace = places.workspace_folder(graph.workspace)
         self.ends = Ends(graph)
+        self._standings: dict[Review, Standing] = {}
 
     def __iter__(self) -> Iterator[Review]:
         return iter(review_file.current(self.workspace).reviews.values())
@@ -80,9 +81,12 @@ class Reviews:
         return queue.first(self.ends, review_file.current(self.workspace), kind, about, limit, skip)
 
     def standing(self, review: Review) -> Standing:
-        if fault := review.fault(self.ends.label):
-            return Standing(*fault)
-        return Standing("built" if self._is_built(review) else "pending")
+        review = review._replace(line=0)
+        if review not in self._standings:
+            fault = review.fault(self.ends.label)
+            state = fault or ("built" if self._is_built(review) else "pending", "")
+            self._standings[review] = Standing(*state)
+        return self._standings[review]
 
     def triples(self, subject: str, object: str, relation: str | None = None) -> list[Triple]:
         """The links meant: one, or for the alignment of two rolesets each of its pairs."""

@@ -10,6 +10,7 @@ from lexgraph.curate.review_file import Review, ReviewFile
 from lexgraph.curate.reviews import Reviews, Standing
 from lexgraph.errors import InputError
 from lexgraph.graph import Graph
+from lexgraph.graph.verbnet import VerbClass
 
 
 class Curation:
@@ -56,6 +57,12 @@ class Curation:
 
     def standing(self, review: Review) -> Standing:
         return self.reviews.standing(review)
+
+    def roles(self, key: str) -> dict[str, str]:
+        """Labels by key. A class's members are left out: it may have hundreds."""
+        if isinstance(node := self.reviews.graph.node(key), VerbClass):
+            return {role.key: role.name for role in node.roles}
+        return self.reviews.ends.parts(key)
 
     def is_part(self, key: str) -> bool:
         return relations.whole_of(key) != key

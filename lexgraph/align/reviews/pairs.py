@@ -77,7 +77,7 @@ def _settled(left: str, right: str, reviews: list[Review], seats: _Seats) -> Met
         )
     id = f"review.{left}.{right}".replace(":", ".")
     description = f"{id_of(left)} and {id_of(right)}, as reviewed"
-    return Metaframe(id, left, metaroles, tuple(members), description)
+    return Metaframe(id, left, metaroles, tuple(members), description, pairwise=True)
 
 
 def _with_verdicts(computed: list[_Pair], reviews: list[Review]) -> list[_Pair]:
