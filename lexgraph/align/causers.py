@@ -32,7 +32,11 @@ def in_results(
                 if key not in found:
                     why = f"it has no causer, and this is the result of {id_of(placement.owner)}"
                     found[key] = placement._replace(owner=step.end, why=why, link=None)
-                found[key] = found[key]._replace(chance=max(found[key].chance, placement.chance))
+                chance, is_guess = (
+                    max(found[key].chance, placement.chance),
+                    found[key].is_guess and placement.is_guess,
+                )
+                found[key] = found[key]._replace(chance=chance, is_guess=is_guess)
                 found[placement.roleset, placement.owner] = placement._replace(chance=placement.chance / 2)
     return list(found.values())
 

@@ -62,9 +62,8 @@ def _chosen(inventory: Inventory, known: Known, evocations: list[Evocation]) -> 
         allowed = min(GUESSES, max(len(inventory.rolesets[roleset].examples) - 1, 1))
         if chance >= (LEAST_GUESS if is_guess and guesses[roleset] <= allowed else LEAST_CHANCE):
             why = said_by(link) if link else evocation.why(id_of(frame))
-            yield Placement(
-                roleset, frame, chance, why, link, sources_of(inventory, known, roleset, "framenet")
-            )
+            sources = sources_of(inventory, known, roleset, "framenet")
+            yield Placement(roleset, frame, chance, why, link, sources, is_guess=is_guess)
 
 
 def _barred_elsewhere(known: Known, situations: Situations) -> Iterator[tuple[str, str]]:

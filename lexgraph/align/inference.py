@@ -90,6 +90,9 @@ def _replaced(links: list[Link], changed: Iterable[Link]) -> list[Link]:
 
 
 def _linkable(placements: list[Placement]) -> list[Placement]:
+    """A guess is no link for a roleset that has a stated one: `sell.01` is like `Exchange`, but is not it."""
+    linked = {placement.roleset for placement in placements if placement.link}
+    placements = [p for p in placements if not (p.is_guess and p.roleset in linked)]
     best: dict[str, float] = defaultdict(lambda: FAIR)
     for placement in placements:
         best[placement.roleset] = max(best[placement.roleset], placement.chance)

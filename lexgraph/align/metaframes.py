@@ -103,8 +103,8 @@ def in_classes(
                 name = name_of(fill.slot)
                 if part := change.parts.get(name):
                     metarole = change.metaroles.get(part, part.title())
-                    which = "the thing" if part == "thing" else f"the holder {part}"
-                    bound.setdefault(metarole, Bound(fill, metarole, f", {which} in {change.predicate}"))
+                    which = "what moves" if part == "thing" else f"where it is {part}"
+                    bound.setdefault(metarole, Bound(fill, metarole, f", {which} ({change.predicate})"))
                 elif name not in change.metaroles.values():
                     bound.setdefault(name, Bound(fill, name))
             seating.offer(Table(change.anchor, IN_CHANGE, ".change"), placement, list(bound.values()))

@@ -33,6 +33,7 @@ class Placement(NamedTuple):
     link: Link | None
     sources: tuple[str, ...]
     fills: tuple[Fill, ...] = ()
+    is_guess: bool = False  # the owner does not list the roleset's word, and no link names it
 
     @property
     def seat(self) -> Seat:

@@ -131,7 +131,10 @@ def test_frames_on_a_cycle_of_relations_still_align(read):
 
 def test_the_result_does_not_depend_on_hashing(read, tmp_path):
     (tmp_path / "lexicon").write_bytes(pickle.dumps(read()))
-    script = "import pickle; from lexgraph.align import align; print(ascii(align(pickle.load(open('lexicon', 'rb')))))"
+    script = (
+        "import pickle; from lexgraph.align import align; "
+        "print(ascii(align(pickle.load(open('lexicon', 'rb')))))"
+    )
     first, second = (
         subprocess.check_output(
             [sys.executable, "-c", script], cwd=tmp_path, env=os.environ | {"PYTHONHASHSEED": seed}
