@@ -6,9 +6,9 @@ A request is one line of JSON. A reply is a line with an outcome and a length, t
 import io
 import json
 import os
-import queue
 import sys
 import threading
+import time
 from typing import Any
 
 from pyoxigraph import (
@@ -92,25 +92,25 @@ def _open(path: str) -> Store:
     return store
 
 
-def _serve(path: str, requests: "queue.SimpleQueue[bytes]") -> None:
+def _serve(path: str) -> None:
     try:
         store = _open(path)
-        while True:
-            outcome, data = _reply(store, json.loads(requests.get()))
+        for line in sys.stdin.buffer:
+            outcome, data = _reply(store, json.loads(line))
             sys.stdout.buffer.writelines([f"{outcome} {len(data)}\n".encode(), data])
             sys.stdout.buffer.flush()
             del data
     finally:
-        os._exit(1)
+        os._exit(0)
 
 
 def main() -> None:
-    requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    parent = os.getppid()
     threading.stack_size(_STACK_BYTES)
-    threading.Thread(target=_serve, args=(sys.argv[1], requests)).start()
-    # Reading goes on during a query, so that this process ends when its parent does.
-    for line in sys.stdin.buffer:
-        requests.put(line)
+    threading.Thread(target=_serve, args=(sys.argv[1],)).start()
+    # A parent that is killed cannot stop its query, so this process notices for itself.
+    while os.getppid() == parent:
+        time.sleep(0.25)
     os._exit(0)
 
 

@@ -8,7 +8,7 @@ import time
 import weakref
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, NamedTuple, cast
 
 from lexgraph.sparql import child
 from lexgraph.sparql.limits import LimitError, Limits
@@ -17,6 +17,12 @@ MAX_RUNNING = 16
 _CHECK_EVERY_SECONDS = 0.05
 # A process keeps the memory that a big query took, so one that has grown past this is replaced.
 _KEPT_UNDER_MB = 300
+
+
+class _Job(NamedTuple):
+    limits: Limits
+    started: float
+    cancelled: threading.Event | None
 
 
 class _Worker:
@@ -31,41 +37,50 @@ class _Worker:
         self.stop = weakref.finalize(self, _end, self.process)
         self.stopped_by = ""
         self.peak_mb = 0.0
+        self._job: _Job | None = None
+        self._judging = threading.Lock()
+        # One thread for good: to start one for each query would take longer than most queries do.
+        threading.Thread(target=_watch, args=(weakref.ref(self),), daemon=True).start()
 
     def ask(self, request: bytes, limits: Limits, cancelled: threading.Event | None) -> tuple[str, bytes]:
         requests, replies = cast(IO[bytes], self.process.stdin), cast(IO[bytes], self.process.stdout)
-        done = threading.Event()
-        watcher = threading.Thread(target=self._watch, args=(limits, done, cancelled), daemon=True)
+        self._job = _Job(limits, time.monotonic(), cancelled)
         try:
             with suppress(OSError, ValueError):
                 requests.write(request)
                 requests.flush()
-                watcher.start()
                 outcome, length = replies.readline().split()
                 if len(data := replies.read(int(length))) == int(length):
                     return outcome.decode(), data
             raise LimitError(self.stopped_by or "crash", limits)
         finally:
-            done.set()
-            if watcher.is_alive():
-                watcher.join()
+            with self._judging:
+                self._job = None
 
     def is_reusable(self) -> bool:
         return not self.stopped_by and self.peak_mb < _KEPT_UNDER_MB and self.process.poll() is None
 
-    def _watch(self, limits: Limits, done: threading.Event, cancelled: threading.Event | None) -> None:
-        deadline = time.monotonic() + limits.seconds
-        while not done.wait(_CHECK_EVERY_SECONDS):
+    def enforce_limits(self) -> None:
+        with self._judging:
+            job = self._job
+            if not job or (seconds := time.monotonic() - job.started) < _CHECK_EVERY_SECONDS:
+                return
             self.peak_mb = max(self.peak_mb, _resident_mb(self.process.pid))
             passed = {
-                "cancelled": cancelled and cancelled.is_set(),
-                "memory": self.peak_mb > limits.memory_mb,
-                "time": time.monotonic() > deadline,
+                "cancelled": job.cancelled and job.cancelled.is_set(),
+                "memory": self.peak_mb > job.limits.memory_mb,
+                "time": seconds > job.limits.seconds,
             }
             if limit := next((name for name, is_passed in passed.items() if is_passed), None):
                 self.stopped_by = limit
                 self.process.kill()
-                return
+
+
+def _watch(reference: "weakref.ref[_Worker]") -> None:
+    while (worker := reference()) and worker.stop.alive:
+        worker.enforce_limits()
+        del worker  # so that it can be dropped meanwhile
+        time.sleep(_CHECK_EVERY_SECONDS)
 
 
 def _resident_mb(pid: int) -> float:

@@ -198,11 +198,11 @@ def test_a_cancelled_query_is_stopped(sample_graph, runaway):
         run(sample_graph.connection, runaway, {}, Limits(), cancelled)
 
 
-def test_the_child_process_ends_with_its_graph(sample_graph_folder):
+def test_the_child_process_ends_with_its_graph(sample_graph_folder, eventually):
     ourselves = psutil.Process(os.getpid())
     before = set(ourselves.children())
     graph = lexgraph.open(sample_graph_folder)
     assert graph.query("ASK {}")
     (child,) = set(ourselves.children()) - before
     del graph
-    assert not child.is_running()
+    assert eventually(lambda: not child.is_running())
