@@ -17,9 +17,9 @@ TARGET = 3
 
 
 def cpu_seconds(call):
-    """The best of three."""
+    """The best of two."""
     times = []
-    for _ in range(3):
+    for _ in range(2):
         start = time.process_time()
         call()
         times.append(time.process_time() - start)

@@ -3,6 +3,7 @@
 import argparse
 import gzip
 import resource
+import statistics
 import sys
 import tempfile
 import time
@@ -11,8 +12,10 @@ from pathlib import Path
 from lxml import etree
 
 import lexgraph
-from benchmarks.synthetic import write_segment
+from benchmarks import synthetic
 from benchmarks.timing import LEXGRAPH, process, report, report_times, seconds
+from lexgraph.corpus.inputs import Options, find_sources
+from lexgraph.corpus.segment import Task, write_segment
 
 WHOLE_FILLERS = 704_000_000
 SEGMENT_FILLERS = 200_000
@@ -31,6 +34,21 @@ def bare_seconds(paths):
 def children_seconds():
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
+
+
+def one_segment(paths, workspace):
+    """What each core or worker does, without the start of the command and the adding up of the counts."""
+    folder = workspace / "corpus"
+    (folder / "segments").mkdir(parents=True)
+    ours, bare = [], []
+    for source in find_sources(paths)[0]:
+        bare.append(bare_seconds([source.file.path]))
+        start = time.process_time()
+        write_segment(Task(folder, [source], Options()))
+        ours.append(time.process_time() - start)
+    ratio = statistics.median(ours) / statistics.median(bare)
+    figure = f"{SEGMENT_FILLERS / statistics.median(ours):,.0f} fillers a second, {ratio:.2f}× iterparse"
+    return report("One synthetic segment, XML to Parquet", figure, f"{TARGET_RATIO}×", ratio <= TARGET_RATIO)
 
 
 def measure(paths, workspace):
@@ -61,10 +79,11 @@ def main(arguments=None):
     with tempfile.TemporaryDirectory() as scratch:
         paths = [Path(scratch, f"{n}.xml.gz") for n in range(max(sizes) * 10**6 // SEGMENT_FILLERS)]
         for seed, path in enumerate(paths):
-            write_segment(path, SEGMENT_FILLERS, seed)
+            synthetic.write_segment(path, SEGMENT_FILLERS, seed)
         met = [
             measure(paths[: size * 10**6 // SEGMENT_FILLERS], Path(scratch, f"ws{size}")) for size in sizes
         ]
+        met.append(one_segment(paths[:5], Path(scratch, "one")))
     return all(met)
 
 

@@ -1,6 +1,5 @@
 """`corpus add`: atomic, resumable, and counting no file twice."""
 
-import hashlib
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -9,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from lexgraph.corpus.batches import runs
 from lexgraph.corpus.inputs import Options, Source, with_digests
 from lexgraph.corpus.runners import Runner
 from lexgraph.corpus.segment import Task, stored_options, write_segment
@@ -68,16 +68,7 @@ def add_corpus(
 
 
 def _batches(sources: list[Source]) -> Iterator[list[Source]]:
-    batch: list[Source] = []
-    size = 0
-    for source in sources:
-        if batch and size + source.size > SEGMENT_BYTES:
-            yield batch
-            batch, size = [], 0
-        batch.append(source)
-        size += source.size
-    if batch:
-        yield batch
+    return runs(((source, source.size) for source in sources), SEGMENT_BYTES)
 
 
 def _digested(run: Runner, sources: list[Source]) -> list[Source]:
@@ -111,10 +102,10 @@ def _commit(folder: Path, earlier: Corpus | None, segments: list[Segment], total
     from lexgraph.corpus.counts import write_counts
 
     ids = (*(earlier.segment_ids if earlier else ()), *(segment.id for segment in segments))
-    counts_name = f"counts-{hashlib.sha256(repr(ids).encode()).hexdigest()[:20]}.parquet"
-    corpus = Corpus(folder, ids, counts_name, totals.plus(earlier.totals) if earlier else totals)
     paths = [segment_path(folder, segment.id, "parquet") for segment in segments]
-    write_counts(paths, earlier.counts_path if earlier else None, corpus.counts_path)
+    counts = write_counts(paths, earlier.counts_paths() if earlier else [], folder)
+    names = tuple(path.name for path in counts)
+    corpus = Corpus(folder, ids, names, totals.plus(earlier.totals) if earlier else totals)
     corpus.save()
     _remove_unused(folder, corpus)
     return corpus
@@ -126,7 +117,7 @@ def _remove_unused(folder: Path, corpus: Corpus | None) -> None:
         return
     kept = set(corpus.segment_ids)
     unused = [path for path in folder.glob("segments/*") if path.stem not in kept]
-    unused += [path for path in folder.glob("counts-*") if path != corpus.counts_path]
+    unused += [path for path in folder.glob("counts-*") if path.name not in corpus.counts_names]
     # The marks of finished segments go first.
     for path in sorted([*unused, *folder.glob(".*")], key=lambda path: path.suffix != ".json"):
         with suppress(OSError):

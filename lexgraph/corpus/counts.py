@@ -9,13 +9,18 @@ Every instance has one pattern, so those rows also count the instances. Each row
 roleset, release, language, lemma and pos.
 """
 
+import os
+from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 
 from lexgraph.corpus import database
+from lexgraph.corpus.batches import runs
 
 LABELLING = "roleset, release, language, lemma, pos"
 _ROW_GROUP = 16_384
-_SEGMENTS_A_THREAD = 100
+_INSTANCES_AT_ONCE = 300_000
+_ROWS_MERGED_AT_ONCE = 800_000
 
 # References (R-) and continuations (C-) are parts of an argument that is counted already.
 _WHOLE = "role[1:2] NOT IN ('R-', 'C-')"
@@ -48,13 +53,40 @@ FROM (
 """
 
 
-def write_counts(segments: list[Path], earlier: Path | None, path: Path) -> None:
-    """The counts of these segments, added to the earlier ones."""
-    queries = [query.format(instances=database.parquet(segments)) for query in (_PATTERNS, _SHAPES, _FILLERS)]
-    counts = " UNION ALL ".join(queries)
-    if earlier:
-        counts += f" UNION ALL FROM {database.parquet([earlier])}"
-        counts = f"SELECT * EXCLUDE n, sum(n)::BIGINT AS n FROM ({counts}) GROUP BY ALL"
-    # One thread needs the least memory and processor time; more only pay on a large corpus.
-    threads = 1 + len(segments) // _SEGMENTS_A_THREAD
-    database.copy(f"FROM ({counts}) ORDER BY roleset", path, _ROW_GROUP, threads)
+def write_counts(segments: list[Path], earlier: list[Path], folder: Path) -> list[Path]:
+    """The counts of these segments, added to the earlier ones, as new files that share no roleset.
+
+    DuckDB runs out of memory on one large grouping although it may spill, so each step is kept small.
+    """
+    names = (folder / f"counts-{os.urandom(8).hex()}.parquet" for _ in count())
+    parts = []
+    for instances in _chunks(segments):
+        counts = " UNION ALL ".join(
+            query.format(instances=instances) for query in (_PATTERNS, _SHAPES, _FILLERS)
+        )
+        parts.append(_write(counts, next(names)))
+    if len(parts) == 1 and not earlier:
+        return parts
+    everything = database.parquet(earlier + parts)
+    sizes = database.rows(f"SELECT roleset, count(*) FROM {everything} GROUP BY ALL ORDER BY ALL")
+    merged = []
+    for rolesets in runs(sizes, _ROWS_MERGED_AT_ONCE):
+        between = f"roleset BETWEEN {database.literal(rolesets[0])} AND {database.literal(rolesets[-1])}"
+        sums = f"SELECT * EXCLUDE n, sum(n)::BIGINT AS n FROM {everything} WHERE {between} GROUP BY ALL"
+        merged.append(_write(sums, next(names)))
+    return merged
+
+
+def _chunks(segments: list[Path]) -> Iterator[str]:
+    """SQL for the instances, a part at a time. A very large segment is cut up."""
+    query = f"SELECT file_name, num_rows FROM {database.parquet(segments, 'parquet_file_metadata')}"
+    sizes = {Path(name): size for name, size in database.rows(query) if size}
+    for paths in runs(sizes.items(), _INSTANCES_AT_ONCE):
+        for first in range(0, sizes[paths[0]], _INSTANCES_AT_ONCE):
+            rows = f"file_row_number >= {first} AND file_row_number < {first + _INSTANCES_AT_ONCE}"
+            yield f"(FROM {database.parquet(paths)} WHERE {rows})"
+
+
+def _write(query: str, path: Path) -> Path:
+    database.copy(f"FROM ({query}) ORDER BY roleset", path, _ROW_GROUP, threads=1)
+    return path

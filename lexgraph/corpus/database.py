@@ -15,14 +15,15 @@ from lexgraph.atomic import replacing
 from lexgraph.errors import LexgraphError
 
 # Beyond this DuckDB spills to disk.
-MEMORY_MB_A_THREAD = 200
+MEMORY_MB = 500
+_MB_A_FURTHER_THREAD = 250
 _MAX_THREADS = 3
 
 
 def _connect(scratch: str, threads: int = _MAX_THREADS) -> duckdb.DuckDBPyConnection:
     threads = min(threads, _MAX_THREADS)
     config: dict[str, Any] = {
-        "memory_limit": f"{MEMORY_MB_A_THREAD * threads}MB",
+        "memory_limit": f"{MEMORY_MB + _MB_A_FURTHER_THREAD * (threads - 1)}MB",
         "threads": min(threads, os.cpu_count() or 1),
         "temp_directory": scratch,
         "autoinstall_known_extensions": False,
@@ -36,7 +37,9 @@ def _connect(scratch: str, threads: int = _MAX_THREADS) -> duckdb.DuckDBPyConnec
 def _explained() -> Iterator[None]:
     try:
         yield
-    except (duckdb.IOException, duckdb.InvalidInputException, duckdb.OutOfMemoryException) as error:
+    except duckdb.OutOfMemoryException as error:
+        raise LexgraphError(f"{str(error).splitlines()[0]}; ask fewer corpora at once") from error
+    except (duckdb.IOException, duckdb.InvalidInputException) as error:
         advice = "if a corpus is damaged, `lexgraph corpus remove` it and add it again"
         raise LexgraphError(f"{str(error).splitlines()[0]}; {advice}") from error
 
@@ -68,6 +71,6 @@ def listed(values: Iterable[str]) -> str:
     return f"({', '.join(map(literal, values)) or 'NULL'})"
 
 
-def parquet(paths: Iterable[Path]) -> str:
+def parquet(paths: Iterable[Path], function: str = "read_parquet") -> str:
     names = ", ".join(literal(glob.escape(str(path))) for path in paths)
-    return f"read_parquet([{names}], hive_partitioning = false)"
+    return f"{function}([{names}]{', hive_partitioning = false' if function == 'read_parquet' else ''})"

@@ -30,7 +30,7 @@ class Row(NamedTuple):
 def counts_of(corpora: Sequence[Corpus], spellings: Iterable[str] | None = None) -> str:
     """SQL for the rows of these corpora that have one of these keys, or for all their rows."""
     condition = "" if spellings is None else f"WHERE roleset IN {database.listed(sorted(spellings))}"
-    files = ((database.literal(corpus.name), database.parquet([corpus.counts_path])) for corpus in corpora)
+    files = ((database.literal(corpus.name), database.parquet(corpus.counts_paths())) for corpus in corpora)
     queries = (f"SELECT {name} AS corpus, * FROM {file} {condition}" for name, file in files)
     return f"({' UNION ALL '.join(queries)})"
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,7 +40,9 @@ def _summary(corpus: Corpus, resolver: Resolver) -> Summary:
     unresolved = sum(row.n for row, problem in labelled if problem)
     spellings = {row.labelling.roleset for row, problem in labelled if not problem}
     tallies: dict[str, Tally] = defaultdict(lambda: Tally(resolver))
-    for row in profile_rows(counts_of([corpus], spellings), LISTED, shared="roleset,"):
+    # A file of counts at a time, which keeps DuckDB's memory bounded.
+    files = (counts_of([corpus._replace(counts_names=(name,))], spellings) for name in corpus.counts_names)
+    for row in chain.from_iterable(profile_rows(counts, LISTED, shared="roleset,") for counts in files):
         key, _, problem = resolver.resolve(row.labelling)
         if not problem:
             tallies[key].add(row, resolver.role)

@@ -56,16 +56,15 @@ class BadRecord(NamedTuple):
 class Corpus(NamedTuple):
     folder: Path
     segment_ids: tuple[str, ...]
-    counts_name: str
+    counts_names: tuple[str, ...]
     totals: Totals
 
     @property
     def name(self) -> str:
         return self.folder.name
 
-    @property
-    def counts_path(self) -> Path:
-        return self.folder / self.counts_name
+    def counts_paths(self) -> list[Path]:
+        return [self.folder / name for name in self.counts_names]
 
     def segments(self) -> Iterator[Segment]:
         return (read_segment(self.folder, id) for id in self.segment_ids)
@@ -77,7 +76,7 @@ class Corpus(NamedTuple):
         return (record for id in self.segment_ids for record in bad_records(self.folder, id))
 
     def save(self) -> None:
-        fields = {"segments": self.segment_ids, "counts": self.counts_name, "totals": self.totals._asdict()}
+        fields = {"segments": self.segment_ids, "counts": self.counts_names, "totals": self.totals._asdict()}
         write_json(self.folder / "corpus.json", {"format": FORMAT_VERSION, **fields})
 
 
@@ -95,7 +94,7 @@ def read_corpus(folder: Path) -> Corpus | None:
         fields = json.loads(path.read_bytes())
         if fields["format"] > FORMAT_VERSION:
             raise InputError(str(path), 0, "was written by a later lexgraph; upgrade to read it")
-        return Corpus(folder, tuple(fields["segments"]), fields["counts"], Totals(**fields["totals"]))
+        return Corpus(folder, tuple(fields["segments"]), tuple(fields["counts"]), Totals(**fields["totals"]))
     except (FileNotFoundError, NotADirectoryError):
         return None
     except (ValueError, KeyError, TypeError) as error:

@@ -10,6 +10,7 @@ import zipfile
 import psutil
 import pytest
 
+from lexgraph.corpus import counts
 from lexgraph.errors import InputError, LexgraphError
 
 SEGMENTS, SENTENCES = 6, 3000
@@ -95,6 +96,14 @@ def test_a_failed_add_changes_nothing(empty, data, tmp_path, name, content, caus
     with pytest.raises(InputError, match=cause):
         empty.add("x", data / "finnish.conllu", tmp_path / name, replace=replace)
     assert (empty["x"], empty.profile("buy.01").instances) == (before, 2)
+
+
+def test_counting_in_small_steps_gives_the_same_profiles(corpora, empty, data, monkeypatch):
+    monkeypatch.setattr(counts, "_INSTANCES_AT_ONCE", 4)
+    monkeypatch.setattr(counts, "_ROWS_MERGED_AT_ONCE", 20)
+    assert len(empty.add("en", data / "english.conllu").corpus.counts_names) > 1
+    for id in ("buy.01", "eat.01", "move.01", "sell.01"):
+        assert empty.profile(id) == corpora.profile(id, "en")
 
 
 def test_text_without_predicates_makes_no_corpus(empty, tmp_path):
