@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import gc
 import json
 import sys
 from collections.abc import Iterable, Iterator
@@ -40,6 +41,7 @@ def label(ctx: click.Context, model: Path, file: str, keep_predicates: bool, out
     from lexgraph.label.files import StandardInput, label_file
     from lexgraph.label.model import load
 
+    gc.set_threshold(200_000)  # a model is very many small lists, none of them garbage
     labeller = load(model)
     source = (StandardInput if file == "-" else InputFile)(Path(file))
     faults = predicates = 0

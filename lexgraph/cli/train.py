@@ -1,3 +1,4 @@
+import gc
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -28,6 +29,7 @@ def train(model: Path, files: tuple[Path, ...], seed: int, no_borrowing: bool) -
     # `train *.conllu` would otherwise write over the first of them.
     if model.exists() and model.stat().st_size and not is_model(model):
         raise InputError(str(model), 0, "exists and is not a model; the model's own file name comes first")
+    gc.set_threshold(200_000)  # a model is very many small lists, none of them garbage
     graph = open_graph()
     sentences = training_sentences(files)
     count = sum(len(sentence.propositions) for sentence in sentences)

@@ -9,8 +9,10 @@ from lexgraph.ontology.terms import LG, NIF, PMO, RDF, RDFS, SKOS
 from lexgraph.sparql.connection import Connection
 
 _OF_ROLESET = {
+    "role": PMO.semRole,
     "class": LG.verbClass,
     "frame": LG.frame,
+    "metaframe": f"{LG.mainMembership}/{LG.metaframe}",
     "batch": LG.batch,
     "copy": LG.copyGroup,
     "english": f"{LG.translation}|{LG.modelledOn}",
@@ -42,7 +44,7 @@ class ExampleSpan(NamedTuple):
 
 class Predicates(NamedTuple):
     rolesets: list[str]
-    facts: Facts  # the kinds above; `role`, `metaframe` and `metarole`
+    facts: Facts  # the kinds above, and `metarole`
     aliases: list[tuple[str, str, str]]  # (roleset, words, part of speech), multi-word patterns included
     examples: dict[str, list[list[ExampleSpan]]]
     renamed: dict[str, str]  # an id that is gone, and the key of its only successor
@@ -69,19 +71,12 @@ def _rows(connection: Connection, variables: str, pattern: str) -> Iterator[Any]
 
 
 def _facts(connection: Connection) -> Iterator[tuple[str, str, str]]:
-    for kind_of_thing, paths in ((LG.Roleset, _OF_ROLESET | {"role": PMO.semRole}), (LG.Role, _OF_ROLE)):
+    for kind_of_thing, paths in ((LG.Roleset, _OF_ROLESET), (LG.Role, _OF_ROLE)):
         for kind, path in paths.items():
             rows = _rows(connection, "?s ?o", f"?s {RDF.type} {kind_of_thing} ; {path} ?o")
             yield from ((kind, key, value) for key, value in rows)
-    nearest: dict[str, tuple[float, str, str]] = {}
-    seats = f"?m {LG.closeness} ?c ; {LG.roleset} ?s ; {LG.metaframe} ?f"
-    for member, closeness, roleset, metaframe in _rows(connection, "?m ?c ?s ?f", seats):
-        seat = -float(closeness), metaframe, member
-        nearest[roleset] = min(seat, nearest.get(roleset, seat))
-    yield from (("metaframe", roleset, seat[1]) for roleset, seat in nearest.items())
-    members = {seat[2] for seat in nearest.values()}
-    bindings = _rows(connection, "?m ?r ?f", f"?m {LG.binding} ?b . ?b {LG.role} ?r ; {LG.fills} ?f")
-    yield from (("metarole", role, metarole) for member, role, metarole in bindings if member in members)
+    bindings = f"?s {LG.mainMembership}/{LG.binding} ?b . ?b {LG.role} ?r ; {LG.fills} ?f"
+    yield from (("metarole", role, metarole) for role, metarole in _rows(connection, "?r ?f", bindings))
 
 
 def _patterns(connection: Connection) -> Iterator[tuple[str, str, str]]:

@@ -35,11 +35,11 @@ class Candidate(NamedTuple):
 def rolesets(tree: Tree, word: int, aliases: Aliases) -> dict[str, list[Match]]:
     """Each with the ways in which its aliases fit the sentence."""
     found: dict[str, list[Match]] = {}
-    for spelling in _spellings(tree, word):
-        for id, pos, rest in aliases.get(spelling, ()):
-            others = tuple(_find_below(tree, word, other) for other in rest.split())
-            if all(others):
-                found.setdefault(id, []).append(Match(pos, others))
+    entries = [entry for spelling in _spellings(tree, word) for entry in aliases.get(spelling, ())]
+    below = _below(tree, word) if any(rest for _, _, rest in entries) else {}
+    for id, pos, rest in entries:
+        if all(map(below.__contains__, others := rest.split())):
+            found.setdefault(id, []).append(Match(pos, tuple([below[other] for other in others])))
     return found
 
 
@@ -65,15 +65,17 @@ def near_rolesets(tree: Tree, word: int, aliases: Aliases) -> dict[str, list[Mat
     return {id: [Match("part", ())] for id, pos, _ in aliases.get(lemma, ()) if pos != "l"}
 
 
-def _find_below(tree: Tree, head: int, spelling: str) -> int:
+def _below(tree: Tree, head: int) -> dict[str, int]:
+    """The words that may form a phrase with it, by lemma and by form; the nearest of each spelling."""
+    found: dict[str, int] = {}
     level = tree.children[head]
     for _ in range(3):
         for word in level:
-            if spelling in (tree.lemmas[word], tree.forms[word]):
-                return word
+            found.setdefault(tree.lemmas[word], word)
+            found.setdefault(tree.forms[word], word)
         phrases = (word for word in level if tree.tags[word] != "VERB" and tree.relations[word] != "conj")
         level = [child for word in phrases for child in tree.children[word]]
-    return 0
+    return found
 
 
 def arguments(tree: Tree, predicate: int) -> Iterator[Candidate]:

@@ -39,7 +39,8 @@ class StandardInput(InputFile):
 def training_sentences(paths: Iterable[Path]) -> list[Sentence]:
     """Of a folder or a zip, the CoNLL-U files. Every path must add predicates, and all from one lexicon."""
     sentences: list[Sentence] = []
-    predicates, first_of_lexicon = 0, {}
+    first_of_lexicon: dict[bool, str] = {}
+    predicates = 0
     for path in paths:
         before = predicates
         for file in _conllu_files(path):

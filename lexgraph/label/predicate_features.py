@@ -110,14 +110,16 @@ def _fit(predicate: Predicate, matches: Sequence[Match]) -> list[str]:
 def _echoes(predicate: Predicate, sense: Sense) -> list[str]:
     """Where the sentence repeats the roleset's description or examples."""
     tree, roles, features = predicate.tree, sense.roles.values(), []
+    fillers = set[str]().union(*[role.fillers for role in roles])
+    glosses = set[str]().union(*[role.gloss for role in roles])
     for word in predicate.related:
         relation = tree.relations[word] if tree.heads[word] == predicate.clause else "head"
         form, root = tree.forms[word], stem(tree.lemmas[word])
         if form in sense.gloss or tree.lemmas[word] in sense.gloss:
             features += ["in gloss", f"in gloss {relation}", f"in gloss as written {form in sense.gloss}"]
-        if any(root in role.fillers for role in roles):
+        if root in fillers:
             features += ["in examples", f"in examples {relation}"]
-        if any(root in role.gloss for role in roles):
+        if root in glosses:
             features.append("in a role's gloss")
     for child in tree.children[predicate.word]:
         relation = tree.relations[child]

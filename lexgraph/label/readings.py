@@ -8,7 +8,7 @@ from lexgraph.annotations.conllu import FORM, ID, LEMMA, MISC, Proposition, Sent
 from lexgraph.graph import Graph
 from lexgraph.graph.metaframes import memberships
 from lexgraph.graph.rolesets import Role, Roleset
-from lexgraph.keys import id_of, name_of, owner_of, prefix_of, role_key
+from lexgraph.keys import id_of, name_of, owner_of, role_key
 from lexgraph.label.trees import Tree
 
 
@@ -24,7 +24,6 @@ class RolesetMeaning(NamedTuple):
     roles: dict[str, RoleMeaning]
     key: str = ""  # empty when the graph lacks it
     metaframe: str = ""
-    metaroles: tuple[str, ...] = ()  # names
 
 
 class Phrase(NamedTuple):
@@ -86,10 +85,7 @@ def _roleset_meaning(graph: Graph, key: str) -> RolesetMeaning:
     roleset = graph.node(key)
     if not isinstance(roleset, Roleset):
         return RolesetMeaning({})
-    # One that a frame or a class anchors has metaroles with names, which other rolesets share.
-    seats = memberships(roleset)
-    seat = next((seat for seat in seats if prefix_of(seat.metaframe.anchor.key) in ("fn", "vn")), None)
-    seat = seat or next(iter(seats), None)
+    seat = next(iter(memberships(roleset)), None)
     metaframe = seat.metaframe.key if seat else ""
     roles = {}
     for role in roleset.roles:
@@ -97,7 +93,7 @@ def _roleset_meaning(graph: Graph, key: str) -> RolesetMeaning:
         links = _linked(role, "thematicRole"), _linked(role, "frameElement")
         metaroles = tuple(role_key(metaframe, name) for name in names)
         roles[role.name] = RoleMeaning(role.key, role.description, *links, metaroles)
-    return RolesetMeaning(roles, key, metaframe, tuple(seat.metaframe.metaroles) if seat else ())
+    return RolesetMeaning(roles, key, metaframe)
 
 
 def _linked(role: Role, relation: str) -> tuple[tuple[str, str], ...]:
@@ -106,7 +102,8 @@ def _linked(role: Role, relation: str) -> tuple[tuple[str, str], ...]:
 
 def _text(sentence: Sentence) -> tuple[str, list[tuple[int, int]]]:
     """The text, and each word's place in it. The words of a contraction (`du`) all have the token's place."""
-    text, places, space, covered = "", [], "", 0
+    places: list[tuple[int, int]] = []
+    text, space, covered = "", "", 0
     for row in sentence.rows:
         first, _, last = row[ID].partition("-")
         if "." in first or not first.isdecimal() or int(first) <= covered:

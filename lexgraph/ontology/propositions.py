@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from hashlib import sha256
 from typing import TYPE_CHECKING
 
-from lexgraph.keys import id_of, name_of, role_key, shown_id
+from lexgraph.keys import id_of, name_of, shown_id
 from lexgraph.ontology.iris import Iris, under
 from lexgraph.ontology.terms import LG, NIF, RDF, RDFS, integer, quoted
 
@@ -36,11 +36,9 @@ class TextWriter:
         if meaning.key:
             yield from self._cite(node, LG.roleset, meaning.key, shown_id(meaning.key))
         if meaning.metaframe:
-            is_new = meaning.metaframe not in self._cited
             yield from self._cite(node, LG.evokedMetaframe, meaning.metaframe, id_of(meaning.metaframe))
-            for name in meaning.metaroles if is_new else ():
-                metarole = role_key(meaning.metaframe, name)
-                yield from self._cite(self._term(meaning.metaframe), LG.metarole, metarole, name)
+        for metarole in dict.fromkeys(key for role in meaning.roles.values() for key in role.metaroles):
+            yield from self._cite(node, LG.involves, metarole, name_of(metarole))
         for argument in proposition.arguments:
             item = under(node, str(argument.phrase.word))
             yield node, LG.hasArgument, item
