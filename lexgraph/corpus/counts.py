@@ -68,7 +68,9 @@ def write_counts(segments: list[Path], earlier: list[Path], folder: Path) -> lis
     if len(parts) == 1 and not earlier:
         return parts
     everything = database.parquet(earlier + parts)
-    sizes = database.rows(f"SELECT roleset, count(*) FROM {everything} GROUP BY ALL ORDER BY ALL")
+    sizes: list[tuple[str, int]] = database.rows(
+        f"SELECT roleset, count(*) FROM {everything} GROUP BY ALL ORDER BY ALL"
+    )
     merged = []
     for rolesets in runs(sizes, _ROWS_MERGED_AT_ONCE):
         between = f"roleset BETWEEN {database.literal(rolesets[0])} AND {database.literal(rolesets[-1])}"

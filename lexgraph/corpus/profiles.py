@@ -42,14 +42,10 @@ def read_rows(query: str) -> Iterator[Row]:
 
 def profile_rows(counts: str, limit: int, shared: str = "") -> Iterator[Row]:
     """All but the rare fillers. A word's rows are kept or left out together, within the `shared` columns."""
-    ranked = f"""
-        SELECT {shared} value FROM counts WHERE kind = 'filler' QUALIFY row_number() OVER (
-            PARTITION BY {LABELLING}, role, detail = 'pronoun' ORDER BY n DESC, value
-        ) <= {max(_LEAST_CANDIDATES, 2 * limit)}"""
-    return read_rows(f"""
-        WITH counts AS MATERIALIZED {counts}
-        FROM counts WHERE kind != 'filler'
-        UNION ALL FROM counts SEMI JOIN ({ranked}) USING ({shared} value) WHERE kind = 'filler'""")
+    commonest_words = f"""
+        SELECT {shared} unnest(arg_min(value, (-n, value), {max(_LEAST_CANDIDATES, 2 * limit)}))
+        FROM {counts} WHERE kind = 'filler' GROUP BY {LABELLING}, role, detail = 'pronoun'"""
+    return read_rows(f"FROM {counts} WHERE kind != 'filler' OR ({shared} value) IN ({commonest_words})")
 
 
 def instance_counts(corpora: Sequence[Corpus], spellings: Iterable[str] | None = None) -> Iterator[Row]:
