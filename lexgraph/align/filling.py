@@ -63,6 +63,7 @@ NOISY_LOG_ODDS = 2.0
 CERTAIN_LOG_ODDS = 40.0
 # The noisy links were copied class by class, so they teach too little respect for a verb's own examples.
 OWN_VERB_LOG_ODDS = 3.0
+ALIKE_LOG_ODDS = 4.0
 # A role may fill no slot: with these odds, and more so where it scores below this share of right pairs.
 NO_SLOT_ODDS = 0.02
 POOR_FIT = 0.02
@@ -77,6 +78,7 @@ class Evidence(NamedTuple):
     stated: Table
     certain: Table = NOTHING  # 1 for a link that the user accepted, -1 for one that is barred
     own_verb: Table = NOTHING  # from the owner's examples of the roleset's very verb
+    alike: Table = NOTHING  # from the stated links of roles with the same description
     related: Table = NOTHING  # by slot, the slots of other owners that are the same participant
     noisy: bool = False  # whether the stated links are too often wrong to be taken as they are
 
@@ -102,8 +104,10 @@ def fill(
     model = _Model(grid, right)
     given = _given(grid, evidence, stated, features["core"] > 0)
 
+    hinted = ALIKE_LOG_ODDS * grid.lookup(evidence.alike)
+
     def chances_now() -> Floats:
-        scores = model.scores(features) + OWN_VERB_LOG_ODDS * features["own verb"]
+        scores = model.scores(features) + OWN_VERB_LOG_ODDS * features["own verb"] + hinted
         floor = np.quantile(scores[right], POOR_FIT) if right.sum() >= ENOUGH_LINKS else -CERTAIN_LOG_ODDS / 4
         return _one_to_one(
             grid, scores + given, np.where(stated & (given > 0), -np.inf, floor - scores - given)

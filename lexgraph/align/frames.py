@@ -42,6 +42,7 @@ def place(
     ]
     evidence = role_evidence(inventory, known, "frameElement", impossible)._replace(
         own_verb=_by_own_verb(inventory, placements, roles, uses),
+        alike=_described_alike(inventory, known, situations),
         related=situations.related(),
         noisy=True,
     )
@@ -73,6 +74,22 @@ def _barred_elsewhere(known: Known, situations: Situations) -> Iterator[tuple[st
             anchor, metarole = situations.views[owner_of(element)].anchor, situations.metarole(element)
             same = situations.elements[anchor, metarole]
             yield from ((role, other) for other in same if owner_of(other) != owner_of(element))
+
+
+def _described_alike(
+    inventory: Inventory, known: Known, situations: Situations
+) -> dict[str, dict[str, float]]:
+    """The `price paid` of `sell.01` is stated to be `Money`: a hint for that of `buy.01`, in a sister frame."""
+    hints: dict[str, dict[str, float]] = defaultdict(dict)
+    for key, role in inventory.roles.items():
+        stated = list(known.of(key, "frameElement"))
+        if len(stated) == 1 and role.description:
+            [element] = stated
+            same = situations.elements[
+                situations.views[owner_of(element)].anchor, situations.metarole(element)
+            ]
+            hints[role.description.casefold()] |= {other: 1.0 for other in same if other != element}
+    return {key: hints.get(role.description.casefold(), {}) for key, role in inventory.roles.items()}
 
 
 def _by_own_verb(
