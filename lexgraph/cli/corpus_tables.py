@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lexgraph.cli.output import answer, say, table
-from lexgraph.corpus.answers import Attestation, Count, Profile, RoleUsage, plain
+from lexgraph.usage import Attestation, Count, Profile, RoleUsage, plain
 
 if TYPE_CHECKING:
     from lexgraph.corpus.comparing import Comparison

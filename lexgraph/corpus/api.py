@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lexgraph import places
-from lexgraph.corpus.answers import Attestation, Count, Profile
 from lexgraph.corpus.catalogue import Catalogue
 from lexgraph.corpus.resolving import Resolver
 from lexgraph.corpus.workspace import Corpus, corpora_in, corpus_named, remove_corpus
@@ -17,6 +16,7 @@ from lexgraph.errors import GraphError, LexgraphError, UnknownIdError
 from lexgraph.keys import id_of, shown_id
 from lexgraph.places import PathLike
 from lexgraph.spelling import clean
+from lexgraph.usage import Attestation, Count, Profile
 
 if TYPE_CHECKING:
     from lexgraph.corpus.adding import Added

@@ -5,13 +5,13 @@ from itertools import zip_longest
 from typing import Any
 
 from lexgraph.corpus import database
-from lexgraph.corpus.answers import Attestation
 from lexgraph.corpus.counts import LABELLING
 from lexgraph.corpus.profiles import counts_of, read_rows
 from lexgraph.corpus.resolving import Labelling, Resolver, Selection
 from lexgraph.corpus.spans import read_span
 from lexgraph.corpus.workspace import Corpus
 from lexgraph.keys import shown_id
+from lexgraph.usage import Attestation
 
 _COLUMNS = f"{LABELLING}, file, document, sentence, text, position, role, span, pointer, tokens"
 _HAS_WORDS = "(text != '' OR release = '')"

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from itertools import permutations
 from typing import NamedTuple
 
-from lexgraph.corpus.answers import Alternation, Count
+from lexgraph.usage import Alternation, Count
 
 _PREDICATE = {"v": "V", "n": "N", "j": "J"}
 # An alternation is reported when its rarer side is at least this share of the instances.

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from lexgraph.corpus import database
-from lexgraph.corpus.answers import Count, Filler, Profile, RoleUsage
 from lexgraph.corpus.counts import LABELLING
 from lexgraph.corpus.patterns import Pattern, alternations, read_pattern
 from lexgraph.corpus.resolving import OTHER, Labelling, Resolver, Selection
 from lexgraph.corpus.workspace import Corpus
 from lexgraph.keys import id_of, prefix_of, shown_id
 from lexgraph.spelling import natural_order
+from lexgraph.usage import Count, Filler, Profile, RoleUsage
 
 # A word that is not this high for any one sense and role is not among the typical ones of several.
 _LEAST_CANDIDATES = 50

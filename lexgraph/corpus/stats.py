@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from lexgraph.corpus import database
-from lexgraph.corpus.answers import Count
 from lexgraph.corpus.profiles import Row, commonest, counts_of, instance_counts
 from lexgraph.corpus.resolving import Resolver
 from lexgraph.corpus.workspace import Corpus
+from lexgraph.usage import Count
 
 THRESHOLDS = (1, 5, 10, 100)
 

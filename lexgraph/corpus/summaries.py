@@ -4,24 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
 
-from lexgraph.corpus.answers import Attestation, Profile
 from lexgraph.corpus.catalogue import write_catalogue
 from lexgraph.corpus.resolving import Resolver
 from lexgraph.corpus.workspace import Corpus, corpora_in
 from lexgraph.model import Alignment, Lexicon
+from lexgraph.usage import Attestation, Summary
 
 LISTED = 5
 ATTESTATIONS = 3
-
-
-class Summary(NamedTuple):
-    name: str
-    instances: int
-    profiles: dict[str, Profile]  # by key
-    attestations: dict[str, list[Attestation]]
-    unresolved: int  # instances that have no roleset today
 
 
 def summarise(

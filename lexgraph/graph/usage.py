@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from lexgraph.corpus.answers import Attestation, Count, Filler, Profile, RoleUsage
 from lexgraph.graph.node import Node
 from lexgraph.ontology.terms import LG, NIF, RDFS
 from lexgraph.spelling import natural_order
+from lexgraph.usage import Attestation, Count, Filler, Profile, RoleUsage
 
 
 class Usage(NamedTuple):

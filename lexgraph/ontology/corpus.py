@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable
 
-from lexgraph.corpus.answers import Attestation, Count, Profile
-from lexgraph.corpus.summaries import Summary
 from lexgraph.keys import role_key, source_of
 from lexgraph.model import Lexicon
 from lexgraph.ontology.iris import under
 from lexgraph.ontology.terms import LG, NIF, RDFS, integer, quoted, text
 from lexgraph.ontology.writer import Parts, Writer
+from lexgraph.usage import Attestation, Count, Profile, Summary
 
 
 def write_corpora(parts: Parts, lexicon: Lexicon, summaries: Iterable[Summary]) -> None:

@@ -54,6 +54,14 @@ class Attestation(NamedTuple):
     arguments: list[tuple[str, str]]  # (role, its words)
 
 
+class Summary(NamedTuple):
+    name: str
+    instances: int
+    profiles: dict[str, Profile]  # by key
+    attestations: dict[str, list[Attestation]]
+    unresolved: int  # instances that have no roleset today
+
+
 def plain(value: object) -> Any:
     """Records as dictionaries and lists, fit for JSON."""
     if hasattr(value, "_asdict"):
