@@ -79,7 +79,7 @@ def _barred_elsewhere(known: Known, situations: Situations) -> Iterator[tuple[st
 def _described_alike(
     inventory: Inventory, known: Known, situations: Situations
 ) -> dict[str, dict[str, float]]:
-    """The `price paid` of `sell.01` is stated to be `Money`: a hint for that of `buy.01`, in a sister frame."""
+    """The `price paid` of `sell.01` is stated to be `Money`: a hint for that of `buy.01`."""
     hints: dict[str, dict[str, float]] = defaultdict(dict)
     for key, role in inventory.roles.items():
         stated = list(known.of(key, "frameElement"))
