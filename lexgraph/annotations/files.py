@@ -137,16 +137,29 @@ def format_of(file: InputFile) -> Format:
     suffix = file.name.lower().removesuffix(".gz").rpartition(".")[2]
     if suffix in _FORMAT_OF_SUFFIX:
         return _FORMAT_OF_SUFFIX[suffix]
-    with file.open() as stream:
-        start = stream.read(2**14).decode("utf-8-sig", "replace").lstrip()
+    start = _start(file)
     if start.startswith("<"):
-        tags = re.findall(r"<([A-Za-z]\w*)", re.sub(r"<!--.*?-->", "", start, flags=re.DOTALL))
+        tags = _tags(start)
         if tags and tags[0] in _FORMAT_OF_ROOT:
             return _FORMAT_OF_ROOT[tags[0]]
         return "rollenwechsel" if "s" in tags[:3] or "governor" in tags else ""
     lines = [line for line in start.splitlines() if line.strip() and not line.startswith("#")]
     matches = (name for line in lines[:3] for pattern, name in _FORMAT_OF_LINE if pattern.match(line))
     return next(matches, "")
+
+
+def root_of(file: InputFile) -> str:
+    """The name of an XML file's first element."""
+    return next(iter(_tags(_start(file))), "")
+
+
+def _start(file: InputFile) -> str:
+    with file.open() as stream:
+        return stream.read(2**14).decode("utf-8-sig", "replace").lstrip()
+
+
+def _tags(xml: str) -> list[str]:
+    return re.findall(r"<([A-Za-z]\w*)", re.sub(r"<!--.*?-->", "", xml, flags=re.DOTALL))
 
 
 def patched(file: InputFile, edits: Iterable[tuple[int, str]]) -> Iterator[bytes]:

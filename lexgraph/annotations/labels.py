@@ -25,6 +25,14 @@ class Label(NamedTuple):
         return self.prefix + self.role + self.suffix
 
 
+def split_prefix(role: str) -> tuple[str, str]:
+    """`R-ARG0` is `R-` and `ARG0`."""
+    bare = role
+    while bare.startswith(("R-", "C-")):
+        bare = bare[2:]
+    return role.removesuffix(bare), bare
+
+
 @lru_cache(maxsize=4096)
 def parse_label(written: str) -> Label:
     """Read `ARG2-to`, `R-AM-LOC`, `A0`, `PBArg_1`, `PBArgM_tmp`, `rel-H1`, `C-V` and their kin."""

@@ -28,7 +28,8 @@ def train(model: Path, files: tuple[Path, ...], seed: int, no_borrowing: bool) -
 
     # `train *.conllu` would otherwise write over the first of them.
     if model.exists() and model.stat().st_size and not is_model(model):
-        raise InputError(str(model), 0, "exists and is not a model; the model's own file name comes first")
+        cause = "exists and is not a model; the model's own file name comes first (delete a damaged model)"
+        raise InputError(str(model), 0, cause)
     gc.set_threshold(200_000)  # a model is very many small lists, none of them garbage
     graph = open_graph()
     sentences = training_sentences(files)

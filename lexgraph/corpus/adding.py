@@ -1,5 +1,6 @@
 """`corpus add`: atomic, resumable, and counting no file twice."""
 
+import os
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -10,6 +11,7 @@ from typing import NamedTuple
 
 from lexgraph.corpus.batches import runs
 from lexgraph.corpus.inputs import Options, Source, with_digests
+from lexgraph.corpus.repeats import repeated_annotations
 from lexgraph.corpus.runners import Runner
 from lexgraph.corpus.segment import Task, stored_options, write_segment
 from lexgraph.corpus.workspace import (
@@ -51,20 +53,32 @@ def add_corpus(
     with locked(folder):
         earlier = None if replace else read_corpus(folder)
         fresh = _unseen(_digested(run, sources), earlier, options)
+        options = options._replace(repeated=repeated_annotations(fresh, earlier))
         tasks = [Task(folder, batch, options) for batch in _batches(fresh)]
-        pending = [task for task in tasks if not segment_path(folder, task.id, "json").exists()]
+        resumable = _left_by_unfinished_adds(folder)
+        pending = [task for task in tasks if task.id not in resumable]
         (folder / "segments").mkdir(parents=True, exist_ok=True)
         for done, _ in enumerate(run(write_segment, pending), len(tasks) - len(pending) + 1):
             progress(done, len(tasks))
         segments = [read_segment(folder, task.id) for task in tasks]
         totals = reduce(Totals.plus, (segment.totals for segment in segments), Totals())
         bad = list(islice((r for s in segments for r in bad_records(folder, s.id)), _BAD_RECORDS_SHOWN))
-        if tasks and not totals.instances:
+        only_repeats = earlier and options.repeated and not bad
+        if tasks and not totals.instances and not only_repeats:
             _remove_unused(folder, read_corpus(folder))
             raise InputError(*bad[0]) if bad else InputError(fresh[0].file.name, 0, "holds no predicates")
         corpus = earlier if earlier and not tasks else _commit(folder, earlier, segments, totals)
     without_trees = sum(segment.without_trees for segment in segments)
     return Added(corpus, totals, len(sources) - len(fresh), len(tasks) - len(pending), without_trees, bad)
+
+
+def _left_by_unfinished_adds(folder: Path) -> set[str]:
+    """Not the corpus's own segments: `--replace` reads their files again, which also mends damage."""
+    try:
+        corpus = read_corpus(folder)
+    except InputError:
+        return set()
+    return {mark.stem for mark in folder.glob("segments/*.json")} - set(corpus.segment_ids if corpus else ())
 
 
 def _batches(sources: list[Source]) -> Iterator[list[Source]]:
@@ -83,7 +97,7 @@ def _unseen(sources: list[Source], earlier: Corpus | None, options: Options) -> 
         (file, segment) for segment in (earlier.segments() if earlier else ()) for file in segment.files
     ]
     options_of = {file.digest: segment.options for file, segment in stored}
-    names = {file.name for file, _ in stored}
+    paths = {os.path.realpath(file.name) for file, _ in stored}
     fresh: dict[str, Source] = {}
     for source in sources:
         if source.digest in options_of:
@@ -91,7 +105,7 @@ def _unseen(sources: list[Source], earlier: Corpus | None, options: Options) -> 
             if any(asked and asked != used for asked, used in pairs):
                 cause = "is in the corpus already, with other trees, release or language"
                 raise InputError(source.file.name, 0, f"{cause}; {_ANEW}")
-        elif source.file.name in names:
+        elif os.path.realpath(source.file.name) in paths:
             raise InputError(source.file.name, 0, f"has changed since it was added; {_ANEW}")
         else:
             fresh.setdefault(source.digest, source)

@@ -62,7 +62,7 @@ class Corpora:
     ) -> Added:
         """`progress` is told how many segments are done, and of how many."""
         from lexgraph.corpus.adding import add_corpus
-        from lexgraph.corpus.inputs import Options, find_sources, full_text_annotations, release_number
+        from lexgraph.corpus.inputs import Options, find_sources, release_number
         from lexgraph.corpus.runners import runner
         from lexgraph.corpus.workspace import corpus_folder
 
@@ -73,9 +73,7 @@ class Corpora:
             else [Path(trees)]
         )
         sources, treebanks = find_sources(map(Path, paths), tree_paths)
-        options = Options(
-            release_number(release), language.strip().lower(), treebanks, full_text_annotations(sources)
-        )
+        options = Options(release_number(release), language.strip().lower(), treebanks)
         with runner(jobs, scheduler) as run:
             return add_corpus(folder, sources, options, replace, run, progress)
 

@@ -20,6 +20,7 @@ from lexgraph.spelling import natural_order, regular_stems
 _FOLDER = "catalogue-1"
 _SHARDS = 64
 _FEW_EXAMPLES = 1000
+_MARGINAL_SHARE = 0.8
 
 
 class Entry(NamedTuple):
@@ -39,6 +40,7 @@ class Member(NamedTuple):
     roleset: str
     names: list[tuple[str, str]]  # (its label, the role's name there)
     closeness: float
+    is_marginal: bool = False  # it belongs far more closely to another metaframe
 
 
 class Noun(NamedTuple):
@@ -214,12 +216,21 @@ def _groups(lexicon: Lexicon, alignment: Alignment) -> dict[str, list[Member]]:
                 member = Member(link.subject, names[link.subject, link.object], link.confidence or 1.0)
                 groups[group].setdefault(link.subject, member)
                 group = parents.get(group, "")
-    listed = {group: list(members.values()) for group, members in groups.items()}
+    return {group: list(members.values()) for group, members in groups.items()} | _metaframes(alignment)
+
+
+def _metaframes(alignment: Alignment) -> dict[str, list[Member]]:
+    """A roleset is never marginal in its main metaframe, nor is a metaframe's closest member."""
+    best: dict[str, float] = defaultdict(float)
+    for member in (member for metaframe in alignment.metaframes for member in metaframe.members):
+        best[member.roleset] = max(best[member.roleset], member.closeness)
+    listed: dict[str, list[Member]] = defaultdict(list)
     for metaframe in alignment.metaframes:
-        listed[f"mf:{metaframe.id}"] = [
-            Member(m.roleset, [(b.role.rpartition(".")[2], b.metarole) for b in m.bindings], m.closeness)
-            for m in metaframe.members
-        ]
+        closest = max((member.closeness for member in metaframe.members), default=0.0)
+        for member in metaframe.members:
+            names = [(binding.role.rpartition(".")[2], binding.metarole) for binding in member.bindings]
+            is_marginal = member.closeness < _MARGINAL_SHARE * min(closest, best[member.roleset])
+            listed[f"mf:{metaframe.id}"].append(Member(member.roleset, names, member.closeness, is_marginal))
     return listed
 
 

@@ -10,11 +10,11 @@ import pyarrow.parquet as pq
 
 from lexgraph.annotations.conllu import Proposition
 from lexgraph.annotations.files import stop
-from lexgraph.annotations.labels import Label
+from lexgraph.annotations.labels import Label, split_prefix
 from lexgraph.annotations.scoring import Agreement, Score
 from lexgraph.corpus.convert import tables
 from lexgraph.corpus.inputs import Options, find_sources
-from lexgraph.corpus.workspace import corpora_in, corpus_named
+from lexgraph.corpus.workspace import corpora_in, corpus_named, damaged
 from lexgraph.errors import LexgraphError
 from lexgraph.keys import id_of
 from lexgraph.places import PathLike
@@ -82,7 +82,10 @@ def _tables(workspace: Path, side: PathLike) -> Iterator[pa.Table | pa.RecordBat
         Path(side).name == side and "." not in str(side) and not Path(side).exists()
     ):
         for path in corpus_named(workspace, str(side)).instance_paths():
-            yield from pq.ParquetFile(path).iter_batches(columns=list(_COLUMNS))
+            try:
+                yield from pq.ParquetFile(path).iter_batches(columns=list(_COLUMNS))
+            except (OSError, pa.ArrowInvalid) as error:
+                raise damaged(path, error) from error
     else:
         yield from tables(find_sources([Path(side)])[0], Options(), stop)
 
@@ -107,7 +110,7 @@ def _sentences(batches: Iterable[pa.Table], places: dict[str, int]) -> dict[_Key
             arguments = tuple(
                 (
                     places.setdefault(pointer or (f"#{head}" if rule == "GIVEN" else span), len(places)),
-                    Label(role, "", suffix),
+                    _label(role, suffix),
                 )
                 for role, suffix, pointer, span, head, rule in zip(*columns, strict=True)
             )
@@ -115,6 +118,12 @@ def _sentences(batches: Iterable[pa.Table], places: dict[str, int]) -> dict[_Key
             sentence.propositions.append(Proposition(position, id_of(roleset), arguments))
             sentence.origins[position] = file, line, lemma
     return sentences
+
+
+def _label(role: str, suffix: str) -> Label:
+    """`R-ARGM-LOC` is a modifier too."""
+    prefix, bare = split_prefix(role)
+    return Label(bare, prefix, suffix)
 
 
 def _paired(*sides: dict[_Key, _Sentence]) -> list[dict[tuple[str, int], _Sentence]]:

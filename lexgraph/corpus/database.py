@@ -40,7 +40,9 @@ def _explained() -> Iterator[None]:
     except duckdb.OutOfMemoryException as error:
         raise LexgraphError(f"{str(error).splitlines()[0]}; ask fewer corpora at once") from error
     except (duckdb.IOException, duckdb.InvalidInputException) as error:
-        advice = "if a corpus is damaged, `lexgraph corpus remove` it and add it again"
+        if "Could not write" in str(error):
+            raise LexgraphError(str(error).splitlines()[0]) from error
+        advice = "if a corpus is damaged, add its files again with --replace"
         raise LexgraphError(f"{str(error).splitlines()[0]}; {advice}") from error
 
 

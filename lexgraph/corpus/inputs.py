@@ -1,7 +1,6 @@
 """What `corpus add` was given: annotation files, treebanks, and how to read them."""
 
 import hashlib
-import re
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
@@ -12,7 +11,6 @@ from lexgraph.annotations.trees import TREE_SUFFIXES
 from lexgraph.errors import InputError, LexgraphError
 
 FORMATS = ("standoff", "conllu", "framenet", "rollenwechsel")
-_ANNOTATION_ID = re.compile(r'<annotationSet\b[^>]*\sID="(\d+)"')
 _KNOWN = "stand-off lines, CoNLL-U, FrameNet annotation or Rollenwechsel-English XML"
 
 
@@ -25,7 +23,7 @@ class Options(NamedTuple):
     release: str = ""  # empty for the usual one of each format
     language: str = ""
     trees: Treebanks | None = None
-    in_full_text: frozenset[str] = frozenset()  # ids of FrameNet annotations that `lu/` files only repeat
+    repeated: frozenset[str] = frozenset()  # ids of the instances that other files hold too
 
 
 class Source(NamedTuple):
@@ -51,19 +49,6 @@ def find_sources(paths: Iterable[Path], trees: Iterable[Path] = ()) -> tuple[lis
     if not sources:
         raise LexgraphError("no annotation files were given")
     return sources, _treebanks(tree_paths) if tree_paths else None
-
-
-def is_unit_file(file: InputFile) -> bool:
-    return bool(re.fullmatch(r"lu\d+\.xml", _base_name(file.name)))
-
-
-def full_text_annotations(sources: list[Source]) -> frozenset[str]:
-    """FrameNet's files of lexical units also hold its full-text annotation, which must not count twice."""
-    files = [source.file for source in sources if source.format == "framenet"]
-    if not any(map(is_unit_file, files)):
-        return frozenset()
-    lines = (line for file in files if not is_unit_file(file) for line in file.lines())
-    return frozenset(id for line in lines for id in _ANNOTATION_ID.findall(line))
 
 
 def release_number(typed: str) -> str:

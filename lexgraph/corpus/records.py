@@ -41,6 +41,7 @@ class Instance(NamedTuple):
     lemma: str
     pos: str  # v, n, j, other; empty when unknown
     voice: str  # active, passive; empty when unknown
+    id: str  # FrameNet's own, after the kind of file: `lexUnit/7`; empty in the other formats
     arguments: tuple[Argument, ...]
 
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from lexgraph.annotations.labels import Label
+from lexgraph.annotations.labels import Label, split_prefix
 from lexgraph.corpus.catalogue import Catalogue, Member
 from lexgraph.keys import id_of, prefix_of
 from lexgraph.migration.convert import Conversion, convert_use
@@ -38,11 +38,11 @@ class Resolver:
     def role(self, labelling: Labelling, role: str) -> str:
         """One that only a person can migrate keeps its label and gains its release: `ARG2@1.0`."""
         if (labelling, role) not in self._roles:
-            bare = role[2:] if role.startswith(("R-", "C-")) else role
+            prefix, bare = split_prefix(role)
             today = role
             if Label(bare).is_argument and not self.resolve(labelling).problem and self._is_old(labelling):
                 kept = f"{bare}@{labelling.release}" if Label(bare).is_numbered else bare
-                today = role.removesuffix(bare) + self._convert(labelling, (bare,)).arguments.get(bare, kept)
+                today = prefix + self._convert(labelling, (bare,)).arguments.get(bare, kept)
             self._roles[labelling, role] = today
         return self._roles[labelling, role]
 
@@ -112,7 +112,7 @@ class Selection:
         self.key, self._resolver = key, resolver
         self.is_group = prefix_of(key) in ("vn", "mf")
         members = resolver.catalogue.members(key) if self.is_group else []
-        self._names = {member.roleset: dict(reversed(member.names)) for member in members}
+        self._names = {m.roleset: dict(reversed(m.names)) for m in members if not m.is_marginal}
 
     def spellings(self) -> set[str]:
         spellings = {s for key in self._names or [self.key] for s in self._resolver.spellings(key)}

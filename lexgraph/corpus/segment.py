@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections import Counter
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,8 +29,13 @@ class Task(NamedTuple):
     def id(self) -> str:
         """The same work has the same id, which is what lets an add resume."""
         files = [(source.file.name, source.digest) for source in self.sources]
-        work = repr((FORMAT_VERSION, files, stored_options(self.options), len(self.options.in_full_text)))
+        work = repr((FORMAT_VERSION, files, stored_options(self.options), _digest(self.options.repeated)))
         return hashlib.sha256(work.encode()).hexdigest()[:20]
+
+
+@lru_cache(maxsize=1)
+def _digest(ids: frozenset[str]) -> str:
+    return hashlib.sha256(repr(sorted(ids)).encode()).hexdigest()
 
 
 def stored_options(options: Options) -> list[str]:

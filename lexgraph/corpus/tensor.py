@@ -1,13 +1,16 @@
-"""The verb × role × filler tensor."""
+"""The verb × role × filler tensor, made a few verbs at a time so that memory stays bounded."""
 
 import tempfile
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from lexgraph.atomic import replacing
 from lexgraph.corpus import database
+from lexgraph.corpus.batches import runs
 from lexgraph.corpus.counts import LABELLING
 from lexgraph.corpus.profiles import counts_of
 from lexgraph.corpus.resolving import Labelling, Resolver
@@ -18,6 +21,16 @@ from lexgraph.keys import shown_id
 # Against the three being independent, within one language.
 _PMI = "log2(count * total::DOUBLE * total / verb_total / role_total / filler_total)"
 WEIGHTS = {"count": "", "pmi": f", {_PMI} AS pmi", "lmi": f", count * {_PMI} AS lmi"}
+_MARGINS = {
+    "total": "language",
+    "verb_total": "language, verb",
+    "role_total": "language, role",
+    "filler_total": "language, filler",
+}
+_ROWS_AT_ONCE = 800_000
+
+# A labelling's fields and a role as it was labelled, then its verb and its role in the tensor.
+_Renaming = tuple[str, ...]
 
 
 def write_tensor(
@@ -28,42 +41,64 @@ def write_tensor(
         raise LexgraphError(f"{weight!r} is not a weight: use {', '.join(WEIGHTS)}")
     if path.suffix.lower() not in (".parquet", ".pq"):
         raise LexgraphError(f"the tensor is written as Parquet: name the file {path.stem}.parquet")
-    fillers = f"(FROM {counts_of(corpora)} WHERE kind = 'filler' AND ({by_sense} OR pos = 'v'))"
-    roles = []
-    for *fields, role in database.rows(f"SELECT DISTINCT {LABELLING}, role FROM {fillers}"):
+    # Beside the result, since the system's temporary folder may be in memory.
+    with replacing(path) as file, tempfile.TemporaryDirectory(prefix=".tensor-", dir=path.parent) as name:
+        scratch = Path(name)
+        parts = list(_cells(corpora, resolver, by_sense, scratch))
+        if not parts:
+            raise LexgraphError("these corpora have no words: add stand-off lines with --trees")
+        margins = "".join(_margins(parts, scratch)) if WEIGHTS[weight] else ""
+        cells, finished = 0, [part.with_suffix(".done") for part in parts]
+        for part, done in zip(parts, finished, strict=True):
+            query = f"""
+                SELECT language, verb, role, filler, count {WEIGHTS[weight]}
+                FROM {database.parquet([part])} {margins}
+                WHERE count >= {int(min_count)} ORDER BY language, verb, role, filler"""
+            cells += database.copy(query, done, threads=1)
+        with pq.ParquetWriter(file, pq.read_schema(finished[0]), compression="zstd") as writer:
+            for done in finished:
+                writer.write_table(pq.ParquetFile(done).read())
+    return cells
+
+
+def _cells(corpora: Sequence[Corpus], resolver: Resolver, by_sense: bool, scratch: Path) -> Iterator[Path]:
+    """Files of cells that share no verb, in the verbs' order."""
+    wanted = f"kind = 'filler' AND ({bool(by_sense)} OR pos = 'v')"
+    fillers = f"(FROM {counts_of(corpora)} WHERE {wanted})"
+    plurals = database.rows(f"SELECT DISTINCT value FROM {fillers} WHERE detail = 'plural'")
+    singulars = [(plural, "plural", resolver.catalogue.singular(plural)) for (plural,) in plurals]
+    lemmas = _table(scratch / "plurals", "value, detail, singular", singulars)
+    for number, verbs in enumerate(runs(_verbs(fillers, resolver, by_sense), _ROWS_AT_ONCE)):
+        renamings = [renaming for verb in verbs for renaming in verb]
+        renamed = _table(scratch / f"roles-{number}", f"{LABELLING}, role, verb, today", renamings)
+        query = f"""
+            SELECT language, verb, today AS role, coalesce(singular, value) AS filler, sum(n)::BIGINT AS count
+            FROM (FROM {counts_of(corpora, {renaming[0] for renaming in renamings})} WHERE {wanted})
+            JOIN {renamed} USING ({LABELLING}, role) LEFT JOIN {lemmas} USING (value, detail) GROUP BY ALL"""
+        database.copy(query, part := scratch / f"cells-{number}", threads=1)
+        yield part
+
+
+def _verbs(fillers: str, resolver: Resolver, by_sense: bool) -> list[tuple[list[_Renaming], int]]:
+    """Each verb's renamings, and how many rows of counts it has."""
+    renamings: dict[tuple[str, str], list[_Renaming]] = defaultdict(list)
+    sizes: dict[tuple[str, str], int] = defaultdict(int)
+    for *fields, role, size in database.rows(
+        f"SELECT {LABELLING}, role, count(*) FROM {fillers} GROUP BY ALL"
+    ):
         labelling = Labelling(*fields)
         key, guessed, _ = resolver.resolve(labelling)
         verb = shown_id(key) if by_sense and not guessed else labelling.lemma
-        roles.append((*fields, role, verb, resolver.role(labelling, role)))
-    if not roles:
-        raise LexgraphError("these corpora have no words: add stand-off lines with --trees")
-    plurals = database.rows(f"SELECT DISTINCT value FROM {fillers} WHERE detail = 'plural'")
-    singulars = [(plural, "plural", resolver.catalogue.singular(plural)) for (plural,) in plurals]
-    with tempfile.TemporaryDirectory() as scratch:
-        renamed = _table(Path(scratch, "roles"), f"{LABELLING}, role, verb, today", roles)
-        lemmas = _table(Path(scratch, "plurals"), "value, detail, singular", singulars)
-        cells = f"""
-            SELECT language, verb, today, coalesce(singular, value) AS filler, sum(n)::BIGINT AS count
-            FROM {fillers} JOIN {renamed} USING ({LABELLING}, role) LEFT JOIN {lemmas} USING (value, detail)
-            GROUP BY ALL"""
-        margins = "".join(
-            f" JOIN (SELECT {by}, sum(count) AS {name} FROM cells GROUP BY ALL) USING ({by})"
-            for name, by in _MARGINS.items()
-            if WEIGHTS[weight]
-        )
-        query = f"""
-            WITH cells (language, verb, role, filler, count) AS ({cells})
-            SELECT language, verb, role, filler, count {WEIGHTS[weight]}
-            FROM cells {margins} WHERE count >= {int(min_count)} ORDER BY language, verb, role, filler"""
-        return database.copy(query, path)
+        renamings[labelling.language, verb].append((*fields, role, verb, resolver.role(labelling, role)))
+        sizes[labelling.language, verb] += size
+    return [(renamings[verb], sizes[verb]) for verb in sorted(sizes)]
 
 
-_MARGINS = {
-    "total": "language",
-    "verb_total": "language, verb",
-    "role_total": "language, role",
-    "filler_total": "language, filler",
-}
+def _margins(parts: list[Path], scratch: Path) -> Iterator[str]:
+    for name, by in _MARGINS.items():
+        sums = f"SELECT {by}, sum(count)::BIGINT AS {name} FROM {database.parquet(parts)} GROUP BY ALL"
+        database.copy(sums, scratch / name, threads=1)
+        yield f" JOIN {database.parquet([scratch / name])} AS {name}s USING ({by})"
 
 
 def _table(path: Path, header: str, rows: Sequence[tuple[str, ...]]) -> str:

@@ -102,7 +102,7 @@ def read_corpus(folder: Path) -> Corpus | None:
 
 
 def damaged(path: Path, cause: object) -> InputError:
-    return InputError(str(path), 0, f"is damaged ({cause}); `lexgraph corpus remove` it and add it again")
+    return InputError(str(path), 0, f"is damaged ({cause}); add its files again with --replace")
 
 
 def corpora_in(workspace: Path) -> list[Corpus]:
@@ -156,8 +156,12 @@ def read_segment(folder: Path, id: str) -> Segment:
 
 
 def bad_records(folder: Path, id: str) -> Iterator[BadRecord]:
-    with segment_path(folder, id, "bad").open(encoding="utf-8") as lines:
-        yield from (BadRecord(*json.loads(line)) for line in lines)
+    path = segment_path(folder, id, "bad")
+    try:
+        with path.open(encoding="utf-8") as lines:
+            yield from (BadRecord(*json.loads(line)) for line in lines)
+    except (OSError, ValueError, TypeError) as error:
+        raise damaged(path, error) from error
 
 
 def write_json(path: Path, document: object) -> None:

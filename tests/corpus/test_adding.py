@@ -10,7 +10,7 @@ import zipfile
 import psutil
 import pytest
 
-from lexgraph.corpus import counts
+from lexgraph.corpus import counts, records, workspace
 from lexgraph.errors import InputError, LexgraphError
 
 SEGMENTS, SENTENCES = 6, 3000
@@ -104,6 +104,47 @@ def test_counting_in_small_steps_gives_the_same_profiles(corpora, empty, data, m
     assert len(empty.add("en", data / "english.conllu").corpus.counts_names) > 1
     for id in ("buy.01", "eat.01", "move.01", "sell.01"):
         assert empty.profile(id) == corpora.profile(id, "en")
+
+
+def test_a_changed_file_is_known_by_any_spelling_of_its_path(empty, data, tmp_path):
+    (tmp_path / "aside").mkdir()
+    (path := tmp_path / "x.conllu").write_text((data / "english.conllu").read_text())
+    empty.add("x", path)
+    path.write_text(path.read_text().replace("sell.01", "buy.01"))
+    with pytest.raises(InputError, match="has changed"):
+        empty.add("x", tmp_path / "aside/../x.conllu")
+
+
+@pytest.mark.parametrize("pattern", ["segments/*.parquet", "segments/*.json", "corpus.json"])
+def test_replace_mends_a_damaged_corpus(empty, data, pattern):
+    [path] = empty.add("x", data / "english.conllu").corpus.folder.glob(pattern)
+    path.write_bytes(b"cut short")
+    with pytest.raises(LexgraphError, match=r"damaged.*--replace"):
+        empty.add("x", data / "english.conllu"), empty.compare("x", "x")
+    empty.add("x", data / "english.conllu", replace=True)
+    assert len(empty.concordance("buy.01")) == 2
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_framenets_repeated_annotation_counts_once_over_several_adds(empty, data, tmp_path, order):
+    text = (data / "fulltext.xml").read_text().replace("fullTextAnnotation", "lexUnit")
+    (tmp_path / "buy.xml").write_text(text)
+    (tmp_path / "more.xml").write_text(text.replace('ID="7"', 'ID="8"'))
+    for path in [tmp_path / "more.xml", tmp_path / "buy.xml", data / "fulltext.xml"][::order]:
+        empty.add("fn", path)
+    assert empty["fn"].totals.instances == empty.profile("fn:Commerce_buy").instances == 2
+
+
+def test_what_format_1_stores():
+    """Users keep these files. To change them, raise the version and go on reading this one."""
+    assert workspace.FORMAT_VERSION == 1
+    assert " ".join(records.SCHEMA.names) == (
+        "file line document sentence text position token roleset release language lemma pos voice id "
+        "role suffix start span pointer head word word_class rule function marker noun_case edge tokens"
+    )
+    assert workspace.Segment._fields == ("id", "totals", "files", "options", "without_trees")
+    assert workspace.StoredFile._fields == ("name", "digest", "instances")
+    assert workspace.Totals._fields == ("files", "instances", "arguments", "bad_records")
 
 
 def test_text_without_predicates_makes_no_corpus(empty, tmp_path):

@@ -1,14 +1,18 @@
 import json
 import math
 from collections import Counter
+from types import SimpleNamespace
 
 import pyarrow.parquet as pq
 import pytest
 
 import lexgraph
 from lexgraph.corpus.api import Corpora
+from lexgraph.corpus.catalogue import write_catalogue
 from lexgraph.corpus.patterns import Pattern, alternations
+from lexgraph.corpus.resolving import Resolver, Selection
 from lexgraph.errors import LexgraphError, UnknownIdError
+from lexgraph.model import Lexicon, Membership
 
 
 def role(profile, name):
@@ -173,3 +177,43 @@ def test_the_commands(cli, data, sample_graph_folder, tmp_path):
     run("corpus", "remove", "all")
     failed = cli("corpus", "profile", "buy.01", graph=sample_graph_folder, workspace=tmp_path)
     assert (failed.returncode, failed.stderr.count("\n"), "corpus add" in failed.stderr) == (1, 1, True)
+
+
+def test_a_tensor_made_in_small_steps_is_the_same(corpora, tmp_path, monkeypatch):
+    corpora.tensor(tmp_path / "whole.parquet", weight="lmi")
+    monkeypatch.setattr("lexgraph.corpus.tensor._ROWS_AT_ONCE", 8)
+    corpora.tensor(tmp_path / "steps.parquet", weight="lmi")
+    whole, steps = (pq.ParquetFile(tmp_path / name) for name in ("whole.parquet", "steps.parquet"))
+    assert steps.num_row_groups > whole.num_row_groups
+    assert steps.read() == whole.read()
+    assert len(list(tmp_path.iterdir())) == 2
+
+
+def test_a_wrong_roleset_spares_the_modifiers_and_their_references(empty, tmp_path):
+    """One sense, two numbered arguments and two modifiers; only the sense and ARG1 differ."""
+    for name, roleset, goods in (("a", "buy.01", "ARG1"), ("b", "buy.05", "ARG2")):
+        cells = ["_ ARGM-LOC", "_ R-ARGM-LOC", "_ ARG0", f"{roleset} V", f"_ {goods}"]
+        rows = [f"{n} w w NOUN _ _ {0 if n == 4 else 4} dep _ _ {cell}" for n, cell in enumerate(cells, 1)]
+        (tmp_path / f"{name}.conllu").write_text("\n".join(rows).replace(" ", "\t"))
+    scores = empty.compare(tmp_path / "a.conllu", tmp_path / "b.conllu").scores
+    assert [scores[name][:3] for name in ("modifiers", "conll2009", "strict")] == [
+        (2, 2, 2),
+        (3, 5, 5),
+        (2, 5, 5),
+    ]
+
+
+def test_a_metaframe_leaves_out_members_that_belong_elsewhere(tmp_path):
+    def metaframe(id, **closeness):
+        members = [Membership(f"pb:{verb}.01", (), "", c, "inferred", ()) for verb, c in closeness.items()]
+        return SimpleNamespace(id=id, members=members)
+
+    metaframes = [
+        metaframe("trade", buy=1, get=0.5, bid=0.4),
+        metaframe("gain", get=1),
+        metaframe("far", buy=0.2),
+    ]
+    alignment = SimpleNamespace(links=[], former_rolesets=[], metaframes=metaframes)
+    resolver = Resolver(write_catalogue(tmp_path, Lexicon(), alignment))
+    assert Selection(resolver, "mf:trade").spellings() == {"pb:buy.01", "pb:bid.01"}
+    assert Selection(resolver, "mf:far").spellings() == {"pb:buy.01"}

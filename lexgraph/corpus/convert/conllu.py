@@ -55,7 +55,7 @@ def instances(file: InputFile, options: Options, on_error: OnError) -> Iterator[
             place = (name, sentence.line_of(predicate), document, number, text, predicate, "")
             sense = (prefix + proposition.roleset, options.release or release, language, _lemma(row), pos)
             voice = parse.voice(predicate) if pos == "v" else ""
-            yield tuple.__new__(Instance, (*place, *sense, voice, parse.arguments(proposition)))
+            yield tuple.__new__(Instance, (*place, *sense, voice, "", parse.arguments(proposition)))
 
 
 class _Parse:

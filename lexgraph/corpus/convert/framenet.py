@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from lexgraph.annotations.files import InputFile, OnError
+from lexgraph.annotations.files import InputFile, OnError, root_of
 from lexgraph.annotations.framenet import Filler, FrameSentence, read_framenet
 from lexgraph.corpus.convert.phrases import phrase_argument, voice_of
-from lexgraph.corpus.inputs import Options, is_unit_file
+from lexgraph.corpus.inputs import Options
 from lexgraph.corpus.records import Argument, Instance
 
 _POS = {"v": "v", "n": "n", "a": "j"}
@@ -13,11 +13,12 @@ _POS = {"v": "v", "n": "n", "a": "j"}
 
 def instances(file: InputFile, options: Options, on_error: OnError) -> Iterator[Instance]:
     document = file.name.rpartition("/")[2].removesuffix(".gz").removesuffix(".xml")
-    repeated = options.in_full_text if is_unit_file(file) else ()
+    root = root_of(file)
     for number, sentence in enumerate(read_framenet(file, on_error), 1):
         text = " ".join(sentence.words)
         for target in sentence.targets:
-            if target.id in repeated:
+            id = f"{root}/{target.id}" if target.id else ""
+            if id in options.repeated:
                 continue
             lemma, _, pos = target.unit.rpartition(".")
             word = target.words[0]
@@ -35,6 +36,7 @@ def instances(file: InputFile, options: Options, on_error: OnError) -> Iterator[
                 lemma.partition("[")[0].partition("(")[0].strip(" _").replace(" ", "_").lower(),
                 _POS.get(pos, "other"),
                 voice_of(sentence.tags, word) if pos == "v" else "",
+                id,
                 tuple(_argument(sentence, filler, word) for filler in target.fillers),
             )
 

@@ -32,7 +32,7 @@ def instances(file: InputFile, options: Options, on_error: OnError) -> Iterator[
             [_unresolved(p) or _chain(p, token, voice) for p in pointers if _is_argument(p[1][0])]
         )
         fields = (name, line, document, tree, "", token + 1, str(token), key, options.release or release)
-        instance = tuple.__new__(Instance, (*fields, language, lemma, pos, voice, arguments))
+        instance = tuple.__new__(Instance, (*fields, language, lemma, pos, voice, "", arguments))
         if options.trees and (treebank := tree_file(options.trees, document)):
             trees = _trees(treebank, options)
             try:
