@@ -1,8 +1,8 @@
 """Annotation files, read alike whether plain, gzipped, in a folder or in a zip."""
 
 import codecs
-import gzip
 import io
+import lzma
 import os
 import re
 import zipfile
@@ -14,6 +14,8 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, Literal, NamedTuple, NoReturn, cast
 
+from isal import igzip, isal_zlib
+
 from lexgraph.errors import InputError
 
 BLOCK_BYTES = 2**18
@@ -23,6 +25,16 @@ Format = Literal["standoff", "conllu", "framenet", "rollenwechsel", "frames", "b
 # Readers pass each bad record to one of these, and go on if it returns.
 OnError = Callable[[InputError], None]
 
+# zipfile raises NotImplementedError for a kind of compression that it lacks.
+_UNREADABLE: tuple[type[Exception], ...] = (
+    OSError,
+    EOFError,
+    NotImplementedError,
+    zipfile.BadZipFile,
+    zlib.error,
+    isal_zlib.error,
+    lzma.LZMAError,
+)
 _FORMAT_OF_SUFFIX: dict[str, Format] = {"prop": "standoff", "conllu": "conllu"}
 _FORMAT_OF_ROOT: dict[str, Format] = {
     "fullTextAnnotation": "framenet",
@@ -56,9 +68,10 @@ class InputFile(NamedTuple):
                 raw = _zip(self.path).open(self.member) if self.member else self.path.open("rb")
                 stream = stack.enter_context(raw)
                 if cast(io.BufferedReader, stream).peek(2)[:2] == b"\x1f\x8b":
-                    stream = cast(IO[bytes], stack.enter_context(gzip.GzipFile(fileobj=stream)))
+                    # Three times as fast as `gzip`, and an add unpacks each file twice.
+                    stream = stack.enter_context(igzip.open(stream))  # type: ignore[no-untyped-call]
                 yield stream
-        except (OSError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+        except _UNREADABLE as error:
             cause = getattr(error, "strerror", None) or error
             raise InputError(self.name, 0, f"cannot be read ({cause})") from error
 
@@ -120,7 +133,7 @@ def files_in(path: Path) -> list[InputFile]:
         return found
     try:
         members = _zip(path).infolist()
-    except (OSError, zipfile.BadZipFile) as error:
+    except (OSError, ValueError, NotImplementedError, zipfile.BadZipFile) as error:
         raise InputError(str(path), 0, f"not a whole zip archive ({error})") from error
     if any(member.flag_bits & 1 for member in members):
         raise InputError(str(path), 0, "the archive has a password; unpack it first")
@@ -155,7 +168,11 @@ def root_of(file: InputFile) -> str:
 
 def _start(file: InputFile) -> str:
     with file.open() as stream:
-        return stream.read(2**14).decode("utf-8-sig", "replace").lstrip()
+        start = stream.read(2**14)
+    # UTF-16 must be refused by its reader, not passed over as one of a folder's other files.
+    return start.decode(
+        "utf-16" if start.startswith(codecs.BOM_UTF16_LE) else "utf-8-sig", "replace"
+    ).lstrip()
 
 
 def _tags(xml: str) -> list[str]:

@@ -84,7 +84,7 @@ def _target(
         raise ValueError(f"the label {label.get('name')} covers no word of its sentence")
 
     frame, unit = annotation.get("frameName", root.get("frame")), annotation.get("luName", root.get("name"))
-    if not (frame and unit and "Target" in layers):
+    if not (frame and unit and layers.get("Target")):
         raise ValueError("an annotation without a target, a frame or a lexical unit")
     functions, phrases = (
         {label.get("start"): label.get("name", "") for label in layers.get(name, ())} for name in ("GF", "PT")

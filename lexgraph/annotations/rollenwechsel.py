@@ -51,8 +51,9 @@ def read_rollenwechsel(file: InputFile, on_error: OnError = stop) -> Iterator[Ba
             parts = predicate[:]
             if len(parts) == 2 and parts[0].tag == "governor":
                 for dep in parts[1][:]:
-                    if (role := dep.get("type")) != "V":
-                        fillers += role, dep.get("algorithm"), dep.get("source"), dep.text
+                    # lxml would encode a name that is a string on every call.
+                    if (role := dep.get(b"type")) != "V":
+                        fillers += role, dep.get(b"algorithm"), dep.get(b"source"), dep.text
                 predicates += predicate.sourceline, document, sentence, parts[0].text, len(fillers) // 4
             elif predicate.tag == "predicate":
                 cause = "a predicate needs a governor, then its dependencies"

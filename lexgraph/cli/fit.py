@@ -1,3 +1,5 @@
+import gc
+
 import click
 
 from lexgraph.cli.corpus import corpus_option
@@ -14,6 +16,7 @@ from lexgraph.cli.output import answer, say
 @place_options("graph", "workspace")
 def fit(verb: str, role: str, noun: str, names: tuple[str, ...], output_format: str) -> None:
     """Score how well a noun suits a verb's role. ROLE is a label (ARG1, ARGM-LOC) or a name (instrument)."""
+    gc.set_threshold(500_000)  # WordNet is very many small lists, none of them garbage
     corpora = open_graph().corpora
     score, evidence = corpora.fit(verb, role, noun, names)
     if not corpora:

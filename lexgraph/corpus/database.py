@@ -41,7 +41,7 @@ def _explained() -> Iterator[None]:
         raise LexgraphError(f"{str(error).splitlines()[0]}; ask fewer corpora at once") from error
     except (duckdb.IOException, duckdb.InvalidInputException) as error:
         if "Could not write" in str(error):
-            raise LexgraphError(str(error).splitlines()[0]) from error
+            raise LexgraphError(f"{str(error).splitlines()[0]}; is the disk full?") from error
         advice = "if a corpus is damaged, add its files again with --replace"
         raise LexgraphError(f"{str(error).splitlines()[0]}; {advice}") from error
 

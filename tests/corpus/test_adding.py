@@ -87,6 +87,8 @@ def test_a_changed_file_or_other_options_need_replace(empty, data, tmp_path):
         ("cut.conllu.gz", gzip.compress(b"# text\n" * 999)[:-9], "cannot be read"),
         ("cut.xml", b"<s>\n<predicate><governor>", "ill-formed XML"),
         ("latin.conllu", b"#\n# \xe4\n", ":2: not UTF-8"),
+        ("wide.txt", "a.mrg 0 8 gold buy.01 vf--a 8:0-rel".encode("utf-16"), ":1: not UTF-8"),
+        ("junk.conllu.gz", gzip.compress(b"")[:10] + b"\xff" * 99, "cannot be read"),
         ("notes.txt", b"Not annotation.", "is not stand-off"),
     ],
 )
@@ -145,6 +147,20 @@ def test_what_format_1_stores():
     assert workspace.Segment._fields == ("id", "totals", "files", "options", "without_trees")
     assert workspace.StoredFile._fields == ("name", "digest", "instances")
     assert workspace.Totals._fields == ("files", "instances", "arguments", "bad_records")
+
+
+def test_a_zip_of_unknown_compression_is_named(empty, data, tmp_path):
+    with zipfile.ZipFile(tmp_path / "x.zip", "w") as archive:
+        archive.write(data / "english.conllu", "x.conllu")
+        archive.getinfo("x.conllu").compress_type = 9  # Deflate64, which Windows uses for large files
+    with pytest.raises(InputError, match=r"x\.conllu.*cannot be read"):
+        empty.add("x", tmp_path / "x.zip")
+
+
+def test_a_target_without_labels_is_a_bad_record(empty, data, tmp_path):
+    text = (data / "fulltext.xml").read_text().replace('<label start="7" end="9" name="Target"/>', "<x/>")
+    (tmp_path / "x.xml").write_text(text)
+    assert empty.add("x", tmp_path / "x.xml", data / "english.conllu").totals.bad_records == 1
 
 
 def test_text_without_predicates_makes_no_corpus(empty, tmp_path):
