@@ -11,7 +11,7 @@ VN = "?r a pmovn:VerbClass ."
 AUDIT = [
     (PB, "?r", 11_208 + 100),
     (PB + "?r pmo:semRole ?x", "?x", 28_622 + 264),
-    (PB + "?r lg:alias ?x", "?x", 17_431 + 161 + 1),  # one roleset lists none, and takes its lemma
+    (PB + "?r lg:alias ?x", "?x", 17_431 + 161),
     (PB + "?r lg:argumentAlias ?x", "?x", 215),
     (PB + "?r lg:example ?x", "?x", 23_434 + 165),
     (PB + "?r lg:example ?e . ?x nif:referenceContext ?e", "?x", 56_914 + 23_299 + 357 + 60),
