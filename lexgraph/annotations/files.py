@@ -26,13 +26,13 @@ Format = Literal["standoff", "conllu", "framenet", "rollenwechsel", "frames", "b
 OnError = Callable[[InputError], None]
 
 # zipfile raises NotImplementedError for a kind of compression that it lacks.
-_UNREADABLE: tuple[type[Exception], ...] = (
+_UNREADABLE = (
     OSError,
     EOFError,
     NotImplementedError,
     zipfile.BadZipFile,
     zlib.error,
-    isal_zlib.error,
+    cast(type[Exception], isal_zlib.error),
     lzma.LZMAError,
 )
 _FORMAT_OF_SUFFIX: dict[str, Format] = {"prop": "standoff", "conllu": "conllu"}

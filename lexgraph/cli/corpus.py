@@ -151,7 +151,10 @@ def concordance(
     """List the instances of a roleset, frame, class or metaframe in their sentences."""
     corpora = _corpora()
     corpora.required(names)
-    tables.print_concordance(corpora.concordance(id, names, role, filler, limit), output_format)
+    found = corpora.concordance(id, names, role, filler, limit)
+    if role and not found and (roles := corpora.profile(id, names).roles):
+        note(tables.one_line(f"Its instances have these roles: {', '.join(usage.role for usage in roles)}."))
+    tables.print_concordance(found, output_format)
 
 
 @corpus.command()

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lexgraph import places
+from lexgraph.annotations.labels import parse_label
 from lexgraph.corpus.catalogue import Catalogue
 from lexgraph.corpus.resolving import Resolver
 from lexgraph.corpus.workspace import Corpus, corpora_in, corpus_named, remove_corpus
@@ -104,7 +105,9 @@ class Corpora:
 
         corpora = self._chosen(names)
         key = self._key(id, corpora)
-        return concordance(corpora, self._resolver, key, role.strip(), clean(filler).lower(), _checked(limit))
+        label = parse_label(role.strip())
+        role = label.prefix + label.role if label.is_argument else role.strip()
+        return concordance(corpora, self._resolver, key, role, clean(filler).lower(), _checked(limit))
 
     def stats(self, names: Names = (), against: Names = (), at_least: Sequence[int] = ()) -> list[Statistics]:
         """Each corpus's predicates are looked for in `against`, by default in all the other corpora."""

@@ -91,10 +91,3 @@ def _arrays(fields: dict[str, pa.DataType], columns: Iterable[tuple[object, ...]
     return {
         name: pa.array(column, kind) for (name, kind), column in zip(fields.items(), columns, strict=False)
     }
-
-
-def instances_of(table: pa.Table) -> Iterator[Instance]:
-    count = len(_INSTANCE_FIELDS)
-    for row in zip(*(table[name].to_pylist() for name in SCHEMA.names), strict=True):
-        arguments = tuple(map(Argument._make, zip(*row[count:], strict=True)))
-        yield Instance._make((*row[:count], arguments))

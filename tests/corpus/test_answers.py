@@ -217,3 +217,7 @@ def test_a_metaframe_leaves_out_members_that_belong_elsewhere(tmp_path):
     resolver = Resolver(write_catalogue(tmp_path, Lexicon(), alignment))
     assert Selection(resolver, "mf:trade").spellings() == {"pb:buy.01", "pb:bid.01"}
     assert Selection(resolver, "mf:far").spellings() == {"pb:buy.01"}
+
+
+def test_a_concordance_takes_a_role_in_any_spelling(corpora):
+    assert corpora.concordance("buy.01", role="a1") == corpora.concordance("buy.01", role="ARG1") != []

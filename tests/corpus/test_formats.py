@@ -3,8 +3,14 @@
 import pyarrow.parquet as pq
 import pytest
 
-from lexgraph.corpus.records import instances_of
+from lexgraph.corpus.records import Argument, Instance
 from lexgraph.errors import InputError
+
+
+def instances_of(table):
+    for row in table.to_pylist():
+        arguments = tuple(map(Argument, *(row.pop(name) for name in Argument._fields)))
+        yield Instance(**row, arguments=arguments)
 
 
 def stored(corpora, name):
