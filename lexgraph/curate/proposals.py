@@ -45,10 +45,9 @@ class Proposal(NamedTuple):
 
 class _Model(NamedTuple):
     key: str
-    description: str
     verbs: frozenset[str]
-    roles: tuple[DraftRole, ...]
     labels: tuple[str, ...]
+    tags: tuple[str, ...]
 
 
 class Proposer:
@@ -82,20 +81,20 @@ class Proposer:
             return None
         labels = _winner((model.labels, vote) for model, vote in votes.items())
         agreeing = [model for model in votes if model.labels == labels]
-        tags = [_winner((m.roles[at].tag, votes[m]) for m in agreeing) for at in range(len(labels))]
+        tags = [_winner((m.tags[at], votes[m]) for m in agreeing) for at in range(len(labels))]
         senses, namesake = self._senses(verb), id_of(verb_class).partition("-")[0]
 
         def merit(model: _Model) -> tuple[object, ...]:
             kin = list(_kinships(verb, senses, model))
-            same_tags = sum(role.tag == tag for role, tag in zip(model.roles, tags, strict=True))
+            same_tags = sum(own == tag for own, tag in zip(model.tags, tags, strict=True))
             return "base" in kin, bool(kin), namesake in model.verbs, same_tags, votes[model]
 
         model = max(agreeing, key=merit)
         evidence = f"{len(agreeing)} of {len(votes)} class-mates in {id_of(verb_class)} have these arguments"
         if kin := next(_kinships(verb, senses, model), ""):
             evidence += f"; {id_of(model.key)} is its {kin}"
-        roles = tuple(role._replace(tag=tag) for role, tag in zip(model.roles, tags, strict=True))
-        meaning, thematic = _meaning(senses, model), self._thematic_roles(model, verb_class)
+        roles, thematic = self._roles(model, tags), self._thematic_roles(model, verb_class)
+        meaning = _meaning(senses, model, self._description(model))
         return Proposal(verb, "class-mates", verb_class, model.key, meaning, roles, thematic, evidence)
 
     def from_base(self, verb: str, hidden: Container[str] = ()) -> Proposal | None:
@@ -109,15 +108,17 @@ class Proposer:
 
         def merit(model: _Model) -> tuple[bool, bool, int]:
             is_own = id_of(model.key).rpartition(".")[0] == base.replace(" ", "_")
-            shared = (said & _words(model.description)) - {base}
+            shared = (said & _words(self._description(model))) - {base}
             return is_own, model.labels[:2] == ("ARG0", "ARG1"), len(shared)
 
         model = max(models, key=merit)
         evidence = f"{verb} is {prefix}- and {base}"
         if senses and not self.is_derived(verb):
             evidence += ", but only in spelling as far as WordNet shows"
-        meaning = _meaning(senses, model) if senses else f"{base} again" if prefix == "re" else f"undo {base}"
-        return Proposal(verb, "base", model.key, model.key, meaning, model.roles, (), evidence)
+        literally = f"{base} again" if prefix == "re" else f"undo {base}"
+        meaning = _meaning(senses, model, self._description(model)) if senses else literally
+        roles = self._roles(model, model.tags)
+        return Proposal(verb, "base", model.key, model.key, meaning, roles, (), evidence)
 
     def is_derived(self, verb: str) -> bool:
         """Whether WordNet bears out the spelling: `repaint` is to paint again, `relay` is not to lay."""
@@ -128,6 +129,15 @@ class Proposer:
             for sense in self._senses(verb)
             for gloss in [sense.gloss.partition('"')[0]]
         )
+
+    def _description(self, model: _Model) -> str:
+        return browse.descriptions(self._connection, [model.key])[model.key]
+
+    def _roles(self, model: _Model, tags: Iterable[str]) -> tuple[DraftRole, ...]:
+        """Only the chosen model's wording is read: a class may have hundreds of rolesets."""
+        wording = browse.roles(self._connection, [model.key])[model.key]
+        tagged = zip(model.labels, tags, strict=True)
+        return tuple(DraftRole(label, wording[label], tag, label) for label, tag in tagged)
 
     def _thematic_roles(self, model: _Model, verb_class: str) -> tuple[tuple[str, str], ...]:
         own = {role.name for role in self._class(verb_class).roles}
@@ -155,11 +165,9 @@ class Proposer:
     def _read_models(self, keys: tuple[str, ...]) -> list[_Model]:
         """Those of the rolesets that have a numbered argument."""
         return [
-            _Model(
-                outline.key, outline.description, outline.verbs, roles, tuple(role.label for role in roles)
-            )
+            _Model(outline.key, outline.verbs, labels, tuple(outline.tags[label] for label in labels))
             for outline in (classmates.outlines(self._connection, keys) if keys else ())
-            if (roles := tuple(DraftRole(*role, role[0]) for role in outline.roles if role[0] in NUMBERED))
+            if (labels := tuple(label for label in outline.tags if label in NUMBERED))
         ]
 
 
@@ -189,11 +197,11 @@ def _kinships(verb: str, senses: list[Sense], model: _Model) -> Iterator[str]:
             yield kin
 
 
-def _meaning(senses: list[Sense], model: _Model) -> str:
+def _meaning(senses: list[Sense], model: _Model, description: str) -> str:
     """The gloss of the sense that ties the verb to its model, or of its only one; else the model's own."""
     tied = [sense for sense in senses if model.verbs & (sense.synonyms | sense.hypernyms | sense.antonyms)]
     chosen = tied or (senses if len(senses) == 1 else [])
-    return chosen[0].gloss.partition('"')[0].strip("; ") if chosen else model.description
+    return chosen[0].gloss.partition('"')[0].strip("; ") if chosen else description
 
 
 def _words(text: str) -> set[str]:

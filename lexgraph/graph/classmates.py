@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 from pyoxigraph import Literal
 
-from lexgraph.graph import browse
 from lexgraph.graph.links import Synset
 from lexgraph.keys import name_of, owner_of
-from lexgraph.ontology.terms import GWN, LG, ONTOLEX, PMO, SKOS
+from lexgraph.ontology.terms import GWN, LG, ONTOLEX, PMO
 from lexgraph.sparql.connection import Connection
 
 
@@ -24,9 +23,8 @@ class Sense(NamedTuple):
 
 class Outline(NamedTuple):
     key: str
-    description: str
     verbs: frozenset[str]
-    roles: tuple[tuple[str, str, str], ...]  # name, description and function tag
+    tags: dict[str, str]  # each role's function tag, by its name and in that order
 
 
 def evoked(connection: Connection, verb: str) -> list[str]:
@@ -39,7 +37,8 @@ def evoked(connection: Connection, verb: str) -> list[str]:
 def class_verbs(connection: Connection, unlinked: bool = False) -> set[str]:
     """VerbNet's verbs, or those of them with a membership that no roleset is linked to."""
     minus = f"MINUS {{ ?r {LG.classMember} ?m }}" if unlinked else ""
-    rows = connection.select(f"SELECT ?v WHERE {{ ?c {LG.member} ?m . ?m {LG.lemma} ?v {minus} }}")
+    members = f"SELECT ?m WHERE {{ ?c {LG.member} ?m {minus} }}"
+    rows = connection.select(f"SELECT ?v WHERE {{ {{ {members} }} ?m {LG.lemma} ?v }}")
     return {verb for (verb,) in rows}
 
 
@@ -50,25 +49,21 @@ def prefixed_verbs(connection: Connection) -> set[str]:
 
 
 def outlines(connection: Connection, rolesets: Collection[str]) -> list[Outline]:
-    """In three queries, as a class may have hundreds."""
+    """In two queries, as a class may have hundreds."""
     each = f"VALUES ?x {{ {' '.join(map(connection.iris.term, rolesets))} }}"
-    roles: dict[str, list[tuple[str, str, str]]] = {key: [] for key in rolesets}
+    tags: dict[str, dict[str, str]] = {key: {} for key in rolesets}
     verbs: dict[str, set[str]] = {key: set() for key in rolesets}
-    for iri, description, tag in connection.select(
-        f"""SELECT ?role ?text ?tag WHERE {{ {each} ?x {PMO.semRole} ?role
-            OPTIONAL {{ ?role {SKOS.definition} ?text }} OPTIONAL {{ ?role {LG.functionTag} ?tag }} }}"""
+    for iri, tag in connection.select(
+        f"SELECT ?r ?tag WHERE {{ {each} ?x {PMO.semRole} ?r OPTIONAL {{ ?r {LG.functionTag} ?tag }} }}"
     ):
         key = connection.iris.key(iri)
-        roles[owner_of(key)].append((name_of(key), description or "", tag or ""))
+        tags[owner_of(key)][name_of(key)] = tag or ""
     for iri, lemma, pos in connection.select(
         f"SELECT ?x ?w ?pos WHERE {{ {each} ?x {LG.alias} ?a . ?a {LG.lemma} ?w ; {LG.partOfSpeech} ?pos }}"
     ):
         if pos == "v":
             verbs[connection.iris.key(iri)].add(lemma)
-    return [
-        Outline(key, description, frozenset(verbs[key]), tuple(sorted(roles[key])))
-        for key, description in browse.descriptions(connection, rolesets).items()
-    ]
+    return [Outline(key, frozenset(verbs[key]), dict(sorted(tags[key].items()))) for key in rolesets]
 
 
 def senses(connection: Connection, verb: str) -> list[Sense]:

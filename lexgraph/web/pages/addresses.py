@@ -1,7 +1,7 @@
 """Where each thing's page is. An address is made of the source's own id, so it survives a rebuild."""
 
 from functools import lru_cache
-from urllib.parse import quote, urlencode
+from urllib.parse import quote
 
 from lexgraph.graph import Graph
 from lexgraph.graph.links import Concept, Link, Linked
@@ -52,8 +52,14 @@ def thing(key: str) -> str:
 
 
 def address(path: str, /, **parameters: object) -> str:
-    given = {name: value for name, value in parameters.items() if value not in (None, "")}
-    return f"{path}?{urlencode(given, safe=':/', quote_via=quote)}" if given else path
+    given = [_field(name, str(value)) for name, value in parameters.items() if value not in (None, "")]
+    return f"{path}?{'&'.join(given)}" if given else path
+
+
+# Small, since a value can be a whole query. What a page repeats a thousand times stays in it.
+@lru_cache(maxsize=16)
+def _field(name: str, value: str) -> str:
+    return f"{quote(name, safe=':/')}={quote(value, safe=':/')}"
 
 
 def address_of(graph: Graph, key: str) -> str:
