@@ -127,9 +127,21 @@ def parse(file: File) -> ReviewFile:
             if earlier.accepted != review.accepted:
                 cause = f"this row and line {earlier.line} give one link opposite verdicts; delete one"
                 raise InputError(*row.location, cause)
-            review = review._replace(note="; ".join(dict.fromkeys(filter(None, (earlier.note, review.note)))))
+            review = _merged(earlier, review)
         reviews[review.triple] = review
     return ReviewFile(reviews, header)
+
+
+def _merged(earlier: Review, later: Review) -> Review:
+    """Two rows with one verdict on one link, as one row with all that was typed in either."""
+
+    def joined(*texts: str) -> str:
+        return "; ".join(dict.fromkeys(filter(None, texts)))
+
+    first, second = dict(earlier.own_cells), dict(later.own_cells)
+    own = tuple((name, joined(first.get(name, ""), second.get(name, ""))) for name in first | second)
+    blanks = {name: getattr(earlier, name) for name, value in later._asdict().items() if value in ("", None)}
+    return later._replace(**blanks)._replace(note=joined(earlier.note, later.note), own_cells=own)
 
 
 def _review(row: table.Row) -> Review:

@@ -145,6 +145,17 @@ def test_a_file_saved_again_by_a_spreadsheet_loads_and_takes_more(reviews, works
     assert path.read_text("utf-8").replace("#comment: My reviews\n", "") == clean
 
 
+def test_a_link_listed_twice_keeps_what_either_row_says(reviews, workspace):
+    workspace.mkdir()
+    link = "pb:buy.01\tlg:frame\t\tfn:Commerce_buy"
+    header = HEADER.replace("\n", "\tauthor_label\tsee_also\tconfidence\n")
+    (workspace / FILE_NAME).write_text(f"{header}{link}\tAino\tp. 4\t0,8\n{link}\tEero\t\t\n")
+    reviews.accept("sell.01", "Commerce_sell")
+    merged = next(iter(reviews))
+    assert dict(merged.own_cells) == {"author_label": "Aino; Eero", "see_also": "p. 4"}
+    assert merged.confidence == 0.8
+
+
 def test_what_the_user_adds_to_the_file_stays(reviews, workspace):
     workspace.mkdir()
     row = "pb:buy.01\tlg:frame\t\tfn:Commerce_buy\tAino\n"
