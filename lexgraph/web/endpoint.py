@@ -86,7 +86,9 @@ def _answer(request: Request, fields: Fields, gone: Event) -> Response:
     if set(fields.getlist("default-graph-uri")) - {"", whole} or any(fields.getlist("named-graph-uri")):
         raise QueryError("there are no named graphs here: all is in the default graph, so name none")
     query = read(fields["query"]) if "query" in fields else find(fields["name"])
-    values = {name[1:]: value for name, value in fields.items() if name.startswith("$")}
+    # A catalogue query's parameters need no `$`, as on the command line.
+    values = {name: fields[name] for name in query.examples if query.name and name in fields}
+    values |= {name[1:]: value for name, value in fields.items() if name.startswith("$")}
     prepared = prepared_for(connection, query, values, site.limits)
     offers = RDF_TYPES if prepared.form in ("CONSTRUCT", "DESCRIBE") else RESULT_TYPES
     # What is no query at all gets its syntax error, whatever the client accepts.

@@ -131,6 +131,12 @@ def test_a_catalogue_query_by_name_and_a_long_get(client):
     assert client.get("/sparql", params={"query": "ASK {}" + " " * 60_000}).json()["boolean"] is True
 
 
+def test_a_catalogue_parameter_needs_no_dollar(client):
+    bare, marked = (client.get(f"/sparql?name=role-links&{sign}roleset=sell.01") for sign in ("", "$"))
+    assert (bare.status_code, bare.text) == (200, marked.text)
+    assert "Seller" in bare.text
+
+
 def test_the_service_describes_itself(client, server):
     graph = rdflib.Graph().parse(data=client.get("/sparql").text)
     endpoint = rdflib.URIRef("http://www.w3.org/ns/sparql-service-description#endpoint")
@@ -197,6 +203,24 @@ def test_a_query_past_a_limit_is_told_which(sample_graph_folder, runaway, limits
     response = in_process(sample_graph_folder, **limits).get("/sparql", params={"query": query})
     assert (response.status_code, response.headers["x-limit"]) == (500, limit)
     assert f"{limit} limit" in response.text
+
+
+@pytest.mark.parametrize("full", ["lexgraph.web.site.MAX_WAITING", "lexgraph.sparql.workers.MAX_RUNNING"])
+def test_a_full_server_says_to_come_back(sample_graph_folder, runaway, busy_child, monkeypatch, full):
+    monkeypatch.setattr(full, 1)
+    with in_process(sample_graph_folder, seconds=600) as client, ThreadPoolExecutor() as pool:
+        site = client.app.state.site
+        pool.submit(client.get, "/sparql", params={"query": runaway})
+        try:
+            busy_child(psutil.Process())
+            site.limits = Limits(seconds=0.05)  # also how long a query waits for its turn
+            refused = client.get("/sparql", params={"query": LABEL})
+            page = client.get("/query", params={"query": LABEL})
+        finally:
+            site.stop_queries()
+    assert (refused.status_code, refused.headers["retry-after"], page.status_code) == (503, "5", 503)
+    assert "try again shortly" in refused.text
+    assert "try again shortly" in page.text
 
 
 def test_a_runaway_holds_nobody_up_and_ends_when_its_client_leaves(server, client, runaway, busy_child):

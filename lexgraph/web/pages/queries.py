@@ -12,6 +12,7 @@ from starlette.responses import Response
 from lexgraph.errors import LexgraphError, UnknownIdError
 from lexgraph.graph import Graph, browse
 from lexgraph.sparql.catalogue import Query, catalogue, read
+from lexgraph.sparql.limits import LimitError
 from lexgraph.sparql.results import Iri, Result, Row
 from lexgraph.sparql.text import QuerySyntaxError
 from lexgraph.web.pages import addresses
@@ -67,10 +68,11 @@ def _answer(
     error = outcome if isinstance(outcome, LexgraphError) else None
     # An example that this graph lacks is no fault of the request.
     is_faulty = error and not (isinstance(error, UnknownIdError) and values == query.examples)
+    is_busy = isinstance(error, LimitError) and error.limit == "busy"
     return render(
         request,
         "query.html",
-        400 if is_faulty else 200,
+        (503 if is_busy else 400) if is_faulty else 200,
         query=query,
         values=values,
         parameters={f"${name}": value for name, value in values.items()},
