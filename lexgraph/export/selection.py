@@ -15,7 +15,8 @@ def chosen_parts(
     known_corpora = {name.removeprefix("corpus-") for name in revealed if name.startswith("corpus-")}
     sources = {name for name in revealed - words if not name.startswith("corpus-")}
 
-    listed = {name.strip() for name in (only.split(",") if isinstance(only, str) else only or ())}
+    typed = only.replace(",", " ").split() or [""] if isinstance(only, str) else only or ()
+    listed = {name.lower() if name.lower() in sources else name for name in typed}
     if unknown := listed - sources - known_corpora:
         known = ", ".join(sorted(sources | known_corpora))
         raise LexgraphError(f"the graph has no source {min(unknown)!r}; it has {known}")

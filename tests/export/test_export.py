@@ -12,6 +12,7 @@ import rdflib
 
 import lexgraph
 from lexgraph.errors import LexgraphError
+from lexgraph.export.selection import chosen_parts
 from lexgraph.ontology.iris import DEFAULT_BASE
 
 RDFLIB = {"nq": "nquads", "nt": "nt", "ttl": "turtle", "jsonld": "json-ld", "rdf": "xml"}
@@ -134,3 +135,9 @@ def test_a_refused_export_leaves_the_file_as_it_was(graph, tmp_path, name, optio
     with pytest.raises(LexgraphError, match=cause):
         graph.export(tmp_path / name, **options)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["precious"]
+
+
+@pytest.mark.parametrize("typed", ["PropBank, VerbNet", "propbank verbnet", "propbank,verbnet,"])
+def test_sources_are_named_as_people_type_them(sample_graph, typed):
+    build = sample_graph.build
+    assert chosen_parts(build, typed) == chosen_parts(build, ["propbank", "verbnet"]) != build.parts

@@ -122,3 +122,19 @@ def test_a_wrong_answer_is_a_clear_error(store, canned, message):
     store.canned = canned
     with pytest.raises(GraphError, match=message):
         lexgraph.open(store.url)
+
+
+def test_a_corpus_s_words_are_published_only_while_it_is_named(store, cli, sample_sources, tmp_path):
+    tokens = [
+        "1\tZebulon\tZebulon\tPROPN\tNNP\t_\t2\tnsubj\t_\t_\t_\tARG0",
+        "2\tbought\tbuy\tVERB\tVBD\t_\t0\troot\t_\t_\tbuy.01\tV",
+    ]
+    (tmp_path / "diary.conllu").write_text("\n".join(tokens) + "\n\n")
+    places = {"graph": tmp_path / "graph", "workspace": tmp_path / "workspace"}
+    assert cli("corpus", "add", "diary", tmp_path / "diary.conllu", **places).returncode == 0
+    lexgraph.build(places["graph"], source=sample_sources, workspace=places["workspace"])
+    for options in (["--corpus", "diary"], []):
+        assert cli("publish", store.url, *options, **places).returncode == 0
+        published = str(list(store.store)).lower()
+        assert "corpus-diary" in published
+        assert ("zebulon" in published) == bool(options)
