@@ -23,6 +23,9 @@ ROLESET_COLUMN = {"up-english": 10, "up": 9}
 
 _NUMBER = {str(number): number for number in range(MAX_SENTENCE_LINES + 1)} | {"_": 0}
 
+# A comment that names the release of the labels, from its sentence to the end of the file.
+RELEASE_COMMENT = "propbank_release"
+
 
 class Proposition(NamedTuple):
     """Words are named by their ids, which start at 1."""

@@ -64,6 +64,9 @@ def add(name: str, paths: tuple[str, ...], output_format: str, **options: Any) -
         note(
             f"Bad records left out: {added.totals.bad_records:,}. `lexgraph corpus errors {name}` lists them."
         )
+    if unknown := added.unknown_files:
+        more = f" and {len(unknown) - 5:,} more" if len(unknown) > 5 else ""
+        note(f"Passed over, as they hold no annotation: {', '.join(unknown[:5])}{more}.")
     if added.without_trees:
         note(
             f"Stand-off lines without words, since no --trees holds their document: {added.without_trees:,}."

@@ -19,7 +19,7 @@ from lexgraph.errors import InputError, LexgraphError
 def train(model: Path, files: tuple[Path, ...], seed: int, no_borrowing: bool) -> None:
     """Learn a role labeller from CoNLL-U with a PropBank layer, and write it to MODEL."""
     if not find_spec("sklearn"):
-        raise LexgraphError("train needs the extra `label`: pip install 'lexgraph[label]'")
+        raise LexgraphError("train needs the extra `label`: in lexgraph's clone, run pip install '.[label]'")
     from lexgraph.atomic import replacing
     from lexgraph.graph.predicates import predicates
     from lexgraph.label import training

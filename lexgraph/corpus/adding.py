@@ -40,6 +40,7 @@ class Added(NamedTuple):
     resumed_segments: int
     without_trees: int
     first_bad_records: list[BadRecord]
+    unknown_files: tuple[str, ...] = ()  # passed over, because they are in no format of annotation
 
 
 def add_corpus(

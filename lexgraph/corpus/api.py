@@ -73,10 +73,11 @@ class Corpora:
             if isinstance(trees, Iterable) and not isinstance(trees, str)
             else [Path(trees)]
         )
-        sources, treebanks = find_sources(map(Path, paths), tree_paths)
+        sources, treebanks, passed_over = find_sources(map(Path, paths), tree_paths)
         options = Options(release_number(release), language.strip().lower(), treebanks)
         with runner(jobs, scheduler) as run:
-            return add_corpus(folder, sources, options, replace, run, progress)
+            added = add_corpus(folder, sources, options, replace, run, progress)
+        return added._replace(unknown_files=tuple(passed_over))
 
     def remove(self, name: str) -> None:
         remove_corpus(self.workspace, name)

@@ -33,13 +33,21 @@ class Source(NamedTuple):
     digest: str = ""
 
 
-def find_sources(paths: Iterable[Path], trees: Iterable[Path] = ()) -> tuple[list[Source], Treebanks | None]:
+class Found(NamedTuple):
+    sources: list[Source]
+    trees: Treebanks | None
+    passed_over: list[str]
+
+
+def find_sources(paths: Iterable[Path], trees: Iterable[Path] = ()) -> Found:
     """Trees may lie among the annotation files. A folder's other files, such as a README, are passed over."""
     sources: list[Source] = []
+    passed_over: list[str] = []
     tree_paths = [path.absolute() for path in trees]
     for path in paths:
         files = files_in(path.absolute())
         found = [Source(file, format_of(file), file.size()) for file in files if not _is_trees(file)]
+        passed_over += [source.file.name for source in found if source.format not in FORMATS]
         found = [source for source in found if source.format in FORMATS]
         if any(map(_is_trees, files)):
             tree_paths.append(path.absolute())
@@ -48,7 +56,7 @@ def find_sources(paths: Iterable[Path], trees: Iterable[Path] = ()) -> tuple[lis
         sources += found
     if not sources:
         raise LexgraphError("no annotation files were given")
-    return sources, _treebanks(tree_paths) if tree_paths else None
+    return Found(sources, _treebanks(tree_paths) if tree_paths else None, passed_over)
 
 
 def release_number(typed: str) -> str:

@@ -75,7 +75,7 @@ def _cluster(address: str) -> Iterator[Runner]:
         import distributed
     except ImportError as error:
         raise LexgraphError(
-            "--scheduler needs the extra `cluster`: pip install 'lexgraph[cluster]'"
+            "--scheduler needs the extra `cluster`: in lexgraph's clone, run pip install '.[cluster]'"
         ) from error
 
     def run(function: Callable[[Any], Any], tasks: Sequence[Any]) -> Iterator[Any]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import product
 from typing import Any, NamedTuple
 
+from lexgraph.graph.links import Source
 from lexgraph.ontology.terms import LG, NIF, PMO, RDF, RDFS, SKOS
 from lexgraph.sparql.connection import Connection
 
@@ -48,6 +49,7 @@ class Predicates(NamedTuple):
     aliases: list[tuple[str, str, str]]  # (roleset, words, part of speech), multi-word patterns included
     examples: dict[str, list[list[ExampleSpan]]]
     renamed: dict[str, str]  # an id that is gone, and the key of its only successor
+    release: str  # PropBank's
 
 
 def predicates(connection: Connection) -> Predicates:
@@ -60,7 +62,10 @@ def predicates(connection: Connection) -> Predicates:
         connection, "?s ?lemma ?pos", f"?s {LG.alias} ?a . ?a {LG.lemma} ?lemma ; {LG.partOfSpeech} ?pos"
     )
     spellings = {*aliases, *_patterns(connection)}
-    return Predicates(rolesets, found, sorted(spellings), _examples(connection), _renamed(connection))
+    release = Source(connection, connection.iris.iri("source:propbank")).version
+    return Predicates(
+        rolesets, found, sorted(spellings), _examples(connection), _renamed(connection), release
+    )
 
 
 def _rows(connection: Connection, variables: str, pattern: str) -> Iterator[Any]:

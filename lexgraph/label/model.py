@@ -32,6 +32,7 @@ class Conventions(NamedTuple):
     seen: dict[str, int]  # instances of each roleset
     modifiers: list[str]
     prefixes: list[str]
+    release: str = ""  # of PropBank, if that is the lexicon
 
     @property
     def classes(self) -> dict[str, int]:

@@ -42,7 +42,8 @@ def train(sentences: Sequence[Sentence], lexicon: Predicates, borrow: bool = Tru
     senses |= _own_senses(corpus, senses)
     aliases = aliases_of(lexicon, prefix)
     _add_attested(aliases, corpus)
-    model = Model(_conventions(corpus, layout, prefix, borrow), senses, aliases, {})
+    release = lexicon.release if prefix == "pb" else ""
+    model = Model(_conventions(corpus, layout, prefix, borrow)._replace(release=release), senses, aliases, {})
     model.stages["predicate"] = _fit_predicates(model, corpus, seed)
     model.stages["sense"] = _fit_senses(model, corpus, seed)
     model.stages.update(_fit_arguments(model, corpus, seed))

@@ -34,6 +34,7 @@ def test_output_has_the_training_layout_and_becomes_a_corpus(
     found.write_text(label(conllu(text), layout=layout).stdout, "utf-8")
     read = list(read_conllu(InputFile(found)))
     assert read[0].layout == layout
+    assert read[0].comment("propbank_release") == ("" if layout == "finnish" else "sample")
     expected = [proposition[:3] for sentence in sentences(text) for proposition in sentence.propositions]
     assert [proposition[:3] for sentence in read for proposition in sentence.propositions] == expected
     corpora = lexgraph.open(sample_graph_folder, workspace=tmp_path / "workspace").corpora
@@ -136,7 +137,7 @@ def test_training_does_not_overwrite_a_corpus(cli, models, sample_graph_folder):
 def test_training_names_its_missing_extra():
     code = "import sys; sys.modules['sklearn'] = None; from lexgraph.cli import main; main()"
     result = subprocess.run([sys.executable, "-c", code, "train", "a", "b"], capture_output=True, text=True)
-    assert (result.returncode, "lexgraph[label]" in result.stderr) == (1, True)
+    assert (result.returncode, ".[label]" in result.stderr) == (1, True)
 
 
 def test_what_cannot_be_learnt_from(models, tmp_path):

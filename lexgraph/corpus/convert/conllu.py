@@ -9,6 +9,7 @@ from lexgraph.annotations.conllu import (
     FEATS,
     FORM,
     LEMMA,
+    RELEASE_COMMENT,
     UPOS,
     XPOS,
     Proposition,
@@ -37,14 +38,15 @@ _LANGUAGE_OF_LAYOUT = {"finnish": "fi", "up-english": "en"}
 
 
 def instances(file: InputFile, options: Options, on_error: OnError) -> Iterator[Instance]:
-    name, document = file.name, ""
+    name, document, stated = file.name, "", ""
     named = match[1] if (match := _LANGUAGE_IN_NAME.search(name)) else ""
     for number, sentence in enumerate(read_conllu(file, on_error), 1):
         if any("doc" in comment[:8] for comment in sentence.comments):
             document = sentence.comment("newdoc id", "doc-name") or document
+        stated = sentence.comment(RELEASE_COMMENT) or stated
         if not sentence.propositions:
             continue
-        prefix, release = ("fi:", "unversioned") if sentence.layout == "finnish" else ("pb:", "3.1")
+        prefix, release = ("fi:", "unversioned") if sentence.layout == "finnish" else ("pb:", stated or "3.1")
         language = options.language or named or _LANGUAGE_OF_LAYOUT.get(sentence.layout, "und")
         parse = _Parse(sentence, language)
         text = " ".join([row[FORM].replace(" ", "\N{NO-BREAK SPACE}") for row in sentence.words])
