@@ -242,7 +242,7 @@ def test_a_cluster_gives_the_same_result_when_a_worker_is_killed(empty, segments
 
 def test_a_missing_extra_is_named(empty, data, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(LexgraphError, match=r"lexgraph\[cluster\]"):
+    with pytest.raises(LexgraphError, match=r"extra `cluster`"):
         empty.add("x", data / "english.conllu", scheduler="unused")
 
 
