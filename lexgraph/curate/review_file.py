@@ -168,7 +168,7 @@ def _review(row: table.Row) -> Review:
         object_release=cells.get(f"{second}_source_version", ""),
         date=cells.get("mapping_date", ""),
         confidence=_confidence(cells.get("confidence", ""), row.location),
-        own_cells=tuple((name or "unnamed", cell) for name, cell in own if cell),
+        own_cells=tuple((name, cell) for name, cell in own if cell),
         line=row.location.line,
     )
 

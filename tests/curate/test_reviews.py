@@ -204,3 +204,11 @@ def test_the_commands(cli, sample_graph_folder, workspace):
     assert listed.endswith(",'+1\n")
     failed = run("reject", "buy.01.ARG9", "sell.01.ARG0")
     assert (failed.returncode, failed.stderr.count("\n")) == (1, 1)
+
+
+def test_text_under_no_heading_stays(reviews, workspace):
+    workspace.mkdir()
+    row = "pb:buy.01\tlg:frame\t\tfn:Commerce_buy\task Aino\tp. 4\t\n"
+    (workspace / FILE_NAME).write_text(HEADER.replace("\n", "\t\t\t\n") + row)
+    reviews.accept("sell.01", "Commerce_sell")
+    assert [cell for _, cell in next(iter(reviews)).own_cells] == ["ask Aino", "p. 4"]
