@@ -26,7 +26,7 @@ _TAKES_OVER = re.compile(r"(?:[Ff]ormer|\bold |subsume|[Mm]erge)[^()]*")
 _ID = re.compile(r"[\w-]+\.\d+")
 
 # Arguments that were given another meaning after 3.1 under the same id. Upstream keeps no record of it: these
-# come from comparing the role descriptions of 3.1 and 3.4.
+# are model-labelled, from the role descriptions of 3.1 and 3.4. They only ever send a use to a person.
 _REDEFINED = {
     "burst.03": ("ARG2",),
     "come.05": ("ARG2", "ARG3"),
@@ -86,8 +86,8 @@ class _Tracer:
             if _in_use(roleset, UNIFIED) is False:
                 for id in _ID.findall(" ".join(_TAKES_OVER.findall("()".join(roleset.notes)))):
                     self.taken_over[id].append(roleset)
-            for lemma, sense, pos, early_pos, late_sense in _ORIGIN.findall(" ".join(roleset.notes)):
-                self.noted[lemma + (sense or late_sense), pos or early_pos][roleset.key] = roleset
+            for origin in _origins(roleset):
+                self.noted[origin][roleset.key] = roleset
         self.rows: dict[tuple[str, str, str], list[Succession]] = defaultdict(list)
         self.rows_into: dict[tuple[str, str], list[Succession]] = defaultdict(list)
         for row in lexicon.successions if self.rolesets else ():
@@ -133,6 +133,8 @@ class _Tracer:
             return self._backwards(release, id, pos)
         rows = [row for row in self.rows.get((release, id, pos), ()) if self._reaches(row.next_release)]
         paths = [path for row in rows for path in self._through(row)]
+        if release != "1.0":
+            paths = [self._unless_displaced(release, id, pos, path) for path in paths]
         noted = self.noted.get((id, pos), {})
         # A note that contradicts the history is a second candidate. Notes cite 2.x, never 1.0.
         if not paths or (release != "1.0" and not any(path.current in noted for path in paths)):
@@ -143,6 +145,17 @@ class _Tracer:
             survivors = self.follow("2.1.5", id, pos)
             paths += [_Path(p.current, (), f"{id} is also in 2.1.5") for p in survivors if p.current]
         return paths or self._same_id(release, id, pos)
+
+    def _unless_displaced(self, release: str, id: str, pos: str, path: _Path) -> _Path:
+        """An id can outlive its sense: today's declare.01 is, by its own note, the old declare.02 alone."""
+        roleset = self.rolesets.get(path.current)
+        if not roleset or roleset.id != id or path.current in self.noted.get((id, pos), ()):
+            return path
+        for origin, origin_pos in _origins(roleset):
+            if origin_pos == pos and _is_other_sense(origin, id) and (release, origin, pos) in self.rows:
+                evidence = f"the id now has the sense of the old {origin}-{pos}, by its note"
+                return path._replace(arguments=(), evidence=evidence)
+        return path
 
     def _through(self, row: Succession) -> list[_Path]:
         if not row.next_id:
@@ -210,6 +223,14 @@ class _Tracer:
     def _reaches(self, release: str) -> bool:
         """Whether the built release is that one or a later one."""
         return self.built not in RELEASES or release in RELEASES[: RELEASES.index(self.built) + 1]
+
+
+def _origins(roleset: Roleset) -> list[tuple[str, str]]:
+    """The id and part of speech of each roleset that its notes say it came from."""
+    return [
+        (lemma + (sense or late_sense), pos or early_pos)
+        for lemma, sense, pos, early_pos, late_sense in _ORIGIN.findall(" ".join(roleset.notes))
+    ]
 
 
 def _in_use(roleset: Roleset, release: str) -> bool | None:

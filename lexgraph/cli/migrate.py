@@ -58,6 +58,8 @@ def _show_successors(converter: Converter, id: str, output_format: str) -> None:
     parts_of_speech = "".join({successor.pos for successor in successors})
     if (conversion := converter.convert(successors[0].old_id, labels, parts_of_speech)).code:
         note(f"Some uses need a person: {conversion.message}.")
+    elif not all(successor.arguments for successor in successors):
+        note("Any use with a numbered argument needs a person: no argument map is recorded.")
 
 
 def _show_cases(migration: Migration, output_format: str) -> None:

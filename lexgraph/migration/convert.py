@@ -81,7 +81,8 @@ def _new_label(former: FormerRoleset, label: str) -> str:
         # A bare ARGM in a history stands for whichever modifier the old roleset defined.
         options |= {label} | {new for name, new in former.arguments if name == "ARGM" and new != name}
     elif not options or not is_recorded(former):
-        raise _Undecidable("argument-unrecorded", f"nothing records what {old} became in {successor}")
+        why = "" if former.arguments else f" ({former.evidence})"
+        raise _Undecidable("argument-unrecorded", f"nothing records what {old} became in {successor}{why}")
     if len(options) > 1:
         choices = " or ".join(option or "nothing" for option in sorted(options))
         raise _Undecidable("argument-ambiguous", f"{old} became {choices} of {successor}")

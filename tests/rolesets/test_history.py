@@ -159,3 +159,10 @@ def test_any_history_leads_only_to_roles_that_exist(rows):
     }
     for former in formers:
         assert {new for _, new in former.arguments} <= roles[former.current] | {"", "ARGM-LOC"}
+
+
+def test_an_id_that_another_sense_took_keeps_no_argument_map(tmp_path):
+    lexicon = lexicon_of(roleset("a.02", "01", "(from a.01-v)"))
+    lexicon.add(read_history(tmp_path, to_3="a-v a.01 a v a a.02 0:0 1:1\na-v a.02 a v a a.02 0:0 1:1\n"))
+    assert traced(lexicon, "2.1.5", "a.01") == {"pb:a.02": (("ARG0", "ARG0"), ("ARG1", "ARG1"))}
+    assert traced(lexicon, "2.1.5", "a.02") == {"pb:a.02": ()}
