@@ -21,7 +21,9 @@ _QUOTED_TSV = re.compile(rf"{_CELL}(?:[\t\n]{_CELL})*+")
 
 class Row(NamedTuple):
     location: Location
-    cells: dict[str, str]  # stripped, under every column of the header, named as `column_name` does
+    cells: dict[
+        str, str
+    ]  # stripped, under every column of the header, by `column_name`, or `column_3` if it has none
 
 
 def column_name(heading: str) -> str:
@@ -51,14 +53,15 @@ def rows(
     )
     location = Location(file.name, start + 1)
     try:
-        header = [column_name(heading) for heading in next(reader)]
-        if repeated := [name for name in header if name and header.count(name) > 1]:
+        headings = [column_name(heading) for heading in next(reader)]
+        header = [name or f"column_{number}" for number, name in enumerate(headings, 1)]
+        if repeated := [name for name in header if header.count(name) > 1]:
             _refuse(location, f"the column {repeated[0]} is named twice")
         shortest = 1 + max(header.index(name) for name in required)
         location = Location(file.name, start + reader.line_num + 1)
         for cells in reader:
             cells = [cell.strip() for cell in cells]
-            if any(cells) and [column_name(cell) for cell in cells[:shortest]] != header[:shortest]:
+            if any(cells) and [column_name(cell) for cell in cells[:shortest]] != headings[:shortest]:
                 if len(cells) < shortest or any(cells[len(header) :]):
                     reject(location, f"the row has {len(cells)} cells, but the header has {len(header)}")
                 else:

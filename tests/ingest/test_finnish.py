@@ -159,3 +159,8 @@ def test_counts_equal_the_audit(real_lexicon):
     kinds = Counter(statement.kind for statement in real_lexicon.statements if statement.source == "finnish")
     # 1,251 tags less one none.01, with five misspelt ones and one that only the Finnish note has.
     assert (kinds["link"], kinds["no-counterpart"], kinds["model"]) == (627, 498, 1256)
+
+
+def test_columns_without_a_heading_keep_their_cells():
+    [row] = table.rows(File("x.csv", b",id,\none,a,two\n,id,\n"), ["id"])
+    assert row.cells == {"column_1": "one", "id": "a", "column_3": "two"}
