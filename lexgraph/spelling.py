@@ -22,7 +22,8 @@ _ENDINGS = (
 
 
 def clean(text: str) -> str:
-    return unicodedata.normalize("NFC", text).strip()
+    # Bytes of a command line that are not UTF-8 arrive as lone surrogates, which the store refuses.
+    return unicodedata.normalize("NFC", text.encode(errors="replace").decode()).strip()
 
 
 def search_key(text: str) -> str:

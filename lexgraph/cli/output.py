@@ -3,7 +3,9 @@
 import json
 import re
 import sys
-from collections.abc import Iterable, Sequence
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
 
 from lexgraph.spreadsheet import write_csv
 
@@ -39,6 +41,13 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], indent: str =
     if header:
         lines.insert(1, ["-" * width for width in widths])
     return "\n".join(indent + "  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+
+
+def wrapped(rows: Iterable[Sequence[object]]) -> Iterator[Sequence[object]]:
+    """The rows, with each long cell carried on in the rows below, so that the columns stay aligned."""
+    for row in rows:
+        cells = (textwrap.wrap(_cell(value), _WIDEST_PADDED_CELL, break_on_hyphens=False) for value in row)
+        yield from zip_longest(*cells, fillvalue="")
 
 
 def _cell(value: object) -> str:

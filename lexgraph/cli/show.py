@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import click
 
 from lexgraph.cli.options import answering, note, open_graph
-from lexgraph.cli.output import answer, print_json, say, table
+from lexgraph.cli.output import answer, print_json, say, table, wrapped
 from lexgraph.graph.framenet import Frame
 from lexgraph.graph.links import Concept, Link, Linked
 from lexgraph.graph.rolesets import Role, Roleset
@@ -32,7 +32,8 @@ def show(id: str, output_format: str) -> None:
         say(f"{thing.id}  ({thing.source.title} {thing.version}, {thing.file}:{thing.line})")
         if thing.description:
             say(textwrap.fill(thing.description, _WIDTH))
-        say("\n" + table(*_roles(thing)))
+        header, roles = _roles(thing)
+        say("\n" + table(header, wrapped(roles)))
         for title, body in _sections(thing):
             if body:
                 say(f"\n{title}\n{body}")
@@ -108,6 +109,10 @@ def _roleset_sections(roleset: Roleset) -> Iterator[Section]:
         "Linked from",
         _rows((link.relation, link.subject.id, _provenance(link)) for link in roleset.backlinks),
     )
+    disputes = [
+        (role, gap) for role in roleset.roles for gap in role.gaps if gap.reason == "sources disagree"
+    ]
+    yield "Sources disagree", _rows((role.name, "; ".join(gap.details)) for role, gap in disputes)
     if roleset.batch:
         yield f"Batch {roleset.batch.name}", _listed(mate.id for mate in roleset.batch.rolesets)
     yield (
@@ -115,7 +120,7 @@ def _roleset_sections(roleset: Roleset) -> Iterator[Section]:
         _rows(
             (
                 former.release,
-                f"{former.former_id}-{former.pos}",
+                "-".join(filter(None, (former.former_id, former.pos))),
                 " ".join(f"{a}>{b or 'gone'}" for a, b in moved),
             )
             for former in roleset.former_rolesets

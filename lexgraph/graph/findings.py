@@ -6,6 +6,7 @@ from typing import NamedTuple
 from lexgraph.errors import LexgraphError
 from lexgraph.ontology.terms import LG, quoted
 from lexgraph.sparql.connection import Connection
+from lexgraph.spelling import clean
 
 
 class Finding(NamedTuple):
@@ -20,6 +21,7 @@ class Finding(NamedTuple):
 def findings(
     connection: Connection, code: str | None, source: str | None, about: str | None
 ) -> list[Finding]:
+    code = code and clean(code).lower()
     conditions = {
         LG.concerns: about and quoted(about),
         LG.code: code and quoted(code),

@@ -162,7 +162,7 @@ def _inflected(connection: Connection, key: str) -> Iterator[Hit]:
 
 def _known_language(connection: Connection, language: str) -> str:
     known = _wordnet_languages(connection) | {"en", "fi"}
-    tag = language.strip().lower()
+    tag = clean(language).lower()
     if tag not in known and not connection.subjects(LIME.language, Literal(tag)):
         raise LexgraphError(f"the graph has no language {language!r}; it has {', '.join(sorted(known))}")
     return tag

@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pyoxigraph import NamedNode
 
+from lexgraph.cli.output import wrapped
 from lexgraph.errors import LexgraphError
 from lexgraph.ontology.iris import Iris
 from lexgraph.spelling import search_key
@@ -120,3 +121,17 @@ def test_any_id_has_an_iri_that_leads_back_to_it(id):
 
 def test_spellings_meet():
     assert {search_key(text) for text in ("look_up.05", "Look-Up-5", " look up 05 ")} == {"look up 5"}
+
+
+def test_text_that_is_not_utf8_is_only_an_unknown_word(sample_graph):
+    assert sample_graph.search("zzz\udcff") == []
+    with pytest.raises(LexgraphError, match="no roleset"):
+        sample_graph.identify("zzz\udcff")
+    with pytest.raises(LexgraphError, match="no language"):
+        sample_graph.search("buy", "\udcff")
+
+
+def test_a_long_cell_goes_on_below_and_loses_nothing():
+    names = ", ".join(f"self-mover.{number}.ARG0" for number in range(40))
+    firsts, seconds = zip(*wrapped([("Goal", names)]), strict=True)
+    assert "".join(firsts) == "Goal" and " ".join(seconds) == names and max(map(len, seconds)) <= 60
