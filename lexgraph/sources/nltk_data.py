@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from lexgraph.errors import InputError
 from lexgraph.sources.pins import PINS
 from lexgraph.sources.trees import Zip
 
@@ -28,4 +29,7 @@ def _in_folder(corpora: Path) -> dict[str, Path]:
 def _in_zip(path: Path, corpora: Path) -> dict[str, Path]:
     tree = Zip(path, "" if corpora == path else "corpora/")
     folders = {name.partition("/")[0] for name in tree.glob("*/*") + tree.glob("*/*/*")}
+    zipped = {name.removesuffix(".zip") for name in tree.glob("*.zip")} - folders
+    if nested := sorted(zipped & {package for pin in PINS.values() for package in pin.nltk}):
+        raise InputError(str(path), 0, f"holds {nested[0]}.zip, a zip within a zip; unpack the outer one")
     return {folder: corpora / folder for folder in folders}

@@ -5,7 +5,7 @@ import pytest
 
 import lexgraph
 from lexgraph import ingest
-from lexgraph.errors import SourceError
+from lexgraph.errors import InputError, SourceError
 from lexgraph.sources.archive import Archive
 from lexgraph.sources.locate import archives
 
@@ -73,3 +73,8 @@ def test_an_empty_nltk_data_is_an_error_and_stays_empty(tmp_path):
     with pytest.raises(SourceError, match="has no propbank"):
         archives(tmp_path / "nltk_data", None, {})
     assert not any((tmp_path / "nltk_data").iterdir())
+
+
+def test_zipped_packages_in_a_zip_are_not_called_missing(nltk_data):
+    with pytest.raises(InputError, match="unpack the outer one"):
+        archives(zip_whole(zip_each_package(nltk_data)), None, {})
