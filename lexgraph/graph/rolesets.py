@@ -6,7 +6,7 @@ from functools import cached_property
 
 from lexgraph.graph.examples import Example
 from lexgraph.graph.links import Concept, Linked
-from lexgraph.graph.node import Node, inverse, many, names, number, optional, referrers, text, texts
+from lexgraph.graph.node import Node, inverse, many, names, optional, referrers, text, texts
 from lexgraph.keys import name_of, owner_of
 from lexgraph.ontology.terms import LG, LIME, PMO, RDFS, SKOS
 
@@ -20,7 +20,6 @@ class Role(Linked, kind=LG.Role):
     tag = text(LG.functionTag)
     note = text(SKOS.note)
     native_note = text(LG.nativeNote)
-    example_count = number(LG.exampleCount)
 
     @property
     def name(self) -> str:
