@@ -80,10 +80,10 @@ class English:
         """The verb that a word is a form of, or else the word."""
         if word in self.verbs:
             return word
-        return self._irregular.get(word) or _stripped(word, self.verbs)
+        return self._irregular.get(word) or stripped(word, self.verbs)
 
     def _noun(self, word: str) -> str:
-        return _stripped(word, self._kinds) if word.endswith("s") and not word.endswith("ss") else word
+        return stripped(word, self._kinds) if word.endswith("s") and not word.endswith("ss") else word
 
     def lemmas(self, text: str) -> list[str]:
         """The content words of a text, with phrasal verbs joined: `taking away` gives `take_away`."""
@@ -188,7 +188,8 @@ def broad_kinds(kinds: Iterable[str]) -> list[str]:
     return kinds + [_BROADER[kind] for kind in kinds if kind in _BROADER]
 
 
-def _stripped(word: str, known: Container[str]) -> str:
+def stripped(word: str, known: Container[str]) -> str:
+    """The known word that this is a regular form of, or else the word."""
     for ending, replacement in _ENDINGS:
         if word.endswith(ending) and (lemma := word.removesuffix(ending) + replacement) in known:
             return lemma

@@ -7,6 +7,7 @@ import pytest
 from lexgraph import ingest
 from lexgraph.align import align, finnish
 from lexgraph.align.finnish.morphology import derivations
+from lexgraph.align.finnish.wording import Wording
 from lexgraph.model import Alignment, Lexicon, Link
 from lexgraph.sources.archive import Archive
 
@@ -27,6 +28,14 @@ def test_the_sample_translates_both_ways(sample_graph):
     assert (first.id, numbers(first)) == ("buy.01", "00 11 22 33")
     assert sample_graph.translate("sell.01", to="fi")[0].id == "myydä.1"
     assert numbers(sample_graph.align("ostaa.1", "myydä.1")).startswith("02 11 20")
+
+
+@pytest.mark.parametrize(
+    ("verb", "form"), [("succeed", "succeeding"), ("focus", "focusing"), ("use", "used")]
+)
+def test_a_verb_that_looks_inflected_matches_its_own_forms(verb, form):
+    wording = Wording([], [verb], [])
+    assert wording.uninflected(form) == wording.uninflected(verb)
 
 
 def test_a_renamed_roleset_is_followed(sample_graph):

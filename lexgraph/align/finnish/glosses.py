@@ -90,12 +90,13 @@ class Glossary:
         return found if len(found) <= MOST_ROLESETS_OF_A_GLOSS else []
 
     def named_by_role(self, description: str) -> list[Roleset]:
-        """The rolesets of the verb in "Entity counting" or "Thing counted"."""
+        """The rolesets of the verb in "Entity counting", "Thing counted" or "Entity who counts"."""
         forms = [
             word
             for word in words(description)[1:4]
             if re.fullmatch(r"(?!being|becoming|getting|making|causing|.*thing).+(?:ing|ed)", word)
         ]
+        forms += re.findall(r"\b(?:who|that|which) (?!has|gets|makes|causes|becomes)(\w+s)\b", description)
         return [
             roleset for form in forms for verb in self._verbs_of(form, False) for roleset in self.verbs[verb]
         ]

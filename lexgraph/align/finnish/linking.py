@@ -24,7 +24,7 @@ def link(lexicon: Lexicon, alignment: Alignment) -> Alignment:
         return out
     english = {roleset.key: roleset for roleset in lexicon.rolesets if roleset.key.startswith("pb:")}
     texts = (text for roleset in (*english.values(), *framesets) for text in descriptions(roleset))
-    wording = Wording(lexicon.inflections, texts)
+    wording = Wording(lexicon.inflections, (roleset.lemma for roleset in english.values()), texts)
     stated = resolve(lexicon, alignment.former_rolesets, wording, out)
     matcher = RoleMatcher(english.values(), list(_known_pairs(framesets, stated)), wording)
     candidates = Candidates(lexicon, alignment, wording)

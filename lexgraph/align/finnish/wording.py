@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
+from lexgraph.align.english import stripped
 from lexgraph.model import Inflection, Roleset
 
 Bag = dict[str, float]  # of unit length
@@ -45,7 +46,8 @@ def american(word: str) -> str:
 
 
 class Wording:
-    def __init__(self, inflections: Iterable[Inflection], texts: Iterable[str]) -> None:
+    def __init__(self, inflections: Iterable[Inflection], verbs: Iterable[str], texts: Iterable[str]) -> None:
+        self._verbs = set(verbs)
         self.irregular = {entry.form: entry.lemma for entry in inflections if entry.pos == "v"}
         self._stems: dict[str, str] = {}
         self._bags: dict[str, Bag] = {}
@@ -55,7 +57,9 @@ class Wording:
 
     def uninflected(self, word: str) -> str:
         """One form for buy, buys, buying and bought."""
-        return _evened(_INFLECTION.sub("", american(self.irregular.get(word, word))))
+        # By endings alone, succeed would lose its -ed and succeeding would keep it.
+        base = self.irregular.get(word) or (word if word in self._verbs else stripped(word, self._verbs))
+        return _evened(_INFLECTION.sub("", american(base)))
 
     def stem(self, word: str) -> str:
         """The same for buyer too."""
