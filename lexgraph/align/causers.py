@@ -7,12 +7,13 @@ dropped prices`, and its ARG0 is not the `Item` that falls.
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
+from lexgraph.align.english import English
 from lexgraph.align.inventory import Inventory, Known, folded, words_of
 from lexgraph.align.placing import Placement
 from lexgraph.align.profiles import Profile
 from lexgraph.align.senses import LIKELY, Senses
 from lexgraph.align.situations import Situations, is_core
-from lexgraph.keys import id_of, role_key
+from lexgraph.keys import id_of, owner_of, role_key
 from lexgraph.model import Frame, Roleset
 
 _CAUSE_TO = re.compile(r"^(?:to )?cause (?:\S+ ){0,2}?to (?:be |become )?(\w+)")
@@ -59,6 +60,30 @@ def impossible(
         alternates = frame.key in results and _alternates(roles[roleset.key])
         if alternates or _causes_a_verb_of(frame, roleset, inventory, senses):
             yield from ((role_key(roleset.key, "ARG0"), element.key) for element in frame.elements)
+
+
+def as_participle(
+    inventory: Inventory, known: Known, english: English, placement: Placement, roles: Sequence[Profile]
+) -> list[Profile]:
+    """The roles as in a passive, if the frame lists the verb only as a participle and has no causer.
+
+    `Certainty` lists `convinced`, so its `Cognizer` is the object of `convince.01`, and ARG0 has no place.
+    """
+    frame, verbs = inventory.frames[placement.owner], words_of(inventory.rolesets[placement.roleset], "v")
+    by_label = {label: role for role in roles for label in role.number}
+    if not {"ARG0", "ARG1"} <= by_label.keys() or "object" not in by_label["ARG1"].positions:
+        return []
+    forms = [u for u in frame.lexical_units if u.pos in ("v", "a") and english.verb(u.lemma) in verbs]
+    if not forms or any(unit.pos == "v" or not unit.lemma.endswith("ed") for unit in forms):
+        return []
+    causer, undergoer = by_label["ARG0"], by_label["ARG1"]
+    # The two sides of a mutual relation are both in the state: `divorced`.
+    if any(is_core(e) and e.name.endswith(("Agent", "Cause", "Stimulus", "_1")) for e in frame.elements):
+        return []
+    if any(owner_of(key) == frame.key for key in known.of(causer.key, "frameElement")):
+        return []
+    subject = undergoer._replace(positions={"subject": 1.0}, number=causer.number)
+    return [subject if role is undergoer else role for role in roles if role is not causer]
 
 
 def _alternates(roles: Sequence[Profile]) -> bool:

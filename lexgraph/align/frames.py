@@ -46,7 +46,15 @@ def place(
         related=situations.related(),
         noisy=True,
     )
-    fillings = fill([placement.seat for placement in placements], roles, slots, evidence)
+    # A roleset's roles look different from the frame of its participle, so there it goes by another key.
+    seen, seats = dict(roles), {}
+    for placement in placements:
+        seat = placement.seat
+        if passive := causers.as_participle(inventory, known, english, placement, roles[seat.roleset]):
+            seat = seat._replace(roleset=f"{seat.roleset} as a participle")
+            seen[seat.roleset] = passive
+        seats[seat] = placement.seat
+    fillings = {seats[seat]: chances for seat, chances in fill(list(seats), seen, slots, evidence).items()}
     return filled(placements, fillings, roles, slots, known, "frameElement")
 
 

@@ -24,8 +24,9 @@ IN_CLASS = 0.6
 IN_CHANGE = 0.4
 AMONG_KIN = 0.4
 BESIDE_SYNONYM = 0.3
-# A frame's kin are only the rolesets that are this likely in their frame.
+# A frame's kin are only the rolesets that are this likely in their frame, and no guesses.
 SURE = 0.75
+LEAST_IN_CLASS = 0.6
 # A frame with more frames than this directly below it, such as `Intentionally_act`, says too little of them.
 MOST_KIN = 25
 # A change joins many classes, so it takes only the stated links that the models agree with.
@@ -64,7 +65,7 @@ def among_kin(seating: Seating, placements: list[Placement], situations: Situati
     """A frame's kin are the rolesets that are sure to be in it, or in a frame one relation below it."""
     kin: dict[str, list[tuple[Placement, Step | None]]] = defaultdict(list)
     for placement in placements:
-        if placement.chance >= SURE:
+        if placement.chance >= SURE and not placement.is_guess:
             kin[placement.owner].append((placement, None))
             for step in situations.steps[placement.owner]:
                 if situations.below[step.end] <= MOST_KIN and situations.shared_core(step) >= 2:
@@ -95,6 +96,8 @@ def in_classes(
     seating: Seating, placements: list[Placement], inventory: Inventory, changes: Mapping[str, Change]
 ) -> None:
     for placement in placements:
+        if placement.chance < LEAST_IN_CLASS:
+            continue
         top = inventory.top(placement.owner)
         seating.offer(Table(top, IN_CLASS), placement, _by_name(placement))
         if placement.link and placement.chance >= SURE_STATED and (change := changes.get(top)):

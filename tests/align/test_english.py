@@ -38,6 +38,7 @@ def role(graph, roleset, label):
         ("give.01", "get.01", "02 11 20"),
         ("kill.01", "die.01", "11"),
         ("show.01", "see.01", "11 20"),
+        ("convince.01", "believe.01", "10 21"),
         ("feed.01", "eat.01", "11 20"),
         ("rise.01", "fall.01", "11 22 33 44"),
         ("drop.01", "edge.01", "11 22 33 44"),
