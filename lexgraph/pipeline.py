@@ -51,6 +51,7 @@ def build_graph(
             progress("Writing the sources' triples")
             _write_lexicon(parts, lexicon)
             parts.close()
+            build.load_pending()
 
             progress("Resolving links and aligning arguments")
             alignment = align(lexicon)

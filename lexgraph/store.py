@@ -101,6 +101,11 @@ class NewBuild:
             batch.write(lines)
             is_full = batch.tell() > _BATCH_BYTES
         if is_full:
+            self.load_pending()
+
+    def load_pending(self) -> None:
+        """Start to load what has been appended, without waiting for a full batch."""
+        if self._batch.exists():
             self._loads.append(self._loader.submit(self._load, self._batch))
 
     @property
@@ -112,10 +117,9 @@ class NewBuild:
         batch.unlink()
 
     def finish(self, base: str, parts: Iterable[Part], words: Iterable[str]) -> None:
+        self.load_pending()
         for load in self._loads:
             load.result()
-        if self._batch.exists():
-            self._load(self._batch)
         self._store.optimize()
         self._store.flush()
         del self._store  # reading beside a writer is undefined
@@ -135,7 +139,8 @@ def new_build(graph_folder: Path) -> Iterator[NewBuild]:
     with FileLock(graph_folder / "build.lock"):
         _remove_unused(graph_folder)
         # Oxigraph loads without Python's lock, so it keeps pace with the build on another core.
-        loader = ThreadPoolExecutor(1)
+        # One load alone leaves a core idle while it sorts and ingests.
+        loader = ThreadPoolExecutor(2, initializer=_give_way)
         try:
             build = NewBuild(graph_folder / f"build-{os.urandom(8).hex()}", loader)
             yield build
@@ -144,6 +149,12 @@ def new_build(graph_folder: Path) -> Iterator[NewBuild]:
         finally:
             loader.shutdown(cancel_futures=True)
             _remove_unused(graph_folder)
+
+
+def _give_way() -> None:
+    """The loader's threads would otherwise crowd out the one that feeds them."""
+    if sys.platform == "linux":  # elsewhere this would lower the whole process
+        os.nice(8)
 
 
 def _write(path: Path, text: str) -> None:
