@@ -2,7 +2,7 @@
 
 python -m benchmarks [NAME…] [--nltk NLTK_DATA]
 
-All of them take about 45 minutes on two cores. The status is 1 if a target is missed.
+All of them take about 40 minutes on two cores. The status is 1 if a target is missed.
 """
 
 import argparse
