@@ -112,7 +112,7 @@ def _editions(archives: Sequence[Archive], lexicon: Lexicon) -> list[Edition]:
 
 @contextmanager
 def _no_cycle_collection() -> Iterator[None]:
-    """The build makes millions of records and no cycles: looking for some would take a third of its time."""
+    """The build makes millions of records and few cycles: looking for them would only slow it."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 # Raise this whenever the triples or the folder change shape.
 FORMAT_VERSION = 1
 
-# Oxigraph needs about five times a batch's size in memory.
+# Oxigraph holds a whole batch in memory, several times over.
 _BATCH_BYTES = 100 * 2**20
 _BUILD_NAME = re.compile(r"build-[0-9a-f]{16}(\.old)?")
 

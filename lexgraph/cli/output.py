@@ -35,7 +35,7 @@ def say(text: str = "") -> None:
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]], indent: str = "") -> str:
-    """Aligned columns. A table library's import alone would take a third of a look-up's time."""
+    """Aligned columns. A table library takes longer to import than a look-up takes to answer."""
     lines = [[_cell(value) for value in row] for row in ([header, *rows] if header else rows)]
     widths = [min(max(map(len, column)), _WIDEST_PADDED_CELL) for column in zip(*lines, strict=True)]
     if header:

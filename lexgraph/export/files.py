@@ -24,7 +24,7 @@ FORMATS: dict[str, Callable[[Build, Sequence[Part], BinaryIO], None]] = {
     ".csv": metaframes.write_table,
     ".graphml": metaframes.write_graphml,
 }
-# Level 9 takes five times as long to save a tenth.
+# N-Triples repeats itself so much that higher levels are not worth their time.
 _GZIP_LEVEL = 3
 
 

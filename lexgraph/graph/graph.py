@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING, cast
 from pyoxigraph import NamedNode
 
 from lexgraph.errors import GraphError, LexgraphError
-from lexgraph.graph import findings, metaframes
+from lexgraph.graph.findings import Finding, finding_counts, findings
 from lexgraph.graph.framenet import Frame
 from lexgraph.graph.links import Source
 from lexgraph.graph.lookup import identify
+from lexgraph.graph.metaframes import Alignment, Metaframe, Translation, align, memberships, translate
 from lexgraph.graph.node import Node, view
 from lexgraph.graph.rolesets import Roleset
 from lexgraph.graph.search import Hit, search
@@ -61,24 +62,24 @@ class Graph:
         """Exact matches first. With `lang`, the text is a word of that language."""
         return search(self.connection, text, lang, limit)
 
-    def align(self, left: str, right: str) -> metaframes.Alignment:
+    def align(self, left: str, right: str) -> Alignment:
         """The arguments that name the same participant."""
-        return metaframes.align(self.roleset(left), self.roleset(right))
+        return align(self.roleset(left), self.roleset(right))
 
-    def metaframes(self, id: str) -> list[metaframes.Metaframe]:
+    def metaframes(self, id: str) -> list[Metaframe]:
         """A roleset's metaframes, nearest first; or the one that this id, class or frame anchors."""
         named = self.node(f"mf:{id.strip().removeprefix('mf:')}")
-        if isinstance(named, metaframes.Metaframe):
+        if isinstance(named, Metaframe):
             return [named]
         thing = self.identify(id).thing
         if isinstance(thing, Roleset):
-            return [membership.metaframe for membership in metaframes.memberships(thing)]
+            return [membership.metaframe for membership in memberships(thing)]
         anchored = self.connection.subjects(LG.anchor, NamedNode(thing.iri))
-        return [metaframes.Metaframe(self.connection, iri) for iri in sorted(anchored)]
+        return [Metaframe(self.connection, iri) for iri in sorted(anchored)]
 
-    def translate(self, id: str, to: str | None = None) -> list[metaframes.Translation]:
+    def translate(self, id: str, to: str | None = None) -> list[Translation]:
         """Best first. Without `to`, into every other language."""
-        return metaframes.translate(self.roleset(id), to.strip().lower() if to else None)
+        return translate(self.roleset(id), to.strip().lower() if to else None)
 
     def query(self, name_or_text: str, /, **params: object) -> Result:
         """Run a query from the catalogue, or SPARQL of your own. Parameters are bound, never pasted in."""
@@ -143,11 +144,11 @@ class Graph:
 
     def findings(
         self, code: str | None = None, source: str | None = None, id: str | None = None
-    ) -> list[findings.Finding]:
+    ) -> list[Finding]:
         """Defects in the sources, by file and line. `id` keeps those of one roleset, class or frame."""
         if source and source not in (known := [found.id for found in self.sources()]):
             raise LexgraphError(f"the graph has no source {source!r}; it has {', '.join(known)}")
-        return findings.findings(self.connection, code, source, self.identify(id).thing.key if id else None)
+        return findings(self.connection, code, source, self.identify(id).thing.key if id else None)
 
     def finding_counts(self) -> Counter[tuple[str, str]]:
-        return findings.finding_counts(self.connection)
+        return finding_counts(self.connection)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
+from typing import ClassVar
 
 from lexgraph.graph.examples import Example
 from lexgraph.graph.links import Concept, Linked
@@ -37,7 +38,7 @@ class Role(Linked, kind=LG.Role):
 
 
 class Alias(Node, kind=LG.Alias):
-    shown = ("lemma", "pos")
+    shown: ClassVar[tuple[str, ...]] = ("lemma", "pos")
 
     lemma = text(LG.lemma)
     pos = text(LG.partOfSpeech)

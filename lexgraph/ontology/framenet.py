@@ -75,7 +75,7 @@ def _write_frame(out: Writer, frame: Frame) -> None:
         _write_types(out, item, element.semantic_types)
         out.each(item, PMOFN.requiresFrameElement, map(out.term, element.requires))
         out.each(item, PMOFN.excludesFrameElement, map(out.term, element.excludes))
-        # Plain sentences: their spans would add a tenth to the graph, and only illustrate the definition.
+        # Plain sentences: their spans would be many triples, and they only illustrate the definition.
         out.each(item, SKOS.example, (text(example.text, "en") for example in element.examples))
     for number, core_set in enumerate(frame.core_sets, 1):
         item = under(node, f"core-set/{number}")

@@ -42,7 +42,7 @@ class Connection(ABC):
 
 
 class Embedded(Connection):
-    """Reads single nodes straight from the indexes, which takes a third of a query's time."""
+    """Reads single nodes straight from the indexes, with no query to parse and plan."""
 
     def __init__(self, folder: Path) -> None:
         self.build = Build(folder)
