@@ -85,7 +85,7 @@ def test_a_changed_file_or_other_options_need_replace(empty, data, tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("cut.conllu.gz", gzip.compress(b"# text\n" * 999)[:-9], "cannot be read"),
+        ("cut.conllu.gz", gzip.compress(b"# text\n" * 999, mtime=0)[:-9], "cannot be read"),
         ("cut.xml", b"<s>\n<predicate><governor>", "ill-formed XML"),
         ("latin.conllu", b"#\n# \xe4\n", ":2: not UTF-8"),
         ("wide.txt", "a.mrg 0 8 gold buy.01 vf--a 8:0-rel".encode("utf-16"), ":1: not UTF-8"),
