@@ -36,6 +36,11 @@ def shown_id(key: str) -> str:
     return key if prefix_of(key) == "nb" else id_of(key)
 
 
+def headword_of(id: str) -> str:
+    """The roleset id `look_up.05` has the headword `look_up`."""
+    return id.rpartition(".")[0]
+
+
 def role_key(owner: str, name: str) -> str:
     return f"{owner}.{name}"
 

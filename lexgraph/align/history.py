@@ -13,6 +13,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from lexgraph import keys
+from lexgraph.keys import headword_of
 from lexgraph.model import FormerRoleset, Lexicon, Roleset, Succession
 
 RELEASES = ("1.0", "2.1.5", "2.2.9", "3.1")
@@ -245,7 +246,7 @@ def _has_pos(roleset: Roleset, pos: str) -> bool:
 
 
 def _is_other_sense(id: str, other: str) -> bool:
-    return id != other and id.rpartition(".")[0] == other.rpartition(".")[0]
+    return id != other and headword_of(id) == headword_of(other)
 
 
 def _is_numbered(label: str) -> bool:

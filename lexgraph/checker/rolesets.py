@@ -7,7 +7,7 @@ from lexgraph.annotations.amr import concept_of, roleset_spellings
 from lexgraph.annotations.labels import Label
 from lexgraph.annotations.standoff import frame_file_id
 from lexgraph.graph.inventory import Entry, Inventory
-from lexgraph.keys import id_of
+from lexgraph.keys import headword_of, id_of
 
 _MODIFIERS = (
     "ADJ ADV CAU COM CSQ CXN DIR DIS DSP EXT GOL LOC LVB MNR MOD NEG PNC PRD PRN PRP PRR PRT PRX REC TMP"
@@ -96,7 +96,7 @@ def _unknown(
 
 def _senses(inventory: Inventory, prefix: str, spellings: list[str]) -> list[str]:
     lemmas = inventory.ids_by_lemma(prefix)
-    return [id for spelling in spellings for id in lemmas.get(spelling.rpartition(".")[0].lower(), ())]
+    return [id for spelling in spellings for id in lemmas.get(headword_of(spelling).lower(), ())]
 
 
 def _near_matches(inventory: Inventory, prefix: str, spellings: list[str]) -> set[str]:

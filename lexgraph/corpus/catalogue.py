@@ -228,7 +228,7 @@ def _metaframes(alignment: Alignment) -> dict[str, list[Member]]:
     for metaframe in alignment.metaframes:
         closest = max((member.closeness for member in metaframe.members), default=0.0)
         for member in metaframe.members:
-            names = [(binding.role.rpartition(".")[2], binding.metarole) for binding in member.bindings]
+            names = [(name_of(binding.role), binding.metarole) for binding in member.bindings]
             is_marginal = member.closeness < _MARGINAL_SHARE * min(closest, best[member.roleset])
             listed[f"mf:{metaframe.id}"].append(Member(member.roleset, names, member.closeness, is_marginal))
     return listed

@@ -9,7 +9,7 @@ from lexgraph.corpus.counts import LABELLING
 from lexgraph.corpus.patterns import Pattern, alternations, read_pattern
 from lexgraph.corpus.resolving import OTHER, Labelling, Resolver, Selection
 from lexgraph.corpus.workspace import Corpus
-from lexgraph.keys import id_of, prefix_of, shown_id
+from lexgraph.keys import headword_of, id_of, prefix_of, shown_id
 from lexgraph.spelling import natural_order
 from lexgraph.usage import Count, Filler, Profile, RoleUsage
 
@@ -65,7 +65,7 @@ def profile(corpora: Sequence[Corpus], resolver: Resolver, key: str, limit: int)
             tally.add(row, selection.role)
     found = tally.profile(key, limit)
     if resolver.catalogue.entry(key):
-        word = id_of(key).rpartition(".")[0]
+        word = headword_of(id_of(key))
         siblings = [
             other for other in resolver.catalogue.rolesets_of(word) if prefix_of(other) == prefix_of(key)
         ]

@@ -16,7 +16,7 @@ from lexgraph.curate.draft import NUMBERED, DraftRole
 from lexgraph.graph import Graph, browse, classmates
 from lexgraph.graph.classmates import Sense
 from lexgraph.graph.verbnet import VerbClass
-from lexgraph.keys import id_of, name_of, owner_of, prefix_of
+from lexgraph.keys import headword_of, id_of, name_of, owner_of, prefix_of
 from lexgraph.spelling import regular_stems
 
 # The vote of a roleset elsewhere in the class's tree; chosen on the development half of `benchmarks.expand`.
@@ -107,7 +107,7 @@ class Proposer:
         said = {word for sense in senses for word in _words(sense.gloss.partition('"')[0]) | sense.hypernyms}
 
         def merit(model: _Model) -> tuple[bool, bool, int]:
-            is_own = id_of(model.key).rpartition(".")[0] == base.replace(" ", "_")
+            is_own = headword_of(id_of(model.key)) == base.replace(" ", "_")
             shared = (said & _words(self._description(model))) - {base}
             return is_own, model.labels[:2] == ("ARG0", "ARG1"), len(shared)
 

@@ -11,7 +11,7 @@ from lexgraph.graph import rolesets
 from lexgraph.graph.framenet import Frame
 from lexgraph.graph.graph import Graph
 from lexgraph.graph.verbnet import VerbClass
-from lexgraph.keys import SOURCE_OF, id_of, prefix_of
+from lexgraph.keys import SOURCE_OF, headword_of, id_of, prefix_of
 from lexgraph.model import FormerRoleset
 from lexgraph.ontology.terms import LG, RDF
 
@@ -58,7 +58,7 @@ class Inventory:
         keys = map(connection.iris.key, connection.subjects(RDF.type, NamedNode(LG.Roleset[1:-1])))
         ids = defaultdict(list)
         for id in sorted(id_of(key) for key in keys if prefix_of(key) == prefix and "~" not in key):
-            ids[id.rpartition(".")[0].lower()].append(id)
+            ids[headword_of(id).lower()].append(id)
         return dict(ids)
 
     def _part_names(self, key: str) -> list[str] | None:

@@ -8,6 +8,7 @@ from lexgraph.errors import InputError
 from lexgraph.ingest import xml
 from lexgraph.ingest.propbank_links import Entry
 from lexgraph.ingest.propbank_roleset import read_roleset
+from lexgraph.keys import headword_of
 from lexgraph.model import Finding, Lexicon, Location, Predicate
 from lexgraph.sources.archive import Archive
 
@@ -102,7 +103,7 @@ def _claim_to_id(entry: Entry) -> tuple[bool, bool]:
     """Least for a verb, and then for a roleset in the file that is named after it."""
     file = entry.roleset.location.file
     named_after = PurePosixPath(file).stem.removesuffix(f"-{split_pos(file)}")
-    return split_pos(file) not in ("", "v"), named_after != entry.roleset.id.rpartition(".")[0]
+    return split_pos(file) not in ("", "v"), named_after != headword_of(entry.roleset.id)
 
 
 def split_pos(file: str) -> str:

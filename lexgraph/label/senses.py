@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from lexgraph.graph.predicates import ExampleSpan, Predicates
-from lexgraph.keys import id_of, name_of, prefix_of, role_key
+from lexgraph.keys import id_of, name_of, owner_of, prefix_of, role_key
 from lexgraph.spelling import natural_order
 
 _STEM_LETTERS = 5
@@ -91,7 +91,7 @@ def _role(lexicon: Predicates, roleset: str, label: str) -> RoleEntry:
     fillers: set[str] = set()
     for source in (key, *facts.get("counterpart", ())):
         traits += _role_traits(lexicon, source) + ([source] if source != key else [])
-        for example in lexicon.examples.get(source.rpartition(".")[0], ()):
+        for example in lexicon.examples.get(owner_of(source), ()):
             for span in example:
                 if span.label == name_of(source):
                     cues[_cue(span, example)] += 1

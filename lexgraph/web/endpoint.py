@@ -1,7 +1,6 @@
 """The SPARQL 1.1 Protocol, for queries only."""
 
 from threading import Event
-from typing import cast
 from urllib.parse import parse_qsl
 
 from starlette.datastructures import ImmutableMultiDict
@@ -13,7 +12,6 @@ from starlette.routing import Route
 from lexgraph.errors import LexgraphError, QueryError
 from lexgraph.ontology.provenance import DATASET
 from lexgraph.sparql.catalogue import find, read
-from lexgraph.sparql.connection import Embedded
 from lexgraph.sparql.description import service_description
 from lexgraph.sparql.limits import LimitError, Limits
 from lexgraph.sparql.running import prepared_for, run_guarded
@@ -79,7 +77,7 @@ async def _body(request: Request, limits: Limits) -> bytes:
 
 def _answer(request: Request, fields: Fields, gone: Event) -> Response:
     site: Site = request.app.state.site
-    connection = cast(Embedded, site.graph().connection)
+    connection = site.graph().connection
     if len(fields.getlist("query") + fields.getlist("name")) != 1:
         raise QueryError("give one `query`, or the `name` of one in the catalogue")
     whole = connection.iris.iri(DATASET)

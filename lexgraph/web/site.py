@@ -4,7 +4,7 @@ import asyncio
 import threading
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import TypeVar, cast
+from typing import TypeVar
 from weakref import WeakSet
 
 import anyio
@@ -45,7 +45,7 @@ class Site:
     def graph(self) -> Graph:
         """The current build. Take it once for a request, and the request sees one build throughout."""
         with self._lock, suppress(GraphError):  # the last good build goes on answering
-            if not cast(Embedded, self._graph.connection).build.is_current():
+            if not self._graph.build.is_current():
                 self._graph = self._open()
         return self._graph
 

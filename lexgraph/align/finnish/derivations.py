@@ -9,9 +9,10 @@ from lexgraph.align.finnish.dictionary import Dictionary
 from lexgraph.align.finnish.morphology import Derivation, derivations
 from lexgraph.align.finnish.notes import same_number
 from lexgraph.align.finnish.pairing import inferred_link, subject_of
-from lexgraph.align.finnish.roles import Pair, RoleMatcher, numbered
+from lexgraph.align.finnish.roles import Pair, RoleMatcher
 from lexgraph.align.finnish.voices import Reading, reading
 from lexgraph.align.finnish.wording import Wording, descriptions, likeness
+from lexgraph.align.inventory import numbered
 from lexgraph.model import Link, Roleset
 
 LEAST_LIKENESS = 0.2

@@ -2,7 +2,8 @@
 
 import re
 
-from lexgraph.align.finnish.roles import has_causer, numbered
+from lexgraph.align.finnish.roles import has_causer
+from lexgraph.align.inventory import numbered
 from lexgraph.model import Roleset
 
 # Log odds. Both lexicons follow one scheme, so an equal number is some evidence, though never enough.

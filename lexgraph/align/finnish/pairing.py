@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from lexgraph.align.finnish.notes import hints
-from lexgraph.align.finnish.roles import Pair, RoleMatcher, numbered
+from lexgraph.align.finnish.roles import Pair, RoleMatcher
 from lexgraph.align.finnish.stated import Mention
 from lexgraph.align.finnish.wording import descriptions
+from lexgraph.align.inventory import numbered
 from lexgraph.model import Link, Role, Roleset
 
 SAME_IN_ENGLISH = 2.0  # log odds

@@ -9,8 +9,8 @@ from rapidfuzz import fuzz
 
 from lexgraph.align.finnish.choice import Features
 from lexgraph.align.finnish.glosses import clauses, phrase_of
-from lexgraph.align.finnish.roles import numbered
 from lexgraph.align.finnish.wording import Bag, Wording, likeness, without
+from lexgraph.align.inventory import numbered
 from lexgraph.model import Alignment, Lexicon
 
 

@@ -16,6 +16,7 @@ from scipy.optimize import linear_sum_assignment
 
 from lexgraph.align.finnish.choice import Features, Lesson, chances, fit, score
 from lexgraph.align.finnish.wording import Wording, likeness, words
+from lexgraph.align.inventory import numbered
 from lexgraph.model import Role, Roleset
 
 LEAST_CONFIDENCE = 0.6
@@ -43,10 +44,6 @@ class Pair(NamedTuple):
     own: Role
     other: Role
     confidence: float
-
-
-def numbered(roleset: Roleset) -> list[Role]:
-    return [role for role in roleset.roles if not role.label.startswith("ARGM")]
 
 
 def has_causer(roleset: Roleset) -> bool:

@@ -8,7 +8,7 @@ import re
 from typing import NamedTuple
 
 from lexgraph.align.finnish.pairing import exclusive_roles, says_oneself, subject_of
-from lexgraph.align.finnish.roles import numbered
+from lexgraph.align.inventory import numbered
 from lexgraph.model import Relation, Role, Roleset
 
 _ANIMATE = re.compile(r"(?:the )?(?:entity|person|creature|experiencer|animal|one who)\b(?! or thing)", re.I)

@@ -11,6 +11,7 @@ from lexgraph.corpus.convert.phrases import POS_OF_CLASS, phrase_argument, voice
 from lexgraph.corpus.inputs import Options, tree_file
 from lexgraph.corpus.records import Argument, Instance
 from lexgraph.errors import InputError
+from lexgraph.keys import headword_of
 
 # The release that each dialect's files were labelled with, and what their predicates are.
 _DIALECTS = {"release": ("3.1", ""), "propbank1": ("1.0", "v"), "nombank": ("1.0", "n")}
@@ -46,7 +47,7 @@ def instances(file: InputFile, options: Options, on_error: OnError) -> Iterator[
 @lru_cache(maxsize=2**14)
 def _key_and_lemma(roleset: str, dialect: str) -> tuple[str, str]:
     key = f"nb:{frame_file_id(roleset)}" if dialect == "nombank" else f"pb:{roleset}"
-    return key, roleset.rpartition(".")[0]
+    return key, headword_of(roleset)
 
 
 @lru_cache(maxsize=256)

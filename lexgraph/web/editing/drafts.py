@@ -7,6 +7,7 @@ from lexgraph.curate import files
 from lexgraph.curate.draft import COMMON_TAGS, NUMBERED, Draft, DraftRole, usual_tag
 from lexgraph.curate.drafts import Drafts
 from lexgraph.errors import LexgraphError
+from lexgraph.keys import name_of
 from lexgraph.web.editing.forms import Form, go_to, listed, status_of
 from lexgraph.web.pages.addresses import address
 from lexgraph.web.pages.paging import Paged
@@ -112,7 +113,7 @@ def _page(
     curation = curation_of(request)
     counterparts = {role.counterpart for role in draft.roles} - {""}
     if draft.origin:
-        counterparts |= {key.rpartition(".")[2] for key in curation.reviews.ends.parts(draft.origin.key)}
+        counterparts |= {name_of(key) for key in curation.reviews.ends.parts(draft.origin.key)}
     return render(
         request,
         "edit/draft.html",
