@@ -30,3 +30,15 @@ class UnknownIdError(LexgraphError, LookupError):
 
 class QueryError(LexgraphError):
     """A SPARQL query that is malformed, refused or stopped."""
+
+
+class OutputExistsError(LexgraphError):
+    """An output that would replace something which lexgraph did not write."""
+
+    def __init__(self, path: object, command: str = "") -> None:
+        super().__init__(path, command)
+        self.path, self.command = path, command
+
+    def __str__(self) -> str:
+        whose = f", and is not as `lexgraph {self.command}` left it" if self.command else ""
+        return f"{self.path} exists{whose}: choose another name, or replace it with --force"

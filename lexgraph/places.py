@@ -22,6 +22,11 @@ def sample_graph_folder() -> Path:
     return _usual("sample-graph")
 
 
+def receipts_folder() -> Path:
+    """Where lexgraph notes which outputs it wrote."""
+    return _usual("receipts")
+
+
 def shipped(name: str) -> Path:
     """`queries` or `ontology`: inside the package in a wheel, beside it in a checkout."""
     package = Path(__file__).parent

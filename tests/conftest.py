@@ -29,6 +29,7 @@ def _no_user_folders(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name in ("GRAPH", "SOURCES", "WORKSPACE"):
             patch.setenv(f"LEXGRAPH_{name}", str(tmp_path_factory.mktemp(name.lower())))
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
         yield
 
 

@@ -20,7 +20,7 @@ def train(model: Path, files: tuple[Path, ...], seed: int, no_borrowing: bool) -
     """Learn a role labeller from CoNLL-U with a PropBank layer, and write it to MODEL."""
     if not find_spec("sklearn"):
         raise LexgraphError("train needs the extra `label`: in lexgraph's clone, run pip install '.[label]'")
-    from lexgraph.atomic import replacing
+    from lexgraph.files import replacing
     from lexgraph.graph.predicates import predicates
     from lexgraph.label import training
     from lexgraph.label.files import training_sentences

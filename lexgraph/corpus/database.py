@@ -11,8 +11,8 @@ from typing import Any
 
 import duckdb
 
-from lexgraph.atomic import replacing
 from lexgraph.errors import LexgraphError
+from lexgraph.files import replacing
 
 # Beyond this DuckDB spills to disk.
 MEMORY_MB = 500

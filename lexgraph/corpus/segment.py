@@ -7,7 +7,6 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from lexgraph.atomic import replacing
 from lexgraph.corpus.inputs import Options, Source
 from lexgraph.corpus.workspace import (
     FORMAT_VERSION,
@@ -18,6 +17,7 @@ from lexgraph.corpus.workspace import (
     write_json,
 )
 from lexgraph.errors import InputError
+from lexgraph.files import replacing
 
 
 class Task(NamedTuple):

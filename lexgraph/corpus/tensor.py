@@ -8,7 +8,6 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from lexgraph.atomic import replacing
 from lexgraph.corpus import database
 from lexgraph.corpus.batches import runs
 from lexgraph.corpus.counts import LABELLING
@@ -16,6 +15,7 @@ from lexgraph.corpus.profiles import counts_of
 from lexgraph.corpus.resolving import Labelling, Resolver
 from lexgraph.corpus.workspace import Corpus
 from lexgraph.errors import LexgraphError
+from lexgraph.files import replacing
 from lexgraph.keys import shown_id
 
 # Against the three being independent, within one language.

@@ -15,8 +15,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from lexgraph.atomic import replacing
 from lexgraph.errors import InputError, LexgraphError
+from lexgraph.files import replacing
 
 FORMAT_VERSION = 1
 

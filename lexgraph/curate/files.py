@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import Path
 
-from lexgraph.atomic import replacing
 from lexgraph.errors import InputError, LexgraphError
+from lexgraph.files import replacing
 from lexgraph.sources.archive import MAX_FILE_BYTES, File
 
 LOCK_TIME_LIMIT_S = 30
@@ -46,12 +46,10 @@ def changing(workspace: Path) -> Iterator[None]:
 
 
 def write(path: Path, data: bytes) -> None:
-    """Only within `changing`, where any unfinished file is one that a killed writer left."""
+    """Only within `changing`."""
     if len(data) > MAX_FILE_BYTES:
         raise SaveError(f"{path} would be over the limit of {MAX_FILE_BYTES >> 20} MB; nothing was changed")
     path.parent.mkdir(exist_ok=True)
-    for unfinished in path.parent.glob(f".*{path.suffix}.*.part"):
-        unfinished.unlink(missing_ok=True)
     with replacing(path) as file:
         file.write(data)
 

@@ -8,10 +8,10 @@ from typing import BinaryIO, cast
 
 from pyoxigraph import RdfFormat
 
-from lexgraph.atomic import replacing
 from lexgraph.errors import LexgraphError
 from lexgraph.export import mappings, metaframes, rdf
 from lexgraph.export.selection import chosen_parts
+from lexgraph.files import replacing
 from lexgraph.store import Build, Part
 
 FORMATS: dict[str, Callable[[Build, Sequence[Part], BinaryIO], None]] = {

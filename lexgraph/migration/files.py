@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from lexgraph.annotations.files import InputFile, files_in, is_container, patched
-from lexgraph.atomic import replacing
 from lexgraph.errors import InputError, LexgraphError
+from lexgraph.files import replacing
 from lexgraph.migration.converter import Converter
 from lexgraph.migration.rewriter import Edits, Migration, Rewriter
 
