@@ -16,6 +16,8 @@ class Ledger:
         self.current: set[tuple[str, str]] = set()
         self.findings: dict[Finding, None] = {}
         self.gaps: dict[tuple[str, str], Gap] = {}
+        # By role and class, the names that SemLink gives, whether or not the class has them today.
+        self.semlink_roles: dict[tuple[str, str], set[str]] = defaultdict(set)
 
     def is_current(self, statement: Statement) -> bool:
         """Whether a link was written for the VerbNet in hand. In another, its id can be another class."""
@@ -49,10 +51,14 @@ class Ledger:
 
     def result(self) -> Alignment:
         linked = {(link.subject, prefix_of(link.object)) for link in self.links.values()}
-        gaps = {key: gap for key, gap in self.gaps.items() if key not in linked}
-        for gap in self._disagreements():
-            gaps.setdefault(gap[:2], gap)
-        return Alignment(list(self.links.values()), list(gaps.values()), findings=list(self.findings))
+        gaps = [gap for key, gap in self.gaps.items() if key not in linked]
+        disagreements = list(self._disagreements())
+        # A role's disagreements are one node of the graph, which reveals the sources of them all.
+        sources: dict[str, set[str]] = defaultdict(set)
+        for gap in disagreements:
+            sources[gap.subject].update(gap.sources)
+        gaps += [gap._replace(sources=tuple(sorted(sources[gap.subject]))) for gap in disagreements]
+        return Alignment(list(self.links.values()), gaps, findings=list(self.findings))
 
     def _disagreements(self) -> Iterator[Gap]:
         """Where a role has two thematic roles in one class, the one written for this VerbNet stands."""
@@ -73,10 +79,14 @@ class Ledger:
                     self.findings[Finding("sources-disagree", link.sources[0], where, role, message)] = None
                     sources = tuple(sorted({*link.sources, *standing[0].sources}))
                     yield Gap(role, "vn", "sources disagree", message, sources)
-        in_semlink = {pair for pair, links in rivals.items() if any("semlink" in k.sources for k in links)}
-        mapped = {(owner_of(role), verb_class) for role, verb_class in in_semlink}
+        mapped = {(owner_of(role), verb_class) for role, verb_class in self.semlink_roles}
         for (role, verb_class), links in rivals.items():
-            if (owner_of(role), verb_class) in mapped and (role, verb_class) not in in_semlink:
-                stated = f"{name_of(links[0].object)} of {id_of(verb_class)}"
-                detail = f"{stated} in the frame file; absent from SemLink"
+            holding = [link for link in links if self.links[link[:3]].status == "accepted"]
+            own = [link for link in holding if link.sources != ("semlink",)]
+            # A contradicted link of SemLink's has been reported above.
+            is_told = any("semlink" in link.sources for link in links if link in own or link not in holding)
+            if own and not is_told and (owner_of(role), verb_class) in mapped:
+                said = " and ".join(sorted(self.semlink_roles.get((role, verb_class), ())))
+                semlink = f"SemLink says {said}" if said else "absent from SemLink"
+                detail = f"{name_of(own[0].object)} of {id_of(verb_class)} in the frame file; {semlink}"
                 yield Gap(role, "vn", "sources disagree", detail, (SOURCE_OF[prefix_of(role)], "semlink"))

@@ -97,6 +97,8 @@ class _Resolver:
         self.ledger.link(statement, roleset.key, "verbClass", verb_class.key)
         for _, member in members if roleset.key not in self.verbs else ():
             self.ledger.link(statement, roleset.key, "classMember", member.key)
+        if role and statement.source == "semlink" and folded(statement.object.role) not in PLACEHOLDERS:
+            self.ledger.semlink_roles[subject, verb_class.key].add(statement.object.role.title())
         if role and (target := self._part(statement, statement.object, subject, verb_class.roles)):
             self.ledger.link(statement, subject, "thematicRole", target.key)
 

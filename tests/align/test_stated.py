@@ -63,6 +63,33 @@ def test_the_link_for_this_release_outranks_an_older_one(lexicon):
     assert [gap.reason for gap in alignment.gaps] == ["sources disagree"]
 
 
+def semlink(argument, role, target="13.1-1"):
+    return state(argument, "vn", target, role, "3.3", source="semlink")
+
+
+@pytest.mark.parametrize(
+    ("version", "said", "told"),
+    [
+        ("3.4", semlink("ARG0", "pivot"), ["SemLink says Pivot"]),
+        ("3.3", semlink("ARG0", "theme"), ["SemLink says Theme"]),
+        ("3.4", semlink("ARG1", "theme"), ["absent from SemLink"]),
+        ("3.4", semlink("ARG1", "pivot"), ["absent from SemLink"]),
+        ("3.4", semlink("ARG0", "agent"), []),
+    ],
+)
+def test_a_disagreement_quotes_semlink_even_where_the_class_lacks_its_role(lexicon, version, said, told):
+    alignment = resolved(lexicon, said, state("ARG0", "vn", "give-13.1-1", "agent", version))
+    assert [gap.detail for gap in alignment.gaps if gap.reason == "sources disagree"] == [
+        f"Agent of give-13.1-1 in the frame file; {words}" for words in told
+    ]
+
+
+def test_a_role_keeps_its_disagreement_in_each_class(lexicon):
+    own = [state("ARG0", "vn", name, "agent") for name in ("give-13.1-1", "give-13.1")]
+    older = [state("ARG0", "vn", name, "theme", "3.3") for name in ("give-13.1-1", "give-13.1")]
+    assert len(resolved(lexicon, *own, *older).gaps) == 2
+
+
 @pytest.mark.parametrize(
     ("statement", "code", "reason"),
     [
