@@ -28,15 +28,19 @@ def build(
     source: Mapping[str, PathLike] | None = None,
     base: str = DEFAULT_BASE,
     skip_bad_files: bool = False,
+    force: bool = False,
     progress: Callable[[str], None] = lambda step: None,
 ) -> Graph:
     """Build the graph and open it. `source` maps a source's name to your own copy of it."""
     from lexgraph.pipeline import build_graph
     from lexgraph.sources.locate import archives
+    from lexgraph.store import check_folder
 
     iris, folder = Iris(base), places.graph_folder(graph)
+    if not force:
+        check_folder(folder)
     own = {name: Path(path).expanduser() for name, path in (source or {}).items()}
     names = [name.strip() for name in only.split(",")] if isinstance(only, str) else only
     found = archives(places.sources_folder(sources), names, own, skip_bad_files)
-    build_graph(folder, found, places.workspace_folder(workspace), iris, progress)
+    build_graph(folder, found, places.workspace_folder(workspace), iris, progress, force)
     return open(folder, workspace=workspace)

@@ -16,10 +16,12 @@ from pathlib import Path
 from typing import BinaryIO
 
 from lexgraph import places
-from lexgraph.errors import OutputExistsError
+from lexgraph.errors import LexgraphError, OutputExistsError
 
 _MACHINE = hashlib.sha256(platform.node().encode()).hexdigest()[:8]
-_SCRATCH_NAME = re.compile(rf"\.lexgraph-{_MACHINE}-(\d+)-[0-9a-f]{{8}}\.part")
+_SCRATCH_NAME = re.compile(r"\.lexgraph-([0-9a-f]{8})-(\d+)-[0-9a-f]{8}\.part")
+# A file server's clock may lag behind this machine's.
+_CLOCK_SKEW_S = 300
 
 
 @contextmanager
@@ -29,26 +31,36 @@ def output(path: Path, *, command: str = "", force: bool = False) -> Iterator[Bi
     Without `force`, an existing file is replaced only if this same `command` wrote it and nobody has changed
     it since. With no `command`, nothing is replaced.
     """
-    path = path.resolve()
+    named, path = path, path.resolve()
+    _check_is_file(named)
     if not force:
-        check_output(path, command)
+        check_output(named, command)
+    replaced = _fingerprint(path, command)
+    clear_unfinished(path.parent)
     with scratch(path) as unfinished:
         with _durable(unfinished, like=path) as file:
             yield file
-        if force or _is_written_by(path, command):
+        written = _fingerprint(unfinished, command)
+        # Another writer may have come meanwhile, and what it wrote is not ours to replace.
+        if force or (_is_written_by(path, command) and _fingerprint(path, command) == replaced):
             unfinished.replace(path)
         else:
             move_to_free_name(unfinished, path)
     if command:
         with suppress(OSError):  # without its receipt, the file only needs `force` next time
             _receipt(path).parent.mkdir(parents=True, exist_ok=True)
-            _receipt(path).write_text(_fingerprint(path, command), "utf-8")
+            _receipt(path).write_text(written, "utf-8")
 
 
 def check_output(path: Path, command: str = "") -> None:
     """Refuse now what `output` would refuse, before any long work."""
     if path.exists() and not _is_written_by(path.resolve(), command):
         raise OutputExistsError(path, command)
+
+
+def _check_is_file(path: Path) -> None:
+    if path.exists() and not path.is_file():
+        raise LexgraphError(f"{path} is {'a folder' if path.is_dir() else 'a device'}: give a file's name")
 
 
 @contextmanager
@@ -64,7 +76,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 @contextmanager
 def scratch(target: Path) -> Iterator[Path]:
     """An unused hidden name beside the target, for a file or a folder. Whatever is left there is removed."""
-    _clear_after_killed_runs(target.parent)
+    _clear_once(target.parent)
     unfinished = target.with_name(f".lexgraph-{_MACHINE}-{os.getpid()}-{os.urandom(4).hex()}.part")
     try:
         yield unfinished
@@ -90,6 +102,33 @@ def move_to_free_name(finished: Path, target: Path) -> None:
     finished.replace(target)
 
 
+def clear_unfinished(folder: Path, *, locked: bool = False) -> None:
+    """Remove what killed runs left here. Under a lock that all its writers take, none is still at work."""
+    for path in folder.glob(".lexgraph-*.part"):
+        if (name := _SCRATCH_NAME.fullmatch(path.name)) and (
+            locked or (name[1] == _MACHINE and not _is_at_work(int(name[2]), path))
+        ):
+            _remove(path)
+
+
+# Once a process, or a batch of drafts would list its folder for each file.
+_clear_once = cache(clear_unfinished)
+
+
+def _is_at_work(pid: int, unfinished: Path) -> bool:
+    import psutil
+
+    try:
+        process = psutil.Process(pid)
+        # A process that is younger than the file only has the number of the one that wrote it.
+        is_younger = process.create_time() > unfinished.lstat().st_ctime + _CLOCK_SKEW_S
+        return not is_younger and process.status() != psutil.STATUS_ZOMBIE
+    except (psutil.NoSuchProcess, FileNotFoundError):
+        return False
+    except psutil.AccessDenied:
+        return True
+
+
 @contextmanager
 def _durable(path: Path, like: Path) -> Iterator[BinaryIO]:
     with path.open("xb") as file:
@@ -105,24 +144,18 @@ def _receipt(path: Path) -> Path:
 
 
 def _fingerprint(path: Path, command: str) -> str:
-    status = path.stat()
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        return ""
     return f"{command} {status.st_size} {status.st_mtime_ns} {status.st_ino}"
 
 
 def _is_written_by(path: Path, command: str) -> bool:
     try:
-        return bool(command) and _receipt(path).read_text("utf-8") == _fingerprint(path, command)
+        return bool(command) and _receipt(path).read_text("utf-8") == _fingerprint(path, command) != ""
     except OSError:
         return False
-
-
-@cache  # once a process, or a batch of drafts would list its folder for each file
-def _clear_after_killed_runs(folder: Path) -> None:
-    for path in folder.glob(".lexgraph-*.part"):
-        import psutil
-
-        if (name := _SCRATCH_NAME.fullmatch(path.name)) and not psutil.pid_exists(int(name[1])):
-            _remove(path)
 
 
 def _remove(path: Path) -> None:

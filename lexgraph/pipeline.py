@@ -36,9 +36,10 @@ def build_graph(
     workspace: Path | None,
     iris: Iris,
     progress: Callable[[str], None],
+    force: bool = False,
 ) -> None:
     try:
-        with new_build(folder) as build, _no_cycle_collection():
+        with new_build(folder, force) as build, _no_cycle_collection():
             lexicon = Lexicon()
             for archive in archives:
                 progress(f"Reading {archive.source}")
@@ -70,12 +71,11 @@ def build_graph(
         ) from error
 
 
-def build_sample(folder: Path) -> None:
+def build_sample(folder: Path, force: bool = False) -> None:
     """The sample lexicon, through the same pipeline, and without the user's workspace."""
     sample = Path(__file__).with_name("sample")
-    build_graph(
-        folder, [Archive(name, sample / name, "sample") for name in PINS], None, Iris(), lambda step: None
-    )
+    archives = [Archive(name, sample / name, "sample") for name in PINS]
+    build_graph(folder, archives, None, Iris(), lambda step: None, force)
 
 
 def _check_wordnet_release(lexicon: Lexicon) -> None:

@@ -19,7 +19,7 @@ from typing import IO, TYPE_CHECKING, NamedTuple, cast
 
 import pyoxigraph
 
-from lexgraph.errors import GraphError
+from lexgraph.errors import GraphError, OutputExistsError
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
@@ -129,14 +129,16 @@ class NewBuild:
 
 
 @contextmanager
-def new_build(graph_folder: Path) -> Iterator[NewBuild]:
+def new_build(graph_folder: Path, force: bool = False) -> Iterator[NewBuild]:
     """Make the build current if the block ends well. A second build of one folder waits its turn."""
     from concurrent.futures import ThreadPoolExecutor
 
     from filelock import FileLock
 
+    if not force:
+        check_folder(graph_folder)
     graph_folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(graph_folder / "build.lock"):
+    with FileLock(graph_folder / ".lexgraph.lock"):
         _remove_unused(graph_folder)
         # Oxigraph loads without Python's lock, so it keeps pace with the build on another core.
         # One load alone leaves a core idle while it sorts and ingests.
@@ -149,6 +151,12 @@ def new_build(graph_folder: Path) -> Iterator[NewBuild]:
         finally:
             loader.shutdown(cancel_futures=True)
             _remove_unused(graph_folder)
+
+
+def check_folder(graph_folder: Path) -> None:
+    """Refuse a folder in which a build would replace a file of the user's."""
+    if os.path.lexists(graph_folder / "current") and not _current_name(graph_folder):
+        raise OutputExistsError(graph_folder / "current", "build")
 
 
 def _give_way() -> None:
@@ -166,9 +174,11 @@ def _write(path: Path, text: str) -> None:
 
 def _current_name(graph_folder: Path) -> str | None:
     try:
-        return (graph_folder / "current").read_text("utf-8").strip()
-    except (FileNotFoundError, NotADirectoryError):
+        with (graph_folder / "current").open("rb") as file:
+            name = file.read(64).decode("ascii", "replace").strip()
+    except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
         return None
+    return name if _BUILD_NAME.fullmatch(name) else None
 
 
 def _hold_current(graph_folder: Path) -> tuple[Path, IO[bytes]]:

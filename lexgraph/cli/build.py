@@ -4,7 +4,7 @@ import click
 
 import lexgraph
 from lexgraph import places
-from lexgraph.cli.options import note, place, place_options
+from lexgraph.cli.options import force_option, note, place, place_options
 from lexgraph.ontology.iris import DEFAULT_BASE
 
 
@@ -24,8 +24,9 @@ def _own_copies(ctx: click.Context, option: click.Parameter, values: tuple[str, 
     "--base", metavar="IRI", default=DEFAULT_BASE, show_default=True, help="Where instances' IRIs start."
 )
 @click.option("--skip-bad-files", is_flag=True, help="List an ill-formed file as a finding, and carry on.")
+@force_option
 @place_options("graph", "sources", "workspace")
-def build(only: str | None, source: dict[str, str], base: str, skip_bad_files: bool) -> None:
+def build(only: str | None, source: dict[str, str], base: str, skip_bad_files: bool, force: bool) -> None:
     """Build the graph from the lexicons, downloading those that are missing."""
     start, folder = time.monotonic(), places.graph_folder(place("graph"))
     graph = lexgraph.build(
@@ -36,6 +37,7 @@ def build(only: str | None, source: dict[str, str], base: str, skip_bad_files: b
         source=source,
         base=base,
         skip_bad_files=skip_bad_files,
+        force=force,
         progress=note,
     )
     counts = graph.finding_counts()

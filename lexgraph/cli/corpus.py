@@ -6,7 +6,7 @@ import click
 
 from lexgraph import places
 from lexgraph.cli import corpus_tables as tables
-from lexgraph.cli.options import format_option, note, open_graph, place, place_options
+from lexgraph.cli.options import force_option, format_option, note, open_graph, place, place_options
 from lexgraph.cli.output import answer
 
 if TYPE_CHECKING:
@@ -92,7 +92,8 @@ def list_corpora(output_format: str) -> None:
 @_places
 def remove(name: str) -> None:
     """Remove a corpus from the workspace. The files that it was read from stay."""
-    _corpora(with_graph=False).remove(name)
+    if kept := _corpora(with_graph=False).remove(name):
+        note(f"Left in {kept[0].parent}, as lexgraph did not write them: {', '.join(p.name for p in kept)}")
     note(f"Removed {name}. A graph that was built with it keeps its summaries until `lexgraph build`.")
 
 
@@ -212,7 +213,10 @@ def compare(first: str, second: str, disagreements: bool, output_format: str) ->
 @click.option("--by-sense", is_flag=True, help="Rolesets and frames in place of verbs.")
 @click.option("--min-count", type=click.IntRange(1), default=1, metavar="N", help="Leave out rarer cells.")
 @corpus_option
+@force_option
 @_places
-def tensor(file: str, weight: str, by_sense: bool, min_count: int, names: tuple[str, ...]) -> None:
+def tensor(
+    file: str, weight: str, by_sense: bool, min_count: int, names: tuple[str, ...], force: bool
+) -> None:
     """Write the verb × role × filler tensor to a Parquet file."""
-    note(f"Wrote {_corpora().tensor(file, names, weight, by_sense, min_count):,} cells to {file}.")
+    note(f"Wrote {_corpora().tensor(file, names, weight, by_sense, min_count, force):,} cells to {file}.")

@@ -5,7 +5,9 @@ import click
 import lexgraph
 from lexgraph import places
 from lexgraph.cli.metaframe import grid
+from lexgraph.cli.options import force_option
 from lexgraph.cli.output import say
+from lexgraph.errors import GraphError, OutputExistsError
 from lexgraph.graph.metaframes import memberships
 
 _VERBS = ("buy.01", "sell.01", "ostaa.1", "myydä.1")
@@ -15,12 +17,15 @@ _VERBS = ("buy.01", "sell.01", "ostaa.1", "myydä.1")
 @click.option(
     "--into", type=click.Path(path_type=Path), metavar="FOLDER", help="Where to keep the sample graph."
 )
-def demo(into: Path | None) -> None:
+@force_option
+def demo(into: Path | None, force: bool) -> None:
     """Build a small sample lexicon, with no network, and align buy and sell in two languages."""
     from lexgraph.pipeline import build_sample
 
     folder = into or places.sample_graph_folder()
-    build_sample(folder)
+    if into and not force and _holds_real_graph(into):
+        raise OutputExistsError(f"A graph in {into}", "demo")
+    build_sample(folder, force)
     graph = lexgraph.open(folder)
     metaframe = graph.align(*_VERBS[:2]).metaframe
     seats = [m for id in _VERBS for m in memberships(graph.roleset(id)) if m.metaframe == metaframe]
@@ -30,3 +35,10 @@ def demo(into: Path | None) -> None:
     say(f'\nAsk the sample more:\n  lexgraph --graph "{folder}" align ostaa.1 sell.01')
     say(f'  lexgraph --graph "{folder}" serve')
     say("\nBuild the real graph, which downloads PropBank, VerbNet, FrameNet and the rest:\n  lexgraph build")
+
+
+def _holds_real_graph(folder: Path) -> bool:
+    try:
+        return any(source.version not in ("", "sample") for source in lexgraph.open(folder).sources())
+    except GraphError:
+        return False

@@ -24,6 +24,8 @@ format_option = click.option(
     help="How to print the answer.",
 )
 
+force_option = click.option("--force", is_flag=True, help="Replace a file that this command did not write.")
+
 
 def place_options(*names: str) -> Callable[[F], F]:
     """Add these options. The command reads them with `place`, or through `open_graph`."""

@@ -1,9 +1,8 @@
 """`corpus add`: atomic, resumable, and counting no file twice."""
 
 import os
-import shutil
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import reduce
 from itertools import islice
 from pathlib import Path
@@ -20,9 +19,11 @@ from lexgraph.corpus.workspace import (
     Segment,
     Totals,
     bad_records,
+    has_foreign_manifest,
     locked,
     read_corpus,
     read_segment,
+    remove_unused,
     segment_path,
 )
 from lexgraph.errors import InputError
@@ -51,7 +52,10 @@ def add_corpus(
     run: Runner,
     progress: Callable[[int, int], None],
 ) -> Added:
-    with locked(folder):
+    with locked(folder), _removed_if_empty(folder), _removed_if_empty(folder / "segments"):
+        if has_foreign_manifest(folder):
+            cause = "is not lexgraph's; move it, or give the corpus another name"
+            raise InputError(str(folder / "corpus.json"), 0, cause)
         earlier = None if replace else read_corpus(folder)
         fresh = _unseen(_digested(run, sources), earlier, options)
         options = options._replace(repeated=repeated_annotations(fresh, earlier))
@@ -66,11 +70,23 @@ def add_corpus(
         bad = list(islice((r for s in segments for r in bad_records(folder, s.id)), _BAD_RECORDS_SHOWN))
         only_repeats = earlier and options.repeated and not bad
         if tasks and not totals.instances and not only_repeats:
-            _remove_unused(folder, read_corpus(folder))
+            remove_unused(folder, read_corpus(folder))
             raise InputError(*bad[0]) if bad else InputError(fresh[0].file.name, 0, "holds no predicates")
         corpus = earlier if earlier and not tasks else _commit(folder, earlier, segments, totals)
     without_trees = sum(segment.without_trees for segment in segments)
     return Added(corpus, totals, len(sources) - len(fresh), len(tasks) - len(pending), without_trees, bad)
+
+
+@contextmanager
+def _removed_if_empty(folder: Path) -> Iterator[None]:
+    """A failed add leaves no empty folder of its own making."""
+    was_there = folder.exists()
+    try:
+        yield
+    finally:
+        if not was_there:
+            with suppress(OSError):
+                folder.rmdir()
 
 
 def _left_by_unfinished_adds(folder: Path) -> set[str]:
@@ -122,18 +138,5 @@ def _commit(folder: Path, earlier: Corpus | None, segments: list[Segment], total
     names = tuple(path.name for path in counts)
     corpus = Corpus(folder, ids, names, totals.plus(earlier.totals) if earlier else totals)
     corpus.save()
-    _remove_unused(folder, corpus)
+    remove_unused(folder, corpus)
     return corpus
-
-
-def _remove_unused(folder: Path, corpus: Corpus | None) -> None:
-    if not corpus:
-        shutil.rmtree(folder)
-        return
-    kept = set(corpus.segment_ids)
-    unused = [path for path in folder.glob("segments/*") if path.stem not in kept]
-    unused += [path for path in folder.glob("counts-*") if path.name not in corpus.counts_names]
-    # The marks of finished segments go first.
-    for path in sorted([*unused, *folder.glob(".*")], key=lambda path: path.suffix != ".json"):
-        with suppress(OSError):
-            shutil.rmtree(path) if path.is_dir() else path.unlink()

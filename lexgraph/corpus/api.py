@@ -79,8 +79,9 @@ class Corpora:
             added = add_corpus(folder, sources, options, replace, run, progress)
         return added._replace(unknown_files=tuple(passed_over))
 
-    def remove(self, name: str) -> None:
-        remove_corpus(self.workspace, name)
+    def remove(self, name: str) -> list[Path]:
+        """Returns what stays in its folder, since lexgraph did not write it."""
+        return remove_corpus(self.workspace, name)
 
     def profile(self, id: str, names: Names = (), limit: int = 10) -> Profile:
         """Of a roleset, frame, class or metaframe. Each list is cut to `limit`."""
@@ -140,11 +141,13 @@ class Corpora:
         weight: str = "count",
         by_sense: bool = False,
         min_count: int = 1,
+        force: bool = False,
     ) -> int:
         """Write it as Parquet, with `count`, `pmi` or `lmi`. Returns the number of cells."""
         from lexgraph.corpus.tensor import write_tensor
 
-        return write_tensor(self.required(names), self._resolver, Path(path), weight, by_sense, min_count)
+        target = Path(path).expanduser()
+        return write_tensor(self.required(names), self._resolver, target, weight, by_sense, min_count, force)
 
     def fit(self, verb: str, role: str, noun: str, names: Names = ()) -> Fit:
         """How well the noun suits the role, and what the score rests on."""

@@ -12,7 +12,7 @@ from typing import Any
 import duckdb
 
 from lexgraph.errors import LexgraphError
-from lexgraph.files import replacing
+from lexgraph.files import replacing, scratch
 
 # Beyond this DuckDB spills to disk.
 MEMORY_MB = 500
@@ -20,12 +20,12 @@ _MB_A_FURTHER_THREAD = 250
 _MAX_THREADS = 3
 
 
-def _connect(scratch: str, threads: int = _MAX_THREADS) -> duckdb.DuckDBPyConnection:
+def _connect(spill: str, threads: int = _MAX_THREADS) -> duckdb.DuckDBPyConnection:
     threads = min(threads, _MAX_THREADS)
     config: dict[str, Any] = {
         "memory_limit": f"{MEMORY_MB + _MB_A_FURTHER_THREAD * (threads - 1)}MB",
         "threads": min(threads, os.cpu_count() or 1),
-        "temp_directory": scratch,
+        "temp_directory": spill,
         "autoinstall_known_extensions": False,
     }
     connection = duckdb.connect(config=config)
@@ -59,7 +59,12 @@ def rows(query: str) -> list[tuple[Any, ...]]:
 def copy(query: str, path: Path, row_group: int = 122_880, threads: int = _MAX_THREADS) -> int:
     """Write a query's rows as Parquet, spilling beside the file. Returns how many there were."""
     options = f"FORMAT parquet, COMPRESSION zstd, ROW_GROUP_SIZE {row_group}, USE_TMP_FILE false"
-    with replacing(path) as file, _explained(), _connect(f"{file.name}.spill", threads) as connection:
+    with (
+        replacing(path) as file,
+        scratch(path) as spill,
+        _explained(),
+        _connect(str(spill), threads) as connection,
+    ):
         [(written,)] = connection.execute(f"COPY ({query}) TO {literal(file.name)} ({options})").fetchall()
     return int(written)
 

@@ -1,6 +1,5 @@
 """The verb × role × filler tensor, made a few verbs at a time so that memory stays bounded."""
 
-import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from lexgraph import files
 from lexgraph.corpus import database
 from lexgraph.corpus.batches import runs
 from lexgraph.corpus.counts import LABELLING
@@ -15,7 +15,6 @@ from lexgraph.corpus.profiles import counts_of
 from lexgraph.corpus.resolving import Labelling, Resolver
 from lexgraph.corpus.workspace import Corpus
 from lexgraph.errors import LexgraphError
-from lexgraph.files import replacing
 from lexgraph.keys import shown_id
 
 # Against the three being independent, within one language.
@@ -34,7 +33,13 @@ _Renaming = tuple[str, ...]
 
 
 def write_tensor(
-    corpora: Sequence[Corpus], resolver: Resolver, path: Path, weight: str, by_sense: bool, min_count: int
+    corpora: Sequence[Corpus],
+    resolver: Resolver,
+    path: Path,
+    weight: str,
+    by_sense: bool,
+    min_count: int,
+    force: bool = False,
 ) -> int:
     """Returns the number of cells. By sense it has every predicate, and otherwise only the verbs."""
     if weight not in WEIGHTS:
@@ -42,8 +47,8 @@ def write_tensor(
     if path.suffix.lower() not in (".parquet", ".pq"):
         raise LexgraphError(f"the tensor is written as Parquet: name the file {path.stem}.parquet")
     # Beside the result, since the system's temporary folder may be in memory.
-    with replacing(path) as file, tempfile.TemporaryDirectory(prefix=".tensor-", dir=path.parent) as name:
-        scratch = Path(name)
+    with files.output(path, command="corpus tensor", force=force) as file, files.scratch(path) as scratch:
+        scratch.mkdir()
         parts = list(_cells(corpora, resolver, by_sense, scratch))
         if not parts:
             raise LexgraphError("these corpora have no words: add stand-off lines with --trees")

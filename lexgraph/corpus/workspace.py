@@ -5,22 +5,25 @@ corpora/NAME/counts-ID.parquet      sorted by roleset
 corpora/NAME/segments/ID.parquet    instances
 corpora/NAME/segments/ID.bad        a line of JSON for each bad record
 corpora/NAME/segments/ID.json       its files and totals; written last, so it marks a finished segment
+
+The folder may hold the user's own files as well, so files are removed by these names alone.
 """
 
 import json
 import re
-import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from lexgraph.errors import InputError, LexgraphError
-from lexgraph.files import replacing
+from lexgraph.files import clear_unfinished, replacing
 
 FORMAT_VERSION = 1
 
 _NAME = re.compile(r"\w[\w.-]{0,63}")
+_COUNTS_FILE = re.compile(r"counts-[0-9a-f]{16}\.parquet")
+_SEGMENT_FILE = re.compile(r"[0-9a-f]{20}\.(parquet|bad|json)")
 
 
 class Totals(NamedTuple):
@@ -90,6 +93,8 @@ def corpus_folder(workspace: Path, name: str) -> Path:
 def read_corpus(folder: Path) -> Corpus | None:
     """None if nothing has been added under that name, or the first add has not finished."""
     path = folder / "corpus.json"
+    if has_foreign_manifest(folder):
+        return None
     try:
         fields = json.loads(path.read_bytes())
         if fields["format"] > FORMAT_VERSION:
@@ -99,6 +104,17 @@ def read_corpus(folder: Path) -> Corpus | None:
         return None
     except (ValueError, KeyError, TypeError) as error:
         raise damaged(path, error) from error
+
+
+def has_foreign_manifest(folder: Path) -> bool:
+    """Whether `corpus.json` is the user's own. One that lies beside lexgraph's counts is only damaged."""
+    path = folder / "corpus.json"
+    if not path.exists() or _named(folder, _COUNTS_FILE):
+        return False
+    try:
+        return not {"format", "segments", "counts"} <= json.loads(path.read_bytes()).keys()
+    except (OSError, ValueError, AttributeError):
+        return True
 
 
 def damaged(path: Path, cause: object) -> InputError:
@@ -119,17 +135,42 @@ def corpus_named(workspace: Path, name: str) -> Corpus:
     return corpus
 
 
-def remove_corpus(workspace: Path, name: str) -> None:
-    """An unfinished or damaged one too."""
+def remove_corpus(workspace: Path, name: str) -> list[Path]:
+    """An unfinished or damaged one too. Returns what stays in its folder, since lexgraph did not write it."""
     folder = corpus_folder(workspace, name)
-    if not folder.is_dir():
+    manifest = folder / "corpus.json"
+    has_manifest = manifest.exists() and not has_foreign_manifest(folder)
+    if not (has_manifest or _own_files(folder) or any(folder.glob("segments/.lexgraph-*"))):
         corpus_named(workspace, name)
     with locked(folder):
-        (folder / "corpus.json").unlink(missing_ok=True)
-        # Without their marks, segments that a killed removal leaves are not taken for finished.
-        for mark in folder.glob("segments/*.json"):
-            mark.unlink()
-        shutil.rmtree(folder)
+        if has_manifest:
+            manifest.unlink(missing_ok=True)
+        remove_unused(folder, None)
+        with suppress(OSError):
+            folder.rmdir()
+    return sorted(folder.glob("*"))
+
+
+def remove_unused(folder: Path, corpus: Corpus | None) -> None:
+    """Remove those of lexgraph's files that the corpus does not use. Only within `locked`."""
+    used = {*corpus.segment_ids, *(path.stem for path in corpus.counts_paths())} if corpus else set()
+    # Without their marks, segments that a killed removal leaves are not taken for finished.
+    for path in sorted(_own_files(folder), key=lambda path: path.suffix != ".json"):
+        if path.stem not in used:
+            with suppress(OSError if corpus else FileNotFoundError):  # on Windows a reader may hold it
+                path.unlink()
+    clear_unfinished(folder, locked=True)
+    clear_unfinished(folder / "segments", locked=True)
+    with suppress(OSError):
+        (folder / "segments").rmdir()
+
+
+def _own_files(folder: Path) -> list[Path]:
+    return _named(folder, _COUNTS_FILE) + _named(folder / "segments", _SEGMENT_FILE)
+
+
+def _named(folder: Path, name: re.Pattern[str]) -> list[Path]:
+    return [path for path in folder.glob("*") if name.fullmatch(path.name)]
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from pyoxigraph import RdfFormat
 from lexgraph.errors import LexgraphError
 from lexgraph.export import mappings, metaframes, rdf
 from lexgraph.export.selection import chosen_parts
-from lexgraph.files import replacing
+from lexgraph.files import output
 from lexgraph.store import Build, Part
 
 FORMATS: dict[str, Callable[[Build, Sequence[Part], BinaryIO], None]] = {
@@ -28,7 +28,9 @@ FORMATS: dict[str, Callable[[Build, Sequence[Part], BinaryIO], None]] = {
 _GZIP_LEVEL = 3
 
 
-def export(build: Build, path: Path, only: Iterable[str] | str | None, corpora: Iterable[str]) -> None:
+def export(
+    build: Build, path: Path, only: Iterable[str] | str | None, corpora: Iterable[str], force: bool
+) -> None:
     name = path.name.lower()
     write = FORMATS.get(Path(name.removesuffix(".gz")).suffix)
     if not write:
@@ -37,7 +39,7 @@ def export(build: Build, path: Path, only: Iterable[str] | str | None, corpora: 
         )
     parts = chosen_parts(build, only, list(corpora))
     try:
-        with replacing(path) as file:
+        with output(path, command="export", force=force) as file:
             if name.endswith(".gz"):
                 with gzip.GzipFile("", "wb", _GZIP_LEVEL, file, mtime=0) as compressed:
                     write(build, parts, cast(BinaryIO, compressed))

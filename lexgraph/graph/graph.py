@@ -123,12 +123,17 @@ class Graph:
         return usages(self.identify(id).thing)
 
     def export(
-        self, path: PathLike, only: Iterable[str] | str | None = None, corpora: Iterable[str] = ()
+        self,
+        path: PathLike,
+        only: Iterable[str] | str | None = None,
+        corpora: Iterable[str] = (),
+        *,
+        force: bool = False,
     ) -> None:
         """Write a file, in the format of its extension. A corpus's words go in only if it is named."""
         from lexgraph.export.files import export
 
-        export(self.build, Path(path).expanduser(), only, corpora)
+        export(self.build, Path(path).expanduser(), only, corpora, force)
 
     @property
     def build(self) -> Build:

@@ -3,13 +3,15 @@
 import sys
 import zipfile
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import pooch
 import requests
 from filelock import FileLock
 
-from lexgraph.errors import SourceError
+from lexgraph.errors import OutputExistsError, SourceError
+from lexgraph.files import clear_unfinished, move_to_free_name, scratch
 from lexgraph.sources.pins import Pin
 
 TIMEOUT_SECONDS = 30
@@ -21,6 +23,7 @@ def download(pins: Sequence[Pin], folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / ".download.lock"):
+            clear_unfinished(folder, locked=True)
             for pin in pins:
                 if not (folder / pin.file).exists():
                     _fetch(pin, folder)
@@ -35,10 +38,9 @@ def download(pins: Sequence[Pin], folder: Path) -> None:
 
 def _fetch(pin: Pin, folder: Path) -> None:
     # pooch's own temporary file is private to its owner, and a killed download would leave it for ever.
-    # This one has the usual permissions, and the next try writes over it.
-    partial = folder / f".{pin.file}.part"
-
+    # So it works in a scratch folder, and is handed a file with the usual permissions.
     def get(address: str, temporary: str, _: object) -> None:
+        partial = unfinished / "download"
         over_http = pooch.HTTPDownloader(sys.stderr.isatty(), chunk_size=2**16, timeout=TIMEOUT_SECONDS)
         over_http(address, partial, None)
         # With no checksum to go by, this is what tells a proxy's log-in page or half a file from the source.
@@ -46,12 +48,15 @@ def _fetch(pin: Pin, folder: Path) -> None:
             raise ValueError("the server's answer is not a whole zip archive")
         partial.replace(temporary)
 
-    registry = {pin.file: f"md5:{pin.md5}" if pin.md5 else None}
-    shelf = pooch.create(folder, "", registry=registry, urls={pin.file: pin.address}, retry_if_failed=RETRIES)
-    try:
-        shelf.fetch(pin.file, downloader=get)
-    finally:
-        partial.unlink(missing_ok=True)
+    registry, urls = {pin.file: f"md5:{pin.md5}" if pin.md5 else None}, {pin.file: pin.address}
+    pooch.get_logger().setLevel("WARNING")  # it would name the scratch folder
+    print(f"Downloading {pin.file} from {pin.address} to {folder}", file=sys.stderr)
+    with scratch(folder / pin.file) as unfinished:
+        unfinished.mkdir()
+        shelf = pooch.create(unfinished, "", registry=registry, urls=urls, retry_if_failed=RETRIES)
+        fetched = Path(shelf.fetch(pin.file, downloader=get))
+        with suppress(OutputExistsError):  # the user has put a copy there meanwhile
+            move_to_free_name(fetched, folder / pin.file)
 
 
 def _cause(error: OSError | ValueError) -> str:

@@ -117,7 +117,8 @@ def test_the_checksum_applies_to_a_download_only(server, folder, monkeypatch):
 
 def test_what_a_killed_download_left_is_not_taken_for_the_source(server, folder):
     folder.mkdir(parents=True)
-    (folder / f".{FILE}.part").write_bytes(server.body[:100])
+    (unfinished := folder / ".lexgraph-00000000-1-00000000.part").mkdir()
+    (unfinished / "download").write_bytes(server.body[:100])
     archives(folder, ["verbnet"], {})
     assert (files_in(folder), (folder / FILE).read_bytes()) == ([FILE], server.body)
 
