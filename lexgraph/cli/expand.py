@@ -3,6 +3,7 @@ import click
 from lexgraph.cli.options import format_option, note, open_graph, place_options
 from lexgraph.cli.output import answer
 from lexgraph.keys import id_of
+from lexgraph.listing import some
 
 _HEADER = ("verb", "model", "roles", "evidence")
 
@@ -35,5 +36,5 @@ def expand(verbs: tuple[str, ...], verb_class: str | None, save: bool, output_fo
     ]
     answer(output_format, _HEADER, rows, [proposal.as_dict() for proposal in proposals])
     if save and (made := Drafts(expansion.graph).adopt(proposals)):
-        ids = ", ".join(draft.id for draft in made[:5]) + (f" and {len(made) - 5} more" if made[5:] else "")
+        ids = some([draft.id for draft in made], 5)
         note(f"Saved {ids}. `lexgraph build` adds drafts to the graph.")

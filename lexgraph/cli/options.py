@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 import click
 
 import lexgraph
+from lexgraph.listing import Listing
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -21,10 +22,28 @@ format_option = click.option(
     "output_format",
     type=click.Choice(["table", "json", "csv"], case_sensitive=False),
     default="table",
+    is_eager=True,  # the default of --limit depends on it
     help="How to print the answer.",
 )
 
 force_option = click.option("--force", is_flag=True, help="Replace a file that this command did not write.")
+
+
+def limit_option(default: int, text: str = "How many to list") -> Callable[[F], F]:
+    """`--limit N` or `--limit all`, which is None. A CSV has every row unless the user gives a limit."""
+
+    def convert(ctx: click.Context, option: click.Parameter, value: str | None) -> int | None:
+        if value is None:
+            return None if ctx.params["output_format"] == "csv" else default
+        if value.lower() == "all":
+            return None
+        if not value.isdecimal() or len(value) > 15 or not int(value):
+            raise click.BadParameter("give a number from 1, or `all`.")
+        return int(value)
+
+    return click.option(
+        "--limit", metavar="N", callback=convert, help=f"{text}, or `all`. [default: {default}; in CSV, all]"
+    )
 
 
 def place_options(*names: str) -> Callable[[F], F]:
@@ -79,6 +98,11 @@ def note(message: str) -> None:
     """Tell the user something that is not part of the answer."""
     if message:
         click.echo(message, err=True)
+
+
+def note_if_cut(listing: Listing[Any], what: str) -> None:
+    if listing.is_cut:
+        note(f"These are {listing.extent} {what}: --limit gives more.")
 
 
 def current_id(graph: lexgraph.Graph, id: str) -> str:

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import click
+from click.core import ParameterSource
 
-from lexgraph.cli.options import format_option, note, open_graph, place_options
+from lexgraph.cli.options import format_option, limit_option, note, note_if_cut, open_graph, place_options
 from lexgraph.cli.output import answer, say
 from lexgraph.keys import shown_id
 
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from lexgraph.curate.review_file import Review
     from lexgraph.curate.reviews import Reviews
 
+_QUEUED = 20
 _places = place_options("graph", "workspace")
 _note = click.option("--note", "text", default="", metavar="TEXT", help="Why.")
 
@@ -95,11 +97,20 @@ def list_(stale: bool, output_format: str) -> None:
 @review.command()
 @click.argument("id", required=False)
 @click.option("--kind", type=click.Choice(["all", "contradicted", "links", "alignments"]), default="all")
-@click.option("--limit", type=click.IntRange(1), default=20, show_default=True, help="How many to list.")
+@limit_option(_QUEUED)
 @format_option
 @_places
-def queue(id: str | None, kind: str, limit: int, output_format: str) -> None:
-    """List what most needs a review: the contradicted, then the least certain. ID keeps to one thing's."""
+def queue(id: str | None, kind: str, limit: int | None, output_format: str) -> None:
+    """List what most needs a review: the contradicted, then the least certain. ID keeps to one thing's.
+
+    Listing the whole graph's uncertain items takes minutes, so even in CSV that needs `--limit all`.
+    """
+    from lexgraph.curate.queue import is_short
+
+    is_default = click.get_current_context().get_parameter_source("limit") is ParameterSource.DEFAULT
+    if is_default and not is_short(kind, bool(id)):
+        limit = _QUEUED
     items = _reviews().queue(kind, id, limit)
     rows = [item._replace(subject=shown_id(item.subject), object=shown_id(item.object)) for item in items]
     answer(output_format, ("subject", "relation", "object", "reason", "confidence", "evidence"), rows)
+    note_if_cut(items, "items")

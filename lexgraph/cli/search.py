@@ -1,6 +1,6 @@
 import click
 
-from lexgraph.cli.options import answering, note, open_graph
+from lexgraph.cli.options import answering, limit_option, note, note_if_cut, open_graph
 from lexgraph.cli.output import answer
 
 _DESCRIPTION_LENGTH = 70
@@ -9,16 +9,11 @@ _DESCRIPTION_LENGTH = 70
 @click.command()
 @click.argument("text", nargs=-1, required=True)
 @click.option("--lang", metavar="L", help="The language of the word, such as en, fi or es.")
-@click.option(
-    "--limit", type=click.IntRange(min=1), default=50, show_default=True, help="The most hits to list."
-)
+@limit_option(50)
 @answering
-def search(text: tuple[str, ...], lang: str | None, limit: int, output_format: str) -> None:
+def search(text: tuple[str, ...], lang: str | None, limit: int | None, output_format: str) -> None:
     """Find rolesets, classes and frames by word, idiom or id, old or misspelt."""
-    hits = open_graph().search(" ".join(text), lang, limit + 1)
-    if len(hits) > limit:
-        note(f"These are the first {limit} hits: --limit gives more.")
-    hits = hits[:limit]
+    hits = open_graph().search(" ".join(text), lang, limit)
     if not hits:
         note(f"Nothing matches {' '.join(text)!r}.")
     if hits or output_format != "table":
@@ -28,6 +23,7 @@ def search(text: tuple[str, ...], lang: str | None, limit: int, output_format: s
             for hit in hits
         ]
         answer(output_format, ("id", "source", "match", "description"), rows, [hit.as_dict() for hit in hits])
+    note_if_cut(hits, "hits")
 
 
 def _shortened(text: str, length: int | None) -> str:

@@ -21,6 +21,7 @@ from lexgraph.graph import Graph
 from lexgraph.graph.search import exact
 from lexgraph.ingest.xml import Element
 from lexgraph.keys import prefix_of, unused
+from lexgraph.listing import some
 from lexgraph.spelling import clean, search_key
 
 MAX_BATCH = 5000
@@ -194,7 +195,7 @@ class Drafts:
             path, old, root, element = self._opened(id, seen)
             if copies := [draft.id for draft in self if draft.origin and draft.origin.key == old.key]:
                 advice = "delete those first, or give them another origin"
-                raise LexgraphError(f"{old.id} is the origin of {', '.join(copies[:10])}: {advice}")
+                raise LexgraphError(f"{old.id} is the origin of {some(copies, 10)}: {advice}")
             predicate = next(element.iterancestors("predicate"))
             draft_file.detach(predicate if len(predicate) == 1 else element)
             if root.find(".//roleset") is None:

@@ -11,6 +11,7 @@ from lexgraph.graph import Graph
 from lexgraph.graph.links import Synset
 from lexgraph.graph.search import MAX_TEXT_LENGTH
 from lexgraph.keys import SOURCE_OF, name_of, prefix_of, source_of
+from lexgraph.listing import some
 from lexgraph.spelling import clean, search_key
 
 _WHOLE_AND_PART = re.compile(r"(.*[^\s.:/])[\s.:/]+([^\W\d][^\s.:/]*)")
@@ -55,7 +56,7 @@ class Ends:
         spelt_so = [key for key in parts if name_of(key) == name]
         if found := spelt_so or [key for key in parts if search_key(name_of(key)) == search_key(name)]:
             return found[0]
-        names = ", ".join(map(name_of, parts[:12])) + ("…" if len(parts) > 12 else "")
+        names = some([name_of(part) for part in parts], 12)
         raise UnknownIdError(f"{hit.id} has no {name}; it has {names or 'no roles'}")
 
     def _read_labels(self, key: str) -> dict[str, str]:

@@ -14,6 +14,7 @@ from lexgraph.graph.links import Concept, Link
 from lexgraph.graph.node import Node
 from lexgraph.graph.rolesets import Roleset
 from lexgraph.keys import name_of, owner_of
+from lexgraph.listing import Listing, check_limit, cut
 from lexgraph.ontology.terms import LG
 
 KINDS = ("all", "contradicted", "links", "alignments")
@@ -36,21 +37,36 @@ class Item(NamedTuple):
 
 
 def first(
-    ends: Ends, file: ReviewFile, kind: str, about: Concept | None, limit: int, skip: int
-) -> list[Item]:
+    ends: Ends, file: ReviewFile, kind: str, about: Concept | None, limit: int | None, skip: int
+) -> Listing[Item]:
+    """Going through the whole graph's uncertain items takes minutes, so their total is an upper bound."""
     if kind not in KINDS:
         raise LexgraphError(f"the queue holds {', '.join(KINDS)}, not {kind[:60]!r}")
-    if not 0 <= skip <= skip + limit <= MAX_ITEMS:
-        raise LexgraphError(f"the queue gives its first {MAX_ITEMS} items at most")
+    check_limit(limit)
+    if not 0 <= skip <= skip + (limit or 0) <= MAX_ITEMS:
+        raise LexgraphError(f"the queue's limit is {MAX_ITEMS:,} items at most")
     streams = {
         "contradicted": _contradicted(ends, about),
         "links": _uncertain_links(ends, about),
         "alignments": _uncertain_pairs(ends, about),
     }
-    items = _unjudged(chain(*streams.values()) if kind == "all" else streams[kind], file)
-    return list(
-        islice(chain(_changed(ends, file, about) if kind == "all" else (), items), skip, skip + limit)
-    )
+    changed = list(_changed(ends, file, about)) if kind == "all" else []
+    items = chain(changed, _unjudged(chain(*streams.values()) if kind == "all" else streams[kind], file))
+    if limit is None or is_short(kind, bool(about)):
+        return cut(items, limit, skip)
+    found = list(islice(items, skip + limit + 1))
+    if len(found) <= skip + limit:
+        return cut(found, limit, skip)
+    connection = ends.graph.connection
+    most = len(changed) + len(doubts.contradicted_links(connection)) if kind == "all" else 0
+    for name, prefix in (("links", "link"), ("alignments", "mf")):
+        most += doubts.count_candidates(connection, prefix) if kind in ("all", name) else 0
+    return cut(Listing(found, most, is_exact=False), limit, skip)
+
+
+def is_short(kind: str, is_about_one: bool) -> bool:
+    """Whether it can be gone through while the user waits."""
+    return is_about_one or kind == "contradicted"
 
 
 def _unjudged(items: Iterable[Item], file: ReviewFile) -> Iterator[Item]:

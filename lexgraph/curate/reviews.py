@@ -15,6 +15,7 @@ from lexgraph.graph import Graph
 from lexgraph.graph.links import Link
 from lexgraph.graph.verbnet import Member
 from lexgraph.keys import role_key, shown_id
+from lexgraph.listing import Listing
 from lexgraph.spelling import search_key
 
 
@@ -74,8 +75,8 @@ class Reviews:
         return self.remove([review.triple for review in meant])
 
     def queue(
-        self, kind: str = "all", id: str | None = None, limit: int = 20, skip: int = 0
-    ) -> list[queue.Item]:
+        self, kind: str = "all", id: str | None = None, limit: int | None = 20, skip: int = 0
+    ) -> Listing[queue.Item]:
         """What most needs a review: see `queue.KINDS`. `id` keeps to one roleset, class or frame."""
         about = self.graph.identify(id).thing if id else None
         return queue.first(self.ends, review_file.current(self.workspace), kind, about, limit, skip)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from lexgraph.graph.metaframes import Binding
 from lexgraph.keys import id_of, name_of, owner_of
+from lexgraph.listing import Listing
 from lexgraph.ontology.terms import LG, PMO, RDF, RDFS, SKOS, quoted
 from lexgraph.sparql.connection import Connection
 from lexgraph.spelling import natural_order
@@ -162,10 +163,11 @@ def former_bearers(connection: Connection, id: str) -> list[str]:
     return sorted(iri for (iri,) in rows)
 
 
-def referrers(connection: Connection, key: str, limit: int) -> list[tuple[str, str]]:
-    """Some of the things that point to this one, each as the property's IRI and its own."""
-    term = connection.iris.term(key)
-    return sorted(connection.select(f"SELECT ?p ?s WHERE {{ ?s ?p {term} }} LIMIT {limit}"))
+def referrers(connection: Connection, key: str, limit: int | None) -> Listing[tuple[str, str]]:
+    """The things that point to this one, each as the property's IRI and its own, in the store's order."""
+    where = f"WHERE {{ ?s ?p {connection.iris.term(key)} }}"
+    ((total,),) = connection.select(f"SELECT (COUNT(*) AS ?n) {where}")
+    return Listing(connection.select(f"SELECT ?p ?s {where} {f'LIMIT {limit}' if limit else ''}"), int(total))
 
 
 def _each(connection: Connection, columns: str, keys: Iterable[str], pattern: str) -> list[tuple[Any, ...]]:

@@ -31,6 +31,13 @@ def least_certain(connection: Connection, prefix: str) -> Iterator[str]:
         yield from sorted(iri for iri in connection.subjects(LG.confidence, value) if iri.startswith(within))
 
 
+def count_candidates(connection: Connection, prefix: str) -> int:
+    """How many inferred links (`link`) or bindings (`mf`) there are, however certain."""
+    pattern = f"?x {LG.origin} {LG.inferred}" if prefix == "link" else f"?x {LG.fills} ?metarole"
+    ((count,),) = connection.select(f"SELECT (COUNT(*) AS ?n) WHERE {{ {pattern} }}")
+    return int(count)
+
+
 def surest_fillers(connection: Connection, metarole: str, limit: int) -> list[str]:
     """The keys of the PropBank roles that fill a metarole (an IRI) most surely."""
     rows = connection.select(

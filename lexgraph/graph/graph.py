@@ -21,6 +21,7 @@ from lexgraph.graph.rolesets import Roleset
 from lexgraph.graph.search import Hit, search
 from lexgraph.graph.usage import Usage, usages
 from lexgraph.graph.verbnet import VerbClass
+from lexgraph.listing import Listing, cut
 from lexgraph.ontology.terms import LG, RDF
 from lexgraph.places import PathLike
 from lexgraph.sparql.connection import Connection, Embedded
@@ -58,9 +59,9 @@ class Graph:
         """Anything at all by its exact key, such as `pb:buy.01.ARG0` or `mf:fn.Commerce_buy`."""
         return view(self.connection, self.connection.iris.iri(key))
 
-    def search(self, text: str, lang: str | None = None, limit: int = 50) -> list[Hit]:
+    def search(self, text: str, lang: str | None = None, limit: int | None = 50) -> Listing[Hit]:
         """Exact matches first. With `lang`, the text is a word of that language."""
-        return search(self.connection, text, lang, limit)
+        return cut(search(self.connection, text, lang), limit)
 
     def align(self, left: str, right: str) -> Alignment:
         """The arguments that name the same participant."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from itertools import islice, takewhile
+from math import inf
 from typing import NamedTuple
 
 from pyoxigraph import Literal
@@ -33,8 +33,6 @@ VIEWS: dict[str, type[Concept]] = {
     "nb": Roleset,
 }
 _PREFIX_ORDER = list(VIEWS)
-_COMPLETIONS = 12
-_TYPOS = 6
 
 
 class Hit(NamedTuple):
@@ -67,7 +65,8 @@ class Hit(NamedTuple):
         return {name: getattr(self, name) for name in names}
 
 
-def search(connection: Connection, text: str, language: str | None, limit: int) -> list[Hit]:
+def search(connection: Connection, text: str, language: str | None, limit: float = inf) -> list[Hit]:
+    """A limit saves time where the best few are suggested, and nobody asks how many there are."""
     if len(text) > MAX_TEXT_LENGTH:
         raise LexgraphError(f"the text to search for is over the limit of {MAX_TEXT_LENGTH} characters")
     prefix, bare = split_prefix(text)
@@ -209,11 +208,10 @@ def _concepts_of(synset: Synset) -> Iterator[tuple[str, float]]:
 def _completions(words: list[str], key: str, whole_words: bool) -> Iterator[str]:
     """Beside exact hits, only phrases that begin with the word: `us` must not bring `use` and `usher`."""
     start = key + " " if whole_words else key
-    first = bisect_left(words, start)
-    following = takewhile(lambda word: word.startswith(start), words[first : first + 2000])
+    following = words[bisect_left(words, start) : bisect_left(words, start + "\U0010ffff")]
     is_id = key[-1].isdigit()
     wanted = (word for word in following if word != key and (is_id or not word[-1].isdigit()))
-    yield from islice(sorted(wanted, key=len), _COMPLETIONS)
+    yield from sorted(wanted, key=len)
 
 
 def _similar(words: list[str], key: str) -> list[str]:
@@ -224,4 +222,4 @@ def _similar(words: list[str], key: str) -> list[str]:
     near = process.extract(key, words, scorer=OSA.distance, score_cutoff=allowed, limit=None)
     # A slip is rarely in the first letter, and most often swaps two.
     near.sort(key=lambda entry: (entry[1], sorted(entry[0]) != sorted(key), entry[0][0] != key[0]))
-    return [word for word, _, _ in near[:_TYPOS]]
+    return [word for word, distance, _ in near if distance == near[0][1]]

@@ -272,3 +272,28 @@ def test_the_manual_gives_addresses_that_work(real):
 def test_the_search_box_reads_what_people_type(real, typed, found):
     assert found in real.text(f"/search?{urlencode({'q': typed})}")
     assert found in [each["id"] for each in real.get("/suggest", params={"q": typed}).json()]
+
+
+@pytest.mark.parametrize(
+    ("size", "address", "name"),
+    [
+        ("words._HITS_A_PAGE", "/search?q=buy&all=1", "results"),
+        ("things._REFERRERS_A_PAGE", "/thing?key=pb:buy.01", "referrers"),
+    ],
+)
+def test_a_paged_table_has_a_total_and_its_csv_every_row(sample, monkeypatch, size, address, name):
+    def rows(address):
+        return [row.text_content() for row in sample.page(address).xpath(f"//*[@data-csv='{name}']/tbody/tr")]
+
+    whole = rows(address)
+    monkeypatch.setattr(f"lexgraph.web.pages.{size}", 1)
+    assert f"the first 1 of {len(whole)}" in sample.text(address)
+    paged = [row for page in range(len(whole)) for row in rows(f"{address}&page={page + 1}")]
+    assert sorted(paged) == sorted(whole)
+    assert len(sample.get(f"{address}&csv={name}").text.splitlines()) - 1 == len(whole)
+
+
+def test_the_queue_and_the_proposals_say_how_much_there_is(reader_of, sample_graph_folder):
+    editor = reader_of(sample_graph_folder, editable=True)
+    assert "The first 15 of up to" in editor.text("/edit/queue")
+    assert "13–14 of 14" in editor.text(f"/edit/expand?skip=12&verbs={','.join('abcdefghijklmn')}")

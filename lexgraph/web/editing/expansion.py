@@ -1,7 +1,6 @@
 """Proposed rolesets, to be saved as drafts."""
 
 from functools import lru_cache
-from itertools import islice
 
 from starlette.requests import Request
 from starlette.responses import Response
@@ -10,6 +9,7 @@ from lexgraph.curate.drafts import Drafts
 from lexgraph.curate.expand import Expansion
 from lexgraph.errors import LexgraphError
 from lexgraph.graph import Graph
+from lexgraph.listing import cut
 from lexgraph.web.editing.forms import Form, go_to, listed, skipped
 from lexgraph.web.pages.addresses import address
 from lexgraph.web.pages.rendering import graph_of, render
@@ -24,18 +24,17 @@ def proposals_page(request: Request) -> Response:
         asked.get("verb_class") or None,
         skipped(request),
     )
-    verbs = list(islice(named or expansion.lacking(verb_class), skip, skip + PAGE_SIZE + 1))
-    proposals = expansion.propose(verbs[:PAGE_SIZE], verb_class)
+    verbs = cut(named or expansion.lacking(verb_class), PAGE_SIZE, skip)
+    proposals = expansion.propose(verbs, verb_class)
     return render(
         request,
         "edit/expand.html",
-        proposals={v: [p for p in proposals if p.verb == expansion.spelt(v)] for v in verbs[:PAGE_SIZE]},
+        proposals={v: [p for p in proposals if p.verb == expansion.spelt(v)] for v in verbs},
         why_none=expansion.why_none,
         verbs=", ".join(named),
         verb_class=verb_class,
-        skip=skip,
+        listed=verbs,
         size=PAGE_SIZE,
-        more=len(verbs) > PAGE_SIZE,
     )
 
 

@@ -44,7 +44,7 @@ def go_to(address: str) -> Response:
 
 
 def skipped(request: Request) -> int:
-    """For a list that is found as it is read, and so has no count of pages."""
+    """For a list that shrinks as it is worked through, and so has no fixed pages."""
     skip = request.query_params.get("skip", "")[:9]
     return int(skip) if skip.isdecimal() else 0
 

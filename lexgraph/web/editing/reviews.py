@@ -34,16 +34,13 @@ class Claim(NamedTuple):
 def queue_page(request: Request) -> Response:
     curation, asked = curation_of(request), request.query_params
     kind, id, skip = asked.get("kind", "all"), asked.get("id", ""), skipped(request)
-    items = curation.reviews.queue(kind, id, QUEUE_PAGE_SIZE + 1, skip)
     return render(
         request,
         "edit/queue.html",
-        items=items[:QUEUE_PAGE_SIZE],
-        more=len(items) > QUEUE_PAGE_SIZE,
+        items=curation.reviews.queue(kind, id, QUEUE_PAGE_SIZE, skip),
         kinds=queue.KINDS,
         kind=kind,
         id=id,
-        skip=skip,
         size=QUEUE_PAGE_SIZE,
     )
 

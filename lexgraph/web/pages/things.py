@@ -1,5 +1,7 @@
 """Pages for the graph's smaller things: a link, a synset, and the properties of anything at all."""
 
+from functools import partial
+
 from pyoxigraph import Literal, NamedNode
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
@@ -13,9 +15,10 @@ from lexgraph.web.pages import addresses
 from lexgraph.web.pages.cells import Cell, iri_cell
 from lexgraph.web.pages.links import Links
 from lexgraph.web.pages.lookup import exactly
+from lexgraph.web.pages.paging import Paged
 from lexgraph.web.pages.rendering import graph_of, render
 
-_REFERRERS = 100
+_REFERRERS_A_PAGE = 100
 _POINTERS = {"Kind of": GWN.hypernym, "Causes": GWN.causes, "Entails": GWN.entails, "Opposite": GWN.antonym}
 
 
@@ -71,15 +74,17 @@ def thing_page(request: Request) -> Response:
         )
         for predicate, values in sorted(thing.properties.items())
     ]
-    referrers = browse.referrers(graph.connection, thing.key, _REFERRERS)
+    paged = Paged(request, partial(browse.referrers, graph.connection, thing.key), _REFERRERS_A_PAGE)
     return render(
         request,
         "thing.html",
         thing=thing,
         own_page=addresses.address_of_node(thing),
         properties=properties,
-        referrers=[(iri_cell(iris, subject), iri_cell(iris, predicate)) for predicate, subject in referrers],
-        has_more=len(referrers) == _REFERRERS,
+        referrers=[
+            (iri_cell(iris, subject), iri_cell(iris, predicate)) for predicate, subject in sorted(paged.items)
+        ],
+        paged=paged,
     )
 
 

@@ -8,14 +8,16 @@ from starlette.responses import JSONResponse, RedirectResponse, Response
 
 from lexgraph.errors import UnknownIdError
 from lexgraph.graph import browse, browse_indexes
-from lexgraph.graph.search import MAX_TEXT_LENGTH, Hit, exact
+from lexgraph.graph.search import MAX_TEXT_LENGTH, Hit, exact, search
 from lexgraph.keys import id_of, prefix_of
 from lexgraph.spelling import clean, search_key
 from lexgraph.web.pages import addresses
 from lexgraph.web.pages.links import Links, by_object, by_subject
+from lexgraph.web.pages.paging import Paged
 from lexgraph.web.pages.rendering import LEXICONS, graph_of, render
 from lexgraph.web.pages.usage import sense_counts
 
+_HITS_A_PAGE = 50
 _SUGGESTIONS = 9
 _SUGGESTED_WORDS = 3
 _NAMING_A_WORD = ("word", "inflection", "prefix", "typo")
@@ -35,7 +37,7 @@ def home_page(request: Request) -> Response:
 def search_page(request: Request) -> Response:
     """An id or a word leads straight to its page, unless `all` is asked for."""
     text, language = (request.query_params.get(name, "").strip() for name in ("q", "lang"))
-    hits = graph_of(request).search(text, language or None)
+    hits = graph_of(request).search(text, language or None, limit=None)
     if hits and not language and "all" not in request.query_params:
         if ":" not in text and any(hit.match == "word" for hit in hits) and not _is_id(hits[0].word):
             return RedirectResponse(addresses.word(clean(text).casefold()), 303)
@@ -47,14 +49,15 @@ def search_page(request: Request) -> Response:
         searched=text,
         language=language,
         hits=hits,
-        words=_words(hits),
+        paged=(paged := Paged(request, hits, _HITS_A_PAGE)),
+        words=_words(paged.items),
         languages=browse_indexes.languages(graph_of(request).connection),
     )
 
 
 def suggestions(request: Request) -> Response:
     text, kind = (request.query_params.get(name, "") for name in ("q", "kind"))
-    found = graph_of(request).search(text[:MAX_TEXT_LENGTH], limit=60 if kind else 20)
+    found = search(graph_of(request).connection, text[:MAX_TEXT_LENGTH], None, limit=60 if kind else 20)
     hits = [hit for hit in found if kind in ("", "any", hit.kind)]
     words = [] if kind else _words(hits)[:_SUGGESTED_WORDS]
     rows = [(word, "all its senses", "word", addresses.word(word)) for word in words]

@@ -1,0 +1,60 @@
+"""The one way to cut a list: what is kept knows how much there is."""
+
+from collections.abc import Iterable, Sequence
+from typing import Generic, TypeVar
+
+from lexgraph.errors import LexgraphError
+
+T = TypeVar("T")
+
+
+class Listing(list[T], Generic[T]):
+    """Some of `total` items: those that follow the first `skip`.
+
+    Where counting them all would take minutes, `is_exact` is false and `total` is the most there can be.
+    """
+
+    def __init__(
+        self, items: Iterable[T] = (), total: int | None = None, skip: int = 0, is_exact: bool = True
+    ) -> None:
+        super().__init__(items)
+        self.total = skip + len(self) if total is None else total
+        self.skip, self.is_exact = skip, is_exact
+
+    @property
+    def remaining(self) -> int:
+        return max(0, self.total - self.skip - len(self))
+
+    @property
+    def is_cut(self) -> bool:
+        return len(self) < self.total
+
+    @property
+    def extent(self) -> str:
+        """`the first 20 of 87`, or `21–40 of 87`."""
+        shown = f"the first {len(self):,}"
+        if self.skip:
+            shown = f"{self.skip + 1:,}–{self.skip + len(self):,}" if self else "none"
+        return f"{shown} of {'' if self.is_exact else 'up to '}{self.total:,}"
+
+    def __repr__(self) -> str:
+        return super().__repr__() + (f" ({self.extent})" if self.is_cut else "")
+
+
+def cut(items: Iterable[T], limit: int | None, skip: int = 0) -> Listing[T]:
+    """With no limit, all of them. A listing that is cut again keeps its total."""
+    check_limit(limit)
+    whole = items if isinstance(items, Listing) else Listing(items)
+    kept = whole[skip : None if limit is None else skip + limit]
+    return Listing(kept, whole.total, whole.skip + skip, whole.is_exact)
+
+
+def check_limit(limit: int | None) -> None:
+    if limit is not None and limit < 1:
+        raise LexgraphError(f"the limit must be at least 1, not {limit}")
+
+
+def some(names: Sequence[str], limit: int | None = None) -> str:
+    """For a sentence: `a, b, c and 4 more`."""
+    shown = cut(names, limit)
+    return ", ".join(shown) + (f" and {shown.remaining:,} more" if shown.remaining else "")
