@@ -26,21 +26,41 @@ def build(
     workspace: PathLike | None = None,
     only: Iterable[str] | str | None = None,
     source: Mapping[str, PathLike] | None = None,
-    base: str = DEFAULT_BASE,
+    base: str | None = None,
     skip_bad_files: bool = False,
     force: bool = False,
     progress: Callable[[str], None] = lambda step: None,
 ) -> Graph:
-    """Build the graph and open it. `source` maps a source's name to your own copy of it."""
+    """Build the graph and open it. `source` maps a source's name to your own copy of it.
+
+    Without `base`, the last build's is kept. What the build leaves out is logged as a warning.
+    """
+    from lexgraph import omissions
     from lexgraph.pipeline import build_graph
     from lexgraph.sources.locate import archives
-    from lexgraph.store import check_folder
+    from lexgraph.store import check_folder, last_build
 
-    iris, folder = Iris(base), places.graph_folder(graph)
+    folder, sources_folder = places.graph_folder(graph), places.sources_folder(sources)
+    work, last = places.workspace_folder(workspace), last_build(folder)
+    iris = Iris(last.base or DEFAULT_BASE if base is None else base)
     if not force:
         check_folder(folder)
+    if places.is_named(workspace, "workspace"):
+        omissions.check_named_workspace(work, last)
     own = {name: Path(path).expanduser() for name, path in (source or {}).items()}
-    names = [name.strip() for name in only.split(",")] if isinstance(only, str) else only
-    found = archives(places.sources_folder(sources), names, own, skip_bad_files)
-    build_graph(folder, found, places.workspace_folder(workspace), iris, progress, force)
+    listed = only.split(",") if isinstance(only, str) else only
+    names = None if listed is None else [name.strip() for name in listed]
+    found = archives(sources_folder, names, own, skip_bad_files)
+
+    options = {f"source {name}": f"--source {name}={path.absolute()}" for name, path in own.items()}
+    options["workspace"] = f"--workspace {work.resolve()}"
+    if names:
+        options["only"] = f"--only {','.join(names)}"
+    if places.is_named(sources, "sources"):
+        options["sources"] = f"--sources {sources_folder.absolute()}"
+    omissions.report_dropped_options(last, options)
+    if base is None and iris.base != DEFAULT_BASE:
+        progress(f"Keeping the base {iris.base}")
+    build_graph(folder, found, work, iris, progress, force, options)
+    omissions.report_unread(work, [folder, sources_folder, *own.values()])
     return open(folder, workspace=workspace)

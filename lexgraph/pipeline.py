@@ -1,7 +1,7 @@
 """The build: sources to records, records to alignments, both to triples, and triples into a new store."""
 
 import gc
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -37,9 +37,11 @@ def build_graph(
     iris: Iris,
     progress: Callable[[str], None],
     force: bool = False,
+    options: Mapping[str, str] | None = None,
 ) -> None:
     try:
         with new_build(folder, force) as build, _no_cycle_collection():
+            build.options = options or {}
             lexicon = Lexicon()
             for archive in archives:
                 progress(f"Reading {archive.source}")

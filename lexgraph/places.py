@@ -33,8 +33,17 @@ def shipped(name: str) -> Path:
     return package / "shipped" / name if (package / "shipped").is_dir() else package.parent / name
 
 
+def is_named(given: PathLike | None, name: str) -> bool:
+    """Whether the user chose this folder, by an option or a variable."""
+    return bool(_chosen(given, name))
+
+
+def _chosen(given: PathLike | None, name: str) -> PathLike | None:
+    return given or os.environ.get(f"LEXGRAPH_{name.upper()}")
+
+
 def _folder(given: PathLike | None, name: str) -> Path:
-    chosen = given or os.environ.get(f"LEXGRAPH_{name.upper()}")
+    chosen = _chosen(given, name)
     return Path(chosen).expanduser() if chosen else _usual(name)
 
 

@@ -12,7 +12,7 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, NamedTuple, cast
@@ -30,6 +30,11 @@ FORMAT_VERSION = 1
 # Oxigraph holds a whole batch in memory, several times over.
 _BATCH_BYTES = 100 * 2**20
 _BUILD_NAME = re.compile(r"build-[0-9a-f]{16}(\.old)?")
+# Unicode keeps these two for a program's own use. They enclose a private note in a part's file, wherever the
+# build has quoted it, and never reach the store or an export.
+_NOTE_START, _NOTE_END = "\ufdd0", "\ufdd1"
+_NOTE = rb'\xef\xb7\x90(?:\\.|[^"\\])*?(?:\xef\xb7\x91|(?="))'
+_WHOLE_NOTE = re.compile(rb'^\S+ \S+ "\xef\xb7\x90.*\xef\xb7\x91"\S* \.\n', re.MULTILINE)
 
 
 class Part(NamedTuple):
@@ -40,6 +45,21 @@ class Part(NamedTuple):
     reveals: tuple[str, ...]
     triples: int
     overlaps: bool = False  # whether another part may hold some of the same triples
+    with_notes: bool = False  # whether `Build.chunks` gives the private notes in it
+
+
+def private(note: str) -> str:
+    """Mark a note of the user's, so that it is shared only when they ask."""
+    bare = note.replace(_NOTE_START, "").replace(_NOTE_END, "")
+    return f"{_NOTE_START}{bare}{_NOTE_END}" if bare else ""
+
+
+def _unmarked(lines: bytes) -> bytes:
+    return lines.replace(_NOTE_START.encode(), b"").replace(_NOTE_END.encode(), b"")
+
+
+def _without_notes(lines: bytes) -> bytes:
+    return re.sub(_NOTE, b"[private]", _WHOLE_NOTE.sub(b"", lines))
 
 
 class Build:
@@ -56,6 +76,7 @@ class Build:
             message = f"the graph in {graph_folder} cannot be read ({error}): run `lexgraph build`"
             raise GraphError(message) from error
         self.base: str = manifest["base"]
+        self.files_with_notes: set[str] = set(manifest.get("files_with_notes", ()))
         self.parts = [
             Part(file, graph, tuple(reveals), *rest) for file, graph, reveals, *rest in manifest["parts"]
         ]
@@ -75,7 +96,10 @@ class Build:
         stream = zstandard.ZstdDecompressor().stream_reader(compressed, read_across_frames=True, closefd=True)
         with io.BufferedReader(cast(io.RawIOBase, stream)) as file:
             while chunk := file.read(2**22):
-                yield chunk + file.readline()
+                chunk += file.readline()
+                if part.file in self.files_with_notes:
+                    chunk = _unmarked(chunk) if part.with_notes else _without_notes(chunk)
+                yield chunk
 
     def words(self) -> list[str]:
         return (self.folder / "words.txt").read_text("utf-8").split("\n")
@@ -90,6 +114,8 @@ class NewBuild:
         self._store = pyoxigraph.Store(folder / "store")
         self._loader = loader
         self._loads: list[Future[None]] = []
+        self._files_with_notes: set[str] = set()
+        self.options: Mapping[str, str] = {}  # for the next build to compare with its own
 
     def append(self, file: str, lines: bytes) -> None:
         """Add N-Triples to a part's file and to the store."""
@@ -97,6 +123,9 @@ class NewBuild:
 
         with (self.folder / "triples" / file).open("ab") as part:
             part.write(zstandard.compress(lines, 1))
+        if _NOTE_START.encode() in lines:
+            self._files_with_notes.add(file)
+            lines = _unmarked(lines)
         with self._batch.open("ab") as batch:
             batch.write(lines)
             is_full = batch.tell() > _BATCH_BYTES
@@ -124,7 +153,13 @@ class NewBuild:
         self._store.flush()
         del self._store  # reading beside a writer is undefined
         _write(self.folder / "words.txt", "\n".join(sorted(words)))
-        manifest = {"format": FORMAT_VERSION, "base": base, "parts": list(parts)}
+        manifest = {
+            "format": FORMAT_VERSION,
+            "base": base,
+            "parts": list(parts),
+            "options": self.options,
+            "files_with_notes": sorted(self._files_with_notes),
+        }
         _write(self.folder / "manifest.json", json.dumps(manifest))
 
 
@@ -151,6 +186,24 @@ def new_build(graph_folder: Path, force: bool = False) -> Iterator[NewBuild]:
         finally:
             loader.shutdown(cancel_futures=True)
             _remove_unused(graph_folder)
+
+
+class LastBuild(NamedTuple):
+    """What a rebuild must not forget in silence."""
+
+    base: str = ""
+    options: Mapping[str, str] = {}
+    sources: frozenset[str] = frozenset()  # the user's reviews, drafts and corpora among them
+
+
+def last_build(graph_folder: Path) -> LastBuild:
+    """Also of a graph that is too old to open."""
+    if name := _current_name(graph_folder):
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            manifest = json.loads((graph_folder / name / "manifest.json").read_bytes())
+            sources = frozenset(source for part in manifest["parts"] for source in part[2])
+            return LastBuild(manifest["base"], manifest.get("options", {}), sources)
+    return LastBuild()
 
 
 def check_folder(graph_folder: Path) -> None:

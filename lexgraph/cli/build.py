@@ -21,12 +21,16 @@ def _own_copies(ctx: click.Context, option: click.Parameter, values: tuple[str, 
     "--source", metavar="NAME=PATH", multiple=True, callback=_own_copies, help="Your own folder or zip."
 )
 @click.option(
-    "--base", metavar="IRI", default=DEFAULT_BASE, show_default=True, help="Where instances' IRIs start."
+    "--base",
+    metavar="IRI",
+    help=f"Where instances' IRIs start. [default: as in the last build, or {DEFAULT_BASE}]",
 )
 @click.option("--skip-bad-files", is_flag=True, help="List an ill-formed file as a finding, and carry on.")
 @force_option
 @place_options("graph", "sources", "workspace")
-def build(only: str | None, source: dict[str, str], base: str, skip_bad_files: bool, force: bool) -> None:
+def build(
+    only: str | None, source: dict[str, str], base: str | None, skip_bad_files: bool, force: bool
+) -> None:
     """Build the graph from the lexicons, downloading those that are missing."""
     start, folder = time.monotonic(), places.graph_folder(place("graph"))
     graph = lexgraph.build(
@@ -43,6 +47,9 @@ def build(only: str | None, source: dict[str, str], base: str, skip_bad_files: b
     counts = graph.finding_counts()
     if skipped := sum(count for (_, code), count in counts.items() if code == "file-skipped"):
         note(f"Skipped {skipped} bad files or rows: `lexgraph findings --code file-skipped` lists them.")
+    for unread, things in (("file-unread", "files or folders"), ("element-unread", "XML elements")):
+        if passed := sum(count for (_, code), count in counts.items() if code == unread):
+            note(f"Passed over {passed} {things}: `lexgraph findings --code {unread}` lists them.")
     for name in ("reviews", "drafts"):
         if stale := sum(count for (of, _), count in counts.items() if of == name):
             note(f"{stale} of your {name} need attention: `lexgraph findings --source {name}` says why.")

@@ -78,7 +78,8 @@ def sharing_options(command: F) -> F:
     corpus = click.option(
         "--corpus", "corpora", metavar="NAME", multiple=True, help="Include this corpus's words."
     )
-    return only(corpus(command))
+    notes = click.option("--notes", is_flag=True, help="Include the notes of your reviews and drafts.")
+    return only(corpus(notes(command)))
 
 
 def place(name: str) -> str | None:

@@ -17,6 +17,7 @@ def publish(
     url: str,
     only: str | None,
     corpora: tuple[str, ...],
+    notes: bool,
     update_url: str | None,
     graph_store_url: str | None,
     plain_http: bool,
@@ -27,12 +28,13 @@ def publish(
     """
     from tqdm import tqdm
 
-    from lexgraph.export.selection import chosen_parts, distinct_chunks
+    from lexgraph.export.selection import chosen_parts, distinct_chunks, report
     from lexgraph.sparql import publishing
     from lexgraph.sparql.writable import WritableStore
 
     graph = open_graph()
-    parts = chosen_parts(graph.build, only, corpora)
+    parts = chosen_parts(graph.build, only, corpora, notes)
+    report(graph.build, parts)
     store = WritableStore(url, update_url, graph_store_url, plain_http)
     total = sum(part.triples for part in parts)
     with tqdm(total=total, unit=" triples", unit_scale=True, disable=None, leave=False) as bar:

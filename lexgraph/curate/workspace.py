@@ -10,17 +10,31 @@ from lexgraph.curate.labels import all_labels, has_changed, outline
 from lexgraph.keys import id_of, name_of, prefix_of, source_of
 from lexgraph.model import Finding, Lexicon, Location, Reference, Relation, Review, Roleset, Statement
 from lexgraph.spelling import search_key
+from lexgraph.store import private
 
 
 def read_workspace(workspace: Path, lexicon: Lexicon) -> Lexicon:
     """The drafts and the reviews that hold for `lexicon`, with a finding for each that does not.
 
-    `versions` names `drafts` and `reviews`, if there are any.
+    `versions` names `drafts` and `reviews`, if there are any. Their notes are marked as private.
     """
     own = Lexicon()
     _read_drafts(workspace, lexicon, own)
     _read_reviews(workspace, lexicon, own)
     return own
+
+
+def unread_by_curation(workspace: Path) -> Iterator[Path]:
+    """What lies beside the reviews and among the drafts, and is neither. Hidden files do not count."""
+    read = [workspace / review_file.FILE_NAME, workspace / draft_file.FOLDER]
+    for path in sorted(workspace.glob("[!.]*")):
+        # Whether `Drafts` is `drafts` is for the file system to say.
+        if not (path.exists() and any(known.exists() and path.samefile(known) for known in read)):
+            yield path
+    if read[1].is_file():
+        yield read[1]
+    drafts = {file.path for file in draft_file.load_all(workspace)}
+    yield from (path for path in sorted(read[1].glob("[!.]*")) if path not in drafts)
 
 
 def _read_drafts(workspace: Path, lexicon: Lexicon, own: Lexicon) -> None:
@@ -31,6 +45,8 @@ def _read_drafts(workspace: Path, lexicon: Lexicon, own: Lexicon) -> None:
     if not drafts:
         return
     own.versions["drafts"] = ""
+    own.rolesets = [r._replace(notes=tuple(map(private, r.notes))) for r in own.rolesets]
+    own.predicates = [p._replace(notes=tuple(map(private, p.notes))) for p in own.predicates]
     rolesets = {roleset.key: roleset for roleset in lexicon.rolesets + own.rolesets}
     ids = {search_key(r.id): r for r in lexicon.rolesets if prefix_of(r.key) != "nb"}
     for draft, roleset in zip(drafts, own.rolesets, strict=True):
@@ -88,5 +104,5 @@ def _read_reviews(workspace: Path, lexicon: Lexicon, own: Lexicon) -> None:
         else:
             relation = cast(Relation, review.relation)
             own.reviews.append(
-                Review(review.subject, relation, review.object, review.accepted, review.note, where)
+                Review(review.subject, relation, review.object, review.accepted, private(review.note), where)
             )

@@ -10,7 +10,7 @@ from pyoxigraph import RdfFormat
 
 from lexgraph.errors import LexgraphError
 from lexgraph.export import mappings, metaframes, rdf
-from lexgraph.export.selection import chosen_parts
+from lexgraph.export.selection import chosen_parts, report
 from lexgraph.files import output
 from lexgraph.store import Build, Part
 
@@ -29,7 +29,12 @@ _GZIP_LEVEL = 3
 
 
 def export(
-    build: Build, path: Path, only: Iterable[str] | str | None, corpora: Iterable[str], force: bool
+    build: Build,
+    path: Path,
+    only: Iterable[str] | str | None,
+    corpora: Iterable[str],
+    notes: bool,
+    force: bool,
 ) -> None:
     name = path.name.lower()
     write = FORMATS.get(Path(name.removesuffix(".gz")).suffix)
@@ -37,7 +42,7 @@ def export(
         raise LexgraphError(
             f"{path}: unknown format; end the name with {', '.join(FORMATS)}, and .gz if you like"
         )
-    parts = chosen_parts(build, only, list(corpora))
+    parts = chosen_parts(build, only, list(corpora), notes)
     try:
         with output(path, command="export", force=force) as file:
             if name.endswith(".gz"):
@@ -47,3 +52,4 @@ def export(
                 write(build, parts, file)
     except OSError as error:
         raise LexgraphError(f"cannot write {path}: {error.strerror or error}") from error
+    report(build, parts)

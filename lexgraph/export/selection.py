@@ -1,13 +1,17 @@
 """Which parts of a build may leave the machine."""
 
-from collections.abc import Iterable, Iterator
+import logging
+from collections.abc import Iterable, Iterator, Sequence
 
 from lexgraph.errors import LexgraphError
+from lexgraph.sources.pins import PINS
 from lexgraph.store import Build, Part
+
+_log = logging.getLogger("lexgraph")
 
 
 def chosen_parts(
-    build: Build, only: Iterable[str] | str | None = None, corpora: Iterable[str] = ()
+    build: Build, only: Iterable[str] | str | None = None, corpora: Iterable[str] = (), notes: bool = False
 ) -> list[Part]:
     """Those that reveal nothing beyond `only`, and no corpus's words unless either argument names it."""
     revealed = {name for part in build.parts for name in part.reveals}
@@ -26,7 +30,29 @@ def chosen_parts(
     allowed = revealed - words if only is None else listed
     named = set(corpora) | (listed - sources)
     allowed |= {f"{kind}-{name}" for name in named for kind in ("corpus", "words")}
-    return [part for part in build.parts if allowed.issuperset(part.reveals)]
+    return [part._replace(with_notes=notes) for part in build.parts if allowed.issuperset(part.reveals)]
+
+
+def report(build: Build, parts: Sequence[Part]) -> None:
+    """Say what stays behind and how to get it, and what the user has no licence to pass on."""
+    shared = {name for part in parts for name in part.reveals}
+    withheld = sorted({name for part in build.parts for name in part.reveals} - shared)
+    if others := [name for name in withheld if not name.startswith("words-")]:
+        _log.warning(f"Left out by --only: {', '.join(others)}, and every link to them.")
+    kept, made = (sum(p.triples for p in some if p.graph == "inferred") for some in (parts, build.parts))
+    if kept < made and (sources := ",".join(name for name in PINS if name in shared)):
+        _log.warning(
+            "Inferred links and members of metaframes that rest on them are left out too, even between the "
+            f"chosen sources: {kept:,} of {made:,} inferred triples remain. To infer from the chosen sources "
+            f"alone, run `lexgraph build --only {sources} --graph FOLDER`, and share that graph."
+        )
+    for corpus in (name.removeprefix("words-") for name in withheld if name.startswith("words-")):
+        if f"corpus-{corpus}" in shared:
+            _log.warning(f"The words of the corpus {corpus} are left out: --corpus {corpus} includes them.")
+    if any(part.file in build.files_with_notes and not part.with_notes for part in parts):
+        _log.warning("The notes of your reviews and drafts are left out: --notes includes them.")
+    if unlicensed := ", ".join(name for name in PINS if name in shared and not PINS[name].grants_licence):
+        _log.warning(f"These sources give no licence to pass them on: {unlicensed}. --only leaves them out.")
 
 
 def distinct_chunks(build: Build, parts: Iterable[Part]) -> Iterator[bytes]:

@@ -129,12 +129,13 @@ class Graph:
         only: Iterable[str] | str | None = None,
         corpora: Iterable[str] = (),
         *,
+        notes: bool = False,
         force: bool = False,
     ) -> None:
-        """Write a file, in the format of its extension. A corpus's words go in only if it is named."""
+        """Write a file, in the format of its extension. Corpora's words and your notes go only if asked."""
         from lexgraph.export.files import export
 
-        export(self.build, Path(path).expanduser(), only, corpora, force)
+        export(self.build, Path(path).expanduser(), only, corpora, notes, force)
 
     @property
     def build(self) -> Build:

@@ -22,8 +22,12 @@ def archives(
         raise SourceError(f"there is no source {unknown[0]!r}; the sources are {', '.join(PINS)}")
     if not wanted:
         raise SourceError(f"no source is named; the sources are {', '.join(PINS)}")
+    if outside := sorted(set(own) - wanted):
+        raise SourceError(
+            f"--source gives {outside[0]}, which --only leaves out; add it to --only, or drop it"
+        )
     pins = [pin for pin in PINS.values() if pin.name in wanted]
-    copies = {name: _own_copy(name, path.expanduser()) for name, path in own.items() if name in wanted}
+    copies = {name: _own_copy(name, path.expanduser()) for name, path in own.items()}
     if missing := [pin for pin in pins if pin.name not in copies and not _pinned(folder, pin)]:
         copies |= _supply(folder, missing, asked_for=only is not None)
     return [

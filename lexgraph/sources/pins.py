@@ -23,6 +23,7 @@ class Pin(NamedTuple):
     homepage: str
     credit: str
     licence_url: str = ""
+    grants_licence: bool = True  # to pass the source on
     md5: str = ""  # of a download; a file that is already there is taken as it is
     nltk: tuple[str, ...] = ()
     repairs: tuple[Repair, ...] = ()

@@ -26,6 +26,7 @@ SOLUTIONS = "application/sparql-results+json, application/sparql-results+xml;q=0
 
 _TIMEOUT_SECONDS = 300
 _TRIPLES = "application/n-triples, text/turtle;q=0.9, application/rdf+xml;q=0.8"
+_ESCAPED_BACKSLASH = re.compile(rb"\\\\([uU]?)")
 _LONGEST_GET = 1500
 _VIRTUOSO_ASK = b"?__ASK_RETVAL\n"
 
@@ -123,7 +124,7 @@ class Remote(Connection):
     def _send(self, text: str, accept: str, in_graph: bool = True) -> tuple[bytes, Message]:
         client = SPARQLWrapper(self.url, defaultGraph=self.graph if in_graph else None, agent="lexgraph")
         # `setQuery` guesses the form by a pattern, and would send some queries as updates.
-        client.queryString = text
+        client.queryString = portable(text.encode()).decode()
         client.setOnlyConneg(True)
         client.addCustomHttpHeader("Accept", accept)
         client.setTimeout(_TIMEOUT_SECONDS)
@@ -151,6 +152,15 @@ class Remote(Connection):
 
 def _parsed(lines: bytes) -> Result:
     return parse_query_results(lines, QueryResultsFormat.TSV)
+
+
+def portable(sparql: bytes) -> bytes:
+    r"""The same SPARQL, with no escaped backslash before a `u`.
+
+    SPARQL 1.1 §19.2 has a store expand `\\u0101` to `\ā` before it parses, and many stores instead expand
+    escapes within each string. With the `u` itself escaped, both read a backslash and `u0101`.
+    """
+    return _ESCAPED_BACKSLASH.sub(lambda m: rb"\\\U%08X" % ord(m[1]) if m[1] else m[0], sparql)
 
 
 def checked_url(url: str) -> str:

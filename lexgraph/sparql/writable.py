@@ -11,7 +11,7 @@ import requests
 from requests.auth import HTTPDigestAuth
 
 from lexgraph.errors import GraphError
-from lexgraph.sparql.remote import SOLUTIONS, checked_url, is_virtuoso
+from lexgraph.sparql.remote import SOLUTIONS, checked_url, is_virtuoso, portable
 
 USER, PASSWORD, TOKEN = (f"LEXGRAPH_PUBLISH_{name}" for name in ("USER", "PASSWORD", "TOKEN"))
 
@@ -71,7 +71,7 @@ class WritableStore:
             return
         for start in range(0, len(triples), _TRIPLES_IN_AN_UPDATE):
             batch = b"".join(triples[start : start + _TRIPLES_IN_AN_UPDATE])
-            self.update(b"INSERT DATA { GRAPH <%b> {\n%b} }" % (graph.encode(), batch))
+            self.update(b"INSERT DATA { GRAPH <%b> {\n%b} }" % (graph.encode(), portable(batch)))
 
     def drop(self, graph: str) -> None:
         # As one transaction, a whole graph would overflow Virtuoso's log.
@@ -92,7 +92,8 @@ class WritableStore:
                 if 200 <= response.status_code < 300:
                     return response
                 failure = _failure(url, response)
-                if response.status_code == 401 and self._log_in(response):
+                # Some stores never ask who is there, and simply forbid a stranger.
+                if response.status_code in (401, 403) and self._log_in(response):
                     continue
                 if response.status_code not in (429, 502, 503, 504):
                     break

@@ -13,13 +13,17 @@ import time
 import pytest
 
 import lexgraph
-from lexgraph.errors import GraphError, InputError
+from lexgraph.errors import GraphError, InputError, SourceError
 from lexgraph.store import FORMAT_VERSION
 
 
 def build_command(folder, sources):
     own = [argument for name, path in sources.items() for argument in ("--source", f"{name}={path}")]
     return [sys.executable, "-m", "lexgraph", "build", "--graph", str(folder), *own]
+
+
+def build_only(folder, sources, names, **options):
+    return lexgraph.build(folder, source={name: sources[name] for name in names}, only=names, **options)
 
 
 def triples(graph):
@@ -92,7 +96,7 @@ def test_a_full_disk_gives_one_line_and_leaves_the_last_graph(built, sample_sour
 def test_a_reader_carries_on_through_rebuilds(built, sample_sources):
     reader = lexgraph.open(built)
     for _ in range(2):
-        lexgraph.build(built, source=sample_sources, only=["verbnet"])
+        build_only(built, sample_sources, ["verbnet"])
     assert reader.align("buy.01", "sell.01") and reader.search("byu")
     assert not reader.build.is_current()
     assert [source.id for source in lexgraph.open(built).sources() if source.version] == ["verbnet"]
@@ -108,7 +112,7 @@ def test_two_builds_at_once_do_no_harm(tmp_path, sample_sources):
 
 def test_a_build_leaves_other_files_in_its_folder_alone(tmp_path, sample_sources):
     (tmp_path / "build-notes").mkdir()
-    lexgraph.build(tmp_path, source=sample_sources, only="propbank")
+    build_only(tmp_path, sample_sources, ["propbank"])
     assert (tmp_path / "build-notes").is_dir()
 
 
@@ -116,7 +120,7 @@ def test_a_build_leaves_other_files_in_its_folder_alone(tmp_path, sample_sources
     "only", ["propbank", "finnish", "framenet,semlink", "omw", "nombank,propbank-history"]
 )
 def test_any_choice_of_sources_builds(tmp_path, sample_sources, only):
-    graph = lexgraph.build(tmp_path, source=sample_sources, only=only)
+    graph = build_only(tmp_path, sample_sources, only.split(","))
     assert {source.id for source in graph.sources() if source.version} == set(only.split(","))
 
 
@@ -126,6 +130,57 @@ def test_instances_go_under_the_base(tmp_path, sample_sources):
     assert not any("lexgraph/id/" in triple or "_:" in triple.split('"')[0] for triple in triples(graph))
     with pytest.raises(lexgraph.LexgraphError, match="cannot be a base"):
         lexgraph.build(tmp_path, source=sample_sources, base="my verbs")
+
+
+def test_a_rebuild_keeps_the_base_even_of_a_stale_graph(tmp_path, sample_sources):
+    build_only(tmp_path, sample_sources, ["propbank"], base="https://example.org/verbs")
+    [manifest] = tmp_path.glob("build-*/manifest.json")
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 0}))
+    subprocess.run(build_command(tmp_path, sample_sources), check=True, capture_output=True)
+    assert lexgraph.open(tmp_path).roleset("buy.01").iri == "https://example.org/verbs/pb/buy.01"
+    again = build_only(tmp_path, sample_sources, ["propbank"], base="https://example.org/new")
+    assert again.roleset("buy.01").iri == "https://example.org/new/pb/buy.01"
+
+
+def test_a_source_outside_only_is_refused(tmp_path, sample_sources):
+    with pytest.raises(SourceError, match="--source gives verbnet, which --only leaves out"):
+        lexgraph.build(tmp_path, source={"verbnet": sample_sources["verbnet"]}, only="propbank")
+
+
+@pytest.fixture
+def workspace(tmp_path, sample_graph_folder):
+    graph = lexgraph.open(sample_graph_folder, workspace=tmp_path / "work")
+    graph.reviews.reject("buy.01", "Commerce_buy")
+    return tmp_path / "work"
+
+
+def test_a_mistyped_workspace_takes_no_reviews_out_of_the_graph(built, sample_sources, workspace, caplog):
+    typo = workspace.with_name("wrok")
+    lexgraph.build(built, source=sample_sources, workspace=typo)
+    assert f"The workspace {typo} does not exist" in caplog.text
+    reviewed = lexgraph.build(built, source=sample_sources, workspace=workspace)
+    for wrong, cause in ((typo, "does not exist"), (workspace / "reviews.sssom.tsv", "is a file")):
+        with pytest.raises(GraphError, match=cause):
+            lexgraph.build(built, source=sample_sources, workspace=wrong)
+    assert reviewed.build.is_current()
+
+
+def test_a_rebuild_names_the_options_that_it_lacks(built, sample_sources, workspace, caplog):
+    for _ in range(2):
+        build_only(built, sample_sources, ["propbank", "framenet"], workspace=workspace)
+    assert caplog.messages == []
+    build_only(built, sample_sources, ["framenet"])
+    lacking = f"--source propbank={sample_sources['propbank']} --workspace {workspace}"
+    assert caplog.messages == [f"The last build had {lacking}, and this one does not."]
+
+
+def test_what_is_not_read_in_the_workspace_is_named(sample_sources, workspace):
+    for name in ("reviews.sssom.csv", "drafts/old/a.xml", "drafts/b.xml.txt", "corpora/raw/c", ".git/HEAD"):
+        (workspace / name).parent.mkdir(parents=True, exist_ok=True)
+        (workspace / name).touch()
+    command = [*build_command(workspace / "graph", sample_sources), "--workspace", workspace]
+    said = subprocess.run(command, check=True, capture_output=True, text=True).stderr
+    assert f"{workspace}: reviews.sssom.csv, drafts/b.xml.txt, drafts/old/, corpora/raw/. A build" in said
 
 
 def test_a_stale_graph_names_the_command_that_makes_it_again(built):

@@ -141,3 +141,52 @@ def test_a_refused_export_leaves_the_file_as_it_was(graph, tmp_path, name, optio
 def test_sources_are_named_as_people_type_them(sample_graph, typed):
     build = sample_graph.build
     assert chosen_parts(build, typed) == chosen_parts(build, ["propbank", "verbnet"]) != build.parts
+
+
+NOTES = ['Zebulon "doubts" this \\', "Zebulon agrees", "ask Zebulon"]
+
+
+@pytest.fixture(scope="module")
+def curated(tmp_path_factory, sample_graph_folder, sample_sources):
+    folder = tmp_path_factory.mktemp("curated")
+    graph = lexgraph.open(sample_graph_folder, workspace=folder / "work")
+    graph.reviews.reject("buy.01.ARG2", "Commerce_buy.Seller", note=NOTES[0])
+    graph.reviews.accept("buy.01.ARG0", "sell.01.ARG2", note=NOTES[1])
+    graph.drafts.create("acquire", copy="buy.01", notes=NOTES[2:])
+    return lexgraph.build(folder / "graph", source=sample_sources, workspace=folder / "work")
+
+
+@pytest.mark.parametrize("extension", [*RDFLIB, "sssom.tsv", "csv", "graphml"])
+def test_private_notes_stay_behind(curated, tmp_path, caplog, extension):
+    curated.export(path := tmp_path / f"graph.{extension}")
+    text = path.read_text("utf-8")
+    assert [word for word in ("Zebulon", "doubts", "\ufdd0", "\ufdd1") if word in text] == []
+    assert "acquire.01" in text and "--notes includes them" in caplog.text
+
+
+def test_private_notes_leave_when_asked_for(cli, curated, tmp_path):
+    result = cli("export", tmp_path / "all.nt", "--notes", graph=curated.build.folder.parent)
+    exported = {quad.triple for quad in pyoxigraph.parse(path=tmp_path / "all.nt")}
+    assert exported == {quad.triple for quad in curated.build.store} and "--notes" not in result.stderr
+    assert all(any(note in triple.object.value for triple in exported) for note in NOTES)
+    curated.export(tmp_path / "public.nt")
+    public = {quad.triple for quad in pyoxigraph.parse(path=tmp_path / "public.nt")}
+    assert all("Zebulon" in triple.object.value for triple in exported - public)
+
+
+def test_export_says_which_sources_give_no_licence(cli, sample_graph_folder, tmp_path):
+    def said(*options):
+        return cli("export", tmp_path / "graph.nt", *options, graph=sample_graph_folder).stderr
+
+    assert "no licence to pass them on: verbnet, semlink, nombank, propbank-history." in said()
+    assert "no licence" not in said("--only", "propbank,finnish")
+
+
+def test_only_says_what_it_left_out_and_how_to_get_it(sample_graph, sample_sources, tmp_path, caplog):
+    sample_graph.export(tmp_path / "x.csv", only="propbank,framenet")
+    assert "Left out by --only: finnish, " in caplog.text
+    assert "`lexgraph build --only propbank,framenet --graph FOLDER`" in caplog.text
+    caplog.clear()
+    two = {name: sample_sources[name] for name in ("propbank", "framenet")}
+    lexgraph.build(tmp_path / "graph", source=two, only=two).export(tmp_path / "x.csv", only=two)
+    assert "pb:buy.01" in (tmp_path / "x.csv").read_text("utf-8") and not caplog.messages

@@ -143,7 +143,9 @@ def test_what_cannot_be_migrated_says_why(sample_graph, sample_sources, tmp_path
         Converter(sample_graph, "1").successors("payment.01")
     with pytest.raises(LexgraphError, match=r"the releases before it are 1\.0"):
         Converter(sample_graph, "3.4")
-    graph = lexgraph.build(tmp_path / "graph", only=["propbank"], source=sample_sources)
+    graph = lexgraph.build(
+        tmp_path / "graph", only=["propbank"], source={"propbank": sample_sources["propbank"]}
+    )
     with pytest.raises(GraphError, match="needs the role histories"):
         Converter(graph, "2.1.5")
 
