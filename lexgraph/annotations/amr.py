@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from itertools import accumulate, chain
 from typing import Any, NamedTuple
 
-from lexgraph.annotations.files import InputFile, OnError, format_of, stop
+from lexgraph.annotations.files import InputFile, MalformedRecord, OnError, format_of, stop, text_start
+from lexgraph.annotations.releases import StatedReleases
 from lexgraph.errors import InputError
 
 MAX_GRAPH_CHARACTERS = 2**20
@@ -14,7 +15,7 @@ MAX_DEPTH = 200
 
 _CLOSED_EARLY = "text after the graph's last bracket; is it closed too early?"
 _QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"')
-_GRAPH_START = re.compile(rb"^\W{0,3}\s*\(\s*[^\s()/]+\s*/\s*[^\s()]", re.MULTILINE)
+_GRAPH_START = re.compile(r"^\W{0,3}\s*\(\s*[^\s()/]+\s*/\s*[^\s()]", re.MULTILINE)
 _ARGUMENT = re.compile(r":(ARG\d+)(-of)?(?:~.*)?", re.IGNORECASE)
 _ROLESET = re.compile(r"(.+)-(\d{2,3})")
 # UMR's second graph for each sentence is not PENMAN, and holds no predicates.
@@ -35,6 +36,9 @@ class Concept(NamedTuple):
     name: Word  # `look-up-05`, `boy`
     arguments: list[Word]  # `ARG0`, without the colon or `-of`
     is_umr: bool
+    variable: str = ""
+    graph_line: int = 0
+    release: str = ""  # if the file states one
 
 
 def holds_graphs(file: InputFile) -> bool:
@@ -44,8 +48,7 @@ def holds_graphs(file: InputFile) -> bool:
         return True
     if name.endswith((".md", ".rst", ".py")) or format_of(file) not in ("brackets", ""):
         return False
-    with file.open() as stream:
-        return bool(_GRAPH_START.search(stream.read(2**14)))
+    return bool(_GRAPH_START.search(text_start(file)))
 
 
 def roleset_spellings(concept: str) -> list[str]:
@@ -61,42 +64,59 @@ def concept_of(roleset: str) -> str:
     return roleset.replace("_", "-").replace(".", "-")
 
 
-def read_amr(file: InputFile, on_error: OnError = stop) -> Iterator[Concept]:
+def read_amr(
+    file: InputFile, on_error: OnError = stop, stated: StatedReleases | None = None
+) -> Iterator[Concept]:
     import penman
 
-    for line, text in _graph_texts(file, on_error):
+    stated = stated or StatedReleases()
+    for line, text in _graph_texts(file, on_error, stated):
+        unconverted = stated.take_unconverted()
         if _DOCUMENT_GRAPH.match(text):
             continue
         try:
             trees = list(penman.iterparse(text))
         except penman.DecodeError as error:
-            on_error(InputError(file.name, line + (error.lineno or 1) - 1, f"not PENMAN: {error.message}"))
+            on_error(
+                MalformedRecord(
+                    file.name, line + (error.lineno or 1) - 1, f"not PENMAN: {error.message}", line
+                )
+            )
             continue
         walk = _Walk(text, line, file.name.lower().endswith(".umr") or bool(_UMR_MARK.search(text)))
         concepts = [concept for tree in trees for concept in walk.concepts(tree.node)]
         if fault := walk.fault():
-            on_error(InputError(file.name, *fault))
-        else:
-            yield from concepts
+            on_error(MalformedRecord(file.name, *fault, line))
+            continue
+        for concept in concepts:
+            release = unconverted.get(concept.variable) or unconverted.get("", stated.release)
+            yield concept._replace(graph_line=line, release=release)
 
 
-def _graph_texts(file: InputFile, on_error: OnError) -> Iterator[tuple[int, str]]:
+def _graph_texts(file: InputFile, on_error: OnError, stated: StatedReleases) -> Iterator[tuple[int, str]]:
     """The first line and text of each graph whose brackets balance. Glosses and the like are passed over."""
     lines: list[str] = []
     start = depth = size = 0
     is_broken = False
+    closed = ""  # a graph is held back until what follows shows that it was not closed too early
     for number, text in enumerate(chain(file.lines(), ["# ::end"]), 1):
         content = text.lstrip()
         after_gap = bool(lines) and not lines[-1].strip() and text.startswith(("(", "#"))
         if lines and (after_gap or text.startswith("# ::")):
-            on_error(
-                InputError(file.name, start, f"the graph lacks {depth} closing bracket{'s' * (depth > 1)}")
-            )
+            stated.take_unconverted()
+            cause = f"the graph lacks {depth} closing bracket{'s' * (depth > 1)}"
+            on_error(MalformedRecord(file.name, start, cause, start))
             lines = []
         if not lines:
             if content.startswith((":", ")")) and not is_broken and start:
-                on_error(InputError(file.name, number, _CLOSED_EARLY))
-                is_broken = True
+                if closed:
+                    stated.take_unconverted()
+                on_error(MalformedRecord(file.name, number, _CLOSED_EARLY, start))
+                closed, is_broken = "", True
+            elif closed and content:
+                yield start, closed
+                closed = ""
+            stated.read(number, text)
             if not content.startswith("(") or (is_broken and not text.startswith("(")):
                 continue
             start, depth, size, is_broken = number, 0, 0, False
@@ -110,10 +130,11 @@ def _graph_texts(file: InputFile, on_error: OnError) -> Iterator[tuple[int, str]
             raise InputError(file.name, start, f"the graph is over the limit of {limits}")
         depth += opened - bare.count(")")
         if depth < 0:
-            on_error(InputError(file.name, number, "a closing bracket too many"))
+            stated.take_unconverted()
+            on_error(MalformedRecord(file.name, number, "a closing bracket too many", start))
             is_broken = True
         elif depth == 0:
-            yield start, "\n".join(lines)
+            closed = "\n".join(lines)
         if depth <= 0:
             lines = []
 
@@ -145,7 +166,7 @@ class _Walk:
         names: list[tuple[str, Word]] = []
         arguments: dict[str, list[Word]] = {}
         self._visit(node, names, arguments)
-        return [Concept(name, arguments.pop(variable, []), self.is_umr) for variable, name in names]
+        return [Concept(name, arguments.pop(variable, []), self.is_umr, variable) for variable, name in names]
 
     def _visit(self, node: Any, names: list[tuple[str, Word]], arguments: dict[str, list[Word]]) -> None:
         variable, branches = node

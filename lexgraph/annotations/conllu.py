@@ -1,30 +1,51 @@
-"""CoNLL-U, plain or with a PropBank layer in one of three layouts.
+"""CoNLL-U, plain or with a PropBank layer in one of four layouts.
 
 finnish     `PBSENSE=ostaa.1` in MISC, and `3:PBArg_1` among the edges in DEPS
 up-english  the ten columns, the roleset, then a column for each predicate: `ARG0`, `V`
 up          eight columns, `Y`, the roleset, then a column for each predicate: `A0`
+plus        the columns that `# global.columns` names, with the roleset in PRED and `A0:1|A1:4` in ARGHEADS
 """
 
-from collections.abc import Iterator
-from itertools import chain
+import re
+from collections.abc import Container, Iterator, Mapping
+from itertools import chain, islice
+from types import MappingProxyType
 from typing import Literal, NamedTuple
 
-from lexgraph.annotations.files import InputFile, OnError, stop
+from lexgraph.annotations.files import InputFile, MalformedRecord, OnError, stop
 from lexgraph.annotations.labels import Label, parse_label
+from lexgraph.annotations.releases import StatedReleases
 from lexgraph.errors import InputError
+from lexgraph.keys import headword_of
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 MAX_SENTENCE_LINES = 5000
 SENSE = "PBSENSE="
 BLANK = ("_", "")
 
-Layout = Literal["plain", "finnish", "up-english", "up"]
+Layout = Literal["plain", "finnish", "up-english", "up", "plus"]
 ROLESET_COLUMN = {"up-english": 10, "up": 9}
 
 _NUMBER = {str(number): number for number in range(MAX_SENTENCE_LINES + 1)} | {"_": 0}
 
-# A comment that names the release of the labels, from its sentence to the end of the file.
-RELEASE_COMMENT = "propbank_release"
+COLUMNS_COMMENT = re.compile(r"#\s*global\.columns\s*=(.*)", re.IGNORECASE)
+_STANDARD_COLUMNS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
+# `A0`, `A0:1`, `2:ARG0` or `Role=ARG0`, but not `Level=A1`.
+_STRAY_LABEL = re.compile(r"(?:(?:^|\||\d:)(?:[RC]-)?A(?:RG)?|=ARG)(?:\d|M-[A-Z]{3})(?:$|[|:])")
+# Treebanks name their files `de-up-dev.conllu` or `es_ancora-ud-test.conllu`.
+_LANGUAGE_IN_NAME = re.compile(r"(?:^|[/\\])([a-z]{2,3})(?:_\w+)?-u[dp]-[^/\\]*$")
+_SENTENCES_FOR_LANGUAGE = 100
+
+
+class Columns(NamedTuple):
+    """What `# global.columns` says. A row is then held as the ten usual columns, then those written."""
+
+    names: list[str]  # without their namespaces
+    standard: list[int | None]  # where each of the ten is written
+
+    def place(self, name: str) -> int | None:
+        """In a row as it is held."""
+        return 10 + self.names.index(name) if name in self.names else None
 
 
 class Proposition(NamedTuple):
@@ -44,6 +65,20 @@ class Sentence(NamedTuple):
     heads: list[int]  # of each word; 0 for the root, or for `_`
     layout: Layout  # one without predicates may look plain: ask `layout_of` the file
     propositions: tuple[Proposition, ...]
+    release: str = ""  # that the file states here
+    unconverted: Mapping[str, str] = MappingProxyType({})
+    columns: Columns | None = None
+
+    def release_of(self, predicate: int) -> str:
+        """Empty if the file does not say."""
+        return self.unconverted_release(predicate) or self.release
+
+    def unconverted_release(self, predicate: int) -> str:
+        """Empty unless a migration left it."""
+        return self.unconverted.get(str(predicate)) or self.unconverted.get("", "")
+
+    def written(self, row: list[str]) -> str:
+        return "\t".join(row[10:] if self.columns else row)
 
     def line_of(self, word: int) -> int:
         return self.line + len(self.comments) + self.rows.index(self.words[word - 1])
@@ -63,22 +98,26 @@ class _Fault(Exception):
     """Its arguments are the row at fault and the cause."""
 
 
-def read_conllu(file: InputFile, on_error: OnError = stop, propositions: bool = True) -> Iterator[Sentence]:
+def read_conllu(
+    file: InputFile, on_error: OnError = stop, propositions: bool = True, stated: StatedReleases | None = None
+) -> Iterator[Sentence]:
     """With `propositions=False` the PropBank layer is neither read nor checked."""
     comments: list[str] = []
     rows: list[list[str]] = []
-    start = 1
+    start, columns, stated = 1, None, stated or StatedReleases()
     for number, text in enumerate(chain(file.lines(), [""]), 1):
         if text and text[0] != "#" and not text.isspace():
             rows.append(text.split("\t"))
         elif rows:
+            unconverted = stated.take_unconverted()
             try:
-                sentence = _sentence(start, comments, rows, propositions)
+                parts = _parts(rows, columns, propositions)
             except _Fault as fault:
                 row, cause = fault.args
-                on_error(InputError(file.name, start + len(comments) + rows.index(row), cause))
+                first_row = start + len(comments)
+                on_error(MalformedRecord(file.name, first_row + rows.index(row), cause, first_row))
             else:
-                yield sentence
+                yield Sentence(start, comments, rows, *parts, stated.release, unconverted, columns)
             comments, rows, start = ([text], [], number) if text[:1] == "#" else ([], [], number + 1)
         elif text[:1] == "#":
             comments.append(text)
@@ -87,6 +126,10 @@ def read_conllu(file: InputFile, on_error: OnError = stop, propositions: bool = 
             start += 1
         else:
             start = number + 1
+        if not rows and text:
+            stated.read(number, text)
+            if declared := COLUMNS_COMMENT.match(text):
+                columns = _columns(file, number, declared[1])
         if number - start >= MAX_SENTENCE_LINES and len(rows) + len(comments) > MAX_SENTENCE_LINES:
             cause = f"sentence is over the limit of {MAX_SENTENCE_LINES:,} lines; are blank lines missing?"
             raise InputError(file.name, start, cause)
@@ -98,13 +141,62 @@ def layout_of(file: InputFile) -> Layout:
     return next((sentence.layout for sentence in sentences if sentence.propositions), "plain")
 
 
-def _sentence(line: int, comments: list[str], rows: list[list[str]], with_layer: bool) -> Sentence:
+def with_language(file: InputFile, sentences: Iterator[Sentence]) -> tuple[str, Iterator[Sentence]]:
+    """The text's language or `und`, and the sentences again.
+
+    A treebank's name gives it. Otherwise it is the lexicon's, if most predicates begin like their rolesets:
+    other languages are labelled with English rolesets too, and in any layout.
+    """
+    if named := _LANGUAGE_IN_NAME.search(file.name):
+        return named[1], sentences
+    first = list(islice(sentences, _SENTENCES_FOR_LANGUAGE))
+    alike = [
+        _is_named_like(sentence.words[predicate - 1], roleset)
+        for sentence in first
+        for predicate, roleset, _, _ in sentence.propositions
+    ]
+    of_lexicon = "fi" if any(sentence.layout == "finnish" for sentence in first) else "en"
+    return of_lexicon if alike and 2 * sum(alike) >= len(alike) else "und", chain(first, sentences)
+
+
+def _is_named_like(row: list[str], roleset: str) -> bool:
+    word = row[FORM] if row[LEMMA] == "_" else row[LEMMA]
+    return word.lower().replace("#", "").startswith(headword_of(roleset).partition("_")[0])
+
+
+def _columns(file: InputFile, line: int, declared: str) -> Columns | None:
+    names = [name.rpartition(":")[2].upper() for name in declared.split()]
+    # Tools that add a column for each predicate leave the treebank's own declaration in place.
+    if names == _STANDARD_COLUMNS:
+        return None
+    if "ID" not in names:
+        raise InputError(file.name, line, "global.columns names no ID column")
+    for name in ("PRED", "ARGHEADS", "ARGSPANS"):
+        if names.count(name) > 1:
+            raise InputError(file.name, line, f"global.columns names {name} twice; keep one PropBank layer")
+    return Columns(names, [names.index(name) if name in names else None for name in _STANDARD_COLUMNS])
+
+
+def _parts(
+    rows: list[list[str]], columns: Columns | None, with_layer: bool
+) -> tuple[list[list[str]], list[int], Layout, tuple[Proposition, ...]]:
+    if columns:
+        for row in rows:
+            width = len(columns.names)
+            if len(row) < width or any(cell.strip("_ ") for cell in row[width:]):
+                raise _Fault(row, f"{len(row)} tab-separated columns, where global.columns names {width}")
+            row[:0] = ["_" if place is None else row[place] for place in columns.standard]
     words, heads = _tree(rows)
-    layout = _layout(words)
+    layout = _layout(words, columns)
     propositions: tuple[Proposition, ...] = ()
-    if with_layer and layout != "plain":
-        propositions = _from_edges(words) if layout == "finnish" else _from_columns(words, layout)
-    return Sentence(line, comments, rows, words, heads, layout, propositions)
+    if with_layer:
+        if layout == "plain":
+            _refuse_stray_labels(words)
+        elif layout == "finnish":
+            propositions = _from_edges(words)
+        else:
+            propositions = _from_lists(words, columns) if columns else _from_columns(words, layout)
+    return words, heads, layout, propositions
 
 
 def _tree(rows: list[list[str]]) -> tuple[list[list[str]], list[int]]:
@@ -136,14 +228,50 @@ def _tree(rows: list[list[str]]) -> tuple[list[list[str]], list[int]]:
     return words, heads
 
 
-def _layout(words: list[list[str]]) -> Layout:
-    wide = len(words[0]) > 10
+def _layout(words: list[list[str]], columns: Columns | None) -> Layout:
+    if columns and "PRED" in columns.names:
+        return "plus"
     for row in words:
-        if row[8] == "Y":
+        if row[8] == "Y" and not columns:
             return "up"
         if SENSE in row[MISC] or "PBArg" in row[DEPS]:
             return "finnish"
-    return "up-english" if wide and words[0][10:] != [""] else "plain"
+    return "up-english" if not columns and any(any(row[10:]) for row in words) else "plain"
+
+
+def _refuse_stray_labels(words: list[list[str]], read: Container[int | None] = ()) -> None:
+    for row in words:
+        for at, cell in enumerate(row[DEPS:], DEPS):
+            if "A" in cell and at not in read and cell not in row[:DEPS] and _STRAY_LABEL.search(cell):
+                raise _Fault(row, f"{cell[:30]!r} looks like an argument, in a layout that is not read")
+
+
+def _from_lists(words: list[list[str]], columns: Columns) -> tuple[Proposition, ...]:
+    places = [columns.place(name) for name in ("PRED", "ARGHEADS", "ARGSPANS")]
+    _refuse_stray_labels(words, places)
+    propositions = []
+    for predicate, row in enumerate(words, 1):
+        roleset, heads, spans = ("" if at is None else row[at].strip("_ ") for at in places)
+        if not roleset:
+            if heads or spans:
+                raise _Fault(row, "arguments on a word that has no roleset in PRED")
+            continue
+        arguments, particles = [], []
+        for item in filter(None, heads.split("|")):
+            written, _, head = item.strip().partition(":")
+            label, word = parse_label(written), _NUMBER.get(head, 0)
+            if not (0 < word <= len(words) and (label.is_argument or label.role == "rel")):
+                raise _Fault(row, f"{item[:20]!r} is not a label and a word of the sentence, such as A0:1")
+            if label.is_argument:
+                arguments.append((word, label))
+            elif word != predicate:
+                particles.append(word)
+        for item in spans.split("|"):
+            label = parse_label(item.strip().partition(":")[0])
+            if label.is_argument and all(label.role != other.role for _, other in arguments):
+                raise _Fault(row, f"the span {item[:20]!r} has no head in ARGHEADS")
+        propositions.append(Proposition(predicate, roleset, tuple(sorted(arguments)), tuple(particles)))
+    return tuple(propositions)
 
 
 def _from_columns(words: list[list[str]], layout: Layout) -> tuple[Proposition, ...]:
@@ -160,6 +288,8 @@ def _from_columns(words: list[list[str]], layout: Layout) -> tuple[Proposition, 
         for word, cell in cells:
             for written in cell.split("|"):
                 label = parse_label(written.strip())
+                if ":" in written:
+                    raise _Fault(words[word - 1], f"{cell[:20]!r} needs a `# global.columns` line to be read")
                 if label.is_argument:
                     arguments.append((word, label))
                 elif label.role == "rel":

@@ -4,11 +4,13 @@ from collections.abc import Iterable, Mapping
 
 from lexgraph.annotations.conllu import (
     BLANK,
+    COLUMNS_COMMENT,
     DEPS,
     ID,
     MISC,
     ROLESET_COLUMN,
     SENSE,
+    Columns,
     Layout,
     Proposition,
     Sentence,
@@ -30,7 +32,8 @@ def write_sentence(sentence: Sentence, propositions: Iterable[Proposition], layo
         for row in rows:
             row[8 if layout == "up" else 10 :] = ["_"] * (len(ordered) + (2 if layout == "up" else 1))
         _add_columns(words, ordered, layout)
-    return "\n".join([*sentence.comments, *map("\t".join, rows), "\n"])
+    comments = [line for line in sentence.comments if not COLUMNS_COMMENT.match(line)]
+    return "\n".join([*comments, *map("\t".join, rows), "\n"])
 
 
 def _without_layer(row: list[str], layout: Layout) -> list[str]:
@@ -87,6 +90,9 @@ def rewrite_sentence(
             continue
         roleset, roles = changes[predicate]
         row = words[predicate - 1]
+        if layout == "plus" and sentence.columns:
+            _rewrite_lists(row, sentence.columns, roleset, roles)
+            continue
         if layout == "finnish":
             row[MISC] = row[MISC].replace(SENSE + old, SENSE + roleset)
             column, start = DEPS, f"{predicate}:"
@@ -98,11 +104,24 @@ def rewrite_sentence(
             items = words[word - 1][column].split("|")
             words[word - 1][column] = "|".join(_renamed(item, start, roles, layout) for item in items)
     pairs = enumerate(zip(words, sentence.words, strict=True), 1)
-    return [(sentence.line_of(word), "\t".join(new)) for word, (new, old) in pairs if new != old]
+    return [(sentence.line_of(word), sentence.written(new)) for word, (new, old) in pairs if new != old]
+
+
+def _rewrite_lists(row: list[str], columns: Columns, roleset: str, roles: Mapping[str, str]) -> None:
+    for at, name in enumerate(columns.names, 10):
+        if name == "PRED":
+            row[at] = roleset
+        elif name in ("ARGHEADS", "ARGSPANS"):
+            items = [item.partition(":") for item in row[at].split("|")]
+            row[at] = "|".join(
+                _renamed(label, "", roles, "plus") + colon + rest for label, colon, rest in items
+            )
 
 
 def _renamed(item: str, start: str, roles: Mapping[str, str], layout: Layout) -> str:
     label = parse_label(item.removeprefix(start).strip())
     if not item.startswith(start) or roles.get(label.role, label.role) == label.role:
         return item
+    if layout != "finnish":
+        layout = "up-english" if "ARG" in item.upper() else "up"
     return start + spell_label(label._replace(role=roles[label.role]), layout)

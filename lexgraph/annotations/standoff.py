@@ -3,6 +3,8 @@
 release    nw/wsj_0001.parse 0 8 gold join join.01 ----- 0:2-ARG0 8:0-rel
 propbank1  wsj_0001.mrg 0 8 gold join.01 vf--a 0:2-ARG0 8:0-rel
 nombank    wsj_0001.mrg 0 14 director 01 14:0-rel 13:0-ARG2
+
+The format has no comments, so a migrated line names its release after its annotator: `gold@propbank-3.4`.
 """
 
 import re
@@ -19,6 +21,7 @@ Dialect = Literal["release", "propbank1", "nombank"]
 _POINTER = re.compile(r"(\d{1,6}:\d{1,4}(?:[*,;]\d{1,6}:\d{1,4})*)-(\S+)", re.ASCII)
 _SENSE_COLUMN = {"release": 5, "propbank1": 4, "nombank": 4}
 _FIRST_POINTER_COLUMN = {"release": 7, "propbank1": 6, "nombank": 5}
+_RELEASE_MARK = "@propbank-"
 _NOMBANK_LEMMAS = {"%": "perc-sign", "1/10th": "oneslashonezeroth"}
 
 
@@ -43,6 +46,7 @@ class StandoffLine(NamedTuple):
     roleset: str  # `director.01` in NomBank too
     pointers: tuple[Pointer, ...]  # `rel`, `Support` and `LINK-…` included
     inflection: str = ""  # PropBank 1.0's form, tense, aspect, person and voice
+    release: str = ""  # if the line names one
 
 
 def read_standoff(file: InputFile, on_error: OnError = stop) -> Iterator[StandoffLine]:
@@ -77,8 +81,21 @@ def _parse(number: int, text: str, columns: list[str]) -> StandoffLine:
     pointers = tuple(map(_pointer, columns[first:]))
     if not pointers:
         raise ValueError("no pointers, such as 8:0-rel")
+    release = fourth.partition(_RELEASE_MARK)[2] if "@" in fourth else ""
     # Calling the class itself takes a fifth of the time spent on a line.
-    fields = (number, text, dialect, document, int(tree), int(token), lemma, roleset, pointers, inflection)
+    fields = (
+        number,
+        text,
+        dialect,
+        document,
+        int(tree),
+        int(token),
+        lemma,
+        roleset,
+        pointers,
+        inflection,
+        release,
+    )
     return tuple.__new__(StandoffLine, fields)
 
 
@@ -96,7 +113,7 @@ def frame_file_id(roleset: str) -> str:
     return _NOMBANK_LEMMAS.get(lemma, lemma) + dot + sense
 
 
-def rewrite_line(record: StandoffLine, roleset: str, roles: Mapping[str, str]) -> str:
+def rewrite_line(record: StandoffLine, roleset: str, roles: Mapping[str, str], release: str = "") -> str:
     """The line with another roleset, and its roles renamed all at once (`{"ARG1": "ARG0"}`).
 
     Everything else stays, spacing and the labels' suffixes included.
@@ -107,8 +124,22 @@ def rewrite_line(record: StandoffLine, roleset: str, roles: Mapping[str, str]) -
         columns[3], _, columns[4] = roleset.rpartition(".")
     else:
         columns[_SENSE_COLUMN[record.dialect]] = roleset
+        if release:
+            columns[3] = _marked(columns[3], release)
     for column, (nodes, label) in enumerate(record.pointers, _FIRST_POINTER_COLUMN[record.dialect]):
         if roles.get(label.role, label.role) != label.role:
             columns[column] = f"{nodes}-{label._replace(role=roles[label.role])}"
     pieces[1::2] = columns
     return "".join(pieces)
+
+
+def with_release(record: StandoffLine, release: str) -> str:
+    """A line of PropBank's that changes in nothing else."""
+    *_, annotator, rest = record.text.split(None, 4)
+    end = len(record.text[: -len(rest)].rstrip())
+    start = end - len(annotator)
+    return record.text[:start] + _marked(annotator, release) + record.text[end:]
+
+
+def _marked(annotator: str, release: str) -> str:
+    return annotator.partition(_RELEASE_MARK)[0] + _RELEASE_MARK + release

@@ -8,6 +8,7 @@ CODES: dict[str, Severity] = {
     # Any file.
     "malformed": "fault",
     "nothing-to-check": "note",
+    "unread": "note",
     # Annotations.
     "roleset-unknown": "fault",
     "argument-undefined": "fault",
@@ -15,6 +16,7 @@ CODES: dict[str, Severity] = {
     "roleset-outside-amr": "fault",
     "light-verb": "note",
     "sense-unassigned": "note",
+    "other-release": "note",
     # Frame files.
     "roleset-duplicate": "fault",
     "role-duplicate": "fault",

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lexgraph.annotations.amr import holds_graphs, read_amr
 from lexgraph.annotations.conllu import read_conllu
-from lexgraph.annotations.files import InputFile, files_in, format_of, is_container
+from lexgraph.annotations.files import InputFile, files_in, format_of, is_container, why_unread
 from lexgraph.annotations.labels import Label
 from lexgraph.annotations.standoff import read_standoff
 from lexgraph.checker import rolesets
@@ -26,10 +26,14 @@ def check(graph: Graph, *paths: str | os.PathLike[str]) -> list[Problem]:
 
 
 class Checker:
-    """Gives problems file by file, and counts the `files` and `predicates` that it has seen."""
+    """Gives problems file by file, and counts the `files` and `predicates` that it has seen.
+
+    `passed_over` names the other files of its folders, which show no annotation.
+    """
 
     def __init__(self, graph: Graph) -> None:
         self.files = self.predicates = 0
+        self.passed_over: list[str] = []
         self._inventory = Inventory(graph)
         self._judge = cache(partial(rolesets.judge, self._inventory))
         self._judge_concept = cache(partial(rolesets.judge_concept, self._inventory))
@@ -38,7 +42,13 @@ class Checker:
 
     def check(self, paths: Iterable[str | os.PathLike[str]]) -> Iterator[Problem]:
         jobs = [job for path in paths for job in self._jobs(Path(path))]
-        for file, check_file in dict(jobs).items():
+        # Links may lead to one file by several names.
+        for file, check_file in {
+            (file.path.resolve(), file.member): (file, how) for file, how in jobs
+        }.values():
+            if check_file is None:
+                yield from self._unread(file)
+                continue
             self._problems, before = [], self.predicates
             try:
                 check_file(file)
@@ -49,15 +59,21 @@ class Checker:
                 self._problems.append(Problem(file.name, 1, "nothing-to-check", "the file names no roleset"))
             yield from sorted(self._problems, key=lambda problem: problem.line)
 
-    def _jobs(self, path: Path) -> list[tuple[InputFile, Callable[[InputFile], None]]]:
+    def _jobs(self, path: Path) -> list[tuple[InputFile, Callable[[InputFile], None] | None]]:
         by_format = {"standoff": self._standoff, "conllu": self._conllu, "frames": self._frames}
-        jobs: list[tuple[InputFile, Callable[[InputFile], None]]] = []
-        for file in files_in(path):
-            if check_file := by_format.get(format_of(file)) or (self._graphs if holds_graphs(file) else None):
-                jobs.append((file, check_file))
-        if not jobs:
+        jobs: list[tuple[InputFile, Callable[[InputFile], None] | None]] = [
+            (file, by_format.get(format_of(file)) or (self._graphs if holds_graphs(file) else None))
+            for file in files_in(path, self.passed_over)
+        ]
+        if not any(check_file for _, check_file in jobs):
             raise InputError(str(path), 0, f"{'holds no' if is_container(path) else 'is not'} {_FORMATS}")
         return jobs
+
+    def _unread(self, file: InputFile) -> Iterator[Problem]:
+        if cause := why_unread(file):
+            yield Problem(file.name, 1, "unread", f"not checked: {cause}")
+        else:
+            self.passed_over.append(file.name)
 
     def _standoff(self, file: InputFile) -> None:
         for record in read_standoff(file, self._malformed):
@@ -65,6 +81,8 @@ class Checker:
             verdict = self._judge("nb" if record.dialect == "nombank" else "pb", record.roleset)
             if verdict.code:
                 self._report(file, record.line, record.roleset, verdict)
+            elif record.release:
+                self._note_release(file, record.line, record.roleset, record.release)
             for _, label in record.pointers:
                 if label.role not in verdict.sound_labels:
                     self._report(file, record.line, record.roleset, verdict.on(record.roleset, label))
@@ -76,20 +94,29 @@ class Checker:
                 verdict = self._judge("fi" if sentence.layout == "finnish" else "pb", roleset)
                 if verdict.code:
                     self._report(file, sentence.line_of(predicate), roleset, verdict)
+                elif sentence.layout != "finnish" and (release := sentence.release_of(predicate)):
+                    self._note_release(file, sentence.line_of(predicate), roleset, release)
                 for word, label in arguments:
                     if label.role not in verdict.sound_labels:
                         self._report(file, sentence.line_of(word), roleset, verdict.on(roleset, label))
 
     def _graphs(self, file: InputFile) -> None:
-        for (concept, line, _), arguments, is_umr in read_amr(file, self._malformed):
+        for (concept, line, _), arguments, is_umr, _, _, release in read_amr(file, self._malformed):
             verdict = self._judge_concept(concept, bool(arguments), is_umr)
             self.predicates += bool(verdict.entry or verdict.code)
             self._report(file, line, concept, verdict)
+            if release and verdict.entry and not verdict.code:
+                self._note_release(file, line, concept, release)
             for argument in arguments:
                 if argument.text.upper() not in verdict.sound_labels:
                     self._report(
                         file, argument.line, concept, verdict.on(concept, Label(argument.text.upper()))
                     )
+
+    def _note_release(self, file: InputFile, line: int, roleset: str, release: str) -> None:
+        if release != (built := self._inventory.versions.get("propbank")):
+            message = f"{roleset} follows PropBank {release}, and may mean something else in {built}"
+            self._problems.append(Problem(file.name, line, "other-release", message, roleset))
 
     def _report(self, file: InputFile, line: int, roleset: str, verdict: rolesets.Verdict) -> None:
         if verdict.code:

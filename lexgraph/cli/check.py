@@ -2,7 +2,7 @@ from collections import Counter
 
 import click
 
-from lexgraph.cli.options import answering, note, open_graph
+from lexgraph.cli.options import answering, note, note_files, open_graph
 from lexgraph.cli.output import answer, say
 
 _HEADER = ("file", "line", "code", "severity", "message", "roleset", "suggestions")
@@ -40,6 +40,7 @@ def check(ctx: click.Context, paths: tuple[str, ...], ignore: tuple[str, ...], o
         spell = list if output_format == "json" else " ".join
         rows = ((*p[:3], p.severity, p.message, p.roleset, spell(p.suggestions)) for p in kept)
         answer(output_format, _HEADER, rows)
+    note_files("Passed over", checker.passed_over)
     counts = {
         "file": checker.files,
         "predicate": checker.predicates,

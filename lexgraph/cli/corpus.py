@@ -6,7 +6,15 @@ import click
 
 from lexgraph import places
 from lexgraph.cli import corpus_tables as tables
-from lexgraph.cli.options import force_option, format_option, note, open_graph, place, place_options
+from lexgraph.cli.options import (
+    force_option,
+    format_option,
+    note,
+    note_files,
+    open_graph,
+    place,
+    place_options,
+)
 from lexgraph.cli.output import answer
 
 if TYPE_CHECKING:
@@ -64,9 +72,7 @@ def add(name: str, paths: tuple[str, ...], output_format: str, **options: Any) -
         note(
             f"Bad records left out: {added.totals.bad_records:,}. `lexgraph corpus errors {name}` lists them."
         )
-    if unknown := added.unknown_files:
-        more = f" and {len(unknown) - 5:,} more" if len(unknown) > 5 else ""
-        note(f"Passed over, as they hold no annotation: {', '.join(unknown[:5])}{more}.")
+    note_files("Passed over, as hidden or in no format that is read", added.unknown_files)
     if added.without_trees:
         note(
             f"Stand-off lines without words, since no --trees holds their document: {added.without_trees:,}."

@@ -66,15 +66,15 @@ def label(ctx: click.Context, model: Path, file: str, keep_predicates: bool, out
 def _written(
     labelled: Iterable[tuple[Sentence, list[Proposition]]], conventions: Conventions, output_format: str
 ) -> Iterator[str]:
-    from lexgraph.annotations.conllu import RELEASE_COMMENT
     from lexgraph.annotations.conllu_writer import write_sentence
+    from lexgraph.annotations.releases import is_release_comment, release_comment
     from lexgraph.label.readings import Reader, as_dict
     from lexgraph.ontology.propositions import TextWriter
 
     if output_format == "conllu":
-        header = [f"# {RELEASE_COMMENT} = {conventions.release}"] if conventions.release else []
+        header = [release_comment(conventions.release)] if conventions.release else []
         for sentence, propositions in labelled:
-            comments = [*(line for line in sentence.comments if RELEASE_COMMENT not in line[:20]), *header]
+            comments = [*(line for line in sentence.comments if not is_release_comment(line)), *header]
             yield write_sentence(sentence._replace(comments=comments), propositions, conventions.layout)
             header = []
         return

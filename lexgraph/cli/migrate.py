@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from lexgraph.cli.options import answering, note, open_graph
+from lexgraph.cli.options import answering, note, note_files, open_graph
 from lexgraph.cli.output import answer, say
 
 if TYPE_CHECKING:
     from lexgraph.migration import Converter, Migration
 
-_FILE_SUFFIXES = (".prop", ".txt", ".conllu", ".amr", ".umr", ".gz", ".zip")
+_FILE_SUFFIXES = (".prop", ".txt", ".conllu", ".conllup", ".amr", ".umr", ".gz", ".zip")
 
 
 @click.command()
@@ -27,7 +27,7 @@ _FILE_SUFFIXES = (".prop", ".txt", ".conllu", ".amr", ".umr", ".gz", ".zip")
 def migrate(subject: str, release: str, output: str | None, force: bool, output_format: str) -> None:
     """Convert an id or an annotation file from an earlier PropBank.
 
-    A predicate that only a person can convert is left as it was, and listed. Without --output, the
+    A predicate that only a person can convert is left as it was, marked and listed. Without --output, the
     converted file goes to standard output and the list to standard error.
     """
     from lexgraph.migration import Converter, migrate_file
@@ -41,6 +41,7 @@ def migrate(subject: str, release: str, output: str | None, force: bool, output_
         _show_cases(migration, output_format)
     # Where the list is on standard error, a program that reads it must find nothing else there.
     if output or output_format == "table":
+        note_files("Copied as they are", migration.copied)
         converted = f"{migration.converted:,} converted to PropBank {converter.target}"
         note(f"{converted} ({migration.changed:,} changed), {len(migration.cases):,} left for a person")
 

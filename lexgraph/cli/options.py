@@ -1,6 +1,6 @@
 """Options that many commands share. Those that name a place work before or after the command's name."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import click
@@ -104,6 +104,12 @@ def note(message: str) -> None:
 def note_if_cut(listing: Listing[Any], what: str) -> None:
     if listing.is_cut:
         note(f"These are {listing.extent} {what}: --limit gives more.")
+
+
+def note_files(what: str, names: Sequence[str], shown: int = 10) -> None:
+    if names:
+        more = f" and {len(names) - shown:,} more" if len(names) > shown else ""
+        note(f"{what}: {', '.join(names[:shown])}{more}.")
 
 
 def current_id(graph: lexgraph.Graph, id: str) -> str:

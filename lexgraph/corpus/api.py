@@ -74,7 +74,7 @@ class Corpora:
             else [Path(trees)]
         )
         sources, treebanks, passed_over = find_sources(map(Path, paths), tree_paths)
-        options = Options(release_number(release), language.strip().lower(), treebanks)
+        options = Options(release_number(release, sources), language.strip().lower(), treebanks)
         with runner(jobs, scheduler) as run:
             added = add_corpus(folder, sources, options, replace, run, progress)
         return added._replace(unknown_files=tuple(passed_over))

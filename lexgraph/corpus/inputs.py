@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lexgraph.annotations.files import BLOCK_BYTES, Format, InputFile, files_in, format_of, is_container
+from lexgraph.annotations.releases import RELEASES, is_before, release_name
 from lexgraph.annotations.trees import TREE_SUFFIXES
 from lexgraph.errors import InputError, LexgraphError
 
 FORMATS = ("standoff", "conllu", "framenet", "rollenwechsel")
+_FRAMENET_RELEASES = ("1.5", "1.6", "1.7")
 _KNOWN = "stand-off lines, CoNLL-U, FrameNet annotation or Rollenwechsel-English XML"
 
 
@@ -45,7 +47,7 @@ def find_sources(paths: Iterable[Path], trees: Iterable[Path] = ()) -> Found:
     passed_over: list[str] = []
     tree_paths = [path.absolute() for path in trees]
     for path in paths:
-        files = files_in(path.absolute())
+        files = files_in(path.absolute(), passed_over)
         found = [Source(file, format_of(file), file.size()) for file in files if not _is_trees(file)]
         passed_over += [source.file.name for source in found if source.format not in FORMATS]
         found = [source for source in found if source.format in FORMATS]
@@ -59,11 +61,22 @@ def find_sources(paths: Iterable[Path], trees: Iterable[Path] = ()) -> Found:
     return Found(sources, _treebanks(tree_paths) if tree_paths else None, passed_over)
 
 
-def release_number(typed: str) -> str:
-    release = typed.strip().lower().removeprefix("v")
-    if release and not release.replace(".", "").isdecimal():
-        raise LexgraphError(f"{typed!r} is not a release: give its number, such as 1.0, 2.1.5, 3.1 or 3.4")
-    return "1.0" if release == "1" else release
+def release_number(typed: str, sources: Iterable[Source] = ()) -> str:
+    release, is_framenet = release_name(typed), {source.format for source in sources} == {"framenet"}
+    lexicon, known = ("FrameNet", _FRAMENET_RELEASES) if is_framenet else ("PropBank", RELEASES)
+    if release and release not in known:
+        raise LexgraphError(f"{typed!r} is not a release of {lexicon}: give one of {', '.join(known)}")
+    return release
+
+
+def stated_release(file: InputFile, line: int, stated: str, options: Options) -> str:
+    """Refuses a release that never was, and a `--release` that would have labels converted again."""
+    if stated not in RELEASES and stated[:1].isdecimal() and stated < RELEASES[-1]:
+        raise InputError(file.name, line, f"PropBank has no release {stated}; it has {', '.join(RELEASES)}")
+    if is_before(options.release, stated) and options.release != RELEASES[-1]:
+        cause = f"says that it follows PropBank {stated}, not {options.release}; leave out --release"
+        raise InputError(file.name, line, cause)
+    return stated
 
 
 def _treebanks(paths: list[Path]) -> Treebanks:

@@ -103,7 +103,9 @@ def predicate_words(sentence: Sentence) -> list[int]:
         return [word for word, row in rows if SENSE in row[MISC]]
     if sentence.layout == "up":
         return [word for word, row in rows if row[8] == "Y" or row[ROLESET_COLUMN["up"]] not in BLANK]
-    at = ROLESET_COLUMN["up-english"]
+    at = sentence.columns.place("PRED") if sentence.columns else ROLESET_COLUMN["up-english"]
+    if at is None:
+        return []
     return [word for word, row in rows if "".join(row[at : at + 1]).strip() not in BLANK]
 
 

@@ -28,6 +28,7 @@ Annotated = list[tuple[Words, list[Proposition]]]
 
 def train(sentences: Sequence[Sentence], lexicon: Predicates, borrow: bool = True, seed: int = 0) -> Model:
     layout: Layout = next(sentence.layout for sentence in sentences if sentence.propositions)
+    layout = "up-english" if layout == "plus" else layout
     prefix = "fi" if layout == "finnish" else "pb"
     senses = senses_of(lexicon, prefix, borrow)
     if not senses:

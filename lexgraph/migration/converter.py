@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from lexgraph.annotations.amr import roleset_spellings
+from lexgraph.annotations.releases import release_name
 from lexgraph.errors import GraphError, LexgraphError, UnknownIdError
 from lexgraph.graph import Graph
 from lexgraph.graph.inventory import Inventory
@@ -30,8 +31,7 @@ class Converter:
     def __init__(self, graph: Graph, release: str) -> None:
         self._inventory = Inventory(graph)
         self._inventory.require("pb")
-        name = release.strip().lower().removeprefix("v")
-        self.release = "1.0" if name == "1" else name
+        self.release = release_name(release)
         self.target = self._inventory.versions["propbank"]
         earlier = RELEASES[: RELEASES.index(self.target)] if self.target in RELEASES else RELEASES
         if self.release not in earlier:

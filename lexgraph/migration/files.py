@@ -3,14 +3,16 @@
 import gzip
 import shutil
 import tempfile
+import zipfile
 from contextlib import nullcontext
+from copy import copy
 from os import PathLike
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, BinaryIO
 
-from lexgraph.annotations.files import InputFile, files_in, is_container, patched
+from lexgraph.annotations.files import InputFile, is_container, is_hidden, patched, walk, zip_members
 from lexgraph.errors import InputError, LexgraphError
-from lexgraph.files import replacing
+from lexgraph.files import move_to_free_name, output, scratch
 from lexgraph.migration.converter import Converter
 from lexgraph.migration.rewriter import Edits, Migration, Rewriter
 
@@ -28,21 +30,30 @@ def migrate_file(
     `replace` allows a target file that exists, but never the source.
     """
     path, rewriter = Path(source), Rewriter(converter)
-    jobs = [(file, rewriter.edits(file)) for file in files_in(path)]
-    if all(edits is None for _, edits in jobs):
-        raise InputError(str(path), 0, f"{'holds no' if is_container(path) else 'is not'} {_FORMATS}")
+    if not path.exists():
+        raise InputError(str(path), 0, "no such file or folder")
     if isinstance(target, str | PathLike):
-        _refuse_to_overwrite(path, Path(target), replace)
-        if is_container(path):
-            _write_folder(path, Path(target), jobs)
-        else:
-            with replacing(Path(target)) as stream:
-                _write(stream, *jobs[0], Path(target))
-    elif is_container(path):
-        raise LexgraphError(f"{path} holds several files; name a new folder to write them to, with --output")
+        target = Path(target)
+        _refuse_to_overwrite(path, target, replace)
+    if is_container(path):
+        if not isinstance(target, Path):
+            raise LexgraphError(
+                f"{path} holds several files; name a new folder to write them to, with --output"
+            )
+        with scratch(target.absolute()) as unfinished:
+            unfinished.mkdir()
+            (_write_folder if path.is_dir() else _unpack)(rewriter, path, unfinished)
+            if not rewriter.files_read:
+                raise InputError(str(path), 0, f"holds no {_FORMATS}")
+            move_to_free_name(unfinished, target)
+    elif (edits := rewriter.edits(file := InputFile(path))) is None:
+        raise InputError(str(path), 0, f"is not {_FORMATS}")
+    elif isinstance(target, Path):
+        with output(target, force=replace) as stream:
+            _write_converted(stream, file, edits, target.suffix.lower() == ".gz")
     else:
         with tempfile.TemporaryFile() as whole:
-            _write(whole, *jobs[0], Path())
+            _write_converted(whole, file, edits, False)
             whole.seek(0)
             shutil.copyfileobj(whole, target)
     return rewriter.result()
@@ -59,24 +70,87 @@ def _refuse_to_overwrite(source: Path, target: Path, replace: bool) -> None:
         raise LexgraphError(f"cannot write {target}: there is no folder {target.parent}")
 
 
-def _write_folder(source: Path, target: Path, jobs: list[tuple[InputFile, Edits | None]]) -> None:
-    with tempfile.TemporaryDirectory(prefix=".migrate-", dir=target.parent) as scratch:
-        unfinished = Path(scratch, target.name)
-        for file, edits in jobs:
-            name = file.path.relative_to(source) / file.member
-            if name.is_absolute() or ".." in name.parts:
-                raise InputError(file.name, 0, "its name leads outside the archive")
-            (unfinished / name).parent.mkdir(parents=True, exist_ok=True)
-            with (unfinished / name).open("xb") as stream:
-                _write(stream, file, edits, name)
-        unfinished.rename(target)
-
-
-def _write(stream: BinaryIO, file: InputFile, edits: Edits | None, name: Path) -> None:
-    is_packed = name.suffix.lower() == ".gz"
-    with gzip.GzipFile(name.name, "wb", 6, stream, mtime=0) if is_packed else nullcontext(stream) as out:
-        if edits is None:
-            with file.open() as original:
-                shutil.copyfileobj(original, out)
+def _write_folder(rewriter: Rewriter, source: Path, target: Path) -> None:
+    """A link to annotations becomes a converted copy, or it would lead back to the old labels."""
+    for path, kind in list(walk(source)):
+        new = target / path.relative_to(source)
+        if kind == "folder":
+            new.mkdir()
+        elif kind == "not a regular file":
+            rewriter.unread(str(path), f"{kind}, and so not copied")
+        elif kind != "file":
+            _copy_unopened(rewriter, path, new, kind)
+        elif is_container(path):
+            _write_zip(rewriter, path, new)
+        elif (edits := _edits(rewriter, InputFile(path))) is None:
+            shutil.copy2(path, new)
         else:
-            out.writelines(patched(file, edits))
+            with new.open("xb") as stream:
+                _write(stream, InputFile(path), edits)
+            shutil.copymode(path, new)
+
+
+def _copy_unopened(rewriter: Rewriter, path: Path, new: Path, kind: str) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.copytree(path, new, symlinks=True)
+    else:
+        shutil.copy2(path, new, follow_symlinks=path.is_file())
+    if path.is_file():
+        rewriter.pass_over(InputFile(path), is_hidden=True)
+    else:
+        rewriter.pass_over_unopened(f"{path} ({kind})")
+
+
+def _write_zip(rewriter: Rewriter, source: Path, target: Path) -> None:
+    """A zip in a folder stays a zip."""
+    try:
+        members = zip_members(source)
+    except InputError as error:
+        rewriter.unread(error.file, error.cause)
+        members = []
+    files = [InputFile(source, member.filename) for member in members]
+    jobs = [
+        None if member.is_dir() else _edits(rewriter, file)
+        for member, file in zip(members, files, strict=True)
+    ]
+    if all(edits is None for edits in jobs):
+        shutil.copy2(source, target)
+        return
+    with zipfile.ZipFile(target, "x") as archive:
+        for member, file, edits in zip(members, files, jobs, strict=True):
+            # Writing changes the entry, which the source's reader still needs.
+            with archive.open(copy(member), "w") as stream:
+                _write(stream, file, edits)
+
+
+def _unpack(rewriter: Rewriter, source: Path, target: Path) -> None:
+    for member in zip_members(source):
+        file, name = InputFile(source, member.filename), Path(member.filename)
+        if name.anchor or ".." in name.parts:
+            raise InputError(file.name, 0, "its name leads outside the archive")
+        (target / (name if member.is_dir() else name.parent)).mkdir(parents=True, exist_ok=True)
+        if not member.is_dir():
+            with (target / name).open("xb") as stream:
+                _write(stream, file, _edits(rewriter, file))
+
+
+def _edits(rewriter: Rewriter, file: InputFile) -> Edits | None:
+    """None for a file that is to be copied, which is then named."""
+    hidden = is_hidden(file.member)
+    edits = None if hidden else rewriter.edits(file)
+    if edits is None:
+        rewriter.pass_over(file, hidden)
+    return edits
+
+
+def _write(stream: IO[bytes], file: InputFile, edits: Edits | None) -> None:
+    if edits is None:
+        with file.open_stored() as original:
+            shutil.copyfileobj(original, stream)
+    else:
+        _write_converted(stream, file, edits, file.is_gzipped())
+
+
+def _write_converted(stream: IO[bytes], file: InputFile, edits: Edits, gzipped: bool) -> None:
+    with gzip.GzipFile("", "wb", 6, stream, mtime=0) if gzipped else nullcontext(stream) as out:
+        out.writelines(patched(file, edits))

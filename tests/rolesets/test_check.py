@@ -211,7 +211,7 @@ def test_every_word_of_a_graph_is_found_where_it_is_written(tmp_path_factory, ro
     assert [concept.name.text for concept in found] == names
     assert sum(len(concept.arguments) for concept in found) == len(numbered)
     lines = text.split("\n")
-    for name, arguments, _ in found:
+    for name, arguments, *_ in found:
         assert lines[name.line - 1][name.column - 2 :].startswith(f"/ {name.text}")
         assert all(lines[word.line - 1][word.column - 1 :].startswith(f":{word.text}") for word in arguments)
 

@@ -23,6 +23,9 @@ OLD = (
 NEW = OLD.replace(
     "payment.01 -----  0:1-ARG1\t1:0-rel 2:1-ARG2-of", "pay.01 -----  0:1-ARG2\t1:0-rel 2:1-ARG1-of"
 ).replace("look.05 ----- 0:1-ARG0", "look_up.05 ----- 0:1-ARG0")
+NEW = NEW.replace("gold", "gold@propbank-sample").replace(
+    "2 1 gold@propbank-sample", "2 1 gold@propbank-2.1.5"
+)
 
 
 @pytest.fixture(scope="module")
@@ -68,7 +71,8 @@ def test_nothing_but_ids_and_numbers_changes_and_the_rest_is_listed(converter, o
 def test_conllu_and_amr(converter, tmp_path, name, template, before, after):
     (tmp_path / name).write_text(template.format(*before))
     assert migrate_file(converter, tmp_path / name, output := io.BytesIO()).cases == []
-    assert output.getvalue().decode().splitlines() == template.format(*after).splitlines()
+    comment, *rows = template.format(*after).splitlines()
+    assert output.getvalue().decode().splitlines() == [comment, "# propbank_release = sample", *rows]
 
 
 def test_a_folder_is_copied_with_its_annotations_converted(converter, tmp_path):

@@ -131,5 +131,6 @@ def test_whatever_is_still_wrong_after_a_migration_is_on_its_list(real_graph, sh
     )
     assert migration.changed > 0
     assert migration.converted + len(migration.cases) == 40_482
-    unknown = {p.line for p in check(real_graph, tmp_path / "x.conllu") if p.code == "roleset-unknown"}
-    assert unknown <= {case.line for case in migration.cases}
+    problems = check(real_graph, tmp_path / "x.conllu")
+    found = Counter(p.roleset for p in problems if p.code not in ("argument-undefined", "label-unknown"))
+    assert found == Counter(case.roleset for case in migration.cases)

@@ -1,6 +1,5 @@
 """CoNLL-U: an argument is a word, and its span is that word's subtree without the predicate's."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -9,20 +8,21 @@ from lexgraph.annotations.conllu import (
     FEATS,
     FORM,
     LEMMA,
-    RELEASE_COMMENT,
     UPOS,
     XPOS,
     Proposition,
     Sentence,
     extra_edges,
     read_conllu,
+    with_language,
 )
 from lexgraph.annotations.files import InputFile, OnError
 from lexgraph.annotations.tags import WORD_CLASS, universal_letter
 from lexgraph.corpus.convert.phrases import POS_OF_CLASS
-from lexgraph.corpus.inputs import Options
+from lexgraph.corpus.inputs import Options, stated_release
 from lexgraph.corpus.records import Argument, Instance
 from lexgraph.corpus.spans import write_span
+from lexgraph.errors import InputError
 
 _FUNCTIONS = {
     **dict.fromkeys(("nsubj", "nsubjpass", "csubj", "csubjpass"), "subject"),
@@ -32,22 +32,22 @@ _FUNCTIONS = {
     **dict.fromkeys(("ccomp", "xcomp", "advcl", "acl"), "clause"),
 }
 _PASSIVE = frozenset(("nsubj:pass", "nsubjpass", "csubj:pass", "csubjpass", "aux:pass", "auxpass"))
-# Treebanks name their files `de-up-dev.conllu` or `es_ancora-ud-test.conllu`.
-_LANGUAGE_IN_NAME = re.compile(r"(?:^|[/\\])([a-z]{2,3})(?:_\w+)?-u[dp]-[^/\\]*$")
-_LANGUAGE_OF_LAYOUT = {"finnish": "fi", "up-english": "en"}
 
 
 def instances(file: InputFile, options: Options, on_error: OnError) -> Iterator[Instance]:
-    name, document, stated = file.name, "", ""
-    named = match[1] if (match := _LANGUAGE_IN_NAME.search(name)) else ""
-    for number, sentence in enumerate(read_conllu(file, on_error), 1):
+    name, document = file.name, ""
+    language, sentences = with_language(file, read_conllu(file, on_error))
+    language = options.language or language
+    for number, sentence in enumerate(sentences, 1):
         if any("doc" in comment[:8] for comment in sentence.comments):
             document = sentence.comment("newdoc id", "doc-name") or document
-        stated = sentence.comment(RELEASE_COMMENT) or stated
         if not sentence.propositions:
             continue
-        prefix, release = ("fi:", "unversioned") if sentence.layout == "finnish" else ("pb:", stated or "3.1")
-        language = options.language or named or _LANGUAGE_OF_LAYOUT.get(sentence.layout, "und")
+        if sentence.columns and "FORM" not in sentence.columns.names:
+            raise InputError(name, sentence.line, "has labels but no words; merge it with its treebank first")
+        prefix, usual = ("fi:", "unversioned") if sentence.layout == "finnish" else ("pb:", "3.1")
+        if sentence.release and prefix == "pb:":
+            usual = stated_release(file, sentence.line, sentence.release, options)
         parse = _Parse(sentence, language)
         text = " ".join([row[FORM].replace(" ", "\N{NO-BREAK SPACE}") for row in sentence.words])
         for proposition in sentence.propositions:
@@ -55,7 +55,8 @@ def instances(file: InputFile, options: Options, on_error: OnError) -> Iterator[
             row = sentence.words[predicate - 1]
             pos = POS_OF_CLASS.get(_word_class(row[UPOS]), "other")
             place = (name, sentence.line_of(predicate), document, number, text, predicate, "")
-            sense = (prefix + proposition.roleset, options.release or release, language, _lemma(row), pos)
+            release = sentence.unconverted_release(predicate) or options.release or usual
+            sense = (prefix + proposition.roleset, release, language, _lemma(row), pos)
             voice = parse.voice(predicate) if pos == "v" else ""
             yield tuple.__new__(Instance, (*place, *sense, voice, "", parse.arguments(proposition)))
 

@@ -8,7 +8,7 @@ from lexgraph.annotations.standoff import Pointer, StandoffLine, frame_file_id, 
 from lexgraph.annotations.tags import WORD_CLASS
 from lexgraph.annotations.trees import Node, Tree, read_trees
 from lexgraph.corpus.convert.phrases import POS_OF_CLASS, phrase_argument, voice_of
-from lexgraph.corpus.inputs import Options, tree_file
+from lexgraph.corpus.inputs import Options, stated_release, tree_file
 from lexgraph.corpus.records import Argument, Instance
 from lexgraph.errors import InputError
 from lexgraph.keys import headword_of
@@ -25,14 +25,15 @@ def instances(file: InputFile, options: Options, on_error: OnError) -> Iterator[
         # NomBank is in the order of its nouns, and each file of trees should be parsed once.
         records = sorted(records, key=lambda record: record.document)
     for record in records:
-        line, _, dialect, document, tree, token, _, roleset, pointers, inflection = record
-        release, pos = _DIALECTS[dialect]
+        line, _, dialect, document, tree, token, _, roleset, pointers, inflection, stated = record
+        usual, pos = _DIALECTS[dialect]
+        release = stated_release(file, line, stated, options) if stated else options.release or usual
         key, lemma = _key_and_lemma(roleset, dialect)
         voice = _VOICES.get(inflection[4:], "")
         arguments = tuple(
             [_unresolved(p) or _chain(p, token, voice) for p in pointers if _is_argument(p[1][0])]
         )
-        fields = (name, line, document, tree, "", token + 1, str(token), key, options.release or release)
+        fields = (name, line, document, tree, "", token + 1, str(token), key, release)
         instance = tuple.__new__(Instance, (*fields, language, lemma, pos, voice, "", arguments))
         if options.trees and (treebank := tree_file(options.trees, document)):
             trees = _trees(treebank, options)
