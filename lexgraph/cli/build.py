@@ -47,9 +47,8 @@ def build(
     counts = graph.finding_counts()
     if skipped := sum(count for (_, code), count in counts.items() if code == "file-skipped"):
         note(f"Skipped {skipped} bad files or rows: `lexgraph findings --code file-skipped` lists them.")
-    for unread, things in (("file-unread", "files or folders"), ("element-unread", "XML elements")):
-        if passed := sum(count for (_, code), count in counts.items() if code == unread):
-            note(f"Passed over {passed} {things}: `lexgraph findings --code {unread}` lists them.")
+    if unread := sum(count for (_, code), count in counts.items() if code == "file-unread"):
+        note(f"Passed over {unread} files or folders: `lexgraph findings --code file-unread` lists them.")
     for name in ("reviews", "drafts"):
         if stale := sum(count for (of, _), count in counts.items() if of == name):
             note(f"{stale} of your {name} need attention: `lexgraph findings --source {name}` says why.")

@@ -10,8 +10,8 @@ _READERS = {"nombank": "propbank", "propbank-history": "history"}
 
 
 def read(archive: Archive) -> Lexicon:
-    """Everything in one source, with the repairs made and the files skipped among its findings."""
+    """Everything in one source, with the repairs made and the files not read among its findings."""
     reader = import_module(f"{__name__}.{_READERS.get(archive.source, archive.source)}")
     lexicon: Lexicon = reader.read(archive)
-    lexicon.findings += archive.findings
+    lexicon.findings += archive.findings + archive.unread()
     return lexicon

@@ -18,7 +18,10 @@ TAGS = {
 # It starts at a literal, so that the nine rows in ten that are not verbs are passed over at C's speed.
 VERB_ROW = re.compile(r"-v\t(?<=\n(\d{8})-v\t)(?:\w+:)?lemma\t([^\t\n]*)")
 ANY_ROW = re.compile(r"\n\d{8}-[a-z]\t")
-BAD_VERB_ROW = re.compile(r"-v(?<=\n\d{8}-v)(?!\t[^\t\n]+\t)")
+# A verb's row with no known type or no word, or whose synset is not eight digits at the start of the line.
+BAD_VERB_ROW = re.compile(
+    r"-v(?:(?<=\n\d{8}-v)(?!\t(?:\w+:)?(?:lemma(?::\w+)?|def|exe)\t)|(?<=\d-v)(?<!\n\d{8}-v)\t)"
+)
 # A GAP says that the language has no word for the synset.
 NOT_WORDS = ("", "GAP!", "PSEUDOGAP!")
 
@@ -50,8 +53,9 @@ def read(archive: Archive) -> Lexicon:
 
 def _bad_row(text: str) -> int:
     """The line of a verb's row that would be passed over, or 2 if no row is in the format, or else 0."""
-    if bad := BAD_VERB_ROW.search(text):
-        return text.count("\n", 0, bad.start()) + 1
+    for bad in BAD_VERB_ROW.finditer(text):
+        if not text.startswith("#", text.rfind("\n", 0, bad.start()) + 1):
+            return text.count("\n", 0, bad.start()) + 1
     return 0 if ANY_ROW.search(text) else 2
 
 

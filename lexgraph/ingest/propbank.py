@@ -14,6 +14,13 @@ from lexgraph.sources.archive import Archive
 
 FRAME_FILES = ("frames/*.xml", "*.xml")
 AMR_FILE = "AMR-UMR-*.xml"
+# The readers of a roleset's other parts report for themselves.
+_READ = {
+    "frameset": ("predicate", "note"),
+    "predicate": ("roleset", "note"),
+    "role": ("rolelinks", "rolelink", "vnrole", "note"),
+    "rolelinks": ("rolelink", "vnrole", "note"),
+}
 
 # A predicate's lemma, its notes and its rolesets, whose keys are not yet unique.
 _Group = tuple[str, tuple[str, ...], list[Entry]]
@@ -25,22 +32,27 @@ def read(archive: Archive) -> Lexicon:
     if set(archive.names(AMR_FILE)) - set(archive.names(*FRAME_FILES)):
         documents.append(xml.documents(archive, AMR_FILE))
     groups: list[_Group] = []
+    unread: list[Finding] = []
     release = "1.0"
     for files in documents:
         for name, root in files:
             release = max(release, _release(name, root))
             try:
                 groups += _read_predicates(archive.source, name, root)
+                unread += xml.unread(archive.source, name, root, _READ)
             except InputError as error:
                 archive.reject(Location(error.file, error.line), error.cause)
     lexicon = _gather(archive.source, groups)
+    lexicon.findings += unread
     lexicon.versions[archive.source] = archive.version or ("" if archive.source == "drafts" else release)
     return lexicon
 
 
 def read_frame_file(source: str, name: str, root: xml.Element) -> Lexicon:
     """One parsed frame file, as `read` would read it for that source. Raises InputError if it is not one."""
-    return _gather(source, _read_predicates(source, name, root))
+    lexicon = _gather(source, _read_predicates(source, name, root))
+    lexicon.findings += xml.unread(source, name, root, _READ)
+    return lexicon
 
 
 def _read_predicates(source: str, name: str, root: xml.Element) -> list[_Group]:

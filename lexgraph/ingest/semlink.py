@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from lexgraph.ingest.xml import documents
+from lexgraph.ingest.xml import documents, unread
 from lexgraph.model import Lexicon, Location, Reference, Statement
 from lexgraph.sources.archive import Archive
 
@@ -47,6 +47,8 @@ def _member_links(archive: Archive) -> Iterator[Statement]:
 def _role_links(archive: Archive) -> Iterator[Statement]:
     root_tag = "verbnetRoles-framenetFEs_RoleMappingData"
     for name, root in documents(archive, "VN-FNRoleMapping.txt", root=root_tag):
+        read = {root_tag: ("vncls",), "vncls": ("roles", "role"), "roles": ("role",)}
+        archive.findings += unread(archive.source, name, root, read)
         for pair in root.iter("vncls"):
             # The pair's own element names no roles, and so links the class to the frame.
             for element in pair.iter("vncls", "role"):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from lexgraph.ingest.verbnet_frames import children, frame_defects, restriction, syntactic_frame
-from lexgraph.ingest.xml import Element, documents
+from lexgraph.ingest.xml import Element, documents, unread
 from lexgraph.keys import role_key, unused
 from lexgraph.model import (
     Finding,
@@ -23,6 +23,24 @@ from lexgraph.sources.archive import Archive
 # A checkout holds other editions of the same classes beside the release.
 PATTERNS = ("verbnet3.4/*.xml", "verbnet3.3/*.xml", "*.xml")
 MISPLACED = "THEMROLE | SUBCLASS | THEMROLES/*/SELRESTR | FRAMES/*/SYNTAX/*/SYNRESTR | FRAMES/*/*/PRED/PRED"
+_IN_CLASS = {"MEMBERS", "MEMBER", "THEMROLES", "THEMROLE", "FRAMES", "FRAME", "SUBCLASSES", "VNSUBCLASS"}
+_READ = {
+    "VNCLASS": _IN_CLASS | {"SUBCLASS"},  # which MISPLACED reports
+    "VNSUBCLASS": _IN_CLASS | {"SUBCLASS"},
+    "SUBCLASSES": {"VNSUBCLASS"},
+    "MEMBERS": {"MEMBER"},
+    "MEMBER": set(),
+    "THEMROLES": {"THEMROLE"},
+    "THEMROLE": {"SELRESTRS", "SELRESTR"},
+    "SELRESTRS": {"SELRESTRS", "SELRESTR"},
+    "SYNRESTRS": {"SYNRESTRS", "SYNRESTR"},
+    "FRAMES": {"FRAME"},
+    "FRAME": {"DESCRIPTION", "EXAMPLES", "EXAMPLE", "SYNTAX", "SEMANTICS", "PRED"},
+    "EXAMPLES": {"EXAMPLE"},
+    "SEMANTICS": {"PRED"},
+    "PRED": {"ARGS", "ARG", "PRED"},
+    "ARGS": {"ARG"},
+}
 SENSE_KEY = re.compile(r"[^%]+%\d:\d\d:\d\d::")
 
 
@@ -56,6 +74,7 @@ class _Classes:
     def add_file(self, name: str, root: Element) -> None:
         self.name = name
         self._add(root, None)
+        self.lexicon.findings += unread(self.archive.source, name, root, _READ)
 
     def _add(self, element: Element, parent: VerbClass | None) -> None:
         class_id = element.get("ID", "").strip()

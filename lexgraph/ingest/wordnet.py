@@ -24,6 +24,8 @@ POINTERS = {
     "$": "verb-group",
     "+": "derivation",
 }
+# The lines of the licence at the head of a file are indented and numbered.
+LICENCE_OR_BLANK = re.compile(r"\s+(\d{1,3}(\s|$)|$)")
 RELEASE = re.compile(rb"WordNet (\d+\.\d+)")
 
 
@@ -50,8 +52,7 @@ def _version(archive: Archive) -> str:
 def _records(archive: Archive, pattern: str, parse: Callable[[str], Record]) -> Iterator[Record]:
     for name, text in archive.texts(pattern):
         for number, line in enumerate(text.split("\n"), 1):
-            # The licence at the head of a file is indented.
-            if line and not line[0].isspace():
+            if line and (not line[0].isspace() or not LICENCE_OR_BLANK.match(line)):
                 try:
                     yield parse(line)
                 except (ValueError, LookupError):

@@ -1,12 +1,12 @@
 """XML parsing that loads no DTD, fetches nothing and never guesses past an error."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Mapping
 
 from lxml import etree
 
 from lexgraph.errors import InputError
-from lexgraph.model import Location
+from lexgraph.model import Finding, Location
 from lexgraph.sources.archive import Archive, File
 
 Element = etree._Element
@@ -35,6 +35,16 @@ def documents(archive: Archive, *patterns: str, root: str = "") -> Iterator[tupl
             archive.reject(Location(error.file, error.line), error.cause)
         else:
             yield file.name, element
+
+
+def unread(source: str, file: str, root: Element, read: Mapping[str, Container[str]]) -> Iterator[Finding]:
+    """A finding for each element that its reader passes over. `read` has the children it takes, by parent."""
+    for parent in root.iter(*read):
+        known = read[str(parent.tag)]
+        for child in parent:
+            if child.tag not in known:
+                message = f"<{child.tag!s}> does not belong in <{parent.tag!s}>, and is passed over"
+                yield Finding("element-misplaced", source, Location(file, child.sourceline or 0), "", message)
 
 
 def text_of(element: Element | None) -> str:

@@ -1,7 +1,10 @@
 """A source's files, read alike from a folder or a zip. Nothing is ever unpacked to disk."""
 
+import glob
 import hashlib
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,17 +43,19 @@ class Archive:
         self._skip_bad_files = skip_bad_files
         self._digest = hashlib.sha256()
         self._tree = open_tree(path)
+        self._opened: set[str] = set()
+        self._searches: set[tuple[str, str]] = set()  # a folder, as a pattern, and the names sought in it
 
     def names(self, *patterns: str) -> list[str]:
         """The files that end as the first pattern does that matches any: `frames/*.xml`, then `*.xml`.
 
         Only those nearest the top count, so that a backup in a subfolder is not read as well.
         """
-        return self._find(patterns)[1]
+        return self._find(patterns)[2]
 
     def files(self, *patterns: str) -> Iterator[File]:
         """Those files, repaired, in the order of their names. It is an error if there is none."""
-        depth, names = self._find(patterns)
+        matched, depth, names = self._find(patterns)
         if not names:
             cause = f"holds no {patterns[0]}, so it is not a copy of {self.source}"
             raise InputError(str(self.path), 0, cause)
@@ -62,7 +67,32 @@ class Archive:
             raise InputError(
                 str(self.path), 0, f"its files are over the limit of {MAX_SOURCE_BYTES >> 20} MB"
             )
+        top = glob.escape(f"{copies[0]}/") if depth else ""
+        if "*" in matched:
+            folder, slash, name = matched.rpartition("/")
+            self._searches |= {(top + folder + slash + "*/" * n, name) for n in range(MAX_FOLDER_DEPTH + 1)}
+            if name in patterns:  # which a copy may hold at its top
+                self._searches.add((top, name))
         return map(self.read, names)
+
+    def unread(self) -> list[Finding]:
+        """What looks like the files that were read and lies near them, but was not read itself."""
+        names = {
+            entry
+            for folder, sought in self._searches
+            for entry in self._tree.entries(folder + "*")
+            if entry not in self._opened
+            and fnmatchcase(entry.rpartition("/")[2].lower(), sought.lower() + "*")
+        }
+        read_folders = {name.rpartition("/")[0] for name in self._opened} | {""}
+        folders = Counter(name.rpartition("/")[0] for name in names)
+        cause = "not read: it is no plain file, or is not named or placed as the source's files are"
+        messages = {name: cause for name in names if name.rpartition("/")[0] in read_folders}
+        for folder in folders.keys() - read_folders:
+            messages[f"{folder}/"] = f"not read, with {folders[folder]:,} files in it like the source's own"
+        return [
+            Finding("file-unread", self.source, Location(n, 0), "", messages[n]) for n in sorted(messages)
+        ]
 
     def texts(self, *patterns: str) -> Iterator[tuple[str, str]]:
         """The name and text of each of those files."""
@@ -85,6 +115,7 @@ class Archive:
 
     def peek(self, name: str) -> bytes:
         """A file as it is, left out of the digest."""
+        self._opened.add(name)
         try:
             if self._tree.size(name) > MAX_FILE_BYTES:
                 raise InputError(f"{self.path}/{name}", 0, f"over the limit of {MAX_FILE_BYTES >> 20} MB")
@@ -103,12 +134,12 @@ class Archive:
         """SHA-256 of the files read so far: the same for a folder and for any zip of it."""
         return self._digest.hexdigest()
 
-    def _find(self, patterns: Iterable[str]) -> tuple[int, list[str]]:
+    def _find(self, patterns: Iterable[str]) -> tuple[str, int, list[str]]:
         for pattern in patterns:
             for depth in range(MAX_FOLDER_DEPTH + 1):
                 if names := self._tree.glob("*/" * depth + pattern):
-                    return depth, names
-        return 0, []
+                    return pattern, depth, names
+        return "", 0, []
 
     def _repaired(self, name: str, data: bytes, repair: Repair) -> bytes:
         # XML reads CRLF as LF, and a repair may span lines.

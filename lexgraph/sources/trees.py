@@ -1,4 +1,4 @@
-"""A folder and a zip behind the same three calls. Hidden files are no part of either."""
+"""A folder and a zip behind the same four calls. Hidden files are no part of either."""
 
 import glob
 import zipfile
@@ -20,8 +20,12 @@ class Folder:
         self._path = path
 
     def glob(self, pattern: str) -> list[str]:
+        return [name for name in self.entries(pattern) if (self._path / name).is_file()]
+
+    def entries(self, pattern: str) -> list[str]:
+        """Also what is no file, such as a link that leads nowhere."""
         found = glob.glob(pattern, root_dir=self._path)  # noqa: PTH207, as Path.glob enters hidden folders
-        return sorted(Path(name).as_posix() for name in found if (self._path / name).is_file())
+        return sorted(Path(name).as_posix() for name in found)
 
     def size(self, name: str) -> int:
         return (self._path / name).stat().st_size
@@ -65,6 +69,8 @@ class Zip:
         # fnmatch lets `*` match a slash, but then the name has more of them than the pattern.
         depth = pattern.count("/")
         return matching([name for name in self._entries if name.count("/") == depth], pattern)
+
+    entries = glob
 
     def size(self, name: str) -> int:
         return self._entries[name].file_size

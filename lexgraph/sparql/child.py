@@ -1,6 +1,7 @@
 """The process that runs queries. It imports nothing of lexgraph, so that it starts in a few milliseconds.
 
-A request is one line of JSON. A reply is a line with an outcome and a length, then that many bytes.
+It first writes a line with its process id. Then a request is one line of JSON. A reply is a line with an
+outcome and a length, then that many bytes.
 """
 
 import io
@@ -9,6 +10,7 @@ import os
 import sys
 import threading
 import time
+from queue import SimpleQueue
 from typing import Any
 
 from pyoxigraph import (
@@ -92,10 +94,10 @@ def _open(path: str) -> Store:
     return store
 
 
-def _serve(path: str) -> None:
+def _serve(path: str, requests: "SimpleQueue[bytes]") -> None:
     try:
         store = _open(path)
-        for line in sys.stdin.buffer:
+        while line := requests.get():
             outcome, data = _reply(store, json.loads(line))
             sys.stdout.buffer.writelines([f"{outcome} {len(data)}\n".encode(), data])
             sys.stdout.buffer.flush()
@@ -104,11 +106,24 @@ def _serve(path: str) -> None:
         os._exit(0)
 
 
+def _listen(requests: "SimpleQueue[bytes]") -> None:
+    """Ends the process, even in the middle of a query, once nobody holds the other end of its input."""
+    try:
+        for line in sys.stdin.buffer:
+            requests.put(line)
+    finally:
+        os._exit(0)
+
+
 def main() -> None:
     parent = os.getppid()
+    print(os.getpid(), flush=True)
+    requests: SimpleQueue[bytes] = SimpleQueue()
+    threading.Thread(target=_listen, args=(requests,)).start()
     threading.stack_size(_STACK_BYTES)
-    threading.Thread(target=_serve, args=(sys.argv[1],)).start()
-    # A parent that is killed cannot stop its query, so this process notices for itself.
+    threading.Thread(target=_serve, args=(sys.argv[1], requests)).start()
+    # A parent that is killed cannot stop its query, so this process notices for itself. On Windows only
+    # the end of the input shows it. Elsewhere a fork of the parent may keep that open, but the id changes.
     while os.getppid() == parent:
         time.sleep(0.25)
     os._exit(0)

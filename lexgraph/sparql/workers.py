@@ -37,6 +37,8 @@ class _Worker:
         self.stop = weakref.finalize(self, _end, self.process)
         self.stopped_by = ""
         self.peak_mb = 0.0
+        # As the child gives it: in a venv on Windows, `process` is only the launcher that started it.
+        self._pid = 0
         self._job: _Job | None = None
         self._judging = threading.Lock()
         # One thread for good: to start one for each query would take longer than most queries do.
@@ -49,6 +51,7 @@ class _Worker:
             with suppress(OSError, ValueError):
                 requests.write(request)
                 requests.flush()
+                self._pid = self._pid or int(replies.readline())
                 outcome, length = replies.readline().split()
                 if len(data := replies.read(int(length))) == int(length):
                     return outcome.decode(), data
@@ -65,7 +68,7 @@ class _Worker:
             job = self._job
             if not job or (seconds := time.monotonic() - job.started) < _CHECK_EVERY_SECONDS:
                 return
-            self.peak_mb = max(self.peak_mb, _resident_mb(self.process.pid))
+            self.peak_mb = max(self.peak_mb, _resident_mb(self._pid or self.process.pid))
             passed = {
                 "cancelled": job.cancelled and job.cancelled.is_set(),
                 "memory": self.peak_mb > job.limits.memory_mb,
@@ -74,6 +77,8 @@ class _Worker:
             if limit := next((name for name, is_passed in passed.items() if is_passed), None):
                 self.stopped_by = limit
                 self.process.kill()
+                with suppress(OSError):  # which also ends a child that outlives its launcher
+                    cast(IO[bytes], self.process.stdin).close()
 
 
 def _watch(reference: "weakref.ref[_Worker]") -> None:

@@ -1,0 +1,89 @@
+"""Whatever a reader passes over, it names."""
+
+import shutil
+
+import pytest
+
+from lexgraph import ingest
+from lexgraph.errors import InputError
+from lexgraph.sources.archive import Archive
+from lexgraph.sources.pins import PINS
+
+
+@pytest.fixture
+def copy_of(tmp_path, sample_sources):
+    return lambda source: shutil.copytree(sample_sources[source], tmp_path / source)
+
+
+def found(source, path, code):
+    return [finding for finding in ingest.read(Archive(source, path)).findings if finding.code == code]
+
+
+@pytest.mark.parametrize("source", PINS)
+def test_nothing_is_passed_over_in_the_sample(source, sample_sources):
+    assert found(source, sample_sources[source], "file-unread") == []
+
+
+def test_no_file_is_passed_over_in_the_pinned_releases(real_lexicon):
+    assert [finding for finding in real_lexicon.findings if finding.code == "file-unread"] == []
+
+
+@pytest.mark.parametrize("zipped", [False, True])
+def test_frame_files_that_are_not_read_are_named(copy_of, zipped):
+    path = copy_of("propbank")
+    (path / "frames/new").mkdir()
+    for name in ("frames/new/a.xml", "frames/new/b.xml", "frames/c.XML", "frames/d.xml.txt", "e.xml", "f.md"):
+        (path / name).write_text("<frameset/>")
+    if zipped:
+        path = path.with_name(shutil.make_archive(path, "zip", path.parent, path.name).rpartition("/")[2])
+    files = [finding.location.file for finding in found("propbank", path, "file-unread")]
+    assert files == ["e.xml", "frames/c.XML", "frames/d.xml.txt", "frames/new/"]
+
+
+def test_a_linked_folder_is_read_or_named_and_so_is_a_broken_link(copy_of, tmp_path):
+    path = copy_of("propbank")
+    (path / "frames").rename(tmp_path / "elsewhere")
+    (path / "frames").symlink_to(tmp_path / "elsewhere")
+    (path / "frames/gone.xml").symlink_to(tmp_path / "nothing")
+    (path / "frames/more").symlink_to(copy_of("nombank") / "frames")
+    lexicon = ingest.read(Archive("propbank", path))
+    assert "pb:buy.01" in {roleset.key for roleset in lexicon.rolesets}
+    files = [finding.location.file for finding in lexicon.findings if finding.code == "file-unread"]
+    assert files == ["frames/gone.xml", "frames/more/"]
+
+
+@pytest.mark.parametrize(
+    ("source", "pattern", "parent", "stray"),
+    [
+        ("propbank", "buy.xml", "frameset", "Predicate"),
+        ("propbank", "buy.xml", "predicate", "rolset"),
+        ("propbank", "buy.xml", "rolelinks", "link"),
+        ("verbnet", "get-*.xml", "MEMBERS", "member"),
+        ("verbnet", "get-*.xml", "FRAMES", "MEMBER"),
+        ("semlink", "VN-FN*", "roles", "rol"),
+    ],
+)
+def test_an_element_that_is_not_read_is_named(copy_of, source, pattern, parent, stray):
+    file = next((path := copy_of(source)).rglob(pattern))
+    before, end, after = file.read_text("utf-8").partition(f"</{parent}>")
+    file.write_text(f"{before}<{stray}/>{end}{after}", "utf-8")
+    [finding] = [f for f in found(source, path, "element-misplaced") if f"<{stray}>" in f.message]
+    assert finding.location == (file.relative_to(path).as_posix(), before.count("\n") + 1)
+
+
+@pytest.mark.parametrize(
+    "row", ["2207206-v\tfin:lemma\tostaa", " 02207206-v\tfin:lemma\tostaa", "02207206-v\tfin:Lemma\tostaa"]
+)
+def test_a_wordnets_verb_row_that_is_not_read_is_named(copy_of, row):
+    file = (path := copy_of("omw")) / "fin/wn-data-fin.tab"
+    lines = [*file.read_text("utf-8").splitlines(), f"# {row}", row]
+    file.write_text("\n".join(lines), "utf-8")
+    with pytest.raises(InputError, match=rf"fin\.tab:{len(lines)}: a row should be"):
+        ingest.read(Archive("omw", path))
+
+
+def test_an_indented_synset_is_not_taken_for_the_licence(copy_of):
+    file = next((path := copy_of("wordnet")).rglob("data.verb"))
+    whole = ingest.read(Archive("wordnet", path)).synsets
+    file.write_text(file.read_text("utf-8").replace("\n0", "\n  0"), "utf-8")
+    assert ingest.read(Archive("wordnet", path)).synsets == whole != []
