@@ -14,9 +14,13 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, Literal, NamedTuple, NoReturn, cast
 
-from isal import igzip, isal_zlib
-
 from lexgraph.errors import InputError
+
+try:
+    from isal import igzip, isal_zlib
+except ImportError:  # it has no wheel for Windows on ARM
+    import gzip as igzip  # type: ignore[no-redef]
+    import zlib as isal_zlib  # type: ignore[no-redef]
 
 BLOCK_BYTES = 2**18
 MAX_LINE_CHARACTERS = 2**20
