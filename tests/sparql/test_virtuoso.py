@@ -9,6 +9,7 @@ import lexgraph
 from benchmarks.virtuoso import PASSWORD, ROW_CAP, USER, virtuoso
 from lexgraph.errors import GraphError, QueryError, UnknownIdError
 from lexgraph.export.selection import distinct_chunks
+from lexgraph.ontology.terms import quoted
 from lexgraph.sparql.catalogue import catalogue
 from lexgraph.sparql.publishing import publish
 from lexgraph.sparql.remote import REGISTER
@@ -163,3 +164,11 @@ def test_the_commands(url, cli, sample_graph_folder, monkeypatch):
     refused = cli("publish", url, graph=sample_graph_folder)
     assert (refused.returncode, "LEXGRAPH_PUBLISH_PASSWORD" in refused.stderr) == (1, True)
     assert "not-this-one" not in refused.stderr
+
+
+def test_a_backslash_before_u_arrives_as_it_is(url):
+    store, text = WritableStore(url, f"{url}-auth"), r"Latin \u0101"
+    store.add("urn:latin", [f"<urn:s> <urn:p> {quoted(text)} .\n".encode()])
+    found = store.select("SELECT ?text { GRAPH <urn:latin> { ?s ?p ?text } }")
+    store.drop("urn:latin")
+    assert found == [{"text": text}]
