@@ -1,6 +1,8 @@
-"""What corpora say of a roleset, as plain records. Every list has the commonest first."""
+"""What corpora say of a roleset, as plain records. Every list has the commonest first, and its total."""
 
 from typing import Any, NamedTuple
+
+from lexgraph.listing import Listing
 
 
 class Count(NamedTuple):
@@ -17,10 +19,10 @@ class Filler(NamedTuple):
 class RoleUsage(NamedTuple):
     role: str
     count: int  # type: ignore[assignment]
-    functions: list[Count]
-    prepositions: list[Count]
-    cases: list[Count]
-    fillers: list[Filler]  # pronouns come last
+    functions: Listing[Count]
+    prepositions: Listing[Count]
+    cases: Listing[Count]
+    fillers: Listing[Filler]
 
 
 class Alternation(NamedTuple):
@@ -34,9 +36,9 @@ class Profile(NamedTuple):
     instances: int
     guessed: int  # of the instances, those whose corpus gives no sense
     corpora: list[Count]
-    senses: list[Count]  # of a roleset's word, or the members of a class or metaframe; none are guessed
-    patterns: list[Count]
-    alternations: list[Alternation]
+    senses: Listing[Count]  # of a roleset's word, or the members of a class or metaframe; none are guessed
+    patterns: Listing[Count]
+    alternations: Listing[Alternation]
     roles: list[RoleUsage]
 
 
@@ -63,9 +65,10 @@ class Summary(NamedTuple):
 
 
 def plain(value: object) -> Any:
-    """Records as dictionaries and lists, fit for JSON."""
+    """Records as dictionaries and lists, fit for JSON. Beside `fillers` stands `fillers_total`, and so on."""
     if hasattr(value, "_asdict"):
         value = value._asdict()
     if isinstance(value, dict):
-        return {name: plain(item) for name, item in value.items()}
+        totals = {f"{name}_total": item.total for name, item in value.items() if isinstance(item, Listing)}
+        return {name: plain(item) for name, item in value.items()} | totals
     return [plain(item) for item in value] if isinstance(value, list | tuple) else value

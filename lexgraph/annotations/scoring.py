@@ -22,16 +22,17 @@ class Score(NamedTuple):
     kappa: float | None  # Cohen's, over the items that either side labels; None where it is undefined
 
     @property
-    def precision(self) -> float:
-        return self.correct / self.predicted if self.predicted else 0.0
+    def precision(self) -> float | None:
+        """Like the others, None where there is nothing to score."""
+        return self.correct / self.predicted if self.predicted else None
 
     @property
-    def recall(self) -> float:
-        return self.correct / self.gold if self.gold else 0.0
+    def recall(self) -> float | None:
+        return self.correct / self.gold if self.gold else None
 
     @property
-    def f1(self) -> float:
-        return 2 * self.correct / (self.gold + self.predicted) if self.correct else 0.0
+    def f1(self) -> float | None:
+        return 2 * self.correct / (self.gold + self.predicted) if self.gold or self.predicted else None
 
 
 class Disagreement(NamedTuple):

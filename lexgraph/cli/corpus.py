@@ -1,5 +1,4 @@
 import sys
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -9,13 +8,16 @@ from lexgraph.cli import corpus_tables as tables
 from lexgraph.cli.options import (
     force_option,
     format_option,
+    limit_option,
     note,
     note_files,
+    note_if_cut,
     open_graph,
     place,
     place_options,
 )
 from lexgraph.cli.output import answer
+from lexgraph.errors import GraphError
 
 if TYPE_CHECKING:
     from lexgraph.corpus.api import Corpora
@@ -24,10 +26,6 @@ corpus_option = click.option(
     "--corpus", "names", metavar="NAME", multiple=True, help="Ask only this corpus. May be repeated."
 )
 _places = place_options("graph", "workspace")
-
-
-def _limit_option(default: int) -> Callable[[Any], Any]:
-    return click.option("--limit", type=int, default=default, show_default=True, help="How many to list.")
 
 
 def _corpora(with_graph: bool = True) -> "Corpora":
@@ -120,14 +118,17 @@ def errors(name: str, unresolved: bool, output_format: str) -> None:
 @corpus.command()
 @click.argument("id")
 @corpus_option
-@_limit_option(10)
+@click.option("--no-pronouns", is_flag=True, help="Leave pronouns out of the fillers.")
+@limit_option(10, "How many to show of each list")
 @format_option
 @_places
-def profile(id: str, names: tuple[str, ...], limit: int, output_format: str) -> None:
+def profile(
+    id: str, names: tuple[str, ...], no_pronouns: bool, limit: int | None, output_format: str
+) -> None:
     """Show how a roleset, frame, class or metaframe is used: senses, patterns, prepositions and fillers."""
     corpora = _corpora()
     corpora.required(names)
-    tables.print_profile(corpora.profile(id, names, limit), output_format)
+    tables.print_profile(corpora.profile(id, names, limit, pronouns=not no_pronouns), output_format)
 
 
 @corpus.command()
@@ -147,24 +148,38 @@ def senses(word: str, names: tuple[str, ...], output_format: str) -> None:
 
 @corpus.command()
 @click.argument("id")
-@click.option("--role", default="", metavar="ROLE", help="Only instances that have this role.")
 @click.option(
-    "--filler", default="", metavar="WORD", help="Only instances with an argument headed by this word."
+    "--role",
+    default="",
+    metavar="ROLE",
+    help="Only instances that have this role: ARG2, 2, R-ARG0, recipient.",
+)
+@click.option(
+    "--filler",
+    default="",
+    metavar="WORD",
+    help="Only instances with an argument headed by this form or lemma.",
 )
 @corpus_option
-@_limit_option(20)
+@limit_option(50)
 @format_option
 @_places
 def concordance(
-    id: str, role: str, filler: str, names: tuple[str, ...], limit: int, output_format: str
+    id: str, role: str, filler: str, names: tuple[str, ...], limit: int | None, output_format: str
 ) -> None:
     """List the instances of a roleset, frame, class or metaframe in their sentences."""
     corpora = _corpora()
     corpora.required(names)
-    found = corpora.concordance(id, names, role, filler, limit)
+    lines = corpora.lines(id, names, role, filler)
+    if lines.role.casefold() != role.strip().casefold():
+        note(tables.one_line(f"Taking {role.strip()} as {lines.role}."))
+    found = lines.first(limit or 1)
     if role and not found and (roles := corpora.profile(id, names).roles):
         note(tables.one_line(f"Its instances have these roles: {', '.join(usage.role for usage in roles)}."))
-    tables.print_concordance(found, output_format)
+    # Without a limit, the lines are printed as they are read.
+    tables.print_concordance(found if limit or not found else lines, output_format)
+    if limit:
+        note_if_cut(found, "instances")
 
 
 @corpus.command()
@@ -202,9 +217,17 @@ def stats(
 @_places
 def compare(first: str, second: str, disagreements: bool, output_format: str) -> None:
     """Score annotation B against A. Each is a corpus's name or a path."""
-    comparison = _corpora(with_graph=False).compare(first, second)
-    if comparison.unshared_sentences:
-        note(f"Sentences with predicates in only one of the two: {comparison.unshared_sentences:,}.")
+    try:
+        comparison = _corpora(with_graph=False).compare(first, second)
+    except GraphError:
+        # Only labels of different releases need the graph.
+        comparison = _corpora().compare(first, second)
+    note(f"Scored on the {comparison.shared_sentences:,} annotated sentences that both have.")
+    for side, count in ((first, comparison.only_first), (second, comparison.only_second)):
+        if count:
+            note(f"Left out: {count:,} that only {side} has.")
+    if comparison.migrated_to:
+        note(f"Their releases differ, so both were read as PropBank {comparison.migrated_to}.")
     tables.print_comparison(comparison, disagreements, output_format)
 
 

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from lexgraph.cli.output import answer, say, table
+from lexgraph.cli.options import note
+from lexgraph.cli.output import answer, print_json, say, table
+from lexgraph.listing import Listing, cut
 from lexgraph.usage import Attestation, Count, Profile, RoleUsage, plain
 
 if TYPE_CHECKING:
@@ -21,9 +23,15 @@ def one_line(text: str) -> str:
 
 
 def print_profile(profile: Profile, output_format: str) -> None:
-    if output_format != "table":
+    if output_format == "table":
+        _print_profile(profile)
+    else:
         answer(output_format, ("kind", "role", "value", "count"), _profile_rows(profile), plain(profile))
-        return
+    if any(_cut_lists(profile)):
+        note("Some lists are cut: --limit gives more.")
+
+
+def _print_profile(profile: Profile) -> None:
     say(
         f"{profile.id}: {profile.instances:,} instances"
         + (f" ({_listed(profile.corpora)})" if profile.corpora else "")
@@ -33,27 +41,35 @@ def print_profile(profile: Profile, output_format: str) -> None:
     for title, counts in (("Senses", profile.senses), ("Patterns", profile.patterns)):
         if most := max((count for _, count in counts), default=0):
             bars = [(value, f"{count:,}", "█" * round(_BAR_WIDTH * count / most)) for value, count in counts]
-            say(f"\n{title}\n{table((), bars, '  ')}")
+            say(f"\n{title}{_extent(counts)}\n{table((), bars, '  ')}")
     if profile.alternations:
         rows = [
             (kind, f"{first.value} ({first.count:,})", f"{second.value} ({second.count:,})")
             for kind, first, second in profile.alternations
         ]
-        say(f"\nAlternations\n{table((), rows, '  ')}")
+        say(f"\nAlternations{_extent(profile.alternations)}\n{table((), rows, '  ')}")
+    if any("PRED" in pattern.split() for pattern, _ in profile.patterns):
+        say(
+            "\nPRED may be a verb or a noun, and counts for no alternation. With --trees, `corpus add` tells."
+        )
     for role in profile.roles:
         say(f"\n{role.role}: {role.count:,}")
-        if ways := [(kind, _listed(counts)) for kind, counts in _ways(role) if counts]:
+        if ways := [(kind, _listed(counts) + _extent(counts)) for kind, counts in _ways(role) if counts]:
             say(table((), ways, "  "))
 
 
-def _ways(role: RoleUsage) -> list[tuple[str, list[Count]]]:
+def _extent(listing: Listing[Any]) -> str:
+    return f" ({listing.extent})" if listing.is_cut else ""
+
+
+def _ways(role: RoleUsage) -> list[tuple[str, Listing[Count]]]:
     is_mixed = len({filler.language for filler in role.fillers}) > 1
     fillers = [Count(f"{word} ({language})" if is_mixed else word, n) for word, language, n in role.fillers]
     return [
         ("function", role.functions),
         ("preposition", role.prepositions),
         ("case", role.cases),
-        ("filler", fillers),
+        ("filler", Listing(fillers, role.fillers.total)),
     ]
 
 
@@ -71,19 +87,34 @@ def _profile_rows(profile: Profile) -> Iterator[tuple[str, str, str, int]]:
     for role in profile.roles:
         yield "role", role.role, "", role.count
         yield from ((kind, role.role, *count) for kind, counts in _ways(role) for count in counts)
+    yield from (("total", *found) for found in _cut_lists(profile))
+
+
+def _cut_lists(profile: Profile) -> Iterator[tuple[str, str, int]]:
+    """The role, the kind and the total of each."""
+    lists: list[tuple[str, str, Listing[Any]]] = [
+        ("", "sense", profile.senses),
+        ("", "pattern", profile.patterns),
+        ("", "alternation", profile.alternations),
+        *((role.role, kind, counts) for role in profile.roles for kind, counts in _ways(role)),
+    ]
+    return ((role, kind, listing.total) for role, kind, listing in lists if listing.is_cut)
 
 
 def _listed(counts: Iterable[Count]) -> str:
     return ", ".join(f"{value} {count:,}" for value, count in counts)
 
 
-def print_concordance(attestations: list[Attestation], output_format: str) -> None:
-    if output_format != "table":
-        rows = [(*found[:-1], _arguments(found)) for found in attestations]
-        answer(output_format, Attestation._fields, rows, plain(attestations))
+def print_concordance(attestations: Iterable[Attestation], output_format: str) -> None:
+    if output_format == "json":
+        print_json(plain(list(attestations)))
+        return
+    if output_format == "csv":
+        answer("csv", Attestation._fields, ((*found[:-1], _arguments(found)) for found in attestations))
         return
     for found in attestations:
-        left, right = found.left[-_CONTEXT_WIDTH:], found.right[:_CONTEXT_WIDTH]
+        left = found.left if len(found.left) <= _CONTEXT_WIDTH else "…" + found.left[1 - _CONTEXT_WIDTH :]
+        right = found.right if len(found.right) <= _CONTEXT_WIDTH else found.right[: _CONTEXT_WIDTH - 1] + "…"
         place = f"{found.roleset}  {found.corpus}"
         if not (left or right):
             place += f" {found.document} {found.sentence}"
@@ -154,10 +185,11 @@ def print_comparison(comparison: "Comparison", only_disagreements: bool, output_
     }
     rows = [(name, *score.values()) for name, score in scores.items()]
     if output_format == "table":
-        rows = [(row[0], *(100 * share for share in row[1:4]), *row[4:]) for row in rows]
+        rows = [(row[0], *(share and 100 * share for share in row[1:4]), *row[4:]) for row in rows]
     answer(output_format, ("measure", *header), rows, plain(comparison) | {"scores": scores})
     if output_format == "table" and differences:
-        more = "; --disagreements lists them all" if len(differences) > _DISAGREEMENTS_SHOWN else ""
-        say(f"\nDisagreements: {len(differences):,}{more}")
-        shown = [(Path(file).name, *rest) for file, *rest in differences[:_DISAGREEMENTS_SHOWN]]
+        first = cut(differences, _DISAGREEMENTS_SHOWN)
+        more = f"{first.extent}; --disagreements lists them all" if first.is_cut else first.total
+        say(f"\nDisagreements: {more}")
+        shown = [(Path(file).name, *rest) for file, *rest in first]
         say(table(columns, shown))

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lexgraph import places
-from lexgraph.annotations.labels import parse_label
 from lexgraph.corpus.catalogue import Catalogue
 from lexgraph.corpus.resolving import Resolver
 from lexgraph.corpus.workspace import Corpus, corpora_in, corpus_named, remove_corpus
 from lexgraph.errors import GraphError, LexgraphError, UnknownIdError
 from lexgraph.keys import id_of, shown_id
+from lexgraph.listing import Listing, check_limit
 from lexgraph.places import PathLike
 from lexgraph.spelling import clean
 from lexgraph.usage import Attestation, Count, Profile
@@ -22,11 +22,11 @@ from lexgraph.usage import Attestation, Count, Profile
 if TYPE_CHECKING:
     from lexgraph.corpus.adding import Added
     from lexgraph.corpus.comparing import Comparison
+    from lexgraph.corpus.concordance import Concordance
     from lexgraph.corpus.fit import Fit, FitModel
     from lexgraph.corpus.stats import Statistics
     from lexgraph.graph import Graph
 
-MAX_LIMIT = 100_000
 Names = Iterable[str] | str
 
 
@@ -83,12 +83,13 @@ class Corpora:
         """Returns what stays in its folder, since lexgraph did not write it."""
         return remove_corpus(self.workspace, name)
 
-    def profile(self, id: str, names: Names = (), limit: int = 10) -> Profile:
-        """Of a roleset, frame, class or metaframe. Each list is cut to `limit`."""
+    def profile(self, id: str, names: Names = (), limit: int | None = 10, pronouns: bool = True) -> Profile:
+        """Of a roleset, frame, class or metaframe. Each list is cut to `limit`, and knows its `total`."""
         from lexgraph.corpus.profiles import profile
 
+        check_limit(limit)
         corpora = self._chosen(names)
-        return profile(corpora, self._resolver, self._key(id, corpora), _checked(limit))
+        return profile(corpora, self._resolver, self._key(id, corpora), limit, pronouns)
 
     def senses(self, word: str, names: Names = ()) -> list[Count]:
         """How often each of a word's rolesets is used."""
@@ -100,16 +101,19 @@ class Corpora:
         return sense_counts(self._chosen(names), self._resolver, set(keys))
 
     def concordance(
-        self, id: str, names: Names = (), role: str = "", filler: str = "", limit: int = 20
-    ) -> list[Attestation]:
+        self, id: str, names: Names = (), role: str = "", filler: str = "", limit: int | None = 50
+    ) -> Listing[Attestation]:
         """With `role` or `filler`, only the instances that have such an argument."""
-        from lexgraph.corpus.concordance import concordance
+        return self.lines(id, names, role, filler).first(limit)
+
+    def lines(self, id: str, names: Names = (), role: str = "", filler: str = "") -> Concordance:
+        """A whole concordance, which is read as it is iterated. Its `role` is what `role` was taken for."""
+        from lexgraph.corpus.concordance import Concordance
 
         corpora = self._chosen(names)
-        key = self._key(id, corpora)
-        label = parse_label(role.strip())
-        role = label.prefix + label.role if label.is_argument else role.strip()
-        return concordance(corpora, self._resolver, key, role, clean(filler).lower(), _checked(limit))
+        return Concordance(
+            corpora, self._resolver, self._key(id, corpora), clean(role), clean(filler).lower()
+        )
 
     def stats(self, names: Names = (), against: Names = (), at_least: Sequence[int] = ()) -> list[Statistics]:
         """Each corpus's predicates are looked for in `against`, by default in all the other corpora."""
@@ -132,7 +136,7 @@ class Corpora:
         """Each is a corpus's name or a path. The first is taken as gold."""
         from lexgraph.corpus.comparing import compare
 
-        return compare(self.workspace, first, second)
+        return compare(self.workspace, first, second, self._resolver)
 
     def tensor(
         self,
@@ -199,9 +203,3 @@ class Corpora:
             if key in used:
                 return key
         raise unknown
-
-
-def _checked(limit: int) -> int:
-    if not 1 <= limit <= MAX_LIMIT:
-        raise LexgraphError(f"the limit must be from 1 to {MAX_LIMIT:,}")
-    return int(limit)

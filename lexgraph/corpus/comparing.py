@@ -2,27 +2,31 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from lexgraph.annotations.conllu import Proposition
+from lexgraph.annotations.conllu import FORM, Proposition, read_conllu
 from lexgraph.annotations.files import stop
 from lexgraph.annotations.labels import Label, split_prefix
 from lexgraph.annotations.scoring import Agreement, Score
 from lexgraph.corpus.convert import tables
 from lexgraph.corpus.inputs import Options, find_sources
+from lexgraph.corpus.resolving import Labelling, Resolver
 from lexgraph.corpus.workspace import corpora_in, corpus_named, damaged
-from lexgraph.errors import LexgraphError
+from lexgraph.errors import GraphError, LexgraphError
 from lexgraph.keys import id_of
 from lexgraph.places import PathLike
 
 # Both annotations are held in memory.
 MAX_PREDICATES = 2_000_000
 _COLUMNS = (
-    *("file", "line", "document", "sentence", "text", "position", "token", "roleset", "lemma"),
+    *("file", "line", "document", "sentence", "text", "position", "token"),
+    *Labelling._fields,
     *("role", "suffix", "pointer", "span", "head", "rule"),
 )
 
@@ -38,35 +42,47 @@ class Difference(NamedTuple):
 
 
 class Comparison(NamedTuple):
-    """The first annotation is taken as gold."""
+    """The first annotation is taken as gold. Only the sentences that both have are scored."""
 
     scores: dict[str, Score]
     disagreements: list[Difference]
-    shared_sentences: int
-    unshared_sentences: int  # with predicates on one side only
+    shared_sentences: int  # with a predicate on either side
+    unshared_sentences: int
+    only_first: int
+    only_second: int
+    migrated_to: str  # the release that both were brought to, if theirs differ
 
 
 class _Sentence(NamedTuple):
     text: str
+    file: str
+    number: int
     propositions: list[Proposition]
     origins: dict[int, tuple[str, int, str]]  # by predicate: file, line and lemma
 
 
 # What says which sentence it is, then its file and its number there.
 _Key = tuple[str, str, int]
+_Side = dict[tuple[str, int], _Sentence]
 
 
-def compare(workspace: Path, first: PathLike, second: PathLike) -> Comparison:
+def compare(workspace: Path, first: PathLike, second: PathLike, resolver: Resolver) -> Comparison:
     places: dict[str, int] = {}
-    left, right = _paired(*(_sentences(_tables(workspace, side), places) for side in (first, second)))
-    shared = len(left.keys() & right.keys())
-    if left and right and not shared:
+    batches = [_read(workspace, side) for side in (first, second)]
+    migrator = resolver if _needs_migrating(batches, resolver) else None
+    left, right = _paired(*(_sentences(side, places, migrator) for side in batches))
+    both = left.keys() & right.keys()
+    if len(left) > len(both):
+        both |= _unlabelled(left, right, _without_predicates(workspace, second))
+    if right.keys() - both:
+        both |= _unlabelled(right, left, _without_predicates(workspace, first))
+    if (left or right) and not both:
         raise LexgraphError(
             f"{first} and {second} have no sentence in common, so they annotate different texts"
         )
     agreement, differences = Agreement(), []
-    names, nothing = list(places), _Sentence("", [], {})
-    for key in left | right:
+    names, nothing = list(places), _Sentence("", "", 0, [], {})
+    for key in filter(both.__contains__, left | right):
         gold, predicted = left.get(key, nothing), right.get(key, nothing)
         for found in agreement.add(gold.propositions, predicted.propositions):
             origin = gold.origins.get(found.predicate) or predicted.origins[found.predicate]
@@ -74,13 +90,19 @@ def compare(workspace: Path, first: PathLike, second: PathLike) -> Comparison:
                 _shown(names[found.where], gold.text or predicted.text) if found.kind == "argument" else ""
             )
             differences.append(Difference(*origin, found.kind, place, found.gold, found.predicted))
-    return Comparison(agreement.scores(), differences, shared, len(left) + len(right) - 2 * shared)
+    only = len(left.keys() - both), len(right.keys() - both)
+    release = resolver.catalogue.version("propbank") if migrator else ""
+    return Comparison(agreement.scores(), differences, len(both), sum(only), *only, release)
+
+
+def _is_corpus(workspace: Path, side: PathLike) -> bool:
+    return side in [corpus.name for corpus in corpora_in(workspace)] or (
+        Path(side).name == side and "." not in str(side) and not Path(side).exists()
+    )
 
 
 def _tables(workspace: Path, side: PathLike) -> Iterator[pa.Table | pa.RecordBatch]:
-    if side in [corpus.name for corpus in corpora_in(workspace)] or (
-        Path(side).name == side and "." not in str(side) and not Path(side).exists()
-    ):
+    if _is_corpus(workspace, side):
         for path in corpus_named(workspace, str(side)).instance_paths():
             try:
                 yield from pq.ParquetFile(path).iter_batches(columns=list(_COLUMNS))
@@ -90,17 +112,50 @@ def _tables(workspace: Path, side: PathLike) -> Iterator[pa.Table | pa.RecordBat
         yield from tables(find_sources([Path(side)])[0], Options(), stop)
 
 
-def _sentences(batches: Iterable[pa.Table], places: dict[str, int]) -> dict[_Key, _Sentence]:
-    """`places` numbers the arguments' places, the same for both sides."""
-    sentences: dict[_Key, _Sentence] = {}
-    count = 0
-    for batch in batches:
+def _read(workspace: Path, side: PathLike) -> list[pa.Table]:
+    batches, count = [], 0
+    for batch in _tables(workspace, side):
         if (count := count + len(batch)) > MAX_PREDICATES:
             raise LexgraphError(
                 f"compare holds up to {MAX_PREDICATES:,} predicates a side: compare the parts"
             )
+        batches.append(batch.select(_COLUMNS))
+    return batches
+
+
+def _needs_migrating(sides: list[list[pa.Table]], resolver: Resolver) -> bool:
+    first, second = (
+        {
+            release
+            for batch in batches
+            for release in batch["release"]
+            .filter(pc.starts_with(batch["roleset"], "pb:"))
+            .unique()
+            .to_pylist()
+            if release
+        }
+        for batches in sides
+    )
+    if first == second or not (first and second):
+        return False
+    if not resolver.catalogue.version("propbank"):
+        releases = " and ".join(sorted(first | second))
+        raise GraphError(f"comparing labels of PropBank {releases} needs the graph: run `lexgraph build`")
+    return True
+
+
+def _sentences(
+    batches: Iterable[pa.Table], places: dict[str, int], resolver: Resolver | None
+) -> dict[_Key, _Sentence]:
+    """`places` numbers the arguments' places, the same for both sides."""
+    sentences: dict[_Key, _Sentence] = {}
+    for batch in batches:
         for row in zip(*(batch[name].to_pylist() for name in _COLUMNS), strict=True):
-            file, line, document, number, text, position, token, roleset, lemma, *columns = row
+            file, line, document, number, text, position, token = row[:7]
+            labelling, (roles, *columns) = Labelling._make(row[7:12]), row[12:]
+            roleset = resolver.resolve(labelling).key if resolver else labelling.roleset
+            if resolver:
+                roles = [resolver.role(labelling, role) for role in roles]
             key: _Key = (text, file, number) if text else (f"{document} {number}", "", 0)
             if token:
                 key, position = (
@@ -112,12 +167,45 @@ def _sentences(batches: Iterable[pa.Table], places: dict[str, int]) -> dict[_Key
                     places.setdefault(pointer or (f"#{head}" if rule == "GIVEN" else span), len(places)),
                     _label(role, suffix),
                 )
-                for role, suffix, pointer, span, head, rule in zip(*columns, strict=True)
+                for role, suffix, pointer, span, head, rule in zip(roles, *columns, strict=True)
             )
-            sentence = sentences.setdefault(key, _Sentence(text, [], {}))
+            sentence = sentences.setdefault(key, _Sentence(text, *key[1:], [], {}))
             sentence.propositions.append(Proposition(position, id_of(roleset), arguments))
-            sentence.origins[position] = file, line, lemma
+            sentence.origins[position] = file, line, labelling.lemma
     return sentences
+
+
+def _without_predicates(workspace: Path, side: PathLike) -> set[tuple[int, str]]:
+    """The numbers and words of such sentences in CoNLL-U files. A corpus does not keep them."""
+    sources = [] if _is_corpus(workspace, side) else find_sources([Path(side)])[0]
+    return {
+        (number, "".join("".join(row[FORM] for row in sentence.words).split()))
+        for source in sources
+        if source.format == "conllu"
+        for number, sentence in enumerate(read_conllu(source.file), 1)
+        if not sentence.propositions
+    }
+
+
+def _unlabelled(own: _Side, other: _Side, blanks: set[tuple[int, str]]) -> set[tuple[str, int]]:
+    """The sentences of `own` that the other side has too, but gave no predicate: those are its misses.
+
+    Either its file shows them, or they lie between two shared sentences that are as far apart on both sides.
+    """
+    found, taken = set(), {(sentence.file, sentence.number) for sentence in other.values()}
+    for file, keys in groupby(own, lambda key: own[key].file):
+        offset, between = 0, list[tuple[str, int]]()
+        for key in keys if file else ():
+            sentence = own[key]
+            if counterpart := other.get(key):
+                if counterpart.number - sentence.number == offset:
+                    found |= {k for k in between if (counterpart.file, own[k].number + offset) not in taken}
+                offset, between = counterpart.number - sentence.number, []
+            elif (sentence.number + offset, "".join(sentence.text.split())) in blanks:
+                found.add(key)
+            else:
+                between.append(key)
+    return found
 
 
 def _label(role: str, suffix: str) -> Label:
@@ -126,7 +214,7 @@ def _label(role: str, suffix: str) -> Label:
     return Label(bare, prefix, suffix)
 
 
-def _paired(*sides: dict[_Key, _Sentence]) -> list[dict[tuple[str, int], _Sentence]]:
+def _paired(*sides: dict[_Key, _Sentence]) -> list[_Side]:
     """A sentence that occurs several times is told by its number, if the two sides number theirs alike."""
     numbers: list[dict[str, list[int]]] = [defaultdict(list) for _ in sides]
     for side, found in zip(sides, numbers, strict=True):
@@ -134,7 +222,7 @@ def _paired(*sides: dict[_Key, _Sentence]) -> list[dict[tuple[str, int], _Senten
             found[text].append(number)
     left, right = numbers
     alike = all(own == right[text] for text, own in left.items() if len(own) == len(right.get(text, ())) == 1)
-    keyed: list[dict[tuple[str, int], _Sentence]] = []
+    keyed: list[_Side] = []
     for side in sides:
         seen: Counter[str] = Counter()
         keyed.append({})

@@ -1,70 +1,159 @@
 """Instances in their sentences."""
 
+import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import zip_longest
+from itertools import chain, islice, zip_longest
 from typing import Any
 
+from lexgraph.annotations.labels import parse_label, split_prefix
 from lexgraph.corpus import database
-from lexgraph.corpus.counts import LABELLING
-from lexgraph.corpus.profiles import counts_of, read_rows
+from lexgraph.corpus.catalogue import Catalogue
+from lexgraph.corpus.counts import COUNTS_INSTANCES, LABELLING
+from lexgraph.corpus.fit.roles import general_label, labels_named
+from lexgraph.corpus.profiles import counts_of, instance_counts
 from lexgraph.corpus.resolving import Labelling, Resolver, Selection
 from lexgraph.corpus.spans import read_span
 from lexgraph.corpus.workspace import Corpus
+from lexgraph.errors import UnknownIdError
 from lexgraph.keys import shown_id
+from lexgraph.listing import Listing, check_limit
 from lexgraph.usage import Attestation
 
 _COLUMNS = f"{LABELLING}, file, document, sentence, text, position, role, span, pointer, tokens"
 _HAS_WORDS = "(text != '' OR release = '')"
 _GAP = "…"
+_PREFIXES = re.compile("^([rc]-)+", re.IGNORECASE)
 # A build looks this far into a corpus for its attestations, and prefers sentences of about this length.
 _SEGMENTS_SAMPLED = 32
 _HANDY_CHARACTERS = 70
 
 
-def concordance(
-    corpora: Sequence[Corpus], resolver: Resolver, key: str, role: str, filler: str, limit: int
-) -> list[Attestation]:
-    """Taken from each corpus in turn. Instances without words only fill what room is left."""
-    selection = Selection(resolver, key)
-    conditions = [(corpus, _condition(corpus, selection, resolver, role, filler)) for corpus in corpora]
-    found: list[Attestation] = []
-    for wanted in (_HAS_WORDS, f"NOT {_HAS_WORDS}"):
-        lists = []
-        for corpus, condition in conditions:
-            if condition and len(found) < limit:
-                instances = database.parquet(corpus.instance_paths())
-                query = f"SELECT {_COLUMNS} FROM {instances} WHERE {condition} AND {wanted} LIMIT {limit}"
-                lists.append(
-                    [_attestation(corpus, row, resolver, selection.role) for row in database.rows(query)]
-                )
-        found += [attestation for turn in zip_longest(*lists) for attestation in turn if attestation]
-    return found[:limit]
+class Concordance:
+    """The lines are taken from each corpus in turn. Instances without words come last."""
+
+    def __init__(
+        self, corpora: Sequence[Corpus], resolver: Resolver, key: str, role: str, filler: str
+    ) -> None:
+        self._resolver, self._selection = resolver, Selection(resolver, key)
+        self._filler = filler
+        self.role = role_label(resolver.catalogue, key, role)
+        self._conditions = {corpus: sql for corpus in corpora if (sql := self._condition(corpus))}
+
+    def __iter__(self) -> Iterator[Attestation]:
+        """A segment at a time, so that memory does not grow with the corpus."""
+        return self._lines(None)
+
+    def first(self, limit: int | None) -> Listing[Attestation]:
+        check_limit(limit)
+        lines = list(islice(self._lines(limit), limit))
+        return Listing(lines, self._count() if len(lines) == limit else None)
+
+    def _lines(self, limit: int | None) -> Iterator[Attestation]:
+        for wanted in (_HAS_WORDS, f"NOT {_HAS_WORDS}"):
+            each = (
+                self._of(corpus, f"{sql} AND {wanted}", limit) for corpus, sql in self._conditions.items()
+            )
+            yield from filter(None, chain.from_iterable(zip_longest(*each)))
+
+    def _of(self, corpus: Corpus, condition: str, limit: int | None) -> Iterator[Attestation]:
+        segments = corpus.instance_paths()
+        for paths in [segments] if limit else ([path] for path in segments):
+            query = f"SELECT {_COLUMNS} FROM {database.parquet(paths)} WHERE {condition}"
+            for row in database.rows(f"{query} LIMIT {limit}" if limit else query):
+                yield _attestation(corpus, row, self._resolver, self._selection.role)
+
+    def _count(self) -> int:
+        if not self.role and not self._filler:
+            rows = instance_counts(list(self._conditions), self._selection.spellings())
+            return sum(row.n for row in rows if self._selection.holds(row.labelling))
+        queries = (
+            f"SELECT count(*) FROM {database.parquet(corpus.instance_paths())} WHERE {condition}"
+            for corpus, condition in self._conditions.items()
+        )
+        return sum(database.rows(query)[0][0] for query in queries)
+
+    def _condition(self, corpus: Corpus) -> str:
+        """SQL for the wanted instances; empty if there can be none."""
+        spellings = self._selection.spellings()
+        roles_of: dict[Labelling, set[str]] = defaultdict(set)
+        for labelling, role in self._stored_roles(corpus, spellings):
+            if self._selection.holds(labelling) and (not role or self._is_wanted(labelling, role)):
+                roles_of[labelling].add(role)
+        if not roles_of:
+            return ""
+        has_filler = self._has_filler(corpus, spellings) if self._filler else ""
+        # Labellings of different releases, or the members of a class, can number one role differently.
+        labellings_of: dict[frozenset[str], list[str]] = defaultdict(list)
+        for labelling, roles in roles_of.items():
+            labellings_of[frozenset(roles)].append("\t".join(labelling))
+        cases = " OR ".join(
+            f"concat_ws(chr(9), {LABELLING}) IN {database.listed(labellings)}"
+            f" AND {self._has(wanted, has_filler)}"
+            for wanted, labellings in labellings_of.items()
+        )
+        return f"roleset IN {database.listed({labelling.roleset for labelling in roles_of})} AND ({cases})"
+
+    def _has(self, roles: frozenset[str], has_filler: str) -> str:
+        """SQL for an instance with one of these roles, if any is asked for, and that filler in it."""
+        if has_filler:
+            has_role = f"role[i] IN {database.listed(roles)}" if self.role else "true"
+            return f"len([i FOR i IN range(1, len(role) + 1) IF {has_role} AND {has_filler}]) > 0"
+        each = (f"list_contains(role, {database.literal(role)})" for role in roles)
+        return f"({' OR '.join(each)})" if self.role else "true"
+
+    def _stored_roles(self, corpus: Corpus, spellings: set[str]) -> Iterator[tuple[Labelling, str]]:
+        """Each labelling with each of its roles, or with none if no role is asked for."""
+        if split_prefix(self.role)[0]:
+            # The counts leave out references and continuations.
+            instances = (
+                f"{database.parquet(corpus.instance_paths())} WHERE roleset IN {database.listed(spellings)}"
+            )
+            rows = f"(SELECT {LABELLING}, unnest(role) AS role FROM {instances})"
+        else:
+            kind = "kind = 'shape'" if self.role else COUNTS_INSTANCES
+            rows = f"{counts_of([corpus], spellings)} WHERE {kind}"
+        for *labelling, role in database.rows(f"SELECT DISTINCT {LABELLING}, role FROM {rows}"):
+            yield Labelling(*labelling), role
+
+    def _is_wanted(self, labelling: Labelling, role: str) -> bool:
+        """In a class or metaframe, a role answers to its name there and to its own label."""
+        prefix, bare = split_prefix(role)
+        label = self._resolver.role(labelling, bare)
+        names = label, self._selection.role(labelling, bare), "ARGM" if label.startswith("ARGM") else label
+        return _spelt(self.role) in (_spelt(prefix + name) for name in names)
+
+    def _has_filler(self, corpus: Corpus, spellings: set[str]) -> str:
+        """The head as written (`me`), its lemma (`I`), or the singular of a plural without a lemma."""
+        counts = counts_of([corpus], spellings)
+        plurals = database.rows(
+            f"SELECT DISTINCT value FROM {counts} WHERE kind = 'filler' AND detail = 'plural'"
+        )
+        words = [word for (word,) in plurals if self._resolver.catalogue.singular(word) == self._filler]
+        form = database.literal(self._filler.replace(" ", "\N{NO-BREAK SPACE}"))
+        is_written = f"head[i] > 0 AND lower(split_part(text, ' ', head[i])) = {form}"
+        return f"(word[i] IN {database.listed([self._filler, *words])} OR {is_written})"
 
 
-def _condition(corpus: Corpus, selection: Selection, resolver: Resolver, role: str, filler: str) -> str:
-    """SQL for the wanted instances; empty if the counts show that there are none."""
-    kind = "filler" if filler else "shape" if role else "pattern"
-    plurals = f"value = {database.literal(filler)} OR detail = 'plural'" if filler else "true"
-    counts = counts_of([corpus], selection.spellings())
-    cases = set()
-    for row in read_rows(f"FROM {counts} WHERE kind = '{kind}' AND ({plurals})"):
-        if filler and filler not in (row.value, resolver.catalogue.singular(row.value)):
-            continue
-        if selection.holds(row.labelling) and role.casefold() in (
-            "",
-            selection.role(row.labelling, row.role).casefold(),
-        ):
-            cases.add((*row.labelling, row.role, row.value if filler else ""))
-    if not cases:
-        return ""
-    wanted = ", ".join(database.literal("\t".join(case)) for case in sorted(cases))
-    labelling = f"concat_ws(chr(9), {LABELLING}, {{role}}, {{word}})"
-    if kind == "pattern":
-        matches = f"list_contains([{wanted}], {labelling.format(role=repr(''), word=repr(''))})"
-    else:
-        each = labelling.format(role="role[i]", word="word[i]" if filler else "''")
-        matches = f"list_has_any([{wanted}], [{each} FOR i IN range(1, len(role) + 1)])"
-    return f"roleset IN {database.listed({case[0] for case in cases})} AND {matches}"
+def role_label(catalogue: Catalogue, key: str, typed: str) -> str:
+    """`2`, `a2` and, for give.01, `recipient` are all ARG2. A frame's or class's own names stay."""
+    prefix, bare = split_prefix(_PREFIXES.sub(lambda match: match[0].upper(), typed))
+    label = parse_label(f"ARG{bare}" if bare.isdecimal() else bare)
+    if label.is_argument:
+        return prefix + label.role
+    entry = catalogue.entry(key)
+    if not entry or not bare or "@" in bare or prefix + bare.upper() == "C-V":
+        return prefix + bare
+    name = _spelt(bare)
+    if found := [*labels_named(catalogue, key, entry, name), *filter(None, [general_label(name)])]:
+        return prefix + found[0]
+    roles = [f"{label} ({description})" for label, (_, description) in entry.roles.items()]
+    known = ", ".join([*roles, "modifiers such as ARGM-TMP"])
+    raise UnknownIdError(f"{shown_id(key)} has no role called {bare[:60]!r}; it has {known}")
+
+
+def _spelt(name: str) -> str:
+    return name.casefold().replace(" ", "_")
 
 
 def samples(corpus: Corpus, resolver: Resolver, each: int) -> Iterator[tuple[Labelling, Attestation]]:

@@ -1,16 +1,20 @@
 """A corpus's counts: everything that a profile needs, sorted so that one roleset's rows lie together.
 
 kind     role  value                                                         detail
-pattern        the arguments in order, each `role side marker`, between tabs  the voice
+valence        the arguments in order, each `role side marker`, between tabs  the voice
 shape    ARG1  function, marker, case, edge and rule, between tabs
 filler   ARG1  the head word                                                 its class
 
-Every instance has one pattern, so those rows also count the instances. Each row also has the labelling:
-roleset, release, language, lemma and pos.
+Every instance has one valence, so those rows also count the instances. Each row also has the labelling:
+roleset, release, language, lemma and pos. The side is `<` before the predicate, `>` for an object or an
+oblique, and `~` for a clause, a predicative or an adverb.
+
+Format 1 has `pattern` rows in place of `valence`, with `>` for `~` too. They still count the instances, and
+`valences_of` makes the rest again from the segments.
 """
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import count
 from pathlib import Path
 
@@ -18,19 +22,23 @@ from lexgraph.corpus import database
 from lexgraph.corpus.batches import runs
 
 LABELLING = "roleset, release, language, lemma, pos"
+COUNTS_INSTANCES = "kind IN ('valence', 'pattern')"
 _ROW_GROUP = 16_384
 _INSTANCES_AT_ONCE = 300_000
 _ROWS_MERGED_AT_ONCE = 800_000
 
 # References (R-) and continuations (C-) are parts of an argument that is counted already.
 _WHOLE = "role[1:2] NOT IN ('R-', 'C-')"
-_PATTERNS = f"""
-SELECT {LABELLING}, 'pattern' AS kind, '' AS role, coalesce(array_to_string([
+# Without a parse, a clause is known by its head.
+_IS_NOT_NOMINAL = """(function[i] IN ('clause', 'complement')
+    OR function[i] IN ('', 'modifier') AND word_class[i] IN ('verb', 'adjective', 'adverb'))"""
+_VALENCES = f"""
+SELECT {LABELLING}, 'valence' AS kind, '' AS role, coalesce(array_to_string([
     role[i] || CASE
         WHEN function[i] = 'subject' THEN ' < '
         WHEN function[i] IN ('', 'modifier') AND start[i] < position AND marker[i] = '' THEN ' < '
         WHEN function[i] IN ('object', 'indirect object') THEN ' > '
-        ELSE ' > ' || CASE WHEN marker[i] = '' THEN noun_case[i] ELSE marker[i] END END
+        ELSE if({_IS_NOT_NOMINAL}, ' ~ ', ' > ') || if(marker[i] = '', noun_case[i], marker[i]) END
     FOR i IN list_grade_up(start)
     IF role[i][1:2] NOT IN ('R-', 'C-') AND NOT starts_with(role[i], 'ARGM') AND function[i] != 'understood'
 ], chr(9)), '') AS value, voice AS detail, count(*) AS n
@@ -62,7 +70,7 @@ def write_counts(segments: list[Path], earlier: list[Path], folder: Path) -> lis
     parts = []
     for instances in _chunks(segments):
         counts = " UNION ALL ".join(
-            query.format(instances=instances) for query in (_PATTERNS, _SHAPES, _FILLERS)
+            query.format(instances=instances) for query in (_VALENCES, _SHAPES, _FILLERS)
         )
         parts.append(_write(counts, next(names)))
     if len(parts) == 1 and not earlier:
@@ -77,6 +85,13 @@ def write_counts(segments: list[Path], earlier: list[Path], folder: Path) -> lis
         sums = f"SELECT * EXCLUDE n, sum(n)::BIGINT AS n FROM {everything} WHERE {between} GROUP BY ALL"
         merged.append(_write(sums, next(names)))
     return merged
+
+
+def valences_of(segments: list[Path], rolesets: Iterable[str]) -> str:
+    """SQL for the `valence` rows of these rolesets, from the instances themselves."""
+    return _VALENCES.format(
+        instances=f"(FROM {database.parquet(segments)} WHERE roleset IN {database.listed(rolesets)})"
+    )
 
 
 def _chunks(segments: list[Path]) -> Iterator[str]:

@@ -2,19 +2,25 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from lexgraph.corpus import database
-from lexgraph.corpus.counts import LABELLING
+from lexgraph.corpus.counts import COUNTS_INSTANCES, LABELLING, valences_of
 from lexgraph.corpus.patterns import Pattern, alternations, read_pattern
 from lexgraph.corpus.resolving import OTHER, Labelling, Resolver, Selection
 from lexgraph.corpus.workspace import Corpus
 from lexgraph.keys import headword_of, id_of, prefix_of, shown_id
+from lexgraph.listing import Listing, cut
 from lexgraph.spelling import natural_order
 from lexgraph.usage import Count, Filler, Profile, RoleUsage
 
-# A word that is not this high for any one sense and role is not among the typical ones of several.
-_LEAST_CANDIDATES = 50
+# DuckDB keeps the least N of a group without a sort, for N below this.
+_MOST_RANKED = 1_000_000
+
+# The key that a labelling's instances count for, or nothing; and the name that one of its roles has there.
+KeyOf = Callable[[Labelling], str]
+Rename = Callable[[Labelling, str], str]
 
 
 class Row(NamedTuple):
@@ -40,37 +46,103 @@ def read_rows(query: str) -> Iterator[Row]:
         yield Row(row[0], Labelling._make(row[1:6]), *row[6:])
 
 
-def profile_rows(counts: str, limit: int, shared: str = "") -> Iterator[Row]:
-    """All but the rare fillers. A word's rows are kept or left out together, within the `shared` columns."""
-    commonest_words = f"""
-        SELECT {shared} unnest(arg_min(value, (-n, value), {max(_LEAST_CANDIDATES, 2 * limit)}))
-        FROM {counts} WHERE kind = 'filler' GROUP BY {LABELLING}, role, detail = 'pronoun'"""
-    return read_rows(f"FROM {counts} WHERE kind != 'filler' OR ({shared} value) IN ({commonest_words})")
-
-
 def instance_counts(corpora: Sequence[Corpus], spellings: Iterable[str] | None = None) -> Iterator[Row]:
     blanks = "'' AS kind, '' AS role, '' AS value, '' AS detail"
     return read_rows(f"""
         SELECT corpus, {LABELLING}, {blanks}, sum(n)::BIGINT AS n
-        FROM {counts_of(corpora, spellings)} WHERE kind = 'pattern' GROUP BY ALL""")
+        FROM {counts_of(corpora, spellings)} WHERE {COUNTS_INSTANCES} GROUP BY ALL""")
 
 
-def profile(corpora: Sequence[Corpus], resolver: Resolver, key: str, limit: int) -> Profile:
-    selection, tally = Selection(resolver, key), Tally(resolver)
-    held: dict[Labelling, bool] = {}
-    for row in profile_rows(counts_of(corpora, selection.spellings()), limit) if corpora else ():
-        if row.labelling not in held:
-            held[row.labelling] = selection.holds(row.labelling)
-        if held[row.labelling]:
-            tally.add(row, selection.role)
-    found = tally.profile(key, limit)
+def profile(
+    corpora: Sequence[Corpus], resolver: Resolver, key: str, limit: int | None, pronouns: bool
+) -> Profile:
+    selection = Selection(resolver, key)
+    key_of = cache(lambda labelling: key if selection.holds(labelling) else "")
+    found = tallies(corpora, resolver, selection.spellings(), key_of, selection.role, limit, pronouns)
+    whole = found.get(key, Tally(resolver)).profile(key, limit)
     if resolver.catalogue.entry(key):
-        word = headword_of(id_of(key))
-        siblings = [
-            other for other in resolver.catalogue.rolesets_of(word) if prefix_of(other) == prefix_of(key)
-        ]
-        return found._replace(senses=sense_counts(corpora, resolver, {key, *siblings}))
+        # A draft is a sense beside PropBank's.
+        lexicons = ("pb", "draft") if prefix_of(key) in ("pb", "draft") else (prefix_of(key),)
+        senses = resolver.catalogue.rolesets_of(headword_of(id_of(key)))
+        siblings = [other for other in senses if prefix_of(other) in lexicons]
+        return whole._replace(senses=Listing(sense_counts(corpora, resolver, {key, *siblings})))
+    return whole
+
+
+def tallies(
+    corpora: Sequence[Corpus],
+    resolver: Resolver,
+    spellings: Iterable[str],
+    key_of: KeyOf,
+    rename: Rename,
+    limit: int | None,
+    pronouns: bool = True,
+) -> dict[str, "Tally"]:
+    """By key. Of the fillers, only the commonest `limit` leave the database."""
+    found: dict[str, Tally] = defaultdict(lambda: Tally(resolver))
+    if not corpora:
+        return found
+    counts = counts_of(corpora, spellings)
+    roles: dict[tuple[str, ...], tuple[str, str]] = {}
+    for row in _valences_and_shapes(corpora, counts):
+        if not (key := key_of(row.labelling)):
+            continue
+        if row.kind == "valence":
+            found[key].add_instances(row, rename)
+        else:
+            name = rename(row.labelling, row.role)
+            found[key].roles[name].add_shape(row.value, row.n)
+            roles[(*row.labelling, row.role)] = key, name
+    fillers = f"(FROM {counts} WHERE kind = 'filler' AND ({bool(pronouns)} OR detail != 'pronoun'))"
+    for key, name, words in _fillers(fillers, resolver, roles, limit):
+        found[key].roles[name].fillers = words
     return found
+
+
+def _valences_and_shapes(corpora: Sequence[Corpus], counts: str) -> list[Row]:
+    rows = list(read_rows(f"FROM {counts} WHERE kind != 'filler'"))
+    for corpus in corpora:
+        # Files may have been added since format 1, so a roleset can have rows of both kinds.
+        if old := {
+            row.labelling.roleset for row in rows if (row.corpus, row.kind) == (corpus.name, "pattern")
+        }:
+            rows = [
+                r
+                for r in rows
+                if r.kind == "shape" or r.corpus != corpus.name or r.labelling.roleset not in old
+            ]
+            valences = valences_of(corpus.instance_paths(), old)
+            rows += read_rows(f"SELECT {database.literal(corpus.name)} AS corpus, * FROM ({valences})")
+    return rows
+
+
+def _fillers(
+    fillers: str, resolver: Resolver, roles: dict[tuple[str, ...], tuple[str, str]], limit: int | None
+) -> Iterator[tuple[str, str, Listing[Filler]]]:
+    """`roles` gives the key and the name for each labelling and role. Plurals count with their singulars."""
+    if not roles:
+        return
+    plurals = database.rows(f"SELECT DISTINCT value FROM {fillers} WHERE detail = 'plural'")
+    singulars = [(plural, "plural", resolver.catalogue.singular(plural)) for (plural,) in plurals]
+    names = _table(f"{LABELLING}, role, key, name", [(*role, *name) for role, name in roles.items()])
+    ranked = "(-uses, word, language)"
+    kept = f"min({ranked}, {limit})" if limit and limit < _MOST_RANKED else f"list_sort(list({ranked}))"
+    query = f"""
+        SELECT key, name, count(*), {kept} FROM (
+            SELECT key, name, coalesce(singular, value) AS word, language, sum(n)::BIGINT AS uses
+            FROM {fillers} JOIN {names} USING ({LABELLING}, role)
+            LEFT JOIN {_table("value, detail, singular", singulars)} USING (value, detail) GROUP BY ALL
+        ) GROUP BY key, name"""
+    for key, name, total, words in database.rows(query):
+        yield key, name, Listing((Filler(word, language, -n) for n, word, language in words[:limit]), total)
+
+
+def _table(header: str, rows: Sequence[Sequence[str]]) -> str:
+    """SQL for these rows, in one string: DuckDB is slow to parse thousands of VALUES."""
+    columns = ", ".join(f"cells[{place}] AS {name}" for place, name in enumerate(header.split(", "), 1))
+    text = database.literal("\x1e".join(map("\x1f".join, rows)))
+    cells = f"SELECT string_split(unnest(string_split({text}, chr(30))), chr(31)) AS cells"
+    return f"(SELECT {columns} FROM ({cells}))"
 
 
 def sense_counts(corpora: Sequence[Corpus], resolver: Resolver, keys: set[str]) -> list[Count]:
@@ -83,15 +155,15 @@ def sense_counts(corpora: Sequence[Corpus], resolver: Resolver, keys: set[str]) 
     return commonest(counts)
 
 
-def commonest(counts: Counter[str], limit: int | None = None) -> list[Count]:
-    return [Count(*item) for item in sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:limit]]
+def commonest(counts: Counter[str]) -> list[Count]:
+    return [Count(*item) for item in sorted(counts.items(), key=lambda item: (-item[1], item[0]))]
 
 
 class _RoleTally:
     def __init__(self) -> None:
         self.count = 0
         self.functions, self.prepositions, self.cases = (Counter[str]() for _ in range(3))
-        self.fillers: Counter[tuple[bool, str, str]] = Counter()
+        self.fillers = Listing[Filler]()
 
     def add_shape(self, shape: str, n: int) -> None:
         function, marker, case, *_ = shape.split("\t")
@@ -105,11 +177,9 @@ class _RoleTally:
             if value:
                 counts[value] += n
 
-    def usage(self, role: str, limit: int) -> RoleUsage:
-        ranked = sorted(self.fillers.items(), key=lambda item: (item[0][0], -item[1], item[0]))[:limit]
-        fillers = [Filler(word, language, n) for (_, word, language), n in ranked]
-        ways = (commonest(counts, limit) for counts in (self.functions, self.prepositions, self.cases))
-        return RoleUsage._make((role, self.count, *ways, fillers))
+    def usage(self, role: str, limit: int | None) -> RoleUsage:
+        ways = (cut(commonest(counts), limit) for counts in (self.functions, self.prepositions, self.cases))
+        return RoleUsage._make((role, self.count, *ways, self.fillers))
 
 
 class Tally:
@@ -118,19 +188,9 @@ class Tally:
         self._guessed = 0
         self._corpora, self._senses = Counter[str](), Counter[str]()
         self._patterns: Counter[Pattern] = Counter()
-        self._roles: dict[str, _RoleTally] = defaultdict(_RoleTally)
+        self.roles: dict[str, _RoleTally] = defaultdict(_RoleTally)
 
-    def add(self, row: Row, rename: Callable[[Labelling, str], str]) -> None:
-        if row.kind == "pattern":
-            self._add_instances(row, rename)
-        elif row.kind == "shape":
-            self._roles[rename(row.labelling, row.role)].add_shape(row.value, row.n)
-        else:
-            word = self._resolver.catalogue.singular(row.value) if row.detail == "plural" else row.value
-            filler = row.detail == "pronoun", word, row.labelling.language
-            self._roles[rename(row.labelling, row.role)].fillers[filler] += row.n
-
-    def _add_instances(self, row: Row, rename: Callable[[Labelling, str], str]) -> None:
+    def add_instances(self, row: Row, rename: Rename) -> None:
         labelling = row.labelling
         key, guessed, _ = self._resolver.resolve(labelling)
         self._corpora[row.corpus] += row.n
@@ -147,17 +207,19 @@ class Tally:
 
         self._patterns[read_pattern(row.value, self._resolver.pos(labelling), row.detail, name)] += row.n
 
-    def profile(self, key: str, limit: int) -> Profile:
-        patterns = Counter({str(pattern): n for pattern, n in self._patterns.items()})
-        roles = [tally.usage(role, limit) for role, tally in self._roles.items()]
+    def profile(self, key: str, limit: int | None) -> Profile:
+        patterns: Counter[str] = Counter()
+        for pattern, count in self._patterns.items():
+            patterns[str(pattern)] += count
+        roles = [tally.usage(role, limit) for role, tally in self.roles.items()]
         return Profile(
             shown_id(key),
             self._corpora.total(),
             self._guessed,
             commonest(self._corpora),
-            commonest(self._senses, limit),
-            commonest(patterns, limit),
-            alternations(self._patterns)[:limit],
+            cut(commonest(self._senses), limit),
+            cut(commonest(patterns), limit),
+            cut(alternations(self._patterns), limit),
             sorted(roles, key=_role_order),
         )
 

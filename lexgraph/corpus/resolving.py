@@ -57,10 +57,11 @@ class Resolver:
     def spellings(self, key: str) -> list[str]:
         """Every key that an instance of this roleset may have been labelled with."""
         entry = self.catalogue.entry(key)
-        if not entry or prefix_of(key) != "pb":
+        if not entry or prefix_of(key) not in ("pb", "draft"):
             return [key]
         verbs = [lemma for lemma, pos in entry.aliases if pos == "v"]
-        return [key, *(f"pb:{id}" for id in entry.former_ids + verbs)]
+        as_draft = [f"{prefix}:{id_of(key)}" for prefix in ("pb", "fi", "nb") if prefix_of(key) == "draft"]
+        return [key, *as_draft, *(f"pb:{id}" for id in entry.former_ids + verbs)]
 
     def counterpart(self, labelling: Labelling) -> Member | None:
         """For an instance of a frame, the roleset of the same word that is linked to that frame."""
@@ -77,10 +78,11 @@ class Resolver:
         if not catalogue:
             return Resolution(key)
         if not labelling.release:
-            senses = [
-                sense for sense in catalogue.rolesets_of(labelling.lemma, "v") if prefix_of(sense) == "pb"
-            ]
+            verbs = catalogue.rolesets_of(labelling.lemma, "v")
+            senses = [sense for prefix in ("pb", "draft") for sense in verbs if prefix_of(sense) == prefix]
             return Resolution(senses[0], guessed=True) if senses else Resolution(key, problem="verb-unknown")
+        if draft := self._draft(labelling):
+            return Resolution(draft)
         if prefix_of(key) == "pb" and "" < catalogue.version("propbank") < min("3", labelling.release):
             return Resolution(key, problem="release-later")
         if self._is_old(labelling):
@@ -91,9 +93,25 @@ class Resolver:
         problems = {"LV": "light-verb", "XX": "sense-unassigned", "00": "sense-unassigned"}
         return Resolution(key, problem=problems.get(key.rpartition(".")[2], "roleset-unknown"))
 
+    def _draft(self, labelling: Labelling) -> str:
+        """Annotation names a draft by its id alone. A source's own roleset of that id comes first."""
+        id, catalogue = id_of(labelling.roleset), self.catalogue
+        if not catalogue.entry(f"draft:{id}") or catalogue.entry(labelling.roleset):
+            return ""
+        return (
+            ""
+            if any(former.release == labelling.release for former in catalogue.formers(id))
+            else f"draft:{id}"
+        )
+
     def _is_old(self, labelling: Labelling) -> bool:
         release, built = labelling.release, self.catalogue.version("propbank")
-        if prefix_of(labelling.roleset) != "pb" or release in ("", built) or not built:
+        if (
+            prefix_of(labelling.roleset) != "pb"
+            or release in ("", built)
+            or not built
+            or self._draft(labelling)
+        ):
             return False
         # Since 3.1 ids are stable, so one without a record is a later one. Before it, nothing can be assumed.
         formers = self.catalogue.formers(id_of(labelling.roleset))

@@ -1,18 +1,19 @@
 """The build's step: each corpus summed up for each of today's rolesets and frames."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
 
+from lexgraph.corpus.batches import runs
 from lexgraph.corpus.catalogue import write_catalogue
-from lexgraph.corpus.resolving import Resolver
+from lexgraph.corpus.resolving import Labelling, Resolver
 from lexgraph.corpus.workspace import Corpus, corpora_in
 from lexgraph.model import Alignment, Lexicon
-from lexgraph.usage import Attestation, Summary
+from lexgraph.usage import Attestation, Profile, Summary
 
 LISTED = 5
 ATTESTATIONS = 3
+_INSTANCES_AT_ONCE = 300_000
 
 
 def summarise(
@@ -25,22 +26,26 @@ def summarise(
 
 def _summary(corpus: Corpus, resolver: Resolver) -> Summary:
     from lexgraph.corpus.concordance import samples
-    from lexgraph.corpus.profiles import Tally, counts_of, instance_counts, profile_rows
+    from lexgraph.corpus.profiles import instance_counts, tallies
 
-    labelled = [(row, resolver.resolve(row.labelling).problem) for row in instance_counts([corpus])]
-    unresolved = sum(row.n for row, problem in labelled if problem)
-    spellings = {row.labelling.roleset for row, problem in labelled if not problem}
-    tallies: dict[str, Tally] = defaultdict(lambda: Tally(resolver))
-    # A file of counts at a time, which keeps DuckDB's memory bounded.
-    files = (counts_of([corpus._replace(counts_names=(name,))], spellings) for name in corpus.counts_names)
-    for row in chain.from_iterable(profile_rows(counts, LISTED, shared="roleset,") for counts in files):
-        key, _, problem = resolver.resolve(row.labelling)
-        if not problem:
-            tallies[key].add(row, resolver.role)
+    def key_of(labelling: Labelling) -> str:
+        resolution = resolver.resolve(labelling)
+        return "" if resolution.problem else resolution.key
+
+    spellings: dict[str, set[str]] = defaultdict(set)
+    sizes: Counter[str] = Counter()
+    for row in instance_counts([corpus]):
+        spellings[key_of(row.labelling)].add(row.labelling.roleset)
+        sizes[key_of(row.labelling)] += row.n
+    unresolved = sizes.pop("", 0)
+    profiles: dict[str, Profile] = {}
+    # Some rolesets at a time, which keeps DuckDB's memory bounded.
+    for keys in runs(sorted(sizes.items()), _INSTANCES_AT_ONCE):
+        wanted = {spelling for key in keys for spelling in spellings[key]}
+        found = tallies([corpus], resolver, wanted, key_of, resolver.role, LISTED)
+        profiles |= {key: found[key].profile(key, LISTED) for key in keys}
     attestations: dict[str, list[Attestation]] = defaultdict(list)
     for labelling, attestation in samples(corpus, resolver, ATTESTATIONS):
-        key, _, problem = resolver.resolve(labelling)
-        if not problem and len(attestations[key]) < ATTESTATIONS:
+        if (key := key_of(labelling)) and len(attestations[key]) < ATTESTATIONS:
             attestations[key].append(attestation)
-    profiles = {key: tallies[key].profile(key, LISTED) for key in sorted(tallies)}
     return Summary(corpus.name, corpus.totals.instances, profiles, attestations, unresolved)

@@ -19,7 +19,7 @@ from typing import NamedTuple
 from lexgraph.errors import InputError, LexgraphError
 from lexgraph.files import clear_unfinished, replacing
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _NAME = re.compile(r"\w[\w.-]{0,63}")
 _COUNTS_FILE = re.compile(r"counts-[0-9a-f]{16}\.parquet")

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from lexgraph.graph.node import Node
+from lexgraph.listing import Listing
 from lexgraph.ontology.terms import LG, NIF, RDFS
 from lexgraph.spelling import natural_order
 from lexgraph.usage import Attestation, Count, Filler, Profile, RoleUsage
@@ -27,7 +28,14 @@ def _usage(id: str, node: Node) -> Usage:
     instances, guessed = int(_text(node, LG.frequency)), int(_text(node, LG.guessedFrequency) or 0)
     roles = [_role(role) for role in _linked(node, LG.roleUsage)]
     profile = Profile(
-        id, instances, guessed, [Count(corpus, instances)], [], _counts(node, LG.valence), [], roles
+        id,
+        instances,
+        guessed,
+        [Count(corpus, instances)],
+        Listing(),
+        _counts(node, "valence"),
+        Listing(),
+        roles,
     )
     return Usage(corpus, profile, [_attestation(corpus, id, each) for each in _linked(node, LG.attestation)])
 
@@ -37,8 +45,8 @@ def _role(node: Node) -> RoleUsage:
         Filler(_text(filler, RDFS.label), _text(filler, LG.language), int(_text(filler, LG.frequency)))
         for filler in _linked(node, LG.filler)
     ]
-    ways = (_counts(node, relation) for relation in (LG.function, LG.preposition, LG.case))
-    return RoleUsage._make((*_count(node), *ways, fillers))
+    ways = (_counts(node, relation) for relation in ("function", "preposition", "case"))
+    return RoleUsage._make((*_count(node), *ways, Listing(fillers, _total(node, "filler"))))
 
 
 def _attestation(corpus: str, id: str, node: Node) -> Attestation:
@@ -56,8 +64,12 @@ def _attestation(corpus: str, id: str, node: Node) -> Attestation:
     )
 
 
-def _counts(node: Node, relation: str) -> list[Count]:
-    return [_count(each) for each in _linked(node, relation)]
+def _counts(node: Node, relation: str) -> Listing[Count]:
+    return Listing(map(_count, _linked(node, LG[relation])), _total(node, relation))
+
+
+def _total(node: Node, relation: str) -> int | None:
+    return next(map(int, node.values(LG[f"{relation}Total"])), None)
 
 
 def _count(node: Node) -> Count:

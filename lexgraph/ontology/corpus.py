@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from lexgraph.keys import role_key, source_of
+from lexgraph.listing import Listing
 from lexgraph.model import Lexicon
 from lexgraph.ontology.iris import under
 from lexgraph.ontology.terms import LG, NIF, RDFS, integer, quoted, text
@@ -38,7 +39,9 @@ def write_corpora(parts: Parts, lexicon: Lexicon, summaries: Iterable[Summary]) 
             _write_attestations(words, usage, summary.attestations.get(key, ()))
 
 
-def _write_counts(out: Writer, owner: str, relation: str, counts: Iterable[Count]) -> None:
+def _write_counts(out: Writer, owner: str, relation: str, counts: Listing[Count]) -> None:
+    if counts.is_cut:
+        out.add(owner, (LG[f"{relation}Total"], integer(counts.total)))
     for number, (value, count) in enumerate(counts, 1):
         node = under(owner, f"{relation}/{number}")
         out.add(owner, (LG[relation], node))
@@ -62,9 +65,8 @@ def _write_roles(
             _write_counts(counts, node, "function", role.functions)
             _write_counts(counts, node, "preposition", role.prepositions)
             _write_counts(counts, node, "case", role.cases)
-            _write_counts(
-                words, node, "filler", [Count(filler.word, filler.count) for filler in role.fillers]
-            )
+            fillers = (Count(filler.word, filler.count) for filler in role.fillers)
+            _write_counts(words, node, "filler", Listing(fillers, role.fillers.total))
             for number, filler in enumerate(role.fillers, 1):
                 words.add(under(node, f"filler/{number}"), (LG.language, quoted(filler.language)))
 

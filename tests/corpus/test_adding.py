@@ -138,9 +138,9 @@ def test_framenets_repeated_annotation_counts_once_over_several_adds(empty, data
     assert empty["fn"].totals.instances == empty.profile("fn:Commerce_buy").instances == 2
 
 
-def test_what_format_1_stores():
+def test_what_formats_1_and_2_store():
     """Users keep these files. To change them, raise the version and go on reading this one."""
-    assert workspace.FORMAT_VERSION == 1
+    assert workspace.FORMAT_VERSION == 2
     assert " ".join(records.SCHEMA.names) == (
         "file line document sentence text position token roleset release language lemma pos voice id "
         "role suffix start span pointer head word word_class rule function marker noun_case edge tokens"

@@ -29,7 +29,7 @@ def test_a_profile_adds_up_every_corpus(corpora):
     }
     assert role(profile, "ARG1").fillers[0] == ("canoe", "en", 2)  # one was `canoes`
     assert role(profile, "ARG2").prepositions == [("from", 3)]
-    assert [filler.word for filler in role(profile, "ARG0").fillers] == ["aino", "we"]
+    assert [filler.word for filler in role(profile, "ARG0").fillers] == ["we", "aino"]
     assert corpora.profile("buy.01", "en,old").corpora == [("en", 2), ("old", 1)]
 
 

@@ -31,3 +31,22 @@ def test_fit_follows_human_ratings_even_with_one_small_corpus(real, shared):
     assert len(scored) >= 0.95 * len(pairs)
     assert spearmanr(*zip(*scored, strict=True)).statistic >= 0.40
     assert real.fit("cut", "instrument", "knife").score > real.fit("cut", "instrument", "pillow").score
+
+
+def test_wanting_to_go_omits_no_object(real):
+    for id, objectless in (("want.01", 4), ("like.02", 0)):
+        profile = real.profile(id, limit=None)
+        assert sum(count for pattern, count in profile.patterns if "ARG1" not in pattern) == objectless
+        assert profile.alternations == []
+
+
+def test_what_is_given_is_most_often_given_to_me(real):
+    recipients = real.profile("give.01", limit=3).roles[2].fillers
+    assert (recipients, recipients.total) == ([("i", "en", 31), ("he", "en", 21), ("you", "en", 19)], 44)
+    assert real.profile("give.01", pronouns=False).roles[2].fillers[0] == ("people", "en", 4)
+    assert len(real.concordance("give.01", role="ARG2", filler="me")) == 30
+    assert [real.concordance("give.01", role=role).total for role in ("R-ARG0", "2", "recipient")] == [
+        10,
+        146,
+        146,
+    ]

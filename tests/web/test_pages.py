@@ -293,6 +293,24 @@ def test_a_paged_table_has_a_total_and_its_csv_every_row(sample, monkeypatch, si
     assert len(sample.get(f"{address}&csv={name}").text.splitlines()) - 1 == len(whole)
 
 
+def test_usage_pages_give_totals_and_their_csvs_every_row(sample, graph, tmp_path):
+    rows = ["1 We we PRON PRP _ 2 nsubj _ _ _ ARG0", "2 buy buy VERB VBP _ 0 root _ _ buy.01 V"]
+    rows += ["3 p{0} p{0} ADP IN _ 4 case _ _ _ _", "4 n{0} n{0} NOUN NN _ 2 obl _ _ _ ARG2\n\n"]
+    sentence = "\n".join(rows).replace(" ", "\t")
+    (tmp_path / "many.conllu").write_text("".join(map(sentence.format, range(60))))
+    graph.corpora.add("many", tmp_path / "many.conllu", jobs=1)
+    usage, concordance = "/usage?id=buy.01", "/concordance?id=buy.01&role=seller"
+    assert sample.text(usage).count("the first 12 of 60") == 3
+    assert "the first" not in sample.text(f"{usage}&all=1")
+    assert ("we 60" in sample.text(usage), "we 60" in sample.text(f"{usage}&pronouns=no")) == (True, False)
+    assert len(sample.table(usage, "patterns")) == 60
+    assert sample.table(usage, "roles")["ARG2"]["Typical fillers"].count(";") == 59
+    assert len(sample.get(f"{usage}&csv=fillers").text.splitlines()) == 1 + 61
+    assert "51–60 of 60" in sample.text(f"{concordance}&page=2")
+    assert len(sample.get(f"{concordance}&csv=concordance").text.splitlines()) == 1 + 60
+    assert "no role called 'eater'" in sample.text("/concordance?id=buy.01&role=eater", 400)
+
+
 def test_the_queue_and_the_proposals_say_how_much_there_is(reader_of, sample_graph_folder):
     editor = reader_of(sample_graph_folder, editable=True)
     assert "The first 15 of up to" in editor.text("/edit/queue")

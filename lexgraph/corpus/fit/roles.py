@@ -55,10 +55,10 @@ def labels_of(catalogue: Catalogue, key: str, role: str) -> list[str]:
         return list(dict.fromkeys([*numbered, label]))
     if label in entry.roles:
         return [label]
-    return _named(catalogue, key, entry, role.casefold())
+    return labels_named(catalogue, key, entry, role.casefold())
 
 
-def _named(catalogue: Catalogue, key: str, entry: Entry, name: str) -> list[str]:
+def labels_named(catalogue: Catalogue, key: str, entry: Entry, name: str) -> list[str]:
     """The role that has this name in the nearest class, frame or metaframe, or else in its description."""
     own = [member for group in entry.groups for member in catalogue.members(group) if member.roleset == key]
     for member in sorted(own, key=lambda member: -member.closeness):

@@ -1,15 +1,17 @@
 """Any table of a page as CSV. It is read from the page itself, so the two cannot disagree."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from io import StringIO
+from itertools import chain, islice
 
 from lxml import html
 from starlette.exceptions import HTTPException
-from starlette.responses import Response
+from starlette.responses import Response, StreamingResponse
 
 from lexgraph.spreadsheet import write_csv
 
+_ROWS_A_CHUNK = 5000
 _BREAK = "\N{PARAGRAPH SEPARATOR}"
 
 
@@ -24,13 +26,18 @@ def csv_response(page: str, table_id: str, name: str) -> Response:
 
 
 def csv_file(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> Response:
-    # Without the byte order mark, Excel misreads ä and ö.
-    file = StringIO("\ufeff")
-    file.seek(1)
-    write_csv(file, header, rows)
+    """It is sent as the rows come, so it may be larger than memory."""
     filename = re.sub(r"[^A-Za-z0-9.-]+", "_", name)
     headers = {"Content-Disposition": f'attachment; filename="{filename}.csv"'}
-    return Response(file.getvalue(), media_type="text/csv", headers=headers)
+    return StreamingResponse(_chunks(chain([header], rows)), media_type="text/csv", headers=headers)
+
+
+def _chunks(rows: Iterator[Sequence[object]]) -> Iterator[str]:
+    # Without the byte order mark, Excel misreads ä and ö.
+    yield "\ufeff"
+    for first in rows:
+        write_csv(file := StringIO(), first, islice(rows, _ROWS_A_CHUNK))
+        yield file.getvalue()
 
 
 def _text(cell: html.HtmlElement) -> str:

@@ -19,6 +19,7 @@ from lexgraph.graph import Graph
 from lexgraph.web.curation import Curation
 from lexgraph.web.pages import addresses
 from lexgraph.web.pages.downloads import csv_response
+from lexgraph.web.pages.paging import is_download
 
 STATIC = Path(__file__).parents[1] / "static"
 COLOURS = [f"p{number}" for number in range(8)]  # CSS classes
@@ -60,7 +61,7 @@ def colours_of(names: Iterable[str]) -> dict[str, str]:
 @pass_context
 def _brief(context: Context, text: str, length: int) -> str:
     """A download has the whole text."""
-    if len(text) <= length or "csv" in context["request"].query_params:
+    if len(text) <= length or is_download(context["request"]):
         return text
     return (text[:length].rpartition(" ")[0] or text[:length]).rstrip(",;:. ") + "…"
 

@@ -5,22 +5,25 @@ from typing import Any
 from starlette.requests import Request
 from starlette.responses import Response
 
-from lexgraph.errors import LexgraphError
+from lexgraph.errors import LexgraphError, UnknownIdError
 from lexgraph.graph import Graph, browse
 from lexgraph.graph.framenet import Frame
 from lexgraph.graph.metaframes import Metaframe
 from lexgraph.graph.node import Node
 from lexgraph.graph.rolesets import Roleset
 from lexgraph.graph.verbnet import VerbClass
+from lexgraph.listing import Listing, cut
+from lexgraph.usage import Attestation
 from lexgraph.web.pages import addresses
 from lexgraph.web.pages.cells import Cell
-from lexgraph.web.pages.paging import Paged
+from lexgraph.web.pages.downloads import csv_file
+from lexgraph.web.pages.paging import Paged, is_download, limit_for
 from lexgraph.web.pages.rendering import argument_colour, colours_of, graph_of, render
 
 _ITEMS_A_LIST = 12
-_MOST_SENSES = 100
-_LINES = (25, 200, 1000)
+_LINES_A_PAGE = 50
 _DISAGREEMENTS_A_PAGE = 200
+_CONCORDANCE_COLUMNS = ("Before", "Predicate", "After", "Arguments", "Source", "Document", "Sentence")
 
 
 def corpora_page(request: Request) -> Response:
@@ -35,39 +38,51 @@ def corpus_page(request: Request) -> Response:
 
 def usage_page(request: Request) -> Response:
     graph = graph_of(request)
-    thing, corpus = _thing(request), request.query_params.get("corpus", "")
-    profile = graph.corpora.profile(thing.key, corpus, _MOST_SENSES)
+    thing, (corpus, pronouns, whole) = _thing(request), _parameters(request, "corpus", "pronouns", "all")
+    limit = None if whole else limit_for(request, _ITEMS_A_LIST)
+    profile = graph.corpora.profile(thing.key, corpus, limit, pronouns != "no")
+    if request.query_params.get("csv") == "fillers":
+        rows = ((role.role, *filler) for role in profile.roles for filler in role.fillers)
+        return csv_file(f"{thing.id}-fillers", ("Role", "Filler", "Language", "Count"), rows)
     # A roleset's senses are its word's; those of anything else are its members.
     is_word = isinstance(thing, Roleset)
+    senses = cut(profile.senses, limit)
     return render(
         request,
         "usage.html",
         **_heading(request, thing),
         profile=profile,
-        shown=_ITEMS_A_LIST,
-        senses=[(_id_cell(graph, id), count) for id, count in profile.senses[:_ITEMS_A_LIST]],
+        has_pronouns=pronouns != "no",
+        is_whole=bool(whole),
+        senses=Listing([(_id_cell(graph, id), count) for id, count in senses], senses.total),
         senses_total=sum(dict(profile.senses).values()) if is_word else profile.instances - profile.guessed,
     )
 
 
 def concordance_page(request: Request) -> Response:
     thing = _thing(request)
-    corpus, role, filler, asked = _parameters(request, "corpus", "role", "filler", "lines")
-    most = next((size for size in _LINES if str(size) == asked), _LINES[0])
-    most = _LINES[-1] if "csv" in request.query_params else most
-    lines = graph_of(request).corpora.concordance(thing.key, corpus, role, filler, most + 1)
-    is_cut = len(lines) > most
-    return render(
-        request,
-        "concordance.html",
-        **_heading(request, thing),
-        role=role,
-        roles=_own_roles(thing),
-        filler=filler,
-        lines=lines[:most],
-        is_cut=is_cut,
-        more=next((size for size in _LINES if size > most and is_cut), 0),
+    corpus, role, filler = _parameters(request, "corpus", "role", "filler")
+    try:
+        lines = graph_of(request).corpora.lines(thing.key, corpus, role, filler)
+    except UnknownIdError as error:
+        return _concordance(request, thing, 400, problem=str(error))
+    if is_download(request):
+        return csv_file(f"{thing.id}-concordance", _CONCORDANCE_COLUMNS, map(_concordance_row, lines))
+    return _concordance(
+        request, thing, 200, problem="", label=lines.role, paged=Paged(request, lines.first, _LINES_A_PAGE)
     )
+
+
+def _concordance(request: Request, thing: Node, status: int, **context: object) -> Response:
+    role, filler = _parameters(request, "role", "filler")
+    asked = {"role": role, "roles": _own_roles(thing), "filler": filler}
+    return render(request, "concordance.html", status, **_heading(request, thing), **asked, **context)
+
+
+def _concordance_row(line: Attestation) -> tuple[object, ...]:
+    arguments = "; ".join(f"{role} {words}".rstrip() for role, words in line.arguments)
+    source = f"{line.roleset} {line.corpus}"
+    return line.left, line.predicate, line.right, arguments, source, line.document, line.sentence
 
 
 def fit_page(request: Request) -> Response:
