@@ -10,6 +10,8 @@ A record's `sources` include `propbank-history` only when a history gives its ar
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache
+from importlib import resources
 from typing import NamedTuple
 
 from lexgraph import keys
@@ -180,7 +182,9 @@ class _Tracer:
         for roleset in self.by_id.get(id, ()):
             if _in_use(roleset, UNIFIED) is not False:
                 redefined = _REDEFINED.get(id, ()) if roleset.usage else ()
-                arguments = tuple((old, "" if old in redefined else new) for old, new in _unchanged(roleset))
+                added = roles_added().get(id, ()) if roleset.usage else ()
+                kept = (pair for pair in _unchanged(roleset) if pair[0] not in added)
+                arguments = tuple((old, "" if old in redefined else new) for old, new in kept)
                 evidence = f"{id} redefined {' and '.join(redefined)} after 3.1" if redefined else ""
                 return [_Path(roleset.key, arguments, evidence)]
         rows = self.rows_into.get((UNIFIED, id), ())
@@ -224,6 +228,14 @@ class _Tracer:
     def _reaches(self, release: str) -> bool:
         """Whether the built release is that one or a later one."""
         return self.built not in RELEASES or release in RELEASES[: RELEASES.index(self.built) + 1]
+
+
+@cache
+def roles_added() -> dict[str, list[str]]:
+    """The numbered roles that a roleset gained after 3.1, which today's frame files do not tell apart."""
+    text = (resources.files("lexgraph") / "data" / "roles-added-after-3.1.tsv").read_text("utf-8")
+    rows = (line.split() for line in text.splitlines() if not line.startswith("#"))
+    return {id: labels for id, *labels in rows}
 
 
 def _origins(roleset: Roleset) -> list[tuple[str, str]]:

@@ -52,11 +52,13 @@ def read_rollenwechsel(file: InputFile, on_error: OnError = stop) -> Iterator[Ba
             if len(parts) == 2 and parts[0].tag == "governor":
                 for dep in parts[1][:]:
                     # lxml would encode a name that is a string on every call.
-                    if (role := dep.get(b"type")) != "V":
+                    if (role := dep.get(b"type")) not in ("V", "v"):
                         fillers += role, dep.get(b"algorithm"), dep.get(b"source"), dep.text
                 predicates += predicate.sourceline, document, sentence, parts[0].text, len(fillers) // 4
-            elif predicate.tag == "predicate":
+            else:
                 cause = "a predicate needs a governor, then its dependencies"
+                if predicate.tag != "predicate":
+                    cause = f"<{predicate.tag}> in a sentence, where only <predicate> is read"
                 on_error(InputError(file.name, predicate.sourceline or 0, cause))
         element.clear()
         if sentence % 32 == 0:

@@ -3,6 +3,7 @@ from __future__ import annotations
 import gc
 import json
 import sys
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -38,13 +39,14 @@ def label(ctx: click.Context, model: Path, file: str, keep_predicates: bool, out
     A malformed sentence is named and left out, and the exit status is then 1.
     """
     from lexgraph.annotations.files import InputFile
-    from lexgraph.label.files import StandardInput, label_file
+    from lexgraph.label.files import StandardInput, known_verbs, label_file
     from lexgraph.label.model import load
 
     gc.set_threshold(200_000)  # a model is very many small lists, none of them garbage
     labeller = load(model)
     source = (StandardInput if file == "-" else InputFile)(Path(file))
     faults = predicates = 0
+    verbs: Counter[bool] = Counter()
 
     def report(error: InputError) -> None:
         nonlocal faults
@@ -55,11 +57,17 @@ def label(ctx: click.Context, model: Path, file: str, keep_predicates: bool, out
         nonlocal predicates
         for sentence, propositions in label_file(labeller, source, keep_predicates, report):
             predicates += len(propositions)
+            verbs.update(known_verbs(labeller, sentence))
             yield sentence, propositions
 
     sys.stdout.writelines(_written(labelled(), labeller.conventions, output_format))
     if keep_predicates and not predicates and not faults:
         note(f"{source.name} marks no predicates; without --keep-predicates they are found.")
+    if verbs[False] > verbs[True]:
+        note(
+            f"Warning: the model knows only {verbs[True]:,} of the {verbs.total():,} verbs in {source.name}. "
+            "If the text is in another language than the model's, or has no lemmas, these labels are wrong."
+        )
     ctx.exit(1 if faults else 0)
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from lexgraph.cli.options import force_option, note, open_graph, place_options
+from lexgraph.cli.options import force_option, note, note_files, open_graph, place_options
 from lexgraph.errors import InputError, LexgraphError
 
 
@@ -33,7 +33,9 @@ def train(model: Path, files: tuple[Path, ...], seed: int, no_borrowing: bool, f
         raise InputError(str(model), 0, cause)
     gc.set_threshold(200_000)  # a model is very many small lists, none of them garbage
     graph = open_graph()
-    sentences = training_sentences(files)
+    passed_over: list[str] = []
+    sentences = training_sentences(files, passed_over)
+    note_files("Passed over", passed_over)
     count = sum(len(sentence.propositions) for sentence in sentences)
     with output(model, force=force) as file:
         note(f"Learning from {count:,} predicates in {len(sentences):,} sentences")

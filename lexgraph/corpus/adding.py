@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from lexgraph.corpus.batches import runs
 from lexgraph.corpus.inputs import Options, Source, with_digests
-from lexgraph.corpus.repeats import repeated_annotations
+from lexgraph.corpus.repeats import parts_of_files, repeated_annotations
 from lexgraph.corpus.runners import Runner
 from lexgraph.corpus.segment import Task, stored_options, write_segment
 from lexgraph.corpus.workspace import (
@@ -59,12 +59,18 @@ def add_corpus(
         earlier = None if replace else read_corpus(folder)
         fresh = _unseen(_digested(run, sources), earlier, options)
         options = options._replace(repeated=repeated_annotations(fresh, earlier))
-        tasks = [Task(folder, batch, options) for batch in _batches(fresh)]
         resumable = _left_by_unfinished_adds(folder)
-        pending = [task for task in tasks if task.id not in resumable]
         (folder / "segments").mkdir(parents=True, exist_ok=True)
-        for done, _ in enumerate(run(write_segment, pending), len(tasks) - len(pending) + 1):
-            progress(done, len(tasks))
+        written: set[str] = set()
+        while True:
+            tasks = [Task(folder, batch, options) for batch in _batches(fresh)]
+            pending = [task for task in tasks if task.id not in resumable and task.id not in written]
+            for done, id in enumerate(run(write_segment, pending), len(tasks) - len(pending) + 1):
+                written.add(id)
+                progress(done, len(tasks))
+            if not (parts := _parts(folder, tasks, earlier)):
+                break
+            fresh = [source for source in fresh if source.file.name not in parts]
         segments = [read_segment(folder, task.id) for task in tasks]
         totals = reduce(Totals.plus, (segment.totals for segment in segments), Totals())
         bad = list(islice((r for s in segments for r in bad_records(folder, s.id)), _BAD_RECORDS_SHOWN))
@@ -74,7 +80,8 @@ def add_corpus(
             raise InputError(*bad[0]) if bad else InputError(fresh[0].file.name, 0, "holds no predicates")
         corpus = earlier if earlier and not tasks else _commit(folder, earlier, segments, totals)
     without_trees = sum(segment.without_trees for segment in segments)
-    return Added(corpus, totals, len(sources) - len(fresh), len(tasks) - len(pending), without_trees, bad)
+    resumed = sum(task.id in resumable for task in tasks)
+    return Added(corpus, totals, len(sources) - len(fresh), resumed, without_trees, bad)
 
 
 @contextmanager
@@ -127,6 +134,25 @@ def _unseen(sources: list[Source], earlier: Corpus | None, options: Options) -> 
         else:
             fresh.setdefault(source.digest, source)
     return list(fresh.values())
+
+
+def _parts(folder: Path, tasks: list[Task], earlier: Corpus | None) -> set[str]:
+    """The fresh files that only repeat part of another file. It takes their instances to tell."""
+    sources = [source for task in tasks for source in task.sources]
+    fresh = {source.file.name for source in sources if source.format in ("conllu", "standoff")}
+    if len(fresh) < (1 if earlier else 2):
+        return set()
+    paths = [segment_path(folder, task.id, "parquet") for task in tasks]
+    pairs = parts_of_files([*paths, *(earlier.instance_paths() if earlier else ())])
+    parts: set[str] = set()
+    for part, whole in reversed(pairs):
+        if part in fresh and whole not in parts:
+            parts.add(part)
+    for part, whole in pairs:
+        if part not in fresh and whole in fresh - parts:
+            remove_unused(folder, earlier)
+            raise InputError(whole, 0, f"repeats all of {part}, which is in the corpus already; {_ANEW}")
+    return parts
 
 
 def _commit(folder: Path, earlier: Corpus | None, segments: list[Segment], totals: Totals) -> Corpus:

@@ -1,13 +1,16 @@
-"""FrameNet's files of lexical units repeat its full-text annotation, which must count only once."""
+"""What comes twice counts once: FrameNet's `lu/` repeats its full text, and files are saved in part."""
 
 import re
 from collections.abc import Iterable
+from pathlib import Path
 
 from lexgraph.annotations.files import InputFile, root_of
 from lexgraph.corpus.inputs import Source
 from lexgraph.corpus.workspace import Corpus
 
 _UNIT, _FULL_TEXT = "lexUnit", "fullTextAnnotation"
+# Fewer can be in two texts by chance: "Thanks", "See the attached file".
+_FEWEST_IN_A_PART = 10
 _ANNOTATION_ID = re.compile(r'<annotationSet\b[^>]*\sID="(\d+)"')
 
 
@@ -22,6 +25,30 @@ def repeated_annotations(fresh: list[Source], earlier: Corpus | None) -> frozens
     if has_units:
         repeated.update(f"{_UNIT}/{id}" for id in coming | stored.get(_FULL_TEXT, set()))
     return frozenset(repeated)
+
+
+def parts_of_files(paths: list[Path]) -> list[tuple[str, str]]:
+    """Each (part, whole) of these segments' files, where the whole has every instance that the part has."""
+    from lexgraph.corpus import database
+
+    # A stand-off line says where it is; a sentence's number changes when its file is cut.
+    place = "if(token = '', hash(text, position, head), hash(document, sentence, token, pointer))"
+    return database.rows(f"""
+        WITH instances AS MATERIALIZED (
+            SELECT DISTINCT file, hash({place}, roleset, release, role) AS instance
+            FROM {database.parquet(paths)} WHERE release != '' AND id = ''
+        ), files AS (
+            SELECT file, count(*) AS size, min(instance) AS probe FROM instances
+            GROUP BY file HAVING size >= {_FEWEST_IN_A_PART}
+        ), candidates AS (
+            SELECT files.file AS part, instances.file AS whole, size
+            FROM files JOIN instances ON instance = probe AND instances.file != files.file
+        )
+        SELECT part, whole FROM candidates
+        JOIN instances AS own ON own.file = part
+        JOIN instances AS other ON other.file = whole AND other.instance = own.instance
+        GROUP BY part, whole, size HAVING count(*) = size ORDER BY part, whole
+    """)
 
 
 def _ids_in(files: Iterable[InputFile]) -> set[str]:

@@ -8,15 +8,21 @@ from typing import IO
 
 from lexgraph.annotations.conllu import (
     BLANK,
+    DEPREL,
+    FORM,
     HEAD,
+    LEMMA,
     MISC,
     ROLESET_COLUMN,
     SENSE,
+    UPOS,
     Proposition,
     Sentence,
     read_conllu,
 )
 from lexgraph.annotations.files import InputFile, OnError, files_in, format_of, is_container, stop
+from lexgraph.annotations.relations import UNIVERSAL, universal
+from lexgraph.annotations.releases import is_before
 from lexgraph.errors import InputError, LexgraphError
 from lexgraph.label.labelling import label_sentences
 from lexgraph.label.model import Model
@@ -24,6 +30,8 @@ from lexgraph.label.model import Model
 MAX_SENTENCE_WORDS = 1000
 MAX_TRAINING_PREDICATES = 500_000
 _WORDS_AT_ONCE = 4000
+_TAGS = "ADJ ADP ADV AUX CCONJ CONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"
+_UNIVERSAL_TAGS = frozenset(_TAGS.split())
 
 
 class StandardInput(InputFile):
@@ -36,15 +44,18 @@ class StandardInput(InputFile):
         yield sys.stdin.buffer
 
 
-def training_sentences(paths: Iterable[Path]) -> list[Sentence]:
+def training_sentences(paths: Iterable[Path], passed_over: list[str] | None = None) -> list[Sentence]:
     """Of a folder or a zip, the CoNLL-U files. Every path must add predicates, and all from one lexicon."""
     sentences: list[Sentence] = []
     first_of_lexicon: dict[bool, str] = {}
     predicates = 0
     for path in paths:
         before = predicates
-        for file in _conllu_files(path):
+        for file in _conllu_files(path, [] if passed_over is None else passed_over):
             for sentence in _parsed(file, stop, propositions=True):
+                if is_before(sentence.release, "3.1"):
+                    cause = f"follows PropBank {sentence.release}; convert it with `lexgraph migrate` first"
+                    raise InputError(file.name, sentence.line, cause)
                 sentences.append(sentence)
                 predicates += len(sentence.propositions)
                 if sentence.propositions:
@@ -62,8 +73,13 @@ def training_sentences(paths: Iterable[Path]) -> list[Sentence]:
     return sentences
 
 
-def _conllu_files(path: Path) -> list[InputFile]:
-    files = [file for file in files_in(path) if format_of(file) == "conllu"]
+def _conllu_files(path: Path, passed_over: list[str]) -> list[InputFile]:
+    files = []
+    for file in files_in(path, passed_over):
+        if format_of(file) == "conllu":
+            files.append(file)
+        else:
+            passed_over.append(file.name)
     if not files and not is_container(path):
         raise InputError(str(path), 0, "not CoNLL-U: training needs dependency trees with a PropBank layer")
     return files
@@ -96,6 +112,13 @@ def label_file(
     yield from finish()
 
 
+def known_verbs(model: Model, sentence: Sentence) -> list[bool]:
+    """Whether the model knows each verb's lemma. Where it knows few, the text is in another language."""
+    rows = (row for row in sentence.words if row[UPOS] in ("VERB", "AUX"))
+    lemmas = (row[FORM] if row[LEMMA] == "_" else row[LEMMA] for row in rows)
+    return [lemma.lower().replace("#", "") in model.aliases for lemma in lemmas]
+
+
 def predicate_words(sentence: Sentence) -> list[int]:
     """Where the predicates are marked, whatever the marks say."""
     rows = list(enumerate(sentence.words, 1))
@@ -109,12 +132,24 @@ def predicate_words(sentence: Sentence) -> list[int]:
     return [word for word, row in rows if "".join(row[at : at + 1]).strip() not in BLANK]
 
 
+def _foreign_relations(sentence: Sentence) -> list[str]:
+    """Other schemes hang phrases differently, so their arguments would be missed."""
+    relations = {row[DEPREL] for row in sentence.words if row[HEAD] not in ("0", "_")}
+    return sorted(relation[:20] for relation in relations if universal(relation) not in UNIVERSAL)
+
+
 def _parsed(file: InputFile, on_error: OnError, propositions: bool) -> Iterator[Sentence]:
     for sentence in read_conllu(file, on_error, propositions):
         if len(sentence.words) > MAX_SENTENCE_WORDS:
             cause = f"sentence is over the limit of {MAX_SENTENCE_WORDS:,} words; split it"
         elif len(sentence.words) > 1 and all(row[HEAD] == "_" for row in sentence.words):
             cause = "sentence has no tree; run a dependency parser on it first"
+        elif foreign := _foreign_relations(sentence):
+            cause = (
+                f"not relations of Universal Dependencies: {', '.join(foreign)}; use a parser that writes UD"
+            )
+        elif len(sentence.words) > 1 and _UNIVERSAL_TAGS.isdisjoint(row[UPOS] for row in sentence.words):
+            cause = "sentence has no universal parts of speech, such as VERB, in its UPOS column"
         else:
             yield sentence
             continue

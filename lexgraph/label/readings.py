@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from lexgraph.annotations.conllu import FORM, ID, LEMMA, MISC, Proposition, Sentence
+from lexgraph.annotations.relations import stays_in_argument
 from lexgraph.graph import Graph
 from lexgraph.graph.metaframes import memberships
 from lexgraph.graph.rolesets import Role, Roleset
@@ -119,12 +120,20 @@ def _extent(tree: Tree, head: int, others: set[int], predicate: int) -> tuple[in
     """The first and last word of its subtree, as far as that runs without meeting another part."""
     if tree.relations[head] in ("aux", "aux:pass", "cop"):
         return head, head
-    is_complement = tree.heads[predicate] == head and tree.relations[predicate] == "cop"
-    outside = ("cc", "mark", "aux", "parataxis") if is_complement else ("cc",)
-    words = [head]
+    branch = predicate
+    while branch and tree.heads[branch] != head:
+        branch = tree.heads[branch]
+    has_copula = bool(tree.child(head, "cop"))
+    words = [
+        child
+        for child in tree.children[head]
+        if child not in others
+        and tree.relations[child] != "cc"
+        and stays_in_argument(tree.relations[child], tree.relations[branch], has_copula)
+    ]
     for word in words:
-        children = (child for child in tree.children[word] if child not in others)
-        words += [child for child in children if word != head or tree.relations[child] not in outside]
+        words += [child for child in tree.children[word] if child not in others]
+    words.append(head)
     before = max((other for other in others if other < head), default=0)
     after = min((other for other in others if other > head), default=len(tree.heads))
     inside = [word for word in words if before < word < after]

@@ -1,10 +1,15 @@
 """Every format arrives as the one record."""
 
+from pathlib import Path
+
 import pyarrow.parquet as pq
 import pytest
 
+from lexgraph.annotations.word_forms import may_be_form
 from lexgraph.corpus.records import Argument, Instance
 from lexgraph.errors import InputError
+
+INPUTS = Path(__file__).parents[1] / "inputs"
 
 
 def instances_of(table):
@@ -59,6 +64,65 @@ def test_a_pointer_outside_its_tree_is_a_bad_record(empty, data, tmp_path):
     added = empty.add("x", lines, data / "harbour.mrg")
     assert (added.totals.instances, stored(empty, "x")[0].roleset) == (1, "nb:word.01")
     assert "no node 9:0" in added.first_bad_records[0].cause
+
+
+def test_a_word_that_is_no_form_of_the_predicate_is_a_bad_record(empty):
+    with pytest.raises(InputError, match=r"news\.prop:1: .* no form of 'buy' at token 1, but 'chased'"):
+        empty.add("t", INPUTS / "wrong-trees/news.prop", trees=INPUTS / "wrong-trees/doc1.mrg")
+
+
+def test_forms_of_a_predicate():
+    verbs = {"Bought": "buy", "’s": "be", "underwent": "undergo", "re-sold": "sell", "dying": "die_off"}
+    assert all(may_be_form(word, lemma, is_verb=True) for word, lemma in verbs.items())
+    assert may_be_form("sale", "sell", is_verb=False)
+    assert not any(may_be_form(word, "buy", is_verb=True) for word in ("borrowed", "sold", "the", ","))
+
+
+def test_an_argument_leaves_out_the_clause_that_its_noun_heads(empty, tmp_path):
+    layer = {"1": "_ ARG1 _", "2": "be.01 V _", "4": "_ ARG2 ARG0", "5": "hold.01 _ V"}
+    rows = (INPUTS / "copula-span.conllu").read_text().strip().splitlines()[1:]
+    labelled = ["\t".join([row, *layer.get(row[0], "_ _ _").split()]) for row in rows]
+    (tmp_path / "x.conllu").write_text("\n".join(labelled))
+    empty.add("x", tmp_path / "x.conllu")
+    assert [[a.span for a in i.arguments] for i in stored(empty, "x")] == [["1", "3-7"], ["3-4"]]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "record"),
+    [
+        ("prop", "d.parse {} 1 gold buy buy.01 ----- 0:1-ARG0 1:0-rel\n"),
+        ("conllu", "1 Jo{} _ NOUN _ _ 2 nsubj _ _ _ ARG0\n2 buys buy VERB _ _ 0 root _ _ buy.01 V\n\n"),
+    ],
+)
+def test_part_of_a_file_counts_once(empty, tmp_path, suffix, record):
+    def file(name, numbers):
+        (path := tmp_path / f"{name}.{suffix}").write_text(
+            "".join(map(record.format, numbers)).replace(" ", "\t")
+        )
+        return path
+
+    whole, part, shuffled = (
+        file("whole", range(30)),
+        file("part", range(5, 20)),
+        file("again", range(29, -1, -1)),
+    )
+    together = empty.add("x", part, whole, shuffled)
+    assert (together.totals.instances, together.known_files) == (30, 2)
+    assert empty.add("x", part).corpus.totals.instances == 30
+    assert empty.add("x", file("other", range(30, 45))).corpus.totals.instances == 45
+    empty.add("y", part)
+    with pytest.raises(InputError, match=r"repeats all of .*part"):
+        empty.add("y", whole)
+    assert empty["y"].totals.instances == 15
+
+
+def test_rollenwechsel_in_lower_case(empty):
+    empty.add("rw", INPUTS / "lower-case-rollenwechsel.xml")
+    assert [(a.role, a.word, a.rule) for a in stored(empty, "rw")[0].arguments] == [
+        ("ARG0", "we", "MALT"),
+        ("ARG1", "", "FAILED"),
+        ("ARG2", "porter", "MALT-SPAN"),
+    ]
 
 
 def test_frame_elements_get_heads_by_part_of_speech(corpora):

@@ -3,6 +3,7 @@ import pickle
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import pytest
 from pyoxigraph import RdfFormat, parse
@@ -13,8 +14,10 @@ from lexgraph.annotations.files import InputFile
 from lexgraph.errors import InputError, LexgraphError
 from lexgraph.label.files import label_file, training_sentences
 from lexgraph.label.model import load
+from lexgraph.label.readings import Reader
 from tests.label.texts import ENGLISH, FINNISH, conllu, sentences
 
+INPUTS = Path(__file__).parents[1] / "inputs"
 SOLD = "Jo/Jo/PROPN/2/nsubj sold/sell/VERB/0/root red/red/ADJ/4/amod hats/hat/NOUN/2/obj\n"
 
 
@@ -63,6 +66,44 @@ def test_malformed_sentences_are_named_and_the_rest_is_labelled(label):
         "lexgraph: standard input:8: head '9' is not a word of the sentence",
         "lexgraph: standard input:11: sentence has no tree; run a dependency parser on it first",
         "lexgraph: standard input:19: sentence is over the limit of 1,000 words; split it",
+    ]
+
+
+def test_another_parser_s_relations_and_tags_are_refused(label):
+    tagless = conllu("Jo/Jo/NNP/2/nsubj sold/sell/VBD/0/root")
+    result = label((INPUTS / "spacy-labels.conllu").read_text() + tagless)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "not relations of Universal Dependencies: pobj, prep;" in result.stderr
+    assert "no universal parts of speech" in result.stderr
+
+
+def test_text_in_another_language_gets_a_warning(label):
+    german = "Das/der/PRON/3/nsubj war/sein/AUX/3/cop gut/gut/ADJ/0/root"
+    assert "another language" in label(conllu(german)).stderr
+    assert label(conllu(ENGLISH)).stderr == ""
+
+
+def test_a_phrase_leaves_out_the_clause_that_its_noun_is_in(sample_graph):
+    def phrase(sentence, proposition):
+        return (
+            Reader(sample_graph, "pb").read(sentence, [proposition]).propositions[0].arguments[0].phrase.text
+        )
+
+    (held,) = sentences(
+        "Look/look/VERB/0/root in/in/ADP/4/case a/a/DET/4/det crate/crate/NOUN/1/obl holding/hold/VERB/4/acl"
+        " ; 5 hold.01 4=ARG0"
+    )
+    (copular,) = read_conllu(InputFile(INPUTS / "copula-span.conllu"))
+    assert [phrase(sentence, held.propositions[0]) for sentence in (copular, held)] == ["a crate", "a crate"]
+
+
+def test_columns_are_labelled_as_they_are_declared(label, tmp_path):
+    result = label(
+        (INPUTS / "conllup-merged.conllup").read_text().replace("kaufen", "buy"), "--keep-predicates"
+    )
+    (found := tmp_path / "found.conllu").write_text(result.stdout)
+    assert [p[:2] for sentence in read_conllu(InputFile(found)) for p in sentence.propositions] == [
+        (2, "buy.01")
     ]
 
 
@@ -146,6 +187,7 @@ def test_what_cannot_be_learnt_from(models, tmp_path):
     for paths, cause in (
         ([tmp_path / "plain.conllu"], "no predicates"),
         ([tmp_path / "notes.txt"], "not CoNLL-U"),
+        ([INPUTS / "quote-2.1.5.conllu"], "convert it with `lexgraph migrate`"),
         ([models], "train a model on each"),
     ):
         with pytest.raises(LexgraphError, match=cause):

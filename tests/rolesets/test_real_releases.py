@@ -1,10 +1,12 @@
 """The real releases. The counts are those of an audit that was made with other code."""
 
 import zipfile
-from collections import Counter
+from collections import Counter, defaultdict
+from pathlib import Path
 
 import pytest
 
+from lexgraph.align.history import trace
 from lexgraph.checker import check
 from lexgraph.ingest import propbank
 from lexgraph.migration import Converter, migrate_file
@@ -74,6 +76,24 @@ def test_the_irregularities_are_findings(real_lexicon):
 def test_older_releases_are_read_whole(shared, release, expected):
     lexicon = propbank.read(Archive("propbank", shared / f"sources/propbank-{release}.zip"))
     assert (lexicon.versions["propbank"], counts(lexicon.rolesets)) == (release, expected)
+
+
+def test_no_roleset_of_3_1_is_given_a_role_that_it_lacked(shared, real_lexicon):
+    then = defaultdict(set)
+    for roleset in propbank.read(Archive("propbank", shared / "sources/propbank-3.1.zip")).rolesets:
+        then[roleset.id] |= {role.label for role in roleset.roles if role.label[3] != "M"}
+    kept = [
+        f for f in trace(real_lexicon) if f.release == "3.1" and f.current == f"pb:{f.id}" and f.id in then
+    ]
+    traced = {former.id: {old for old, _ in former.arguments} for former in kept}
+    assert traced["ablate.01"] == {"ARG0", "ARG1", "ARG2"}
+    lost_a_role = {id for id, labels in traced.items() if labels and labels != then[id]}
+    assert lost_a_role == {"down.03", "terrorism.03"}
+    assert all(labels <= then[id] for id, labels in traced.items())
+
+
+def test_an_id_that_two_rolesets_share_may_mean_either(real_graph):
+    assert check(real_graph, Path(__file__).parents[1] / "inputs/overhang-twice.umr") == []
 
 
 def test_seven_senses_of_appeal_became_three(real_graph):

@@ -17,6 +17,7 @@ from lexgraph.annotations.conllu import (
     with_language,
 )
 from lexgraph.annotations.files import InputFile, OnError
+from lexgraph.annotations.relations import stays_in_argument
 from lexgraph.annotations.tags import WORD_CLASS, universal_letter
 from lexgraph.corpus.convert.phrases import POS_OF_CLASS
 from lexgraph.corpus.inputs import Options, stated_release
@@ -92,7 +93,7 @@ class _Parse:
         for word, (role, prefix, suffix) in proposition.arguments:
             row, subtree = self.sentence.words[word - 1], self.subtrees[word]
             if word != predicate and subtree >> predicate & 1:
-                subtree &= ~self.subtrees[predicate]
+                subtree &= ~self._outside(word, predicate)
             edge, function = self._attachment(word, predicate)
             # Otherwise its preposition and case belong to some other clause.
             governed = bool(function)
@@ -106,6 +107,21 @@ class _Parse:
                 tuple.__new__(Argument, (prefix + role, suffix, word, _span(subtree), "", *filler))
             )
         return tuple(arguments)
+
+    def _outside(self, word: int, predicate: int) -> int:
+        """The words below an argument's head that are not its own, when the predicate is among them."""
+        rows, subtrees = self.sentence.words, self.subtrees
+        children = {
+            child: rows[child - 1][DEPREL]
+            for child, head in enumerate(self.sentence.heads, 1)
+            if head == word
+        }
+        branch = next(relation for child, relation in children.items() if subtrees[child] >> predicate & 1)
+        outside, has_copula = subtrees[predicate], "cop" in children.values()
+        for child, relation in children.items():
+            if not stays_in_argument(relation, branch, has_copula):
+                outside |= subtrees[child]
+        return outside
 
     def _attachment(self, word: int, predicate: int) -> tuple[str, str]:
         """The edge from the predicate, and the word's function."""

@@ -41,7 +41,8 @@ def tables(file: InputFile, options: Options, on_error: OnError) -> Iterator[pa.
 
 
 def _arguments(batch: Batch) -> tuple[dict[str, pa.Array], pa.Array]:
-    sources, rules = pc.ascii_trim_whitespace(_strings(batch.sources)), _strings(batch.algorithms)
+    sources = pc.ascii_trim_whitespace(_strings(batch.sources))
+    rules = _each_distinct(_strings(batch.algorithms), _rule)
     first = _tokens(_first_word(sources))
     content = pc.ascii_trim_whitespace(_strings(batch.heads))
     head = _tokens(_first_word(content))
@@ -112,6 +113,11 @@ def _tokens(written: pa.Array) -> _Tokens:
 def _each_distinct(values: pa.Array, convert: Callable[[str], str]) -> pa.Array:
     encoded = values.dictionary_encode()
     return pa.array(map(convert, encoded.dictionary.to_pylist()), pa.string()).take(encoded.indices)
+
+
+def _rule(written: str) -> str:
+    """The corpus writes `malt_span`, and its manual `MALT-SPAN`."""
+    return written.strip().upper().replace("_", "-")
 
 
 def _role(written: str) -> str:

@@ -7,6 +7,7 @@ from lexgraph.annotations.files import InputFile, OnError
 from lexgraph.annotations.standoff import Pointer, StandoffLine, frame_file_id, read_standoff
 from lexgraph.annotations.tags import WORD_CLASS
 from lexgraph.annotations.trees import Node, Tree, read_trees
+from lexgraph.annotations.word_forms import may_be_form
 from lexgraph.corpus.convert.phrases import POS_OF_CLASS, phrase_argument, voice_of
 from lexgraph.corpus.inputs import Options, stated_release, tree_file
 from lexgraph.corpus.records import Argument, Instance
@@ -93,6 +94,10 @@ def _resolved(instance: Instance, record: StandoffLine, trees: list[Tree]) -> In
     predicate = _node(tree, record.token, 0).head
     if predicate < 0:
         raise LookupError(f"word at token {record.token}")
+    if instance.language == "en" and not _is_predicate(record, tree.words[predicate], tree.tags[predicate]):
+        raise LookupError(
+            f"form of {instance.lemma!r} at token {record.token}, but {tree.words[predicate]!r}"
+        )
     pos = instance.pos or POS_OF_CLASS.get(WORD_CLASS[tree.tags[predicate]], "other")
     voice = instance.voice or (voice_of(tree.tags, predicate) if pos == "v" else "")
     relatives = [p for p in record.pointers if p.label.role.startswith("LINK-")]
@@ -104,6 +109,13 @@ def _resolved(instance: Instance, record: StandoffLine, trees: list[Tree]) -> In
     return instance._replace(
         text=" ".join(tree.words), position=predicate + 1, pos=pos, voice=voice, arguments=arguments
     )
+
+
+def _is_predicate(record: StandoffLine, word: str, tag: str) -> bool:
+    # OntoNotes writes the lemma with its part of speech: `run-n`.
+    lemma = record.lemma[:-2] if record.lemma.endswith(("-v", "-n", "-j")) else record.lemma
+    is_verb = record.dialect == "propbank1" or WORD_CLASS[tag] == "verb"
+    return may_be_form(word, lemma, is_verb) or may_be_form(word, headword_of(record.roleset), is_verb)
 
 
 def _node(tree: Tree, token: int, height: int) -> Node:
