@@ -6,10 +6,11 @@ shape    ARG1  function, marker, case, edge and rule, between tabs
 filler   ARG1  the head word                                                 its class
 
 Every instance has one valence, so those rows also count the instances. Each row also has the labelling:
-roleset, release, language, lemma and pos. The side is `<` before the predicate, `>` for an object or an
-oblique, and `~` for a clause, a predicative or an adverb.
+roleset, release, language, lemma and pos. The side is `<` for a subject, or without a parse for whatever
+precedes the predicate; `^` for what precedes it and is not parsed as its subject; `>` for an object or an
+oblique; and `~` for a clause, a predicative or an adverb.
 
-Format 1 has `pattern` rows in place of `valence`, with `>` for `~` too. They still count the instances, and
+Format 1 has `pattern` rows in place of `valence`, with only `<` and `>`. They still count the instances, and
 `valences_of` makes the rest again from the segments.
 """
 
@@ -36,7 +37,8 @@ _VALENCES = f"""
 SELECT {LABELLING}, 'valence' AS kind, '' AS role, coalesce(array_to_string([
     role[i] || CASE
         WHEN function[i] = 'subject' THEN ' < '
-        WHEN function[i] IN ('', 'modifier') AND start[i] < position AND marker[i] = '' THEN ' < '
+        WHEN function[i] IN ('', 'modifier') AND start[i] < position AND marker[i] = ''
+            THEN if(function[i] = '' AND edge[i] = '', ' < ', ' ^ ')
         WHEN function[i] IN ('object', 'indirect object') THEN ' > '
         ELSE if({_IS_NOT_NOMINAL}, ' ~ ', ' > ') || if(marker[i] = '', noun_case[i], marker[i]) END
     FOR i IN list_grade_up(start)

@@ -24,6 +24,7 @@ class Pattern(NamedTuple):
     # Of the roles after the predicate, those that are neither objects nor obliques: mostly clauses.
     complements: frozenset[str] = frozenset()
     has_unnamed_object: bool = False  # one that the class or metaframe has no role for
+    has_subject: bool = True  # `the thing to do` has none, though an argument precedes the verb
 
     def __str__(self) -> str:
         marked = (f"{role}[{marker}]" for role, marker in self.marked)
@@ -49,7 +50,7 @@ class Pattern(NamedTuple):
 def read_pattern(stored: str, pos: str, voice: str, rename: Callable[[str], str]) -> Pattern:
     """`rename` gives a role's name here, or nothing for one to leave out."""
     before, bare, marked, complements, seen = [], [], [], set(), set()
-    has_unnamed_object = False
+    has_unnamed_object = has_subject = False
     for slot in stored.split("\t") if stored else ():
         role, side, marker = slot.rsplit(" ", 2)
         # A stand-off line without its tree has no voice and may hide a preposition, so only ARG1 counts.
@@ -59,7 +60,8 @@ def read_pattern(stored: str, pos: str, voice: str, rename: Callable[[str], str]
         # Conjuncts repeat a role.
         elif name not in seen and not name.startswith("ARGM"):
             seen.add(name)
-            if side == "<":
+            if side in "<^":
+                has_subject |= side == "<"
                 before.append(name)
                 continue
             if marker:
@@ -70,7 +72,7 @@ def read_pattern(stored: str, pos: str, voice: str, rename: Callable[[str], str]
                 complements.add(name)
     predicate = _PREDICATE.get(pos, "PRED") + ("-passive" if voice == "passive" else "")
     order = tuple(sorted(before)), predicate, tuple(bare), tuple(sorted(marked))
-    return Pattern(*order, frozenset(complements), has_unnamed_object)
+    return Pattern(*order, frozenset(complements), has_unnamed_object, has_subject)
 
 
 def alternations(patterns: Counter[Pattern]) -> list[Alternation]:
@@ -99,7 +101,7 @@ def _of_subject_and_object(clauses: Counter[Pattern], least: float) -> Iterator[
                     others["passive", f"{object} V-passive"] += count
             elif alone < least or not pattern.is_intransitive:
                 continue
-            elif pattern.before == (object,):
+            elif pattern.before == (object,) and pattern.has_subject:
                 others["causative-inchoative", f"{object} V"] += count  # John broke the window, it broke
             elif pattern.before == (subject,) and object not in pattern.roles:
                 others["object omission", f"{subject} V"] += count  # John ate the apple, John ate
@@ -111,7 +113,10 @@ def _of_subject_and_object(clauses: Counter[Pattern], least: float) -> Iterator[
                 yield Alternation("subject choice", transitive, other)  # John broke it, the hammer broke it
 
 
-def _of_prepositions(clauses: Counter[Pattern], least: float) -> Iterator[Alternation]:
+def _of_prepositions(patterns: Counter[Pattern], least: float) -> Iterator[Alternation]:
+    clauses: Counter[Pattern] = Counter()
+    for pattern, count in patterns.items():
+        clauses[pattern._replace(has_subject=True)] += count
     common = [p for p, n in clauses.items() if n >= least and p.predicate == "V" and not p.has_unnamed_object]
     for first, second in permutations(common, 2):
         is_same = (first.before, first.roles, first.complements) == (

@@ -40,6 +40,13 @@ def test_wanting_to_go_omits_no_object(real):
         assert profile.alternations == []
 
 
+def test_a_thing_to_offer_is_no_inchoative(real):
+    def is_inchoative(id):
+        return "causative-inchoative" in [found.kind for found in real.profile(id).alternations]
+
+    assert [is_inchoative(id) for id in ("break.01", "open.01", "offer.01")] == [True, True, False]
+
+
 def test_what_is_given_is_most_often_given_to_me(real):
     recipients = real.profile("give.01", limit=3).roles[2].fillers
     assert (recipients, recipients.total) == ([("i", "en", 31), ("he", "en", 21), ("you", "en", 19)], 44)

@@ -64,6 +64,7 @@ def test_files_can_be_added_to_a_corpus_of_format_1(empty, tmp_path):
     ("pos", "voice", "stored", "kinds"),
     [
         ("v", "active", ["ARG0 < \tARG1 > ", "ARG1 < "], {"causative-inchoative"}),
+        ("v", "active", ["ARG0 < \tARG1 > ", "ARG1 ^ "], set()),  # the thing to do
         ("", "", ["ARG0 < \tARG1 > ", "ARG1 < "], set()),  # the second may be a noun
         ("v", "", ["ARG1 < \tARG4 > ", "ARG1 < "], set()),  # without a tree, `to Rome` looks like an object
         ("v", "active", ["ARG0 < \tARG1 > ", "ARG0 < \tARG9 > "], set()),  # a class has no name for ARG9
