@@ -7,6 +7,7 @@ from pathlib import Path
 from lexgraph.corpus.workspace import corpora_in
 from lexgraph.curate.workspace import unread_by_curation
 from lexgraph.errors import GraphError
+from lexgraph.listing import some
 from lexgraph.store import LastBuild
 
 _UNREAD_NAMED = 50
@@ -52,9 +53,8 @@ def report_unread(workspace: Path, own_folders: Sequence[Path]) -> None:
     if names:
         # In a crowded folder, those that were meant to be read come first.
         names.sort(key=lambda name: not any(word in name.lower() for word in ("review", "draft", "corp")))
-        more = f" and {len(names) - _UNREAD_NAMED:,} more" if len(names) > _UNREAD_NAMED else ""
         _log.warning(
-            f"Not read in the workspace {workspace}: {', '.join(names[:_UNREAD_NAMED])}{more}. "
+            f"Not read in the workspace {workspace}: {some(names, _UNREAD_NAMED)}. "
             "A build reads reviews.sssom.tsv, drafts/*.xml and what `lexgraph corpus add` has added."
         )
 

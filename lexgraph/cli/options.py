@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import click
 
 import lexgraph
-from lexgraph.listing import Listing
+from lexgraph.listing import Listing, some
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -108,8 +108,7 @@ def note_if_cut(listing: Listing[Any], what: str) -> None:
 
 def note_files(what: str, names: Sequence[str], shown: int = 10) -> None:
     if names:
-        more = f" and {len(names) - shown:,} more" if len(names) > shown else ""
-        note(f"{what}: {', '.join(names[:shown])}{more}.")
+        note(f"{what}: {some(names, shown)}.")
 
 
 def current_id(graph: lexgraph.Graph, id: str) -> str:
