@@ -111,7 +111,7 @@ def clear_unfinished(folder: Path, *, locked: bool = False) -> None:
             _remove(path)
 
 
-# Once a process, or a batch of drafts would list its folder for each file.
+# Once a process, or an add would list the corpus's folder for each of its segments.
 _clear_once = cache(clear_unfinished)
 
 

@@ -6,7 +6,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from lexgraph.errors import InputError, LexgraphError
-from lexgraph.files import replacing
+from lexgraph.files import clear_unfinished, replacing
 from lexgraph.sources.archive import MAX_FILE_BYTES, File
 
 LOCK_TIME_LIMIT_S = 30
@@ -50,6 +50,7 @@ def write(path: Path, data: bytes) -> None:
     if len(data) > MAX_FILE_BYTES:
         raise SaveError(f"{path} would be over the limit of {MAX_FILE_BYTES >> 20} MB; nothing was changed")
     path.parent.mkdir(exist_ok=True)
+    clear_unfinished(path.parent)  # a server lives through other commands' kills
     with replacing(path) as file:
         file.write(data)
 
