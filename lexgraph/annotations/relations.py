@@ -1,5 +1,7 @@
 """The relations of Universal Dependencies, v1 and v2, without their subtypes."""
 
+from functools import lru_cache
+
 _RELATIONS = """
 acl advcl advmod amod appos aux auxpass case cc ccomp clf compound conj cop csubj csubjpass dep det discourse
 dislocated dobj expl fixed flat foreign goeswith iobj list mark mwe name neg nmod nsubj nsubjpass nummod obj
@@ -20,6 +22,7 @@ def universal(relation: str) -> str:
     return relation.partition(":")[0].lower()
 
 
+@lru_cache(maxsize=4096)
 def stays_in_argument(relation: str, to_predicate: str, has_copula: bool) -> bool:
     """Whether a dependent is part of an argument whose head also governs the predicate.
 

@@ -27,11 +27,14 @@ class Verdict(NamedTuple):
     suggestions: tuple[str, ...] = ()
     sound_labels: frozenset[str] = _LABELS_OF_ANY_ROLESET
 
-    def on(self, roleset: str, label: Label) -> "Verdict":
+    def on(self, inventory: Inventory, roleset: str, label: Label) -> "Verdict":
         """The verdict on a label that is not among the sound ones."""
         if not label.is_numbered:
             return Verdict(None, "label-unknown", f"{label} is not a known label or modifier")
         if self.entry is None:
+            return Verdict(None)
+        # An annotation cannot say which of two rolesets with one id it means.
+        if (twin := inventory.roleset(f"{self.entry.key}~2")) and label.role in twin.labels:
             return Verdict(None)
         defined = ", ".join(role for role in self.entry.labels if Label(role).is_numbered) or "none"
         return Verdict(None, "argument-undefined", f"{roleset} has no {label.role}; it defines {defined}")

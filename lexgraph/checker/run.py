@@ -85,7 +85,9 @@ class Checker:
                 self._note_release(file, record.line, record.roleset, record.release)
             for _, label in record.pointers:
                 if label.role not in verdict.sound_labels:
-                    self._report(file, record.line, record.roleset, verdict.on(record.roleset, label))
+                    self._report(
+                        file, record.line, record.roleset, verdict.on(self._inventory, record.roleset, label)
+                    )
 
     def _conllu(self, file: InputFile) -> None:
         for sentence in read_conllu(file, self._malformed):
@@ -98,7 +100,9 @@ class Checker:
                     self._note_release(file, sentence.line_of(predicate), roleset, release)
                 for word, label in arguments:
                     if label.role not in verdict.sound_labels:
-                        self._report(file, sentence.line_of(word), roleset, verdict.on(roleset, label))
+                        self._report(
+                            file, sentence.line_of(word), roleset, verdict.on(self._inventory, roleset, label)
+                        )
 
     def _graphs(self, file: InputFile) -> None:
         for (concept, line, _), arguments, is_umr, _, _, release in read_amr(file, self._malformed):
@@ -110,7 +114,10 @@ class Checker:
             for argument in arguments:
                 if argument.text.upper() not in verdict.sound_labels:
                     self._report(
-                        file, argument.line, concept, verdict.on(concept, Label(argument.text.upper()))
+                        file,
+                        argument.line,
+                        concept,
+                        verdict.on(self._inventory, concept, Label(argument.text.upper())),
                     )
 
     def _note_release(self, file: InputFile, line: int, roleset: str, release: str) -> None:

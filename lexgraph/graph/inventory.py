@@ -17,6 +17,7 @@ from lexgraph.ontology.terms import LG, RDF
 
 
 class Entry(NamedTuple):
+    key: str
     labels: tuple[str, ...]
     in_amr: bool | None  # None when its lexicon does not say
 
@@ -45,10 +46,7 @@ class Inventory:
         flags = (roleset.used_in, roleset.values(LG.notUsedIn))
         used, unused = (any(name.startswith("AMR ") for name in names) for names in flags)
         labels = dict.fromkeys(role.name.partition("~")[0] for role in roleset.roles)
-        # An annotation cannot say which of two rolesets with one id it means.
-        if isinstance(twin := self._graph.node(f"{key}~2"), rolesets.Roleset):
-            labels |= dict.fromkeys(role.name.partition("~")[0] for role in twin.roles)
-        return Entry(tuple(labels), used if used or unused else None)
+        return Entry(key, tuple(labels), used if used or unused else None)
 
     def _formers(self, id: str) -> list[FormerRoleset]:
         """What the rolesets with this id, in any earlier release, became."""

@@ -74,7 +74,7 @@ class _Parse:
                 self.markers.setdefault(head, row[FORM].lower().replace(" ", "_"))
             elif row[DEPREL] in _PASSIVE:
                 self.passives.add(head)
-        order = children[0]
+        self.children, order = children, children[0].copy()
         for word in order:
             order += children[word]
         # Each word's subtree, as a bit for each word in it.
@@ -111,11 +111,7 @@ class _Parse:
     def _outside(self, word: int, predicate: int) -> int:
         """The words below an argument's head that are not its own, when the predicate is among them."""
         rows, subtrees = self.sentence.words, self.subtrees
-        children = {
-            child: rows[child - 1][DEPREL]
-            for child, head in enumerate(self.sentence.heads, 1)
-            if head == word
-        }
+        children = {child: rows[child - 1][DEPREL] for child in self.children[word]}
         branch = next(relation for child, relation in children.items() if subtrees[child] >> predicate & 1)
         outside, has_copula = subtrees[predicate], "cop" in children.values()
         for child, relation in children.items():
