@@ -208,6 +208,15 @@ class FrameElement(NamedTuple):
     examples: tuple[Example, ...] = ()  # from the definition; spans are labelled with element names
 
 
+class Realization(NamedTuple):
+    """One way in which a word's annotated sentences express an element."""
+
+    element: str  # name
+    function: str  # FrameNet's: Ext, Obj, Dep; empty for a null instantiation
+    phrase_type: str  # NP, PP[for], Sfin, DNI
+    sentences: int
+
+
 class LexicalUnit(NamedTuple):
     number: str
     name: str  # `purchase [act].n`
@@ -218,6 +227,7 @@ class LexicalUnit(NamedTuple):
     annotated_sentences: int = 0
     semantic_types: tuple[str, ...] = ()
     incorporated_element: str = ""  # key
+    valence: tuple[Realization, ...] = ()  # verbs only
 
 
 class Frame(NamedTuple):
@@ -230,7 +240,6 @@ class Frame(NamedTuple):
     core_sets: tuple[tuple[str, ...], ...] = ()  # keys
     semantic_types: tuple[str, ...] = ()
     examples: tuple[Example, ...] = ()
-    sentences: tuple[Example, ...] = ()  # from running text, where a verb evokes it; for the aligner alone
 
 
 class FrameRelation(NamedTuple):
@@ -300,7 +309,10 @@ class Statement(NamedTuple):
     note: str = ""
 
 
-Origin = Literal["stated", "inferred", "reviewed"]
+# Most trusted first. `curated` is a label that a language model gave and that ships with lexgraph.
+Origin = Literal["reviewed", "stated", "curated", "inferred"]
+# Only an accepted link has a shortcut or leads to a membership. A suggested one is too weak a guess for that.
+Status = Literal["accepted", "suggested", "contradicted", "rejected"]
 Relation = Literal[
     "verbClass",  # roleset to class
     "classMember",  # roleset to the member of a class that is the same verb
@@ -329,10 +341,10 @@ class Link(NamedTuple):
     origin: Origin
     sources: tuple[str, ...]  # those that state it, or that an inferred link rests on
     evidence: str = ""
-    confidence: float | None = None  # measured, so None for a stated link
+    confidence: float | None = None  # measured, so None for a stated or reviewed link
     method: str = ""
     versions: tuple[str, ...] = ()  # releases of the target that its statements name
-    status: Literal["accepted", "contradicted", "rejected"] = "accepted"
+    status: Status = "accepted"
 
 
 class Gap(NamedTuple):
@@ -356,14 +368,22 @@ class Review(NamedTuple):
     location: Location
 
 
-# Metaframes.
+# How two rolesets are related, read from left to right: kill.01 `causes` die.01.
+
+RolesetRelation = Literal["same", "converse", "causes", "caused-by", "opposite", "sibling"]
 
 
 class Binding(NamedTuple):
+    """One role in one metarole. A pair's confidence is the product of its two bindings'."""
+
     role: str  # key
     metarole: str  # name
     confidence: float
     evidence: str  # a sentence that a linguist can check
+    origin: Origin = "inferred"
+    # Key of the element or role that the sources' own relations lead to. Two stated bindings make a stated
+    # pair only if they have the same one: otherwise it took a curated label to join their frames.
+    target: str = ""
     exception: Literal["", "reflexive", "exclusive"] = ""
 
 
@@ -375,15 +395,86 @@ class Membership(NamedTuple):
     origin: Origin
     sources: tuple[str, ...]  # every source whose content it rests on
     evidence: str = ""
+    paraphrase_of: str = ""  # key of the member that stands for its group of paraphrases, which may be itself
+    is_main: bool = False  # true of one membership of each roleset: that of its usual sense
 
 
 class Metaframe(NamedTuple):
-    id: str  # from its anchor's key: fn.Commerce_goods-transfer, vn.get-13.5.1, pb.buy.01
+    id: str  # from its anchor's key: fn.Commerce_scenario, vn.get-13.5.1, pb.cost.01
     anchor: str  # key
     metaroles: tuple[str, ...]
     members: tuple[Membership, ...]
     description: str = ""
-    pairwise: bool = False  # it only makes linked or reviewed rolesets meet, and is no kind of situation
+    # Between the members that stand for groups, in both directions. Groups that are not listed are siblings.
+    relations: tuple[tuple[str, RolesetRelation, str], ...] = ()
+
+
+class ArgumentPair(NamedTuple):
+    left: str  # a role's name within its roleset: ARG0
+    right: str
+    confidence: float
+    origin: Origin
+
+
+class DirectMapping(NamedTuple):
+    """An answer for two rolesets that outranks their metaframes. With no pairs, they are unrelated."""
+
+    left: str  # key
+    right: str
+    relation: RolesetRelation | None
+    pairs: tuple[ArgumentPair, ...]
+    origin: Origin
+    sources: tuple[str, ...]
+    evidence: str  # one or more sentences
+
+
+# Curated labels. `wording` is a digest of the entries as they read when the label was given.
+
+
+class RolesetLabel(NamedTuple):
+    """A roleset whose frames and classes were all judged."""
+
+    roleset: str  # key
+    subject: str  # a role's name, or empty
+    wording: str
+    location: Location
+
+
+class LinkLabel(NamedTuple):
+    roleset: str  # key
+    target: str  # key of a frame, a class, a synset or a translation
+    verdict: Literal["main", "yes", "partly", "no", "unsure"]  # `main` is the first of its `yes`
+    roles: tuple[tuple[str, str], ...]  # (the roleset's role, the target's), by name
+    wording: str
+    location: Location
+
+
+class PairLabel(NamedTuple):
+    left: str  # key
+    right: str
+    relation: RolesetRelation | None
+    roles: tuple[tuple[str, str], ...]
+    chosen_by: str  # chance, doubt or frequency
+    wording: str
+    location: Location
+
+
+class ScenarioLabel(NamedTuple):
+    """A frame as one view of a situation."""
+
+    frame: str  # key
+    scenario: str  # key of the frame that names the situation
+    participants: tuple[tuple[str, str], ...]  # (element, participant), where the names differ
+    wording: str
+    location: Location
+
+
+class Agreement(NamedTuple):
+    """How often a second, independent labelling bore out one kind of label."""
+
+    kind: str
+    agreed: int
+    total: int
 
 
 # What the stages hand on.
@@ -405,6 +496,11 @@ class Lexicon:
     inflections: list[Inflection] = field(default_factory=list)
     wordnets: list[Wordnet] = field(default_factory=list)
     statements: list[Statement] = field(default_factory=list)
+    roleset_labels: list[RolesetLabel] = field(default_factory=list)
+    link_labels: list[LinkLabel] = field(default_factory=list)
+    pair_labels: list[PairLabel] = field(default_factory=list)
+    scenario_labels: list[ScenarioLabel] = field(default_factory=list)
+    agreement: list[Agreement] = field(default_factory=list)
     reviews: list[Review] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
 
@@ -421,10 +517,6 @@ class Alignment:
     links: list[Link] = field(default_factory=list)
     gaps: list[Gap] = field(default_factory=list)
     metaframes: list[Metaframe] = field(default_factory=list)
+    mappings: list[DirectMapping] = field(default_factory=list)  # at most one for any two rolesets
     former_rolesets: list[FormerRoleset] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
-
-    def main_metaframes(self) -> dict[str, str]:
-        """For each roleset, the id of the metaframe that describes it best."""
-        seats = [(f.pairwise, -m.closeness, f.id, m.roleset) for f in self.metaframes for m in f.members]
-        return {roleset: id for _, _, id, roleset in sorted(seats, reverse=True)}

@@ -61,6 +61,11 @@ def tokens(text: str) -> list[str]:
     return re.findall(r"[a-z]+", text.lower())
 
 
+def preposition(word: str) -> str:
+    """One name for those that mark the same role: `onto` is `into`."""
+    return _SAME_AS.get(word, word)
+
+
 class English:
     def __init__(self, inventory: Inventory) -> None:
         self.verbs = {word for roleset in inventory.rolesets.values() for word in words_of(roleset, "v")}
@@ -164,7 +169,7 @@ class English:
         if first == "to" and second in self.verbs:
             return "infinitive"
         if first in PREPOSITIONS and second:
-            return _SAME_AS.get(first, first)
+            return preposition(first)
         opens = first in _CLAUSE_OPENERS or first in _SUBJECT_PRONOUNS
         return "clause" if opens and second and span.tokens[0] > predicate_at else ""
 

@@ -1,105 +1,107 @@
-"""From the stated links to inferred links and metaframes, for the English rolesets."""
+"""The English rolesets: their links, their metaframes and their direct mappings. All the models are here."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator
+from itertools import chain
 
-from threadpoolctl import threadpool_limits
-
-from lexgraph.align import (
-    changes,
-    classes,
-    contradictions,
-    evoking,
-    frames,
-    headings,
-    leftovers,
-    merging,
-    metaframes,
-    profiles,
-    senses,
-    synonyms,
-)
-from lexgraph.align.company import Company
+from lexgraph.align import identification, memberships, metaframes, roles, senses
+from lexgraph.align.context import Context
+from lexgraph.align.curated import SOURCES, Labels
 from lexgraph.align.english import English
 from lexgraph.align.inventory import Inventory, Known
-from lexgraph.align.placing import Placement, inferred_links
-from lexgraph.align.seating import Seating
-from lexgraph.align.situations import Situations
-from lexgraph.keys import id_of
-from lexgraph.model import Alignment, Finding, Link, Location
-
-# A placement becomes a link when it is likelier than not, or is the roleset's best and has a fair chance.
-LIKELY = 0.5
-FAIR = 0.3
-
-
-def infer(
-    inventory: Inventory, stated: list[Link], locations: Mapping[tuple[str, str], Location]
-) -> Alignment:
-    """All the links, with the contradicted ones marked; their findings; and the metaframes."""
-    # Sums come out a last digit apart when they are split among threads.
-    with threadpool_limits(1):
-        return _infer(inventory, stated, locations) if inventory.rolesets else Alignment(stated)
+from lexgraph.align.learning import ACCEPTED
+from lexgraph.align.pair_features import PairFeatures
+from lexgraph.align.pairs import RELATIONS, Comparisons
+from lexgraph.align.scenarios import Scenarios
+from lexgraph.align.tables import Tables
+from lexgraph.align.verdicts import Judged, judge
+from lexgraph.keys import owner_of
+from lexgraph.model import ArgumentPair, DirectMapping, Link, PairLabel
 
 
-def _infer(
-    inventory: Inventory, stated: list[Link], locations: Mapping[tuple[str, str], Location]
-) -> Alignment:
-    known, english, situations = Known(stated), English(inventory), Situations(inventory)
-    rolesets = list(inventory.rolesets.values())
-    chances, links = senses.infer(inventory, known, english)
-    roles = {roleset.key: list(profiles.of_roles(roleset, known, english)) for roleset in rolesets}
-    company = Company(inventory, english, chances, roles)
+class Inference:
+    """What the sources and the labels lead to. No review has a say in it, so none changes what is learnt."""
 
-    of_frames, of_classes = headings.of_frames(inventory, known), headings.of_classes(inventory, known)
-    evoked_classes = evoking.infer(rolesets, of_classes, of_frames, company, english)
-    contradicted = list(contradictions.of_classes(inventory, known, evoked_classes))
-    known = Known(_replaced(stated, contradicted))
-    evoked_frames = evoking.infer(
-        rolesets, of_frames, headings.of_classes(inventory, known), company, english
-    )
+    def __init__(
+        self, inventory: Inventory, labels: Labels, stated: list[Link], also: list[tuple[str, str]]
+    ) -> None:
+        """`also` has rolesets with frames or classes that reviews accept, whose roles will need mapping."""
+        self._inventory, self._stated = inventory, stated
+        known, english = Known(stated), English(inventory)
+        self._scenarios = Scenarios(inventory, labels.scenarios)
+        synsets = list(
+            judge(inventory, known, labels, "synset", senses.estimates(inventory, known, english, labels))
+        )
+        context = Context(inventory, known, english, {j.link[:3:2]: j.probability for j in synsets})
+        self.subjects = roles.subjects(context, labels)
+        self.wholes = [
+            *judge(inventory, known, labels, "frame", identification.frames(context, labels)),
+            *judge(inventory, known, labels, "verbClass", identification.classes(context, labels)),
+        ]
+        holding = [whole.link[:3:2] for whole in self.wholes if whole.link.status == "accepted"]
+        self._mapper = roles.RoleMapper(context, labels, self._scenarios, holding + also)
+        self._synsets = synsets
+        self.judged = self.with_roles(self.wholes)
 
-    for key in {link.subject for link in contradicted} & roles.keys():
-        roles[key] = list(profiles.of_roles(inventory.rolesets[key], known, english))
-    in_classes = classes.place(inventory, known, english, roles, evoked_classes)
-    in_frames = frames.place(inventory, known, english, situations, chances, roles, evoked_frames)
-    contradicted += contradictions.of_elements(inventory, known, situations, in_frames)
-    stated = _replaced(stated, contradicted)
-    known = Known(stated)
-    links += inferred_links(_linkable(in_classes), known, "verbClass", "thematicRole")
-    links += inferred_links(_linkable(in_frames), known, "frame", "frameElement")
+        members = self.memberships(self.judged)
+        mappings = {label[:2]: _curated(label, labels) for label in labels.pairs}
+        if not mappings:
+            self.tables = Tables(metaframes.uncompared(inventory, members))
+            return
+        features = PairFeatures(context, labels, self._scenarios, self.judged, members, self.subjects)
+        comparisons = Comparisons(context, labels, features)
+        self.debug = context, features, comparisons
+        self.tables = Tables(metaframes.compared(context, members, comparisons, mappings))
+        for mapping in chain(list(_exceptions(context, comparisons, self.tables)), mappings.values()):
+            self.tables.put(mapping)
 
-    merged = merging.merged(in_frames, situations, roles)
-    in_frames = list(leftovers.completed(in_frames, situations, inventory, known))
-    seating = Seating(inventory, roles)
-    metaframes.in_situations(seating, in_frames, situations, merged)
-    metaframes.among_kin(seating, in_frames, situations)
-    metaframes.in_classes(seating, in_classes, inventory, changes.of_classes(inventory))
-    metaframes.beside_synonyms(
-        seating, synonyms.place(inventory, known, chances, roles, seating.seats), inventory
-    )
-    findings = [
-        _finding(link, locations) for link in contradicted if link.relation in ("verbClass", "frameElement")
-    ]
-    return Alignment(stated + links, metaframes=list(seating.metaframes()), findings=findings)
+    def with_roles(self, wholes: list[Judged]) -> list[Judged]:
+        """All the English rolesets' links, given those to frames and classes."""
+        holding = [whole for whole in wholes if whole.link.status == "accepted"]
+        parts = [part for whole in holding for part in self._mapper.judge(whole)]
+        return [*self._synsets, *wholes, *parts, *self._fallen(wholes)]
 
+    def memberships(self, judged: list[Judged]) -> memberships.Memberships:
+        return memberships.from_links(self._inventory, self._scenarios, judged, self.subjects)
 
-def _replaced(links: list[Link], changed: Iterable[Link]) -> list[Link]:
-    by_ends = {link[:3]: link for link in changed}
-    return [by_ends.get(link[:3], link) for link in links]
-
-
-def _linkable(placements: list[Placement]) -> list[Placement]:
-    """A guess is no link for a roleset that has a stated one: `sell.01` is like `Exchange`, but is not it."""
-    linked = {placement.roleset for placement in placements if placement.link}
-    placements = [p for p in placements if not (p.is_guess and p.roleset in linked)]
-    best: dict[str, float] = defaultdict(lambda: FAIR)
-    for placement in placements:
-        best[placement.roleset] = max(best[placement.roleset], placement.chance)
-    return [p for p in placements if p.chance >= min(LIKELY, best[p.roleset])]
+    def _fallen(self, wholes: list[Judged]) -> Iterator[Judged]:
+        """What was stated of the roles, and of the verb as a member, falls with the link that it came with."""
+        fallen = {whole.link[:3:2]: whole.link for whole in wholes if whole.link.status == "contradicted"}
+        top = self._inventory.top
+        trees = {
+            (key, top(target)): link for (key, target), link in fallen.items() if link.relation == "verbClass"
+        }
+        for link in self._stated:
+            cause = None
+            if link.relation in roles.PART_OF.values():
+                cause = fallen.get((owner_of(link.subject), owner_of(link.object)))
+            elif link.relation == "classMember":
+                cause = trees.get((link.subject, top(self._inventory.class_of[link.object])))
+            if cause:
+                yield Judged(link._replace(status="contradicted", evidence=cause.evidence), 0)
 
 
-def _finding(link: Link, locations: Mapping[tuple[str, str], Location]) -> Finding:
-    code = "class-contradicted" if link.relation == "verbClass" else "frame-element-contradicted"
-    message = f"the link from {id_of(link.subject)} to {id_of(link.object)} looks wrong: {link.evidence}"
-    return Finding(code, link.sources[0], locations[link.subject, link.object], link.subject, message)
+def _curated(label: PairLabel, labels: Labels) -> DirectMapping:
+    confidence = labels.confidence("argument pair")
+    pairs = tuple(ArgumentPair(*ends, confidence, "curated") for ends in label.roles)
+    evidence = "A curated label says so." if pairs else "A curated label says that they are unrelated."
+    return DirectMapping(label.left, label.right, label.relation, pairs, "curated", SOURCES, evidence)
+
+
+def _exceptions(context: Context, comparisons: Comparisons, tables: Tables) -> Iterator[DirectMapping]:
+    """The model's own answer for two rolesets, where their metaframes would give none or a worse one."""
+    keys, sources = list(context.row), context.inventory.sources
+    ends = zip(comparisons.left.tolist(), comparisons.right.tolist(), strict=True)
+    relations, relatedness = comparisons.relations.argmax(axis=1).tolist(), comparisons.relatedness.tolist()
+    for number, (a, b) in enumerate(ends):
+        left, right, relation = keys[a], keys[b], RELATIONS[relations[number]]
+        is_shared = tables.share(left, right)
+        if relatedness[number] < ACCEPTED:
+            if is_shared:
+                evidence = "They share a metaframe, but their meanings are too far apart."
+                yield DirectMapping(left, right, None, (), "inferred", sources, evidence)
+        elif (not is_shared or relation != "sibling") and (pairs := comparisons.pairs(number)):
+            shared = tables.answer(left, right)
+            if (shared.relation, [p[:2] for p in shared.pairs]) != (relation, sorted(p[:2] for p in pairs)):
+                yield DirectMapping(
+                    left, right, relation, pairs, "inferred", sources, comparisons.evidence(number)
+                )

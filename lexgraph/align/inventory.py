@@ -19,6 +19,8 @@ from lexgraph.model import (
     VerbClass,
 )
 
+_ENGLISH_SOURCES = {"propbank", "verbnet", "framenet", "semlink", "wordnet", "curated"}
+
 
 @lru_cache(maxsize=1 << 17)
 def folded(name: str) -> str:
@@ -50,6 +52,8 @@ def words_of(roleset: Roleset, parts_of_speech: str = "") -> list[str]:
 class Inventory:
     def __init__(self, lexicon: Lexicon) -> None:
         self.versions = lexicon.versions
+        # What an inference rests on: every model reads them all.
+        self.sources = tuple(sorted(lexicon.versions.keys() & _ENGLISH_SOURCES))
         self.rolesets = {r.key: r for r in lexicon.rolesets if prefix_of(r.key) == "pb"}
         self.any_roleset = {roleset.key: roleset for roleset in lexicon.rolesets}
         self.roles = {role.key: role for roleset in self.rolesets.values() for role in roleset.roles}
@@ -61,8 +65,10 @@ class Inventory:
         self.inflections = lexicon.inflections
 
         self.memberships: dict[str, list[tuple[VerbClass, Member]]] = defaultdict(list)
+        self.class_of: dict[str, str] = {}  # by member
         for verb_class in lexicon.classes:
             for member in verb_class.members:
+                self.class_of[member.key] = verb_class.key
                 self.memberships[folded(member.lemma)].append((verb_class, member))
         self.units: dict[str, list[tuple[Frame, LexicalUnit]]] = defaultdict(list)
         for frame in lexicon.frames:

@@ -1,123 +1,220 @@
-"""Log-linear models, fitted at build time to the sources' own links.
+"""The one learner behind every question that the aligner asks, and the arithmetic that its features need."""
 
-Each weight is drawn towards a prior guess. A whole lexicon outvotes the guess; a sample of ten rolesets
-leaves it standing, so no size of lexicon is a special case.
-"""
-
-from collections.abc import Iterable, Mapping
-from types import MappingProxyType
+import zlib
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import optimize, sparse, special
+from scipy import optimize, sparse
+from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils.extmath import randomized_svd
 
 Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.integer[Any]]
-Flags = NDArray[np.bool_]
 Matrix = Any  # scipy's sparse arrays have no annotations
 Bag = Mapping[str, float]
-NOTHING: Mapping[str, Any] = MappingProxyType({})
+Features = dict[str, Any]  # a column of numbers under each name
+
+# A claim is made when it is likelier than not. Down to the second value it is kept as a suggestion, and
+# below that the model contradicts a source that states it.
+ACCEPTED = 0.5
+SUGGESTED = 0.15
+
+UNKNOWN = -1  # the answer of a row that is no training example
+FOLDS = 8
+# With fewer examples than this of its rarest answer, trees would learn noise, and the linear model stands.
+_LEAST_FOR_TREES = 50
 
 
-def matrix(bags: Iterable[Bag], columns: dict[str, int], *, grow: bool = True) -> Matrix:
-    """A row for each bag. Unknown names get new columns, or without `grow` are left out."""
+class Classifier:
+    """Boosted trees, calibrated on examples that are held out by lemma.
+
+    Rows that exclude each other are `rivals`: a word's rolesets compete for a frame, and a roleset's roles
+    for an element. A linear model scores each row first, and the trees see its lead over its best rival.
+    """
+
+    def __init__(
+        self,
+        features: Features,
+        answers: Integers,
+        folds: Integers,
+        rivals: Sequence[Integers] = (),
+        classes: int = 2,
+        rounds: int = 120,
+    ) -> None:
+        self._classes, self._linear, self._trees, self._calibration = classes, None, None, None
+        table, known = _table(features), answers != UNKNOWN
+        self._seen, counts = np.unique(answers[known], return_counts=True)
+        if len(self._seen) < 2:
+            return
+        linear = make_pipeline(StandardScaler(), LogisticRegression(C=0.5, tol=1e-3, max_iter=500))
+        self._linear = linear.fit(table[known], answers[known])
+        if counts.min() < _LEAST_FOR_TREES:
+            return
+        table, held_out = self._with_leads(table, rivals), known & (folds == 0)
+        trees = HistGradientBoostingClassifier(
+            max_iter=rounds,
+            learning_rate=10 / rounds,
+            max_leaf_nodes=16,
+            l2_regularization=5,
+            max_features=0.3,
+            max_bins=63,
+            early_stopping=False,
+            random_state=0,
+        )
+        self._trees = trees.fit(table[known & ~held_out], answers[known & ~held_out])
+        if len(np.unique(answers[held_out])) == len(self._seen):
+            scores = self._scores(self._trees, table[held_out])
+            self._calibration = LogisticRegression(max_iter=500).fit(scores, answers[held_out])
+
+    def probabilities(self, features: Features, rivals: Sequence[Integers] = ()) -> Floats:
+        """A column for each answer. They are all zero if there was nothing to learn from."""
+        table = _table(features)
+        found = np.zeros((len(table), self._classes))
+        if self._linear and len(table):
+            if not self._trees:
+                found[:, self._seen] = self._linear.predict_proba(table)
+            elif self._calibration:
+                scores = self._scores(self._trees, self._with_leads(table, rivals))
+                found[:, self._seen] = self._calibration.predict_proba(scores)
+            else:
+                found[:, self._seen] = self._trees.predict_proba(self._with_leads(table, rivals))
+        # Rounded, so that the last bits of a machine's arithmetic do not reach the graph.
+        return found.round(3)
+
+    def _with_leads(self, table: Floats, rivals: Sequence[Integers]) -> Floats:
+        scores = self._scores(self._linear, table)
+        return np.column_stack([table, scores, *(lead(scores[:, 0], groups) for groups in rivals)])
+
+    @staticmethod
+    def _scores(model: Any, table: Floats) -> Floats:
+        return np.asarray(model.decision_function(table)).reshape(len(table), -1)
+
+
+def estimate(
+    features: Features, answers: Integers, folds: Integers, rivals: Sequence[Integers] = ()
+) -> Floats:
+    """The probability that each row is true, learnt from the rows whose answer is known."""
+    return Classifier(features, answers, folds, rivals).probabilities(features, rivals)[:, 1]
+
+
+def _table(features: Features) -> Floats:
+    return np.array(list(features.values()), np.float32).T
+
+
+def folds_of(lemmas: Iterable[str]) -> Integers:
+    return np.array([zlib.crc32(lemma.encode()) % FOLDS for lemma in lemmas], int)
+
+
+def numbers_of(values: Iterable[Any]) -> Integers:
+    """Equal values get equal numbers."""
+    seen: dict[Any, int] = {}
+    return np.array([seen.setdefault(value, len(seen)) for value in values], int)
+
+
+def lead(scores: Floats, groups: Integers) -> Floats:
+    """How far each score is ahead of the best other one in its group. With no other, it is far ahead."""
+    order = np.lexsort((-scores, groups))
+    ranked, group = scores[order], groups[order]
+    is_first = np.r_[True, group[1:] != group[:-1]][: len(order)]
+    best = ranked[is_first][np.cumsum(is_first) - 1]
+    second = np.where(np.r_[is_first[1:], True], ranked - 10, np.r_[ranked[1:], 0])
+    leads = np.empty(len(order))
+    leads[order] = ranked - np.where(is_first, second, best)
+    return leads
+
+
+def assignment(probabilities: Floats) -> list[tuple[int, int]]:
+    """The likeliest one-to-one cells, without those that are too weak even to suggest."""
+    worth = np.where(probabilities >= SUGGESTED, probabilities, 0)
+    rows, columns = optimize.linear_sum_assignment(worth, maximize=True)
+    return [cell for cell in zip(rows.tolist(), columns.tolist(), strict=True) if worth[cell]]
+
+
+def every_pair(starts: Integers, sizes: Integers, others: Integers, other_sizes: Integers) -> list[Integers]:
+    """For each two runs of numbers, each number of one with each of the other: the run, and the two."""
+    counts = sizes * other_sizes
+    run = np.repeat(np.arange(len(counts)), counts)
+    i, j = np.divmod(np.arange(len(run)) - (np.cumsum(counts) - counts)[run], other_sizes[run])
+    return [run, starts[run] + i, others[run] + j]
+
+
+def matrix(bags: Iterable[Bag], columns: Mapping[str, int] | None = None) -> Matrix:
+    """A row for each bag. Given `columns`, any other name is left out."""
+    names = dict(columns or {})
     indices: list[int] = []
     values: list[float] = []
     ends = [0]
     for bag in bags:
         for name, value in bag.items():
-            if grow or name in columns:
-                indices.append(columns.setdefault(name, len(columns)))
+            if columns is None or name in names:
+                indices.append(names.setdefault(name, len(names)))
                 values.append(value)
         ends.append(len(indices))
     parts = np.array(values, np.float32), np.array(indices, np.int32), np.array(ends, np.int32)
-    return sparse.csr_array(parts, shape=(len(ends) - 1, len(columns)))
+    return sparse.csr_array(parts, shape=(len(ends) - 1, len(names)))
+
+
+def flags(rows: Iterable[Iterable[str]], columns: Mapping[str, int] | None = None) -> Matrix:
+    return matrix((dict.fromkeys(names, 1.0) for names in rows), columns)
 
 
 def scaled(rows: Matrix, factors: Floats) -> Matrix:
-    return sparse.csr_array(sparse.diags_array(factors.astype(np.float32)) @ rows)
+    rows = sparse.csr_array(rows, copy=True)
+    rows.data = (rows.data * np.repeat(factors, np.diff(rows.indptr))).astype(np.float32)
+    return rows
 
 
-def shares(rows: Matrix) -> Matrix:
-    return scaled(rows, 1 / np.maximum(rows.sum(axis=1), 1e-9))
-
-
-def unit_vectors(bags: Iterable[Bag], *, by_rarity: bool = False) -> Matrix:
-    return unit_rows(matrix(bags, {}), by_rarity=by_rarity)
-
-
-def unit_rows(rows: Matrix, *, by_rarity: bool = False) -> Matrix:
-    """Rows whose products are cosines. `by_rarity` weights each column by its inverse document frequency."""
-    if by_rarity:
-        holders = np.bincount(rows.indices, minlength=rows.shape[1])
-        rows = rows @ sparse.diags_array(
-            np.log((1 + rows.shape[0]) / np.maximum(holders, 1)).astype(np.float32)
-        )
+def unit_rows(rows: Matrix) -> Matrix:
+    """Rows whose products are cosines, with each column weighted by its inverse document frequency."""
+    rows = sparse.csr_array(rows, copy=True)
+    holders = np.bincount(rows.indices, minlength=rows.shape[1])
+    rows.data = rows.data * np.log((1 + rows.shape[0]) / holders[rows.indices])
     return scaled(rows, 1 / np.maximum(np.sqrt(rows.multiply(rows).sum(axis=1)), 1e-9))
 
 
-def paired_products(left: Matrix, right: Matrix) -> Floats:
-    return np.asarray(left.multiply(right).sum(axis=1))
-
-
-def best_in_group(values: Floats, groups: Integers) -> Floats:
-    best = np.full(groups.max(initial=0) + 1, -np.inf, values.dtype)
-    np.maximum.at(best, groups, values)
-    return best[groups]
-
-
-def softmax_in_group(scores: Floats, groups: Integers) -> Floats:
-    odds = np.exp(scores - best_in_group(scores, groups))
-    return np.asarray(odds / np.bincount(groups, odds)[groups])
-
-
-def fit_odds(features: Floats, true: Flags, prior: Floats) -> Floats:
-    """Weights for the log odds that a row is true."""
-    weights = prior.astype(float)
-    features = features.astype(float)
-
-    def loss(weights: Floats) -> tuple[float, Floats]:
-        scores = features @ weights
-        cost = np.logaddexp(0, scores).sum() - scores[true].sum() + ((weights - prior) ** 2).sum() / 2
-        return cost, features.T @ (special.expit(scores) - true) + weights - prior
-
-    def curvature(weights: Floats) -> Floats:
-        chances = special.expit(features @ weights)
-        return np.asarray((features.T * (chances * (1 - chances))) @ features + np.eye(len(prior)))
-
-    found = optimize.minimize(loss, weights, jac=True, hess=curvature, method="trust-exact", tol=0.05)
-    return np.asarray(found.x)
-
-
-def fit_choice(features: Matrix, groups: Integers, right: Flags, prior: Floats, firmness: Floats) -> Floats:
-    """Weights for choosing one row of each group. Where several rows are `right`, any one of them will do."""
-
-    def loss(weights: Floats) -> tuple[float, Floats]:
-        chances = softmax_in_group(features @ weights, groups)
-        hit = np.maximum(np.bincount(groups, chances * right), 1e-300)
-        drift = firmness * (weights - prior)
-        cost = -np.log(hit[np.bincount(groups) > 0]).sum() + drift @ (weights - prior) / 2
-        return cost, features.T @ (chances - chances * right / hit[groups]) + drift
-
-    if not len(groups):
-        return prior
-    options = {"maxiter": 40, "maxcor": 6}
-    return np.asarray(optimize.minimize(loss, prior, jac=True, method="L-BFGS-B", options=options).x)
+def embedding(views: Sequence[Matrix], dimensions: int) -> Floats:
+    """Short unit vectors, by latent semantic analysis: near for rows that use related columns."""
+    whole = sparse.hstack(views, format="csr")
+    whole = whole[:, np.flatnonzero(np.bincount(whole.indices, minlength=whole.shape[1]) > 1)]
+    if not whole.nnz:
+        return np.zeros((whole.shape[0], 1), np.float32)
+    vectors, strengths, _ = randomized_svd(whole, min(dimensions, *whole.shape), n_iter=2, random_state=0)
+    vectors *= np.sqrt(strengths)
+    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-4), np.float32)
 
 
 def pick(table: Matrix, rows: Integers, columns: Integers) -> Floats:
-    table.sort_indices()
+    table = sparse.csr_array(table)
+    table.sum_duplicates()
     return np.asarray(table[rows, columns]) if len(rows) else np.zeros(0)
 
 
-def crossed(left: Matrix, right: Matrix) -> Matrix:
-    """Row by row, the product of each entry on the left with each on the right."""
-    left.eliminate_zeros()
-    counts = np.diff(left.indptr) * np.diff(right.indptr)
-    ends = np.concatenate([[0], np.cumsum(counts)])
-    row = np.repeat(np.arange(len(counts)), counts)
-    i, j = np.divmod(np.arange(len(row)) - ends[row], np.diff(right.indptr)[row])
-    i, j = i + left.indptr[row], j + right.indptr[row]
-    parts = left.data[i] * right.data[j], left.indices[i] * right.shape[1] + right.indices[j], ends
-    return sparse.csr_array(parts, shape=(len(counts), left.shape[1] * right.shape[1]))
+def products(left: Matrix, rows: Integers, right: Matrix, others: Integers) -> Floats:
+    """The inner product of each row on the left with its row on the right."""
+    found = []
+    for start in range(0, len(rows), 50_000):  # so that the copies of the rows stay small
+        ours, theirs = left[rows[start : start + 50_000]], right[others[start : start + 50_000]]
+        found.append((ours * theirs).sum(axis=1))
+    return np.concatenate([np.zeros(0, np.float32), *found])
+
+
+def learnt_share(cues: Matrix, answers: Matrix, folds: Integers, rows: Integers, targets: Integers) -> Floats:
+    """How often examples with a row's cues have its target as their answer, on average over the cues.
+
+    No example of the row's own fold counts, so the feature is as good for a new row as for a training one.
+    """
+    found, has_answer = np.zeros(len(rows)), np.asarray(answers.sum(axis=1) > 0, float)
+    for fold in range(FOLDS):
+        examples = scaled(cues, has_answer * (folds != fold))
+        share = scaled(examples.T @ answers, 1 / (examples.sum(axis=0) + 1))
+        own = np.flatnonzero(folds[rows] == fold)
+        cells = cues[rows[own]].tocoo()
+        weighted = cells.data * pick(share, cells.col, targets[own][cells.row])
+        totals = [np.bincount(cells.row, values, len(own)) for values in (weighted, cells.data)]
+        found[own] = totals[0] / np.maximum(totals[1], 1e-9)
+    return np.sqrt(found)

@@ -1,129 +1,160 @@
-"""Metaframes: the situations in which the arguments of different rolesets are the same participants.
+"""Metaframes: the rolesets of one scenario or class that do belong in one table, in groups of paraphrases.
 
-The buyer is ARG0 of `buy.01` and ARG2 of `sell.01`. Each is placed in its frame's `Buyer`, and the two frames
-are views of one situation, so the roles are bound to one metarole there. Nothing is ever chained through a
-third roleset: two rolesets align in one metaframe, that in which the product of their closeness is greatest.
-So the nearest situation wins. `sell.01` and `pay.01` are both kin of `Giving`, where the seller would be the
-payer, but both are closer to `Commerce_scenario`.
+A frame such as `Experiencer_obj`, or a class such as `other_cos-45.4`, holds verbs that have little to do with
+each other. So its members are clustered by how likely each two are to be related. The largest cluster takes the
+anchor's name, and any other adds that of its most typical member.
 """
 
-from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from lexgraph.align.changes import Change
+import numpy as np
+from scipy.cluster import hierarchy
+from scipy.spatial.distance import squareform
+
+from lexgraph.align.context import Context
 from lexgraph.align.inventory import Inventory
-from lexgraph.align.merging import Merger
-from lexgraph.align.placing import Fill, Placement
-from lexgraph.align.seating import Bound, Seating, Table
-from lexgraph.align.situations import Situations, Step
-from lexgraph.keys import name_of, owner_of
+from lexgraph.align.learning import ACCEPTED, Floats, Integers
+from lexgraph.align.memberships import Memberships
+from lexgraph.align.pairs import INVERSES, RELATIONS, Comparisons
+from lexgraph.align.tables import by_subjects
+from lexgraph.keys import id_of
+from lexgraph.model import DirectMapping, Membership, Metaframe, RolesetRelation
+from lexgraph.precedence import inverse
 
-# How close a member is at best, in each kind of metaframe.
-IN_SITUATION = 0.99
-IN_CLASS = 0.6
-IN_CHANGE = 0.4
-AMONG_KIN = 0.4
-BESIDE_SYNONYM = 0.3
-# A frame's kin are only the rolesets that are this likely in their frame, and no guesses.
-SURE = 0.75
-LEAST_IN_CLASS = 0.6
-# A frame with more frames than this directly below it, such as `Intentionally_act`, says too little of them.
-MOST_KIN = 25
-# A change joins many classes, so it takes only the stated links that the models agree with.
-SURE_STATED = 0.95
+# Two clusters join if, on average, their members are at least this likely to be related.
+COHESION = 0.6
 
 
-def in_situations(
-    seating: Seating,
-    placements: list[Placement],
-    situations: Situations,
-    merged: Mapping[tuple[str, str], Merger],
-) -> None:
-    for placement in placements:
-        anchor = situations.views[placement.owner].anchor
-        names = [situations.metarole(fill.slot) for fill in placement.fills]
-        routes = [
-            _route(
-                fill, name, situations.views[owner_of(fill.slot)].routes[situations.participant[fill.slot]]
-            )
-            for fill, name in zip(placement.fills, names, strict=True)
+class _Table(NamedTuple):
+    """Each member against each other one."""
+
+    relatedness: Floats
+    relations: Floats  # the probability of each relation, as the last axis
+
+
+def compared(
+    context: Context,
+    memberships: Memberships,
+    comparisons: Comparisons,
+    curated: dict[tuple[str, str], DirectMapping],
+) -> Iterator[Metaframe]:
+    partners: dict[str, list[DirectMapping]] = {key: [] for key in context.row}
+    for mapping in curated.values():
+        partners[mapping.left].append(mapping)
+    for anchor, by_key in sorted(memberships.items()):
+        members = [by_key[key] for key in sorted(by_key, key=context.row.__getitem__)]
+        table = _table(context, members, comparisons, partners)
+        clusters = _clusters(table.relatedness, COHESION)
+        for number, cluster in enumerate(clusters):
+            if len(cluster) > 1 or (number == 0 and anchor in context.inventory.frames):
+                part = _Table(*(values[np.ix_(cluster, cluster)] for values in table))
+                own, relations = _grouped([members[at] for at in cluster], part, context.inventory)
+                yield metaframe(context.inventory, anchor, own, relations, is_largest=number == 0)
+
+
+def uncompared(inventory: Inventory, memberships: Memberships) -> Iterator[Metaframe]:
+    """With no labels of pairs to learn from, only scenarios are metaframes, and subjects alone show a relation."""
+    for anchor, by_key in sorted(memberships.items()):
+        if anchor in inventory.frames:
+            members = [with_closeness(m, m.closeness)._replace(paraphrase_of=k) for k, m in by_key.items()]
+            relations = [
+                (a.roleset, r, b.roleset) for a in members for b in members if (r := by_subjects(a, b))
+            ]
+            yield metaframe(inventory, anchor, members, relations)
+
+
+def metaframe(
+    inventory: Inventory,
+    anchor: str,
+    members: list[Membership],
+    relations: list[tuple[str, RolesetRelation, str]],
+    is_largest: bool = True,
+) -> Metaframe:
+    members = sorted(members, key=lambda member: (-member.closeness, member.roleset))
+    id = anchor.replace(":", ".", 1)
+    if frame := inventory.frames.get(anchor):
+        description = frame.definition.partition(". ")[0].rstrip(".")
+    elif roleset := inventory.any_roleset.get(anchor):
+        description = roleset.description
+    else:
+        description = f"{id_of(anchor)} and its subclasses"
+    if not is_largest:
+        head = inventory.rolesets[
+            max((m.roleset for m in members), key=lambda key: _prominence(inventory, key))
         ]
-        for at, fill in enumerate(placement.fills):
-            merger = merged.get((anchor, names[at]))
-            if merger and (merger.metarole not in names or name_of(fill.role) == merger.label):
-                if merger.metarole in names:
-                    rival = names.index(merger.metarole)
-                    names[rival] = names[at]
-                    routes[rival] += f"; {merger.metarole} is taken by {merger.label}"
-                names[at] = merger.metarole
-                routes[at] += f"; like roles are {merger.metarole}"
-        bound = list(map(Bound, placement.fills, names, routes))
-        seating.offer(Table(anchor, IN_SITUATION), placement, bound)
+        id, description = (
+            f"{id}.{id_of(head.key)}",
+            f"the part of {id_of(anchor)} around {head.id}, “{head.description}”",
+        )
+    return Metaframe(id, anchor, (), tuple(members), description, tuple(relations))
 
 
-def among_kin(seating: Seating, placements: list[Placement], situations: Situations) -> None:
-    """A frame's kin are the rolesets that are sure to be in it, or in a frame one relation below it."""
-    kin: dict[str, list[tuple[Placement, Step | None]]] = defaultdict(list)
-    for placement in placements:
-        if placement.chance >= SURE and not placement.is_guess:
-            kin[placement.owner].append((placement, None))
-            for step in situations.steps[placement.owner]:
-                if situations.below[step.end] <= MOST_KIN and situations.shared_core(step) >= 2:
-                    kin[step.end].append((placement, step))
-    for frame, own in kin.items():
-        if len({situations.views[placement.owner].anchor for placement, _ in own}) < 2:
-            continue
-        for placement, way in own:
-            bound = []
-            for fill in placement.fills:
-                participant = situations.participant[fill.slot]
-                above = way.elements.get(participant, "") if way else participant
-                if owner_of(above) == frame:
-                    bound.append(
-                        Bound(fill, name_of(above), _route(fill, name_of(above), (way.kind,) if way else ()))
-                    )
-            if len(bound) >= min(2, len(placement.fills)):
-                seating.offer(Table(frame, AMONG_KIN, ".kin"), placement, bound)
+def _prominence(inventory: Inventory, key: str) -> tuple[int, int, str]:
+    """PropBank gives the most examples to its commonest rolesets."""
+    return len(inventory.rolesets[key].examples), -len(key), key
 
 
-def _route(fill: Fill, metarole: str, kinds: tuple[str, ...]) -> str:
-    if kinds:
-        return f", and so {metarole} by {', '.join(dict.fromkeys(kinds))}"
-    return "" if metarole == name_of(fill.slot) else f", an alternative to {metarole}"
+def _table(
+    context: Context,
+    members: list[Membership],
+    comparisons: Comparisons,
+    partners: dict[str, list[DirectMapping]],
+) -> _Table:
+    rows = np.array([context.row[member.roleset] for member in members], int)
+    table = _Table(np.eye(len(rows)), np.zeros((len(rows), len(rows), len(RELATIONS))))
+    a, b = np.triu_indices(len(rows), 1)
+    numbers = comparisons.find(rows[a], rows[b])
+    table.relatedness[a, b] = table.relatedness[b, a] = comparisons.relatedness[numbers]
+    table.relations[a, b] = comparisons.relations[numbers]
+    table.relations[b, a] = comparisons.relations[numbers][:, INVERSES]
+    position = {member.roleset: at for at, member in enumerate(members)}
+    for key, at in position.items():
+        for mapping in partners[key]:
+            if (other := position.get(mapping.right)) is not None:
+                table.relatedness[at, other] = table.relatedness[other, at] = bool(mapping.pairs)
+                table.relations[at, other] = [relation == mapping.relation for relation in RELATIONS]
+                table.relations[other, at] = [relation == inverse(mapping.relation) for relation in RELATIONS]
+    return table
 
 
-def in_classes(
-    seating: Seating, placements: list[Placement], inventory: Inventory, changes: Mapping[str, Change]
-) -> None:
-    for placement in placements:
-        if placement.chance < LEAST_IN_CLASS:
-            continue
-        top = inventory.top(placement.owner)
-        seating.offer(Table(top, IN_CLASS), placement, _by_name(placement))
-        if placement.link and placement.chance >= SURE_STATED and (change := changes.get(top)):
-            bound: dict[str, Bound] = {}
-            for fill in placement.fills:
-                name = name_of(fill.slot)
-                if part := change.parts.get(name):
-                    metarole = change.metaroles.get(part, part.title())
-                    which = "what moves" if part == "thing" else f"where it is {part}"
-                    bound.setdefault(metarole, Bound(fill, metarole, f", {which} ({change.predicate})"))
-                elif name not in change.metaroles.values():
-                    bound.setdefault(name, Bound(fill, name))
-            seating.offer(Table(change.anchor, IN_CHANGE, ".change"), placement, list(bound.values()))
+def _clusters(similarity: Floats, least: float) -> list[Integers]:
+    """By average linkage, so that no chain joins two rolesets. The largest comes first."""
+    if len(similarity) == 1:
+        return [np.zeros(1, int)]
+    tree = hierarchy.linkage(squareform(1 - similarity, checks=False), "average")
+    numbers = hierarchy.fcluster(tree, 1 - least, "distance")
+    clusters = (np.flatnonzero(numbers == number) for number in np.unique(numbers))
+    return sorted(clusters, key=lambda cluster: (-len(cluster), cluster[0]))
 
 
-def beside_synonyms(seating: Seating, placements: list[Placement], inventory: Inventory) -> None:
-    """Also seats each anchor, and gives a roleset that has no other seat a metaframe of its own."""
-    for placement in placements:
-        seating.offer(Table(placement.owner, BESIDE_SYNONYM), placement, _by_name(placement))
-    anchors = {placement.owner for placement in placements}
-    for key, roleset in inventory.rolesets.items():
-        if key in anchors or not seating.seats[key]:
-            fills = tuple(Fill(role.key, role.key, 1.0, "", None) for role in roleset.roles)
-            itself = Placement(key, key, 1.0, "it is the anchor", None, ("propbank",), fills)
-            seating.offer(Table(key, BESIDE_SYNONYM), itself, _by_name(itself))
+def _grouped(
+    members: list[Membership], table: _Table, inventory: Inventory
+) -> tuple[list[Membership], list[tuple[str, RolesetRelation, str]]]:
+    """Closeness is such that the product of two members' is about the probability that they are related."""
+    others = max(len(members) - 1, 1)
+    means = (table.relatedness.sum(axis=1) - (len(members) > 1)) / others
+    closeness = np.minimum(means / np.sqrt(means.mean()), 1)
+    groups = _clusters(table.relations[:, :, RELATIONS.index("same")] * table.relatedness, ACCEPTED)
+    heads = [
+        max((members[at].roleset for at in group), key=lambda k: _prominence(inventory, k))
+        for group in groups
+    ]
+    grouped = [
+        with_closeness(members[at], float(closeness[at]))._replace(paraphrase_of=head)
+        for group, head in zip(groups, heads, strict=True)
+        for at in group
+    ]
+    within = np.array([np.isin(np.arange(len(members)), group) for group in groups], float)
+    sums = np.einsum("ai,ijr,bj->abr", within, table.relations, within, optimize=True)
+    relations = []
+    for a, b in zip(*np.triu_indices(len(groups), 1), strict=True):
+        relation = RELATIONS[sums[a, b].argmax()]
+        if relation != "sibling" and sums[a, b].any():
+            relations += [(heads[a], relation, heads[b]), (heads[b], inverse(relation), heads[a])]
+    return grouped, relations
 
 
-def _by_name(placement: Placement) -> list[Bound]:
-    return [Bound(fill, name_of(fill.slot)) for fill in placement.fills]
+def with_closeness(member: Membership, closeness: float) -> Membership:
+    bindings = tuple(b._replace(confidence=round(b.confidence * closeness, 3)) for b in member.bindings)
+    return member._replace(closeness=round(closeness, 3), bindings=bindings)

@@ -1,26 +1,101 @@
 """The aligner's stages, in order."""
 
-from lexgraph.align import counterparts, finnish, history, inference, nombank, reviews
+from collections.abc import Iterator, Mapping
+
+from threadpoolctl import threadpool_limits
+
+from lexgraph.align import finnish, history, nombank, projection, reviewed_links, reviews
+from lexgraph.align.curated import Labels
+from lexgraph.align.inference import Inference
 from lexgraph.align.inventory import Inventory
+from lexgraph.align.roles import PART_OF
 from lexgraph.align.stated import resolve
-from lexgraph.model import Alignment, Lexicon
+from lexgraph.align.tables import Tables
+from lexgraph.align.verdicts import Judged
+from lexgraph.keys import id_of, owner_of
+from lexgraph.model import Alignment, Finding, Lexicon, Link, Location
+
+_FINDING_OF = {
+    "verbClass": "class-contradicted",
+    "frame": "frame-contradicted",
+    "thematicRole": "thematic-role-contradicted",
+    "frameElement": "frame-element-contradicted",
+}
 
 
 def align(lexicon: Lexicon) -> Alignment:
+    # Sums come out a last digit apart when they are split among threads.
+    with threadpool_limits(1):
+        return _align(lexicon)
+
+
+def _align(lexicon: Lexicon) -> Alignment:
     inventory = Inventory(lexicon)
-    former_rolesets = history.trace(lexicon)
+    labels, former_rolesets = Labels(lexicon, inventory), history.trace(lexicon)
     alignment, locations = resolve(inventory, lexicon.statements, former_rolesets)
     alignment.former_rolesets = former_rolesets
-    stated, alignment.links = reviews.override(alignment.links, lexicon.reviews), []
-    _extend(alignment, inference.infer(inventory, stated, locations))
-    _extend(alignment, finnish.link(lexicon, alignment))
-    _extend(alignment, nombank.link(lexicon, former_rolesets))
-    alignment = counterparts.join(lexicon, reviews.before_joining(lexicon, alignment))
-    return reviews.settle(lexicon, alignment)
+    alignment.findings += labels.findings()
+    tables, subjects = Tables([]), {}
+    if inventory.rolesets:
+        accepted = [
+            link for link in reviewed_links.override([], lexicon.reviews) if _is_whole(inventory, link)
+        ]
+        inference = Inference(inventory, labels, alignment.links, [link[:3:2] for link in accepted])
+        tables, subjects = inference.tables, inference.subjects
+        alignment.findings += _contradictions(inference.judged, locations)
+        judged = _reviewed(lexicon, inventory, inference) if lexicon.reviews else inference.judged
+        links = [*alignment.links, *(one.link for one in judged)]
+        alignment.links = list({link[:3]: link for link in links}.values())
+
+    alignment.links = reviewed_links.override(alignment.links, lexicon.reviews)
+    for more in (finnish.link(lexicon, alignment), nombank.link(lexicon, former_rolesets)):
+        alignment.links += more.links
+        alignment.gaps += more.gaps
+        alignment.findings += more.findings
+    links = reviewed_links.override(alignment.links + reviewed_links.draft_links(lexicon), lexicon.reviews)
+    links = reviewed_links.override_counterparts(links, lexicon.reviews)
+    reviews.bind_accepted(tables, lexicon.reviews)
+    links += projection.project(inventory, tables, links, subjects)
+    reviews.settle_pairs(tables, lexicon.reviews)
+
+    alignment.links = reviewed_links.override(links, lexicon.reviews)
+    alignment.metaframes, alignment.mappings = list(tables.finished()), list(tables.mappings.values())
+    return alignment
 
 
-def _extend(alignment: Alignment, more: Alignment) -> None:
-    alignment.links += more.links
-    alignment.gaps += more.gaps
-    alignment.metaframes += more.metaframes
-    alignment.findings += more.findings
+def _is_whole(inventory: Inventory, link: Link) -> bool:
+    return link.relation in PART_OF and link.subject in inventory.rolesets and link.status == "accepted"
+
+
+def _reviewed(lexicon: Lexicon, inventory: Inventory, inference: Inference) -> list[Judged]:
+    """The English links as reviews leave them. The metaframes follow."""
+
+    def overridden(judged: list[Judged]) -> list[Judged]:
+        before = {one.link[:3]: one for one in judged}
+        return [
+            old if old and old.link == link else Judged(link, 1.0, bool(old and old.is_main))
+            for link in reviewed_links.override([one.link for one in judged], lexicon.reviews)
+            if (old := before.get(link[:3]))
+            or inventory.rolesets.keys() & {link.subject, owner_of(link.subject)}
+        ]
+
+    wholes = [one for one in overridden(inference.wholes) if one.link.relation in PART_OF]
+    judged = overridden(inference.with_roles(wholes))
+    reviews.move_members(inventory, inference.tables, *map(inference.memberships, (inference.judged, judged)))
+    return judged
+
+
+def _contradictions(judged: list[Judged], locations: Mapping[tuple[str, str], Location]) -> Iterator[Finding]:
+    """A role's link that falls with its roleset's is no finding of its own."""
+    links = [
+        one.link for one in judged if one.link.status == "contradicted" and one.link.relation in _FINDING_OF
+    ]
+    fallen = {link[:3:2] for link in links}
+    for link in links:
+        if (owner_of(link.subject), owner_of(link.object)) not in fallen:
+            message = (
+                f"the link from {id_of(link.subject)} to {id_of(link.object)} looks wrong. {link.evidence}"
+            )
+            yield Finding(
+                _FINDING_OF[link.relation], link.sources[0], locations[link[:3:2]], link.subject, message
+            )

@@ -1,9 +1,10 @@
-"""FrameNet's frame files, frame relations and semantic types."""
+"""FrameNet's frame files, frame relations, semantic types and valence tables."""
 
 import re
 from collections.abc import Iterator
 
-from lexgraph.ingest import framenet_text
+from lxml import etree
+
 from lexgraph.ingest.framenet_markup import plain_text, split_definition
 from lexgraph.ingest.xml import Element, documents
 from lexgraph.keys import role_key, unused
@@ -15,6 +16,7 @@ from lexgraph.model import (
     LexicalUnit,
     Lexicon,
     Location,
+    Realization,
     SemanticType,
 )
 from lexgraph.sources.archive import Archive
@@ -50,9 +52,32 @@ def read(archive: Archive) -> Lexicon:
         lexicon.frame_relations += _relations(archive.source, name, root, keys, lexicon.findings)
     for _, root in documents(archive, "semTypes.xml", root=NS + "semTypes"):
         lexicon.semantic_types += map(_semantic_type, root.iterchildren(NS + "semType"))
-    text = framenet_text.sentences(archive)
-    lexicon.frames = [frame._replace(sentences=tuple(text.get(frame.key, ()))) for frame in lexicon.frames]
+    files = {name.rpartition("/")[2]: name for name in archive.names("lu/lu*.xml")}
+    lexicon.frames = [
+        frame._replace(lexical_units=tuple(_with_valence(archive, files, u) for u in frame.lexical_units))
+        for frame in lexicon.frames
+    ]
     return lexicon
+
+
+def _with_valence(archive: Archive, files: dict[str, str], unit: LexicalUnit) -> LexicalUnit:
+    """The table of single elements opens a unit's file. What follows is twenty times as long."""
+    name = files.get(f"lu{unit.number}.xml")
+    if not name or unit.pos != "v" or not unit.annotated_sentences:
+        return unit
+    parser = etree.XMLPullParser(tag=NS + "pattern", resolve_entities="internal")
+    try:
+        parser.feed(archive.beginning(name, b"<FEGroupRealization").data)
+    except etree.XMLSyntaxError as error:
+        archive.reject(Location(name, error.lineno or 0), f"ill-formed XML: {error.msg}")
+        return unit
+    valence = [
+        Realization(way.get("FE", ""), way.get("GF", ""), way.get("PT", ""), int(total))
+        for _, pattern in parser.read_events()
+        if (total := pattern.get("total", "")).isdecimal()
+        for way in pattern.iterchildren(NS + "valenceUnit")
+    ]
+    return unit._replace(valence=tuple(valence))
 
 
 def _version(archive: Archive) -> str:

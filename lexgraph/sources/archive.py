@@ -16,6 +16,7 @@ from lexgraph.sources.trees import READ_ERRORS, open_tree
 MAX_FILE_BYTES = 64 * 2**20
 MAX_SOURCE_BYTES = 2**30
 MAX_FOLDER_DEPTH = 3
+_CHUNK_BYTES = 2**14
 
 
 class File(NamedTuple):
@@ -122,6 +123,23 @@ class Archive:
             return self._tree.read(name)
         except READ_ERRORS as error:
             raise InputError(f"{self.path}/{name}", 0, f"cannot be read ({error})") from error
+
+    def beginning(self, name: str, until: bytes) -> File:
+        """A file up to where `until` first occurs, or all of it. The rest is never unpacked."""
+        data = bytearray()
+        try:
+            with self._tree.open(name) as stream:
+                while chunk := stream.read(_CHUNK_BYTES):
+                    data += chunk
+                    if (end := data.find(until, -len(chunk) - len(until))) >= 0:
+                        del data[end:]
+                        break
+                    if len(data) > MAX_FILE_BYTES:
+                        raise ValueError(f"over the limit of {MAX_FILE_BYTES >> 20} MB")
+        except READ_ERRORS as error:
+            raise InputError(f"{self.path}/{name}", 0, f"cannot be read ({error})") from error
+        self._digest.update(data)
+        return File(name, bytes(data))
 
     def reject(self, location: Location, cause: str) -> None:
         """Stop the build at a file or row that cannot be read, or record it if the user asked to go on."""

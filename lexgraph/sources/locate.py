@@ -39,6 +39,8 @@ def archives(
 
 def _pinned(folder: Path, pin: Pin) -> Path | None:
     """The pinned zip, or the folder that it was unpacked into."""
+    if not pin.file:
+        return Path(__file__).parents[1] / "data" / pin.name
     zipped = folder / pin.file
     return next((path for path in (zipped, zipped.with_suffix("")) if path.exists()), None)
 
@@ -61,7 +63,7 @@ def _supply(folder: Path, missing: list[Pin], asked_for: bool) -> dict[str, Path
         download(missing, folder)
         return {}
     lacking = [pin for pin in missing if pin.name not in packages]
-    if lacking and (asked_for or len(lacking) == len(PINS)):
+    if lacking and (asked_for or len(lacking) == sum(bool(pin.file) for pin in PINS.values())):
         raise SourceError(f"{folder} is NLTK's data, and has no {lacking[0].name}; {_how_to_add(lacking[0])}")
     if lacking:
         names = ", ".join(pin.name for pin in lacking)

@@ -17,11 +17,11 @@ class Pin(NamedTuple):
     name: str
     title: str
     version: str
-    file: str  # its name in the sources folder
-    address: str
     licence: str
-    homepage: str
     credit: str
+    file: str = ""  # its name in the sources folder; empty for a source that ships with lexgraph
+    address: str = ""
+    homepage: str = ""
     licence_url: str = ""
     grants_licence: bool = True  # to pass the source on
     md5: str = ""  # of a download; a file that is already there is taken as it is

@@ -1,10 +1,11 @@
-"""A folder and a zip behind the same four calls. Hidden files are no part of either."""
+"""A folder and a zip behind the same calls. Hidden files are no part of either."""
 
 import glob
 import zipfile
 import zlib
 from fnmatch import filter as matching
 from pathlib import Path
+from typing import IO
 
 from lexgraph.errors import InputError
 
@@ -32,6 +33,9 @@ class Folder:
 
     def read(self, name: str) -> bytes:
         return (self._path / name).read_bytes()
+
+    def open(self, name: str) -> IO[bytes]:
+        return (self._path / name).open("rb")
 
 
 class Zip:
@@ -76,13 +80,16 @@ class Zip:
         return self._entries[name].file_size
 
     def read(self, name: str) -> bytes:
+        with self.open(name) as stream:
+            return stream.read(self.size(name) + 1)
+
+    def open(self, name: str) -> IO[bytes]:
         entry = self._entries[name]
         # zipfile bounds what it inflates only for these methods, and only when given a size. That size is
         # the archive's claim, and a false one fails the checksum.
         if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise zipfile.BadZipFile("not compressed with Deflate; unpack the archive first")
-        with self._zip.open(entry) as stream:
-            return stream.read(entry.file_size + 1)
+        return self._zip.open(entry)
 
 
 def open_tree(path: Path) -> Folder | Zip:

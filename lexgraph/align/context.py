@@ -1,0 +1,145 @@
+"""Context features: the words, other than its own, and the shape of roles that show what a roleset means."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from lexgraph.align import profiles
+from lexgraph.align.english import English, damped
+from lexgraph.align.inventory import Inventory, Known, folded, words_of
+from lexgraph.align.learning import (
+    Floats,
+    Integers,
+    Matrix,
+    embedding,
+    flags,
+    folds_of,
+    matrix,
+    numbers_of,
+    unit_rows,
+)
+from lexgraph.align.profiles import Profile
+from lexgraph.keys import name_of
+from lexgraph.model import Roleset
+
+DIMENSIONS = 200
+
+_FROM_WORDNET = ("synonyms", "gloss", "hypernyms", "hyponyms", "relatives")
+# Notes name the verbs that a roleset was modelled on: `comparison to 'buy'`, `based on buy.01`.
+_CITED_VERB = re.compile(r"\b([a-z_]{1,40})(?:\.\d\d|')")
+
+
+class Context:
+    """Each matrix has a row for each English roleset. Those in `words` have a column for each word."""
+
+    def __init__(
+        self, inventory: Inventory, known: Known, english: English, senses: dict[tuple[str, str], float]
+    ) -> None:
+        self.inventory, self.known, self.english = inventory, known, english
+        self.rolesets = list(inventory.rolesets.values())
+        self.row = {roleset.key: number for number, roleset in enumerate(self.rolesets)}
+        self.lemmas = numbers_of(roleset.lemma for roleset in self.rolesets)
+        self.folds = folds_of(roleset.lemma for roleset in self.rolesets)
+
+        # The roles of all rolesets, one after another.
+        by_roleset = [list(profiles.of_roles(roleset, known, english)) for roleset in self.rolesets]
+        self.roles = [role for own in by_roleset for role in own]
+        self.role_row = {role.key: number for number, role in enumerate(self.roles)}
+        self.role_counts = np.array([len(own) for own in by_roleset], int)
+        self.first_role = np.cumsum(self.role_counts) - self.role_counts
+        self.role_folds = np.repeat(self.folds, self.role_counts)
+
+        self.synsets = {k: n for n, k in enumerate(key for key in inventory.synsets if key.endswith("v"))}
+        covered: dict[str, dict[str, float]] = defaultdict(dict)
+        for (key, synset), probability in senses.items():
+            if probability > 0.05:
+                covered[key][synset] = probability
+        self.senses = matrix((covered[key] for key in self.row), self.synsets)
+        self._read_words()
+        self.views = {name: unit_rows(rows) for name, rows in self.words.items()}
+        above = self.senses @ self.pointers("hypernym")
+        self.views["senses"] = unit_rows(self.senses + above + above @ self.pointers("hypernym") / 2)
+        self.views["topics"] = unit_rows(
+            self.senses @ flags([inventory.synsets[k].topic] for k in self.synsets)
+        )
+        self.views["shape"] = unit_rows(matrix(map(_shape, by_roleset)))
+        self.views["classes"] = unit_rows(flags(map(self._classes, self.rolesets)))
+        self.views["frames"] = unit_rows(flags(map(self._frames, self.rolesets)))
+        # A verb that is one roleset's own is another's synonym or description, so they share columns here.
+        defining = sum(self.views[name] for name in ("description", "synonyms", "hypernyms", "gloss"))
+        self.defining = unit_rows(defining + unit_rows(self.own_words) + self.views["roles"] / 2)
+        weights = {"senses": 0.6, "classes": 0.5, "frames": 0.4, "shape": 0.2, "topics": 0.15}
+        self.vectors = embedding(
+            [self.defining, *(self.views[n] * w for n, w in weights.items())], DIMENSIONS
+        )
+
+    def pointers(self, *kinds: str) -> Matrix:
+        """From each verb synset to those that WordNet points to."""
+        synsets = (self.inventory.synsets[key] for key in self.synsets)
+        return flags(([key for kind, key in s.pointers if kind in kinds] for s in synsets), self.synsets)
+
+    def _read_words(self) -> None:
+        lemmas, around = self.english.lemmas, _around_synsets(self.inventory, self.english)
+        texts = {
+            "description": [lemmas(roleset.description) for roleset in self.rolesets],
+            "roles": [lemmas(" ".join(role.description for role in r.roles)) for r in self.rolesets],
+            "notes": [list(_cited(roleset)) for roleset in self.rolesets],
+        } | {kind: [around[kind][key] for key in self.synsets] for kind in _FROM_WORDNET}
+        own = [words_of(roleset) for roleset in self.rolesets]
+        every = {word: None for lists in (own, *texts.values()) for words in lists for word in words}
+        self.vocabulary = {word: number for number, word in enumerate(every)}
+        self.own_words = flags(own, self.vocabulary)
+        self.words = {}
+        for kind, lists in texts.items():
+            # A long list counts for more than a short one, but each of its words for less.
+            rows = matrix(({word: len(words) ** -0.5 for word in words} for words in lists), self.vocabulary)
+            rows = self.senses @ rows if kind in _FROM_WORDNET else rows
+            self.words[kind] = rows - rows.multiply(self.own_words)
+
+    def _classes(self, roleset: Roleset) -> list[str]:
+        return [self.inventory.top(key) for key in self.known.of(roleset.key, "verbClass")]
+
+    def _frames(self, roleset: Roleset) -> list[str]:
+        return [frame.key for word in words_of(roleset) for frame, _ in self.inventory.units.get(word, ())]
+
+
+def nearest(vectors: Floats, among: Integers, count: int, groups: Integers) -> tuple[Integers, Floats]:
+    """For each row, the nearest of the rows `among` that are not in its group, and their cosines."""
+    count = min(count, len(among))
+    found, cosines = np.zeros((len(vectors), count), int), np.zeros((len(vectors), count), np.float32)
+    for start in range(0, len(vectors) if count else 0, 1000):
+        rows = slice(start, start + 1000)
+        table = vectors[rows] @ vectors[among].T
+        table[groups[rows, None] == groups[among]] = 0
+        best = np.argpartition(-table, count - 1, axis=1)[:, :count]
+        found[rows], cosines[rows] = among[best], np.take_along_axis(table, best, axis=1)
+    return found, np.maximum(cosines, 0)
+
+
+def _shape(roles: list[Profile]) -> dict[str, float]:
+    """What is known of a roleset's roles, each fact tied to its role's number."""
+    facts = ((role, fact) for role in roles for fact in (*role.cues, *role.functions, *role.supersenses))
+    return damped([f"{name_of(role.key)} {fact}" for role, fact in facts])
+
+
+def _cited(roleset: Roleset) -> Iterator[str]:
+    for note in roleset.notes:
+        yield from _CITED_VERB.findall(note.lower())
+
+
+def _around_synsets(inventory: Inventory, english: English) -> dict[str, dict[str, list[str]]]:
+    around: dict[str, dict[str, list[str]]] = {kind: defaultdict(list) for kind in _FROM_WORDNET}
+    for synset in inventory.synsets.values():
+        if not synset.key.endswith("v"):
+            continue
+        lemmas = around["synonyms"][synset.key] = [folded(lemma) for lemma in synset.lemmas]
+        around["gloss"][synset.key] = english.lemmas(synset.gloss.partition('"')[0])
+        for kind, key in synset.pointers:
+            if other := inventory.synsets.get(key):
+                related = "hypernyms" if kind == "hypernym" else "relatives"
+                around[related][synset.key] += map(folded, other.lemmas)
+                if kind == "hypernym":
+                    around["hyponyms"][key] += lemmas
+    return around

@@ -1,0 +1,256 @@
+"""Frame identification, and the same for VerbNet's classes: does this roleset belong to this target?
+
+The candidates are the targets that list one of its words, that a source links it to, that its synonyms are
+listed in, and that rolesets of a like meaning belong to. A class stands here for its whole tree.
+"""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from lexgraph.align.context import Context, nearest
+from lexgraph.align.curated import YES, Labels
+from lexgraph.align.english import damped
+from lexgraph.align.inventory import words_of
+from lexgraph.align.learning import (
+    FOLDS,
+    SUGGESTED,
+    UNKNOWN,
+    Features,
+    Integers,
+    Matrix,
+    estimate,
+    flags,
+    learnt_share,
+    matrix,
+    numbers_of,
+    pick,
+    products,
+    scaled,
+    unit_rows,
+)
+from lexgraph.align.verdicts import Estimate, Estimates, by_tree
+from lexgraph.keys import id_of
+from lexgraph.model import LinkLabel
+
+NEIGHBOURS = 15
+GUESSES = 3  # targets tried for each kind of indirect evidence
+
+
+class _Entry(NamedTuple):
+    """A word in a frame or class."""
+
+    target: str
+    pos: str
+    definition: str = ""
+    sentences: int = 0
+
+
+class _Targets(NamedTuple):
+    definitions: dict[str, str]  # by key
+    role_names: dict[str, str]
+    entries: dict[str, list[_Entry]]  # by word
+    stated: dict[str, dict[str, set[str]]]  # by roleset and target, the sources that link them
+    implied: dict[str, set[str]]  # by roleset, the targets that the sources' other links lead to
+
+
+def frames(context: Context, labels: Labels) -> Estimates:
+    inventory, known = context.inventory, context.known
+    entries = {
+        word: [
+            _Entry(frame.key, unit.pos, unit.definition, unit.annotated_sentences) for frame, unit in units
+        ]
+        for word, units in inventory.units.items()
+    }
+    targets = _Targets(
+        {key: frame.definition for key, frame in inventory.frames.items()},
+        {
+            k: " ".join(e.name for e in f.elements if "Core" in e.core_type)
+            for k, f in inventory.frames.items()
+        },
+        entries,
+        {key: {t: set(link.sources) for t, link in known.of(key, "frame").items()} for key in context.row},
+        {key: {t for m in known.of(key, "classMember") for t in known.of(m, "frame")} for key in context.row},
+    )
+    judged = labels.links_to("fn")
+    return _estimates(context, targets, {key: judged.get(key, {}) for key in labels.rolesets})
+
+
+def classes(context: Context, labels: Labels) -> Estimates:
+    inventory, known, top = context.inventory, context.known, context.inventory.top
+    entries = {
+        word: [_Entry(top(c.key), "v", " ".join(_glosses(context, m.key))) for c, m in members]
+        for word, members in inventory.memberships.items()
+    }
+    tops = {key: verb_class for key, verb_class in inventory.classes.items() if not verb_class.parent}
+    stated: dict[str, dict[str, set[str]]] = {key: defaultdict(set) for key in context.row}
+    for key in context.row:
+        for target, link in known.of(key, "verbClass").items():
+            stated[key][top(target)] |= {*link.sources, *link.versions}
+    glosses: dict[str, list[str]] = defaultdict(list)
+    for entry in (entry for own in entries.values() for entry in own):
+        glosses[entry.target].append(entry.definition)
+    targets = _Targets(
+        {key: " ".join(glosses[key]) for key in tops},
+        {key: " ".join(role.name for role in verb_class.roles) for key, verb_class in tops.items()},
+        entries,
+        stated,
+        {},
+    )
+    judged = labels.links_to("vn")
+    return _estimates(
+        context, targets, {key: by_tree(inventory, judged.get(key, {})) for key in labels.rolesets}
+    )
+
+
+def _glosses(context: Context, member: str) -> list[str]:
+    return [
+        context.inventory.synsets[key].gloss.partition('"')[0] for key in context.known.of(member, "synset")
+    ]
+
+
+def _estimates(context: Context, targets: _Targets, labels: dict[str, dict[str, LinkLabel]]) -> Estimates:
+    """Where labels are much scarcer than the sources' own links, those links are the examples instead."""
+    keys = list(targets.definitions)
+    column = {key: number for number, key in enumerate(keys)}
+    stated = flags((targets.stated[key] for key in context.row), column)
+    verdicts: dict[str, dict[str, str]] = {k: {t: own[t].verdict for t in own} for k, own in labels.items()}
+    is_labelled = 2 * len(verdicts) > sum(map(bool, targets.stated.values()))
+    if not is_labelled:
+        verdicts = {key: dict.fromkeys(own, "yes") for key, own in targets.stated.items() if own}
+    right = flags(([t for t, v in verdicts.get(key, {}).items() if v in YES] for key in context.row), column)
+    if not right.nnz:
+        return {}
+
+    # Only rolesets of other folds vote, so that a training example has no more support than a new one.
+    examples = np.array([context.row[key] for key in verdicts], int)
+    neighbours, cosines = nearest(context.vectors, examples, NEIGHBOURS, context.folds)
+    starts = np.arange(len(neighbours) + 1) * neighbours.shape[1]
+    voters = sparse.csr_array((cosines.ravel() ** 3, neighbours.ravel(), starts), (len(neighbours),) * 2)
+    tables = _by_listing(context, targets, column)
+    tables["implied"] = flags((targets.implied.get(key, ()) for key in context.row), column)
+    tables["neighbours"] = voters @ right
+    tables["share of neighbours"] = scaled(tables["neighbours"], 1 / (voters.sum(axis=1) + 1e-3))
+    listed = tables["listed as a verb"] + tables["listed otherwise"]
+    by_words = tables["description"] + tables["synonyms"] + tables["hypernyms"] + tables["gloss"]
+    guessed = _best(tables["neighbours"]) + _best(by_words)
+    rows, columns = (listed + stated + tables["implied"] + guessed).sorted_indices().nonzero()
+    pairs = [(context.rolesets[row].key, keys[column]) for row, column in zip(rows, columns, strict=True)]
+
+    features = {name: np.sqrt(pick(table, rows, columns)) for name, table in tables.items()}
+    features |= _by_wording(context, targets, rows, columns) | _by_members(context, right, rows, columns)
+    features |= {
+        "senses of its lemma": np.log(np.bincount(context.lemmas))[context.lemmas[rows]],
+        "targets that list it": np.log1p(np.diff(listed.indptr))[rows],
+        "first sense": [key.endswith(".01") for key, _ in pairs],
+        "examples": np.log1p([len(roleset.examples) for roleset in context.rolesets])[rows],
+        "has a verb": np.array([bool(words_of(roleset, "v")) for roleset in context.rolesets])[rows],
+    }
+    if is_labelled:
+        for source in ("propbank", "semlink", "3.4"):
+            features[f"stated by {source}"] = [source in targets.stated[k].get(t, ()) for k, t in pairs]
+        features["links stated"] = stated.sum(axis=1)[rows]
+        senses = flags([roleset.lemma] for roleset in context.rolesets)
+        features["stated for another sense"] = pick(senses @ (senses.T @ stated) - stated, rows, columns) > 0
+
+    answers = np.array([_answer(verdicts.get(key), target) for key, target in pairs], int)
+    rivals = [rows, numbers_of(zip(context.lemmas[rows].tolist(), columns.tolist(), strict=True))]
+    found = estimate(features, answers, context.folds[rows], rivals)
+    ranked = np.take_along_axis(neighbours, np.argsort(-cosines, axis=1, kind="stable"), axis=1)
+
+    def evidence(key: str, target: str) -> str:
+        roleset, name = context.inventory.rolesets[key], id_of(target)
+        words = [w for w in words_of(roleset) if any(e.target == target for e in targets.entries.get(w, ()))]
+        near = (context.rolesets[row].key for row in ranked[context.row[key]])
+        like = [id_of(other) for other in near if verdicts[other].get(target) in YES][:2]
+        sentences = [f"{name} lists “{word}”." for word in words[:1]]
+        sentences += [f"{name} has rolesets of a like meaning: {', '.join(like)}."] if like else []
+        return " ".join(sentences) or f"{name} lists words that describe {roleset.id}."
+
+    return {
+        ends: Estimate(probability, evidence(*ends) if probability >= SUGGESTED else "")
+        for ends, probability in zip(pairs, found.tolist(), strict=True)
+    }
+
+
+def _answer(verdicts: dict[str, str] | None, target: str) -> int:
+    """A labelled roleset has all its frames and classes among its labels."""
+    verdict = "unsure" if verdicts is None else verdicts.get(target, "no")
+    return UNKNOWN if verdict == "unsure" else verdict in YES
+
+
+def _best(table: Matrix) -> Matrix:
+    """The highest few of each row."""
+    cells = table.tocoo()
+    order = np.lexsort((cells.col, -cells.data, cells.row))
+    kept = order[np.arange(len(order)) - np.searchsorted(cells.row[order], cells.row[order]) < GUESSES]
+    return sparse.csr_array((cells.data[kept], (cells.row[kept], cells.col[kept])), table.shape)
+
+
+def _by_listing(context: Context, targets: _Targets, column: dict[str, int]) -> dict[str, Matrix]:
+    """Where the roleset's own words are listed, and where the words around it are."""
+
+    def own(parts_of_speech: str, listed_as: str) -> list[list[_Entry]]:
+        return [
+            [
+                e
+                for w in words_of(r, parts_of_speech)
+                for e in targets.entries.get(w, ())
+                if e.pos in listed_as
+            ]
+            for r in context.rolesets
+        ]
+
+    verbs, others = own("vm", "v"), own("njl", "na")
+    sentences = matrix(({entry.target: entry.sentences for entry in entries} for entries in verbs), column)
+    listing = flags(([e.target for e in targets.entries.get(w, ())] for w in context.vocabulary), column)
+    listing = scaled(listing, 1 / np.maximum(listing.sum(axis=1), 1))
+    return {
+        "listed as a verb": flags(([entry.target for entry in entries] for entries in verbs), column),
+        "listed otherwise": flags(([entry.target for entry in entries] for entries in others), column),
+        "share of sentences": scaled(sentences, 1 / (sentences.sum(axis=1) + 1)),
+    } | {kind: words @ listing for kind, words in context.words.items()}
+
+
+def _by_wording(context: Context, targets: _Targets, rows: Integers, columns: Integers) -> Features:
+    """How the roleset's wording echoes the target's definition, its roles' names, and its entry for the word."""
+    english, keys, views = context.english, list(targets.definitions), context.views
+
+    def vectors(texts: list[str]) -> Matrix:
+        return unit_rows(matrix((damped(english.lemmas(text)) for text in texts), context.vocabulary))
+
+    own = [words_of(roleset) for roleset in context.rolesets]
+    entries = [
+        " ".join(
+            e.definition for w in own[row] for e in targets.entries.get(w, ()) if e.target == keys[column]
+        )
+        for row, column in zip(rows, columns, strict=True)
+    ]
+    texts = {
+        "entry": (vectors(entries), np.arange(len(rows))),
+        "definition": (vectors(list(targets.definitions.values())), columns),
+        "role names": (vectors([names.replace("_", " ") for names in targets.role_names.values()]), columns),
+    }
+    return {
+        f"{text} like its {view}": np.sqrt(products(views[view], rows, *texts[text]))
+        for text in texts
+        for view in ("description", "gloss", "roles")
+    }
+
+
+def _by_members(context: Context, right: Matrix, rows: Integers, columns: Integers) -> Features:
+    """How like the roleset is to the examples that belong to the target."""
+    features = {
+        f"{name} of members": learnt_share(view, right, context.folds, rows, columns)
+        for name, view in context.views.items()
+    }
+    features["like its members"], features["members"] = np.zeros(len(rows)), np.zeros(len(rows))
+    for fold in range(FOLDS):
+        members, own = scaled(right, 1.0 * (context.folds != fold)), context.folds[rows] == fold
+        centres = members.T @ context.vectors
+        centres /= np.maximum(np.linalg.norm(centres, axis=1, keepdims=True), 1e-6)
+        features["like its members"][own] = products(context.vectors, rows[own], centres, columns[own])
+        features["members"][own] = np.log1p(members.sum(axis=0))[columns[own]]
+    return features

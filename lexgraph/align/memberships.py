@@ -1,0 +1,91 @@
+"""From a roleset's links to its bindings in each scenario and each tree of classes. No model is asked."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+
+from lexgraph.align.inventory import Inventory
+from lexgraph.align.learning import ACCEPTED
+from lexgraph.align.scenarios import Scenarios
+from lexgraph.align.verdicts import Judged
+from lexgraph.keys import id_of, name_of, owner_of
+from lexgraph.model import Binding, Link, Membership
+from lexgraph.precedence import ORIGINS, weakest
+
+# By anchor and roleset. Until the members have been compared, closeness is the probability of the link.
+Memberships = dict[str, dict[str, Membership]]
+
+_TITLES = {"propbank": "PropBank", "semlink": "SemLink", "verbnet": "VerbNet"}
+
+
+def from_links(
+    inventory: Inventory, scenarios: Scenarios, judged: Iterable[Judged], subjects: Mapping[str, str]
+) -> Memberships:
+    wholes: dict[tuple[str, str], list[Judged]] = defaultdict(list)
+    parts: dict[tuple[str, str], list[Judged]] = defaultdict(list)
+    for one in judged:
+        subject, relation, target = one.link[:3]
+        if one.link.status != "accepted" or one.probability < ACCEPTED:
+            continue
+        if relation in ("frame", "verbClass") and subject in inventory.rolesets:
+            wholes[scenarios.of.get(target) or inventory.top(target), subject].append(one)
+        elif relation in ("frameElement", "thematicRole"):
+            parts[owner_of(subject), owner_of(target)].append(one)
+
+    found: Memberships = defaultdict(dict)
+    for (anchor, key), own in wholes.items():
+        own.sort(key=_trust)
+        links = [part for whole in own for part in sorted(parts[key, whole.link.object], key=_trust)]
+        if bound := list(_bindings(inventory, scenarios, links)):
+            bindings = tuple(sorted(binding for binding, _ in bound))
+            whole, used = own[0].link, [link for _, link in bound]
+            found[anchor][key] = Membership(
+                key,
+                bindings,
+                next((b.metarole for b in bindings if b.role == subjects.get(key)), ""),
+                own[0].probability,
+                weakest(link.origin for link in (whole, *used)),
+                tuple(sorted({source for link in (whole, *used) for source in link.sources})),
+                f"{id_of(key)} belongs to {id_of(whole.object)}, {_because(whole)}",
+                is_main=own[0].is_main,
+            )
+    return found
+
+
+def _trust(judged: Judged) -> tuple[bool, bool, float, int, str]:
+    link = judged.link
+    return (
+        link.origin != "reviewed",
+        not judged.is_main,
+        -judged.probability,
+        ORIGINS.index(link.origin),
+        link.subject,
+    )
+
+
+def _bindings(
+    inventory: Inventory, scenarios: Scenarios, links: list[Judged]
+) -> Iterator[tuple[Binding, Link]]:
+    """Roles fill distinct metaroles. Of two elements that are one participant, the second keeps its own name."""
+    filled: dict[str, str] = {}
+    for link, probability, _ in links:
+        name, owner = name_of(link.object), owner_of(link.object)
+        names = [scenarios.participant.get(link.object, name), name]
+        metarole = next((one for one in names if one not in filled.values()), "")
+        if metarole and link.subject not in filled:
+            filled[link.subject] = metarole
+            role = inventory.roles[link.subject]
+            said = f"{id_of(owner_of(role.key))} {role.label} “{role.description}” is the {name} of {id_of(owner)}"
+            target = scenarios.stated_element.get(link.object) or f"{inventory.top(owner)}.{name}"
+            yield (
+                Binding(role.key, metarole, probability, f"{said}, {_because(link)}", link.origin, target),
+                link,
+            )
+
+
+def _because(link: Link) -> str:
+    if link.origin == "stated":
+        names = [_TITLES.get(source, source) for source in link.sources]
+        return f"as {' and '.join(names)} state{'s' * (len(names) == 1)}."
+    if link.origin == "inferred":
+        return f"by inference. {link.evidence}"
+    return "as a review says." if link.origin == "reviewed" else "as a curated label says."

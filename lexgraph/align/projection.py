@@ -1,0 +1,269 @@
+"""Counterparts: a roleset that translates, copies or derives from another aligns through it.
+
+`ostaa.1` translates as `buy.01`, role by role. That is a direct mapping between the two. It also projects
+`ostaa.1` into the metaframes of `buy.01`, where it aligns with `sell.01`. An English roleset that has no frame
+is projected in the same way from a paraphrase that has one, or else anchors a metaframe of its own.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+
+from lexgraph import precedence
+from lexgraph.align.inventory import Inventory
+from lexgraph.align.learning import ACCEPTED
+from lexgraph.align.metaframes import metaframe
+from lexgraph.align.roles import PART_OF
+from lexgraph.align.tables import Tables
+from lexgraph.keys import id_of, name_of, owner_of, role_key, source_of
+from lexgraph.model import (
+    ArgumentPair,
+    Binding,
+    DirectMapping,
+    Link,
+    Membership,
+    Relation,
+    Roleset,
+    RolesetRelation,
+)
+
+# The links that join two rolesets, closest first: how the two are related, and how evidence says it.
+_COUNTERPARTS: dict[Relation, tuple[RolesetRelation | None, str]] = {
+    "copyOf": ("sibling", "is a copy of"),
+    "sourceVerb": ("same", "is the noun of"),
+    "translation": ("same", "translates as"),
+    "reflexiveOf": ("same", "is the reflexive of"),
+    "automativeOf": ("caused-by", "is the automative of"),
+    "causativeOf": ("causes", "is the causative of"),
+    # A model lends the pattern of its roles, which says nothing of the meaning.
+    "modelledOn": (None, "is modelled on"),
+}
+_KEEP_MEANING = ("copyOf", "sourceVerb", "translation")
+
+
+def project(
+    inventory: Inventory, tables: Tables, links: list[Link], subjects: Mapping[str, str]
+) -> list[Link]:
+    """Adds the counterparts' mappings and memberships, and returns the links that they carry over."""
+    _from_paraphrases(inventory, tables, subjects)
+    by_subject: dict[str, list[Link]] = defaultdict(list)
+    for link in links:
+        by_subject[link.subject].append(link)
+    counterparts = {
+        key: own
+        for key, roleset in inventory.any_roleset.items()
+        if (own := _counterparts(roleset, by_subject))
+    }
+    carried: list[Link] = []
+    for key in _counterparts_first(counterparts):
+        for _, mapping in reversed(counterparts[key]):
+            if mapping.pairs:
+                tables.put(mapping)
+        roleset, (link, _) = inventory.any_roleset[key], counterparts[key][0]
+        lenders = (m for _, m in counterparts[key] if m.relation and m.pairs and tables.memberships[m.right])
+        if lender := next(lenders, None):
+            _join(tables, roleset, lender, _lowest(roleset))
+        if link.relation in _KEEP_MEANING:
+            # A reflexive role may reach one element by both of its counterparts.
+            for new in {one[:3]: one for one in _carried(*counterparts[key][0], by_subject)}.values():
+                by_subject[new.subject].append(new)
+                carried.append(new)
+    return carried
+
+
+def _counterparts(roleset: Roleset, links: Mapping[str, list[Link]]) -> list[tuple[Link, DirectMapping]]:
+    """One for each roleset that it is linked to, best first."""
+    own = [link for link in links.get(roleset.key, ()) if link.relation in _COUNTERPARTS]
+    parts = (
+        [
+            k
+            for r in roleset.roles
+            for k in links.get(r.key, ())
+            if k.relation == "counterpart" and k.status == "accepted"
+        ]
+        if own
+        else []
+    )
+    # A user who rejects a translation does not want its pairs back by way of the model tag.
+    refused = {link.object for link in own if link.status == "rejected"}
+    found: dict[str, tuple[Link, DirectMapping]] = {}
+    for link in sorted(own, key=_rank):
+        is_refused = link.relation not in _KEEP_MEANING and link.object in refused
+        if link.status == "accepted" and link.object != roleset.key and not is_refused:
+            relation, phrase = _COUNTERPARTS[link.relation]
+            used = [part for part in parts if owner_of(part.object) == link.object]
+            pairs = tuple(
+                ArgumentPair(
+                    name_of(p.subject),
+                    name_of(p.object),
+                    min(_certainty(p), _certainty(link)),
+                    precedence.weakest([p.origin, link.origin]),
+                )
+                for p in used
+            )
+            evidence = f"{id_of(link.subject)} {phrase} {id_of(link.object)}."
+            sources = _merged(one.sources for one in (link, *used))
+            found.setdefault(
+                link.object,
+                (link, DirectMapping(*link[:3:2], relation, pairs, link.origin, sources, evidence)),
+            )
+    return list(found.values())
+
+
+def _rank(link: Link) -> tuple[int, int, float, str]:
+    return (
+        list(_COUNTERPARTS).index(link.relation),
+        precedence.ORIGINS.index(link.origin),
+        -_certainty(link),
+        link.object,
+    )
+
+
+def _counterparts_first(counterparts: Mapping[str, list[tuple[Link, DirectMapping]]]) -> Iterator[str]:
+    """A draft may copy a frameset that translates a roleset. Each comes once, even in a ring of copies."""
+    seen: set[str] = set()
+    stack = [(key, False) for key in sorted(counterparts, reverse=True)]
+    while stack:
+        key, ready = stack.pop()
+        if ready:
+            yield key
+        elif key in counterparts and key not in seen:
+            seen.add(key)
+            stack += [(key, True), *((link.object, False) for link, _ in counterparts[key])]
+
+
+def _from_paraphrases(inventory: Inventory, tables: Tables, subjects: Mapping[str, str]) -> None:
+    """Nothing is projected from a projected membership, so no chain of paraphrases forms."""
+    paraphrases: dict[str, list[DirectMapping]] = {
+        key: [] for key in inventory.rolesets if not tables.memberships[key]
+    }
+    for mapping in tables.mappings.values():
+        for turn in (mapping, precedence.turned(mapping)) if mapping.relation == "same" else ():
+            paraphrases.get(turn.left, []).append(turn)
+    projected: set[str] = set()
+    for key in sorted(paraphrases, key=lambda key: (-len(inventory.rolesets[key].examples), key)):
+        roleset, subject = inventory.rolesets[key], name_of(subjects.get(key, ""))
+        lenders = [m for m in paraphrases[key] if tables.memberships[m.right] and m.right not in projected]
+        if lenders:
+            best = max(lenders, key=lambda m: (sum(pair.confidence for pair in m.pairs), m.right))
+            _join(tables, roleset, best, subject, main_only=True)
+        if tables.memberships[key]:
+            projected.add(key)
+        elif roleset.roles:
+            tables.add(metaframe(inventory, key, [_as_anchor(roleset, subject)], []))
+
+
+def _as_anchor(roleset: Roleset, subject: str) -> Membership:
+    bindings = tuple(
+        Binding(
+            role.key,
+            name_of(role.key),
+            1.0,
+            f"{roleset.id} {role.label} is “{role.description}”.",
+            "stated",
+            role.key,
+        )
+        for role in roleset.roles
+    )
+    evidence = f"{roleset.id} is the anchor."
+    return Membership(
+        roleset.key, bindings, subject, 1.0, "stated", (source_of(roleset.key),), evidence, roleset.key
+    )
+
+
+def _join(
+    tables: Tables, roleset: Roleset, mapping: DirectMapping, subject: str, main_only: bool = False
+) -> None:
+    own, theirs = tables.memberships[roleset.key], tables.memberships[mapping.right]
+    main = tables.main(mapping.right)
+    for id, lender in theirs.items():
+        bindings = _with_exceptions(roleset, _projected(mapping, lender))
+        if id in own or not bindings or (main_only and id != main):
+            continue
+        filled = [binding.metarole for binding in bindings if name_of(binding.role) == subject]
+        own[id] = Membership(
+            roleset.key,
+            bindings,
+            lender.subject if lender.subject in filled else next(iter(filled), ""),
+            round(lender.closeness * max(pair.confidence for pair in mapping.pairs), 3),
+            precedence.weakest([lender.origin, mapping.origin, *(binding.origin for binding in bindings)]),
+            _merged([[source_of(roleset.key)], mapping.sources, lender.sources]),
+            f"It is here by way of {id_of(mapping.right)}. {mapping.evidence}",
+            lender.paraphrase_of if mapping.relation == "same" else roleset.key,
+            id == main,
+        )
+        if mapping.relation != "same":
+            tables.branch(id, own[id], mapping.relation, lender)
+
+
+def _projected(mapping: DirectMapping, lender: Membership) -> Iterator[Binding]:
+    for pair in mapping.pairs:
+        for binding in lender.bindings:
+            if name_of(binding.role) == pair.right:
+                yield binding._replace(
+                    role=role_key(mapping.left, pair.left),
+                    confidence=round(pair.confidence * binding.confidence, 3),
+                    evidence=f"{id_of(mapping.left)} {pair.left} is {id_of(mapping.right)} {pair.right}. {binding.evidence}",
+                    origin=precedence.weakest([pair.origin, binding.origin]),
+                )
+
+
+def _with_exceptions(roleset: Roleset, bindings: Iterable[Binding]) -> tuple[Binding, ...]:
+    """Roles fill distinct metaroles, unless they exclude each other. A role that fills two is reflexive."""
+    exclusive = {"ARG0", "ARG1"} if "exclusive-arguments" in roleset.flags else set()
+
+    def may_share(one: Binding, other: Binding) -> bool:
+        inherited = one.exception == other.exception == "exclusive"
+        return one.role != other.role and (inherited or {name_of(one.role), name_of(other.role)} == exclusive)
+
+    kept: list[Binding] = []
+    for binding in sorted(bindings, key=lambda binding: -binding.confidence):
+        if all(may_share(binding, other) for other in kept if other.metarole == binding.metarole):
+            kept.append(binding)
+    metaroles, roles = Counter(b.metarole for b in kept), Counter(b.role for b in kept)
+    return tuple(
+        b._replace(
+            exception="exclusive" if metaroles[b.metarole] > 1 else "reflexive" if roles[b.role] > 1 else ""
+        )
+        for b in sorted(kept)
+    )
+
+
+def _lowest(roleset: Roleset) -> str:
+    labels = [role.label for role in roleset.roles]
+    return "ARGA" if "ARGA" in labels else min(labels, default="")
+
+
+def _carried(link: Link, mapping: DirectMapping, links: Mapping[str, list[Link]]) -> Iterator[Link]:
+    """A roleset with classes or frames of its own keeps to those, and gains the role links that it lacks."""
+
+    def over(subject: str, confidence: float, theirs: Link) -> Iterator[Link]:
+        both = round(confidence * _certainty(theirs), 3)
+        if theirs.status == "accepted" and both >= ACCEPTED:
+            evidence = f"{mapping.evidence} {id_of(theirs.subject)} is linked to {id_of(theirs.object)}."
+            sources = _merged([mapping.sources, theirs.sources])
+            yield Link(
+                subject, theirs.relation, theirs.object, "inferred", sources, evidence, both, "counterpart"
+            )
+
+    for whole, part in PART_OF.items():
+        own = {one.object: one for one in links.get(link.subject, ()) if one.relation == whole}
+        targets = {target for target, one in own.items() if one.status == "accepted"}
+        for theirs in [] if targets else links.get(link.object, []):
+            if theirs.relation == whole and theirs.object not in own:
+                for new in over(link.subject, _certainty(link), theirs):
+                    targets.add(new.object)
+                    yield new
+        for pair in mapping.pairs:
+            role = role_key(link.subject, pair.left)
+            lacking = targets - {owner_of(one.object) for one in links.get(role, ()) if one.relation == part}
+            for theirs in links.get(role_key(link.object, pair.right), ()):
+                if theirs.relation == part and owner_of(theirs.object) in lacking:
+                    yield from over(role, pair.confidence, theirs)
+
+
+def _certainty(link: Link) -> float:
+    return 1.0 if link.confidence is None else link.confidence
+
+
+def _merged(sources: Iterable[Iterable[str]]) -> tuple[str, ...]:
+    return tuple(sorted({source for some in sources for source in some}))

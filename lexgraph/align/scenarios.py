@@ -1,0 +1,76 @@
+"""Which frames are views of one situation, and which of their elements are one participant.
+
+Curated labels say so. A frame that has none goes with the frame that FrameNet calls it a perspective on, or
+the causative of, if that has none either.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+import networkx as nx
+
+from lexgraph.align.inventory import Inventory
+from lexgraph.keys import name_of, owner_of
+from lexgraph.model import FrameRelation, ScenarioLabel
+
+_VIEWS = ("Perspective_on", "Causative_of", "Inchoative_of", "Subframe")
+
+
+class Scenarios:
+    def __init__(self, inventory: Inventory, labels: Iterable[ScenarioLabel]) -> None:
+        self.of = {key: key for key in inventory.frames}
+        self.participant = {key: element.name for key, element in inventory.elements.items()}
+        relations = [r for r in inventory.relations if r.parent in self.of and r.child in self.of]
+        self.is_curated = set()
+        for label in labels:
+            self.of[label.frame] = label.scenario
+            self.is_curated |= {label.frame, label.scenario}
+            self.participant |= {f"{label.frame}.{element}": name for element, name in label.participants}
+        # Labels that were made by reading every frame also say which frames stay alone.
+        if not self.is_curated:
+            self._follow(inventory, [r for r in relations if _is_view(inventory, r)])
+        self.stated_element = self._join_elements(r for r in relations if r.kind in _VIEWS)
+        self.related_elements: dict[str, list[str]] = defaultdict(list)
+        self.related_frames: dict[str, list[str]] = defaultdict(list)
+        for relation in relations:
+            self.related_frames[relation.child].append(relation.parent)
+            for parent, child in relation.elements:
+                self.related_elements[child].append(parent)
+
+    def _follow(self, inventory: Inventory, relations: list[FrameRelation]) -> None:
+        """Each frame has one way up, so two of its elements never become one participant."""
+        up: dict[str, tuple[str, dict[str, str]]] = {}
+        for relation in relations:
+            pairs = [pair for pair in relation.elements if set(pair) <= inventory.elements.keys()]
+            if relation.kind == "Causative_of":  # FrameNet calls the cause the parent
+                up.setdefault(relation.parent, (relation.child, dict(pairs)))
+            else:
+                up.setdefault(relation.child, (relation.parent, {child: parent for parent, child in pairs}))
+        for key, frame in inventory.frames.items():
+            path, above = [key], {element.key: element.key for element in frame.elements}
+            while path[-1] in up and up[path[-1]][0] not in path:
+                end, elements = up[path[-1]]
+                above = {own: elements.get(other, other) for own, other in above.items()}
+                path.append(end)
+            self.of[key] = path[-1]
+            taken = {name_of(other) for other in above.values() if owner_of(other) == path[-1]}
+            for own, other in above.items():
+                clashes = owner_of(other) != path[-1] and name_of(other) in taken
+                self.participant[own] = f"{frame.id}_{name_of(own)}" if clashes else name_of(other)
+
+    def _join_elements(self, relations: Iterable[FrameRelation]) -> dict[str, str]:
+        """For each element, one that stands for all that FrameNet's own relations equate with it."""
+        graph: nx.Graph[str] = nx.Graph()
+        for relation in relations:
+            graph.add_edges_from(relation.elements)
+        joined = {key: min(group) for group in nx.connected_components(graph) for key in group}
+        return {key: joined.get(key, key) for key in self.participant}
+
+
+def _is_view(inventory: Inventory, relation: FrameRelation) -> bool:
+    """A subframe with no verbs of its own only groups other views, as the transfer of goods does."""
+    if relation.kind == "Subframe":
+        has_verbs = any(unit.pos == "v" for unit in inventory.frames[relation.child].lexical_units)
+        is_phase = any(r.kind == "Precedes" and relation.child in r[1:3] for r in inventory.relations)
+        return not has_verbs and not is_phase
+    return relation.kind in ("Perspective_on", "Causative_of")

@@ -1,0 +1,75 @@
+"""The curated labels: tables of verdicts on links, on pairs of rolesets and on frames."""
+
+from collections.abc import Iterator
+from typing import cast, get_args
+
+from lexgraph.ingest import table
+from lexgraph.model import (
+    Agreement,
+    Lexicon,
+    LinkLabel,
+    PairLabel,
+    RolesetLabel,
+    RolesetRelation,
+    ScenarioLabel,
+)
+from lexgraph.sources.archive import Archive
+
+# Each table of links, and the prefix of its targets' keys.
+_LINK_TABLES = {"frames": "fn", "classes": "vn", "synsets": "wn", "translations": "pb"}
+_CHOICES = {
+    "verdict": ("main", "yes", "partly", "no", "unsure"),
+    "relation": (*get_args(RolesetRelation), "none"),
+}
+
+
+def read(archive: Archive) -> Lexicon:
+    lexicon = Lexicon(versions={archive.source: archive.version or "unknown"})
+    for location, cells in _rows(archive, "rolesets", "roleset", "subject", "wording", required=True):
+        label = RolesetLabel(_key(cells["roleset"]), cells["subject"].upper(), cells["wording"], location)
+        lexicon.roleset_labels.append(label)
+    for name, prefix in _LINK_TABLES.items():
+        for location, cells in _rows(archive, name, "roleset", "target", "verdict", "roles", "wording"):
+            ends = _key(cells["roleset"]), f"{prefix}:{cells['target']}"
+            verdict = cells["verdict"]
+            roles = _pairs(cells["roles"])
+            lexicon.link_labels.append(LinkLabel(*ends, verdict, roles, cells["wording"], location))  # type: ignore[arg-type]
+    columns = "left", "right", "relation", "roles", "chosen_by", "wording"
+    for location, cells in _rows(archive, "pairs", *columns):
+        left, right, relation, roles_text, chosen_by, wording = (cells[column] for column in columns)
+        known = None if relation == "none" else cast(RolesetRelation, relation)
+        pair = PairLabel(_key(left), _key(right), known, _pairs(roles_text), chosen_by, wording, location)
+        lexicon.pair_labels.append(pair)
+    for location, cells in _rows(archive, "scenarios", "frame", "scenario", "participants", "wording"):
+        frames = f"fn:{cells['frame']}", f"fn:{cells['scenario']}"
+        view = ScenarioLabel(*frames, _pairs(cells["participants"]), cells["wording"], location)
+        lexicon.scenario_labels.append(view)
+    for location, cells in _rows(archive, "agreement", "kind", "agreed", "total"):
+        agreed, total = (int(cells[name]) if cells[name].isdecimal() else 0 for name in ("agreed", "total"))
+        if 0 < agreed <= total:
+            lexicon.agreement.append(Agreement(cells["kind"], agreed, total))
+        else:
+            archive.reject(location, "agreed and total are whole numbers, with agreed from 1 to total")
+    return lexicon
+
+
+def _rows(archive: Archive, name: str, *columns: str, required: bool = False) -> Iterator[table.Row]:
+    if not required and not archive.names(f"{name}.tsv"):
+        return
+    chosen = [column for column in columns if column in _CHOICES]
+    for file in archive.files(f"{name}.tsv"):
+        for row in table.rows(file, columns, archive.reject):
+            row.cells.update({column: row.cells[column].lower() for column in chosen})
+            if odd := [column for column in chosen if row.cells[column] not in _CHOICES[column]]:
+                archive.reject(row.location, f"the {odd[0]} is none of {', '.join(_CHOICES[odd[0]])}")
+            else:
+                yield row
+
+
+def _key(roleset: str) -> str:
+    """PropBank's ids stand bare, and any other lexicon's with its prefix."""
+    return roleset if ":" in roleset else f"pb:{roleset}"
+
+
+def _pairs(text: str) -> tuple[tuple[str, str], ...]:
+    return tuple([pair.partition("=")[::2] for pair in text.split()])

@@ -1,0 +1,101 @@
+"""Which answer two rolesets get: a review; else a direct mapping; else their nearest shared metaframe.
+
+The build folds reviews into the direct mappings, so two rolesets have one at most. `queries/align.rq` says
+the same in SPARQL.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple, Protocol, TypeVar, cast, get_args
+
+from lexgraph.keys import name_of
+from lexgraph.model import ArgumentPair, Binding, DirectMapping, Origin, RolesetRelation
+
+ORIGINS: tuple[Origin, ...] = get_args(Origin)
+STATED_ORIGINS: tuple[Origin, ...] = ("reviewed", "stated")
+_INVERSE: dict[RolesetRelation | None, RolesetRelation] = {"causes": "caused-by", "caused-by": "causes"}
+_Relation = TypeVar("_Relation", RolesetRelation, RolesetRelation | None)
+
+
+class Member(Protocol):
+    """A membership, as the aligner makes it or as the graph reads it."""
+
+    @property
+    def closeness(self) -> float: ...
+    @property
+    def bindings(self) -> Sequence[Binding]: ...
+    @property
+    def paraphrase_of(self) -> str: ...
+
+
+class Answer(NamedTuple):
+    relation: RolesetRelation | None = None
+    pairs: tuple[ArgumentPair, ...] = ()
+    direct: DirectMapping | None = None  # if that gave the answer
+    metaframe: str = ""  # the nearest that the two share, whether or not it gave the answer
+
+
+def answer(
+    direct: DirectMapping | None,
+    left: Mapping[str, Member],
+    right: Mapping[str, Member],
+    between_groups: Callable[[str, str, str], RolesetRelation | None],
+    stated_only: bool = False,
+) -> Answer:
+    """`direct` reads from left to right, and the memberships are by metaframe.
+
+    `between_groups(metaframe, left group, right group)` gives a relation that the metaframe lists.
+    """
+    shared = sorted(left.keys() & right.keys(), key=lambda id: (-_nearness(left[id], right[id]), id))
+
+    def allowed(pairs: Iterable[ArgumentPair]) -> tuple[ArgumentPair, ...]:
+        return tuple(pair for pair in pairs if not stated_only or pair.origin in STATED_ORIGINS)
+
+    if direct and (not stated_only or direct.origin in STATED_ORIGINS):
+        pairs = allowed(direct.pairs)
+        return Answer(direct.relation if pairs else None, pairs, direct, next(iter(shared), ""))
+    for id in shared:
+        if pairs := allowed(pairs_through(left[id].bindings, right[id].bindings)):
+            ours, theirs = left[id].paraphrase_of, right[id].paraphrase_of
+            relation = "same" if ours == theirs else between_groups(id, ours, theirs) or "sibling"
+            # No source says how two members are related.
+            return Answer(None if stated_only else cast(RolesetRelation, relation), pairs, None, id)
+    return Answer(metaframe=next(iter(shared), ""))
+
+
+def pairs_through(left: Sequence[Binding], right: Sequence[Binding]) -> list[ArgumentPair]:
+    """The roles that fill one metarole. Two reflexive roles meet in two, and the surer counts."""
+    pairs: dict[tuple[str, str], ArgumentPair] = {}
+    for a in left:
+        for b in right:
+            if a.metarole == b.metarole:
+                origin = weakest([a.origin, b.origin, "stated" if a.target == b.target else "curated"])
+                ends = name_of(a.role), name_of(b.role)
+                pair = ArgumentPair(*ends, _product(a.confidence, b.confidence), origin)
+                pairs[ends] = max(pair, pairs.get(ends, pair))
+    return sorted(pairs.values())
+
+
+def inverse(relation: _Relation) -> _Relation:
+    return cast(_Relation, _INVERSE.get(relation, relation))
+
+
+def turned(mapping: DirectMapping) -> DirectMapping:
+    """The same mapping, read from its right to its left."""
+    pairs = tuple(sorted(pair._replace(left=pair.right, right=pair.left) for pair in mapping.pairs))
+    return mapping._replace(
+        left=mapping.right, right=mapping.left, relation=inverse(mapping.relation), pairs=pairs
+    )
+
+
+def weakest(origins: Iterable[Origin]) -> Origin:
+    return max(origins, key=ORIGINS.index)
+
+
+def _nearness(left: Member, right: Member) -> int:
+    """In millionths, so that ties are exact."""
+    return round(left.closeness * 1000) * round(right.closeness * 1000)
+
+
+def _product(first: float, second: float) -> float:
+    """To three places, rounding a half up as SPARQL does."""
+    return (round(first * 1000) * round(second * 1000) + 500) // 1000 / 1000
