@@ -53,6 +53,11 @@ def name_of(role: str) -> str:
     return role.rpartition(".")[2]
 
 
+def shown_role(role: str) -> str:
+    """`buy.01 ARG0`."""
+    return f"{id_of(owner_of(role))} {name_of(role)}"
+
+
 def unused(key: str, taken: Container[str]) -> str:
     """The key itself if it is free, else the first free one of `key~2`, `key~3` and so on."""
     candidate, number = key, 1

@@ -80,6 +80,7 @@ class English:
                         self._kinds[lemma.lower()] = synset.topic.removeprefix("noun.")
         self.verb = cache(self._verb)
         self.noun = cache(self._noun)
+        self.lemmas = cache(self._lemmas)
 
     def _verb(self, word: str) -> str:
         """The verb that a word is a form of, or else the word."""
@@ -90,7 +91,7 @@ class English:
     def _noun(self, word: str) -> str:
         return stripped(word, self._kinds) if word.endswith("s") and not word.endswith("ss") else word
 
-    def lemmas(self, text: str) -> list[str]:
+    def _lemmas(self, text: str) -> list[str]:
         """The content words of a text, with phrasal verbs joined: `taking away` gives `take_away`."""
         found = []
         for word, following in pairwise([*tokens(text), ""]):
@@ -203,4 +204,5 @@ def stripped(word: str, known: Container[str]) -> str:
 
 def damped(words: list[str]) -> dict[str, float]:
     """A bag of words in which repeats count for less and less."""
-    return {word: count**0.5 for word, count in Counter(words).items()}
+    bag = dict.fromkeys(words, 1.0)
+    return bag if len(bag) == len(words) else {word: n**0.5 for word, n in Counter(words).items()}

@@ -2,7 +2,8 @@
 
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from itertools import chain
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,7 @@ from sklearn.utils.extmath import randomized_svd
 
 Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.integer[Any]]
+Flags = NDArray[np.bool_]
 Matrix = Any  # scipy's sparse arrays have no annotations
 Bag = Mapping[str, float]
 Features = dict[str, Any]  # a column of numbers under each name
@@ -26,8 +28,11 @@ SUGGESTED = 0.15
 
 UNKNOWN = -1  # the answer of a row that is no training example
 FOLDS = 8
+_ROWS_AT_ONCE = 20_000
 # With fewer examples than this of its rarest answer, trees would learn noise, and the linear model stands.
-_LEAST_FOR_TREES = 50
+_LEAST_FOR_TREES = 30
+_ENOUGH_FOR_A_LINE = 100_000
+_PLAINLY_FALSE = -4.5  # log odds, about one in a hundred
 
 
 class Classifier:
@@ -44,51 +49,58 @@ class Classifier:
         folds: Integers,
         rivals: Sequence[Integers] = (),
         classes: int = 2,
-        rounds: int = 120,
     ) -> None:
         self._classes, self._linear, self._trees, self._calibration = classes, None, None, None
         table, known = _table(features), answers != UNKNOWN
         self._seen, counts = np.unique(answers[known], return_counts=True)
         if len(self._seen) < 2:
             return
+        sample = np.flatnonzero(known)[:: 1 + known.sum() // _ENOUGH_FOR_A_LINE]
         linear = make_pipeline(StandardScaler(), LogisticRegression(C=0.5, tol=1e-3, max_iter=500))
-        self._linear = linear.fit(table[known], answers[known])
+        self._linear = linear.fit(table[sample], answers[sample])
         if counts.min() < _LEAST_FOR_TREES:
             return
-        table, held_out = self._with_leads(table, rivals), known & (folds == 0)
+        table = self._with_leads(table, rivals)
+        known &= self._is_open(table[:, len(features)])
+        taught, held_out = known & (folds != 0), known & (folds == 0)
+        if not all(len(np.unique(answers[part])) == len(self._seen) for part in (taught, held_out)):
+            return
         trees = HistGradientBoostingClassifier(
-            max_iter=rounds,
-            learning_rate=10 / rounds,
-            max_leaf_nodes=16,
-            l2_regularization=5,
+            max_iter=50 if classes == 2 else 30,
+            learning_rate=0.18,
+            max_leaf_nodes=14,
+            l2_regularization=10,
             max_features=0.3,
             max_bins=63,
             early_stopping=False,
             random_state=0,
         )
-        self._trees = trees.fit(table[known & ~held_out], answers[known & ~held_out])
-        if len(np.unique(answers[held_out])) == len(self._seen):
-            scores = self._scores(self._trees, table[held_out])
-            self._calibration = LogisticRegression(max_iter=500).fit(scores, answers[held_out])
+        self._trees = trees.fit(table[taught], answers[taught])
+        scores = self._scores(self._trees, table[held_out])
+        self._calibration = LogisticRegression(max_iter=500).fit(scores, answers[held_out])
 
     def probabilities(self, features: Features, rivals: Sequence[Integers] = ()) -> Floats:
         """A column for each answer. They are all zero if there was nothing to learn from."""
         table = _table(features)
         found = np.zeros((len(table), self._classes))
         if self._linear and len(table):
-            if not self._trees:
-                found[:, self._seen] = self._linear.predict_proba(table)
-            elif self._calibration:
-                scores = self._scores(self._trees, self._with_leads(table, rivals))
-                found[:, self._seen] = self._calibration.predict_proba(scores)
-            else:
-                found[:, self._seen] = self._trees.predict_proba(self._with_leads(table, rivals))
+            found[:, self._seen] = self._linear.predict_proba(table)
+            table = self._with_leads(table, rivals)
+            rows = np.flatnonzero(self._is_open(table[:, len(features)]))
+            if self._calibration and len(rows):
+                scores = self._scores(self._trees, table[rows])
+                found[np.ix_(rows, self._seen)] = self._calibration.predict_proba(scores)
         # Rounded, so that the last bits of a machine's arithmetic do not reach the graph.
         return found.round(3)
 
+    def _is_open(self, log_odds: Floats) -> Flags:
+        """Most rows are plainly false, and the trees, which cost far more, need not see them."""
+        return (log_odds > _PLAINLY_FALSE) | (len(self._seen) > 2)
+
     def _with_leads(self, table: Floats, rivals: Sequence[Integers]) -> Floats:
         scores = self._scores(self._linear, table)
-        return np.column_stack([table, scores, *(lead(scores[:, 0], groups) for groups in rivals)])
+        leads = (lead(scores[:, 0], groups) for groups in rivals)
+        return np.column_stack([table, scores, *leads]).astype(np.float32, copy=False)
 
     @staticmethod
     def _scores(model: Any, table: Floats) -> Floats:
@@ -118,14 +130,12 @@ def numbers_of(values: Iterable[Any]) -> Integers:
 
 def lead(scores: Floats, groups: Integers) -> Floats:
     """How far each score is ahead of the best other one in its group. With no other, it is far ahead."""
-    order = np.lexsort((-scores, groups))
-    ranked, group = scores[order], groups[order]
-    is_first = np.r_[True, group[1:] != group[:-1]][: len(order)]
-    best = ranked[is_first][np.cumsum(is_first) - 1]
-    second = np.where(np.r_[is_first[1:], True], ranked - 10, np.r_[ranked[1:], 0])
-    leads = np.empty(len(order))
-    leads[order] = ranked - np.where(is_first, second, best)
-    return leads
+    best, second = np.full((2, groups.max(initial=0) + 1), -np.inf, scores.dtype)
+    np.maximum.at(best, groups, scores)
+    is_best = scores == best[groups]
+    is_best &= np.bincount(groups, is_best)[groups] == 1
+    np.maximum.at(second, groups[~is_best], scores[~is_best])
+    return np.asarray(np.minimum(scores - np.where(is_best, second[groups], best[groups]), 10))
 
 
 def assignment(probabilities: Floats) -> list[tuple[int, int]]:
@@ -135,28 +145,38 @@ def assignment(probabilities: Floats) -> list[tuple[int, int]]:
     return [cell for cell in zip(rows.tolist(), columns.tolist(), strict=True) if worth[cell]]
 
 
-def every_pair(starts: Integers, sizes: Integers, others: Integers, other_sizes: Integers) -> list[Integers]:
-    """For each two runs of numbers, each number of one with each of the other: the run, and the two."""
-    counts = sizes * other_sizes
-    run = np.repeat(np.arange(len(counts)), counts)
-    i, j = np.divmod(np.arange(len(run)) - (np.cumsum(counts) - counts)[run], other_sizes[run])
-    return [run, starts[run] + i, others[run] + j]
+class Cells(NamedTuple):
+    """The cells of many small tables, one after another. Rows and columns are numbered through them all."""
+
+    run: Integers  # which table
+    left: Integers
+    right: Integers
+    row: Integers
+    column: Integers
+
+
+def every_pair(starts: Integers, sizes: Integers, others: Integers, other_sizes: Integers) -> Cells:
+    """For each two runs of numbers, each number of the one with each of the other."""
+
+    def before(counts: Integers) -> Integers:
+        return np.asarray((np.cumsum(counts) - counts)[run])
+
+    run = np.repeat(np.arange(len(sizes)), sizes * other_sizes)
+    i, j = np.divmod(np.arange(len(run)) - before(sizes * other_sizes), other_sizes[run])
+    return Cells(run, starts[run] + i, others[run] + j, before(sizes) + i, before(other_sizes) + j)
 
 
 def matrix(bags: Iterable[Bag], columns: Mapping[str, int] | None = None) -> Matrix:
     """A row for each bag. Given `columns`, any other name is left out."""
-    names = dict(columns or {})
-    indices: list[int] = []
-    values: list[float] = []
-    ends = [0]
-    for bag in bags:
-        for name, value in bag.items():
-            if columns is None or name in names:
-                indices.append(names.setdefault(name, len(names)))
-                values.append(value)
-        ends.append(len(indices))
-    parts = np.array(values, np.float32), np.array(indices, np.int32), np.array(ends, np.int32)
-    return sparse.csr_array(parts, shape=(len(ends) - 1, len(names)))
+    bags = list(bags)
+    names = list(chain.from_iterable(bags))
+    if columns is None:
+        columns = {name: number for number, name in enumerate(dict.fromkeys(names))}
+    indices = np.array([columns.get(name, -1) for name in names], np.int32)
+    values = np.fromiter(chain.from_iterable(bag.values() for bag in bags), np.float32, len(names))
+    sizes = np.fromiter(map(len, bags), int, len(bags))
+    rows, kept = np.repeat(np.arange(len(bags), dtype=np.int32), sizes), indices >= 0
+    return sparse.csr_array((values[kept], (rows[kept], indices[kept])), shape=(len(bags), len(columns)))
 
 
 def flags(rows: Iterable[Iterable[str]], columns: Mapping[str, int] | None = None) -> Matrix:
@@ -197,9 +217,10 @@ def pick(table: Matrix, rows: Integers, columns: Integers) -> Floats:
 def products(left: Matrix, rows: Integers, right: Matrix, others: Integers) -> Floats:
     """The inner product of each row on the left with its row on the right."""
     found = []
-    for start in range(0, len(rows), 50_000):  # so that the copies of the rows stay small
-        ours, theirs = left[rows[start : start + 50_000]], right[others[start : start + 50_000]]
-        found.append((ours * theirs).sum(axis=1))
+    for start in range(0, len(rows), _ROWS_AT_ONCE):  # so that the copies of the rows stay small
+        ours, theirs = left[rows[start : start + _ROWS_AT_ONCE]], right[others[start : start + _ROWS_AT_ONCE]]
+        is_dense = isinstance(ours, np.ndarray)
+        found.append(np.einsum("ij,ij->i", ours, theirs) if is_dense else (ours * theirs).sum(axis=1))
     return np.concatenate([np.zeros(0, np.float32), *found])
 
 

@@ -4,7 +4,8 @@ Three models are asked in turn: whether the two are related; which roles pair up
 whether the subjects do, what the relation is.
 """
 
-from typing import get_args
+from itertools import compress
+from typing import Any, get_args
 
 import numpy as np
 from scipy import sparse
@@ -15,6 +16,7 @@ from lexgraph.align.learning import (
     ACCEPTED,
     FOLDS,
     UNKNOWN,
+    Cells,
     Classifier,
     Features,
     Floats,
@@ -23,15 +25,19 @@ from lexgraph.align.learning import (
     lead,
 )
 from lexgraph.align.pair_features import SENTENCES, PairFeatures
-from lexgraph.keys import name_of, role_key
+from lexgraph.keys import name_of
 from lexgraph.model import ArgumentPair, PairLabel, RolesetRelation
 from lexgraph.precedence import inverse
 
 RELATIONS: tuple[RolesetRelation, ...] = get_args(RolesetRelation)
 INVERSES = [RELATIONS.index(inverse(relation)) for relation in RELATIONS]
 
+LEAST_RELATED = 0.5
+_PAIRS_AT_ONCE = 40_000
+
 # What the model of roles is told of their rolesets.
 _HINTS = (
+    "sought out",
     "meaning",
     "antonyms",
     "causes",
@@ -46,49 +52,79 @@ _HINTS = (
 )
 
 
+class _Models:
+    def __init__(self, context: Context, labels: Labels, features: PairFeatures) -> None:
+        self._context, self._features = context, features
+        examples = [*labels.pairs, *map(_turned, labels.pairs)]
+        left, right = np.array([(context.row[p.left], context.row[p.right]) for p in examples], int).T
+        known, folds = features.of_rolesets(left, right), (context.folds[left] + context.folds[right]) % FOLDS
+        is_related = np.array([label.relation is not None for label in examples])
+        # Pairs that were sought out as converses or opposites say nothing of how common any relation is.
+        is_sought = np.array([label.chosen_by == "frequency" for label in examples])
+        self.relatedness = Classifier(known, np.where(is_sought, UNKNOWN, is_related), folds)
+
+        known["sought out"] = is_sought
+        cells, table = self._roles(left, right, known)
+        names = [name_of(role.key) for role in context.roles]
+        rows = zip(cells.run.tolist(), cells.left.tolist(), cells.right.tolist(), strict=True)
+        answers = np.where(
+            is_related[cells.run], [(names[a], names[b]) in examples[n].roles for n, a, b in rows], UNKNOWN
+        )
+        self._pairing = Classifier(table, answers, folds[cells.run], cells[-2:])
+        known |= _of_subjects(cells, table, self._pairing.probabilities(table, cells[-2:])[:, 1], len(left))
+        numbers = np.array([RELATIONS.index(p.relation) if p.relation else UNKNOWN for p in examples], int)
+        self._naming = Classifier(known, numbers, folds, classes=len(RELATIONS))
+
+    def compare(self, left: Integers, right: Integers, known: Features) -> tuple[Floats, Cells, Floats]:
+        """Of rolesets that are related: the probability of each relation, and that of each two roles."""
+        known = known | {"sought out": np.zeros(len(left))}
+        cells, table = self._roles(left, right, known)
+        paired = self._pairing.probabilities(table, cells[-2:])[:, 1]
+        return (
+            self._naming.probabilities(known | _of_subjects(cells, table, paired, len(left))),
+            cells,
+            paired,
+        )
+
+    def _roles(self, left: Integers, right: Integers, known: Features) -> tuple[Cells, Features]:
+        first, counts = self._context.first_role, self._context.role_counts
+        cells = every_pair(first[left], counts[left], first[right], counts[right])
+        hints = {name: known[name][cells.run] for name in _HINTS}
+        return cells, self._features.of_roles(cells.left, cells.right) | hints
+
+
 class Comparisons:
     """The candidate pairs of rolesets, each once, with the lower row on the left."""
 
     def __init__(self, context: Context, labels: Labels, features: PairFeatures) -> None:
-        self._context, self._features, count = context, features, len(context.rolesets)
-        cells = features.candidates()
-        self.left, self.right = sparse.triu(cells + cells.T, 1, format="csr").sorted_indices().nonzero()
-        self._codes = self.left.astype(int) * count + self.right
-        known = features.of_rolesets(self.left, self.right)
-        self._reasons = {name: known[name] >= ACCEPTED for name in SENTENCES}
-
-        examples = [*labels.pairs, *map(_turned, labels.pairs)]
-        ends = np.array([(context.row[p.left], context.row[p.right]) for p in examples], int).reshape(-1, 2).T
-        taught, folds = features.of_rolesets(*ends), (context.folds[ends[0]] + context.folds[ends[1]]) % FOLDS
-        is_related = np.array([label.relation is not None for label in examples], bool)
-        # Pairs that were sought out as converses or opposites say nothing of how many are related.
-        is_drawn = np.array([label.chosen_by != "frequency" for label in examples], bool)
-        relatedness = Classifier(taught, np.where(is_drawn, is_related, UNKNOWN), folds)
-        self.relatedness = relatedness.probabilities(known)[:, 1]
-
-        likely = np.flatnonzero(self.relatedness >= ACCEPTED)
-        pair, own, other, table, rivals = self._role_rows(*ends, taught)
-        right = {
-            (n, role_key(p.left, a), role_key(p.right, b)) for n, p in enumerate(examples) for a, b in p.roles
-        }
-        keys = [role.key for role in context.roles]
-        answers = np.array([(n, keys[a], keys[b]) in right for n, a, b in zip(pair, own, other, strict=True)])
-        roles = Classifier(table, np.where(is_related[pair], answers, UNKNOWN), folds[pair], rivals)
-        taught |= _of_subjects(pair, table, roles.probabilities(table, rivals)[:, 1], len(examples))
-        numbers = np.array([RELATIONS.index(p.relation) if p.relation else UNKNOWN for p in examples], int)
-        relations = Classifier(taught, numbers, folds, classes=len(RELATIONS), rounds=40)
-
-        known = {name: values[likely] for name, values in known.items()}
-        pair, own, other, table, rivals = self._role_rows(self.left[likely], self.right[likely], known)
-        paired = roles.probabilities(table, rivals)[:, 1]
-        self.relations = np.zeros((len(self.left), len(RELATIONS)))
-        self.relations[likely] = relations.probabilities(
-            known | _of_subjects(pair, table, paired, len(likely))
+        self._context, models = context, _Models(context, labels, features)
+        candidates = features.candidates()
+        self.left, self.right = sparse.triu(candidates + candidates.T, 1, "csr").sorted_indices().nonzero()
+        self._codes = self.left.astype(int) * len(context.rolesets) + self.right
+        self.relatedness = np.zeros(len(self.left))
+        self.relations = np.zeros((len(self.left), len(RELATIONS)), np.float32)
+        self._reasons = np.zeros((len(self.left), len(SENTENCES)), bool)
+        found: list[tuple[Any, ...]] = [([], [], [], [])]
+        for start in range(0, len(self.left), _PAIRS_AT_ONCE):
+            rows = np.arange(start, min(start + _PAIRS_AT_ONCE, len(self.left)))
+            known = features.of_rolesets(self.left[rows], self.right[rows])
+            self._reasons[rows] = np.array([known[name] >= ACCEPTED for name in SENTENCES]).T
+            self.relatedness[rows] = models.relatedness.probabilities(known)[:, 1]
+            is_likely = self.relatedness[rows] >= LEAST_RELATED
+            rows, known = rows[is_likely], {name: values[is_likely] for name, values in known.items()}
+            self.relations[rows], cells, paired = models.compare(self.left[rows], self.right[rows], known)
+            # Each role keeps its best partner, if that has no better one.
+            kept = (paired >= ACCEPTED) & (lead(paired, cells.row) > 0) & (lead(paired, cells.column) > 0)
+            found.append((rows[cells.run[kept]], cells.left[kept], cells.right[kept], paired[kept]))
+        numbers, own, other, paired = map(np.concatenate, zip(*found, strict=True))
+        self._starts = np.searchsorted(numbers, np.arange(len(self.left) + 1)).tolist()
+        names = np.array([name_of(role.key) for role in context.roles], object)
+        confidences = (paired * self.relatedness[numbers.astype(int)]).round(2)
+        self._paired = (
+            names[own.astype(int)].tolist(),
+            names[other.astype(int)].tolist(),
+            confidences.tolist(),
         )
-        # Each role keeps its best partner, if that has no better one.
-        kept = (paired >= ACCEPTED) & (lead(paired, rivals[0]) > 0) & (lead(paired, rivals[1]) > 0)
-        self._starts = np.searchsorted(likely[pair[kept]], np.arange(len(self.left) + 1)).tolist()
-        self._paired = own[kept].tolist(), other[kept].tolist(), paired[kept].tolist()
 
     def find(self, left: Integers, right: Integers) -> Integers:
         """The numbers of pairs that are among the candidates, in either order."""
@@ -97,38 +133,26 @@ class Comparisons:
 
     def pairs(self, number: int) -> tuple[ArgumentPair, ...]:
         """Each with the probability that the rolesets are related and that it is right."""
-        cells, roles = slice(*self._starts[number : number + 2]), self._context.roles
-        related = float(self.relatedness[number])
-        return tuple(
-            ArgumentPair(name_of(roles[a].key), name_of(roles[b].key), round(related * p, 2), "inferred")
-            for a, b, p in zip(*(column[cells] for column in self._paired), strict=True)
-            if related * p >= ACCEPTED
-        )
+        cells = slice(*self._starts[number : number + 2])
+        rows = zip(*(column[cells] for column in self._paired), strict=True)
+        return tuple([ArgumentPair(*row, "inferred") for row in rows])
 
     def evidence(self, number: int) -> str:
         ids = [self._context.rolesets[side[number]].id for side in (self.left, self.right)]
-        sentences = [text.format(*ids) for name, text in SENTENCES.items() if self._reasons[name][number]]
+        sentences = [text.format(*ids) for text in compress(SENTENCES.values(), self._reasons[number])]
         return " ".join(sentences[:2]) or "They are described in like words, and have like roles."
 
-    def _role_rows(
-        self, left: Integers, right: Integers, of_rolesets: Features
-    ) -> tuple[Integers, Integers, Integers, Features, list[Integers]]:
-        first, counts = self._context.first_role, self._context.role_counts
-        pair, own, other = every_pair(first[left], counts[left], first[right], counts[right])
-        table = self._features.of_roles(own, other) | {name: of_rolesets[name][pair] for name in _HINTS}
-        return pair, own, other, table, [pair * len(self._context.roles) + side for side in (own, other)]
 
-
-def _of_subjects(pair: Integers, table: Features, paired: Floats, count: int) -> Features:
+def _of_subjects(cells: Cells, table: Features, paired: Floats, count: int) -> Features:
     """Converses have each other's subject in another place, and a causative has a subject to spare."""
     left, right = table["left subject"], table["right subject"]
-    cells = {
+    weights = {
         "subjects pair up": left * right,
         "left subject pairs otherwise": left * (1 - right),
         "right subject pairs otherwise": (1 - left) * right,
         "roles paired": 1,
     }
-    return {name: np.bincount(pair, paired * weight, count) for name, weight in cells.items()}
+    return {name: np.bincount(cells.run, paired * weight, count) for name, weight in weights.items()}
 
 
 def _turned(label: PairLabel) -> PairLabel:

@@ -8,7 +8,7 @@ from lexgraph.align.memberships import Memberships
 from lexgraph.align.metaframes import metaframe, with_closeness
 from lexgraph.align.reviewed_links import SOURCES
 from lexgraph.align.tables import Tables
-from lexgraph.keys import id_of, name_of, owner_of
+from lexgraph.keys import name_of, owner_of, shown_role
 from lexgraph.model import ArgumentPair, Binding, DirectMapping, Membership, Review
 
 
@@ -65,7 +65,7 @@ def _with_role(member: Membership, role: str, partners: list[Binding]) -> Member
         b.role == role or b.metarole == partners[0].metarole for b in member.bindings
     ):
         return member
-    evidence = f"{_named(role)} is {_named(partners[0].role)}, as a review says."
+    evidence = f"{shown_role(role)} is {shown_role(partners[0].role)}, as a review says."
     binding = partners[0]._replace(role=role, evidence=evidence, exception="")
     return member._replace(
         bindings=(*member.bindings, binding), sources=tuple(sorted({*member.sources, *SOURCES}))
@@ -107,8 +107,5 @@ def settle_pairs(tables: Tables, reviews: Iterable[Review]) -> None:
 
 def _said(review: Review) -> str:
     verb = "accepts" if review.accepted else "rejects"
-    return f"A review {verb} {_named(review.subject)} as {_named(review.object)}."
-
-
-def _named(role: str) -> str:
-    return f"{id_of(owner_of(role))} {name_of(role)}"
+    note = f" Its note: {review.note}" if review.note else ""
+    return f"A review {verb} {shown_role(review.subject)} as {shown_role(review.object)}.{note}"

@@ -1,50 +1,32 @@
 """Role mapping: which element of its frame, or thematic role of its class, a role is. It may be none."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy import sparse
 
 from lexgraph.align import profiles
 from lexgraph.align.context import Context
 from lexgraph.align.curated import YES, Labels
-from lexgraph.align.inventory import folded, words_of
 from lexgraph.align.learning import (
     ACCEPTED,
     SUGGESTED,
     UNKNOWN,
     Features,
     Floats,
-    Integers,
     assignment,
     estimate,
-    every_pair,
-    flags,
-    learnt_share,
-    matrix,
     numbers_of,
-    products,
-    unit_rows,
 )
-from lexgraph.align.profiles import Profile
+from lexgraph.align.role_features import RoleFeatures
 from lexgraph.align.scenarios import Scenarios
 from lexgraph.align.verdicts import Estimate, Judged, by_tree, contradicted, curated, inferred
-from lexgraph.keys import id_of, name_of, owner_of, role_key
+from lexgraph.keys import id_of, name_of, owner_of, role_key, shown_role
 from lexgraph.model import Link, Relation
 
 PART_OF: dict[Relation, Relation] = {"frame": "frameElement", "verbClass": "thematicRole"}
 
 _Ends = tuple[str, str]  # a roleset, and its frame or class
-
-
-class _Rows(NamedTuple):
-    """Each role of a link's roleset against each role of its target."""
-
-    link: Integers
-    role: Integers
-    target: Integers
 
 
 class RoleMapper:
@@ -56,25 +38,16 @@ class RoleMapper:
         self._context, self._labels, self._scenarios = context, labels, scenarios
         self._links = list(dict.fromkeys(links))
         self._labelled = dict(self._read_labels())
-        by_owner = {owner: self._profiles(owner) for owner in dict.fromkeys(o for _, o in self._links)}
-        self._targets = [target for own in by_owner.values() for target in own]
-        sizes = {owner: len(own) for owner, own in by_owner.items()}
-        starts = dict(zip(sizes, np.cumsum([0, *sizes.values()]).tolist(), strict=False))
-        rolesets = np.array([context.row[key] for key, _ in self._links], int)
-        rows = _Rows(
-            *every_pair(
-                context.first_role[rolesets],
-                context.role_counts[rolesets],
-                *(np.array([values[owner] for _, owner in self._links], int) for values in (starts, sizes)),
-            )
-        )
-        found = self._estimate(rows) if len(rows.link) else np.zeros(0)
-        ends = np.searchsorted(rows.link, np.arange(len(self._links) + 1))
+        features = RoleFeatures(context, scenarios, self._links)
+        self._targets_of, runs = features.targets_of, features.cells.run
+        found = self._estimate(features) if len(runs) else np.zeros(0)
+        ends = np.searchsorted(runs, np.arange(len(self._links) + 1))
         self._tables = {
-            (key, owner): found[start:end].reshape(context.role_counts[context.row[key]], sizes[owner])
+            (key, owner): found[start:end].reshape(
+                context.role_counts[context.row[key]], len(self._targets_of[owner])
+            )
             for (key, owner), start, end in zip(self._links, ends, ends[1:], strict=False)
         }
-        self._targets_of = by_owner
 
     def judge(self, whole: Judged) -> Iterator[Judged]:
         """The links of the roles, under a link that holds. A probability here takes that link as given."""
@@ -96,11 +69,8 @@ class RoleMapper:
             for link in stated:
                 probability = float(table[row, column[link.object]])
                 if probability < SUGGESTED and self._labelled:
-                    rival = f"is rather {name_of(targets[chosen[row]].key)}" if best >= ACCEPTED else "is not"
-                    yield contradicted(
-                        link,
-                        f"By its description and its examples, {_named(role.key)} {rival}{'' if best >= ACCEPTED else ' ' + name_of(link.object)}.",
-                    )
+                    why = f"By its description and examples, {shown_role(role.key)} is not {id_of(link.object)}."
+                    yield contradicted(link, why)
                 else:
                     standing |= probability >= ACCEPTED
                     yield Judged(link, probability)
@@ -118,7 +88,7 @@ class RoleMapper:
         """A role may be the `Message` in one use and the `Topic` in another, so a second link can stand."""
         relation = PART_OF[whole.link.relation]
         confidence = self._labels.confidence(relation)
-        label = f"A curated label says that {_named(role)} is "
+        label = f"A curated label says that {shown_role(role)} is "
         label += f"{id_of(target)}." if target else f"no role of {id_of(whole.link.object)}."
         for link in stated:
             if link.object == target:
@@ -154,124 +124,31 @@ class RoleMapper:
                     own = {role: target for role, target in own.items() if name_of(target) in names}
                 yield (key, owner), own
 
-    def _profiles(self, owner: str) -> list[Profile]:
-        inventory, english = self._context.inventory, self._context.english
-        if frame := inventory.frames.get(owner):
-            return list(profiles.of_elements(frame, self._scenarios.related_elements, english))
-        return list(profiles.of_thematic_roles(inventory, owner, english))
-
-    def _estimate(self, rows: _Rows) -> Floats:
+    def _estimate(self, rows: RoleFeatures) -> Floats:
         """Without labels, the sources' own links are the examples."""
-        context, known = self._context, self._context.known
-        keys = [
-            (context.roles[r].key, self._targets[t].key)
-            for r, t in zip(rows.role.tolist(), rows.target.tolist(), strict=True)
-        ]
+        context, known, cells = self._context, self._context.known, rows.cells
         stated = {
-            (role.key, t) for role in context.roles for r in PART_OF.values() for t in known.of(role.key, r)
+            r.key: [t for part in PART_OF.values() for t in known.of(r.key, part)] for r in context.roles
         }
-        is_stated = np.array([pair in stated for pair in keys])
-        role_in_link = rows.link * len(context.roles) + rows.role
-        rivals = [
-            np.unique(group, return_inverse=True)[1]
-            for group in (role_in_link, rows.link * len(self._targets) + rows.target)
-        ]
-        stated_count = np.bincount(rivals[0], is_stated)[rivals[0]]
+        is_stated = rows.among(stated)
+        stated_count = np.bincount(cells.row, is_stated)[cells.row]
+        features = rows.by_likeness() | rows.by_valence()
+        through = {
+            role: [e for t in own for e in known.of(t, "frameElement")] for role, own in stated.items()
+        }
+        features["by way of VerbNet"] = rows.among(through)
         if self._labelled:
-            due = {(role, owner): t for (_, owner), own in self._labelled.items() for role, t in own.items()}
-            wanted = [
-                due.get((role, self._links[link][1]))
-                for (role, _), link in zip(keys, rows.link.tolist(), strict=True)
-            ]
-            answers = np.array(
-                [UNKNOWN if w is None else w == t for w, (_, t) in zip(wanted, keys, strict=True)], int
-            )
+            right, judged = defaultdict(list), defaultdict(list)
+            for (_, owner), own in self._labelled.items():
+                for role, target in own.items():
+                    right[role].append(target)
+                    judged[role] += [target.key for target in self._targets_of[owner]]
+            answers = np.where(rows.among(judged), rows.among(right), UNKNOWN)
+            features |= {"stated": is_stated / np.maximum(stated_count, 1), "links stated": stated_count}
         else:
             answers = np.where(stated_count > 0, is_stated, UNKNOWN)
-        features = self._by_likeness(rows) | self._by_examples(rows, answers == 1)
-        through = {
-            (role.key, element)
-            for role in context.roles
-            for thematic in known.of(role.key, "thematicRole")
-            for element in known.of(thematic, "frameElement")
-        }
-        features["by way of VerbNet"] = [pair in through for pair in keys]
-        if self._labelled:
-            features |= {"stated": is_stated / np.maximum(stated_count, 1), "links stated": stated_count}
-        return estimate(features, answers, context.role_folds[rows.role], rivals)
-
-    def _by_likeness(self, rows: _Rows) -> Features:
-        roles, targets = self._context.roles, self._targets
-        features: Features = {}
-        for aspect in ("names", "words", "functions", "supersenses", "thematic"):
-            vectors = unit_rows(matrix(getattr(profile, aspect) for profile in (*roles, *targets)))
-            features[aspect] = products(vectors, rows.role, vectors, rows.target + len(roles))
-        for function in ("subject", "object"):
-            for side, own, at in (("role", roles, rows.role), ("target", targets, rows.target)):
-                shares = [p.functions.get(function, 0) / (sum(p.functions.values()) + 1) for p in own]
-                features[f"{side} as {function}"] = np.array(shares)[at]
-        features["target in sentences"] = np.log1p([sum(t.functions.values()) for t in targets])[rows.target]
-        for cue in ("Core", "Peripheral", "thematic role", "mentioned 0", "mentioned 1"):
-            features[cue] = np.array([cue in target.cues for target in targets])[rows.target]
-        for cue in ("ARG0", "ARG1", "ARG2", "lowest"):
-            features[cue] = np.array([cue in role.cues for role in roles])[rows.role]
-        return features | self._by_valence(rows)
-
-    def _by_valence(self, rows: _Rows) -> Features:
-        """FrameNet's table for the very verb, since the verbs of one frame differ in what is their object."""
-        inventory, roles = self._context.inventory, self._context.roles
-        bags: dict[tuple[int, str], Mapping[str, float]] = {}
-        for number, (key, owner) in enumerate(self._links):
-            units = (
-                u
-                for w in words_of(inventory.rolesets[key], "v")
-                for f, u in inventory.units.get(w, ())
-                if f.key == owner
-            )
-            for name, counts in profiles.valence_functions(way for u in units for way in u.valence).items():
-                bags[number, role_key(owner, name)] = {function: n**0.5 for function, n in counts.items()}
-        row = {ends: number for number, ends in enumerate(bags, len(roles) + 1)}
-        cells = zip(rows.link.tolist(), rows.target.tolist(), strict=True)
-        at = np.array([row.get((link, self._targets[target].key), len(roles)) for link, target in cells])
-        vectors = matrix([*(role.functions for role in roles), {}, *bags.values()])
-        units = unit_rows(vectors)
-        weight = vectors.sum(axis=1)[at]
-        return {
-            "functions with this verb": products(units, rows.role, units, at),
-            "share with this verb": weight / (np.bincount(rows.link, weight)[rows.link] + 1),
-        }
-
-    def _by_examples(self, rows: _Rows, is_right: NDArray[np.bool_]) -> Features:
-        """Where like roles went: to this very target, to one of its name, or to one that is described like it."""
-        context, inventory = self._context, self._context.inventory
-        cues = {
-            a: matrix(getattr(r, a) for r in context.roles)
-            for a in ("words", "functions", "supersenses", "thematic", "cues")
-        }
-        cues["words"] = unit_rows(cues["words"])
-        cues["wording"] = flags([inventory.roles[role.key].description.casefold()] for role in context.roles)
-        trees = (
-            inventory.top(o) if (o := owner_of(t.key)) in inventory.classes else o for t in self._targets
-        )
-        kinds = {
-            "itself": numbers_of(
-                (tree, name_of(t.key)) for tree, t in zip(trees, self._targets, strict=True)
-            ),
-            "its name": numbers_of((t.key[:2], folded(name_of(t.key))) for t in self._targets),
-            "its ancestor": numbers_of((t.key[:2], [*t.thematic][-1]) for t in self._targets),
-        }
-        features: Features = {}
-        for kind, numbers in kinds.items():
-            at, shape = numbers[rows.target], (len(context.roles), numbers.max() + 1)
-            right = sparse.csr_array((np.ones(is_right.sum()), (rows.role[is_right], at[is_right])), shape)
-            for aspect, table in cues.items():
-                share = learnt_share(table, right, context.role_folds, rows.role, at)
-                group = rows.link * len(context.roles) + rows.role
-                total = np.bincount(np.unique(group, return_inverse=True)[1], share**2)
-                features[f"{aspect}, {kind}"] = share / np.sqrt(
-                    total[np.unique(group, return_inverse=True)[1]] + 1e-5
-                )
-        return features
+        features |= rows.by_examples(answers == 1)
+        return estimate(features, answers, context.role_folds[cells.left], [cells.row, cells.column])
 
 
 def subjects(context: Context, labels: Labels) -> dict[str, str]:
@@ -295,7 +172,3 @@ def subjects(context: Context, labels: Labels) -> dict[str, str]:
 
 def _certainty(whole: Judged) -> float:
     return 1.0 if whole.link.origin == "reviewed" else whole.probability
-
-
-def _named(role: str) -> str:
-    return f"{id_of(owner_of(role))} {name_of(role)}"
