@@ -61,7 +61,7 @@ def query(
     if show:
         say(find(text).text.rstrip())
         return
-    graph, values = open_graph(), _values(pairs)
+    graph, values = open_graph(), find(text).typed(_values(pairs))
     for parameter in find(text).parameters:
         if parameter.type == "roleset" and parameter.name in values:
             current_id(graph, str(values[parameter.name]))
@@ -106,8 +106,8 @@ def _read(what: str) -> tuple[str, str]:
         raise InputError(name, 0, "not UTF-8 text: save it as UTF-8") from error
 
 
-def _values(pairs: tuple[str, ...]) -> dict[str, object]:
-    values: dict[str, object] = {}
+def _values(pairs: tuple[str, ...]) -> dict[str, str]:
+    values: dict[str, str] = {}
     for pair in pairs:
         name, equals, value = pair.partition("=")
         name = name.strip().lstrip("?$").replace("-", "_")
@@ -115,8 +115,7 @@ def _values(pairs: tuple[str, ...]) -> dict[str, object]:
             raise click.BadParameter(
                 f"give each parameter once, as KEY=VALUE, not {pair!r}.", param_hint="-p"
             )
-        # Only a number that reads back as it was typed: `01` and `13.10` stay text.
-        values[name] = int(value) if re.fullmatch(r"0|-?[1-9][0-9]{0,17}", value) else value
+        values[name] = value
     return values
 
 

@@ -9,13 +9,19 @@ from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 
+from pyoxigraph import Literal, NamedNode
+
 from lexgraph import places
 from lexgraph.errors import QueryError
+from lexgraph.sparql.binding import numeric_variables
 from lexgraph.sparql.connection import Connection, Term
+from lexgraph.sparql.lexer import tokens
 from lexgraph.sparql.parameters import TYPES, Parameter, term_of
-from lexgraph.sparql.text import tokens
 
 _PARAMETER = re.compile(r"^#[ \t]*@param[ \t]+[?$]?(\w+)[ \t]+(\S+)(.*)", re.MULTILINE)
+_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+_DECIMAL = re.compile(r"[+-]?([0-9]{1,18}|[0-9]{0,18}\.[0-9]{1,18})")
+_XSD_DECIMAL = NamedNode("http://www.w3.org/2001/XMLSchema#decimal")
 _NAME = re.compile(r"[\w./\\-]+")
 
 
@@ -30,6 +36,20 @@ class Query(NamedTuple):
     @property
     def examples(self) -> dict[str, str]:
         return {parameter.name: parameter.example for parameter in self.parameters}
+
+    def typed(self, texts: Mapping[str, str]) -> dict[str, object]:
+        """Values from a command line or a URL, where a number is written like any other text.
+
+        `01` and `13.1` are more often a sense and a class, and are numbers only where the query needs one.
+        """
+        values: dict[str, object] = dict(texts)
+        declared = {parameter.name for parameter in self.parameters if parameter.type != "term"}
+        for name in texts.keys() - declared:
+            if _INTEGER.fullmatch(texts[name]):
+                values[name] = int(texts[name])
+            elif _DECIMAL.fullmatch(texts[name]) and name in numeric_variables(self.text):
+                values[name] = Literal(texts[name], datatype=_XSD_DECIMAL)
+        return values
 
     def bindings(self, connection: Connection, values: Mapping[str, object]) -> dict[str, Term]:
         types = {parameter.name: parameter.type for parameter in self.parameters}

@@ -18,6 +18,7 @@ Result = QuerySolutions | QueryBoolean | QueryTriples
 
 class Connection(ABC):
     iris: Iris
+    is_remote = False
 
     @abstractmethod
     def query(self, text: str) -> Result:

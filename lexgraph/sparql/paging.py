@@ -1,6 +1,6 @@
 """A SELECT in pages, for a store that caps its rows."""
 
-from lexgraph.sparql.text import Token, tokens
+from lexgraph.sparql.lexer import Token, tokens
 
 
 class Pages:

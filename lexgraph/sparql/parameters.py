@@ -13,9 +13,10 @@ from lexgraph.graph.lookup import identify
 from lexgraph.graph.node import Node
 from lexgraph.graph.rolesets import Roleset
 from lexgraph.graph.verbnet import VerbClass
+from lexgraph.ontology.terms import LG
 from lexgraph.sparql.connection import Connection, Term
 from lexgraph.sparql.results import Iri
-from lexgraph.spelling import clean
+from lexgraph.spelling import clean, search_key
 
 
 class Parameter(NamedTuple):
@@ -25,20 +26,36 @@ class Parameter(NamedTuple):
 
 
 def _argument(text: str) -> str:
-    return "ARG" + re.sub(r"^(ARG|A(?=.))[ _-]?", "", text.upper().removeprefix(":"))
+    label = re.sub(r"[\s_-]+", "-", text.upper().removeprefix(":"))
+    return "ARG" + re.sub(r"^(ARG|A(?=.))-?", "", label)
+
+
+def _feature(text: str) -> str:
+    return ("-" if text.startswith("-") else "+") + "_".join(text.lstrip("+-").lower().split())
+
+
+def _word(connection: Connection, text: str) -> str:
+    """In lower case, unless the graph has the lemma only in another spelling: `April`, `give-up`."""
+    word = " ".join(text.replace("_", " ").lower().split())
+    if connection.subjects(LG.lemma, Literal(word)):
+        return word
+    senses = connection.subjects(LG.searchKey, Literal(search_key(word)))
+    nodes = (Node(connection, iri) for iri in senses)
+    lemmas = {lemma for node in nodes if node.values(LG.partOfSpeech) for lemma in node.values(LG.lemma)}
+    return min((lemma for lemma in lemmas if search_key(lemma) == search_key(word)), default=word)
 
 
 _CONCEPTS: dict[str, type[Concept]] = {"roleset": Roleset, "class": VerbClass, "frame": Frame, "id": Concept}
 _LITERALS: dict[str, Callable[[str], str | int | float]] = {
     "text": str,
-    "word": lambda text: " ".join(text.replace("_", " ").lower().split()),
+    "key": search_key,
     "argument": _argument,
-    "feature": lambda text: text.lower() if text.startswith(("+", "-")) else f"+{text.lower()}",
-    "sense": lambda text: text.lower() + ":" * (4 - text.count(":")),
+    "feature": _feature,
+    "sense": lambda text: "_".join(text.lower().split()) + ":" * (4 - text.count(":")),
     "integer": int,
     "number": float,
 }
-TYPES = (*_CONCEPTS, *_LITERALS, "term")
+TYPES = (*_CONCEPTS, "word", *_LITERALS, "term")
 
 
 def term_of(connection: Connection, name: str, type: str, value: object) -> Term:
@@ -47,6 +64,8 @@ def term_of(connection: Connection, name: str, type: str, value: object) -> Term
             id = value.key if isinstance(value, Node) else str(value)
             id = connection.iris.key(id) if id.startswith(connection.iris.base) else id
             return NamedNode(identify(connection, id, _CONCEPTS[type]).thing.iri)
+        if type == "word":
+            return Literal(_word(connection, clean(str(value))))
         if type in _LITERALS:
             return Literal(_LITERALS[type](clean(str(value))))
         return _untyped(connection, value)

@@ -16,8 +16,9 @@ from lexgraph.ontology.iris import Iris
 from lexgraph.ontology.terms import LG, VOID
 from lexgraph.sparql.child import lines_of
 from lexgraph.sparql.connection import Connection, Result
+from lexgraph.sparql.lexer import tokens
 from lexgraph.sparql.paging import Pages
-from lexgraph.sparql.text import form_of, tokens
+from lexgraph.sparql.text import form_of
 from lexgraph.store import FORMAT_VERSION
 
 # The named graph that says which other holds a whole publication.

@@ -7,6 +7,7 @@ from threading import Event
 from weakref import WeakKeyDictionary, finalize
 
 from lexgraph.errors import QueryError
+from lexgraph.ontology.provenance import DATASET
 from lexgraph.sparql.catalogue import Query, find
 from lexgraph.sparql.child import lines_of
 from lexgraph.sparql.connection import Connection, Embedded
@@ -30,7 +31,7 @@ def run(
     query = find(name_or_text)
     prepared = prepared_for(connection, query, values, limits)
     is_trusted = query.name and limits is UNLIMITED
-    if is_trusted or getattr(connection, "is_remote", False):
+    if is_trusted or connection.is_remote:
         return Result(*lines_of(connection.query(prepared.text)), connection.iris)
     return Result(*run_guarded(connection, prepared, limits, cancelled), connection.iris)
 
@@ -43,7 +44,8 @@ def prepared_for(
             raise LimitError("length", limits)
     except UnicodeError as error:
         raise QueryError("the query is not UTF-8 text") from error
-    return prepare(query.text, connection.iris.prefixes(), query.bindings(connection, values))
+    iris, bindings = connection.iris, query.bindings(connection, values)
+    return prepare(query.text, iris.prefixes(), bindings, iris.iri(DATASET), connection.is_remote)
 
 
 def run_guarded(

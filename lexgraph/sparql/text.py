@@ -5,29 +5,19 @@ import string
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from lexgraph.errors import QueryError
+from lexgraph.sparql.binding import bound
 from lexgraph.sparql.connection import Term
+from lexgraph.sparql.lexer import Edit, Token, tokens
 
-_TOKEN = re.compile(
-    r"""(?P<comment>\#[^\r\n]*)
-    |(?P<string>\"\"\"(?:[^"\\]|\\.|"(?!""))*+(?:\"\"\")?|'''(?:[^'\\]|\\.|'(?!''))*+(?:''')?
-        |"(?:[^"\\\r\n]|\\.)*+"?|'(?:[^'\\\r\n]|\\.)*+'?)
-    |(?P<iri><[^<>"{}|^`\x00-\x20]*+>)
-    |(?P<variable>[?$]\w+)
-    |(?P<name>(?:[^\W\d][\w-]{0,99}+)?:(?:\.*+(?:[\w:%-]|~\d|\\.))*+)
-    |(?P<word>@?\w+)
-    |(?P<mark>\S)""",
-    re.VERBOSE | re.DOTALL,
-)
 _SERVICE = re.compile("(ser)(v)(ice)", re.IGNORECASE | re.ASCII)
 _ERROR = re.compile(r"error at (\d+):(\d+): (.*)", re.DOTALL)
 _QUERY_FORMS = ("SELECT", "ASK", "CONSTRUCT", "DESCRIBE")
 _UPDATES = ("INSERT", "DELETE", "LOAD", "CLEAR", "DROP", "CREATE", "ADD", "MOVE", "COPY", "WITH")
 NO_SERVICE = "SERVICE is refused: a query makes no request to another server"
-
-Token = re.Match[str]
-Edit = tuple[int, int, str]  # start, end, what stands there instead
+NO_GRAPHS = "there are no named graphs here: all is in the default graph"
 
 
 class QuerySyntaxError(QueryError):
@@ -100,16 +90,17 @@ class Prepared:
         return offset
 
 
-def tokens(text: str) -> list[Token]:
-    return [token for token in _TOKEN.finditer(text) if token.lastgroup != "comment"]
-
-
 def form_of(found: list[Token]) -> str:
     return next((word for token in found if (word := token[0].upper()) in _QUERY_FORMS + _UPDATES), "")
 
 
-def prepare(written: str, prefixes: Mapping[str, str], bindings: Mapping[str, Term]) -> Prepared:
-    """Declare the prefixes that the query uses, spell out its dotted names, and bind its parameters."""
+def prepare(
+    written: str, prefixes: Mapping[str, str], bindings: Mapping[str, Term], dataset: str, is_remote: bool
+) -> Prepared:
+    """Declare the prefixes that the query uses, spell out its dotted names, and bind its parameters.
+
+    `dataset` is the IRI of the default graph. Only a remote store can have other graphs.
+    """
     written = written.removeprefix("\N{BYTE ORDER MARK}")
     if not (found := tokens(written)):
         raise QueryError("the query is empty")
@@ -120,7 +111,13 @@ def prepare(written: str, prefixes: Mapping[str, str], bindings: Mapping[str, Te
 
     own = _declared(found)
     needed = [f"PREFIX {p}: <{iri}> " for p, iri in prefixes.items() if p not in own and f"{p}:" in written]
-    edits = sorted([*_dotted_names(found, {**prefixes, **own}), *_bound(found, bindings)])
+    known = {**prefixes, **own}
+    changes = [
+        *_dotted_names(found, known),
+        *bound(found, bindings),
+        *_graphs(found, known, dataset, is_remote),
+    ]
+    edits = sorted({edit[:2]: edit for edit in changes}.values())
     edits.insert(0, (0, 0, "".join(needed)))
     return Prepared(written, form, edits)
 
@@ -142,27 +139,22 @@ def _dotted_names(found: list[Token], prefixes: Mapping[str, str]) -> Iterator[E
                 yield *token.span(), "<" + prefixes[prefix] + local.replace("\\", "") + ">"
 
 
-def _bound(found: list[Token], bindings: Mapping[str, Term]) -> Iterator[Edit]:
-    """Each use of a parameter's variable becomes one RDF term, so a value is never read as SPARQL.
-
-    Oxigraph's own `substitutions` needs the variable projected, and no remote store has it.
-    """
-    clauses = [""]  # for each open bracket, the keyword that last began a list of variables in it
-    for position, token in enumerate(found if bindings else ()):
-        word = token[0].upper()
-        if word in ("{", "("):
-            clauses.append("")
-        elif word in ("}", ")") and len(clauses) > 1:
-            clauses.pop()
-        elif word in ("SELECT", "BY"):
-            clauses[-1] = word
-        elif token.lastgroup == "variable" and (term := bindings.get(token[0][1:])) is not None:
-            if position > 1 and found[position - 2][0].upper() == "BOUND":
-                yield *found[position - 2].span(), "sameTerm"
-                yield *token.span(), "1, 1"
-            else:
-                shapes = {"SELECT": f"({term} AS {token[0]})", "BY": f"({term})"}
-                yield *token.span(), shapes.get(clauses[-1], f" {term} ")
+def _graphs(found: list[Token], prefixes: Mapping[str, str], dataset: str, has_others: bool) -> list[Edit]:
+    """The dataset's IRI names the default graph. A graph that the store lacks would match nothing, unseen."""
+    edits: list[Edit] = []
+    for keyword, name in pairwise(found):
+        word = keyword[0].upper()
+        if word in ("FROM", "NAMED", "GRAPH") and name.lastgroup in ("iri", "name"):
+            prefix, _, local = name[0].partition(":")
+            iri = name[0][1:-1] if name.lastgroup == "iri" else prefixes.get(prefix, "") + local
+            if iri.replace("\\", "") == dataset and word != "NAMED":
+                edits += [(*keyword.span(), " "), (*name.span(), " ")]
+            elif has_others:
+                return []
+            elif word != "GRAPH" or iri.startswith(prefixes["source"]):
+                # A client may probe with GRAPH. But an export's graph for a source would wrongly seem empty.
+                raise QueryError(f"{NO_GRAPHS}, so leave out {name[0][:200]}; FROM <{dataset}> names it all")
+    return edits
 
 
 def _diagnosis(query: Prepared, offset: int, at_end: bool, expected: str) -> tuple[int, str]:

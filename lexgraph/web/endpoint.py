@@ -15,6 +15,7 @@ from lexgraph.sparql.catalogue import find, read
 from lexgraph.sparql.description import service_description
 from lexgraph.sparql.limits import LimitError, Limits
 from lexgraph.sparql.running import prepared_for, run_guarded
+from lexgraph.sparql.text import NO_GRAPHS
 from lexgraph.web.negotiation import RDF_TYPES, RESULT_TYPES, negotiate
 from lexgraph.web.site import Site
 
@@ -82,12 +83,12 @@ def _answer(request: Request, fields: Fields, gone: Event) -> Response:
         raise QueryError("give one `query`, or the `name` of one in the catalogue")
     whole = connection.iris.iri(DATASET)
     if set(fields.getlist("default-graph-uri")) - {"", whole} or any(fields.getlist("named-graph-uri")):
-        raise QueryError("there are no named graphs here: all is in the default graph, so name none")
+        raise QueryError(f"{NO_GRAPHS}, so name none")
     query = read(fields["query"]) if "query" in fields else find(fields["name"])
     # A catalogue query's parameters need no `$`, as on the command line.
     values = {name: fields[name] for name in query.examples if query.name and name in fields}
     values |= {name[1:]: value for name, value in fields.items() if name.startswith("$")}
-    prepared = prepared_for(connection, query, values, site.limits)
+    prepared = prepared_for(connection, query, query.typed(values), site.limits)
     offers = RDF_TYPES if prepared.form in ("CONSTRUCT", "DESCRIBE") else RESULT_TYPES
     # What is no query at all gets its syntax error, whatever the client accepts.
     media_type = chosen(request, offers, fields.get("format")) if prepared.form else offers[0]

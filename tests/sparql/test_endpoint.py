@@ -137,6 +137,11 @@ def test_a_catalogue_parameter_needs_no_dollar(client):
     assert "Seller" in bare.text
 
 
+def test_a_number_in_a_url_is_a_number(client):
+    fields = {"query": "ASK { FILTER(?low<1&&?high>3) }", "$low": "0.5", "$high": "4"}
+    assert client.get("/sparql", params=fields).json()["boolean"] is True
+
+
 def test_the_service_describes_itself(client, server):
     graph = rdflib.Graph().parse(data=client.get("/sparql").text)
     endpoint = rdflib.URIRef("http://www.w3.org/ns/sparql-service-description#endpoint")

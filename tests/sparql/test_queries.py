@@ -8,12 +8,13 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 import rdflib
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from pyoxigraph import Store
 
 import lexgraph
 from lexgraph.errors import QueryError, UnknownIdError
+from lexgraph.sparql.catalogue import read
 from lexgraph.sparql.limits import LimitError, Limits
 from lexgraph.sparql.running import run
 from lexgraph.sparql.text import QuerySyntaxError
@@ -110,12 +111,30 @@ def test_the_word_service_is_otherwise_harmless(sample_graph):
 
 
 def test_from_fetches_nothing_and_no_triple_counts_twice(sample_graph, listener):
-    assert not sample_graph.query(f"SELECT * FROM <{listener.url}> {{ ?s ?p ?o }}")
+    for clause in (
+        f"FROM <{listener.url}> {{",
+        f"FROM NAMED <{listener.url}> {{",
+        "{ GRAPH source:propbank {}",
+    ):
+        with pytest.raises(QueryError, match="no named graphs here"):
+            sample_graph.query(f"SELECT * {clause} ?s ?p ?o }}")
     assert not listener.was_called()
     assert not sample_graph.query("ASK { GRAPH ?g { ?s ?p ?o } }")
     assert len(sample_graph.query("SELECT * { ?s ?p ?o }")) == len(
         sample_graph.query("SELECT DISTINCT * { ?s ?p ?o }")
     )
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        f"SELECT ?r FROM <{ID}dataset/lexgraph> {{ ?r a lg:Roleset }}",
+        f"PREFIX d: <{ID}dataset/> SELECT ?r from d:lexgraph WHERE {{ ?r a lg:Roleset }}",
+        f"SELECT ?r {{ GRAPH<{ID}dataset/lexgraph>{{ ?r a lg:Roleset }} }}",
+    ],
+)
+def test_the_datasets_own_name_is_the_default_graph(sample_graph, query):
+    assert set(sample_graph.query(query)) == set(sample_graph.query("SELECT ?r { ?r a lg:Roleset }")) != set()
 
 
 @pytest.mark.parametrize(
@@ -159,6 +178,94 @@ def test_a_parameter_is_bound_wherever_its_variable_stands(sample_graph):
     assert sample_graph.query("ASK { ?form ontolex:writtenRep ?word }", word='"ostaa"@fi')
 
 
+# `HERE` marks where VALUES would give ?r its value in standard SPARQL.
+WITH_MINUS = [
+    "ASK { HERE ?r a lg:Roleset MINUS { ?r lg:batch ?b } }",
+    "ASK { HERE ?r a lg:Roleset.minus{?r lg:verbClass ?c}}",
+    "SELECT * { HERE ?r pmo:semRole ?role MINUS { ?r lg:verbClass ?c } }",
+    "SELECT ?r (COUNT(*) AS ?n) { HERE ?r pmo:semRole ?x MINUS { ?r lg:batch ?b } } GROUP BY ?r ORDER BY ?r",
+    "SELECT ?r { HERE ?r a lg:Roleset MINUS { SELECT ?r { ?r lg:verbClass ?c } } }",
+    "SELECT ?r { { SELECT ?r { HERE ?r a lg:Roleset } } MINUS { {?r lg:batch ?b} UNION {?r lg:seed ?s} } }",
+    "SELECT ?x { HERE ?r pmo:semRole ?x MINUS { ?r pmo:semRole ?x . ?x rdfs:label 'ARG0' } }",
+    "SELECT ?r { HERE ?r a lg:Roleset MINUS { ?r a lg:Roleset MINUS { ?r lg:verbClass ?c } } }",
+    "SELECT ?r { HERE ?r a lg:Roleset MINUS { ?r lg:batch ?b } MINUS { ?r lg:flag ?f } }",
+    "SELECT ?x { ?x a pmofn:Frame MINUS { HERE ?r lg:verbClass ?c } }",
+    "SELECT ?x { ?x a pmofn:Frame MINUS { HERE ?r lg:frame ?x } }",
+    "CONSTRUCT { ?r a lg:Roleset } { HERE ?r a lg:Roleset MINUS { ?r lg:batch ?b } }",
+]
+
+
+@pytest.mark.parametrize("query", WITH_MINUS)
+@pytest.mark.parametrize("value", ["pb:buy.01", "fi:ostaa.1", "pb:dress.01"])
+def test_a_parameter_beside_minus_means_what_values_would(sample_graph, query, value):
+    def answer(result):
+        return bool(result), [
+            row.items() for row in sorted(result.as_dicts(), key=lambda r: sorted(r.items()))
+        ]
+
+    standard = sample_graph.query(query.replace("HERE", f"VALUES ?r {{ {value} }}"))
+    assert answer(sample_graph.query(query.replace("HERE", ""), r=value)) == answer(standard)
+
+
+def test_minus_removes_a_parameters_own_solution(sample_graph):
+    assert not sample_graph.query("ASK { ?r a lg:Roleset MINUS { ?r lg:frame ?f } }", r="pb:buy.01")
+
+
+CONDITIONS = st.lists(
+    st.tuples(
+        st.sampled_from(["?n", "?hi", "2", "(?hi)", "ABS(?n)"]),
+        st.sampled_from(["<", ">", "<=", ">=", "!="]),
+        st.sampled_from(["?n", "?hi", "3", "?hi-1"]),
+        st.sampled_from(["&&", "||"]),
+    ),
+    min_size=2,
+    max_size=4,
+).map(lambda parts: [piece for part in parts for piece in part][:-1])
+PLACES = [
+    "SELECT ?n { NUMBERS FILTER(TEST) }",
+    "SELECT ?n { NUMBERS FILTER COALESCE(TEST) }",
+    "SELECT ?n { NUMBERS FILTER xsd:boolean(TEST) }",
+    "SELECT ?n ?t { NUMBERS BIND(TEST AS ?t) }",
+    "SELECT ?n (IF(TEST,1,0) AS ?t) { NUMBERS }",
+    "SELECT ?n { NUMBERS } GROUP BY ?n HAVING(TEST)",
+]
+
+
+@given(CONDITIONS, st.sampled_from(PLACES))
+@example(["?n", "<", "?hi", "&&", "?n", ">", "1"], PLACES[0])
+def test_spaces_in_an_expression_change_nothing(sample_graph, pieces, place):
+    query = place.replace("NUMBERS", "VALUES ?n { 1 2 3 4 5 }").replace("?n", "?n ?hi", 1)
+    tight = sample_graph.query(query.replace("TEST", "".join(pieces)), hi=4)
+    written = query.replace("TEST", " ".join(pieces).replace("?hi", "4")).replace("?hi", "(4 AS ?hi)")
+    assert sorted(tight) == sorted(sample_graph.query(written))
+
+
+def test_an_iri_that_looks_like_a_comparison_stays_whole(sample_graph):
+    query = """SELECT ?a ?b ?hi { FILTER(?a=<urn:x?hi&&y>||?hi)
+        VALUES (?n ?a) { (1 <urn:x?hi&&y>) } BIND(<urn:?hi> AS ?b) }"""
+    assert list(sample_graph.query(query, hi=0)) == [("urn:x?hi&&y", "urn:?hi", 0)]
+
+
+@pytest.mark.parametrize(
+    ("query", "typed", "rows"),
+    [
+        ("SELECT ?n { VALUES ?n { 0.2 0.9 } FILTER(?n >= ?p) }", "0.5", [(0.9,)]),
+        ("SELECT ?n { VALUES ?n { 0.2 0.9 } FILTER(?p<?n) }", ".5", [(0.9,)]),
+        ("SELECT ?n { VALUES ?n { 1 4 } FILTER(?n = ?p) }", "4", [(4,)]),
+        ("SELECT ?id { ?c lg:classNumber ?p ; rdfs:label ?id }", "13.1", [("give-13.1",)]),
+        ("SELECT ?n { VALUES ?n { '13.1' } FILTER(?n = ?p) }", "13.1", [("13.1",)]),
+    ],
+)
+def test_a_typed_number_is_one_where_the_query_needs_it(sample_graph, query, typed, rows):
+    assert list(sample_graph.query(query, **read(query).typed({"p": typed}))) == rows
+
+
+def test_a_word_takes_the_graphs_own_spelling(real_graph):
+    query = "# @param w word buy\nSELECT DISTINCT ?w { ?sense lg:lemma ?w }"
+    found = [real_graph.query(query, w=typed)[0].w for typed in ("april", "BUY", "Pan fry")]
+    assert found == ["April", "buy", "pan-fry"]
+
+
 @pytest.mark.parametrize(
     ("query", "values", "message"),
     [
@@ -167,6 +274,9 @@ def test_a_parameter_is_bound_wherever_its_variable_stands(sample_graph):
         ("align", {"left": "buy.01", "rihgt": "sell.01"}, "no parameter 'rihgt'; it takes left, right"),
         ("align", {"left": "buy.01", "right": "sell.01> } #"}, "no roleset is called"),
         ("ASK { ?s ?p ?o }", {"x": 1}, r"no variable \?x"),
+        ("ASK { VALUES ?x { 1 } }", {"x": 1}, r"gives \?x a value itself"),
+        ("ASK { VALUES (?y ?x) { (1 2) } }", {"x": 1}, r"gives \?x a value itself"),
+        ("ASK { BIND(2 AS ?x) }", {"x": 1}, r"gives \?x a value itself"),
         ("ASK { ?s ?p ?o }", {"s": "<a>b>"}, "is no term"),
         ("# @param o integer 1\nASK { ?s ?p ?o }", {"o": "many"}, "is no integer"),
         ("ASK { FILTER <urn:unknown>(1) }", {}, "urn:unknown"),

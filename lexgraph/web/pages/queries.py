@@ -50,7 +50,9 @@ async def _run(request: Request, query: Query) -> Response:
     values = {name: request.query_params.get(f"${name}", example) for name, example in query.examples.items()}
     outcome: Result | LexgraphError
     try:
-        outcome = await request.app.state.site.query_for(request, query.name or query.text, values)
+        outcome = await request.app.state.site.query_for(
+            request, query.name or query.text, query.typed(values)
+        )
     except LexgraphError as error:
         outcome = error
     return await run_in_threadpool(_answer, request, query, values, outcome)
