@@ -33,6 +33,14 @@ def search_key(text: str) -> str:
     return " ".join([first, *(word for word in others if word not in _DETERMINERS)])
 
 
+def closed_spelling(verb: str) -> str:
+    """What `e-mail` shares with `email`, and `give-up` with `give_up`.
+
+    The hyphen of `re-sign` stays, as it tells the verb from `resign`. That of `re-enter` only parts vowels.
+    """
+    return re.sub("^re (?!e)", "re-", search_key(verb)).replace(" ", "")
+
+
 def regular_stems(word: str) -> list[str]:
     """What the word would be the regular inflection of. Most are not words: look them up."""
     stems = [word[: -len(ending)] + base for ending, base in _ENDINGS if word.endswith(ending)]

@@ -8,7 +8,7 @@ from typing import NoReturn
 
 import click
 
-from lexgraph.cli.options import place_options
+from lexgraph.cli.options import accept_every_place, place_options
 from lexgraph.errors import LexgraphError
 
 COMMANDS = (
@@ -26,6 +26,7 @@ class _Commands(click.Group):
         if cmd_name not in COMMANDS:
             return None
         command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
+        accept_every_place(command)
         return command
 
 

@@ -8,7 +8,7 @@ from lexgraph.graph.findings import Finding
 @click.command()
 @click.option("--code", metavar="CODE", help="Only this kind of defect.")
 @click.option("--source", metavar="NAME", help="Only this source's.")
-@click.option("--id", metavar="ID", help="Only those of this roleset, class or frame.")
+@click.option("--id", metavar="ID", help="Only those of this roleset, class or frame, and of its parts.")
 @click.option("--summary", is_flag=True, help="Count them by source and code.")
 @answering
 def findings(code: str | None, source: str | None, id: str | None, summary: bool, output_format: str) -> None:

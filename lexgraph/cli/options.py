@@ -47,22 +47,34 @@ def limit_option(default: int, text: str = "How many to list") -> Callable[[F], 
 
 
 def place_options(*names: str) -> Callable[[F], F]:
-    """Add these options. The command reads them with `place`, or through `open_graph`."""
-
-    def remember(ctx: click.Context, option: click.Parameter, value: str | None) -> None:
-        if value is not None:
-            ctx.meta[f"lexgraph.{option.name}"] = value
+    """The places that a command's help lists. It reads them with `place`, or through `open_graph`."""
 
     def decorate(command: F) -> F:
         for name in reversed(names):
-            metavar, text = _PLACES[name]
-            option = click.option(
-                f"--{name}", metavar=metavar, help=text, expose_value=False, callback=remember
-            )
-            command = option(command)
+            command = _place_option(name, hidden=False)(command)
         return command
 
     return decorate
+
+
+def accept_every_place(command: click.Command) -> None:
+    """So that one set of places can be given to any command, also to one that needs only some of them."""
+    for name in _PLACES:
+        if all(f"--{name}" not in parameter.opts for parameter in command.params):
+            _place_option(name, hidden=True)(command)
+    for subcommand in command.commands.values() if isinstance(command, click.Group) else ():
+        accept_every_place(subcommand)
+
+
+def _place_option(name: str, hidden: bool) -> Callable[[F], F]:
+    def remember(ctx: click.Context, option: click.Parameter, value: str | None) -> None:
+        if value is not None:
+            ctx.meta[f"lexgraph.{name}"] = value
+
+    metavar, text = _PLACES[name]
+    return click.option(
+        f"--{name}", metavar=metavar, help=text, hidden=hidden, expose_value=False, callback=remember
+    )
 
 
 def answering(command: F) -> F:

@@ -7,6 +7,7 @@ from lexgraph.cli.options import answering, note, open_graph
 from lexgraph.cli.output import answer, print_json, say, table, wrapped
 from lexgraph.graph.framenet import Frame
 from lexgraph.graph.links import Concept, Link, Linked
+from lexgraph.graph.lookup import twins
 from lexgraph.graph.rolesets import Role, Roleset
 from lexgraph.graph.verbnet import VerbClass
 from lexgraph.keys import shown_id
@@ -24,6 +25,9 @@ def show(id: str, output_format: str) -> None:
     hit = open_graph().identify(id)
     note(hit.note)
     thing = hit.thing
+    same_id = [f"{twin.id} ({twin.file}:{twin.line}) {twin.description}".strip() for twin in twins(thing)]
+    if same_id and output_format != "table":
+        note(f"The source gives this id also to {'; '.join(same_id)}")
     if output_format == "json":
         print_json(thing.as_dict())
     elif output_format == "csv":
@@ -32,6 +36,8 @@ def show(id: str, output_format: str) -> None:
         say(f"{thing.id}  ({thing.source.title} {thing.version}, {thing.file}:{thing.line})")
         if thing.description:
             say(textwrap.fill(thing.description, _WIDTH))
+        for twin in same_id:
+            say(textwrap.fill(f"The source gives this id also to {twin}", _WIDTH))
         header, roles = _roles(thing)
         say("\n" + table(header, wrapped(roles)))
         for title, body in _sections(thing):
@@ -69,9 +75,11 @@ def _partners(role: Role, relation: str, source: str) -> str:
 
 
 def _marked(link: Link, name: str) -> str:
-    if link.origin == "inferred":
-        return f"{name} (inferred, {link.confidence:.2f})" if link.confidence else f"{name} (inferred)"
-    return f"{name} (reviewed)" if link.origin == "reviewed" else name
+    return name if link.origin == "stated" else f"{name} ({_origin(link)})"
+
+
+def _origin(link: Link) -> str:
+    return link.origin if link.confidence is None else f"{link.origin}, {link.confidence:.2f}"
 
 
 def _subjects(thing: Linked, prefixes: tuple[str, ...]) -> Iterator[str]:
@@ -91,8 +99,9 @@ def _sections(thing: Concept) -> Iterator[Section]:
         yield "Core sets", _listed(" + ".join(names) for names in thing.core_sets)
         yield "Lexical units", _listed(unit.name for unit in thing.lexical_units)
         yield "Relations", _rows((r.kind, f"{r.parent.id} > {r.child.id}") for r in thing.relations)
-    yield "Rolesets", _listed(_subjects(thing, ("pb:", "draft:")))
-    yield "Finnish framesets", _listed(_subjects(thing, ("fi:",)))
+    for title, prefixes in (("Rolesets", ("pb:", "draft:")), ("Finnish framesets", ("fi:",))):
+        for each in thing.with_subclasses if isinstance(thing, VerbClass) else [thing]:
+            yield title if each == thing else f"{title} in {each.id}", _listed(_subjects(each, prefixes))
 
 
 def _roleset_sections(roleset: Roleset) -> Iterator[Section]:
@@ -138,12 +147,11 @@ def _roleset_sections(roleset: Roleset) -> Iterator[Section]:
 
 
 def _provenance(link: Link) -> str:
-    if link.origin == "inferred":
-        said = f"{_marked(link, '').strip(' ()')}: {link.evidence}"
-    else:
-        said = f"{link.origin} by {', '.join(link.sources)}" if link.origin == "stated" else link.origin
-        said += f" for {', '.join(link.versions)}" if link.versions else ""
-    return said if link.status == "accepted" else f"{link.status.upper()}; {said}; {link.evidence}"
+    said = f"stated by {', '.join(link.sources)}" if link.origin == "stated" else _origin(link)
+    said += f" for {', '.join(link.versions)}" if link.versions else ""
+    if link.status != "accepted":
+        return f"{link.status.upper()}; {said}; {link.evidence}"
+    return f"{said}: {link.evidence}" if link.evidence and link.origin not in ("stated", "reviewed") else said
 
 
 def _class_sections(verb_class: VerbClass) -> Iterator[Section]:

@@ -1,6 +1,6 @@
 """Which verbs lack a roleset, and what to propose for each."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
 from lexgraph.curate.drafts import Drafts
@@ -8,6 +8,7 @@ from lexgraph.curate.proposals import Proposal, Proposer, split, tree_of
 from lexgraph.curate.text import one_line
 from lexgraph.graph import Graph, browse, classmates
 from lexgraph.keys import id_of
+from lexgraph.spelling import closed_spelling
 
 
 def expand(graph: Graph, verbs: str | Iterable[str] = (), verb_class: str | None = None) -> list[Proposal]:
@@ -28,9 +29,9 @@ class Expansion:
         """VerbNet's verbs, and then WordNet's re- and un- verbs, that have no roleset and no draft."""
         drafted, connection = self._drafted(), self.graph.connection
         members = browse.members(connection, self._tree(verb_class)).values() if verb_class else self._members
-        yield from (v for v in sorted(set(members)) if v not in drafted and not self._proposer.rolesets(v))
+        yield from (verb for verb in sorted(set(members)) if not self._has(verb, drafted))
         for verb in () if verb_class else self._prefixed:
-            is_new = verb not in drafted and not self._proposer.rolesets(verb) + self._proposer.classes(verb)
+            is_new = not self._proposer.classes(verb) and not self._has(verb, drafted)
             if is_new and self._proposer.rolesets(split(verb)[1]) and self._proposer.is_derived(verb):
                 yield verb
 
@@ -39,7 +40,7 @@ class Expansion:
         drafted, tree = self._drafted(), self._tree(verb_class) if verb_class else None
         proposals: list[Proposal] = []
         for verb in dict.fromkeys(map(self.spelt, verbs)):
-            if verb in drafted or self._proposer.rolesets(verb):
+            if self._has(verb, drafted):
                 continue
             classes = [key for key in self._proposer.classes(verb) if tree is None or key in tree]
             found = [proposal for key in classes if (proposal := self._proposer.from_class(verb, key))]
@@ -48,7 +49,7 @@ class Expansion:
 
     def why_none(self, verb: str) -> str:
         verb = self.spelt(verb)
-        if own := list(map(id_of, self._proposer.rolesets(verb))) or self._drafted().get(verb):
+        if own := self._has(verb, self._drafted()):
             return f"it already has {', '.join(own)}"
         classes = ", ".join(map(id_of, self._proposer.classes(verb)))
         reason = f"no class-mate in {classes} has a roleset" if classes else "it is in no VerbNet class"
@@ -63,16 +64,23 @@ class Expansion:
         return sorted(classmates.prefixed_verbs(self.graph.connection))
 
     def spelt(self, text: str) -> str:
-        """As the graph spells it: a few of VerbNet's verbs have capitals."""
+        """As the graph spells it: a few of VerbNet's verbs have capitals or hyphens."""
         verb = one_line(text, "the verb").replace("_", " ")
-        return verb if self._proposer.evoked(verb) else verb.lower()
+        if self._proposer.classes(verb):
+            return verb
+        return classmates.member_spelling(self.graph.connection, verb) or verb.lower()
 
     def _tree(self, id: str) -> list[str]:
         return tree_of(self.graph.verb_class(id))
 
+    def _has(self, verb: str, drafted: Mapping[str, list[str]]) -> list[str]:
+        """The ids of its rolesets, or else of its drafts."""
+        return list(map(id_of, self._proposer.rolesets(verb))) or drafted.get(closed_spelling(verb), [])
+
     def _drafted(self) -> dict[str, list[str]]:
+        """The drafts' ids, by the closed spelling of each of their verbs."""
         found: dict[str, list[str]] = {}
         for draft in Drafts(self.graph):
             for alias in draft.aliases if draft.language == "en" else ():
-                found.setdefault(alias.removesuffix(".v").replace("_", " "), []).append(draft.id)
+                found.setdefault(closed_spelling(alias.removesuffix(".v")), []).append(draft.id)
         return found

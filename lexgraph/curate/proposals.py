@@ -58,6 +58,9 @@ class Proposer:
         self.evoked: Callable[[str], list[str]] = cache(
             lambda verb: classmates.evoked(graph.connection, verb)
         )
+        self._otherwise: Callable[[str], list[str]] = cache(
+            lambda verb: classmates.rolesets_otherwise(graph.connection, verb)
+        )
         self._senses: Callable[[str], list[Sense]] = cache(
             lambda verb: classmates.senses(graph.connection, verb)
         )
@@ -65,7 +68,8 @@ class Proposer:
         self._mates: Callable[[str], dict[str, set[str]]] = cache(self._read_mates)
 
     def rolesets(self, verb: str, hidden: Container[str] = ()) -> list[str]:
-        return [key for key in self.evoked(verb) if prefix_of(key) == "pb" and key not in hidden]
+        own = [key for key in self.evoked(verb) if prefix_of(key) == "pb"]
+        return [key for key in own or self._otherwise(verb) if key not in hidden]
 
     def classes(self, verb: str) -> list[str]:
         return [key for key in self.evoked(verb) if prefix_of(key) == "vn"]
@@ -173,7 +177,7 @@ class Proposer:
 
 def tree_of(verb_class: VerbClass) -> list[str]:
     """The keys of a class and of all below it."""
-    return [verb_class.key, *(key for subclass in verb_class.subclasses for key in tree_of(subclass))]
+    return [each.key for each in verb_class.with_subclasses]
 
 
 def split(verb: str) -> tuple[str, str]:

@@ -11,7 +11,7 @@ from lexgraph.ontology.terms import LG, PMO, RDF, RDFS, SKOS, quoted
 from lexgraph.sparql.connection import Connection
 from lexgraph.spelling import natural_order
 
-_ORIGINS = ("reviewed", "stated", "inferred")
+_ORIGINS = ("reviewed", "stated", "curated", "inferred")
 _RELATION = re.compile(r"/(\w+)/(?=\w+:)")
 
 

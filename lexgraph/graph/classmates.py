@@ -3,12 +3,14 @@
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from pyoxigraph import Literal
+from pyoxigraph import Literal, NamedNode
 
 from lexgraph.graph.links import Synset
-from lexgraph.keys import name_of, owner_of
+from lexgraph.graph.node import Node
+from lexgraph.keys import name_of, owner_of, prefix_of
 from lexgraph.ontology.terms import GWN, LG, ONTOLEX, PMO
 from lexgraph.sparql.connection import Connection
+from lexgraph.spelling import closed_spelling
 
 
 class Sense(NamedTuple):
@@ -32,6 +34,27 @@ def evoked(connection: Connection, verb: str) -> list[str]:
     entry = connection.iris.iri(f"entry:en/{verb.replace(' ', '_')}-v")
     found = (value.value for predicate, value in connection.properties(entry) if predicate == ONTOLEX.evokes)
     return sorted(map(connection.iris.key, found))
+
+
+def rolesets_otherwise(connection: Connection, verb: str) -> list[str]:
+    """PropBank's rolesets that have the verb in another spelling, as an idiom, or through a class member."""
+    found = {
+        iri
+        for sense in _spelt_like(connection, verb)
+        for iri in sense.values(PMO.evokedConcept) + connection.subjects(LG.classMember, NamedNode(sense.iri))
+    }
+    return sorted(key for key in map(connection.iris.key, found) if prefix_of(key) == "pb")
+
+
+def member_spelling(connection: Connection, verb: str) -> str:
+    """How VerbNet spells the verb, if it lists it: `pan-fry` for `Pan fry`."""
+    members = (sense for sense in _spelt_like(connection, verb) if prefix_of(sense.key) == "vn")
+    return min((lemma for member in members for lemma in member.values(LG.lemma)), default="")
+
+
+def _spelt_like(connection: Connection, verb: str) -> list[Node]:
+    iris = connection.subjects(LG.closedSpelling, Literal(closed_spelling(verb)))
+    return [Node(connection, iri) for iri in iris]
 
 
 def class_verbs(connection: Connection, unlinked: bool = False) -> set[str]:

@@ -1,10 +1,12 @@
 """The defects that the build found in its sources."""
 
 from collections import Counter
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from lexgraph.errors import LexgraphError
-from lexgraph.ontology.terms import LG, quoted
+from lexgraph.graph.node import Node, referrers
+from lexgraph.ontology.terms import LG, PMO, PMOVN, quoted
 from lexgraph.sparql.connection import Connection
 from lexgraph.spelling import clean
 
@@ -21,13 +23,16 @@ class Finding(NamedTuple):
 def findings(
     connection: Connection, code: str | None, source: str | None, about: str | None
 ) -> list[Finding]:
+    """`about` is a key. What is filed under its roles, members and subclasses is about it too."""
     code = code and clean(code).lower()
     conditions = {
-        LG.concerns: about and quoted(about),
         LG.code: code and quoted(code),
         LG.source: source and connection.iris.term(f"source:{source}"),
     }
     filters = " ".join(f"?f {predicate} {value} ." for predicate, value in conditions.items() if value)
+    if about:
+        keys = " ".join(map(quoted, _with_parts(Node(connection, connection.iris.iri(about)))))
+        filters = f"VALUES ?id {{ {keys} }} ?f {LG.concerns} ?id . {filters}"
     rows = connection.select(
         f"""SELECT ?source ?file ?line ?code ?id ?message WHERE {{ {filters}
             ?f {LG.code} ?code ; {LG.source} ?source ; {LG.file} ?file ; {LG.line} ?line ;
@@ -40,6 +45,13 @@ def findings(
     if code and not found and code not in (known := {name for _, name in finding_counts(connection)}):
         raise LexgraphError(f"no finding has the code {code!r}; the codes are {', '.join(sorted(known))}")
     return sorted(found)
+
+
+def _with_parts(thing: Node) -> Iterator[str]:
+    yield thing.key
+    yield from map(thing.connection.iris.key, thing.values(PMO.semRole) + thing.values(LG.member))
+    for subclass in referrers(thing, PMOVN.subclassOf, Node):
+        yield from _with_parts(subclass)
 
 
 def finding_counts(connection: Connection) -> Counter[tuple[str, str]]:

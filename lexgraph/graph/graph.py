@@ -152,7 +152,8 @@ class Graph:
     def findings(
         self, code: str | None = None, source: str | None = None, id: str | None = None
     ) -> list[Finding]:
-        """Defects in the sources, by file and line. `id` keeps those of one roleset, class or frame."""
+        """Defects in the sources, by file and line. `id` keeps those of one thing and its parts."""
+        source = source and source.strip().lower()
         if source and source not in (known := [found.id for found in self.sources()]):
             raise LexgraphError(f"the graph has no source {source!r}; it has {', '.join(known)}")
         return findings(self.connection, code, source, self.identify(id).thing.key if id else None)

@@ -1,5 +1,8 @@
 """From an id, however it is spelt, to the one thing that it names."""
 
+import re
+from itertools import chain, count, takewhile
+
 from lexgraph.errors import UnknownIdError
 from lexgraph.graph.framenet import Frame
 from lexgraph.graph.links import Concept
@@ -37,6 +40,16 @@ def identify(connection: Connection, text: str, kind: type[Concept] = Concept) -
             f"{bare!r} {'could be' if named else 'is a former id, split into'} {ids}: name one"
         )
     raise _unknown(connection, f"{prefix}:{bare}" if prefix else bare, kind)
+
+
+def twins(thing: Concept) -> list[Concept]:
+    """The others that its source gives the same id."""
+    first = re.sub(r"~\d+$", "", thing.key)
+    keys = chain([first], (f"{first}~{number}" for number in count(2)))
+    bearers = (type(thing)(thing.connection, thing.connection.iris.iri(key)) for key in keys)
+    return [
+        other for other in takewhile(lambda other: other == thing or other.file, bearers) if other != thing
+    ]
 
 
 def _unknown(connection: Connection, text: str, kind: type[Concept]) -> UnknownIdError:

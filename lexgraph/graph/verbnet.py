@@ -81,5 +81,10 @@ class VerbClass(Concept, kind=PMOVN.VerbClass):
     frames = many(PMOVN.definesFrame, lambda: SyntacticFrame)
 
     @property
+    def with_subclasses(self) -> list[VerbClass]:
+        """The class itself, then all below it."""
+        return [self, *(each for subclass in self.subclasses for each in subclass.with_subclasses)]
+
+    @property
     def inherited_frames(self) -> list[SyntacticFrame]:
         return [*self.parent.inherited_frames, *self.parent.frames] if self.parent else []

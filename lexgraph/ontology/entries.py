@@ -1,12 +1,18 @@
 """Lexical entries, which all the lexicons share, and the senses that tie them to what they evoke."""
 
+import re
+
 from lexgraph.ontology.iris import under
 from lexgraph.ontology.terms import DECOMP, LEXINFO, LG, LIME, ONTOLEX, PMO, RDFS, quoted, text
 from lexgraph.ontology.writer import Writer
+from lexgraph.spelling import closed_spelling
 
 # FrameNet's names for the parts of speech that PropBank also has.
 _PROPBANK_LETTER = {"a": "j", "adv": "r", "prep": "p"}
 _LEXINFO = {"v": "verb", "n": "noun", "j": "adjective", "r": "adverb", "p": "preposition"}
+_VERBAL = ("v", "l", "m")  # verbs, light verbs and idioms
+# VerbNet writes some phrasal verbs as `give-up`. A compound such as `pan-fry` is none.
+_HYPHENATED_PHRASAL = re.compile(r"(\w+)-(?:away|back|down|in|off|on|out|over|through|up)")
 
 
 def write_sense(out: Writer, sense: str, concept: str, lemma: str, pos: str, language: str = "en") -> None:
@@ -19,6 +25,7 @@ def write_sense(out: Writer, sense: str, concept: str, lemma: str, pos: str, lan
         (PMO.evokedConcept, concept),
         (LG.lemma, text(lemma)),
         (LG.partOfSpeech, text(pos)),
+        (LG.closedSpelling, text(closed_spelling(lemma)) if pos in _VERBAL and language == "en" else None),
     )
     out.findable(sense, lemma)
     if out.is_new(entry + concept):
@@ -40,8 +47,9 @@ def _entry(out: Writer, lemma: str, pos: str, language: str) -> str:
         (ONTOLEX.canonicalForm, form),
     )
     out.node(form, (ONTOLEX.Form,), (ONTOLEX.writtenRep, text(lemma, language)))
-    if len(words) > 1 and pos in ("v", "l"):
-        out.add(entry, (DECOMP.subterm, _entry(out, words[0], "v", language)))
+    phrasal = _HYPHENATED_PHRASAL.fullmatch(lemma)
+    if (phrasal or len(words) > 1) and pos in ("v", "l"):
+        out.add(entry, (DECOMP.subterm, _entry(out, phrasal[1] if phrasal else words[0], "v", language)))
     return entry
 
 

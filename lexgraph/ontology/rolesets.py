@@ -1,7 +1,7 @@
 """Rolesets as triples: PropBank's, NomBank's, the Finnish PropBank's and the user's drafts."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from lexgraph.keys import SOURCE_OF, prefix_of, shown_id
 from lexgraph.model import FormerRoleset, Lexicon, MultiwordPattern, Predicate, Role, Roleset
@@ -25,8 +25,18 @@ _TAGS = {tag.upper(): PMOPB[f"argm-{tag}"] for tag in _MODIFIERS.split()} | {
 
 
 def write_rolesets(parts: Parts, lexicon: Lexicon) -> None:
+    verbs = {
+        (prefix_of(roleset.key), alias.lemma)
+        for roleset in lexicon.rolesets
+        for alias in roleset.aliases
+        if alias.pos == "v"
+    }
     for roleset in lexicon.rolesets:
-        _write_roleset(parts.source(SOURCE_OF[prefix_of(roleset.key)]), roleset)
+        out = parts.source(SOURCE_OF[prefix_of(roleset.key)])
+        _write_roleset(out, roleset)
+        for idiom in (alias.lemma for alias in roleset.aliases if alias.pos == "m"):
+            for verb in _verbs_of_idiom(idiom, roleset, verbs):
+                write_subterm(out, idiom, "m", verb, roleset.language)
     _write_predicates(parts, lexicon.predicates)
 
 
@@ -113,6 +123,22 @@ def _write_aliases(out: Writer, roleset: Roleset, roles: dict[str, str]) -> None
             write_sense(out, node, owner, alias.lemma, alias.pos, roleset.language)
 
 
+def _verbs_of_idiom(idiom: str, roleset: Roleset, verbs: Container[tuple[str, str]]) -> list[str]:
+    """A roleset's patterns cover all its idioms at once: `cast light` is not built on `shed`."""
+    words = idiom.replace("_", " ").split()
+    if len(words) < 2:
+        return []
+    tagged = [(token.word, token.pos) for pattern in roleset.patterns for token in pattern.tokens]
+    marked = {word for word, pos in tagged if word and pos.upper().startswith("V")}
+    found = marked.intersection(words)
+    # The patterns leave some idioms out. `move bowels` starts with a verb; `cut above` is tagged a noun.
+    is_tagged = words[0] in {word for word, _ in tagged} | {a.lemma for a in roleset.aliases if a.pos != "v"}
+    if not is_tagged and (prefix_of(roleset.key), words[0]) in verbs:
+        found.add(words[0])
+    # `done for` has its pattern's one verb in another form.
+    return sorted(found or (marked if len(marked) == 1 else ()))
+
+
 def _write_pattern(out: Writer, roleset: Roleset, node: str, pattern: MultiwordPattern) -> None:
     out.add(out.term(roleset.key), (LG.pattern, node))
     out.node(node, (LG.MultiwordPattern,), (RDFS.label, text(pattern.name)), (LG.slots, text(pattern.slots)))
@@ -129,10 +155,6 @@ def _write_pattern(out: Writer, roleset: Roleset, node: str, pattern: MultiwordP
             (LG.dependency, text(token.dependency)),
             (LG.argument, text(token.argument)),
         )
-        if token.word and token.pos.startswith("V"):
-            for alias in roleset.aliases:
-                if alias.pos == "m":
-                    write_subterm(out, alias.lemma, alias.pos, token.word, roleset.language)
     for number, (literal, idiomatic) in enumerate(pattern.mappings, 1):
         item = under(node, f"metaphor/{number}")
         out.add(node, (LG.metaphor, item))

@@ -7,6 +7,7 @@ from lexgraph.ontology.iris import under
 from lexgraph.ontology.provenance import write_concept
 from lexgraph.ontology.terms import LG, PMO, PMOVN, RDFS, boolean, integer, quoted, text
 from lexgraph.ontology.writer import Parts, Writer
+from lexgraph.spelling import search_key
 
 # PreMOn has individuals for these thematic roles only.
 _PREMON_ROLES = """
@@ -108,6 +109,7 @@ def _write_frame(out: Writer, node: str, frame: SyntacticFrame) -> None:
         node,
         (PMOVN.VerbNetFrame,),
         (PMOVN.framePrimary, text(frame.primary)),
+        (LG.nameKey, text(search_key(frame.primary))),
         (PMOVN.frameSecondary, text(frame.secondary)),
         (PMOVN.frameDescNumber, text(frame.number)),
         (PMOVN.frameXtag, text(frame.xtag)),
@@ -127,6 +129,7 @@ def _write_predicate(out: Writer, frame: str, position: int, predicate: Semantic
         node,
         (PMOVN.Pred,),
         (RDFS.label, quoted(predicate.name)),
+        (LG.nameKey, text(search_key(predicate.name))),
         (PMOVN.negPred, boolean(predicate.negated)),
         (LG.optional, boolean(True) if predicate.optional else None),
         (LG.formula, quoted(formula)),

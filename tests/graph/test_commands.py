@@ -6,12 +6,15 @@ import json
 import subprocess
 import sys
 
+import click
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pyoxigraph import NamedNode
 
+from lexgraph.cli import lexgraph as root_command
 from lexgraph.cli.output import wrapped
+from lexgraph.curate.expand import Expansion
 from lexgraph.errors import LexgraphError
 from lexgraph.ontology.iris import Iris
 from lexgraph.spelling import search_key
@@ -38,6 +41,67 @@ def test_every_answer_comes_in_three_formats(cli, sample_graph_folder, command):
     assert table.stdout.strip() and json.loads(document.stdout)
     header, *rows = csv.reader(io.StringIO(sheet.stdout))
     assert rows and {len(row) for row in rows} == {len(header)}
+
+
+def command_paths(group, path=()):
+    for name in group.list_commands(click.Context(group)):
+        command = group.get_command(click.Context(group), name)
+        yield (*path, name), command
+        if isinstance(command, click.Group):
+            yield from command_paths(command, (*path, name))
+
+
+def test_every_command_takes_every_place():
+    places = {"graph": "G", "endpoint": "E", "sources": "S", "workspace": "W"}
+    for path, command in command_paths(root_command):
+        arguments = [f"--{name}={value}" for name, value in places.items()]
+        context = command.make_context(path[-1], arguments, resilient_parsing=True)
+        assert {name: context.meta.get(f"lexgraph.{name}") for name in places} == places, path
+
+
+def test_places_work_before_and_after_the_command(cli, sample_graph_folder, tmp_path):
+    places = "--graph", sample_graph_folder, "--workspace", tmp_path, "--sources", tmp_path
+    before, after = cli(*places, "show", "buy.01"), cli("show", "buy.01", *places)
+    assert (after.returncode, after.stdout) == (0, before.stdout)
+
+
+def test_findings_of_an_id_include_those_of_its_parts(real_graph):
+    found = real_graph.findings(id="take.10")
+    assert len([finding for finding in found if finding.id.startswith("pb:take.10.ARG")]) >= 5
+    everything = real_graph.findings(source="VerbNet")
+    for id in ("other_cos-45.4", "run-51.3.2", "get-13.5.1"):
+        keys = {each.key for each in real_graph.verb_class(id).with_subclasses}
+        expected = [finding for finding in everything if {finding.id, finding.id.rpartition(".")[0]} & keys]
+        assert real_graph.findings(source="verbnet", id=id) == expected
+
+
+def test_show_quotes_semlink(cli, real_graph_folder):
+    assert (
+        "require-103 in the frame file; SemLink says Pivot"
+        in cli("show", "take.10", graph=real_graph_folder).stdout
+    )
+
+
+def test_show_names_the_other_bearer_of_an_id(cli, real_graph_folder):
+    first = cli("show", "overhang.01", graph=real_graph_folder)
+    second = cli("show", "overhang.01~2", "--format", "csv", graph=real_graph_folder)
+    assert "also to overhang.01~2 (frames/hang.xml:" in first.stdout
+    assert "also to overhang.01 (frames/overhang.xml:" in second.stderr
+
+
+def test_show_lists_the_rolesets_of_subclasses(cli, sample_graph_folder):
+    assert "Rolesets in give-13.1-1\n  sell.01" in cli("show", "give-13.1", graph=sample_graph_folder).stdout
+
+
+def test_expand_knows_a_verb_in_any_spelling(real_graph):
+    expansion = Expansion(real_graph)
+    for verb, roleset in [("give-up", "give_up.07"), ("e-mail", "email.01"), ("take place", "take_place.03")]:
+        assert expansion.propose([verb]) == [] and roleset in expansion.why_none(verb)
+    assert {proposal.verb for proposal in expansion.propose(["Pan fry", "december"])} == {
+        "pan-fry",
+        "December",
+    }
+    assert "resign.01" not in expansion.why_none("re-sign")
 
 
 def test_align_gives_pairs_with_evidence(cli, sample_graph_folder):

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from starlette.requests import Request
@@ -38,7 +38,7 @@ def classes_page(request: Request) -> Response:
 def class_page(request: Request) -> Response:
     links = Links(request)
     verb_class = concept(request, links.graph, VerbClass)
-    family, ancestors = list(_with_subclasses(verb_class)), _ancestors(verb_class)
+    family, ancestors = verb_class.with_subclasses, _ancestors(verb_class)
     roles = [role for each in family for role in each.roles]
     group = _group(verb_class.number)
     columns = list(dict.fromkeys(role.name for role in roles))
@@ -75,7 +75,7 @@ def comparison_page(request: Request) -> Response:
         return sorted(rows, key=lambda row: None in row)
 
     def verbs(verb_class: VerbClass) -> list[tuple[str, object]]:
-        members = browse.members(graph.connection, [each.key for each in _with_subclasses(verb_class)])
+        members = browse.members(graph.connection, [each.key for each in verb_class.with_subclasses])
         return sorted((lemma, key) for key, lemma in members.items())
 
     return render(
@@ -101,9 +101,3 @@ def _frames(verb_class: VerbClass) -> list[SyntacticFrame]:
 def _ancestors(verb_class: VerbClass) -> list[VerbClass]:
     """From the top class down."""
     return [*_ancestors(verb_class.parent), verb_class.parent] if verb_class.parent else []
-
-
-def _with_subclasses(verb_class: VerbClass) -> Iterator[VerbClass]:
-    yield verb_class
-    for subclass in verb_class.subclasses:
-        yield from _with_subclasses(subclass)
