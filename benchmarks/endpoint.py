@@ -35,6 +35,7 @@ POOLS = {
     "class": "?r a pmovn:VerbClass ; rdfs:label ?value",
     "frame": "?r a pmofn:Frame ; rdfs:label ?value FILTER EXISTS { ?x lg:frame ?r }",
     "word": "?r a lg:Member ; lg:lemma ?value",
+    "verb": "?r a lg:Member ; lg:lemma ?value",
     "sense": "?r a lg:Member ; lg:senseKey ?value",
     "feature": "?r a pmovn:SemanticRole ; lg:restrictedBy ?value",
     "syntax": "?r pmovn:framePrimary ?value",

@@ -3,7 +3,7 @@
 import re
 import shutil
 from pathlib import Path
-from urllib.parse import urlencode
+from urllib.parse import unquote, urlencode
 
 import pytest
 from hypothesis import given
@@ -315,3 +315,21 @@ def test_the_queue_and_the_proposals_say_how_much_there_is(reader_of, sample_gra
     editor = reader_of(sample_graph_folder, editable=True)
     assert "The first 15 of up to" in editor.text("/edit/queue")
     assert "13–14 of 14" in editor.text(f"/edit/expand?skip=12&verbs={','.join('abcdefghijklmn')}")
+
+
+def test_a_classs_finnish_framesets_are_those_of_the_query(real, real_graph):
+    page = real.page("/class/give-13.1?lexicon=fi")
+    shown = {
+        unquote(link).rpartition("fi:")[2]
+        for link in page.xpath(
+            "//*[@id='members-table']//tbody/tr/th//a[starts-with(@href, '/roleset/')]/@href"
+        )
+    }
+    held = {
+        id
+        for id in shown
+        if any(k.object.id.startswith("give-13.1") for k in real_graph.roleset(id).linked("verbClass"))
+    }
+    assert (
+        {row.finnish for row in real_graph.query("class-in-finnish", verb_class="give-13.1")} == held != set()
+    )
