@@ -31,7 +31,7 @@ _places = place_options("graph", "workspace")
 def _corpora(with_graph: bool = True) -> "Corpora":
     from lexgraph.corpus.api import Corpora
 
-    is_built = (places.graph_folder(place("graph")) / "current").exists()
+    is_built = place("endpoint") or (places.graph_folder(place("graph")) / "current").exists()
     return Corpora(place("workspace"), open_graph() if with_graph and is_built else None)
 
 
