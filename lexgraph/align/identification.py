@@ -30,6 +30,7 @@ from lexgraph.align.learning import (
     products,
     scaled,
     unit_rows,
+    unit_vectors,
 )
 from lexgraph.align.verdicts import Estimate, Estimates, by_tree
 from lexgraph.keys import id_of
@@ -249,8 +250,7 @@ def _by_members(context: Context, right: Matrix, rows: Integers, columns: Intege
     features["like its members"], features["members"] = np.zeros(len(rows)), np.zeros(len(rows))
     for fold in range(FOLDS):
         members, own = scaled(right, 1.0 * (context.folds != fold)), context.folds[rows] == fold
-        centres = members.T @ context.vectors
-        centres /= np.maximum(np.linalg.norm(centres, axis=1, keepdims=True), 1e-6)
+        centres = unit_vectors(members.T @ context.vectors)
         features["like its members"][own] = products(context.vectors, rows[own], centres, columns[own])
         features["members"][own] = np.log1p(members.sum(axis=0))[columns[own]]
     return features

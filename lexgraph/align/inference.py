@@ -8,9 +8,8 @@ from lexgraph.align.context import Context
 from lexgraph.align.curated import SOURCES, Labels
 from lexgraph.align.english import English
 from lexgraph.align.inventory import Inventory, Known
-from lexgraph.align.learning import ACCEPTED
 from lexgraph.align.pair_features import PairFeatures
-from lexgraph.align.pairs import RELATIONS, Comparisons
+from lexgraph.align.pairs import LEAST_RELATED, RELATIONS, Comparisons
 from lexgraph.align.scenarios import Scenarios
 from lexgraph.align.tables import Tables
 from lexgraph.align.verdicts import Judged, judge
@@ -95,7 +94,7 @@ def _exceptions(context: Context, comparisons: Comparisons, tables: Tables) -> I
     for number, (a, b) in enumerate(ends):
         left, right, relation = keys[a], keys[b], RELATIONS[relations[number]]
         is_shared = tables.share(left, right)
-        if relatedness[number] < ACCEPTED:
+        if relatedness[number] < LEAST_RELATED:
             if is_shared:
                 evidence = "They share a metaframe, but their meanings are too far apart."
                 yield DirectMapping(left, right, None, (), "inferred", sources, evidence)

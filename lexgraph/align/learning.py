@@ -204,7 +204,10 @@ def embedding(views: Sequence[Matrix], dimensions: int) -> Floats:
     if not whole.nnz:
         return np.zeros((whole.shape[0], 1), np.float32)
     vectors, strengths, _ = randomized_svd(whole, min(dimensions, *whole.shape), n_iter=2, random_state=0)
-    vectors *= np.sqrt(strengths)
+    return unit_vectors(vectors * np.sqrt(strengths))
+
+
+def unit_vectors(vectors: Floats) -> Floats:
     return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-4), np.float32)
 
 

@@ -21,13 +21,14 @@ from lexgraph.align.learning import (
     products,
     scaled,
     unit_rows,
+    unit_vectors,
 )
 from lexgraph.align.memberships import Memberships
 from lexgraph.align.scenarios import Scenarios
 from lexgraph.align.verdicts import Judged
 from lexgraph.keys import id_of, name_of, owner_of, role_key
 
-NEIGHBOURS = 12
+NEIGHBOURS = 50
 _NEGATING_PREFIXES = ("un", "de", "dis", "in", "im", "mis", "non")
 
 # Evidence that a reader can check, with the left roleset as {0} and the right as {1}.
@@ -80,10 +81,16 @@ class PairFeatures:
 
     def of_rolesets(self, left: Integers, right: Integers) -> Features:
         context, features = self._context, {}
-        for name, vectors in (("context", context.vectors), ("meaning", self._vectors)):
+        for name, vectors in (
+            ("context", context.vectors),
+            ("meaning", self._vectors),
+            ("words", self._by_words),
+        ):
             features[name] = products(vectors, left, vectors, right)
         # A cosine says less among many near neighbours than where there are none.
-        features["meaning, locally"] = features["meaning"] - (self._density[left] + self._density[right]) / 2
+        features["locally"] = (
+            features["meaning"] + features["words"] - 2 * (self._density[left] + self._density[right]) / 2
+        )
         features |= {name: np.sqrt(products(rows, left, rows, right)) for name, rows in self.shared.items()}
         for name, table in self.linked.items():
             features[name] = np.minimum(pick(table, left, right), 1)
@@ -181,8 +188,17 @@ class PairFeatures:
                 self.shared[f"{name}, if tight"] = scaled(rows.T, spread).T.tocsr()
         views = [unit_rows(groups[name]) * 0.5 for name in ("scenario", "related frames", "class tree")]
         self._vectors = embedding([context.defining, context.views["senses"] * 0.6, *views], DIMENSIONS)
+        # Words are near if they define the same rolesets, synsets, scenarios or classes.
+        texts = [unit_rows(groups[name].T) @ context.defining for name in ("scenario", "class tree")]
+        words = embedding(
+            [sparse.vstack([context.defining, context.synset_words, *texts]).T], DIMENSIONS // 2
+        )
+        by_words = unit_vectors(context.defining @ words)
+        self._by_words = unit_vectors(by_words - by_words.mean(axis=0))
         everyone = np.arange(len(context.rolesets))
-        self._neighbours, cosines = nearest(self._vectors, everyone, NEIGHBOURS, everyone)
+        self._neighbours, cosines = nearest(
+            unit_vectors(np.hstack([self._vectors, self._by_words])), everyone, NEIGHBOURS, everyone
+        )
         self._density = cosines.mean(axis=1)
         subjects = [context.roles[row] if row >= 0 else None for row in self._subjects]
         self._traits = {

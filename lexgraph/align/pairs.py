@@ -32,7 +32,9 @@ from lexgraph.precedence import inverse
 RELATIONS: tuple[RolesetRelation, ...] = get_args(RolesetRelation)
 INVERSES = [RELATIONS.index(inverse(relation)) for relation in RELATIONS]
 
-LEAST_RELATED = 0.5
+# Under this, two rolesets get no answer. Among labelled co-members held out from training, it keeps four in five
+# of the related pairs, and one in six of the others.
+LEAST_RELATED = 0.35
 _PAIRS_AT_ONCE = 40_000
 
 # What the model of roles is told of their rolesets.
