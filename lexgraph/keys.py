@@ -58,6 +58,11 @@ def shown_role(role: str) -> str:
     return f"{id_of(owner_of(role))} {name_of(role)}"
 
 
+def mapping_key(one: str, other: str) -> str:
+    """Of the direct mapping between two rolesets, in whichever order they are given."""
+    return f"mapping:{min(one, other)}/{max(one, other)}"
+
+
 def unused(key: str, taken: Container[str]) -> str:
     """The key itself if it is free, else the first free one of `key~2`, `key~3` and so on."""
     candidate, number = key, 1

@@ -16,7 +16,7 @@ from lexgraph.ontology.coverage import write_coverage
 from lexgraph.ontology.framenet import write_framenet
 from lexgraph.ontology.iris import Iris
 from lexgraph.ontology.links import write_gaps, write_links
-from lexgraph.ontology.metaframes import write_metaframes
+from lexgraph.ontology.metaframes import write_mappings, write_metaframes
 from lexgraph.ontology.provenance import Edition, write_datasets, write_findings
 from lexgraph.ontology.rolesets import write_former_rolesets, write_rolesets
 from lexgraph.ontology.verbnet import write_verbnet
@@ -97,7 +97,8 @@ def _write_lexicon(parts: Parts, lexicon: Lexicon) -> None:
 def _write_alignment(parts: Parts, lexicon: Lexicon, alignment: Alignment) -> None:
     write_links(parts, alignment.links)
     write_gaps(parts, alignment.gaps)
-    write_metaframes(parts, alignment)
+    write_metaframes(parts, alignment.metaframes, ["curated"] if "curated" in lexicon.versions else [])
+    write_mappings(parts, alignment.mappings)
     write_former_rolesets(parts, alignment.former_rolesets)
     write_coverage(parts, lexicon, alignment)
     write_findings(parts, alignment.findings, [name for name in _LINKED_SOURCES if name in lexicon.versions])

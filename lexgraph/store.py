@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
 
 # Raise this whenever the triples or the folder change shape.
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 # Oxigraph holds a whole batch in memory, several times over.
 _BATCH_BYTES = 100 * 2**20

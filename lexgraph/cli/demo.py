@@ -8,7 +8,6 @@ from lexgraph.cli.metaframe import grid
 from lexgraph.cli.options import force_option
 from lexgraph.cli.output import say
 from lexgraph.errors import GraphError, OutputExistsError
-from lexgraph.graph.metaframes import memberships
 
 _VERBS = ("buy.01", "sell.01", "ostaa.1", "myydä.1")
 
@@ -27,11 +26,10 @@ def demo(into: Path | None, force: bool) -> None:
         raise OutputExistsError(f"A graph in {into}", "demo")
     build_sample(folder, force)
     graph = lexgraph.open(folder)
-    metaframe = graph.align(*_VERBS[:2]).metaframe
-    seats = [m for id in _VERBS for m in memberships(graph.roleset(id)) if m.metaframe == metaframe]
-    assert metaframe
+    metaframe = graph.metaframes(_VERBS[0])[0]
+    rows = [row for id in _VERBS for row in metaframe.rows if row.roleset.id == id]
     say("Which argument names which participant, in a sample lexicon (* marks the subject):\n")
-    say(grid(metaframe, seats))
+    say(grid(metaframe, rows))
     say(f'\nAsk the sample more:\n  lexgraph --graph "{folder}" align ostaa.1 sell.01')
     say(f'  lexgraph --graph "{folder}" serve')
     say("\nBuild the real graph, which downloads PropBank, VerbNet, FrameNet and the rest:\n  lexgraph build")

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from lexgraph.cli.options import note, open_graph, place_options
+from lexgraph.cli.options import note, open_graph, place_options, threshold_options
 from lexgraph.errors import InputError
+from lexgraph.graph.links import Threshold
 
 if TYPE_CHECKING:
     from lexgraph.annotations.conllu import Proposition, Sentence
@@ -31,9 +32,18 @@ if TYPE_CHECKING:
     default="conllu",
     help="JSON and RDF add each argument's VerbNet role, frame element and metarole.",
 )
+@threshold_options
 @place_options("graph", "endpoint")
 @click.pass_context
-def label(ctx: click.Context, model: Path, file: str, keep_predicates: bool, output_format: str) -> None:
+def label(
+    ctx: click.Context,
+    model: Path,
+    file: str,
+    keep_predicates: bool,
+    output_format: str,
+    stated_only: bool,
+    min_confidence: float | None,
+) -> None:
     """Add predicates, senses and arguments to a parser's CoNLL-U. FILE may be - for standard input.
 
     A malformed sentence is named and left out, and the exit status is then 1.
@@ -42,6 +52,9 @@ def label(ctx: click.Context, model: Path, file: str, keep_predicates: bool, out
     from lexgraph.label.files import StandardInput, known_verbs, label_file
     from lexgraph.label.model import load
 
+    threshold = Threshold(stated_only, min_confidence)
+    if threshold and output_format == "conllu":
+        note("--stated-only and --min-confidence choose among the links of JSON and RDF; CoNLL-U has none.")
     gc.set_threshold(200_000)  # a model is very many small lists, none of them garbage
     labeller = load(model)
     source = (StandardInput if file == "-" else InputFile)(Path(file))
@@ -60,7 +73,7 @@ def label(ctx: click.Context, model: Path, file: str, keep_predicates: bool, out
             verbs.update(known_verbs(labeller, sentence))
             yield sentence, propositions
 
-    sys.stdout.writelines(_written(labelled(), labeller.conventions, output_format))
+    sys.stdout.writelines(_written(labelled(), labeller.conventions, output_format, threshold))
     if keep_predicates and not predicates and not faults:
         note(f"{source.name} marks no predicates; without --keep-predicates they are found.")
     if verbs[False] > verbs[True]:
@@ -72,7 +85,10 @@ def label(ctx: click.Context, model: Path, file: str, keep_predicates: bool, out
 
 
 def _written(
-    labelled: Iterable[tuple[Sentence, list[Proposition]]], conventions: Conventions, output_format: str
+    labelled: Iterable[tuple[Sentence, list[Proposition]]],
+    conventions: Conventions,
+    output_format: str,
+    threshold: Threshold,
 ) -> Iterator[str]:
     from lexgraph.annotations.conllu_writer import write_sentence
     from lexgraph.annotations.releases import is_release_comment, release_comment
@@ -87,7 +103,7 @@ def _written(
             header = []
         return
     graph = open_graph()
-    reader = Reader(graph, conventions.lexicon)
+    reader = Reader(graph, conventions.lexicon, threshold)
     readings = (reader.read(*pair) for pair in labelled)
     if output_format != "json":
         # N-Triples is also Turtle.

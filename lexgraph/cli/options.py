@@ -82,6 +82,20 @@ def answering(command: F) -> F:
     return format_option(place_options("graph", "endpoint")(command))
 
 
+def threshold_options(command: F) -> F:
+    """`stated_only` and `min_confidence`."""
+    stated = click.option(
+        "--stated-only", is_flag=True, help="Keep only what the sources state or your reviews accept."
+    )
+    least = click.option(
+        "--min-confidence",
+        type=click.FloatRange(0, 1),
+        metavar="N",
+        help="Keep only what is at least this sure.",
+    )
+    return stated(least(command))
+
+
 def sharing_options(command: F) -> F:
     """The options of a command that lets the graph leave the machine."""
     only = click.option(

@@ -79,13 +79,14 @@ def _marked(link: Link, name: str) -> str:
 
 
 def _origin(link: Link) -> str:
-    return link.origin if link.confidence is None else f"{link.origin}, {link.confidence:.2f}"
+    origin = "model-labelled" if link.origin == "curated" else link.origin
+    return origin if link.confidence is None else f"{origin}, {link.confidence:.2f}"
 
 
-def _subjects(thing: Linked, prefixes: tuple[str, ...]) -> Iterator[str]:
+def _subjects(thing: Linked, prefixes: tuple[str, ...], status: str = "accepted") -> Iterator[str]:
     for link in thing.backlinks:
         key = thing.connection.iris.key(link.values(LG.subject)[0])
-        if link.status == "accepted" and key.startswith(prefixes):
+        if link.status == status and key.startswith(prefixes):
             yield _marked(link, shown_id(key))
 
 
@@ -102,6 +103,7 @@ def _sections(thing: Concept) -> Iterator[Section]:
     for title, prefixes in (("Rolesets", ("pb:", "draft:")), ("Finnish framesets", ("fi:",))):
         for each in thing.with_subclasses if isinstance(thing, VerbClass) else [thing]:
             yield title if each == thing else f"{title} in {each.id}", _listed(_subjects(each, prefixes))
+    yield "Suggested, and not counted above", _listed(_subjects(thing, ("pb:", "draft:", "fi:"), "suggested"))
 
 
 def _roleset_sections(roleset: Roleset) -> Iterator[Section]:

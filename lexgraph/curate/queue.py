@@ -9,7 +9,7 @@ from lexgraph.curate.ends import Ends
 from lexgraph.curate.relations import SAME_PARTICIPANT, canonical, whole_of
 from lexgraph.curate.review_file import ReviewFile, Triple
 from lexgraph.errors import LexgraphError
-from lexgraph.graph import browse, doubts, metaframes
+from lexgraph.graph import alignments, browse, doubts, metaframes
 from lexgraph.graph.links import Concept, Link
 from lexgraph.graph.node import Node
 from lexgraph.graph.rolesets import Roleset
@@ -132,6 +132,6 @@ def _uncertain_pairs(ends: Ends, about: Concept | None) -> Iterator[Item]:
 def _paired(ends: Ends, role: str, other: str) -> Iterator[Item]:
     connection = ends.graph.connection
     left, right = (Roleset(connection, connection.iris.iri(owner_of(key))) for key in (role, other))
-    for pair in metaframes.align(left, right):
+    for pair in alignments.align(left, right):
         if pair[:2] == (name_of(role), name_of(other)) and pair.confidence < 1:
             yield Item(role, SAME_PARTICIPANT, other, "uncertain", pair.confidence, pair.evidence)

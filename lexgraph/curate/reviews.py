@@ -193,7 +193,7 @@ class Reviews:
             return link is not None and (link.origin, link.status) == ("reviewed", review.verdict)
         left, right = relations.whole_of(review.subject), relations.whole_of(review.object)
         alignment = self.graph.align(left, right)
-        if not alignment.memberships or alignment.memberships[0].origin != "reviewed":
+        if not alignment.mapping or alignment.mapping.origin != "reviewed":
             return False
-        pairs = {(role_key(left, p.left), role_key(right, p.right)): p.confidence for p in alignment}
-        return pairs.get((review.subject, review.object)) == (1 if review.accepted else None)
+        pairs = {(role_key(left, p.left), role_key(right, p.right)): p.origin for p in alignment}
+        return pairs.get((review.subject, review.object)) == ("reviewed" if review.accepted else None)

@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from lexgraph.graph.metaframes import Binding
+from lexgraph.graph.links import rank
 from lexgraph.keys import id_of, name_of, owner_of
 from lexgraph.listing import Listing
 from lexgraph.ontology.terms import LG, PMO, RDF, RDFS, SKOS, quoted
 from lexgraph.sparql.connection import Connection
 from lexgraph.spelling import natural_order
 
-_ORIGINS = ("reviewed", "stated", "curated", "inferred")
 _RELATION = re.compile(r"/(\w+)/(?=\w+:)")
 
 
@@ -39,18 +38,8 @@ class Edge(NamedTuple):
         return self.origin if self.holds else self.status
 
     @property
-    def rank(self) -> tuple[bool, int, float]:
-        return not self.holds, _ORIGINS.index(self.origin), -(self.confidence or 0)
-
-
-class Seat(NamedTuple):
-    """A roleset's membership of a metaframe."""
-
-    key: str
-    roleset: str
-    closeness: float
-    origin: str
-    subject: str
+    def rank(self) -> tuple[bool, bool, int, float]:
+        return rank(self.status, self.origin, self.confidence)
 
 
 def edges_from(connection: Connection, keys: Iterable[str]) -> list[Edge]:
@@ -110,38 +99,6 @@ def members(connection: Connection, classes: Iterable[str]) -> dict[str, str]:
     """The lemmas of the classes' members, by key."""
     rows = _each(connection, "?m ?lemma", classes, f"?x {LG.member} ?m . ?m {LG.lemma} ?lemma")
     return {connection.iris.key(iri): lemma for iri, lemma in rows}
-
-
-def seats(connection: Connection, metaframe: str) -> list[Seat]:
-    rows = _each(
-        connection,
-        "?m ?roleset ?closeness ?origin ?subject",
-        [metaframe],
-        f"""?m {LG.metaframe} ?x . ?m {LG.roleset} ?roleset ; {LG.closeness} ?closeness ; {LG.origin} ?origin
-            OPTIONAL {{ ?m {LG.subjectMetarole} ?subject }}""",
-    )
-    key = connection.iris.key
-    return [
-        Seat(key(m), key(roleset), float(closeness), origin[len(LG.iri) :], name_of(key(subject or "")))
-        for m, roleset, closeness, origin, subject in rows
-    ]
-
-
-def bindings(connection: Connection, memberships: Iterable[str]) -> dict[str, list[Binding]]:
-    """By roleset, for memberships of one metaframe. The evidence is left out."""
-    rows = _each(
-        connection,
-        "?role ?metarole ?confidence ?exception",
-        memberships,
-        f"""?x {LG.binding} ?b . ?b {LG.role} ?role ; {LG.fills} ?metarole ; {LG.confidence} ?confidence
-            OPTIONAL {{ ?b {LG.exception} ?exception }}""",
-    )
-    key = connection.iris.key
-    found: dict[str, list[Binding]] = {}
-    for role, metarole, confidence, exception in sorted(rows, key=lambda row: row[:2]):
-        binding = Binding(name_of(key(role)), name_of(key(metarole)), float(confidence), "", exception or "")
-        found.setdefault(owner_of(key(role)), []).append(binding)
-    return found
 
 
 def namesakes(connection: Connection, lemma: str, prefix: str) -> list[str]:

@@ -31,6 +31,7 @@ class Coverage(NamedTuple):
     relation: str
     total: int
     stated: int
+    curated: int
     inferred: int
 
 
@@ -99,8 +100,8 @@ def languages(connection: Connection) -> list[str]:
 
 def coverage(connection: Connection) -> list[Coverage]:
     rows = connection.select(
-        f"""SELECT ?source ?relation ?total ?stated ?inferred WHERE {{
+        f"""SELECT ?source ?relation ?total ?stated ?curated ?inferred WHERE {{
             ?c {LG.countedRelation} ?relation . ?c {LG.source} ?source ; {LG.totalCount} ?total ;
-               {LG.statedCount} ?stated ; {LG.inferredCount} ?inferred }}"""
+               {LG.statedCount} ?stated ; {LG.curatedCount} ?curated ; {LG.inferredCount} ?inferred }}"""
     )
     return [Coverage(iri.rpartition("/")[2], relation, *map(int, counts)) for iri, relation, *counts in rows]

@@ -11,14 +11,16 @@ from typing import TYPE_CHECKING, cast
 from pyoxigraph import NamedNode
 
 from lexgraph.errors import GraphError, LexgraphError
+from lexgraph.graph.alignments import Alignment, Translation, align, translate
 from lexgraph.graph.findings import Finding, finding_counts, findings
 from lexgraph.graph.framenet import Frame
-from lexgraph.graph.links import Source
+from lexgraph.graph.links import Source, Threshold
 from lexgraph.graph.lookup import identify
-from lexgraph.graph.metaframes import Alignment, Metaframe, Translation, align, memberships, translate
+from lexgraph.graph.metaframes import Metaframe, memberships
 from lexgraph.graph.node import Node, view
 from lexgraph.graph.rolesets import Roleset
 from lexgraph.graph.search import Hit, search
+from lexgraph.graph.tables import Table, checked_relation, metaframes_of
 from lexgraph.graph.usage import Usage, usages
 from lexgraph.graph.verbnet import VerbClass
 from lexgraph.listing import Listing, cut
@@ -63,24 +65,45 @@ class Graph:
         """Exact matches first. With `lang`, the text is a word of that language."""
         return cut(search(self.connection, text, lang), limit)
 
-    def align(self, left: str, right: str) -> Alignment:
-        """The arguments that name the same participant."""
-        return align(self.roleset(left), self.roleset(right))
+    def align(
+        self, left: str, right: str, *, stated_only: bool = False, min_confidence: float | None = None
+    ) -> Alignment:
+        """How two rolesets are related, and the arguments that name the same participant."""
+        return align(self.roleset(left), self.roleset(right), Threshold(stated_only, min_confidence))
 
-    def metaframes(self, id: str) -> list[Metaframe]:
-        """A roleset's metaframes, nearest first; or the one that this id, class or frame anchors."""
+    def metaframes(
+        self,
+        id: str,
+        *,
+        relation: str | None = None,
+        stated_only: bool = False,
+        min_confidence: float | None = None,
+    ) -> list[Table]:
+        """The metaframes of a roleset, class or frame, nearest first; or the one with this id.
+
+        Their rows are grouped by relation to the roleset, or else to the metaframe's leading member.
+        """
+        relation, threshold = checked_relation(relation), Threshold(stated_only, min_confidence)
         named = self.node(f"mf:{id.strip().removeprefix('mf:')}")
         if isinstance(named, Metaframe):
-            return [named]
+            return [Table(named, None, relation, threshold)]
         thing = self.identify(id).thing
-        if isinstance(thing, Roleset):
-            return [membership.metaframe for membership in memberships(thing)]
-        anchored = self.connection.subjects(LG.anchor, NamedNode(thing.iri))
-        return [Metaframe(self.connection, iri) for iri in sorted(anchored)]
+        found = (
+            [m.metaframe for m in memberships(thing)] if isinstance(thing, Roleset) else metaframes_of(thing)
+        )
+        return [Table(metaframe, thing, relation, threshold) for metaframe in found]
 
-    def translate(self, id: str, to: str | None = None) -> list[Translation]:
-        """Best first. Without `to`, into every other language."""
-        return translate(self.roleset(id), to.strip().lower() if to else None)
+    def translate(
+        self,
+        id: str,
+        to: str | None = None,
+        *,
+        stated_only: bool = False,
+        min_confidence: float | None = None,
+    ) -> list[Translation]:
+        """Best first. Without `to`, into every other language. `min_confidence` < 0.5 adds suggestions."""
+        language = to.strip().lower() if to else None
+        return translate(self.roleset(id), language, Threshold(stated_only, min_confidence))
 
     def query(self, name_or_text: str, /, **params: object) -> Result:
         """Run a query from the catalogue, or SPARQL of your own. Parameters are bound, never pasted in."""

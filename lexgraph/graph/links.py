@@ -2,14 +2,51 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from lexgraph.errors import LexgraphError
 from lexgraph.graph.node import Node, any_node, decimal, inverse, many, name, names, number, one, text, texts
 from lexgraph.keys import SOURCE_OF
 from lexgraph.ontology.terms import DCT, LG, PROV, RDFS, SKOS, VOID
+from lexgraph.precedence import ORIGINS, STATED_ORIGINS
 
-_ORIGINS = ("reviewed", "stated", "inferred")
+
+def shown_origin(origin: str) -> str:
+    """For people to read: `curated` alone would suggest that a person did it."""
+    return "curated (model-labelled)" if origin == "curated" else origin
+
+
+def rank(status: str, origin: str, confidence: float | None) -> tuple[bool, bool, int, float]:
+    """Sorts the most trustworthy first."""
+    place = next(place for place, known in enumerate(ORIGINS) if known == origin)
+    return status != "accepted", status != "suggested", place, -(confidence or 0)
+
+
+@dataclass(frozen=True)
+class Threshold:
+    """What a link or a pair must be for the user to want it. It is false if the user asked for nothing."""
+
+    stated_only: bool = False
+    min_confidence: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.min_confidence is not None and not 0 <= self.min_confidence <= 1:
+            raise LexgraphError(f"a confidence is from 0 to 1, not {self.min_confidence}")
+
+    def __bool__(self) -> bool:
+        return self.stated_only or bool(self.min_confidence)
+
+    def __str__(self) -> str:
+        wanted = ["stated or reviewed"] if self.stated_only else []
+        wanted += [f"of confidence {self.min_confidence:g} or more"] if self.min_confidence else []
+        return " and ".join(wanted)
+
+    def admits(self, origin: str, confidence: float | None) -> bool:
+        """A stated or reviewed link has no confidence, and counts as certain."""
+        is_sure = confidence is None or confidence >= (self.min_confidence or 0)
+        return is_sure and (not self.stated_only or origin in STATED_ORIGINS)
 
 
 class Link(Node, kind=LG.Link):
@@ -40,9 +77,8 @@ class Link(Node, kind=LG.Link):
         return False
 
     @property
-    def rank(self) -> tuple[bool, int, float]:
-        """Sorts the most trustworthy first."""
-        return self.status != "accepted", _ORIGINS.index(self.origin), -(self.confidence or 0)
+    def rank(self) -> tuple[bool, bool, int, float]:
+        return rank(self.status, self.origin, self.confidence)
 
 
 class Gap(Node, kind=LG.Gap):
@@ -52,7 +88,7 @@ class Gap(Node, kind=LG.Gap):
 
 
 class Linked(Node):
-    """Something that links lead from and to. Both lists hold contradicted and rejected links too, last."""
+    """Something that links lead from and to. Both lists end with the links that are not accepted."""
 
     gaps = many(LG.gap, lambda: Gap)
     _outgoing = inverse(LG.subject, lambda: Link)
@@ -74,10 +110,10 @@ class Linked(Node):
         """Why no link to a source is stated, or an empty string if one is."""
         within = tuple(self.connection.iris.iri(f"{p}:") for p, held in SOURCE_OF.items() if held == source)
         links = [link for link in self.links if link.values(LG.object)[0].startswith(within)]
-        if any(link.status == "accepted" and link.origin != "inferred" for link in links):
+        if any(link.status == "accepted" and link.origin in STATED_ORIGINS for link in links):
             return ""
         reasons = [f"{gap.reason}: {'; '.join(gap.details)}" for gap in self.gaps if gap.source == source]
-        reasons += [f"{link.status}: {link.object.id}" for link in links if link.status != "accepted"]
+        reasons += [f"{k.status}: {k.object.id}" for k in links if k.status in ("contradicted", "rejected")]
         return "; ".join(reasons) or "never linked"
 
 

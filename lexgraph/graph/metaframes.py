@@ -1,18 +1,21 @@
-"""Metaframes, and what two rolesets have in common by way of them."""
+"""Metaframes, their memberships, and the direct mappings that outrank them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, NamedTuple, overload
+from typing import Any, NamedTuple, cast, get_args
 
-from lexgraph.graph.links import Link
-from lexgraph.graph.node import Node, any_node, decimal, inverse, name, number, one, optional, ordered, text
+from pyoxigraph import NamedNode
+
+from lexgraph import model, precedence
+from lexgraph.graph.node import Node, any_node, decimal, name, number, one, ordered, read_together, text
 from lexgraph.graph.rolesets import Roleset
-from lexgraph.keys import name_of
+from lexgraph.keys import id_of, name_of
 from lexgraph.ontology.terms import LG, RDFS, SKOS
 from lexgraph.spelling import natural_order
+
+RELATIONS: tuple[model.RolesetRelation, ...] = get_args(model.RolesetRelation)
 
 
 class Binding(NamedTuple):
@@ -23,6 +26,7 @@ class Binding(NamedTuple):
     confidence: float
     evidence: str
     exception: str
+    origin: str
 
 
 class Metarole(Node, kind=LG.Metarole):
@@ -37,16 +41,38 @@ class Membership(Node, kind=LG.Membership):
     closeness = decimal(LG.closeness)
     origin = name(LG.origin)
     evidence = text(LG.evidence)
-    _subject = optional(LG.subjectMetarole, lambda: Metarole)
 
     @property
     def subject(self) -> str:
         """The metarole that is this roleset's subject, if that is known."""
-        return name_of(self._subject.key) if self._subject else ""
+        return name_of(self.connection.iris.key("".join(self.values(LG.subjectMetarole))))
+
+    @cached_property
+    def paraphrase_of(self) -> str:
+        """The key of the roleset that stands for its group of paraphrases, which may be its own."""
+        return self.connection.iris.key(self.values(LG.paraphraseGroup)[0]).partition("/group/")[2]
+
+    @cached_property
+    def group_relations(self) -> dict[str, model.RolesetRelation]:
+        """By another group's IRI, how its own group is related to that one. Siblings are not listed."""
+        group = Node(self.connection, self.values(LG.paraphraseGroup)[0])
+        return {other: relation for relation in RELATIONS for other in group.values(LG[relation])}
+
+    @cached_property
+    def binding_nodes(self) -> list[Node]:
+        return [Node(self.connection, iri) for iri in self.values(LG.binding)]
+
+    @cached_property
+    def binding_records(self) -> list[model.Binding]:
+        return [_binding(node) for node in self.binding_nodes]
 
     @cached_property
     def bindings(self) -> list[Binding]:
-        return _sorted([_binding(Node(self.connection, iri)) for iri in self.values(LG.binding)])
+        found = [
+            Binding(name_of(b.role), b.metarole, b.confidence, b.evidence, b.exception, b.origin)
+            for b in self.binding_records
+        ]
+        return sorted(found, key=lambda binding: (natural_order(binding.role), binding.metarole))
 
     def as_dict(self) -> dict[str, Any]:
         return super().as_dict() | {"bindings": [binding._asdict() for binding in self.bindings]}
@@ -55,17 +81,18 @@ class Membership(Node, kind=LG.Membership):
         return False
 
 
-def _binding(node: Node) -> Binding:
-    role, metarole, confidence, evidence, exception = (
-        "".join(node.values(predicate))
-        for predicate in (LG.role, LG.fills, LG.confidence, LG.evidence, LG.exception)
-    )
+def _binding(node: Node) -> model.Binding:
+    own: dict[str, Any] = {predicate: values[0].value for predicate, values in node.properties.items()}
     key = node.connection.iris.key
-    return Binding(name_of(key(role)), name_of(key(metarole)), float(confidence), evidence, exception)
-
-
-def _sorted(bindings: list[Binding]) -> list[Binding]:
-    return sorted(bindings, key=lambda binding: (natural_order(binding.role), binding.metarole))
+    return model.Binding(
+        key(own[LG.role]),
+        name_of(key(own[LG.fills])),
+        float(own[LG.confidence]),
+        own.get(LG.evidence, ""),
+        own[LG.origin].removeprefix(LG.iri),
+        own.get(LG.statedTarget, ""),
+        own.get(LG.exception, ""),
+    )
 
 
 class Metaframe(Node, kind=LG.Metaframe):
@@ -75,174 +102,85 @@ class Metaframe(Node, kind=LG.Metaframe):
     description = text(SKOS.definition)
     member_count = number(LG.memberCount)
     _metaroles = ordered(LG.metarole, lambda: Metarole)
-    _members = inverse(LG.metaframe, lambda: Membership)
 
     @property
     def metaroles(self) -> list[str]:
         return [metarole.name for metarole in self._metaroles]
 
+    @property
+    def listed(self) -> list[Membership]:
+        """Its memberships, unordered and unread: a membership's key ends in its roleset's."""
+        iris, found = self.connection.iris, []
+        for iri in self.connection.subjects(LG.metaframe, NamedNode(self.iri)):
+            member = Membership(self.connection, iri)
+            member.roleset = Roleset(self.connection, iris.iri(member.key.removeprefix(f"{self.key}/")))
+            found.append(member)
+        return found
+
     @cached_property
     def members(self) -> list[Membership]:
         """English rolesets first, and the closest of them first."""
-        return sorted(self._members, key=lambda m: (not m.roleset.key.startswith("pb:"), -(m.closeness or 0)))
+        found = self.listed
+        read_together(found)
+        return sorted(found, key=lambda m: (not m.roleset.key.startswith("pb:"), -(m.closeness or 0), m.iri))
 
     def _holds(self, other: Node) -> bool:
         return isinstance(other, Membership)
 
 
-class Pair(NamedTuple):
-    """Two arguments that name one participant."""
+class DirectMapping(Node, kind=LG.DirectMapping):
+    """An answer for two rolesets that outranks their metaframes. With no pairs, they are unrelated."""
 
-    left: str
-    right: str
-    metarole: str
-    confidence: float
-    evidence: str
+    shown = ("left", "right", "relation", "origin", "evidence")
+
+    left = one(LG.left, lambda: Roleset)
+    right = one(LG.right, lambda: Roleset)
+    relation = text(LG.rolesetRelation)
+    origin = name(LG.origin)
+    evidence = text(LG.evidence)
+
+    def read_from(self, key: str) -> model.DirectMapping:
+        """With this roleset on the left."""
+        # A pair's key spells all that there is to know of it, which saves a look-up for each.
+        spelt = (id_of(self.connection.iris.key(iri)).split("/") for iri in self.values(LG.pair))
+        pairs = tuple(model.ArgumentPair(a, b, float(p), cast(model.Origin, how)) for a, b, p, how in spelt)
+        relation, origin = cast(model.RolesetRelation, self.relation), cast(model.Origin, self.origin)
+        mapping = model.DirectMapping(
+            self.left.key, self.right.key, relation or None, pairs, origin, (), self.evidence
+        )
+        return mapping if mapping.left == key else precedence.turned(mapping)
+
+    def _holds(self, other: Node) -> bool:
+        return False
 
 
-@dataclass(frozen=True)
-class Alignment(Sequence[Pair]):
-    """The pairs of two rolesets. It is empty when they are unrelated."""
+def direct_mappings(roleset: Roleset) -> list[model.DirectMapping]:
+    """Each with this roleset on the left."""
+    connection, term = roleset.connection, NamedNode(roleset.iri)
+    iris = connection.subjects(LG.left, term) + connection.subjects(LG.right, term)
+    nodes = [DirectMapping(connection, iri) for iri in sorted(iris)]
+    read_together(nodes)
+    return [node.read_from(roleset.key) for node in nodes]
 
-    left: Roleset
-    right: Roleset
-    pairs: tuple[Pair, ...] = ()
-    memberships: tuple[Membership, Membership] | None = None
 
-    def __iter__(self) -> Iterator[Pair]:
-        return iter(self.pairs)
-
-    def __len__(self) -> int:
-        return len(self.pairs)
-
-    @overload
-    def __getitem__(self, index: int) -> Pair: ...
-    @overload
-    def __getitem__(self, index: slice) -> Sequence[Pair]: ...
-    def __getitem__(self, index: int | slice) -> Pair | Sequence[Pair]:
-        return self.pairs[index]
-
-    def __repr__(self) -> str:
-        return f"Alignment({self.left.id!r}, {self.right.id!r}: {self.summary or 'no pairs'})"
-
-    @property
-    def summary(self) -> str:
-        return " ".join(f"{pair.left}={pair.right}" for pair in self.pairs)
-
-    @property
-    def metaframe(self) -> Metaframe | None:
-        return self.memberships[0].metaframe if self.memberships else None
-
-    @property
-    def unpaired(self) -> list[tuple[Roleset, str, str]]:
-        """Each argument that has no partner, as its roleset, its label and the reason."""
-        return [
-            (roleset, role.name, self._why_unpaired(side, role.name))
-            for side, roleset in enumerate((self.left, self.right))
-            for role in roleset.roles
-            if role.name not in {pair[side] for pair in self.pairs}
-        ]
-
-    def _why_unpaired(self, side: int, role: str) -> str:
-        if not self.memberships:
-            return "the two rolesets share no metaframe"
-        membership, other = self.memberships[side], (self.right, self.left)[side]
-        if membership.origin == "reviewed":
-            return f"it has no partner in the reviewed alignment with {other.id}"
-        if filled := [binding.metarole for binding in membership.bindings if binding.role == role]:
-            return f"it is {' and '.join(filled)}, for which no argument of {other.id} is known"
-        return f"no evidence places it in {membership.metaframe.id}"
-
-    def as_dict(self) -> dict[str, Any]:
-        return {
-            "left": self.left.id,
-            "right": self.right.id,
-            "metaframe": self.metaframe.id if self.metaframe else None,
-            "pairs": [pair._asdict() for pair in self.pairs],
-            "unpaired": [
-                {"roleset": r.id, "argument": role, "reason": why} for r, role, why in self.unpaired
-            ],
-        }
+def by_metaframe(roleset: Roleset) -> dict[str, Membership]:
+    """The roleset's memberships by their metaframes' ids, which their keys spell."""
+    found = (
+        Membership(roleset.connection, iri)
+        for iri in roleset.connection.subjects(LG.roleset, NamedNode(roleset.iri))
+    )
+    return {id_of(m.key).removesuffix(f"/{roleset.key}"): m for m in found if m.key.startswith("mf:")}
 
 
 def memberships(roleset: Roleset) -> list[Membership]:
-    """The one that describes it best, then the others, closest first."""
-    seats, main = _seats(roleset), roleset.values(LG.mainMembership)
-    nearest = sorted(seats, key=lambda iri: (seats[iri][0] not in main, -seats[iri][1], iri))
-    return [Membership(roleset.connection, seats[metaframe][0]) for metaframe in nearest]
+    """That of its usual sense, then the others, closest first."""
+    main = roleset.values(LG.mainMembership)
+    return sorted(
+        by_metaframe(roleset).values(), key=lambda m: (m.iri not in main, -(m.closeness or 0), m.iri)
+    )
 
 
-def align(left: Roleset, right: Roleset) -> Alignment:
-    """Pair the roles in the one metaframe that is nearest to both, as `queries/align.rq` does."""
-    if left == right:
-        pairs = [Pair(role.name, role.name, role.name, 1.0, "the same role") for role in left.roles]
-        return Alignment(left, right, tuple(pairs))
-    ours, theirs = _seats(left), _seats(right)
-    shared = ours.keys() & theirs.keys()
-    if not shared:
-        return Alignment(left, right)
-    nearest = min(shared, key=lambda metaframe: (-ours[metaframe][1] * theirs[metaframe][1], metaframe))
-    first, second = (Membership(left.connection, seats[nearest][0]) for seats in (ours, theirs))
-    pairs = [
-        Pair(a.role, b.role, a.metarole, _product(a.confidence, b.confidence), _joined(a, b))
-        for a in first.bindings
-        for b in second.bindings
-        if a.metarole == b.metarole
-    ]
-    # Two roles can meet in two metaroles, when both are reflexive.
-    best = {pair[:2]: pair for pair in sorted(pairs, key=lambda pair: pair.confidence)}
-    return Alignment(left, right, tuple(pair for pair in pairs if best[pair[:2]] is pair), (first, second))
-
-
-def _product(first: float, second: float) -> float:
-    """To three places, rounding a half up as SPARQL does."""
-    return (round(first * 1000) * round(second * 1000) + 500) // 1000 / 1000
-
-
-def _joined(ours: Binding, theirs: Binding) -> str:
-    return f"{ours.evidence.rstrip('.')}. {theirs.evidence.rstrip('.')}."
-
-
-def _seats(roleset: Roleset) -> dict[str, tuple[str, int]]:
-    """By metaframe, the roleset's membership and its closeness in thousandths, so that ties are exact."""
-    pattern = f"?m {LG.roleset} <{roleset.iri}> ; {LG.metaframe} ?f ; {LG.closeness} ?c"
-    rows = roleset.connection.select(f"SELECT ?f ?m ?c WHERE {{ {pattern} }}")
-    return {metaframe: (member, round(float(closeness) * 1000)) for metaframe, member, closeness in rows}
-
-
-@dataclass(frozen=True)
-class Translation:
-    """A roleset in another language. It iterates its pairs, with the asked roleset on the left."""
-
-    roleset: Roleset
-    link: Link
-    pairs: Alignment
-
-    def __iter__(self) -> Iterator[Pair]:
-        return iter(self.pairs)
-
-    def __repr__(self) -> str:
-        return f"Translation({self.id!r}: {self.pairs.summary})"
-
-    @property
-    def id(self) -> str:
-        return self.roleset.id
-
-    @property
-    def confidence(self) -> float | None:
-        return self.link.confidence
-
-    def as_dict(self) -> dict[str, Any]:
-        link = {name: getattr(self.link, name) for name in ("origin", "confidence", "sources", "evidence")}
-        pairs = [pair._asdict() for pair in self.pairs]
-        return {"id": self.id, "language": self.roleset.language, **link, "pairs": pairs}
-
-
-def translate(roleset: Roleset, language: str | None) -> list[Translation]:
-    ends = [(link, link.object) for link in roleset.linked("translation")]
-    ends += [(link, link.subject) for link in roleset.backlinks if link.relation == "translation"]
-    return [
-        Translation(other, link, align(roleset, other))
-        for link, other in sorted(ends, key=lambda end: (end[0].rank, end[1].id))
-        if isinstance(other, Roleset) and link.status == "accepted" and language in (None, other.language)
-    ]
+def read_memberships(members: Sequence[Membership]) -> None:
+    """Read these and their bindings ahead, in a few requests if the store is remote."""
+    read_together(members)
+    read_together([node for member in members for node in member.binding_nodes])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Any, ClassVar, TypeVar
 
@@ -50,10 +50,7 @@ class Node:
 
     @cached_property
     def properties(self) -> dict[str, list[Term]]:
-        found: dict[str, list[Term]] = {}
-        for predicate, value in self.connection.properties(self.iri):
-            found.setdefault(predicate, []).append(value)
-        return found
+        return _by_predicate(self.connection.properties(self.iri))
 
     def values(self, predicate: str) -> list[str]:
         return sorted([term.value for term in self.properties.get(predicate, ())])
@@ -71,6 +68,21 @@ class Node:
 
     def _holds(self, other: Node) -> bool:
         return True
+
+
+def _by_predicate(properties: Iterable[tuple[str, Term]]) -> dict[str, list[Term]]:
+    found: dict[str, list[Term]] = {}
+    for predicate, value in properties:
+        found.setdefault(predicate, []).append(value)
+    return found
+
+
+def read_together(nodes: Sequence[Node]) -> None:
+    """Read the properties of many things ahead, which saves a remote store a request for each."""
+    if unread := [node for node in nodes if "properties" not in vars(node)]:
+        found = unread[0].connection.properties_of_each([node.iri for node in unread])
+        for node in unread:
+            node.properties = _by_predicate(found[node.iri])
 
 
 def view(connection: Connection, iri: str) -> Node | None:

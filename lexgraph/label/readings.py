@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from lexgraph.annotations.conllu import FORM, ID, LEMMA, MISC, Proposition, Sentence
 from lexgraph.annotations.relations import stays_in_argument
 from lexgraph.graph import Graph
+from lexgraph.graph.links import Threshold
 from lexgraph.graph.metaframes import memberships
 from lexgraph.graph.rolesets import Role, Roleset
 from lexgraph.keys import id_of, name_of, owner_of, role_key
@@ -56,8 +57,8 @@ class SentenceReading(NamedTuple):
 
 
 class Reader:
-    def __init__(self, graph: Graph, lexicon: str) -> None:
-        self._meaning = cache(lambda id: _roleset_meaning(graph, f"{lexicon}:{id}"))
+    def __init__(self, graph: Graph, lexicon: str, threshold: Threshold | None = None) -> None:
+        self._meaning = cache(lambda id: _roleset_meaning(graph, f"{lexicon}:{id}", threshold or Threshold()))
 
     def read(self, sentence: Sentence, propositions: Sequence[Proposition]) -> SentenceReading:
         tree, (text, places) = Tree(sentence), _text(sentence)
@@ -82,23 +83,24 @@ class Reader:
         return SentenceReading(sentence.comment("sent_id"), sentence.line, text, readings)
 
 
-def _roleset_meaning(graph: Graph, key: str) -> RolesetMeaning:
+def _roleset_meaning(graph: Graph, key: str, threshold: Threshold) -> RolesetMeaning:
     roleset = graph.node(key)
     if not isinstance(roleset, Roleset):
         return RolesetMeaning({})
-    seat = next(iter(memberships(roleset)), None)
-    metaframe = seat.metaframe.key if seat else ""
+    main = next(iter(memberships(roleset)), None)
+    bindings = [b for b in (main.bindings if main else ()) if threshold.admits(b.origin, b.confidence)]
+    metaframe = main.metaframe.key if main and bindings else ""
     roles = {}
     for role in roleset.roles:
-        names = [binding.metarole for binding in (seat.bindings if seat else ()) if binding.role == role.name]
-        links = _linked(role, "thematicRole"), _linked(role, "frameElement")
-        metaroles = tuple(role_key(metaframe, name) for name in names)
+        links = _linked(role, "thematicRole", threshold), _linked(role, "frameElement", threshold)
+        metaroles = tuple(role_key(metaframe, b.metarole) for b in bindings if b.role == role.name)
         roles[role.name] = RoleMeaning(role.key, role.description, *links, metaroles)
     return RolesetMeaning(roles, key, metaframe)
 
 
-def _linked(role: Role, relation: str) -> tuple[tuple[str, str], ...]:
-    return tuple((link.object.key, link.origin) for link in role.linked(relation))
+def _linked(role: Role, relation: str, threshold: Threshold) -> tuple[tuple[str, str], ...]:
+    wanted = (link for link in role.linked(relation) if threshold.admits(link.origin, link.confidence))
+    return tuple((link.object.key, link.origin) for link in wanted)
 
 
 def _text(sentence: Sentence) -> tuple[str, list[tuple[int, int]]]:

@@ -14,27 +14,27 @@ _RELATIONS = {
 
 
 def write_coverage(parts: Parts, lexicon: Lexicon, alignment: Alignment) -> None:
-    """A roleset or role counts once for a relation: as inferred only if all its links are."""
+    """A roleset or role counts once for a relation: under the most trusted origin of its links."""
     totals = {
         "rolesets": Counter(source_of(roleset.key) for roleset in lexicon.rolesets),
         "roles": Counter(source_of(role.key) for roleset in lexicon.rolesets for role in roleset.roles),
     }
-    linked: dict[tuple[str, str], set[str]] = defaultdict(set)
-    firmly: dict[tuple[str, str], set[str]] = defaultdict(set)
+    linked: dict[tuple[str, str, str], set[str]] = defaultdict(set)
     facts: list[tuple[str, str, str]] = [
         (link.subject, link.relation, link.origin) for link in alignment.links if link.status == "accepted"
     ]
     facts += [(m.roleset, "metaframe", "inferred") for each in alignment.metaframes for m in each.members]
     for subject, relation, origin in facts:
-        (linked if origin == "inferred" else firmly)[source_of(subject), relation].add(subject)
+        linked[source_of(subject), relation, "stated" if origin == "reviewed" else origin].add(subject)
 
     out = parts.writer("findings", *lexicon.versions)
     for unit, relations in _RELATIONS.items():
         for source, total in totals[unit].items():
             for relation in relations:
-                stated = firmly[source, relation]
-                inferred = linked[source, relation] - stated
-                if stated or inferred:
+                stated = linked[source, relation, "stated"]
+                curated = linked[source, relation, "curated"] - stated
+                inferred = linked[source, relation, "inferred"] - stated - curated
+                if stated or curated or inferred:
                     out.node(
                         out.term(f"coverage:{source}/{relation}"),
                         (LG.Coverage,),
@@ -42,5 +42,6 @@ def write_coverage(parts: Parts, lexicon: Lexicon, alignment: Alignment) -> None
                         (LG.countedRelation, quoted(relation)),
                         (LG.totalCount, integer(total)),
                         (LG.statedCount, integer(len(stated))),
+                        (LG.curatedCount, integer(len(curated))),
                         (LG.inferredCount, integer(len(inferred))),
                     )

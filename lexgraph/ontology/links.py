@@ -6,10 +6,11 @@ from lexgraph.keys import source_of
 from lexgraph.model import Gap, Link
 from lexgraph.ontology.terms import LG, PMO, decimal, quoted, text
 from lexgraph.ontology.writer import Parts, Writer
+from lexgraph.precedence import STATED_ORIGINS
 
 _BETWEEN_ROLES = ("thematicRole", "frameElement", "counterpart")
 _BETWEEN_CLASSES = ("verbClass", "frame", "translation", "sourceVerb")
-GRAPH_OF_ORIGIN = {"inferred": "inferred", "reviewed": "reviews"}
+GRAPH_OF_ORIGIN = {"inferred": "inferred", "curated": "curated", "reviewed": "reviews"}
 
 
 def write_links(parts: Parts, links: Iterable[Link]) -> None:
@@ -48,8 +49,8 @@ def _write_link(out: Writer, node: str, link: Link, sources: Iterable[str]) -> N
     if link.status != "accepted":
         return
     out.add(subject, (relation, target))
-    # A query written for PreMOn takes every mapping for a fact, so it sees no inferred ones.
-    if link.origin != "inferred" and link.relation in _BETWEEN_ROLES + _BETWEEN_CLASSES:
+    # A query written for PreMOn takes every mapping for a fact, so it sees no curated or inferred ones.
+    if link.origin in STATED_ORIGINS and link.relation in _BETWEEN_ROLES + _BETWEEN_CLASSES:
         kind = PMO.SemanticRoleMapping if link.relation in _BETWEEN_ROLES else PMO.SemanticClassMapping
         out.node(node, (PMO.Mapping, kind), (PMO.item, subject), (PMO.item, target))
 

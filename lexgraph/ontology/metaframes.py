@@ -1,16 +1,22 @@
-"""Metaframes as triples: a membership for each roleset, and in it a binding for each role."""
+"""Metaframes and direct mappings as triples."""
 
-from lexgraph.keys import name_of, role_key, source_of
-from lexgraph.model import Alignment, Membership, Metaframe
+from collections.abc import Iterable, Sequence
+
+from lexgraph.keys import mapping_key, name_of, role_key, source_of
+from lexgraph.model import DirectMapping, Membership, Metaframe
 from lexgraph.ontology.links import GRAPH_OF_ORIGIN
 from lexgraph.ontology.terms import LG, RDFS, SKOS, decimal, integer, quoted, text
 from lexgraph.ontology.writer import Parts
+from lexgraph.precedence import STATED_ORIGINS, turned
 
 
-def write_metaframes(parts: Parts, alignment: Alignment) -> None:
-    main = alignment.main_metaframes()
-    for metaframe in alignment.metaframes:
-        out, key = parts.writer("inferred", source_of(metaframe.anchor)), f"mf:{metaframe.id}"
+def write_metaframes(parts: Parts, metaframes: Iterable[Metaframe], learnt_from: Sequence[str]) -> None:
+    """`learnt_from` names the sources that every metaframe rests on, whatever its members' links."""
+    for metaframe in metaframes:
+        key, reveals = f"mf:{metaframe.id}", [source_of(metaframe.anchor), *learnt_from]
+        if metaframe.id != metaframe.anchor.replace(":", ".", 1):
+            reveals.append("propbank")  # a part of a frame or class is named after a roleset
+        out = parts.writer("inferred", *reveals)
         out.node(
             out.term(key),
             (LG.Metaframe,),
@@ -24,26 +30,32 @@ def write_metaframes(parts: Parts, alignment: Alignment) -> None:
             out.add(out.term(key), (LG.metarole, metarole))
             out.node(metarole, (LG.Metarole,), (RDFS.label, quoted(name)), (LG.position, integer(position)))
         for member in metaframe.members:
-            _write_membership(parts, metaframe, member, main[member.roleset] == metaframe.id)
+            _write_membership(parts, key, member, reveals)
+        sources = {member.roleset: member.sources for member in metaframe.members}
+        for left, relation, right in metaframe.relations:
+            of_ends = (name for end in (left, right) for name in (source_of(end), *sources.get(end, ())))
+            out = parts.writer("inferred", *reveals, *of_ends)
+            out.add(out.term(f"{key}/group/{left}"), (LG[relation], out.term(f"{key}/group/{right}")))
 
 
-def _write_membership(parts: Parts, metaframe: Metaframe, member: Membership, is_main: bool) -> None:
-    graph = GRAPH_OF_ORIGIN.get(member.origin, "inferred")
-    out = parts.writer(graph, source_of(metaframe.anchor), source_of(member.roleset), *member.sources)
-    frame_key = f"mf:{metaframe.id}"
-    key = f"{frame_key}/{member.roleset}"
+def _write_membership(parts: Parts, metaframe: str, member: Membership, reveals: Sequence[str]) -> None:
+    head = member.paraphrase_of or member.roleset
+    graph = "reviews" if member.origin == "reviewed" else "inferred"
+    out = parts.writer(graph, *reveals, source_of(member.roleset), source_of(head), *member.sources)
+    key = f"{metaframe}/{member.roleset}"
     node = parts.iris.term(key)
     out.node(
         node,
         (LG.Membership,),
         (LG.roleset, out.term(member.roleset)),
-        (LG.metaframe, out.term(frame_key)),
+        (LG.metaframe, out.term(metaframe)),
+        (LG.paraphraseGroup, out.term(f"{metaframe}/group/{head}")),
         (LG.closeness, decimal(member.closeness)),
-        (LG.subjectMetarole, out.term(role_key(frame_key, member.subject)) if member.subject else None),
+        (LG.subjectMetarole, out.term(role_key(metaframe, member.subject)) if member.subject else None),
         (LG.origin, LG[member.origin]),
         (LG.evidence, text(member.evidence)),
     )
-    if is_main:
+    if member.is_main:
         out.add(out.term(member.roleset), (LG.mainMembership, node))
     for binding in member.bindings:
         item = parts.iris.term(f"{key}/{name_of(binding.role)}/{binding.metarole}")
@@ -51,8 +63,40 @@ def _write_membership(parts: Parts, metaframe: Metaframe, member: Membership, is
         out.add(
             item,
             (LG.role, out.term(binding.role)),
-            (LG.fills, out.term(role_key(frame_key, binding.metarole))),
+            (LG.fills, out.term(role_key(metaframe, binding.metarole))),
             (LG.confidence, decimal(binding.confidence)),
+            (LG.origin, LG[binding.origin]),
+            # It can change the origin of a pair only if both bindings are stated.
+            (LG.statedTarget, text(binding.target) if binding.origin in STATED_ORIGINS else None),
             (LG.evidence, text(binding.evidence)),
             (LG.exception, text(binding.exception)),
         )
+
+
+def write_mappings(parts: Parts, mappings: Iterable[DirectMapping]) -> None:
+    """A hundred thousand mappings have a few thousand different argument pairs, and so share them."""
+    for given in mappings:
+        mapping = turned(given) if given.left > given.right else given
+        ends = source_of(mapping.left), source_of(mapping.right)
+        out = parts.writer(GRAPH_OF_ORIGIN.get(mapping.origin, "inferred"), *ends, *mapping.sources)
+        node = parts.iris.term(mapping_key(mapping.left, mapping.right))
+        out.node(
+            node,
+            (LG.DirectMapping,),
+            (LG.left, out.term(mapping.left)),
+            (LG.right, out.term(mapping.right)),
+            (LG.rolesetRelation, text(mapping.relation or "")),
+            (LG.origin, LG[mapping.origin]),
+            (LG.evidence, text(mapping.evidence)),
+        )
+        for pair in dict.fromkeys(mapping.pairs):
+            item = out.term(f"pair:{pair.left}/{pair.right}/{pair.confidence:.3f}/{pair.origin}")
+            out.add(node, (LG.pair, item))
+            if out.is_new(item):
+                out.shared.add(
+                    item,
+                    (LG.leftArgument, quoted(pair.left)),
+                    (LG.rightArgument, quoted(pair.right)),
+                    (LG.confidence, decimal(pair.confidence)),
+                    (LG.origin, LG[pair.origin]),
+                )

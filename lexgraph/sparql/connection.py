@@ -1,7 +1,7 @@
 """The few ways in which the Python API reads a store, be it the embedded one or a remote one."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, cast
@@ -14,6 +14,9 @@ from lexgraph.store import Build
 
 Term = NamedNode | Literal
 Result = QuerySolutions | QueryBoolean | QueryTriples
+
+# Few enough for any server to plan the query, and to answer it in one page.
+_SUBJECTS_AT_ONCE = 200
 
 
 class Connection(ABC):
@@ -32,6 +35,18 @@ class Connection(ABC):
     def properties(self, iri: str) -> Iterable[tuple[str, Term]]:
         solutions = cast(QuerySolutions, self.query(f"SELECT ?p ?o WHERE {{ <{iri}> ?p ?o }}"))
         return [(str(predicate), value) for predicate, value in solutions]
+
+    def properties_of_each(self, iris: Sequence[str]) -> Mapping[str, Iterable[tuple[str, Term]]]:
+        found: dict[str, list[tuple[str, Term]]] = {iri: [] for iri in iris}
+        for start in range(0, len(iris), _SUBJECTS_AT_ONCE):
+            terms = " ".join(f"<{iri}>" for iri in dict.fromkeys(iris[start : start + _SUBJECTS_AT_ONCE]))
+            query = f"SELECT ?s ?p ?o WHERE {{ VALUES ?s {{ {terms} }} ?s ?p ?o }}"
+            for subject, predicate, value in cast(QuerySolutions, self.query(query)):
+                found[subject.value].append((str(predicate), value))
+        return found
+
+    def values(self, iri: str, predicate: str) -> list[str]:
+        return [value for (value,) in self.select(f"SELECT ?o WHERE {{ <{iri}> {predicate} ?o }}")]
 
     def subjects(self, predicate: str, value: Term) -> list[str]:
         return [iri for (iri,) in self.select(f"SELECT ?s WHERE {{ ?s {predicate} {value} }}")]
@@ -56,6 +71,13 @@ class Embedded(Connection):
     def properties(self, iri: str) -> Iterable[tuple[str, Term]]:
         quads = self._match(NamedNode(iri), None, None, DefaultGraph())
         return [(str(quad.predicate), cast(Term, quad.object)) for quad in quads]
+
+    def properties_of_each(self, iris: Sequence[str]) -> Mapping[str, Iterable[tuple[str, Term]]]:
+        return {iri: self.properties(iri) for iri in iris}
+
+    def values(self, iri: str, predicate: str) -> list[str]:
+        quads = self._match(NamedNode(iri), NamedNode(predicate[1:-1]), None, DefaultGraph())
+        return [cast(Term, quad.object).value for quad in quads]
 
     def subjects(self, predicate: str, value: Term) -> list[str]:
         quads = self._match(None, NamedNode(predicate[1:-1]), value, DefaultGraph())

@@ -34,4 +34,9 @@
       <FERelation ID="68" superFEName="Money" subFEName="Money" supID="5" subID="16"/>
     </frameRelation>
   </frameRelationType>
+  <frameRelationType ID="3" name="Causative_of" superFrameName="Causative" subFrameName="Inchoative/state">
+    <frameRelation ID="83" superFrameName="Killing" subFrameName="Death" supID="72" subID="69">
+      <FERelation ID="84" superFEName="Victim" subFEName="Protagonist" supID="74" subID="70"/>
+    </frameRelation>
+  </frameRelationType>
 </frameRelations>

@@ -7,8 +7,8 @@ from starlette.requests import Request
 
 from lexgraph.curate.relations import SAME_PARTICIPANT, whole_of
 from lexgraph.graph import browse
+from lexgraph.graph.alignments import Alignment, Pair
 from lexgraph.graph.browse import Edge
-from lexgraph.graph.metaframes import Alignment, Pair
 from lexgraph.graph.rolesets import Roleset
 from lexgraph.keys import name_of, owner_of, prefix_of, role_key
 from lexgraph.web.pages.rendering import curation_of, graph_of

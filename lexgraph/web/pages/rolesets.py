@@ -5,7 +5,7 @@ from typing import NamedTuple
 from starlette.requests import Request
 from starlette.responses import Response
 
-from lexgraph.graph import browse, findings, metaframes
+from lexgraph.graph import alignments, browse, findings, metaframes
 from lexgraph.graph.browse import Edge
 from lexgraph.graph.rolesets import Batch, CopyGroup, Group, Roleset
 from lexgraph.graph.usage import usages
@@ -75,7 +75,7 @@ def _relatives(links: Links, roleset: Roleset, edges: list[Edge]) -> list[Relati
         if key not in found:
             other = Roleset(roleset.connection, roleset.connection.iris.iri(key))
             kinship = _KINSHIP[edge.relation][incoming]
-            found[key] = Relative(other, kinship, edge, links.ties(metaframes.align(roleset, other)))
+            found[key] = Relative(other, kinship, edge, links.ties(alignments.align(roleset, other)))
     return list(found.values())
 
 

@@ -15,7 +15,7 @@
   </FE>
   <lexUnit ID="22" name="buy.v" POS="V" status="Created">
     <definition>get by paying</definition>
-    <sentenceCount annotated="0" total="0"/>
+    <sentenceCount annotated="3" total="3"/>
   </lexUnit>
   <lexUnit ID="23" name="purchase.v" POS="V" status="Created">
     <definition>get by paying, said formally</definition>

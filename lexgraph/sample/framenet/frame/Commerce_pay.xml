@@ -19,7 +19,7 @@
   </FEcoreSet>
   <lexUnit ID="37" name="pay.v" POS="V" status="Created">
     <definition>hand over money</definition>
-    <sentenceCount annotated="0" total="0"/>
+    <sentenceCount annotated="3" total="3"/>
   </lexUnit>
   <lexUnit ID="38" name="payment.n" POS="N" status="Created">
     <definition>an act of paying</definition>

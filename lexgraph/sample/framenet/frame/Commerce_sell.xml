@@ -15,10 +15,14 @@
   </FE>
   <lexUnit ID="30" name="sell.v" POS="V" status="Created">
     <definition>hand over for money</definition>
-    <sentenceCount annotated="0" total="0"/>
+    <sentenceCount annotated="3" total="3"/>
   </lexUnit>
   <lexUnit ID="31" name="sale.n" POS="N" status="Created">
     <definition>an act of selling</definition>
+    <sentenceCount annotated="0" total="0"/>
+  </lexUnit>
+  <lexUnit ID="81" name="vend.v" POS="V" status="Created">
+    <definition>hand over for money, in the street</definition>
     <sentenceCount annotated="0" total="0"/>
   </lexUnit>
 </frame>

@@ -16,4 +16,8 @@
     <definition>eat fast</definition>
     <sentenceCount annotated="0" total="0"/>
   </lexUnit>
+  <lexUnit ID="82" name="drink.v" POS="V" status="Created">
+    <definition>take in liquid</definition>
+    <sentenceCount annotated="0" total="0"/>
+  </lexUnit>
 </frame>

@@ -1,0 +1,274 @@
+"""What two rolesets have in common. `lexgraph.precedence` picks the answer, and this puts it into words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, overload
+
+from lexgraph import model, precedence
+from lexgraph.graph.links import Link, Threshold
+from lexgraph.graph.metaframes import DirectMapping, Membership, Metaframe, by_metaframe
+from lexgraph.graph.node import Node
+from lexgraph.graph.rolesets import Roleset
+from lexgraph.keys import mapping_key, name_of, owner_of, role_key
+from lexgraph.ontology.terms import LG, SKOS
+from lexgraph.spelling import natural_order
+
+# Asking for less than this is asking for suggestions too.
+LEAST_ACCEPTED = 0.5
+
+_STATEMENTS = {
+    "same": "{} is a paraphrase of {}",
+    "converse": "{} is {} from another participant's side",
+    "causes": "{} causes {}",
+    "caused-by": "{} is caused by {}",
+    "opposite": "{} is the opposite of {}",
+    "sibling": "{} and {} are different events of one kind",
+}
+_JUDGES = {"reviewed": "a review", "curated": "a curated label (model-labelled)", "inferred": "the model"}
+
+
+class Pair(NamedTuple):
+    """Two arguments that name one participant. `metarole` is empty if no shared metaframe names it."""
+
+    left: str
+    right: str
+    metarole: str
+    confidence: float
+    evidence: str
+    origin: str
+
+
+@dataclass(frozen=True)
+class Alignment(Sequence[Pair]):
+    """The pairs of two rolesets. When it is empty, `reason` says why."""
+
+    left: Roleset
+    right: Roleset
+    pairs: tuple[Pair, ...] = ()
+    relation: model.RolesetRelation | None = None  # read from left to right: kill.01 causes die.01
+    memberships: tuple[Membership, Membership] | None = None
+    mapping: DirectMapping | None = None  # if that gave the answer
+    threshold: Threshold = field(default_factory=Threshold)
+
+    def __iter__(self) -> Iterator[Pair]:
+        return iter(self.pairs)
+
+    def __len__(self) -> int:
+        return len(self.pairs)
+
+    @overload
+    def __getitem__(self, index: int) -> Pair: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Pair]: ...
+    def __getitem__(self, index: int | slice) -> Pair | Sequence[Pair]:
+        return self.pairs[index]
+
+    def __repr__(self) -> str:
+        return f"Alignment({self.left.id!r}, {self.right.id!r}: {self.summary or 'no pairs'})"
+
+    @property
+    def summary(self) -> str:
+        return " ".join(f"{pair.left}={pair.right}" for pair in self.pairs)
+
+    @property
+    def metaframe(self) -> Metaframe | None:
+        """The nearest that the two share, also where a direct mapping gave the answer."""
+        return self.memberships[0].metaframe if self.memberships else None
+
+    @property
+    def statement(self) -> str:
+        """The relation in words."""
+        if self.left == self.right:
+            return "it is one roleset"
+        return _STATEMENTS[self.relation].format(self.left.id, self.right.id) if self.relation else ""
+
+    @property
+    def reason(self) -> str:
+        """Why there are no pairs, or an empty string if there are some."""
+        if self.pairs:
+            return ""
+        if self._unfiltered():
+            return f"none of their pairs is {self.threshold}"
+        if self.mapping:
+            return f"{_JUDGES[self.mapping.origin]} judges them unrelated"
+        if self.metaframe:
+            return f"they have no participant of {self.metaframe.id} in common"
+        return "it has no arguments" if self.left == self.right else "they share no metaframe"
+
+    @property
+    def unpaired(self) -> list[tuple[Roleset, str, str]]:
+        """Each argument that has no partner, as its roleset, its label and the reason."""
+        unfiltered = self._unfiltered()
+        return [
+            (roleset, role.name, self._why_unpaired(side, role.name, unfiltered))
+            for side, roleset in enumerate((self.left, self.right))
+            for role in roleset.roles
+            if role.name not in {pair[side] for pair in self.pairs}
+        ]
+
+    def _unfiltered(self) -> tuple[Pair, ...]:
+        return align(self.left, self.right).pairs if self.threshold else self.pairs
+
+    def _why_unpaired(self, side: int, role: str, unfiltered: Sequence[Pair]) -> str:
+        other = (self.right, self.left)[side]
+        if any(pair[side] == role for pair in unfiltered):
+            return f"its pair is not {self.threshold}"
+        if self.mapping and self.pairs:
+            return f"it has no partner in the {self.mapping.origin} mapping to {other.id}"
+        if self.mapping or not self.memberships:
+            return self.reason
+        membership = self.memberships[side]
+        if filled := [binding.metarole for binding in membership.bindings if binding.role == role]:
+            return f"it is {' and '.join(filled)}, for which no argument of {other.id} is known"
+        return f"no evidence places it in {membership.metaframe.id}"
+
+    def as_dict(self) -> dict[str, Any]:
+        return {
+            "left": self.left.id,
+            "right": self.right.id,
+            "relation": self.relation,
+            "metaframe": self.metaframe.id if self.metaframe else None,
+            "is_direct": self.mapping is not None,
+            "reason": self.reason or None,
+            "pairs": [pair._asdict() for pair in self.pairs],
+            "unpaired": [
+                {"roleset": r.id, "argument": role, "reason": why} for r, role, why in self.unpaired
+            ],
+        }
+
+
+class _Member(NamedTuple):
+    """A membership as `precedence` takes it. Nothing is read from the store until it is asked for."""
+
+    node: Membership
+
+    @property
+    def closeness(self) -> float:
+        return self.node.closeness or 0
+
+    @property
+    def bindings(self) -> list[model.Binding]:
+        return self.node.binding_records
+
+    @property
+    def paraphrase_of(self) -> str:
+        return self.node.values(LG.paraphraseGroup)[0]
+
+
+def decide(
+    direct: model.DirectMapping | None,
+    ours: Mapping[str, Membership],
+    theirs: Mapping[str, Membership],
+    threshold: Threshold,
+) -> precedence.Answer:
+    """The answer by precedence, less the pairs that fall below the threshold."""
+    found = precedence.answer(
+        direct,
+        {id: _Member(node) for id, node in ours.items()},
+        {id: _Member(node) for id, node in theirs.items()},
+        lambda id, _, group: ours[id].group_relations.get(group),
+        threshold.stated_only,
+    )
+    pairs = tuple(pair for pair in found.pairs if threshold.admits(pair.origin, pair.confidence))
+    return found._replace(pairs=pairs, relation=found.relation if pairs else None)
+
+
+def align(left: Roleset, right: Roleset, threshold: Threshold | None = None) -> Alignment:
+    threshold = threshold or Threshold()
+    if left == right:
+        same = [Pair(r.name, r.name, r.name, 1.0, "It is the same role.", "stated") for r in left.roles]
+        return Alignment(left, right, tuple(same), "same")
+    mapping = DirectMapping(left.connection, left.connection.iris.iri(mapping_key(left.key, right.key)))
+    ours, theirs = by_metaframe(left), by_metaframe(right)
+    found = decide(mapping.read_from(left.key) if mapping.properties else None, ours, theirs, threshold)
+    # A direct mapping has no participants of its own: they are named where the two would meet without it.
+    id = (decide(None, ours, theirs, Threshold()) if found.direct else found).metaframe
+    shared = (ours[id], theirs[id]) if id else None
+    meetings = _meetings(*shared) if shared and found.pairs else {}
+    pairs = []
+    for pair in found.pairs:
+        bindings = meetings.get(pair[:2], ())
+        if found.direct:
+            evidence = f"{_described(left, pair.left)} is {_described(right, pair.right)}. {mapping.evidence}"
+        else:
+            evidence = " ".join(binding.evidence for binding in bindings)
+        metarole = bindings[0].metarole if bindings else ""
+        pairs.append(Pair(pair.left, pair.right, metarole, pair.confidence, evidence, pair.origin))
+    pairs.sort(key=lambda pair: (natural_order(pair.left), pair.metarole, pair.right))
+    return Alignment(
+        left, right, tuple(pairs), found.relation, shared, mapping if found.direct else None, threshold
+    )
+
+
+def _meetings(left: Membership, right: Membership) -> dict[tuple[str, str], tuple[model.Binding, ...]]:
+    """The bindings of each two roles that fill one metarole. Of two such meetings, the surer counts."""
+    met = [(a, b) for a in left.binding_records for b in right.binding_records if a.metarole == b.metarole]
+    if len({(a.role, b.role) for a, b in met}) < len(met):
+        met.sort(key=lambda both: (precedence.pairs_through(both[:1], both[1:]), both[0].metarole))
+    return {(name_of(a.role), name_of(b.role)): (a, b) for a, b in met}
+
+
+def _described(roleset: Roleset, name: str) -> str:
+    connection = roleset.connection
+    description = connection.values(connection.iris.iri(role_key(roleset.key, name)), SKOS.definition)
+    return f"{roleset.id} {name} “{description[0]}”" if description else f"{roleset.id} {name}"
+
+
+@dataclass(frozen=True)
+class Translation:
+    """A roleset in another language. It iterates its pairs, with the asked roleset on the left."""
+
+    roleset: Roleset
+    link: Link
+    pairs: Alignment
+
+    def __iter__(self) -> Iterator[Pair]:
+        return iter(self.pairs)
+
+    def __repr__(self) -> str:
+        return f"Translation({self.id!r}: {self.pairs.summary})"
+
+    @property
+    def id(self) -> str:
+        return self.roleset.id
+
+    @property
+    def confidence(self) -> float | None:
+        return self.link.confidence
+
+    def as_dict(self) -> dict[str, Any]:
+        names = "origin", "status", "confidence", "sources", "evidence"
+        link = {name: getattr(self.link, name) for name in names}
+        pairs = [pair._asdict() for pair in self.pairs]
+        return {"id": self.id, "language": self.roleset.language, **link, "pairs": pairs}
+
+
+def translate(roleset: Roleset, language: str | None, threshold: Threshold) -> list[Translation]:
+    least = threshold.min_confidence
+    statuses = ("accepted", "suggested") if least is not None and least < LEAST_ACCEPTED else ("accepted",)
+    ends: list[tuple[Link, Node]] = [(k, k.object) for k in roleset.links if k.relation == "translation"]
+    ends += [(link, link.subject) for link in roleset.backlinks if link.relation == "translation"]
+    return [
+        Translation(
+            other, link, (align if link.status == "accepted" else _proposed)(roleset, other, threshold)
+        )
+        for link, other in sorted(ends, key=lambda end: (end[0].rank, end[1].id))
+        if isinstance(other, Roleset) and language in (None, other.language)
+        if link.status in statuses and threshold.admits(link.origin, link.confidence)
+    ]
+
+
+def _proposed(left: Roleset, right: Roleset, threshold: Threshold) -> Alignment:
+    """A suggested translation has no direct mapping, only suggested links between its roles."""
+    ends = [(role, link, link.object) for role in left.roles for link in role.links]
+    ends += [(role, link, link.subject) for role in left.roles for link in role.backlinks]
+    pairs = [
+        Pair(role.name, name_of(other.key), "", link.confidence or 0, link.evidence, link.origin)
+        for role, link, other in ends
+        if link.status == "suggested" and owner_of(other.key) == right.key
+    ]
+    if not pairs:
+        return align(left, right, threshold)
+    return Alignment(left, right, tuple(p for p in pairs if threshold.admits(p.origin, p.confidence)))

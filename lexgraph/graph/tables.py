@@ -1,0 +1,227 @@
+"""A metaframe as a table: its rolesets, grouped by how each is related to one of them."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from pyoxigraph import NamedNode
+
+from lexgraph import model, precedence
+from lexgraph.errors import LexgraphError
+from lexgraph.graph import browse
+from lexgraph.graph.alignments import decide
+from lexgraph.graph.links import Concept, Threshold
+from lexgraph.graph.metaframes import (
+    RELATIONS,
+    Binding,
+    Membership,
+    Metaframe,
+    by_metaframe,
+    direct_mappings,
+    read_memberships,
+)
+from lexgraph.graph.rolesets import Roleset
+from lexgraph.graph.verbnet import VerbClass
+from lexgraph.keys import prefix_of, shown_id
+from lexgraph.ontology.terms import LG
+
+_HEADINGS = {
+    "same": "paraphrases of {}",
+    "converse": "converses of {}",
+    "causes": "these cause {}",
+    "caused-by": "these are caused by {}",
+    "opposite": "opposites of {}",
+    "sibling": "other events of the same kind as {}",
+    None: "no relation to {} is named",
+}
+
+
+class Row(NamedTuple):
+    """A roleset in a table. One that is there by a direct mapping alone has no membership."""
+
+    roleset: Roleset
+    relation: model.RolesetRelation | None  # of this roleset to the table's: kill.01 causes die.01
+    bindings: list[Binding]
+    subject: str
+    origin: str  # of its alignment with the table's roleset: the weakest of the pairs'
+    confidence: float  # the highest of the pairs'
+    membership: Membership | None
+    is_direct: bool
+
+    def as_dict(self) -> dict[str, Any]:
+        return {
+            "roleset": self.roleset.id,
+            "relation": self.relation,
+            "is_member": self.membership is not None,
+            "closeness": self.membership.closeness if self.membership else None,
+            "origin": self.origin,
+            "confidence": self.confidence,
+            "subject": self.subject,
+            "evidence": self.membership.evidence if self.membership else "",
+            "bindings": [binding._asdict() for binding in self.bindings],
+        }
+
+
+class Table(Metaframe):
+    """Each row is what `align` says of that roleset and this table's `roleset`."""
+
+    shown = ("id", "anchor", "description", "metaroles", "roleset")
+
+    def __init__(
+        self,
+        metaframe: Metaframe,
+        asked: Concept | None = None,
+        relation: str | None = None,
+        threshold: Threshold | None = None,
+    ) -> None:
+        """Unless `asked` is a member, the head of the largest group of paraphrases takes its place."""
+        super().__init__(metaframe.connection, metaframe.iri)
+        self._asked, self._threshold = asked, threshold or Threshold()
+        self.relation = checked_relation(relation)
+
+    @cached_property
+    def roleset(self) -> Roleset:
+        if isinstance(self._asked, Roleset) and self.id in by_metaframe(self._asked):
+            return self._asked
+        own = _rolesets_of(self._asked) if self._asked and not isinstance(self._asked, Roleset) else set()
+        members = [m for m in self._whole if m.roleset.key in own] or self._whole
+        sizes = Counter(m.paraphrase_of for m in members if prefix_of(m.roleset.key) == "pb")
+        return max(members, key=lambda m: (sizes[m.paraphrase_of], m.paraphrase_of == m.roleset.key)).roleset
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        """By relation. The table's own roleset comes first, then English ones, the surest first."""
+        order = [*RELATIONS, None]
+        return sorted(
+            (row for row in self._rows() if self.relation in (None, row.relation)),
+            key=lambda row: (
+                order.index(row.relation),
+                row.roleset != self.roleset,
+                prefix_of(row.roleset.key) != "pb",
+                prefix_of(row.roleset.key) == "nb",
+                -row.confidence,
+                row.roleset.key,
+            ),
+        )
+
+    @property
+    def groups(self) -> dict[model.RolesetRelation | None, list[Row]]:
+        groups = defaultdict(list)
+        for row in self.rows:
+            groups[row.relation].append(row)
+        return dict(groups)
+
+    @cached_property
+    def members(self) -> list[Membership]:
+        """Of the rows that have one."""
+        return [row.membership for row in self.rows if row.membership]
+
+    def heading(self, relation: str | None) -> str:
+        return _HEADINGS[relation].format(self.roleset.id)
+
+    def as_dict(self) -> dict[str, Any]:
+        return super().as_dict() | {"members": [row.as_dict() for row in self.rows]}
+
+    def _holds(self, other: object) -> bool:
+        return False
+
+    @cached_property
+    def _whole(self) -> list[Membership]:
+        return Metaframe(self.connection, self.iri).members
+
+    def _rows(self) -> Iterator[Row]:
+        key, ours = self.roleset.key, by_metaframe(self.roleset)
+        mappings = {mapping.right: mapping for mapping in direct_mappings(self.roleset)}
+        theirs: dict[str, dict[str, Membership]] = {other: {} for other in mappings}
+        for member in self._whole:
+            theirs.setdefault(member.roleset.key, {})[self.id] = member
+        for id in ours.keys() - {self.id}:
+            for member in Metaframe(self.connection, self.connection.iris.iri(f"mf:{id}")).listed:
+                theirs.get(member.roleset.key, {})[id] = member
+        read_memberships([member for own in theirs.values() for member in own.values()])
+
+        own = theirs.pop(key)[self.id]
+        bindings = [binding for binding in own.bindings if self._admits(binding)]
+        yield Row(self.roleset, "same", bindings, own.subject, own.origin, 1.0, own, False)
+        for other, memberships in theirs.items():
+            found = decide(mappings.get(other), ours, memberships, self._threshold)
+            member = memberships.get(self.id)
+            # A member that merely has no participant in common with it is not judged unrelated.
+            if found.pairs or (member and not found.direct and not self._threshold):
+                origins = [pair.origin for pair in found.pairs]
+                yield Row(
+                    Roleset(self.connection, self.connection.iris.iri(other)),
+                    precedence.inverse(found.relation),
+                    self._cells(own, member, found),
+                    member.subject if member else "",
+                    member.origin if member and not origins else precedence.weakest(origins),
+                    max((pair.confidence for pair in found.pairs), default=0.0),
+                    member,
+                    found.direct is not None,
+                )
+
+    def _admits(self, binding: Binding) -> bool:
+        return self._threshold.admits(binding.origin, binding.confidence)
+
+    def _cells(self, own: Membership, member: Membership | None, found: precedence.Answer) -> list[Binding]:
+        """Two roles stand in one column only if `align` pairs them."""
+        theirs = {binding[:2]: binding for binding in (member.bindings if member else ())}
+        if not found.pairs:
+            return list(theirs.values())
+        cells = []
+        for pair in found.pairs:
+            for ours in (binding for binding in own.bindings if binding.role == pair.left):
+                binding = theirs.get((pair.right, ours.metarole))
+                if not binding or not self._admits(binding):
+                    other = shown_id(found.direct.right) if found.direct else member and member.roleset.id
+                    why = found.direct.evidence if found.direct else f"They meet in {found.metaframe}."
+                    evidence = f"{other} {pair.right} is {own.roleset.id} {pair.left}. {why}"
+                    binding = Binding(pair.right, ours.metarole, pair.confidence, evidence, "", pair.origin)
+                cells.append(binding)
+        taken, placed = {binding.metarole for binding in own.bindings}, {binding.role for binding in cells}
+        spare = [
+            binding
+            for binding in theirs.values()
+            if binding.metarole not in taken
+            and (binding.role not in placed or binding.exception == "reflexive")
+        ]
+        return sorted({binding[:2]: binding for binding in [*cells, *filter(self._admits, spare)]}.values())
+
+
+def checked_relation(relation: str | None) -> str | None:
+    name = relation.strip().lower().replace("_", "-") if relation else None
+    if name is not None and name not in RELATIONS:
+        raise LexgraphError(f"the relation is one of {', '.join(RELATIONS)}, not {name[:60]!r}")
+    return name
+
+
+def metaframes_of(thing: Concept) -> list[Metaframe]:
+    """Of a frame or a class, those that hold the most of its rolesets first.
+
+    A class has those of its top class. A frame that is one view of a situation has those of the situation.
+    """
+    connection, anchor = thing.connection, thing
+    while isinstance(anchor, VerbClass) and anchor.parent:
+        anchor = anchor.parent
+    held = Counter(
+        Metaframe(connection, connection.iris.iri(f"mf:{id}"))
+        for key in _rolesets_of(thing)
+        for id in by_metaframe(Roleset(connection, connection.iris.iri(key)))
+        if id.startswith(f"{prefix_of(thing.key)}.")
+    )
+    found = [Metaframe(connection, iri) for iri in connection.subjects(LG.anchor, NamedNode(anchor.iri))]
+    if not found and not isinstance(thing, VerbClass):
+        anchors: Counter[object] = Counter()
+        for metaframe, count in held.items():
+            anchors[metaframe.anchor] += count
+        found = [metaframe for metaframe in held if anchors[metaframe.anchor] == max(anchors.values())]
+    return sorted(found, key=lambda metaframe: (-held[metaframe], metaframe.id))
+
+
+def _rolesets_of(thing: Concept) -> set[str]:
+    classes = thing.with_subclasses if isinstance(thing, VerbClass) else [thing]
+    edges = browse.edges_to(thing.connection, [one.key for one in classes], lexicons=["pb"])
+    return {edge.subject for edge in edges if edge.holds}
