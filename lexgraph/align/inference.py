@@ -46,7 +46,7 @@ class Inference:
         if not mappings:
             self.tables = Tables(metaframes.uncompared(inventory, members))
             return
-        features = PairFeatures(context, labels, self._scenarios, self.judged, members, self.subjects)
+        features = PairFeatures(context, labels.pairs, self._scenarios, self.judged, members, self.subjects)
         comparisons = Comparisons(context, labels, features)
         self.debug = context, features, comparisons
         self.tables = Tables(metaframes.compared(context, members, comparisons, mappings))

@@ -1,5 +1,6 @@
 """The one learner behind every question that the aligner asks, and the arithmetic that its features need."""
 
+import warnings
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
@@ -8,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from scipy import optimize, sparse
-from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
+from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.extmath import randomized_svd
 
@@ -28,18 +29,18 @@ SUGGESTED = 0.15
 
 UNKNOWN = -1  # the answer of a row that is no training example
 FOLDS = 8
-_ROWS_AT_ONCE = 20_000
-# With fewer examples than this of its rarest answer, trees would learn noise, and the linear model stands.
-_LEAST_FOR_TREES = 30
-_ENOUGH_FOR_A_LINE = 100_000
-_PLAINLY_FALSE = -4.5  # log odds, about one in a hundred
+_ROWS_AT_ONCE = 100_000
+# With fewer examples than this of its rarest answer, the network would learn noise, and the linear model stands.
+_LEAST_FOR_A_NETWORK = 30
+_ENOUGH_FOR_A_LINE = 50_000
+_PLAINLY_FALSE = -5  # log odds, under one in a hundred
 
 
 class Classifier:
-    """Boosted trees, calibrated on examples that are held out by lemma.
+    """A linear model and then a small neural network, calibrated on examples that are held out by lemma.
 
     Rows that exclude each other are `rivals`: a word's rolesets compete for a frame, and a roleset's roles
-    for an element. A linear model scores each row first, and the trees see its lead over its best rival.
+    for an element. The network sees each row's lead over its best rival, as the linear model scores them.
     """
 
     def __init__(
@@ -50,61 +51,67 @@ class Classifier:
         rivals: Sequence[Integers] = (),
         classes: int = 2,
     ) -> None:
-        self._classes, self._linear, self._trees, self._calibration = classes, None, None, None
-        table, known = _table(features), answers != UNKNOWN
+        self._classes, known = classes, answers != UNKNOWN
+        self._calibration: Any = None
         self._seen, counts = np.unique(answers[known], return_counts=True)
         if len(self._seen) < 2:
             return
-        sample = np.flatnonzero(known)[:: 1 + known.sum() // _ENOUGH_FOR_A_LINE]
-        linear = make_pipeline(StandardScaler(), LogisticRegression(C=0.5, tol=1e-3, max_iter=500))
-        self._linear = linear.fit(table[sample], answers[sample])
-        if counts.min() < _LEAST_FOR_TREES:
-            return
-        table = self._with_leads(table, rivals)
-        known &= self._is_open(table[:, len(features)])
-        taught, held_out = known & (folds != 0), known & (folds == 0)
-        if not all(len(np.unique(answers[part])) == len(self._seen) for part in (taught, held_out)):
-            return
-        trees = HistGradientBoostingClassifier(
-            max_iter=50 if classes == 2 else 30,
-            learning_rate=0.18,
-            max_leaf_nodes=14,
-            l2_regularization=10,
-            max_features=0.3,
-            max_bins=63,
-            early_stopping=False,
-            random_state=0,
-        )
-        self._trees = trees.fit(table[taught], answers[taught])
-        scores = self._scores(self._trees, table[held_out])
-        self._calibration = LogisticRegression(max_iter=500).fit(scores, answers[held_out])
+        self._scaler = StandardScaler().fit(_table(features)[known])
+        table = self._scaled(features)
+        stride = 1 + known.sum() // _ENOUGH_FOR_A_LINE
+        sample = np.concatenate([np.flatnonzero(answers == answer)[::stride] for answer in self._seen])
+        self._linear = LogisticRegression(C=0.5, tol=1e-3, max_iter=500).fit(table[sample], answers[sample])
+        table, is_open = self._with_leads(table, rivals)
+        taught, held_out = known & is_open & (folds != 0), known & is_open & (folds == 0)
+        are_whole = all(len(np.unique(answers[part])) == len(self._seen) for part in (taught, held_out))
+        if counts.min() >= _LEAST_FOR_A_NETWORK and are_whole:
+            self._network = _network(table[taught], answers[taught])
+            self._calibration = LogisticRegression(max_iter=500).fit(
+                self._odds(table[held_out]), answers[held_out]
+            )
 
     def probabilities(self, features: Features, rivals: Sequence[Integers] = ()) -> Floats:
         """A column for each answer. They are all zero if there was nothing to learn from."""
-        table = _table(features)
-        found = np.zeros((len(table), self._classes))
-        if self._linear and len(table):
+        found = np.zeros((len(next(iter(features.values()))), self._classes))
+        if len(self._seen) > 1 and len(found):
+            table = self._scaled(features)
             found[:, self._seen] = self._linear.predict_proba(table)
-            table = self._with_leads(table, rivals)
-            rows = np.flatnonzero(self._is_open(table[:, len(features)]))
-            if self._calibration and len(rows):
-                scores = self._scores(self._trees, table[rows])
-                found[np.ix_(rows, self._seen)] = self._calibration.predict_proba(scores)
+            table, is_open = self._with_leads(table, rivals)
+            if self._calibration and is_open.any():
+                found[np.ix_(is_open, self._seen)] = self._calibration.predict_proba(
+                    self._odds(table[is_open])
+                )
         # Rounded, so that the last bits of a machine's arithmetic do not reach the graph.
         return found.round(3)
 
-    def _is_open(self, log_odds: Floats) -> Flags:
-        """Most rows are plainly false, and the trees, which cost far more, need not see them."""
-        return (log_odds > _PLAINLY_FALSE) | (len(self._seen) > 2)
+    def _scaled(self, features: Features) -> Floats:
+        """A rare feature would otherwise stand dozens of deviations out."""
+        return np.asarray(self._scaler.transform(_table(features), copy=False)).clip(-6, 6)
 
-    def _with_leads(self, table: Floats, rivals: Sequence[Integers]) -> Floats:
-        scores = self._scores(self._linear, table)
-        leads = (lead(scores[:, 0], groups) for groups in rivals)
-        return np.column_stack([table, scores, *leads]).astype(np.float32, copy=False)
+    def _with_leads(self, table: Floats, rivals: Sequence[Integers]) -> tuple[Floats, Flags]:
+        """Also which rows are open. Most are plainly false, and the network need not see them."""
+        scores = np.asarray(self._linear.decision_function(table)).reshape(len(table), -1)
+        more = np.column_stack([scores, *(lead(scores[:, 0], groups) for groups in rivals)]) / 3
+        return np.hstack([table, more], dtype=np.float32), scores.max(axis=1) > _PLAINLY_FALSE
 
-    @staticmethod
-    def _scores(model: Any, table: Floats) -> Floats:
-        return np.asarray(model.decision_function(table)).reshape(len(table), -1)
+    def _odds(self, table: Floats) -> Floats:
+        return np.asarray(np.log(self._network.predict_proba(table) + 1e-6))
+
+
+def _network(table: Floats, answers: Integers) -> Any:
+    """The fewer the examples, the stronger the regularisation and the more passes over them."""
+    network = MLPClassifier(
+        (32,),
+        alpha=min(10_000 / len(table), 2),
+        batch_size=min(256, len(table)),
+        learning_rate_init=0.002,
+        max_iter=int(np.clip(400_000 / len(table), 6, 60)),
+        random_state=0,
+    )
+    with warnings.catch_warnings(
+        action="ignore", category=ConvergenceWarning
+    ):  # it is stopped early on purpose
+        return network.fit(table, answers)
 
 
 def estimate(

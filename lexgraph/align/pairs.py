@@ -4,7 +4,6 @@ Three models are asked in turn: whether the two are related; which roles pair up
 whether the subjects do, what the relation is.
 """
 
-from itertools import compress
 from typing import Any, get_args
 
 import numpy as np
@@ -40,14 +39,8 @@ _PAIRS_AT_ONCE = 40_000
 # What the model of roles is told of their rolesets.
 _HINTS = (
     "sought out",
-    "meaning",
-    "antonyms",
-    "causes",
-    "causes, reversed",
-    "paraphrase of a converse",
-    "paraphrase of a causes",
-    "paraphrase of a causes, reversed",
-    "subject is a causer, difference",
+    "paraphrase is its converse",
+    "paraphrase causes it, which way",
     "subject is ARG0, difference",
     "roles, difference",
     "roles, least",
@@ -59,7 +52,7 @@ class _Models:
         self._context, self._features = context, features
         examples = [*labels.pairs, *map(_turned, labels.pairs)]
         left, right = np.array([(context.row[p.left], context.row[p.right]) for p in examples], int).T
-        known, folds = features.of_rolesets(left, right), (context.folds[left] + context.folds[right]) % FOLDS
+        known, folds = features.of(left, right), (context.folds[left] + context.folds[right]) % FOLDS
         is_related = np.array([label.relation is not None for label in examples])
         # Pairs that were sought out as converses or opposites say nothing of how common any relation is.
         is_sought = np.array([label.chosen_by == "frequency" for label in examples])
@@ -92,7 +85,7 @@ class _Models:
         first, counts = self._context.first_role, self._context.role_counts
         cells = every_pair(first[left], counts[left], first[right], counts[right])
         hints = {name: known[name][cells.run] for name in _HINTS}
-        return cells, self._features.of_roles(cells.left, cells.right) | hints
+        return cells, self._features.roles.of(cells.left, cells.right) | hints
 
 
 class Comparisons:
@@ -105,12 +98,14 @@ class Comparisons:
         self._codes = self.left.astype(int) * len(context.rolesets) + self.right
         self.relatedness = np.zeros(len(self.left))
         self.relations = np.zeros((len(self.left), len(RELATIONS)), np.float32)
-        self._reasons = np.zeros((len(self.left), len(SENTENCES)), bool)
+        self._evidence: list[str] = []
+        sentences = np.array([*SENTENCES.values(), "They are described in related words."], object)
         found: list[tuple[Any, ...]] = [([], [], [], [])]
         for start in range(0, len(self.left), _PAIRS_AT_ONCE):
             rows = np.arange(start, min(start + _PAIRS_AT_ONCE, len(self.left)))
-            known = features.of_rolesets(self.left[rows], self.right[rows])
-            self._reasons[rows] = np.array([known[name] >= ACCEPTED for name in SENTENCES]).T
+            known = features.of(self.left[rows], self.right[rows])
+            reasons = [*(known[name] >= ACCEPTED for name in SENTENCES), np.ones(len(rows), bool)]
+            self._evidence += sentences[np.argmax(reasons, axis=0)].tolist()
             self.relatedness[rows] = models.relatedness.probabilities(known)[:, 1]
             is_likely = self.relatedness[rows] >= LEAST_RELATED
             rows, known = rows[is_likely], {name: values[is_likely] for name, values in known.items()}
@@ -121,7 +116,8 @@ class Comparisons:
         numbers, own, other, paired = map(np.concatenate, zip(*found, strict=True))
         self._starts = np.searchsorted(numbers, np.arange(len(self.left) + 1)).tolist()
         names = np.array([name_of(role.key) for role in context.roles], object)
-        confidences = (paired * self.relatedness[numbers.astype(int)]).round(2)
+        # In twentieths, which is as fine as the labels can measure, and lets many pairs share one answer.
+        confidences = np.minimum((20 * paired * self.relatedness[numbers.astype(int)]).round(), 19) / 20
         self._paired = (
             names[own.astype(int)].tolist(),
             names[other.astype(int)].tolist(),
@@ -140,9 +136,7 @@ class Comparisons:
         return tuple([ArgumentPair(*row, "inferred") for row in rows])
 
     def evidence(self, number: int) -> str:
-        ids = [self._context.rolesets[side[number]].id for side in (self.left, self.right)]
-        sentences = [text.format(*ids) for text in compress(SENTENCES.values(), self._reasons[number])]
-        return " ".join(sentences[:2]) or "They are described in like words, and have like roles."
+        return self._evidence[number]
 
 
 def _of_subjects(cells: Cells, table: Features, paired: Floats, count: int) -> Features:
