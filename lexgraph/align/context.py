@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 import numpy as np
+from scipy import sparse
 
 from lexgraph.align import profiles
 from lexgraph.align.english import English, damped
@@ -20,12 +21,14 @@ from lexgraph.align.learning import (
     matrix,
     numbers_of,
     unit_rows,
+    unit_vectors,
 )
 from lexgraph.align.profiles import Profile
 from lexgraph.keys import name_of
 from lexgraph.model import Roleset
 
-DIMENSIONS = 200
+DIMENSIONS = 120
+NEIGHBOURS = 15
 
 _FROM_WORDNET = ("synonyms", "gloss", "hypernyms", "hyponyms", "relatives")
 # Notes name the verbs that a roleset was modelled on: `comparison to 'buy'`, `based on buy.01`.
@@ -72,9 +75,22 @@ class Context:
         defining = sum(self.views[name] for name in ("description", "synonyms", "hypernyms", "gloss"))
         self.defining = unit_rows(defining + unit_rows(self.own_words) + self.views["roles"] / 2)
         weights = {"senses": 0.6, "classes": 0.5, "frames": 0.4, "shape": 0.2, "topics": 0.15}
-        self.vectors = embedding(
-            [self.defining, *(self.views[n] * w for n, w in weights.items())], DIMENSIONS
-        )
+        views = [self.defining, *(self.views[name] * weight for name, weight in weights.items())]
+        self.vectors = {"context": embedding(views, DIMENSIONS), "words": self._by_word_vectors()}
+        self._nearest: dict[bytes, tuple[Integers, Floats]] = {}
+
+    def nearest_in_other_folds(self, examples: Integers) -> tuple[Integers, Floats]:
+        """So that a training example has no more support from its neighbours than a new roleset has."""
+        if (key := examples.tobytes()) not in self._nearest:
+            self._nearest[key] = nearest(self.vectors.values(), examples, NEIGHBOURS, self.folds)
+        return self._nearest[key]
+
+    def _by_word_vectors(self) -> Floats:
+        """Words are near if they define the same rolesets or synsets, or share frames or classes."""
+        groups = [unit_rows(self.views[name].T @ self.defining) for name in ("frames", "classes")]
+        words = embedding([sparse.vstack([self.defining, self._synset_words, *groups]).T], DIMENSIONS)
+        vectors = unit_vectors(self.defining @ words)
+        return unit_vectors(vectors - vectors.mean(axis=0))
 
     def pointers(self, *kinds: str) -> Matrix:
         """From each verb synset to those that WordNet points to."""
@@ -93,7 +109,7 @@ class Context:
         self.vocabulary = {word: number for number, word in enumerate(every)}
         self.own_words = flags(own, self.vocabulary)
         lists = zip(*(texts[kind] for kind in ("synonyms", "gloss", "hypernyms")), strict=True)
-        self.synset_words = unit_rows(flags((chain(*own) for own in lists), self.vocabulary))
+        self._synset_words = unit_rows(flags((chain(*own) for own in lists), self.vocabulary))
         self.words = {}
         for kind, lists in texts.items():
             # A long list counts for more than a short one, but each of its words for less.
@@ -108,13 +124,16 @@ class Context:
         return [frame.key for word in words_of(roleset) for frame, _ in self.inventory.units.get(word, ())]
 
 
-def nearest(vectors: Floats, among: Integers, count: int, groups: Integers) -> tuple[Integers, Floats]:
+def nearest(
+    spaces: Iterable[Floats], among: Integers, count: int, groups: Integers
+) -> tuple[Integers, Floats]:
     """For each row, the nearest of the rows `among` that are not in its group, and their cosines."""
-    count = min(count, len(among))
+    vectors, count = unit_vectors(np.hstack(list(spaces))), min(count, len(among))
+    others = vectors[among].T
     found, cosines = np.zeros((len(vectors), count), int), np.zeros((len(vectors), count), np.float32)
     for start in range(0, len(vectors) if count else 0, 1000):
         rows = slice(start, start + 1000)
-        table = vectors[rows] @ vectors[among].T
+        table = vectors[rows] @ others
         table[groups[rows, None] == groups[among]] = 0
         best = np.argpartition(-table, count - 1, axis=1)[:, :count]
         found[rows], cosines[rows] = among[best], np.take_along_axis(table, best, axis=1)

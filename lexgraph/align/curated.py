@@ -43,7 +43,7 @@ class Labels:
         self._lexicons |= {"wn:"} if inventory.synsets else set()
         self._stale: Counter[str] = Counter()
         self._first_stale: dict[str, Location] = {}
-        self._agreement = {kind: agreed / total for kind, agreed, total in lexicon.agreement}
+        self._agreement = {kind: (agreed + 1) / (total + 2) for kind, agreed, total in lexicon.agreement}
 
         self.rolesets = {label.roleset: label for label in self._current(lexicon.roleset_labels, 1)}
         self.pairs = self._current(lexicon.pair_labels, 2)
@@ -57,7 +57,7 @@ class Labels:
         return self._links[lexicon]
 
     def confidence(self, kind: str) -> float:
-        """How often a second labelling bore out this kind of label. Unmeasured, it is a mere majority."""
+        """How often a second labelling bore out this kind of label. Unmeasured, it is a half."""
         return round(self._agreement.get(kind, 0.5), 3)
 
     def findings(self) -> list[Finding]:

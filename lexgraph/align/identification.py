@@ -10,9 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from lexgraph.align.context import Context, nearest
+from lexgraph.align.context import Context
 from lexgraph.align.curated import YES, Labels
-from lexgraph.align.english import damped
 from lexgraph.align.inventory import words_of
 from lexgraph.align.learning import (
     FOLDS,
@@ -29,14 +28,12 @@ from lexgraph.align.learning import (
     pick,
     products,
     scaled,
-    unit_rows,
     unit_vectors,
 )
 from lexgraph.align.verdicts import Estimate, Estimates, by_tree
 from lexgraph.keys import id_of
 from lexgraph.model import LinkLabel
 
-NEIGHBOURS = 15
 GUESSES = 3  # targets tried for each kind of indirect evidence
 
 
@@ -44,77 +41,51 @@ class _Entry(NamedTuple):
     """A word in a frame or class."""
 
     target: str
-    pos: str
-    definition: str = ""
+    pos: str = "v"
     sentences: int = 0
 
 
 class _Targets(NamedTuple):
-    definitions: dict[str, str]  # by key
-    role_names: dict[str, str]
+    keys: list[str]
     entries: dict[str, list[_Entry]]  # by word
-    stated: dict[str, dict[str, set[str]]]  # by roleset and target, the sources that link them
+    stated: dict[str, dict[str, set[str]]]  # by roleset and target, the sources and releases that link them
     implied: dict[str, set[str]]  # by roleset, the targets that the sources' other links lead to
 
 
 def frames(context: Context, labels: Labels) -> Estimates:
-    inventory, known = context.inventory, context.known
-    entries = {
-        word: [
-            _Entry(frame.key, unit.pos, unit.definition, unit.annotated_sentences) for frame, unit in units
-        ]
-        for word, units in inventory.units.items()
-    }
+    inventory, known, judged = context.inventory, context.known, labels.links_to("fn")
     targets = _Targets(
-        {key: frame.definition for key, frame in inventory.frames.items()},
+        list(inventory.frames),
         {
-            k: " ".join(e.name for e in f.elements if "Core" in e.core_type)
-            for k, f in inventory.frames.items()
+            word: [_Entry(f.key, u.pos, u.annotated_sentences) for f, u in own]
+            for word, own in inventory.units.items()
         },
-        entries,
         {key: {t: set(link.sources) for t, link in known.of(key, "frame").items()} for key in context.row},
         {key: {t for m in known.of(key, "classMember") for t in known.of(m, "frame")} for key in context.row},
     )
-    judged = labels.links_to("fn")
     return _estimates(context, targets, {key: judged.get(key, {}) for key in labels.rolesets})
 
 
 def classes(context: Context, labels: Labels) -> Estimates:
-    inventory, known, top = context.inventory, context.known, context.inventory.top
-    entries = {
-        word: [_Entry(top(c.key), "v", " ".join(_glosses(context, m.key))) for c, m in members]
-        for word, members in inventory.memberships.items()
-    }
-    tops = {key: verb_class for key, verb_class in inventory.classes.items() if not verb_class.parent}
+    inventory, top, judged = context.inventory, context.inventory.top, labels.links_to("vn")
     stated: dict[str, dict[str, set[str]]] = {key: defaultdict(set) for key in context.row}
     for key in context.row:
-        for target, link in known.of(key, "verbClass").items():
+        for target, link in context.known.of(key, "verbClass").items():
             stated[key][top(target)] |= {*link.sources, *link.versions}
-    glosses: dict[str, list[str]] = defaultdict(list)
-    for entry in (entry for own in entries.values() for entry in own):
-        glosses[entry.target].append(entry.definition)
     targets = _Targets(
-        {key: " ".join(glosses[key]) for key in tops},
-        {key: " ".join(role.name for role in verb_class.roles) for key, verb_class in tops.items()},
-        entries,
+        [key for key, verb_class in inventory.classes.items() if not verb_class.parent],
+        {word: [_Entry(top(c.key)) for c, _ in members] for word, members in inventory.memberships.items()},
         stated,
         {},
     )
-    judged = labels.links_to("vn")
     return _estimates(
         context, targets, {key: by_tree(inventory, judged.get(key, {})) for key in labels.rolesets}
     )
 
 
-def _glosses(context: Context, member: str) -> list[str]:
-    return [
-        context.inventory.synsets[key].gloss.partition('"')[0] for key in context.known.of(member, "synset")
-    ]
-
-
 def _estimates(context: Context, targets: _Targets, labels: dict[str, dict[str, LinkLabel]]) -> Estimates:
     """Where labels are much scarcer than the sources' own links, those links are the examples instead."""
-    keys = list(targets.definitions)
+    keys = targets.keys
     column = {key: number for number, key in enumerate(keys)}
     stated = flags((targets.stated[key] for key in context.row), column)
     verdicts: dict[str, dict[str, str]] = {k: {t: own[t].verdict for t in own} for k, own in labels.items()}
@@ -127,7 +98,7 @@ def _estimates(context: Context, targets: _Targets, labels: dict[str, dict[str, 
 
     # Only rolesets of other folds vote, so that a training example has no more support than a new one.
     examples = np.array([context.row[key] for key in verdicts], int)
-    neighbours, cosines = nearest(context.vectors, examples, NEIGHBOURS, context.folds)
+    neighbours, cosines = context.nearest_in_other_folds(examples)
     starts = np.arange(len(neighbours) + 1) * neighbours.shape[1]
     voters = sparse.csr_array((cosines.ravel() ** 3, neighbours.ravel(), starts), (len(neighbours),) * 2)
     tables = _by_listing(context, targets, column)
@@ -141,7 +112,7 @@ def _estimates(context: Context, targets: _Targets, labels: dict[str, dict[str, 
     pairs = [(context.rolesets[row].key, keys[column]) for row, column in zip(rows, columns, strict=True)]
 
     features = {name: np.sqrt(pick(table, rows, columns)) for name, table in tables.items()}
-    features |= _by_wording(context, targets, rows, columns) | _by_members(context, right, rows, columns)
+    features |= _by_members(context, right, rows, columns)
     features |= {
         "senses of its lemma": np.log(np.bincount(context.lemmas))[context.lemmas[rows]],
         "targets that list it": np.log1p(np.diff(listed.indptr))[rows],
@@ -215,42 +186,19 @@ def _by_listing(context: Context, targets: _Targets, column: dict[str, int]) -> 
     } | {kind: words @ listing for kind, words in context.words.items()}
 
 
-def _by_wording(context: Context, targets: _Targets, rows: Integers, columns: Integers) -> Features:
-    """How the roleset's wording echoes the target's definition, its roles' names, and its entry for the word."""
-    english, keys, views = context.english, list(targets.definitions), context.views
-
-    def vectors(texts: list[str]) -> Matrix:
-        return unit_rows(matrix((damped(english.lemmas(text)) for text in texts), context.vocabulary))
-
-    own = [words_of(roleset) for roleset in context.rolesets]
-    entries = [
-        " ".join(
-            e.definition for w in own[row] for e in targets.entries.get(w, ()) if e.target == keys[column]
-        )
-        for row, column in zip(rows, columns, strict=True)
-    ]
-    texts = {
-        "entry": (vectors(entries), np.arange(len(rows))),
-        "definition": (vectors(list(targets.definitions.values())), columns),
-        "role names": (vectors([names.replace("_", " ") for names in targets.role_names.values()]), columns),
-    }
-    return {
-        f"{text} like its {view}": np.sqrt(products(views[view], rows, *texts[text]))
-        for text in texts
-        for view in ("description", "gloss", "roles")
-    }
-
-
 def _by_members(context: Context, right: Matrix, rows: Integers, columns: Integers) -> Features:
     """How like the roleset is to the examples that belong to the target."""
     features = {
         f"{name} of members": learnt_share(view, right, context.folds, rows, columns)
         for name, view in context.views.items()
     }
-    features["like its members"], features["members"] = np.zeros(len(rows)), np.zeros(len(rows))
+    for name in (*context.vectors, "members"):
+        features[name] = np.zeros(len(rows))
     for fold in range(FOLDS):
         members, own = scaled(right, 1.0 * (context.folds != fold)), context.folds[rows] == fold
-        centres = unit_vectors(members.T @ context.vectors)
-        features["like its members"][own] = products(context.vectors, rows[own], centres, columns[own])
         features["members"][own] = np.log1p(members.sum(axis=0))[columns[own]]
+        for name, vectors in context.vectors.items():
+            features[name][own] = products(
+                vectors, rows[own], unit_vectors(members.T @ vectors), columns[own]
+            )
     return features

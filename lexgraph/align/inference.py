@@ -80,7 +80,7 @@ class Inference:
 
 
 def _curated(label: PairLabel, labels: Labels) -> DirectMapping:
-    confidence = labels.confidence("argument pair")
+    confidence = labels.confidence("sibling pair" if label.relation == "sibling" else "argument pair")
     pairs = tuple(ArgumentPair(*ends, confidence, "curated") for ends in label.roles)
     evidence = "A curated label says so." if pairs else "A curated label says that they are unrelated."
     return DirectMapping(label.left, label.right, label.relation, pairs, "curated", SOURCES, evidence)

@@ -23,7 +23,7 @@ from lexgraph.model import DirectMapping, Membership, Metaframe, RolesetRelation
 from lexgraph.precedence import inverse
 
 # Two clusters join if, on average, their members are at least this likely to be related.
-COHESION = 0.6
+COHESION = 0.65
 
 
 class _Table(NamedTuple):

@@ -21,7 +21,6 @@ from lexgraph.align.learning import (
     products,
     scaled,
     unit_rows,
-    unit_vectors,
 )
 from lexgraph.align.memberships import Memberships
 from lexgraph.align.scenarios import Scenarios
@@ -79,14 +78,18 @@ class PairFeatures:
         for name in ("scenario", "related frames", "class tree"):
             # Sharing a group says more if it is small, and if its members are alike.
             sizes = groups[name].sum(axis=0) + 1
-            cohesion = np.linalg.norm(groups[name].T @ context.vectors, axis=1) / sizes
+            cohesion = np.linalg.norm(groups[name].T @ context.vectors["context"], axis=1) / sizes
             self._shared[f"{name}, if small"] = scaled(groups[name].T, sizes**-0.25).T.tocsr()
             self._shared[f"{name}, if tight"] = scaled(groups[name].T, cohesion).T.tocsr()
         self._linked = _pointers(context)
         self._linked |= _through_paraphrases(context, labels, self._linked)
-        self._vectors = _vectors(context, groups)
-        everyone, both = np.arange(len(context.rolesets)), unit_vectors(np.hstack([*self._vectors.values()]))
-        self._neighbours, cosines = nearest(both, everyone, NEIGHBOURS, everyone)
+        views = [unit_rows(groups[name]) / 2 for name in ("scenario", "related frames", "class tree")]
+        meaning = embedding([context.defining, context.views["senses"] / 2, *views], DIMENSIONS)
+        self._vectors, everyone = (
+            {"meaning": meaning, "words": context.vectors["words"]},
+            np.arange(len(meaning)),
+        )
+        self._neighbours, cosines = nearest(self._vectors.values(), everyone, NEIGHBOURS, everyone)
         self._members = flags(memberships.values(), context.row).T
         self._traits = {
             "density": cosines.mean(axis=1),
@@ -133,18 +136,6 @@ def _groups(context: Context, scenarios: Scenarios, links: _Links) -> dict[str, 
         "related frames": frames(lambda key: [key, scenarios.of[key], *scenarios.related_frames[key]]),
         "class tree": links.rows(context.row, "verbClass", lambda key: [context.inventory.top(key)]),
         "top-level Levin class": links.rows(context.row, "verbClass", chapter),
-    }
-
-
-def _vectors(context: Context, groups: Mapping[str, Matrix]) -> dict[str, Floats]:
-    views = [unit_rows(groups[name]) / 2 for name in ("scenario", "related frames", "class tree")]
-    # Words are near if they define the same rolesets, synsets, scenarios or classes.
-    texts = [unit_rows(groups[name].T) @ context.defining for name in ("scenario", "class tree")]
-    words = embedding([sparse.vstack([context.defining, context.synset_words, *texts]).T], DIMENSIONS // 2)
-    by_words = unit_vectors(context.defining @ words)
-    return {
-        "meaning": embedding([context.defining, context.views["senses"] / 2, *views], DIMENSIONS // 2),
-        "words": unit_vectors(by_words - by_words.mean(axis=0)),
     }
 
 
@@ -241,7 +232,7 @@ class _RolePairs:
         more = [
             unit_rows(matrix(getattr(role, aspect) for role in roles)) for aspect in ("supersenses", "cues")
         ]
-        self._shared["alike"] = embedding([*self._shared.values(), *more], DIMENSIONS // 8)
+        self._shared["alike"] = embedding([*self._shared.values(), *more], DIMENSIONS // 5)
         row = context.role_row
         ends = [(row[role_key(p.left, a)], row[role_key(p.right, b)]) for p in labels for a, b in p.roles]
         paired = _cells(*np.array(ends, int).reshape(-1, 2).T, len(roles))

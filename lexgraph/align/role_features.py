@@ -7,7 +7,7 @@ from scipy import sparse
 
 from lexgraph.align import profiles
 from lexgraph.align.context import Context
-from lexgraph.align.inventory import folded, words_of
+from lexgraph.align.inventory import folded
 from lexgraph.align.learning import (
     Features,
     Flags,
@@ -21,14 +21,14 @@ from lexgraph.align.learning import (
     unit_rows,
 )
 from lexgraph.align.scenarios import Scenarios
-from lexgraph.keys import name_of, owner_of, role_key
+from lexgraph.keys import name_of, owner_of
 
 
 class RoleFeatures:
     """A row for each role of a link's roleset against each role of the link's frame or class."""
 
     def __init__(self, context: Context, scenarios: Scenarios, links: list[tuple[str, str]]) -> None:
-        self._context, self._links = context, links
+        self._context = context
         inventory, english = context.inventory, context.english
         self.targets_of = {
             key: list(profiles.of_elements(frame, scenarios.related_elements, english))
@@ -68,31 +68,6 @@ class RoleFeatures:
         for cue in ("ARG0", "ARG1", "ARG2", "lowest"):
             features[cue] = np.array([cue in role.cues for role in roles])[cells.left]
         return features
-
-    def by_valence(self) -> Features:
-        """FrameNet's table for the very verb, since the verbs of one frame differ in what is their object."""
-        inventory, roles, cells = self._context.inventory, self._context.roles, self.cells
-        bags: list[Mapping[str, float]] = [*(role.functions for role in roles), {}]
-        rows: list[dict[str, float]] = []
-        for key, owner in self._links:
-            units = (
-                unit
-                for word in words_of(inventory.rolesets[key], "v")
-                for unit in inventory.units.get(word, ())
-            )
-            valence = (way for frame, unit in units if frame.key == owner for way in unit.valence)
-            rows.append({})
-            for name, counts in profiles.valence_functions(valence).items():
-                rows[-1][role_key(owner, name)] = len(bags) - len(roles)
-                bags.append({function: count**0.5 for function, count in counts.items()})
-        at = len(roles) + pick(matrix(rows, self._column), cells.run, cells.right).astype(int)
-        vectors = matrix(bags)
-        lengths, weights = np.sqrt((vectors * vectors).sum(axis=1)), vectors.sum(axis=1)[at]
-        shared = products(vectors, cells.left, vectors, at)
-        return {
-            "functions with this verb": shared / np.maximum(lengths[cells.left] * lengths[at], 1),
-            "share with this verb": weights / (np.bincount(cells.run, weights)[cells.run] + 1),
-        }
 
     def by_examples(self, is_right: Flags) -> Features:
         """Where like roles went: to this very target, or to one of its name."""

@@ -132,11 +132,7 @@ class RoleMapper:
         }
         is_stated = rows.among(stated)
         stated_count = np.bincount(cells.row, is_stated)[cells.row]
-        features = rows.by_likeness() | rows.by_valence()
-        through = {
-            role: [e for t in own for e in known.of(t, "frameElement")] for role, own in stated.items()
-        }
-        features["by way of VerbNet"] = rows.among(through)
+        features = rows.by_likeness()
         if self._labelled:
             right, judged = defaultdict(list), defaultdict(list)
             for (_, owner), own in self._labelled.items():

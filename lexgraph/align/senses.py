@@ -1,6 +1,6 @@
 """Which of its verb's WordNet senses a roleset covers."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
@@ -38,7 +38,6 @@ def estimates(inventory: Inventory, known: Known, english: English, labels: Labe
         return {}
     listed = {key: _listed(known, key) for key in inventory.rolesets}
     features = _by_rank(inventory, candidates) | _by_words(inventory, english, candidates)
-    features["topic in its class"] = _by_class(inventory, known, candidates)
     right = {key: own for key, own in listed.items() if own}
     if judged := labels.links_to("wn"):
         right = {key: {t for t, label in own.items() if label.verdict in YES} for key, own in judged.items()}
@@ -132,17 +131,3 @@ def _by_words(inventory: Inventory, english: English, candidates: list[_Candidat
         "gloss like its roles": cosines(lambda r: [role.description for role in r.roles]),
         "gloss like its examples": cosines(lambda r: [s.text for e in r.examples[:6] for s in e.spans]),
     }
-
-
-def _by_class(inventory: Inventory, known: Known, candidates: list[_Candidate]) -> Floats:
-    """The share of the senses in the roleset's class that have this one's topic, or else the mean share."""
-    topics: dict[str, Counter[str]] = defaultdict(Counter)
-    for key, verb_class in inventory.classes.items():
-        senses = (synset for member in verb_class.members for synset in known.of(member.key, "synset"))
-        topics[inventory.top(key)].update(inventory.synsets[synset].topic for synset in senses)
-    shares = []
-    for candidate in candidates:
-        counts = [topics[inventory.top(key)] for key in known.of(candidate.roleset.key, "verbClass")]
-        shares.append(max((own[candidate.synset.topic] / (own.total() + 1) for own in counts), default=-1))
-    found = np.array(shares, float)
-    return np.where(found < 0, found[found >= 0].mean() if found.max() >= 0 else 0, found)

@@ -45,11 +45,11 @@ def read(archive: Archive) -> Lexicon:
         view = ScenarioLabel(*frames, _pairs(cells["participants"]), cells["wording"], location)
         lexicon.scenario_labels.append(view)
     for location, cells in _rows(archive, "agreement", "kind", "agreed", "total"):
-        agreed, total = (int(cells[name]) if cells[name].isdecimal() else 0 for name in ("agreed", "total"))
-        if 0 < agreed <= total:
+        agreed, total = (int(cells[name]) if cells[name].isdecimal() else -1 for name in ("agreed", "total"))
+        if 0 <= agreed <= total:
             lexicon.agreement.append(Agreement(cells["kind"], agreed, total))
         else:
-            archive.reject(location, "agreed and total are whole numbers, with agreed from 1 to total")
+            archive.reject(location, "agreed and total are whole numbers, with agreed at most total")
     return lexicon
 
 
