@@ -96,14 +96,17 @@ def list_(stale: bool, output_format: str) -> None:
 
 @review.command()
 @click.argument("id", required=False)
-@click.option("--kind", type=click.Choice(["all", "contradicted", "links", "alignments"]), default="all")
+@click.option(
+    "--kind", type=click.Choice(["all", "contradicted", "suggested", "links", "alignments"]), default="all"
+)
 @limit_option(_QUEUED)
 @format_option
 @_places
 def queue(id: str | None, kind: str, limit: int | None, output_format: str) -> None:
-    """List what most needs a review: the contradicted, then the least certain. ID keeps to one thing's.
+    """List what most needs a review: the contradicted, the suggested, then the least certain.
 
-    Listing the whole graph's uncertain items takes minutes, so even in CSV that needs `--limit all`.
+    ID keeps to one thing's. Listing the whole graph's uncertain items takes minutes, so even in CSV that
+    needs `--limit all`.
     """
     from lexgraph.curate.queue import is_short
 

@@ -17,6 +17,7 @@ from lexgraph.graph import Graph, browse, classmates
 from lexgraph.graph.classmates import Sense
 from lexgraph.graph.verbnet import VerbClass
 from lexgraph.keys import headword_of, id_of, name_of, owner_of, prefix_of
+from lexgraph.precedence import STATED_ORIGINS
 from lexgraph.spelling import regular_stems
 
 # The vote of a roleset elsewhere in the class's tree; chosen on the development half of `benchmarks.expand`.
@@ -149,7 +150,7 @@ class Proposer:
         found: dict[str, str] = {}
         for edge in sorted(edges, key=lambda edge: (edge.rank, edge.object)):
             in_tree = owner_of(edge.object) in self._mates(verb_class)[model.key]
-            if edge.holds and edge.origin != "inferred" and in_tree and name_of(edge.object) in own:
+            if edge.holds and edge.origin in STATED_ORIGINS and in_tree and name_of(edge.object) in own:
                 found.setdefault(name_of(edge.subject), name_of(edge.object))
         return tuple(sorted(found.items()))
 

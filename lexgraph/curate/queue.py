@@ -1,4 +1,4 @@
-"""What to review next: reviews that no longer fit, contradicted links, and then the least certain."""
+"""What to review next: reviews that no longer fit, contradicted links, suggestions, the least certain."""
 
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -13,11 +13,12 @@ from lexgraph.graph import alignments, browse, doubts, metaframes
 from lexgraph.graph.links import Concept, Link
 from lexgraph.graph.node import Node
 from lexgraph.graph.rolesets import Roleset
-from lexgraph.keys import name_of, owner_of
+from lexgraph.keys import name_of, owner_of, role_key
 from lexgraph.listing import Listing, check_limit, cut
 from lexgraph.ontology.terms import LG
+from lexgraph.precedence import STATED_ORIGINS
 
-KINDS = ("all", "contradicted", "links", "alignments")
+KINDS = ("all", "contradicted", "suggested", "links", "alignments")
 MAX_ITEMS = 100_000
 
 _PARTNERS_TRIED = 3
@@ -27,7 +28,7 @@ class Item(NamedTuple):
     subject: str  # key
     relation: str
     object: str
-    reason: str  # changed, contradicted or uncertain
+    reason: str  # changed, contradicted, suggested or uncertain
     confidence: float | None
     evidence: str
 
@@ -47,6 +48,7 @@ def first(
         raise LexgraphError(f"the queue's limit is {MAX_ITEMS:,} items at most")
     streams = {
         "contradicted": _contradicted(ends, about),
+        "suggested": _suggested(ends, about),
         "links": _uncertain_links(ends, about),
         "alignments": _uncertain_pairs(ends, about),
     }
@@ -59,8 +61,8 @@ def first(
         return cut(found, limit, skip)
     connection = ends.graph.connection
     most = len(changed) + len(doubts.contradicted_links(connection)) if kind == "all" else 0
-    for name, prefix in (("links", "link"), ("alignments", "mf")):
-        most += doubts.count_candidates(connection, prefix) if kind in ("all", name) else 0
+    for name in ("suggested", "links", "alignments"):
+        most += doubts.count_candidates(connection, name) if kind in ("all", name) else 0
     return cut(Listing(found, most, is_exact=False), limit, skip)
 
 
@@ -92,18 +94,25 @@ def _contradicted(ends: Ends, about: Concept | None) -> Iterator[Item]:
     yield from (_item(Link(connection, iri), "contradicted") for iri in iris)
 
 
+def _suggested(ends: Ends, about: Concept | None) -> Iterator[Item]:
+    """The likeliest first."""
+    connection = ends.graph.connection
+    iris = _links_of(about, "suggested")[::-1] if about else doubts.suggested_links(connection)
+    yield from (_item(Link(connection, iri), "suggested") for iri in iris)
+
+
 def _uncertain_links(ends: Ends, about: Concept | None) -> Iterator[Item]:
     connection = ends.graph.connection
-    for iri in _links_of(about, "inferred") if about else doubts.least_certain(connection, "link"):
-        if (link := Link(connection, iri)).origin == "inferred" and link.status == "accepted":
+    for iri in _links_of(about, "curated", "inferred") if about else doubts.least_certain(connection, "link"):
+        if (link := Link(connection, iri)).status == "accepted" and link.origin not in STATED_ORIGINS:
             yield _item(link, "uncertain")
 
 
-def _links_of(thing: Concept, standing: str) -> list[str]:
+def _links_of(thing: Concept, *standings: str) -> list[str]:
     """To and from it and its roles, least certain first."""
     keys = [thing.key, *(part.key for name in ("roles", "elements") for part in getattr(thing, name, ()))]
     edges = {*browse.edges_from(thing.connection, keys), *browse.edges_to(thing.connection, keys)}
-    ranked = sorted((edge.confidence or 0, edge.key) for edge in edges if edge.standing == standing)
+    ranked = sorted((edge.confidence or 0, edge.key) for edge in edges if edge.standing in standings)
     return [thing.connection.iris.iri(key) for _, key in ranked]
 
 
@@ -113,12 +122,12 @@ def _item(link: Link, reason: str) -> Item:
 
 
 def _uncertain_pairs(ends: Ends, about: Concept | None) -> Iterator[Item]:
-    """Each doubtful seat of a role, paired with a role that fills the same metarole surely."""
+    """Each doubtful binding of a role, paired with a role that fills the same metarole surely."""
     connection = ends.graph.connection
     bindings: Iterable[Node] = (Node(connection, iri) for iri in doubts.least_certain(connection, "mf"))
     if about:
-        seats = metaframes.memberships(about) if isinstance(about, Roleset) else []
-        own = (Node(connection, iri) for seat in seats for iri in seat.values(LG.binding))
+        members = metaframes.memberships(about) if isinstance(about, Roleset) else []
+        own = (Node(connection, iri) for member in members for iri in member.values(LG.binding))
         bindings = sorted(own, key=lambda binding: float(binding.values(LG.confidence)[0]))
     fillers = cache(lambda metarole: doubts.surest_fillers(connection, metarole, _PARTNERS_TRIED))
     for binding in bindings:
@@ -127,6 +136,20 @@ def _uncertain_pairs(ends: Ends, about: Concept | None) -> Iterator[Item]:
             other for other in fillers(binding.values(LG.fills)[0]) if owner_of(other) != owner_of(role)
         ]
         yield from islice((item for other in partners for item in _paired(ends, role, other)), 1)
+    if isinstance(about, Roleset):
+        yield from _mapped_pairs(about)
+
+
+def _mapped_pairs(roleset: Roleset) -> Iterator[Item]:
+    """The least certain pair of each of its direct mappings that is curated or inferred."""
+    doubtful = [
+        (min(mapping.pairs, key=lambda pair: pair.confidence), mapping)
+        for mapping in metaframes.direct_mappings(roleset)
+        if mapping.pairs and mapping.origin not in STATED_ORIGINS
+    ]
+    for pair, mapping in sorted(doubtful, key=lambda both: both[0].confidence):
+        roles = role_key(mapping.left, pair.left), role_key(mapping.right, pair.right)
+        yield Item(roles[0], SAME_PARTICIPANT, roles[1], "uncertain", pair.confidence, mapping.evidence)
 
 
 def _paired(ends: Ends, role: str, other: str) -> Iterator[Item]:

@@ -1,11 +1,16 @@
-"""Every link as a row of SSSOM. One that is contradicted or rejected is marked `Not`."""
+"""Links and direct mappings as SSSOM. What is contradicted, rejected or unrelated is marked `Not`.
+
+Suggestions are left out: SSSOM has no way to say that a row is neither claimed nor denied.
+"""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import BinaryIO
 
 from lexgraph.export.records import Properties, described, first
-from lexgraph.keys import shown_id
+from lexgraph.graph.links import shown_origin
+from lexgraph.keys import role_key, shown_id
 from lexgraph.ontology import sssom
 from lexgraph.ontology.iris import Iris
 from lexgraph.ontology.terms import DCT, LG
@@ -13,6 +18,7 @@ from lexgraph.store import Build, Part
 
 _JUSTIFICATIONS = {
     "stated": "UnspecifiedMatching",
+    "curated": "UnspecifiedMatching",
     "inferred": "CompositeMatching",
     "reviewed": "MappingReview",
 }
@@ -28,12 +34,14 @@ def write_sssom(build: Build, parts: Sequence[Part], file: BinaryIO) -> None:
     ]
     metadata = {
         "mapping_set_id": iris.iri("dataset:lexgraph"),
-        "mapping_set_title": "lexgraph's stated, inferred and reviewed links",
+        "mapping_set_title": "lexgraph's stated, curated (model-labelled), inferred and reviewed mappings",
         "mapping_set_description": f"Each source keeps its own licence: {'; '.join(credits)}.",
     }
     links = described(build, parts, "link")
     text = io.TextIOWrapper(file, "utf-8", newline="")
-    sssom.write_sssom(text, (_row(iris, links[iri]) for iri in sorted(links)), iris, metadata)
+    claimed = (iri for iri in sorted(links) if first(links[iri], LG.status) != f"{LG.iri}suggested")
+    rows = chain((_row(iris, links[iri]) for iri in claimed), _direct_rows(build, parts))
+    sssom.write_sssom(text, rows, iris, metadata)
     text.detach()
 
 
@@ -50,7 +58,34 @@ def _row(iris: Iris, link: Properties) -> sssom.Row:
         _JUSTIFICATIONS[origin],
         float(first(link, LG.confidence)) if LG.confidence in link else None,
         status != "accepted",
-        f"{origin} ({sources}), {status}. {first(link, LG.evidence)}",
+        f"{origin} ({'model-labelled' if origin == 'curated' else sources}), {status}. {first(link, LG.evidence)}",
         shown_id(subject),
         shown_id(target),
     )
+
+
+def _direct_rows(build: Build, parts: Sequence[Part]) -> Iterator[sssom.Row]:
+    """For each direct mapping, a row for the two rolesets and one for each pair of their roles."""
+    key = Iris(build.base).key
+    mappings, pairs = described(build, parts, "mapping"), described(build, parts, "pair")
+
+    def row(subject: str, relation: str, target: str, about: Properties, why: str) -> sssom.Row:
+        origin = first(about, LG.origin).removeprefix(LG.iri)
+        confidence = float(first(about, LG.confidence)) if LG.confidence in about else None
+        said = f"{shown_origin(origin)}. {why}".strip()
+        ends = shown_id(subject), shown_id(target)
+        return sssom.Row(subject, relation, target, _JUSTIFICATIONS[origin], confidence, False, said, *ends)
+
+    for _, mapping in sorted(mappings.items()):
+        left, right = key(first(mapping, LG.left)), key(first(mapping, LG.right))
+        own = [pairs[iri] for iri in sorted(mapping.get(LG.pair, ()))]
+        relation = first(mapping, LG.rolesetRelation) or "related"
+        whole = row(left, relation, right, mapping, first(mapping, LG.evidence))
+        confidence = max((float(first(pair, LG.confidence)) for pair in own), default=None)
+        yield whole._replace(confidence=confidence, negated=not own)
+        for pair in own:
+            roles = (
+                role_key(left, first(pair, LG.leftArgument)),
+                role_key(right, first(pair, LG.rightArgument)),
+            )
+            yield row(roles[0], "sameParticipant", roles[1], pair, "")

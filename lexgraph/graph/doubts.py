@@ -31,9 +31,21 @@ def least_certain(connection: Connection, prefix: str) -> Iterator[str]:
         yield from sorted(iri for iri in connection.subjects(LG.confidence, value) if iri.startswith(within))
 
 
-def count_candidates(connection: Connection, prefix: str) -> int:
-    """How many inferred links (`link`) or bindings (`mf`) there are, however certain."""
-    pattern = f"?x {LG.origin} {LG.inferred}" if prefix == "link" else f"?x {LG.fills} ?metarole"
+def suggested_links(connection: Connection) -> list[str]:
+    """The likeliest first."""
+    rows = connection.select(
+        f"SELECT ?l ?c WHERE {{ ?l {LG.status} {LG.suggested} . ?l {LG.confidence} ?c }}"
+    )
+    return [iri for iri, _ in sorted(rows, key=lambda row: (-float(row[1]), row[0]))]
+
+
+def count_candidates(connection: Connection, kind: str) -> int:
+    """The most items that a kind of review queue can have. Each curated or inferred link has a method."""
+    pattern = {
+        "suggested": f"?x {LG.status} {LG.suggested}",
+        "links": f"?x {LG.method} ?method",
+        "alignments": f"?x {LG.fills} ?metarole",
+    }[kind]
     ((count,),) = connection.select(f"SELECT (COUNT(*) AS ?n) WHERE {{ {pattern} }}")
     return int(count)
 

@@ -206,14 +206,16 @@ def metaframes_of(thing: Concept) -> list[Metaframe]:
     connection, anchor = thing.connection, thing
     while isinstance(anchor, VerbClass) and anchor.parent:
         anchor = anchor.parent
+    found = [Metaframe(connection, iri) for iri in connection.subjects(LG.anchor, NamedNode(anchor.iri))]
+    if len(found) == 1 or (not found and isinstance(thing, VerbClass)):
+        return found
     held = Counter(
         Metaframe(connection, connection.iris.iri(f"mf:{id}"))
         for key in _rolesets_of(thing)
         for id in by_metaframe(Roleset(connection, connection.iris.iri(key)))
         if id.startswith(f"{prefix_of(thing.key)}.")
     )
-    found = [Metaframe(connection, iri) for iri in connection.subjects(LG.anchor, NamedNode(anchor.iri))]
-    if not found and not isinstance(thing, VerbClass):
+    if not found:
         anchors: Counter[object] = Counter()
         for metaframe, count in held.items():
             anchors[metaframe.anchor] += count

@@ -9,6 +9,7 @@ from starlette.responses import Response
 from lexgraph.curate import queue, relations
 from lexgraph.curate.review_file import Review, Triple
 from lexgraph.errors import LexgraphError
+from lexgraph.graph.links import shown_origin
 from lexgraph.keys import name_of
 from lexgraph.web.curation import Curation
 from lexgraph.web.editing.forms import Form, go_to, own_path, skipped, status_of
@@ -126,7 +127,7 @@ def _claim(curation: Curation, triple: Triple) -> Claim:
     reviews, review = curation.reviews, curation.file.reviews.get(triple)
     if relation != relations.SAME_PARTICIPANT:
         if link := reviews.link(triple):
-            state = link.origin if link.status == "accepted" else link.status
+            state = shown_origin(link.origin) if link.status == "accepted" else link.status
             evidence = link.evidence or f"Stated by {' and '.join(link.sources)}."
             return Claim(*triple, state, link.confidence, evidence, review)
     elif None not in (reviews.ends.label(subject), reviews.ends.label(target)):

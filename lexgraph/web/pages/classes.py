@@ -10,11 +10,11 @@ from starlette.responses import Response
 
 from lexgraph.graph import browse, browse_indexes, findings
 from lexgraph.graph.browse_indexes import ClassEntry
+from lexgraph.graph.tables import metaframes_of
 from lexgraph.graph.verbnet import SyntacticFrame, VerbClass
 from lexgraph.web.pages.links import Links, by_subject
 from lexgraph.web.pages.lookup import concept
 from lexgraph.web.pages.matrix import MAIN, class_matrix
-from lexgraph.web.pages.metaframes import anchored_at
 from lexgraph.web.pages.rendering import graph_of, render
 from lexgraph.web.pages.semantics import statements, timeline
 
@@ -55,7 +55,7 @@ def class_page(request: Request) -> Response:
         colours=matrix.colours(columns),
         matrix=matrix,
         links=by_subject(links.out_of([verb_class.key, *(role.key for role in verb_class.roles)])),
-        metaframes=anchored_at(verb_class),
+        metaframes=metaframes_of(verb_class),
         timeline=timeline,
         findings=findings.findings(links.connection, None, None, verb_class.key),
     )

@@ -8,11 +8,11 @@ from starlette.responses import Response
 
 from lexgraph.graph import browse_indexes, findings
 from lexgraph.graph.framenet import Frame, FrameRelation
+from lexgraph.graph.tables import metaframes_of
 from lexgraph.keys import id_of
 from lexgraph.web.pages.links import Links
 from lexgraph.web.pages.lookup import concept
 from lexgraph.web.pages.matrix import MAIN, frame_matrix
-from lexgraph.web.pages.metaframes import anchored_at
 from lexgraph.web.pages.rendering import graph_of, render
 from lexgraph.web.pages.sentences import marked_example
 
@@ -66,7 +66,7 @@ def frame_page(request: Request) -> Response:
         parents=_neighbours(frame, upward=True),
         children=_neighbours(frame, upward=False),
         examples=[(example, marked_example(example)) for example in frame.examples],
-        metaframes=anchored_at(frame),
+        metaframes=metaframes_of(frame),
         findings=findings.findings(links.connection, None, None, frame.key),
     )
 

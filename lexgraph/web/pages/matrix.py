@@ -9,7 +9,7 @@ from lexgraph.graph import browse
 from lexgraph.graph.browse import Edge
 from lexgraph.keys import name_of, owner_of, prefix_of
 from lexgraph.spelling import natural_order
-from lexgraph.web.pages.links import Links, by_object
+from lexgraph.web.pages.links import Links, by_object, suggestions, without_suggestions
 from lexgraph.web.pages.rendering import COLOURS, LEXICONS, argument_colour
 
 MAIN = "pb"
@@ -35,6 +35,7 @@ class Matrix(NamedTuple):
     rows: list[Row]
     others: list[Row]  # linked to a class, and to none of its members
     usual: dict[str, str]  # for a column, the argument that most of the rows put there
+    suggested: list[Edge]  # from rolesets of this lexicon, which get no row
 
     def is_odd(self, column: str, edge: Edge) -> bool:
         return edge.holds and self.usual.get(column, name_of(edge.subject)) != name_of(edge.subject)
@@ -62,13 +63,17 @@ def class_matrix(links: Links, classes: Sequence[str], roles: Sequence[str], lex
     rows = _member_rows(links, classes, linked) if lexicon == MAIN else list(linked.values())
     shown = {row.link for row in rows}
     others = [row for row in linked.values() if row.link not in shown]
-    return Matrix(lexicon, _lexicons(incoming), rows, others, _usual(rows))
+    return Matrix(lexicon, _lexicons(incoming), rows, others, _usual(rows), _suggested(incoming, lexicon))
 
 
 def frame_matrix(links: Links, incoming: Sequence[Edge], elements: Sequence[str], lexicon: str) -> Matrix:
     edges = [edge for edge in incoming if prefix_of(edge.subject) != "vn"]
     rows = list(_rows(links, edges, elements, lexicon).values())
-    return Matrix(lexicon, _lexicons(edges), rows, [], _usual(rows))
+    return Matrix(lexicon, _lexicons(edges), rows, [], _usual(rows), _suggested(edges, lexicon))
+
+
+def _suggested(edges: Sequence[Edge], lexicon: str) -> list[Edge]:
+    return [edge for edge in suggestions(edges) if prefix_of(edge.subject) == lexicon]
 
 
 def _lexicons(edges: Sequence[Edge]) -> list[str]:
@@ -93,7 +98,7 @@ def _rows(
     links: Links, incoming: Sequence[Edge], columns: Sequence[str], lexicon: str
 ) -> dict[tuple[str, str], Row]:
     """By roleset and what it is linked to."""
-    edges = sorted(edge for edge in incoming if prefix_of(edge.subject) == lexicon)
+    edges = sorted(edge for edge in without_suggestions(incoming) if prefix_of(edge.subject) == lexicon)
     rolesets = [edge.subject for edge in edges]
     glosses = browse.descriptions(links.connection, rolesets)
     finnish = by_object(edge for edge in links.into(rolesets, "translation", ["fi"]) if edge.holds)
@@ -103,7 +108,7 @@ def _rows(
         rows[edge.subject, edge.object] = Row(
             edge.object, "", "", edge, glosses[edge.subject], {}, translations
         )
-    for edge in links.into(columns, lexicons=[lexicon]):
+    for edge in without_suggestions(links.into(columns, lexicons=[lexicon])):
         if row := rows.get((owner_of(edge.subject), owner_of(edge.object))):
             row.cells.setdefault(name_of(edge.object), []).append(edge)
     return rows

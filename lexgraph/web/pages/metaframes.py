@@ -2,15 +2,14 @@
 
 from collections import Counter
 
-from pyoxigraph import NamedNode
 from starlette.requests import Request
 from starlette.responses import Response
 
 from lexgraph.graph import browse, browse_indexes
 from lexgraph.graph.links import Concept
 from lexgraph.graph.metaframes import Membership, Metaframe
+from lexgraph.graph.tables import Table, checked_relation
 from lexgraph.keys import prefix_of
-from lexgraph.ontology.terms import LG
 from lexgraph.web.pages.links import Links
 from lexgraph.web.pages.lookup import exactly
 from lexgraph.web.pages.paging import Paged
@@ -35,33 +34,31 @@ def metaframes_page(request: Request) -> Response:
 def metaframe_page(request: Request) -> Response:
     graph = graph_of(request)
     metaframe = exactly(graph, f"mf:{request.path_params['id']}", Metaframe)
-    focus = request.query_params.get("roleset", "")
-    seats = sorted(
-        browse.seats(graph.connection, metaframe.key),
-        key=lambda seat: (
-            seat.roleset != focus,
-            prefix_of(seat.roleset) == "nb",
-            -seat.closeness,
-            seat.roleset,
-        ),
+    focus, relation, lexicon = (
+        request.query_params.get(name, "") for name in ("roleset", "relation", "lexicon")
     )
-    lexicon = request.query_params.get("lexicon", "")
-    chosen = [seat for seat in seats if lexicon in ("", prefix_of(seat.roleset)) or seat.roleset == focus]
-    paged = Paged(request, chosen, _ROLESETS_A_PAGE)
-    bindings = browse.bindings(graph.connection, [seat.key for seat in paged.items])
-    filled = {binding.metarole for own in bindings.values() for binding in own}
+    asked, relation = graph.node(focus) if focus else None, checked_relation(relation) or ""
+    table = Table(metaframe, asked if isinstance(asked, Concept) else None)
+    of_relation = [row for row in table.rows if relation in ("", row.relation)]
+    of_lexicon = [row for row in table.rows if lexicon in ("", prefix_of(row.roleset.key))]
+    chosen = [row for row in of_relation if lexicon in ("", prefix_of(row.roleset.key))]
+    # The others are read against its row, so a page always has it.
+    paged = Paged(
+        request, table.rows[:1] + [row for row in chosen if row is not table.rows[0]], _ROLESETS_A_PAGE
+    )
+    filled = {binding.metarole for row in paged.items for binding in row.bindings}
     return render(
         request,
         "metaframe.html",
-        metaframe=metaframe,
+        metaframe=table,
         paged=paged,
-        focus=focus,
+        relation=relation,
+        relations=Counter(row.relation for row in of_lexicon),
         lexicon=lexicon,
-        lexicons=Counter(prefix_of(seat.roleset) for seat in seats),
-        rolesets=[seat.roleset for seat in seats],
-        bindings=bindings,
+        lexicons=Counter(prefix_of(row.roleset.key) for row in of_relation),
+        rolesets=[row.roleset.key for row in table.rows],
         columns=[(position, name) for position, name in enumerate(metaframe.metaroles) if name in filled],
-        glosses=browse.descriptions(graph.connection, [seat.roleset for seat in paged.items]),
+        glosses=browse.descriptions(graph.connection, [row.roleset.key for row in paged.items]),
     )
 
 
@@ -88,8 +85,3 @@ def alignment_page(request: Request) -> Response:
         ties=ties,
         colour=lambda tie: colours[tie.pair.metarole or tie.pair.left],
     )
-
-
-def anchored_at(anchor: Concept) -> list[Metaframe]:
-    iris = anchor.connection.subjects(LG.anchor, NamedNode(anchor.iri))
-    return [Metaframe(anchor.connection, iri) for iri in sorted(iris)]

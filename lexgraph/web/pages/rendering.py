@@ -16,6 +16,7 @@ from starlette.responses import HTMLResponse, Response
 from lexgraph import keys
 from lexgraph.errors import InputError
 from lexgraph.graph import Graph
+from lexgraph.graph.links import shown_origin
 from lexgraph.web.curation import Curation
 from lexgraph.web.pages import addresses
 from lexgraph.web.pages.downloads import csv_response
@@ -107,6 +108,7 @@ templates.filters.update(
     thing=addresses.thing,
     evidence=lambda edge: addresses.link(edge.subject, edge.relation, edge.object),
     confidence=lambda value: f"{value:.2f}".removeprefix("0"),
+    origin=shown_origin,
     shown_id=keys.shown_id,
     name_of=keys.name_of,
     owner_of=keys.owner_of,

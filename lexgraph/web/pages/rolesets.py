@@ -12,7 +12,7 @@ from lexgraph.graph.usage import usages
 from lexgraph.keys import prefix_of
 from lexgraph.spelling import natural_order
 from lexgraph.web.pages.history import history
-from lexgraph.web.pages.links import Links, Tie, by_subject
+from lexgraph.web.pages.links import Links, Tie, by_subject, without_suggestions
 from lexgraph.web.pages.lookup import concept, exactly
 from lexgraph.web.pages.rendering import render
 from lexgraph.web.pages.sentences import marked_example
@@ -91,5 +91,5 @@ def group_page(request: Request) -> Response:
         group=group,
         is_batch=isinstance(group, Batch),
         labels=sorted(labels, key=natural_order),
-        links=by_subject(links.out_of(roleset.key for roleset in group.rolesets)),
+        links=by_subject(without_suggestions(links.out_of(roleset.key for roleset in group.rolesets))),
     )

@@ -12,7 +12,7 @@ from lexgraph.graph.search import MAX_TEXT_LENGTH, Hit, exact, search
 from lexgraph.keys import id_of, prefix_of
 from lexgraph.spelling import clean, search_key
 from lexgraph.web.pages import addresses
-from lexgraph.web.pages.links import Links, by_object, by_subject
+from lexgraph.web.pages.links import Links, by_object, by_subject, without_suggestions
 from lexgraph.web.pages.paging import Paged
 from lexgraph.web.pages.rendering import LEXICONS, graph_of, render
 from lexgraph.web.pages.usage import sense_counts
@@ -77,8 +77,8 @@ def word_page(request: Request) -> Response:
     if not hits:
         raise UnknownIdError(f"no lexicon has the word {word[:100]!r}")
     senses = [hit.thing.key for hit in hits if hit.kind == "roleset" and not hit.argument]
-    outgoing = links.out_of(senses)
-    incoming = links.into(senses, "translation")
+    outgoing = without_suggestions(links.out_of(senses))
+    incoming = without_suggestions(links.into(senses, "translation"))
     reached = {edge.object for edge in outgoing if edge.holds}
     return render(
         request,
