@@ -51,6 +51,7 @@ def _row(iris: Iris, link: Properties) -> sssom.Row:
         first(link, term).removeprefix(LG.iri) for term in (LG.relation, LG.origin, LG.status)
     )
     sources = ", ".join(sorted({shown_id(iris.key(source)) for source in link[LG.source]}))
+    sources = "model-labelled" if origin == "curated" else sources
     return sssom.Row(
         subject,
         relation,
@@ -58,7 +59,7 @@ def _row(iris: Iris, link: Properties) -> sssom.Row:
         _JUSTIFICATIONS[origin],
         float(first(link, LG.confidence)) if LG.confidence in link else None,
         status != "accepted",
-        f"{origin} ({'model-labelled' if origin == 'curated' else sources}), {status}. {first(link, LG.evidence)}",
+        f"{origin} ({sources}), {status}. {first(link, LG.evidence)}",
         shown_id(subject),
         shown_id(target),
     )

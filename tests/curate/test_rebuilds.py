@@ -5,7 +5,8 @@ import shutil
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexgraph.align.reviews.pairs import settle_pairs
+from lexgraph.align.reviews import settle_pairs
+from lexgraph.align.tables import Tables
 from lexgraph.model import Binding, Location, Membership, Metaframe, Review
 
 
@@ -34,6 +35,9 @@ def test_a_rejected_link_takes_with_it_what_rested_on_it(reviews, rebuild, works
         held = [id for id, (_, status) in standing(graph, key).items() if status == "accepted"]
         assert not [id for id in held if id.startswith("Commerce_buy")]
     assert "give-13.1-1.Asset" not in standing(graph, "fi:myydä.1.ARG3")
+    assert (
+        graph.align("buy.01", "sell.01").relation == "converse"
+    )  # by a label on the two, which needs no frame
     assert not graph.translate("ahmia.1")
     assert not graph.align("ahmia.1", "eat.01")
     assert standing(graph, "fi:ahmia.1.ARG0") == {"eat.01.ARG0": ("reviewed", "rejected")}
@@ -54,6 +58,17 @@ def test_an_accepted_link_displaces_its_rivals_and_spreads(reviews, rebuild):
     assert "ARG0=ARG0" in added.pairs.summary
 
 
+def test_a_suggestion_waits_in_the_queue_until_it_is_accepted(reviews, rebuild):
+    assert ("pb:feed.01", "frame", "fn:Ingestion", "suggested") in [
+        item[:4] for item in reviews.queue("suggested")
+    ]
+    assert [item.reason for item in reviews.queue("suggested", "Ingestion")] == ["suggested"]
+    reviews.accept("feed.01", "Ingestion")
+    graph = rebuild()
+    assert [link.object.id for link in graph.roleset("feed.01").linked("frame")] == ["Ingestion"]
+    assert not graph.reviews.queue("suggested", "Ingestion")
+
+
 def test_reviewed_pairs_override_alignments_in_python_and_sparql(reviews, rebuild, graph):
     untouched = graph.align("buy.01", "pay.01").summary
     reviews.reject("buy.01.ARG3", "sell.01.ARG3")
@@ -69,6 +84,10 @@ def test_reviewed_pairs_override_alignments_in_python_and_sparql(reviews, rebuil
     assert len(built.query("align", left="buy.01", right="sell.01")) == 3
     seller = built.align("buy.01", "sell.01")[2]
     assert (seller.confidence, "the seller" in seller.evidence) == (1, True)
+    assert [pair.origin for pair in built.align("buy.01", "sell.01")] == ["curated", "curated", "reviewed"]
+    assert built.align("pay.01", "sell.01").reason == "a review judges them unrelated"
+    assert "pay.01" not in [row.roleset.id for row in built.metaframes("sell.01")[0].rows]
+    assert "pay.01" in [row.roleset.id for row in built.metaframes("buy.01")[0].rows]
     assert built.align("eat.01", "look.01").summary == "ARG0=ARG0"
     assert not built.align("pay.01", "sell.01")
     assert built.align("pukeutua.1", "dress.01").summary == "ARG0=ARG0 ARG0=ARG1 ARG2=ARG2"
@@ -80,30 +99,27 @@ def test_reviewed_pairs_override_alignments_in_python_and_sparql(reviews, rebuil
 
 
 ROLES, METAROLES = st.sampled_from(["ARG0", "ARG1", "ARG2"]), st.sampled_from("XYZ")
-SEAT = st.sets(st.tuples(ROLES, METAROLES), max_size=4)
+BINDINGS = st.sets(st.tuples(ROLES, METAROLES), max_size=4)
 
 
-@given(SEAT, SEAT, st.dictionaries(st.tuples(ROLES, ROLES), st.booleans(), min_size=1))
+@given(BINDINGS, BINDINGS, st.dictionaries(st.tuples(ROLES, ROLES), st.booleans(), min_size=1))
 def test_a_reviewed_alignment_holds_every_verdict_and_invents_no_pair(ours, theirs, verdicts):
-    def pairs(metaframe):
-        left, right = (member.bindings for member in metaframe.members)
-        return {(a.role[-4:], b.role[-4:]) for a in left for b in right if a.metarole == b.metarole}
-
     members = tuple(
-        Membership(
-            key, tuple(Binding(f"{key}.{r}", m, 0.9, "") for r, m in sorted(seat)), "", 1, "stated", ()
-        )
-        for key, seat in (("pb:a.01", ours), ("pb:b.01", theirs))
+        Membership(key, tuple(Binding(f"{key}.{r}", m, 0.9, "") for r, m in sorted(own)), "", 1, "stated", ())
+        for key, own in (("pb:a.01", ours), ("pb:b.01", theirs))
     )
     given = [
         Review(f"pb:b.01.{right}", "sameParticipant", f"pb:a.01.{left}", accepted, "", Location(""))
         for (left, right), accepted in verdicts.items()
     ]
-    computed, reviewed = settle_pairs([Metaframe("m", "fn:M", tuple("XYZ"), members)], given)
+    tables = Tables([Metaframe("m", "fn:M", tuple("XYZ"), members)])
+    computed = {pair[:2] for pair in tables.answer("pb:a.01", "pb:b.01").pairs}
+    settle_pairs(tables, given)
+    reviewed = {pair[:2] for pair in tables.answer("pb:a.01", "pb:b.01").pairs}
     accepted = {pair for pair, verdict in verdicts.items() if verdict}
-    assert accepted <= pairs(reviewed) <= accepted | (pairs(computed) - verdicts.keys())
-    if accepted <= pairs(computed):
-        assert pairs(reviewed) == pairs(computed) - (verdicts.keys() - accepted)
+    assert accepted <= reviewed <= accepted | (computed - verdicts.keys())
+    if accepted <= computed:
+        assert reviewed == computed - (verdicts.keys() - accepted)
 
 
 def test_drafts_join_the_graph_beside_their_origins(graph, drafts, rebuild):
