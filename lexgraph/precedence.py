@@ -5,7 +5,7 @@ the same in SPARQL.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import NamedTuple, Protocol, TypeVar, cast, get_args
+from typing import NamedTuple, Protocol, TypeVar, get_args
 
 from lexgraph.keys import name_of
 from lexgraph.model import ArgumentPair, Binding, DirectMapping, Origin, RolesetRelation
@@ -58,7 +58,7 @@ def answer(
             ours, theirs = left[id].paraphrase_of, right[id].paraphrase_of
             relation = "same" if ours == theirs else between_groups(id, ours, theirs) or "sibling"
             # No source says how two members are related.
-            return Answer(None if stated_only else cast(RolesetRelation, relation), pairs, None, id)
+            return Answer(None if stated_only else relation, pairs, None, id)
     return Answer(metaframe=next(iter(shared), ""))
 
 
@@ -76,7 +76,7 @@ def pairs_through(left: Sequence[Binding], right: Sequence[Binding]) -> list[Arg
 
 
 def inverse(relation: _Relation) -> _Relation:
-    return cast(_Relation, _INVERSE.get(relation, relation))
+    return _INVERSE.get(relation, relation)
 
 
 def turned(mapping: DirectMapping) -> DirectMapping:

@@ -90,6 +90,8 @@ def _counterparts(roleset: Roleset, links: Mapping[str, list[Link]]) -> list[tup
         is_refused = link.relation not in _KEEP_MEANING and link.object in refused
         if link.status == "accepted" and link.object != roleset.key and not is_refused:
             relation, phrase = _COUNTERPARTS[link.relation]
+            if source_of(roleset.key) == "drafts":  # the user chose its model so that it would align
+                relation = relation or "sibling"
             used = [part for part in parts if owner_of(part.object) == link.object]
             pairs = tuple(
                 ArgumentPair(

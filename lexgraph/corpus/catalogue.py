@@ -229,7 +229,8 @@ def _metaframes(alignment: Alignment) -> dict[str, list[Member]]:
         closest = max((member.closeness for member in metaframe.members), default=0.0)
         for member in metaframe.members:
             names = [(name_of(binding.role), binding.metarole) for binding in member.bindings]
-            is_marginal = member.closeness < _MARGINAL_SHARE * min(closest, best[member.roleset])
+            is_far = member.closeness < _MARGINAL_SHARE * min(closest, best[member.roleset])
+            is_marginal = is_far and not member.is_main
             listed[f"mf:{metaframe.id}"].append(Member(member.roleset, names, member.closeness, is_marginal))
     return listed
 

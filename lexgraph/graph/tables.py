@@ -136,12 +136,16 @@ class Table(Metaframe):
         key, ours = self.roleset.key, by_metaframe(self.roleset)
         mappings = {mapping.right: mapping for mapping in direct_mappings(self.roleset)}
         theirs: dict[str, dict[str, Membership]] = {other: {} for other in mappings}
-        for member in self._whole:
-            theirs.setdefault(member.roleset.key, {})[self.id] = member
+        for one in self._whole:
+            theirs.setdefault(one.roleset.key, {})[self.id] = one
         for id in ours.keys() - {self.id}:
-            for member in Metaframe(self.connection, self.connection.iris.iri(f"mf:{id}")).listed:
-                theirs.get(member.roleset.key, {})[id] = member
-        read_memberships([member for own in theirs.values() for member in own.values()])
+            for one in Metaframe(self.connection, self.connection.iris.iri(f"mf:{id}")).listed:
+                theirs.get(one.roleset.key, {})[id] = one
+        # Bindings in another metaframe count only where no direct mapping answers.
+        wanted = (
+            m for k, own in theirs.items() for id, m in own.items() if id == self.id or k not in mappings
+        )
+        read_memberships(list(wanted))
 
         own = theirs.pop(key)[self.id]
         bindings = [binding for binding in own.bindings if self._admits(binding)]

@@ -84,13 +84,13 @@ def test_a_broken_review_file_is_a_notice_on_the_page(client, workspace):
 
 def test_a_review_whose_target_is_gone_can_be_seen_and_withdrawn(client, workspace, reviews):
     reviews.accept("buy.01.ARG0", "sell.01.ARG2")
-    (workspace / FILE_NAME).write_text((workspace / FILE_NAME).read_text().replace("pb:sell", "pb:vend"))
-    ends = {"subject": "pb:buy.01.ARG0", "relation": "sameParticipant", "object": "pb:vend.01.ARG2"}
+    (workspace / FILE_NAME).write_text((workspace / FILE_NAME).read_text().replace("pb:sell", "pb:hawk"))
+    ends = {"subject": "pb:buy.01.ARG0", "relation": "sameParticipant", "object": "pb:hawk.01.ARG2"}
     for page in (
         client.get("/edit/reviews"),
         client.get("/roleset/buy.01"),
         client.get("/edit/review", params=ends),
     ):
-        assert "vend.01.ARG2, reviewed in propbank sample, is not in this graph" in page.text
+        assert "hawk.01.ARG2, reviewed in propbank sample, is not in this graph" in page.text
     client.post("/edit/review", data=ends | {"action": "withdraw"})
     assert list(reviews) == []

@@ -101,12 +101,35 @@ def test_the_sssom_package_accepts_the_mappings(graph, tmp_path):
     graph.export(tmp_path / "links.sssom.tsv")
     mappings = parse_sssom_table(tmp_path / "links.sssom.tsv")
     validate(mappings)
-    [(links,)] = graph.connection.select(
-        "SELECT (COUNT(*) AS ?n) { ?l a <https://w3id.org/lexgraph/ontology#Link> }"
+    [(claims,)] = graph.query(
+        """SELECT (COUNT(*) AS ?n) { { ?l lg:status ?status FILTER (?status != lg:suggested) }
+           UNION { ?m a lg:DirectMapping } UNION { ?m lg:pair ?pair } }"""
     )
-    assert len(mappings.df) == int(links)
+    assert len(mappings.df) == claims
     rows = set(mappings.df[["subject_id", "predicate_id", "object_id"]].itertuples(index=False, name=None))
     assert ("pb:buy.01.ARG2", "lg:frameElement", "fn:Commerce_buy.Seller") in rows
+    assert ("pb:die.01", "lg:caused-by", "pb:kill.01") in rows
+    assert ("pb:buy.01.ARG2", "lg:sameParticipant", "pb:sell.01.ARG0") in rows
+    assert ("pb:feed.01", "lg:frame", "fn:Ingestion") not in rows
+    (unrelated,) = mappings.df.query(
+        "subject_id == 'pb:eat.01' and object_id == 'pb:swallow.02'"
+    ).itertuples()
+    assert (unrelated.predicate_modifier, "model-labelled" in unrelated.comment) == ("Not", True)
+
+
+def test_curated_has_a_graph_of_its_own_and_can_be_left_out(graph, tmp_path):
+    graph.export(tmp_path / "all.nq")
+    said = [
+        line
+        for line in (tmp_path / "all.nq").read_text("utf-8").splitlines()
+        if "/mapping/pb:buy.01/pb:sell.01>" in line
+    ]
+    assert {line.split()[-2] for line in said} == {f"<{DEFAULT_BASE}source/curated>"}
+    others = [source.id for source in graph.sources() if source.version and source.id != "curated"]
+    graph.export(tmp_path / "rest.nt", only=others)
+    text = (tmp_path / "rest.nt").read_text("utf-8")
+    assert "/pb/hate.01>" in text
+    assert [line for line in text.splitlines() if "curated" in line.lower()] == []
 
 
 def test_metaframes_go_out_as_a_table_and_a_network(graph, tmp_path):
@@ -120,6 +143,8 @@ def test_metaframes_go_out_as_a_table_and_a_network(graph, tmp_path):
     assert {("pb:buy.01", "ARG2"), ("pb:sell.01", "ARG0")} <= {(row["roleset"], row["role"]) for row in rows}
     network = networkx.read_graphml(tmp_path / "metaframes.graphml")
     assert {"pb:buy.01.ARG2", "pb:sell.01.ARG0"} <= set(network.predecessors(f"{commerce}.Seller"))
+    assert "converse=pb:sell.01" in next(row for row in rows if row["roleset"] == "pb:buy.01")["relations"]
+    assert network.edges["mf:fn.Death/group/pb:kill.01", "mf:fn.Death/group/pb:die.01"]["kind"] == "causes"
 
 
 @pytest.mark.parametrize(
@@ -184,7 +209,7 @@ def test_export_says_which_sources_give_no_licence(cli, sample_graph_folder, tmp
 
 def test_only_says_what_it_left_out_and_how_to_get_it(sample_graph, sample_sources, tmp_path, caplog):
     sample_graph.export(tmp_path / "x.csv", only="propbank,framenet")
-    assert "Left out by --only: finnish, " in caplog.text
+    assert "Left out by --only: curated, finnish, " in caplog.text
     assert "`lexgraph build --only propbank,framenet --graph FOLDER`" in caplog.text
     caplog.clear()
     two = {name: sample_sources[name] for name in ("propbank", "framenet")}

@@ -116,7 +116,7 @@ def test_align_gives_pairs_with_evidence(cli, sample_graph_folder):
 def test_unrelated_rolesets_align_to_nothing_and_say_why(sample_graph):
     alignment = sample_graph.align("eat.01", "sell.01")
     assert not alignment and list(alignment) == []
-    assert {why for _, _, why in alignment.unpaired} == {"the two rolesets share no metaframe"}
+    assert {why for _, _, why in alignment.unpaired} == {"they share no metaframe"}
 
 
 def test_translation_goes_both_ways(sample_graph):

@@ -126,6 +126,17 @@ def test_json_gives_each_argument_its_meaning(label):
     assert json.loads(label("", "--format", "json").stdout) == []
 
 
+def test_thresholds_choose_among_an_arguments_meanings(label):
+    def payer(*options):
+        paid = conllu("Jo/Jo/PROPN/2/nsubj paid/pay/VERB/0/root cash/cash/NOUN/2/obj\n")
+        (sentence,) = json.loads(label(paid, "--format", "json", *options).stdout)
+        argument = sentence["propositions"][0]["arguments"][0]
+        return {link["origin"] for link in argument["verbnet"] + argument["framenet"]}, argument["metaroles"]
+
+    assert payer() == ({"stated", "inferred"}, ["Buyer"])
+    assert payer("--stated-only") == payer("--min-confidence", "1") == ({"stated"}, [])
+
+
 def test_one_query_finds_purchases_however_they_are_put(label, cli, sample_graph_folder, tmp_path):
     english, finnish = tmp_path / "english.ttl", tmp_path / "finnish.ttl"
     english.write_text(label(conllu(ENGLISH), "--format", "turtle").stdout, "utf-8")

@@ -51,6 +51,7 @@ def layout(request, nltk_data):
 def test_the_build_uses_what_is_there_and_adds_nothing(layout, tmp_path, capsys):
     before = sorted(tmp_path.rglob("*"))
     lexicons = {archive.source: ingest.read(archive) for archive in archives(layout, None, {})}
+    assert lexicons.pop("curated").roleset_labels  # it ships with lexgraph
     assert lexicons == {source: ingest.read(Archive(source, SAMPLE / source)) for source in PACKAGES}
     assert sorted(tmp_path.rglob("*")) == before
     assert "without semlink, finnish, omw, nombank, propbank-history" in capsys.readouterr().err

@@ -122,7 +122,11 @@ def test_the_manual_lists_every_query():
 def assert_align_agrees(graph, pairs):
     for left, right in pairs:
         rows = graph.query("align", left=left, right=right)
-        assert sorted(map(tuple, rows)) == sorted(map(tuple, graph.align(left, right))), (left, right)
+        found = graph.align(left, right)
+        assert sorted(map(tuple, rows)) == sorted((*pair, found.relation or "") for pair in found), (
+            left,
+            right,
+        )
 
 
 def test_align_gives_what_python_does_on_the_sample(sample_graph):
@@ -144,5 +148,9 @@ def test_align_gives_what_python_does_on_the_real_graph(real_graph):
             "SELECT ?r { ?m lg:roleset ?left ; lg:metaframe/^lg:metaframe/lg:roleset ?r }", left=left
         )
         pairs += [(left, right) for right in chance.sample(related, min(2, len(related)))]
-    assert len(pairs) > 150
+        mapped = keys(
+            "SELECT ?r { { ?m lg:left ?of ; lg:right ?r } UNION { ?m lg:right ?of ; lg:left ?r } }", of=left
+        )
+        pairs += [(left, right) for right in chance.sample(mapped, min(2, len(mapped)))]
+    assert len(pairs) > 250
     assert_align_agrees(real_graph, pairs)

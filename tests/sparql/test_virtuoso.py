@@ -66,6 +66,11 @@ def test_both_stores_give_the_same_answers(url, sample_graph):
         lambda g: list(g.query("align", left="myydä.1", right="myydä.1")),
         lambda g: list(g.query("align", left="pukeutua.1", right="myydä.1")),
         lambda g: list(g.query("align", left="ostaa.1", right="myydä.1")),
+        lambda g: list(g.query("align", left="sell.01", right="myydä.1")),
+        lambda g: list(g.query("align", left="kill.01", right="die.01")),
+        lambda g: list(g.query("align", left="eat.01", right="swallow.02")),
+        lambda g: list(g.query("related-rolesets", of="myydä.1", relation="same")),
+        lambda g: [table.as_dict() for table in g.metaframes("syödä.1")],
         lambda g: list(g.query("stated-links", roleset="myydä.1")),
         lambda g: list(g.query("SELECT ?x {}", x='ä"\\u0022 } \n#')),
     ):

@@ -22,6 +22,8 @@ PAGES = (
         "/align?left=buy.01&right=myydä.1",
         "/compare?left=13.1&right=13.5.1",
         "/query/align",
+        "/metaframe/fn.Ingestion?roleset=pb:eat.01",
+        "/roleset/feed.01",
         "/batch/fi:a1b2c3d",
     ),
 )

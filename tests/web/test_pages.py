@@ -160,13 +160,37 @@ def test_query_results_link_to_pages_and_never_elsewhere(sample):
     assert links == ["/go?key=pb:buy.01", "/class/get-13.5.1", "/frame/Commerce_buy"]
 
 
+def test_the_pages_name_relations(sample):
+    assert "Causes: kill.01 causes die.01" in sample.text("/align?left=kill.01&right=die.01")
+    assert "(model-labelled) judges them unrelated" in sample.text("/align?left=eat.01&right=swallow.02")
+    address = "/metaframe/fn.Ingestion?roleset=pb:eat.01"
+    rows = sample.table(address, "rolesets")
+    assert [rows[id]["Relation"] for id in ("syödä.1", "feed.01", "drink.01")] == [
+        "same",
+        "causes",
+        "sibling",
+    ]
+    assert list(sample.table(f"{address}&relation=causes", "rolesets")) == ["eat.01", "feed.01"]
+    assert "one of same, converse" in sample.text(f"{address}&relation=akin", 400)
+
+
+def test_a_suggestion_is_marked_and_stays_out_of_tables(sample):
+    assert sample.page("/roleset/feed.01").xpath(
+        "//main//span[@class='suggested']/a[@href='/frame/Ingestion']"
+    )
+    frame = sample.page("/frame/Ingestion")
+    assert frame.xpath("//details//span[@class='suggested']/a[@href='/roleset/feed.01']")
+    assert not frame.xpath("//table//a[@href='/roleset/feed.01']")
+    assert "Ingestion" not in sample.text("/word/feed")
+
+
 def test_coverage_counts_what_the_graph_links(sample, graph):
     (linked,) = graph.query(
         "SELECT (COUNT(DISTINCT ?r) AS ?n) { ?r a lg:Roleset ; lg:source source:propbank ; lg:verbClass ?c }"
     )
     cells = sample.page("/coverage").xpath("//table[@data-csv='coverage']/tbody/tr[1]/td")
     assert cells[0].text == "Rolesets with a VerbNet class"
-    assert int(cells[3].text) + int(cells[4].text) == linked[0]
+    assert sum(int(cell.text) for cell in cells[3:6]) == linked[0]
     assert "eat.01" in sample.table("/findings?code=class-missing", "findings")
 
 
@@ -217,10 +241,11 @@ def test_marking_loses_no_text_and_no_span(sentence, ranges):
     assert {piece.label for piece in pieces + unplaced} - {""} == {piece.label for piece, _ in spans}
 
 
-def test_stated_inferred_and_missing_links_differ(real):
-    roles = real.table("/roleset/buy.01", "roles")
+def test_stated_curated_inferred_and_missing_links_differ(sample, real):
+    assert sample.table("/roleset/vend.01", "roles")["ARG0 PAG"]["FrameNet"].startswith("Seller inferred ")
+    roles = sample.table("/roleset/buy.01", "roles")
     assert roles["ARG0 PAG"]["FrameNet"] == "Buyer of Commerce_buy"
-    assert roles["ARG3 VSP"]["FrameNet"].startswith("Money inferred ")
+    assert roles["ARG3 VSP"]["FrameNet"].startswith("Money curated (model-labelled) ")
     assert "sources disagree" in real.table("/roleset/sell.01", "roles")["ARG3 VSP"]["VerbNet"]
 
 
@@ -244,8 +269,9 @@ def test_a_class_marks_the_odd_ones_out(real):
 
 
 def test_a_download_has_every_page_and_whole_texts(real, real_graph):
-    rows = real.table("/metaframe/vn.other_cos-45.4", "rolesets")
-    assert len(rows) == real_graph.metaframes("vn.other_cos-45.4")[0].member_count > 200
+    largest = max(real_graph.query("SELECT ?n ?id { ?f lg:memberCount ?n ; rdfs:label ?id }")).id
+    rows = real.table(f"/metaframe/{largest}", "rolesets")
+    assert len(rows) == len(real_graph.metaframes(largest)[0].rows) > 200
     assert not any(row["Meaning"].endswith("…") for row in rows.values())
 
 
