@@ -36,7 +36,11 @@ def of_links(table):
     second = defaultdict(dict)
     for row in rows(SECOND / f"{table}.tsv"):
         second[row["roleset"]][tree(row["target"], table)] = row
-    read = {row["roleset"] for row in rows(SECOND / "rolesets.tsv")} if part and whole != "translation" else second
+    read = (
+        {row["roleset"] for row in rows(SECOND / "rolesets.tsv")}
+        if table in ("frames", "classes")
+        else set(second)
+    )
     for row in rows(FIRST / f"{table}.tsv"):
         if row["roleset"] in read and row["verdict"] in (*YES, "partly"):
             other = second[row["roleset"]].get(tree(row["target"], table), {"verdict": "no"})

@@ -56,7 +56,9 @@ def answer(
     for id in shared:
         if pairs := allowed(pairs_through(left[id].bindings, right[id].bindings)):
             ours, theirs = left[id].paraphrase_of, right[id].paraphrase_of
-            relation = "same" if ours == theirs else between_groups(id, ours, theirs) or "sibling"
+            relation: RolesetRelation = (
+                "same" if ours == theirs else between_groups(id, ours, theirs) or "sibling"
+            )
             # No source says how two members are related.
             return Answer(None if stated_only else relation, pairs, None, id)
     return Answer(metaframe=next(iter(shared), ""))

@@ -108,8 +108,8 @@ class Context:
         every = {word: None for lists in (own, *texts.values()) for words in lists for word in words}
         self.vocabulary = {word: number for number, word in enumerate(every)}
         self.own_words = flags(own, self.vocabulary)
-        lists = zip(*(texts[kind] for kind in ("synonyms", "gloss", "hypernyms")), strict=True)
-        self._synset_words = unit_rows(flags((chain(*own) for own in lists), self.vocabulary))
+        of_synsets = zip(*(texts[kind] for kind in ("synonyms", "gloss", "hypernyms")), strict=True)
+        self._synset_words = unit_rows(flags((chain(*own) for own in of_synsets), self.vocabulary))
         self.words = {}
         for kind, lists in texts.items():
             # A long list counts for more than a short one, but each of its words for less.

@@ -111,7 +111,7 @@ def _estimates(context: Context, targets: _Targets, labels: dict[str, dict[str, 
     rows, columns = (listed + stated + tables["implied"] + guessed).sorted_indices().nonzero()
     pairs = [(context.rolesets[row].key, keys[column]) for row, column in zip(rows, columns, strict=True)]
 
-    features = {name: np.sqrt(pick(table, rows, columns)) for name, table in tables.items()}
+    features: Features = {name: np.sqrt(pick(table, rows, columns)) for name, table in tables.items()}
     features |= _by_members(context, right, rows, columns)
     features |= {
         "senses of its lemma": np.log(np.bincount(context.lemmas))[context.lemmas[rows]],

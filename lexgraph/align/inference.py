@@ -5,13 +5,13 @@ from itertools import chain
 
 from lexgraph.align import identification, memberships, metaframes, roles, senses
 from lexgraph.align.context import Context
+from lexgraph.align.correspondences import Correspondences
 from lexgraph.align.curated import SOURCES, Labels
 from lexgraph.align.english import English
 from lexgraph.align.inventory import Inventory, Known
 from lexgraph.align.pair_features import PairFeatures
 from lexgraph.align.pairs import LEAST_RELATED, RELATIONS, Comparisons
 from lexgraph.align.scenarios import Scenarios
-from lexgraph.align.tables import Tables
 from lexgraph.align.verdicts import Judged, judge
 from lexgraph.keys import owner_of
 from lexgraph.model import ArgumentPair, DirectMapping, Link, PairLabel
@@ -44,14 +44,15 @@ class Inference:
         members = self.memberships(self.judged)
         mappings = {label[:2]: _curated(label, labels) for label in labels.pairs}
         if not mappings:
-            self.tables = Tables(metaframes.uncompared(inventory, members))
+            self.correspondences = Correspondences(metaframes.uncompared(inventory, members))
             return
         features = PairFeatures(context, labels.pairs, self._scenarios, self.judged, members, self.subjects)
         comparisons = Comparisons(context, labels, features)
-        self.debug = context, features, comparisons
-        self.tables = Tables(metaframes.compared(context, members, comparisons, mappings))
-        for mapping in chain(list(_exceptions(context, comparisons, self.tables)), mappings.values()):
-            self.tables.put(mapping)
+        self.correspondences = Correspondences(metaframes.compared(context, members, comparisons, mappings))
+        for mapping in chain(
+            list(_exceptions(context, comparisons, self.correspondences)), mappings.values()
+        ):
+            self.correspondences.put(mapping)
 
     def with_roles(self, wholes: list[Judged]) -> list[Judged]:
         """All the English rolesets' links, given those to frames and classes."""
@@ -63,7 +64,7 @@ class Inference:
         return memberships.from_links(self._inventory, self._scenarios, judged, self.subjects)
 
     def _fallen(self, wholes: list[Judged]) -> Iterator[Judged]:
-        """What was stated of the roles, and of the verb as a member, falls with the link that it came with."""
+        """What was stated of the roles, and of the verb as a member, falls with the link above it."""
         fallen = {whole.link[:3:2]: whole.link for whole in wholes if whole.link.status == "contradicted"}
         top = self._inventory.top
         trees = {
@@ -86,20 +87,22 @@ def _curated(label: PairLabel, labels: Labels) -> DirectMapping:
     return DirectMapping(label.left, label.right, label.relation, pairs, "curated", SOURCES, evidence)
 
 
-def _exceptions(context: Context, comparisons: Comparisons, tables: Tables) -> Iterator[DirectMapping]:
+def _exceptions(
+    context: Context, comparisons: Comparisons, correspondences: Correspondences
+) -> Iterator[DirectMapping]:
     """The model's own answer for two rolesets, where their metaframes would give none or a worse one."""
     keys, sources = list(context.row), context.inventory.sources
     ends = zip(comparisons.left.tolist(), comparisons.right.tolist(), strict=True)
     relations, relatedness = comparisons.relations.argmax(axis=1).tolist(), comparisons.relatedness.tolist()
     for number, (a, b) in enumerate(ends):
         left, right, relation = keys[a], keys[b], RELATIONS[relations[number]]
-        is_shared = tables.share(left, right)
+        is_shared = correspondences.share(left, right)
         if relatedness[number] < LEAST_RELATED:
             if is_shared:
                 evidence = "They share a metaframe, but their meanings are too far apart."
                 yield DirectMapping(left, right, None, (), "inferred", sources, evidence)
         elif (not is_shared or relation != "sibling") and (pairs := comparisons.pairs(number)):
-            shared = tables.answer(left, right)
+            shared = correspondences.answer(left, right)
             if (shared.relation, [p[:2] for p in shared.pairs]) != (relation, sorted(p[:2] for p in pairs)):
                 yield DirectMapping(
                     left, right, relation, pairs, "inferred", sources, comparisons.evidence(number)

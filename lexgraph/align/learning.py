@@ -30,7 +30,7 @@ SUGGESTED = 0.15
 UNKNOWN = -1  # the answer of a row that is no training example
 FOLDS = 8
 _ROWS_AT_ONCE = 100_000
-# With fewer examples than this of its rarest answer, the network would learn noise, and the linear model stands.
+# With fewer examples of its rarest answer, the network would learn noise, and the linear model stands.
 _LEAST_FOR_A_NETWORK = 30
 _ENOUGH_FOR_A_LINE = 50_000
 _PLAINLY_FALSE = -5  # log odds, under one in a hundred

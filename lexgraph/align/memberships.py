@@ -7,7 +7,7 @@ from lexgraph.align.inventory import Inventory
 from lexgraph.align.learning import ACCEPTED
 from lexgraph.align.scenarios import Scenarios
 from lexgraph.align.verdicts import Judged
-from lexgraph.keys import id_of, name_of, owner_of
+from lexgraph.keys import id_of, name_of, owner_of, shown_role
 from lexgraph.model import Binding, Link, Membership
 from lexgraph.precedence import ORIGINS, weakest
 
@@ -65,7 +65,7 @@ def _trust(judged: Judged) -> tuple[bool, bool, float, int, str]:
 def _bindings(
     inventory: Inventory, scenarios: Scenarios, links: list[Judged]
 ) -> Iterator[tuple[Binding, Link]]:
-    """Roles fill distinct metaroles. Of two elements that are one participant, the second keeps its own name."""
+    """Roles fill distinct metaroles. Of two elements that are one participant, the second keeps its name."""
     filled: dict[str, str] = {}
     for link, probability, _ in links:
         name, owner = name_of(link.object), owner_of(link.object)
@@ -74,7 +74,7 @@ def _bindings(
         if metarole and link.subject not in filled:
             filled[link.subject] = metarole
             role = inventory.roles[link.subject]
-            said = f"{id_of(owner_of(role.key))} {role.label} “{role.description}” is the {name} of {id_of(owner)}"
+            said = f"{shown_role(role.key)} “{role.description}” is the {name} of {id_of(owner)}"
             target = scenarios.stated_element.get(link.object) or f"{inventory.top(owner)}.{name}"
             yield (
                 Binding(role.key, metarole, probability, f"{said}, {_because(link)}", link.origin, target),

@@ -1,8 +1,8 @@
 """Metaframes: the rolesets of one scenario or class that do belong in one table, in groups of paraphrases.
 
-A frame such as `Experiencer_obj`, or a class such as `other_cos-45.4`, holds verbs that have little to do with
-each other. So its members are clustered by how likely each two are to be related. The largest cluster takes the
-anchor's name, and any other adds that of its most typical member.
+A frame such as `Experiencer_obj`, or a class such as `other_cos-45.4`, holds verbs that have little to do
+with each other. So its members are clustered by how likely each two are to be related. The largest cluster
+takes the anchor's name, and any other adds that of its most prominent member.
 """
 
 from collections.abc import Iterator
@@ -13,11 +13,11 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
 from lexgraph.align.context import Context
+from lexgraph.align.correspondences import by_subjects
 from lexgraph.align.inventory import Inventory
 from lexgraph.align.learning import ACCEPTED, Floats, Integers
 from lexgraph.align.memberships import Memberships
 from lexgraph.align.pairs import INVERSES, RELATIONS, Comparisons
-from lexgraph.align.tables import by_subjects
 from lexgraph.keys import id_of
 from lexgraph.model import DirectMapping, Membership, Metaframe, RolesetRelation
 from lexgraph.precedence import inverse
@@ -54,7 +54,7 @@ def compared(
 
 
 def uncompared(inventory: Inventory, memberships: Memberships) -> Iterator[Metaframe]:
-    """With no labels of pairs to learn from, only scenarios are metaframes, and subjects alone show a relation."""
+    """With no labelled pairs to learn from, only scenarios are metaframes, and subjects show the relation."""
     for anchor, by_key in sorted(memberships.items()):
         if anchor in inventory.frames:
             members = [with_closeness(m, m.closeness)._replace(paraphrase_of=k) for k, m in by_key.items()]

@@ -71,7 +71,7 @@ class PairFeatures:
         self._context, links = context, _Links(judged)
         self.roles = _RolePairs(context, labels, scenarios, links, memberships, subjects)
         groups = _groups(context, scenarios, links)
-        # The product of two rows of `_shared` is what their rolesets share. `_linked` has a cell for each two.
+        # Two rows of `_shared` multiply to what their rolesets share. `_linked` has a cell for each two.
         self._shared = groups | {
             name: context.views[name] for name in ("description", "roles", "senses", "topics")
         }
@@ -104,7 +104,7 @@ class PairFeatures:
     def candidates(self) -> Matrix:
         """A cell for each two rolesets that are worth comparing."""
         count, each = self._neighbours.shape
-        near = _cells(np.repeat(np.arange(count), each), self._neighbours.ravel(), count)
+        near = _cells(np.column_stack([np.repeat(np.arange(count), each), self._neighbours.ravel()]), count)
         return near + sum(table > 0.25 for table in self._linked.values()) + self._members @ self._members.T
 
     def of(self, left: Integers, right: Integers) -> Features:
@@ -172,7 +172,7 @@ def _through_paraphrases(
             for label in labels
             if label.relation == relation
         ]
-        return _cells(*np.array(ends, int).reshape(-1, 2).T, len(context.row))
+        return _cells(ends, len(context.row))
 
     same = labelled("same") + labelled("same").T + pointers["synonyms"] / 2
     steps = {
@@ -235,7 +235,7 @@ class _RolePairs:
         self._shared["alike"] = embedding([*self._shared.values(), *more], DIMENSIONS // 5)
         row = context.role_row
         ends = [(row[role_key(p.left, a)], row[role_key(p.right, b)]) for p in labels for a, b in p.roles]
-        paired = _cells(*np.array(ends, int).reshape(-1, 2).T, len(roles))
+        paired = _cells(ends, len(roles))
         self._paths = (paired + paired.T) @ (paired + paired.T)
 
     def of(self, left: Integers, right: Integers) -> Features:
@@ -265,7 +265,8 @@ class _RolePairs:
         }
 
 
-def _cells(rows: Integers, columns: Integers, size: int) -> Matrix:
+def _cells(ends: Integers | list[tuple[int, int]], size: int) -> Matrix:
+    rows, columns = np.array(ends, int).reshape(-1, 2).T
     return sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), (size, size))
 
 

@@ -31,8 +31,7 @@ from lexgraph.precedence import inverse
 RELATIONS: tuple[RolesetRelation, ...] = get_args(RolesetRelation)
 INVERSES = [RELATIONS.index(inverse(relation)) for relation in RELATIONS]
 
-# Under this, two rolesets get no answer. Among labelled co-members held out from training, it keeps four in five
-# of the related pairs, and one in six of the others.
+# Under this, two rolesets get no answer. It is below a half, as users ask about pairs that they suspect.
 LEAST_RELATED = 0.35
 _PAIRS_AT_ONCE = 40_000
 
@@ -127,13 +126,14 @@ class Comparisons:
     def find(self, left: Integers, right: Integers) -> Integers:
         """The numbers of pairs that are among the candidates, in either order."""
         count = len(self._context.rolesets)
-        return np.searchsorted(self._codes, np.minimum(left, right) * count + np.maximum(left, right))
+        codes = np.minimum(left, right) * count + np.maximum(left, right)
+        return np.asarray(np.searchsorted(self._codes, codes))
 
     def pairs(self, number: int) -> tuple[ArgumentPair, ...]:
         """Each with the probability that the rolesets are related and that it is right."""
         cells = slice(*self._starts[number : number + 2])
         rows = zip(*(column[cells] for column in self._paired), strict=True)
-        return tuple([ArgumentPair(*row, "inferred") for row in rows])
+        return tuple([ArgumentPair(left, right, confidence, "inferred") for left, right, confidence in rows])
 
     def evidence(self, number: int) -> str:
         return self._evidence[number]

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping
 from threadpoolctl import threadpool_limits
 
 from lexgraph.align import finnish, history, nombank, projection, reviewed_links, reviews
+from lexgraph.align.correspondences import Correspondences
 from lexgraph.align.curated import Labels
 from lexgraph.align.inference import Inference
 from lexgraph.align.inventory import Inventory
 from lexgraph.align.roles import PART_OF
 from lexgraph.align.stated import resolve
-from lexgraph.align.tables import Tables
 from lexgraph.align.verdicts import Judged
 from lexgraph.keys import id_of, owner_of
 from lexgraph.model import Alignment, Finding, Lexicon, Link, Location
@@ -35,13 +35,13 @@ def _align(lexicon: Lexicon) -> Alignment:
     alignment, locations = resolve(inventory, lexicon.statements, former_rolesets)
     alignment.former_rolesets = former_rolesets
     alignment.findings += labels.findings()
-    tables, subjects = Tables([]), {}
+    correspondences, subjects = Correspondences([]), {}
     if inventory.rolesets:
         accepted = [
             link for link in reviewed_links.override([], lexicon.reviews) if _is_whole(inventory, link)
         ]
         inference = Inference(inventory, labels, alignment.links, [link[:3:2] for link in accepted])
-        tables, subjects = inference.tables, inference.subjects
+        correspondences, subjects = inference.correspondences, inference.subjects
         alignment.findings += _contradictions(inference.judged, locations)
         judged = _reviewed(lexicon, inventory, inference) if lexicon.reviews else inference.judged
         links = [*alignment.links, *(one.link for one in judged)]
@@ -54,12 +54,15 @@ def _align(lexicon: Lexicon) -> Alignment:
         alignment.findings += more.findings
     links = reviewed_links.override(alignment.links + reviewed_links.draft_links(lexicon), lexicon.reviews)
     links = reviewed_links.override_counterparts(links, lexicon.reviews)
-    reviews.bind_accepted(tables, lexicon.reviews)
-    links += projection.project(inventory, tables, links, subjects)
-    reviews.settle_pairs(tables, lexicon.reviews)
+    reviews.bind_accepted(correspondences, lexicon.reviews)
+    links += projection.project(inventory, correspondences, links, subjects)
+    reviews.settle_pairs(correspondences, lexicon.reviews)
 
     alignment.links = reviewed_links.override(links, lexicon.reviews)
-    alignment.metaframes, alignment.mappings = list(tables.finished()), list(tables.mappings.values())
+    alignment.metaframes, alignment.mappings = (
+        list(correspondences.finished()),
+        list(correspondences.mappings.values()),
+    )
     return alignment
 
 
@@ -81,7 +84,9 @@ def _reviewed(lexicon: Lexicon, inventory: Inventory, inference: Inference) -> l
 
     wholes = [one for one in overridden(inference.wholes) if one.link.relation in PART_OF]
     judged = overridden(inference.with_roles(wholes))
-    reviews.move_members(inventory, inference.tables, *map(inference.memberships, (inference.judged, judged)))
+    reviews.move_members(
+        inventory, inference.correspondences, *map(inference.memberships, (inference.judged, judged))
+    )
     return judged
 
 

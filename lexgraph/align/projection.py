@@ -1,7 +1,7 @@
 """Counterparts: a roleset that translates, copies or derives from another aligns through it.
 
 `ostaa.1` translates as `buy.01`, role by role. That is a direct mapping between the two. It also projects
-`ostaa.1` into the metaframes of `buy.01`, where it aligns with `sell.01`. An English roleset that has no frame
+`ostaa.1` into the metaframes of `buy.01`, where it aligns with `sell.01`. An English roleset with no frame
 is projected in the same way from a paraphrase that has one, or else anchors a metaframe of its own.
 """
 
@@ -9,12 +9,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
 from lexgraph import precedence
+from lexgraph.align.correspondences import Correspondences
 from lexgraph.align.inventory import Inventory
 from lexgraph.align.learning import ACCEPTED
 from lexgraph.align.metaframes import metaframe
 from lexgraph.align.roles import PART_OF
-from lexgraph.align.tables import Tables
-from lexgraph.keys import id_of, name_of, owner_of, role_key, source_of
+from lexgraph.keys import id_of, name_of, owner_of, role_key, shown_role, source_of
 from lexgraph.model import (
     ArgumentPair,
     Binding,
@@ -41,10 +41,10 @@ _KEEP_MEANING = ("copyOf", "sourceVerb", "translation")
 
 
 def project(
-    inventory: Inventory, tables: Tables, links: list[Link], subjects: Mapping[str, str]
+    inventory: Inventory, correspondences: Correspondences, links: list[Link], subjects: Mapping[str, str]
 ) -> list[Link]:
     """Adds the counterparts' mappings and memberships, and returns the links that they carry over."""
-    _from_paraphrases(inventory, tables, subjects)
+    _from_paraphrases(inventory, correspondences, subjects)
     by_subject: dict[str, list[Link]] = defaultdict(list)
     for link in links:
         by_subject[link.subject].append(link)
@@ -57,11 +57,13 @@ def project(
     for key in _counterparts_first(counterparts):
         for _, mapping in reversed(counterparts[key]):
             if mapping.pairs:
-                tables.put(mapping)
+                correspondences.put(mapping)
         roleset, (link, _) = inventory.any_roleset[key], counterparts[key][0]
-        lenders = (m for _, m in counterparts[key] if m.relation and m.pairs and tables.memberships[m.right])
+        lenders = (
+            m for _, m in counterparts[key] if m.relation and m.pairs and correspondences.memberships[m.right]
+        )
         if lender := next(lenders, None):
-            _join(tables, roleset, lender, _lowest(roleset))
+            _join(correspondences, roleset, lender, _lowest(roleset))
         if link.relation in _KEEP_MEANING:
             # A reflexive role may reach one element by both of its counterparts.
             for new in {one[:3]: one for one in _carried(*counterparts[key][0], by_subject)}.values():
@@ -133,25 +135,29 @@ def _counterparts_first(counterparts: Mapping[str, list[tuple[Link, DirectMappin
             stack += [(key, True), *((link.object, False) for link, _ in counterparts[key])]
 
 
-def _from_paraphrases(inventory: Inventory, tables: Tables, subjects: Mapping[str, str]) -> None:
+def _from_paraphrases(
+    inventory: Inventory, correspondences: Correspondences, subjects: Mapping[str, str]
+) -> None:
     """Nothing is projected from a projected membership, so no chain of paraphrases forms."""
     paraphrases: dict[str, list[DirectMapping]] = {
-        key: [] for key in inventory.rolesets if not tables.memberships[key]
+        key: [] for key in inventory.rolesets if not correspondences.memberships[key]
     }
-    for mapping in tables.mappings.values():
+    for mapping in correspondences.mappings.values():
         for turn in (mapping, precedence.turned(mapping)) if mapping.relation == "same" else ():
             paraphrases.get(turn.left, []).append(turn)
     projected: set[str] = set()
     for key in sorted(paraphrases, key=lambda key: (-len(inventory.rolesets[key].examples), key)):
         roleset, subject = inventory.rolesets[key], name_of(subjects.get(key, ""))
-        lenders = [m for m in paraphrases[key] if tables.memberships[m.right] and m.right not in projected]
+        lenders = [
+            m for m in paraphrases[key] if correspondences.memberships[m.right] and m.right not in projected
+        ]
         if lenders:
             best = max(lenders, key=lambda m: (sum(pair.confidence for pair in m.pairs), m.right))
-            _join(tables, roleset, best, subject, main_only=True)
-        if tables.memberships[key]:
+            _join(correspondences, roleset, best, subject, main_only=True)
+        if correspondences.memberships[key]:
             projected.add(key)
         elif roleset.roles:
-            tables.add(metaframe(inventory, key, [_as_anchor(roleset, subject)], []))
+            correspondences.add(metaframe(inventory, key, [_as_anchor(roleset, subject)], []))
 
 
 def _as_anchor(roleset: Roleset, subject: str) -> Membership:
@@ -173,10 +179,14 @@ def _as_anchor(roleset: Roleset, subject: str) -> Membership:
 
 
 def _join(
-    tables: Tables, roleset: Roleset, mapping: DirectMapping, subject: str, main_only: bool = False
+    correspondences: Correspondences,
+    roleset: Roleset,
+    mapping: DirectMapping,
+    subject: str,
+    main_only: bool = False,
 ) -> None:
-    own, theirs = tables.memberships[roleset.key], tables.memberships[mapping.right]
-    main = tables.main(mapping.right)
+    own, theirs = correspondences.memberships[roleset.key], correspondences.memberships[mapping.right]
+    main = correspondences.main(mapping.right)
     for id, lender in theirs.items():
         bindings = _with_exceptions(roleset, _projected(mapping, lender))
         if id in own or not bindings or (main_only and id != main):
@@ -194,17 +204,18 @@ def _join(
             id == main,
         )
         if mapping.relation != "same":
-            tables.branch(id, own[id], mapping.relation, lender)
+            correspondences.branch(id, own[id], mapping.relation, lender)
 
 
 def _projected(mapping: DirectMapping, lender: Membership) -> Iterator[Binding]:
     for pair in mapping.pairs:
         for binding in lender.bindings:
             if name_of(binding.role) == pair.right:
+                step = f"{id_of(mapping.left)} {pair.left} is {shown_role(binding.role)}."
                 yield binding._replace(
                     role=role_key(mapping.left, pair.left),
                     confidence=round(pair.confidence * binding.confidence, 3),
-                    evidence=f"{id_of(mapping.left)} {pair.left} is {id_of(mapping.right)} {pair.right}. {binding.evidence}",
+                    evidence=f"{step} {binding.evidence}",
                     origin=precedence.weakest([pair.origin, binding.origin]),
                 )
 

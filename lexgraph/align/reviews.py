@@ -3,58 +3,65 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from lexgraph.align.correspondences import Correspondences
 from lexgraph.align.inventory import Inventory
 from lexgraph.align.memberships import Memberships
 from lexgraph.align.metaframes import metaframe, with_closeness
 from lexgraph.align.reviewed_links import SOURCES
-from lexgraph.align.tables import Tables
 from lexgraph.keys import name_of, owner_of, shown_role
 from lexgraph.model import ArgumentPair, Binding, DirectMapping, Membership, Review
 
 
-def move_members(inventory: Inventory, tables: Tables, before: Memberships, after: Memberships) -> None:
+def move_members(
+    inventory: Inventory, correspondences: Correspondences, before: Memberships, after: Memberships
+) -> None:
     """Bring the metaframes into line with the links, as reviews have changed them."""
     moved: dict[str, set[str]] = defaultdict(set)
     for anchor in sorted(before.keys() | after.keys()):
         olds, news = before.get(anchor, {}), after.get(anchor, {})
         for key in sorted(olds.keys() | news.keys()):
             if olds.get(key) != news.get(key):
-                _move(inventory, tables, anchor, key, news.get(key))
+                _move(inventory, correspondences, anchor, key, news.get(key))
                 if _filled(olds.get(key)) != _filled(news.get(key)):
                     moved[key].add(anchor)
     # What the model made of two rolesets rested on the links that they shared.
-    for ends, mapping in list(tables.mappings.items()) if moved else ():
+    for ends, mapping in list(correspondences.mappings.items()) if moved else ():
         shared = (other in before.get(a, ()) for key, other in (ends, ends[::-1]) for a in moved.get(key, ()))
         if mapping.origin == "inferred" and any(shared):
-            del tables.mappings[ends]
+            del correspondences.mappings[ends]
 
 
 def _filled(member: Membership | None) -> list[tuple[str, str]]:
     return [binding[:2] for binding in member.bindings] if member else []
 
 
-def _move(inventory: Inventory, tables: Tables, anchor: str, key: str, new: Membership | None) -> None:
-    own = tables.memberships[key]
-    id = next((id for id in own if tables.metaframes[id].anchor == anchor), "")
+def _move(
+    inventory: Inventory, correspondences: Correspondences, anchor: str, key: str, new: Membership | None
+) -> None:
+    own = correspondences.memberships[key]
+    id = next((id for id in own if correspondences.metaframes[id].anchor == anchor), "")
     if not new:
         own.pop(id, None)
     elif id:
         own[id] = with_closeness(new, own[id].closeness)._replace(paraphrase_of=own[id].paraphrase_of)
     else:
         empty = metaframe(inventory, anchor, [], [])
-        if empty.id not in tables.metaframes:
-            tables.add(empty)
+        if empty.id not in correspondences.metaframes:
+            correspondences.add(empty)
         own[empty.id] = with_closeness(new, new.closeness)._replace(paraphrase_of=key)
-        tables.relate_by_subjects(empty.id, own[empty.id])
+        correspondences.relate_by_subjects(empty.id, own[empty.id])
 
 
-def bind_accepted(tables: Tables, reviews: Iterable[Review]) -> None:
-    """Give an unbound role its accepted partner's metarole, if that is free. It then aligns with others too."""
+def bind_accepted(correspondences: Correspondences, reviews: Iterable[Review]) -> None:
+    """Give an unbound role its accepted partner's metarole, if free. It then aligns with others too."""
     for review in reviews:
         if review.relation == "sameParticipant" and review.accepted:
             for role, partner in (review.subject, review.object), (review.object, review.subject):
-                ours, theirs = tables.memberships[owner_of(role)], tables.memberships[owner_of(partner)]
-                if id := tables.answer(owner_of(role), owner_of(partner)).metaframe:
+                ours, theirs = (
+                    correspondences.memberships[owner_of(role)],
+                    correspondences.memberships[owner_of(partner)],
+                )
+                if id := correspondences.answer(owner_of(role), owner_of(partner)).metaframe:
                     ours[id] = _with_role(
                         ours[id], role, [b for b in theirs[id].bindings if b.role == partner]
                     )
@@ -72,7 +79,7 @@ def _with_role(member: Membership, role: str, partners: list[Binding]) -> Member
     )
 
 
-def settle_pairs(tables: Tables, reviews: Iterable[Review]) -> None:
+def settle_pairs(correspondences: Correspondences, reviews: Iterable[Review]) -> None:
     """Two rolesets whose roles were reviewed get a direct mapping: their answer, with the verdicts applied.
 
     Rejecting buy.01 ARG3 = sell.01 ARG3 does not say which of the two is misplaced, so their metaframe stays.
@@ -83,7 +90,7 @@ def settle_pairs(tables: Tables, reviews: Iterable[Review]) -> None:
             left, right = sorted((review.subject, review.object), key=owner_of)
             between[owner_of(left), owner_of(right)].append(review._replace(subject=left, object=right))
     for (left, right), own in between.items():
-        found = tables.answer(left, right)
+        found = correspondences.answer(left, right)
         verdicts = {(name_of(review.subject), name_of(review.object)): review.accepted for review in own}
         accepted = [ends for ends, verdict in verdicts.items() if verdict]
         # An added pair displaces those that its roles were in, unless they are accepted too.
@@ -94,11 +101,13 @@ def settle_pairs(tables: Tables, reviews: Iterable[Review]) -> None:
             if p[:2] not in verdicts and not any(p.left == a or p.right == b for a, b in added)
         ]
         pairs = tuple(sorted(kept + [ArgumentPair(*ends, 1.0, "reviewed") for ends in accepted]))
-        members = [tables.memberships[key][found.metaframe] for key in (left, right) if found.metaframe]
+        members = [
+            correspondences.memberships[key][found.metaframe] for key in (left, right) if found.metaframe
+        ]
         grounds = [found.direct] if found.direct else members
         sources = tuple(sorted({*SOURCES, *(source for ground in grounds for source in ground.sources)}))
         evidence = " ".join(map(_said, own))
-        tables.put(
+        correspondences.put(
             DirectMapping(
                 left, right, found.relation if pairs else None, pairs, "reviewed", sources, evidence
             )

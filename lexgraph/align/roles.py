@@ -69,8 +69,8 @@ class RoleMapper:
             for link in stated:
                 probability = float(table[row, column[link.object]])
                 if probability < SUGGESTED and self._labelled:
-                    why = f"By its description and examples, {shown_role(role.key)} is not {id_of(link.object)}."
-                    yield contradicted(link, why)
+                    claim = f"{shown_role(role.key)} is not {id_of(link.object)}"
+                    yield contradicted(link, f"By its description and examples, {claim}.")
                 else:
                     standing |= probability >= ACCEPTED
                     yield Judged(link, probability)
@@ -134,7 +134,8 @@ class RoleMapper:
         stated_count = np.bincount(cells.row, is_stated)[cells.row]
         features = rows.by_likeness()
         if self._labelled:
-            right, judged = defaultdict(list), defaultdict(list)
+            right: dict[str, list[str]] = defaultdict(list)
+            judged: dict[str, list[str]] = defaultdict(list)
             for (_, owner), own in self._labelled.items():
                 for role, target in own.items():
                     right[role].append(target)

@@ -1,4 +1,4 @@
-"""The metaframes and direct mappings so far, indexed by roleset, so that later stages can ask and amend them."""
+"""The metaframes and direct mappings so far, indexed by roleset, for later stages to ask and amend."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -7,14 +7,16 @@ from lexgraph import precedence
 from lexgraph.model import DirectMapping, Membership, Metaframe, RolesetRelation
 
 
-class Tables:
-    def __init__(self, metaframes: Iterable[Metaframe]) -> None:
+class Correspondences:
+    def __init__(self, metaframes: Iterable[Metaframe], mappings: Iterable[DirectMapping] = ()) -> None:
         self.metaframes: dict[str, Metaframe] = {}
         self.memberships: dict[str, dict[str, Membership]] = defaultdict(dict)  # by roleset and metaframe
         self.mappings: dict[tuple[str, str], DirectMapping] = {}  # by their ends, in order
         self._relations: dict[str, dict[tuple[str, str], RolesetRelation]] = {}
         for metaframe in metaframes:
             self.add(metaframe)
+        for mapping in mappings:
+            self.put(mapping)
 
     def add(self, metaframe: Metaframe) -> None:
         self.metaframes[metaframe.id] = metaframe
@@ -29,7 +31,7 @@ class Tables:
         self.mappings[mapping.left, mapping.right] = mapping
 
     def branch(self, id: str, member: Membership, relation: RolesetRelation | None, base: Membership) -> None:
-        """Relate a member that is a group of its own: to its base as given, and to the others as its base is."""
+        """Relate a new group of one: to its base as given, and to the other groups as its base is."""
         relations = self._relations[id]
         if member.subject == base.subject:
             known = {other: own for (group, other), own in relations.items() if group == base.paraphrase_of}
@@ -49,7 +51,7 @@ class Tables:
             self._relations[id] |= {(left, right): relation, (right, left): precedence.inverse(relation)}
 
     def main(self, key: str) -> str:
-        """The metaframe of the roleset's usual sense: by a label, then a frame before a class, then the closest."""
+        """That of its usual sense: a frame before a class, then the one labelled so, then the closest."""
         own = self.memberships[key]
         ranks = (
             (not id.startswith("fn."), not member.is_main, -member.closeness, id)
@@ -72,7 +74,7 @@ class Tables:
         )
 
     def finished(self) -> Iterator[Metaframe]:
-        """With their members in order, their metaroles by weight, and one main membership for each roleset."""
+        """With members in order, metaroles by weight, and one main membership for each roleset."""
         members: dict[str, list[Membership]] = defaultdict(list)
         for key, own in self.memberships.items():
             main = self.main(key)
