@@ -1,23 +1,39 @@
-"""Finnish to English: the first answer with the links hidden, and how many framesets have an answer.
+"""Finnish to English with the answers hidden: first answers, calibration, coverage, pairs and derivations.
 
-python -m benchmarks.finnish [--shared FOLDER] [--gold FILE | --other-links]
+python -m benchmarks.finnish [--shared FOLDER] [--gold FILE]
+
+English is aligned once with the source `curated` and once without. The Finnish stage is then run again for
+each set of hidden answers, and its links are ranked as `translate` ranks them.
 """
 
 import argparse
 import csv
 import re
 import tempfile
+import zlib
+from collections import Counter, defaultdict
+from dataclasses import replace
 from pathlib import Path
 
-import lexgraph
+from threadpoolctl import threadpool_limits
+
 from lexgraph import ingest
+from lexgraph.align import align, finnish
+from lexgraph.align.curated import YES, Labels
+from lexgraph.align.inventory import Inventory, numbered
 from lexgraph.ingest import table
+from lexgraph.keys import headword_of, id_of, name_of, owner_of
+from lexgraph.model import Lexicon, Link
+from lexgraph.precedence import ORIGINS
+from lexgraph.sources.archive import Archive
 from lexgraph.sources.locate import archives
 
-FIRST_ANSWER_TARGET = 0.85
-COVERAGE_TARGET = 0.80
-BANDS = ((0, 0.4), (0.4, 0.6), (0.6, 0.8), (0.8, 0.95), (0.95, 1.01))
+FIRST_ANSWER_TARGET = 0.88
+FOLDS = 4
+BANDS = ((0.15, 0.3), (0.3, 0.5), (0.5, 0.7), (0.7, 0.9), (0.9, 1.01))
 HIDDEN_COLUMNS = ("link_original", "note", "note_fin")
+# A random sample of the derivation links, model-labelled without sight of their evidence or confidence.
+DERIVATIONS = Path(__file__).with_name("finnish-derivations.tsv")
 
 
 def read_gold(path):
@@ -54,53 +70,157 @@ def write_hidden_copy(archive, gold, folder):
     (folder / "pb-defs.tsv").write_text("\n".join(lines) + "\n", encoding="utf-8")
 
 
-def report_first_answers(graph, gold):
-    firsts = {id: next(iter(graph.translate(id, to="en")), None) for id in gold}
-    answered = [(first.confidence, first.id == gold[id]) for id, first in firsts.items() if first]
-    right = sum(is_right for _, is_right in answered)
-    print(f"first answer, links hidden: {right}/{len(gold)} = {right / len(gold):.1%}", end=" ")
-    print(f"(target {FIRST_ANSWER_TARGET:.0%}); {len(gold) - len(answered)} unanswered")
+def fold_of(id):
+    return zlib.crc32(headword_of(id)[::-1].encode()) % FOLDS
+
+
+class Experiment:
+    """The Finnish stage over one alignment of English."""
+
+    def __init__(self, archive, english, alignment):
+        self.archive, self.english, self.alignment = archive, english, alignment
+
+    def links(self, hidden, unlabelled=(), given=()):
+        """Without the links and labels of `hidden`, or the labels of `unlabelled`. `given` are reviews."""
+        lexicon = Lexicon()
+        lexicon.add(self.english)
+        with tempfile.TemporaryDirectory() as folder:
+            write_hidden_copy(self.archive, hidden, Path(folder))
+            lexicon.add(ingest.read(Archive("finnish", Path(folder))))
+        withheld = {f"fi:{id}" for id in (*hidden, *unlabelled)}
+        lexicon.link_labels = [label for label in lexicon.link_labels if label.roleset not in withheld]
+        inventory = Inventory(lexicon)
+        alignment = replace(self.alignment, links=[*self.alignment.links, *given])
+        with threadpool_limits(1):
+            return finnish.link(lexicon, inventory, Labels(lexicon, inventory), alignment).links
+
+
+def first_answers(links):
+    answers = [link for link in links if link.relation == "translation" and link.status == "accepted"]
+    answers.sort(key=lambda link: (ORIGINS.index(link.origin), -(link.confidence or 0), link.object))
+    return {id_of(link.subject): link for link in reversed(answers)}
+
+
+def share(part, whole):
+    return f"{part}/{whole} = {part / max(whole, 1):.1%}"
+
+
+def report_first_answers(name, firsts, gold):
+    right = sum(id in firsts and id_of(firsts[id].object) == english for id, english in gold.items())
+    print(f"  first answer, {name}: {share(right, len(gold))}; {len(gold.keys() - firsts)} unanswered")
+    return right / len(gold)
+
+
+def report_calibration(name, claims):
+    print(f"  calibration of {name}")
     for low, high in BANDS:
-        if band := [is_right for confidence, is_right in answered if low <= confidence < high]:
-            print(f"  confidence {low:.2f} to {min(high, 1):.2f}: {sum(band)}/{len(band)} agree")
-    return right / len(gold) >= FIRST_ANSWER_TARGET
+        if band := [claim for claim in claims if low <= claim[0] < high]:
+            confidence, right = map(sum, zip(*band, strict=True))
+            print(f"    mean confidence {confidence / len(band):.2f}: {share(right, len(band))} right")
 
 
-def report_coverage(graph, framesets):
-    linked = sum(bool(graph.translate(frameset.id, to="en")) for frameset in framesets)
-    share = linked / len(framesets)
-    print(f"framesets with an English roleset: {linked}/{len(framesets)} = {share:.1%}", end=" ")
-    print(f"(target {COVERAGE_TARGET:.0%})")
-    return share >= COVERAGE_TARGET
+def report_other_links(experiment, gold, others):
+    """Cross-validated by lemma. The gold links stay hidden throughout."""
+    firsts = {}
+    for fold in range(FOLDS):
+        hidden = {id: english for id, english in others.items() if fold_of(id) == fold}
+        firsts |= {
+            id: link for id, link in first_answers(experiment.links(gold | hidden)).items() if id in hidden
+        }
+    report_first_answers("the source's other links", firsts, others)
+
+
+def report_labels(experiment, gold, labels, rolesets):
+    """Against labels that are held out by lemma. Roles are paired under the translations that they name."""
+    labels = [label for label in labels if id_of(label.roleset) not in gold]
+    right = {label[:2]: set(label.roles) for label in labels if label.verdict in YES}
+    ids, links = {id_of(label.roleset) for label in labels}, []
+    folds = [{id for id in ids if fold_of(id) == fold} for fold in range(FOLDS)]
+    for held_out in folds if experiment.english.link_labels else [ids]:
+        given = [
+            Link(own, "translation", other, "reviewed", ()) for own, other in right if id_of(own) in held_out
+        ]
+        keys = {f"fi:{id}" for id in held_out}
+        links += [
+            link
+            for link in experiment.links(gold, held_out, given)
+            if keys & {link.subject, owner_of(link.subject)}
+        ]
+    guesses = [link for link in links if link.method == "translation model"]
+    firsts = first_answers(guesses).values()
+    print(f"  held-out labels: {share(len(firsts), len(ids))} answered,", end=" ")
+    print(f"{share(sum(link[:3:2] in right for link in firsts), len(firsts))} of them rightly")
+    report_calibration("translations", [(link.confidence, link[:3:2] in right) for link in guesses])
+    report_pairs(links, right, rolesets)
+
+
+def report_pairs(links, right, rolesets):
+    """Where no model tag vouches for the numbers."""
+    pairs = defaultdict(list)
+    for link in links:
+        if link.relation == "counterpart":
+            pairs[owner_of(link.subject), owner_of(link.object)].append(link)
+    claims, scores = [], defaultdict(Counter)
+    for ends, due in right.items():
+        if all(link.origin != "stated" for link in pairs[ends]):
+            found = {
+                (name_of(link.subject), name_of(link.object)): link
+                for link in pairs[ends]
+                if link.method == "role model"
+            }
+            claims += [(link.confidence, pair in due) for pair, link in found.items()]
+            ours, theirs = ({role.label for role in numbered(rolesets[key])} for key in ends)
+            model = {pair for pair, link in found.items() if link.status == "accepted"}
+            for name, given in (("model", model), ("same number", {(n, n) for n in ours & theirs})):
+                scores[name].update(right=len(given & due), given=len(given), due=len(due))
+    for name, n in scores.items():
+        print(f"  role pairs, {name}: precision {share(n['right'], n['given'])},", end=" ")
+        print(f"recall {share(n['right'], n['due'])}, F1 {2 * n['right'] / (n['given'] + n['due']):.1%}")
+    report_calibration("role pairs", claims)
+
+
+def report_whole(links, framesets):
+    firsts = first_answers(links)
+    origins = dict(Counter(link.origin for link in firsts.values()))
+    print(f"  framesets with a translation, nothing hidden: {share(len(firsts), len(framesets))}; {origins}")
+    with DERIVATIONS.open(encoding="utf-8", newline="") as file:
+        verdicts = {
+            (f"fi:{row['frameset']}", row["relation"], f"fi:{row['base']}"): row["verdict"]
+            for row in csv.DictReader(file, delimiter="\t")
+        }
+    judged = defaultdict(list)
+    for link in links:
+        if link[:3] in verdicts:
+            judged[link.method, link.confidence].append(verdicts[link[:3]] == "yes")
+    for (method, confidence), own in sorted(judged.items()):
+        print(f"  {method}, confidence {confidence}: {share(sum(own), len(own))} right")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--shared", type=Path, default=Path("../shared"), help="holds sources/ and eval/")
     parser.add_argument("--gold", type=Path, help="default: eval/finnish.tsv")
-    parser.add_argument(
-        "--other-links", action="store_true", help="score the links that the gold file leaves out"
-    )
-    parser.add_argument("--graph", type=Path, help="an ordinary build, for coverage; default: build one")
     options = parser.parse_args()
-    sources = options.shared / "sources"
-    [archive] = archives(sources, ["finnish"], {})
-    lexicon = ingest.read(archive)
     gold = read_gold(options.gold or options.shared / "eval" / "finnish.tsv")
-    if options.other_links:
-        english = ingest.read(archives(sources, ["propbank"], {})[0])
-        gold = other_links(lexicon, gold, {roleset.id for roleset in english.rolesets})
-    with tempfile.TemporaryDirectory() as name:
-        scratch = Path(name)
-        places = {"sources": sources, "workspace": scratch / "workspace"}
-        (copy := scratch / "finnish").mkdir()
-        write_hidden_copy(archive, gold, copy)
-        accurate = report_first_answers(
-            lexgraph.build(scratch / "hidden", source={"finnish": copy}, **places), gold
-        )
-        whole = lexgraph.open(options.graph) if options.graph else lexgraph.build(scratch / "whole", **places)
-        covering = report_coverage(whole, lexicon.rolesets)
-    raise SystemExit(0 if accurate and covering else 1)
+    sources = {archive.source: archive for archive in archives(options.shared / "sources", None, {})}
+    read = {name: ingest.read(archive) for name, archive in sources.items() if name != "nombank"}
+    source = read.pop("finnish")
+    rolesets = {roleset.key: roleset for roleset in (*source.rolesets, *read["propbank"].rolesets)}
+    others = other_links(source, gold, {roleset.id for roleset in read["propbank"].rolesets})
+    labels = [label for label in read["curated"].link_labels if label.roleset.startswith("fi:")]
+    scores = []
+    for title, left_out in (("With curated", ""), ("Without curated", "curated")):
+        print(title)
+        english = Lexicon()
+        for name, lexicon in read.items():
+            if name != left_out:
+                english.add(lexicon)
+        experiment = Experiment(sources["finnish"], english, align(english))
+        scores.append(report_first_answers("gold", first_answers(experiment.links(gold)), gold))
+        report_other_links(experiment, gold, others)
+        report_labels(experiment, gold, labels, rolesets)
+        report_whole(experiment.links({}), source.rolesets)
+    raise SystemExit(0 if scores[0] >= FIRST_ANSWER_TARGET else 1)
 
 
 if __name__ == "__main__":

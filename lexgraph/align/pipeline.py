@@ -48,7 +48,7 @@ def _align(lexicon: Lexicon) -> Alignment:
         alignment.links = list({link[:3]: link for link in links}.values())
 
     alignment.links = reviewed_links.override(alignment.links, lexicon.reviews)
-    for more in (finnish.link(lexicon, alignment), nombank.link(lexicon, former_rolesets)):
+    for more in (finnish.link(lexicon, inventory, labels, alignment), nombank.link(lexicon, former_rolesets)):
         alignment.links += more.links
         alignment.gaps += more.gaps
         alignment.findings += more.findings

@@ -2,13 +2,17 @@ import os
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 from lexgraph import ingest
 from lexgraph.align import align, finnish
-from lexgraph.align.finnish.morphology import derivations
-from lexgraph.align.finnish.wording import Wording
-from lexgraph.model import Alignment, Lexicon, Link
+from lexgraph.align.curated import Labels, Wordings
+from lexgraph.align.finnish.derivations import forms
+from lexgraph.align.inventory import Inventory
+from lexgraph.align.learning import Classifier
+from lexgraph.keys import id_of, owner_of
+from lexgraph.model import Alignment, Lexicon, Link, LinkLabel, Location
 from lexgraph.sources.archive import Archive
 
 
@@ -30,12 +34,79 @@ def test_the_sample_translates_both_ways(sample_graph):
     assert numbers(sample_graph.align("ostaa.1", "myydä.1")).startswith("02 11 20")
 
 
+def linked(lexicon, labels=(), links=()):
+    """The Finnish stage alone. A label is a frameset, a roleset, a verdict and pairs such as `00 12`."""
+    inventory = Inventory(lexicon)
+    for frameset, english, verdict, pairs in labels:
+        ends = f"fi:{frameset}", f"pb:{english}"
+        roles = tuple((f"ARG{own}", f"ARG{other}") for own, other in pairs.split())
+        wording = Wordings(inventory).digest(*ends)
+        lexicon.link_labels.append(LinkLabel(*ends, verdict, roles, wording, Location("translations.tsv")))
+    return finnish.link(lexicon, inventory, Labels(lexicon, inventory), Alignment(links=list(links)))
+
+
+def translations(result, frameset):
+    return {id_of(k.object): k for k in result.links if k[:2] == (f"fi:{frameset}", "translation")}
+
+
+def pairs_of(result, frameset, english):
+    return {
+        k.subject[-1] + k.object[-1]: (k.origin, k.status)
+        for k in result.links
+        if (owner_of(k.subject), owner_of(k.object)) == (f"fi:{frameset}", f"pb:{english}")
+    }
+
+
+@pytest.fixture
+def lexicon(sample_sources):
+    return read(sample_sources, ["finnish", "propbank", "wordnet", "omw"])
+
+
+def test_labels_become_links_with_their_pairs(lexicon):
+    labels = [("ostaa.1", "pay.01", "yes", "00 13"), ("ostaa.1", "sell.01", "main", "02")]
+    result = linked(lexicon, [*labels, ("ostaa.1", "eat.01", "partly", "")])
+    found = translations(result, "ostaa.1")
+    assert {id for id, link in found.items() if link.status == "accepted"} == {"pay.01", "sell.01"}
+    assert found["sell.01"].confidence > found["pay.01"].confidence
+    assert (found["eat.01"].origin, found["eat.01"].status) == ("curated", "suggested")
+    assert pairs_of(result, "ostaa.1", "pay.01") == dict.fromkeys(["00", "13"], ("curated", "accepted"))
+    assert not pairs_of(result, "ostaa.1", "eat.01")
+
+
+def test_a_label_bars_the_model_but_not_a_stated_link(lexicon):
+    result = linked(lexicon, [("ostaa.1", "buy.01", "no", ""), ("maksaa.1", "pay.01", "no", "")])
+    assert "buy.01" not in translations(result, "ostaa.1")
+    assert translations(result, "maksaa.1")["pay.01"].status == "accepted"
+
+
+def test_the_pairs_of_a_model_tag_stay_stated_unless_a_label_disagrees(lexicon):
+    assert pairs_of(linked(lexicon, [("ostaa.1", "buy.01", "main", "00 11 23")]), "ostaa.1", "buy.01") == {
+        **dict.fromkeys(["00", "11"], ("stated", "accepted")),
+        **dict.fromkeys(["22", "33"], ("stated", "contradicted")),
+        "23": ("curated", "accepted"),
+    }
+
+
 @pytest.mark.parametrize(
-    ("verb", "form"), [("succeed", "succeeding"), ("focus", "focusing"), ("use", "used")]
+    ("frameset", "english", "labelled", "implied"),
+    [("liikkua.1", "move.01", "11", "01"), ("pukeutua.1", "dress.01", "00", "01")],
 )
-def test_a_verb_that_looks_inflected_matches_its_own_forms(verb, form):
-    wording = Wording([], [verb], [])
-    assert wording.uninflected(form) == wording.uninflected(verb)
+def test_exclusive_and_reflexive_roles_are_one_participant(lexicon, frameset, english, labelled, implied):
+    found = pairs_of(linked(lexicon, [(frameset, english, "main", labelled)]), frameset, english)
+    assert found == {labelled: ("curated", "accepted"), implied: ("inferred", "accepted")}
+
+
+def test_a_weak_guess_is_a_suggestion_without_pairs(lexicon, monkeypatch):
+    monkeypatch.setattr(
+        Classifier, "probabilities", lambda _, table, rivals: np.full((len(rivals[0]), 2), 0.4)
+    )
+    result = linked(lexicon)
+    assert translations(result, "pukeutua.1")["dress.01"].status == "suggested"
+    assert not pairs_of(result, "pukeutua.1", "dress.01")
+
+
+def test_a_note_that_names_another_sense_does_not_make_it_the_answer(real_graph):
+    assert [translation.id for translation in real_graph.translate("hirttää.1", to="en")][:1] == ["hang.07"]
 
 
 def test_a_renamed_roleset_is_followed(sample_graph):
@@ -56,14 +127,14 @@ def test_any_subset_of_sources_gives_no_dangling_link(sample_sources, others):
 def test_a_link_to_nothing_is_a_finding(sample_sources):
     lexicon = read(sample_sources, ["finnish", "propbank"])
     lexicon.rolesets = [roleset for roleset in lexicon.rolesets if roleset.id != "pay.01"]
-    result = finnish.link(lexicon, Alignment())
+    result = linked(lexicon)
     assert ("english-roleset-missing", "fi:maksaa.1") in [(f.code, f.subject) for f in result.findings]
     assert ("fi:maksaa.1", "pb", "target gone") in [gap[:3] for gap in result.gaps]
 
 
 def test_a_translation_that_the_user_adds_gets_role_pairs(sample_sources):
     reviewed = Link("fi:maksaa.1", "translation", "pb:buy.01", "reviewed", ("reviews",))
-    result = finnish.link(read(sample_sources, ["finnish", "propbank"]), Alignment(links=[reviewed]))
+    result = linked(read(sample_sources, ["finnish", "propbank"]), links=[reviewed])
     assert ("fi:maksaa.1.ARG0", "counterpart", "pb:buy.01.ARG0") in [link[:3] for link in result.links]
 
 
@@ -96,12 +167,12 @@ def test_links_do_not_depend_on_the_hash_seed(sample_sources):
     ],
 )
 def test_regular_derivations_allow_for_gradation_and_harmony(derived, suffix, base):
-    assert (derived, suffix, base, True) in list(derivations([derived, base]))
+    assert (derived, suffix, base, True) in list(forms([derived, base]))
 
 
 @pytest.mark.parametrize("pair", [("katua", "kattaa"), ("pelottaa", "pelata"), ("asua", "asea")])
 def test_a_chance_likeness_is_not_regular(pair):
-    assert not any(derivation.is_regular for derivation in derivations(pair))
+    assert not any(form.is_regular for form in forms(pair))
 
 
 @pytest.mark.parametrize(

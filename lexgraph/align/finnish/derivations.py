@@ -1,124 +1,220 @@
-"""Causatives, reflexives and automatives: which senses of two related verbs belong together."""
+"""Finnish verbs that are derived from one another: liikuttaa from liikkua, pukeutua from pukea.
+
+A causative adds a causer, and its base's subject becomes the one made to act. An automative drops the agent.
+A reflexive has one role for the agent and the one acted on. Two framesets are linked when their verbs have
+the forms, their roles differ as the suffix says, and their meanings agree.
+"""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from lexgraph.align.finnish.dictionary import Dictionary
-from lexgraph.align.finnish.morphology import Derivation, derivations
-from lexgraph.align.finnish.notes import same_number
-from lexgraph.align.finnish.pairing import inferred_link, subject_of
-from lexgraph.align.finnish.roles import Pair, RoleMatcher
-from lexgraph.align.finnish.voices import Reading, reading
-from lexgraph.align.finnish.wording import Wording, descriptions, likeness
+from lexgraph.align.english import English
+from lexgraph.align.finnish.roles import exclusive_roles, subject_of
+from lexgraph.align.finnish.wording import descriptions, is_reflexive, similarities
 from lexgraph.align.inventory import numbered
-from lexgraph.model import Link, Roleset
+from lexgraph.align.verdicts import Estimate, inferred
+from lexgraph.keys import id_of
+from lexgraph.model import Link, Relation, Role, Roleset
 
-LEAST_LIKENESS = 0.2
-# Shares of right links in model-labelled samples.
-CONFIDENCE = 0.85
-CONFIDENCE_BY_FORM_ALONE = 0.7
+# By what shows that the meanings agree, the share of right links in a model-labelled random sample.
+CONFIDENCE = {"translation": 0.9, "wording": 0.89, "form": 0.7}
+_LEAST_SIMILARITY = 0.2
 
-_EMPTY_WORDS = re.compile(r"\b(?:entity|thing|cause|causing|become|be|being|who|or|to|of|arg\d)\b", re.I)
+_BACK_VOWELS = str.maketrans("äöy", "aou")
+# Consonant gradation, strong to weak, at the end of a root. A suffix may call for either grade.
+_GRADES = (
+    *(("kk", "k"), ("pp", "p"), ("tt", "t"), ("nk", "ng"), ("mp", "mm"), ("lt", "ll"), ("nt", "nn")),
+    *(("rt", "rr"), ("lk", "lj"), ("rk", "rj"), ("t", "d"), ("p", "v"), ("k", "")),
+)
+# Patterns are matched with front vowels made back. Group 1 is the root, without the stem's last vowel.
+_INFINITIVE = re.compile(r"(.+[aeiou])da|(.+[lnr])[lnr]a|(.+s)ta|(.+h)da|(.+)[aeiou]t?a")
+_NO_REGULAR_BASE = "(?!)"
+# Each suffix, what follows the root in the derived verb, and what follows it in a regular base.
+_SUFFIXES = (
+    ("-ttA", re.compile(r"(.{2,})([aeiou])ttaa"), r"\2t?a"),  # liik-u-ttaa, liikk-u-a
+    ("-ttA", re.compile(r"(.+[aeiou]{2})ttaa"), "da"),  # syö-ttää, syö-dä
+    ("-ttA", re.compile(r"(.{2,})([aeio])uttaa"), r"\2ta"),  # murh-a-uttaa, murh-a-ta
+    ("-ttA", re.compile(r"(.{2,})[aeiou]tella"), _NO_REGULAR_BASE),  # liik-u-tella, a frequentative
+    ("-ntA", re.compile(r"(.{2,})([ae])ntaa"), "eta"),  # lyh-e-ntää, lyh-e-tä
+    ("-UtU", re.compile(r"(.{2,})([aeio])utua"), r"\2t?a"),  # puk-e-utua, puk-e-a
+    ("-UtU", re.compile(r"(.{2,})([aeiou])\2ntua"), r"\2t?a"),  # kirj-a-antua, kirj-a-ta
+    ("-UtU", re.compile(r"(.+oi)tua"), "da"),  # aktivoi-tua, aktivoi-da
+    ("-U", re.compile(r"(.+t)ua"), "aa"),  # kaat-ua, kaat-aa
+    ("-U", re.compile(r"(.{2,})ua"), _NO_REGULAR_BASE),  # kuul-ua, kuul-la
+)
+
+_ANIMATE = re.compile(r"(?:the )?(?:entity|person|creature|experiencer|animal|one who)\b(?! or thing)", re.I)
+_RECIPIENT = re.compile(r"target|recipient|student|hearer|eater|experiencer|entity|person|creature", re.I)
+_STIMULUS = re.compile(r"\b(?:cause|causing|reason|stimulus|object of|of what|\w+ing thing)\b", re.I)
+_EXPERIENCER = re.compile(r"^(?!.*caus).*(?:feeling|suffering|experienc)", re.I)
+_CAUSATIVE = re.compile(r"\b(?:caus|make\b|have some|let\b)", re.I)
+_PERFORMED = re.compile(r"have some\w+ \w+ed\b", re.I)
 
 
-class _Agreement(NamedTuple):
-    strength: float
-    why: str
-    sources: tuple[str, ...] = ("finnish",)
-    confidence: float = CONFIDENCE
+class Form(NamedTuple):
+    derived: str
+    suffix: str
+    base: str
+    is_regular: bool  # the stem's vowel and grade are as the suffix demands, so chance is unlikely
 
 
-class _Option(NamedTuple):
-    agreement: _Agreement
-    form: Derivation
-    reading: Reading
+class Reading(NamedTuple):
+    """One way in which two framesets may be related."""
+
+    subject: Roleset
+    relation: Relation
+    object: Roleset
+    fixed: list[tuple[Role, Role]]  # the pairs that the relation itself implies
 
 
-class Derivations:
-    def __init__(
-        self, wording: Wording, dictionary: Dictionary, matcher: RoleMatcher, english: Mapping[str, set[str]]
-    ):
-        """`english` holds the ids of each frameset's translations."""
-        self._wording, self._dictionary, self._matcher, self._english = wording, dictionary, matcher, english
-
-    def links(self, framesets: Sequence[Roleset]) -> Iterator[Link]:
-        """For each derived frameset, links to the one base that agrees best, and between their roles."""
-        senses: dict[str, list[Roleset]] = defaultdict(list)
-        for frameset in framesets:
-            senses[frameset.lemma].append(frameset)
-        options: dict[str, list[_Option]] = defaultdict(list)
-        for form in derivations(senses):
-            only_senses = len(senses[form.derived]) == len(senses[form.base]) == 1
-            for derived in senses[form.derived]:
-                for base in senses[form.base]:
-                    found = reading(derived, form.suffix, base, bool(self._translations(derived, base)))
-                    if found and (agreement := self._agreement(derived, base, form, only_senses)):
-                        options[derived.key].append(_Option(agreement, form, found))
-        related: set[frozenset[str]] = set()
-        explained: set[tuple[str, ...]] = set()
-        for option in sorted(
-            (max(some, key=_strength) for some in options.values()), key=_strength, reverse=True
-        ):
-            ends = frozenset((option.reading.subject.key, option.reading.object.key))
-            # Form alone is no reason to link a second sense of the same two verbs.
-            is_spare = option.agreement.confidence < CONFIDENCE and option.form[:3] in explained
-            if ends not in related and not is_spare:
-                related.add(ends)
-                explained.add(option.form[:3])
-                link = _link(option)
-                yield link
-                yield from self._role_links(option.reading, link)
-
-    def _translations(self, one: Roleset, other: Roleset) -> set[str]:
-        return self._english.get(one.key, set()) & self._english.get(other.key, set())
-
-    def _agreement(
-        self, derived: Roleset, base: Roleset, form: Derivation, only_senses: bool
-    ) -> _Agreement | None:
-        alike = likeness(*(self._wording.bag(_text(frameset)) for frameset in (derived, base)))
-        if shared := self._translations(derived, base):
-            return _Agreement(1 + alike, f"both translate as {min(shared)}", ("finnish", "propbank"))
-        if alike >= LEAST_LIKENESS:
-            return _Agreement(
-                alike, f"their descriptions agree: “{derived.description}”, “{base.description}”"
+def derivations(
+    framesets: Sequence[Roleset], translations: Mapping[str, set[str]], english: English
+) -> Iterator[tuple[Link, Reading]]:
+    """For each derived frameset, the one base that agrees best. `translations` holds keys, by frameset."""
+    senses: dict[str, list[Roleset]] = defaultdict(list)
+    for frameset in framesets:
+        senses[frameset.lemma].append(frameset)
+    pairs = [
+        (form, one, base)
+        for form in forms(senses)
+        for one in senses[form.derived]
+        for base in senses[form.base]
+    ]
+    texts = [(" ".join(descriptions(one)[:3]), " ".join(descriptions(base)[:3])) for _, one, base in pairs]
+    options = []
+    for (form, derived, base), similarity in zip(pairs, similarities(texts, english.lemmas), strict=True):
+        shared = translations[derived.key] & translations[base.key]
+        if shared:
+            ground, why = "translation", f"Both translate as {id_of(min(shared))}."
+        elif similarity >= _LEAST_SIMILARITY:
+            ground, why = (
+                "wording",
+                f"Their descriptions agree: “{derived.description}”, “{base.description}”.",
             )
-        if not form.is_regular:
+        elif form.is_regular and len(senses[form.derived]) == len(senses[form.base]) == 1:
+            ground, why = "form", "Each has only one frameset."
+        else:
+            continue
+        if reading := _reading(derived, form.suffix, base, bool(shared)):
+            evidence = f"The verb {form.derived} is {form.base} with the suffix {form.suffix}. {why}"
+            sources = ("finnish", "propbank") if shared else ("finnish",)
+            found = Estimate(CONFIDENCE[ground], evidence)
+            link = inferred(
+                reading.subject.key,
+                reading.relation,
+                reading.object.key,
+                found,
+                f"derivation by {ground}",
+                sources,
+            )
+            options.append((bool(shared) + similarity + form.is_regular / 2, derived.key, link, reading))
+    done: set[str | frozenset[str]] = set()
+    for _, key, link, reading in sorted(options, key=lambda option: -option[0]):
+        ends = frozenset(link[:3:2])
+        if done.isdisjoint((key, ends)):
+            yield link, reading
+        done |= {key, ends}
+
+
+def forms(lemmas: Iterable[str]) -> Iterator[Form]:
+    """By form alone: the meanings have yet to agree."""
+    ordered = sorted(set(lemmas))
+    by_root: dict[str, list[str]] = defaultdict(list)
+    for lemma in ordered:
+        if match := _INFINITIVE.fullmatch(lemma.translate(_BACK_VOWELS)):
+            by_root[lemma[: match.end(match.lastindex or 0)]].append(lemma)
+    for lemma in ordered:
+        seen = {lemma}
+        for suffix, pattern, ending in _SUFFIXES:
+            if not (match := pattern.fullmatch(lemma.translate(_BACK_VOWELS))):
+                continue
+            own = lemma[: match.end(1)]
+            for root in _grades(own):
+                for base in by_root.get(root, ()):
+                    rest = base[len(root) :].translate(_BACK_VOWELS)
+                    if base not in seen and (suffix != "-U" or rest != "ua"):
+                        seen.add(base)
+                        regular = re.fullmatch(match.expand(ending), rest) and _is_in_grade(
+                            own, suffix, root, rest
+                        )
+                        yield Form(lemma, suffix, base, bool(regular))
+
+
+def _grades(root: str) -> list[str]:
+    swaps = [*_GRADES, *((weak, strong) for strong, weak in _GRADES)]
+    return [root, *(root.removesuffix(old) + new for old, new in swaps if root.endswith(old))]
+
+
+def _is_in_grade(derived_root: str, suffix: str, base_root: str, base_ending: str) -> bool:
+    """An infinitive in -VtA shows the weak grade and one in -VA the strong. -ttA and -ntA take the weak."""
+    base_is_weak = base_ending.endswith("ta")
+    if derived_root == base_root:
+        return True
+    if suffix in ("-ttA", "-ntA") and not base_is_weak:
+        strong, weak = base_root, derived_root
+    elif suffix != "-U" and base_is_weak:
+        strong, weak = derived_root, base_root
+    else:
+        return False
+    return next((strong.removesuffix(old) + new for old, new in _GRADES if strong.endswith(old)), "") == weak
+
+
+def _reading(derived: Roleset, suffix: str, base: Roleset, are_synonyms: bool) -> Reading | None:
+    """None if the two sets of roles do not differ as the suffix says. Synonyms share an English roleset."""
+    own, theirs = _by_label(derived), _by_label(base)
+    if suffix in ("-ttA", "-ntA"):
+        # nimittää and nimetä both mean to name: the suffix has lost its force.
+        adds_nothing = (
+            are_synonyms and subject_of(base) == theirs.get("ARG0") and own.keys() >= theirs.keys() > {"ARG0"}
+        )
+        if adds_nothing and not exclusive_roles(base) and not _CAUSATIVE.search(derived.description):
             return None
-        theirs = self._dictionary.translations(base.lemma)
-        verbs = [verb for verb in self._dictionary.translations(derived.lemma) if verb in theirs]
-        if verbs and (only_senses or (derived.id.endswith(".1") and base.id.endswith(".1"))):
-            why = f"FinnWordNet translates both as {verbs[0]}"
-            confidence = CONFIDENCE if only_senses else CONFIDENCE_BY_FORM_ALONE
-            return _Agreement(alike, why, ("finnish", "omw", "wordnet"), confidence)
-        if only_senses:
-            return _Agreement(alike, "each has one frameset", confidence=CONFIDENCE_BY_FORM_ALONE)
+        return _causative(derived, base, may_be_transitive=True)
+    if not {"ARG0", "ARG1"} <= theirs.keys() or exclusive_roles(base) or not (subject := subject_of(derived)):
         return None
-
-    def _role_links(self, found: Reading, link: Link) -> Iterator[Link]:
-        own = [role for role in numbered(found.subject) if all(role != one for one, _ in found.fixed)]
-        others = [role for role in numbered(found.object) if all(role != one for _, one in found.fixed)]
-        if found.relation == "causativeOf":
-            own = [role for role in own if role != subject_of(found.subject)]
-        others = [role for role in others if role.label != "ARG0"]
-        why = f", by the rule for {found.relation.removesuffix('Of')}s"
-        for one, other in found.fixed:
-            yield inferred_link(found.subject, found.object, Pair(one, other, 1.0), link, "derivation", why)
-        numbers = {(role.label, role.label): same_number(role.label) for role in own}
-        for pair in self._matcher.pairs(own, others, numbers):
-            yield inferred_link(found.subject, found.object, pair, link, "role-descriptions")
-
-
-def _strength(option: _Option) -> float:
-    return option.agreement.strength + option.form.is_regular / 2
+    both = [(subject, theirs["ARG0"]), (subject, theirs["ARG1"])]
+    if is_reflexive(derived) and not exclusive_roles(derived):
+        return Reading(derived, "reflexiveOf", base, both)
+    if subject.label == "ARG1":
+        # The one who falls in love (rakastua) is the lover (rakastaa), not the loved.
+        is_state = _EXPERIENCER.search(theirs["ARG0"].description)
+        return None if is_state else Reading(derived, "automativeOf", base, [(subject, theirs["ARG1"])])
+    if exclusive_roles(derived) or suffix == "-U":
+        # kiinnostua and siirtyä keep an Arg0, which is not the causer: it is the other verb that adds one.
+        return _causative(base, derived, may_be_transitive=False)
+    if "ARG1" in own and own["ARG1"].description == theirs["ARG1"].description:
+        return Reading(
+            derived, "reflexiveOf", base, [(own[n], theirs[n]) for n in ("ARG0", "ARG1") if n in own]
+        )
+    return Reading(derived, "reflexiveOf", base, both) if subject.label == "ARG0" else None
 
 
-def _link(option: _Option) -> Link:
-    (_, why, sources, confidence), form, (subject, relation, base, _) = option
-    evidence = f"{form.derived} is {form.base} with the suffix {form.suffix}, and {why}"
-    return Link(subject.key, relation, base.key, "inferred", sources, evidence, confidence, "derivation")
+def _causative(causative: Roleset, base: Roleset, may_be_transitive: bool) -> Reading | None:
+    causer, subject = subject_of(causative), subject_of(base)
+    rest = [role for role in numbered(causative) if role != causer]
+    if causer is None or subject is None or not rest or exclusive_roles(causative):
+        return None
+    if causer.description == subject.description and not exclusive_roles(base):
+        return None  # one frameset is a copy of the other
+    twins = exclusive_roles(base)
+    theme = _by_label(base).get("ARG1") if subject.label == "ARG0" and not twins else None
+    causee = rest[0]
+    fixed = [(causee, role) for role in twins or [subject]]
+    if causer.label == "ARGA":
+        return Reading(causative, "causativeOf", base, fixed) if subject.label == "ARG0" else None
+    if theme and _PERFORMED.search(causative.description):
+        return Reading(causative, "causativeOf", base, [(causee, theme)])  # the killer goes unnamed
+    if theme and may_be_transitive and not _ANIMATE.match(causee.description):
+        if len(rest) > 1 and _RECIPIENT.search(rest[1].description):
+            return Reading(causative, "causativeOf", base, [(rest[1], subject), (causee, theme)])  # syöttää
+        if not _CAUSATIVE.search(causative.description):
+            return None
+    if theme and _STIMULUS.search(theme.description):
+        fixed.append((causer, theme))  # what frightens is what is feared
+    return Reading(causative, "causativeOf", base, fixed)
 
 
-def _text(frameset: Roleset) -> str:
-    return _EMPTY_WORDS.sub("", " ".join(descriptions(frameset)[:3]))
+def _by_label(frameset: Roleset) -> dict[str, Role]:
+    return {role.label: role for role in frameset.roles}

@@ -1,147 +1,157 @@
-"""Which roles of two rolesets correspond, when nothing states it.
+"""Do these two roles name the same participant? One model, trained on stated pairs and labelled ones."""
 
-The descriptions are weighed as the stated links teach, with the numbers hidden. Only then does an equal
-number count, and it counts as far as a note leaves room for it.
-"""
-
-import math
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
-from lexgraph.align.finnish.choice import Features, Lesson, chances, fit, score
-from lexgraph.align.finnish.wording import Wording, likeness, words
+from lexgraph.align.english import PREPOSITIONS, English, tokens
+from lexgraph.align.finnish.wording import is_reflexive, similarities, trigrams
 from lexgraph.align.inventory import numbered
+from lexgraph.align.learning import (
+    UNKNOWN,
+    Features,
+    Floats,
+    Integers,
+    estimate,
+    every_pair,
+    flags,
+    folds_of,
+    learnt_share,
+    numbers_of,
+)
 from lexgraph.model import Role, Roleset
 
-LEAST_CONFIDENCE = 0.6
-
-Hints = Mapping[tuple[str, str], float]  # log odds for (own label, other's label), from numbers and notes
-
-_PRIOR: Features = {
-    "none": 1,
-    "words": 4,
-    "tag": 0.5,
-    "label": 0.5,
-    "same preposition": 1,
-    "same voice": 0.5,
-    "named tag": 1,
-}
-_NONE: Features = {"none": 1}
-_PREPOSITIONS = frozenset(("from", "to", "with", "for", "about", "against", "into", "as", "on", "at"))
-_FINNISH_WEIGHT = (
-    3  # a Finnish role's wording says more about another Finnish role than an English one's does
-)
-_LEAST_CUE_COUNT = 15  # a rarer word would give away the very role it was counted from
+_SWAPPED = re.compile(r"vice versa|(?:other|wrong) way a?round", re.I)
 
 
-class Pair(NamedTuple):
-    own: Role
-    other: Role
-    confidence: float
+class Table(NamedTuple):
+    """Each role of a frameset against each role of another roleset."""
+
+    frameset: Roleset
+    other: Roleset
+    note: str = ""  # that says how the two are out of sync
+    wordings: Mapping[
+        str, str
+    ] = {}  # by role key, the description of the English role that it is stated to be
+    pairs: Container[tuple[str, str]] | None = None  # by key, if it is a training example
+    is_stated: bool = False
 
 
-def has_causer(roleset: Roleset) -> bool:
-    return any(re.search("caus|agent", role.description, re.I) for role in roleset.roles[:1])
+def exclusive_roles(frameset: Roleset) -> list[Role]:
+    """The active and the passive name of one participant, if the frameset has such."""
+    twins = sorted(role for role in frameset.roles if role.label in ("ARG0", "ARG1"))
+    return twins if "exclusive-arguments" in frameset.flags and len(twins) == 2 else []
 
 
-class _Classifier:
-    """Naive Bayes, giving how much likelier each class is for some cues than in general."""
-
-    def __init__(self, cases: Iterable[tuple[tuple[str, ...], str, int]]) -> None:
-        self._counts: dict[str, Counter[str]] = defaultdict(Counter)
-        self._classes: Counter[str] = Counter()
-        for cues, kind, weight in cases:
-            self._classes[kind] += weight
-            for cue in cues:
-                self._counts[cue][kind] += weight
-        self._lifts = cache(self._lifts_of)
-
-    def lift(self, cues: tuple[str, ...], kind: str) -> float:
-        return sum(self._lifts(cue).get(kind, 0) for cue in cues) / math.sqrt(len(cues) or 1)
-
-    def _lifts_of(self, cue: str) -> dict[str, float]:
-        counts, total = self._counts[cue], self._classes.total()
-        seen = counts.total()
-        if seen < _LEAST_CUE_COUNT:
-            return {}
-        return {
-            kind: math.log((counts[kind] * total / size + _LEAST_CUE_COUNT) / (seen + _LEAST_CUE_COUNT))
-            for kind, size in self._classes.items()
-        }
+def participants(frameset: Roleset) -> list[Role]:
+    return [role for role in numbered(frameset) if role not in exclusive_roles(frameset)[:1]]
 
 
-class RoleMatcher:
-    def __init__(
-        self, english: Iterable[Roleset], stated: Sequence[tuple[Role, Role, Roleset]], wording: Wording
-    ):
-        """`stated` holds a Finnish role, its English counterpart and that one's roleset."""
-        self._wording = wording
-        self._cues = cache(self._cues_of)
-        cases = [(self._cues(role.description), role, 1) for roleset in english for role in numbered(roleset)]
-        cases += [(self._cues(own.description), other, _FINNISH_WEIGHT) for own, other, _ in stated]
-        self._tags = _Classifier((cues, role.tag, weight) for cues, role, weight in cases)
-        self._labels = _Classifier((cues, role.label, weight) for cues, role, weight in cases)
-        lessons = []
-        for index, (own, other, roleset) in enumerate(stated):
-            # One lesson in five lacks its answer, to learn how a role without a counterpart looks.
-            options = [role for role in numbered(roleset) if role != other or index % 5]
-            right = options.index(other) if other in options else len(options)
-            lessons.append(Lesson([*(self._features(own, role) for role in options), _NONE], [right]))
-        self._weights = fit(lessons, _PRIOR)
-
-    def odds(self, own: Role, other: Role) -> float:
-        """Log odds, by the descriptions alone, that they correspond rather than that `own` has no match."""
-        return score(self._features(own, other), self._weights) - self._weights["none"]
-
-    def pairs(self, own: Sequence[Role], others: Sequence[Role], hints: Hints) -> list[Pair]:
-        """The likeliest one-to-one pairs, without the doubtful ones."""
-        if not own or not others:
-            return []
-        odds = np.array([[self.odds(a, b) + hints.get((a.label, b.label), 0) for b in others] for a in own])
-        chosen, total = _assignment(odds)
-        pairs = []
-        for row, column in chosen:
-            barred = odds.copy()
-            barred[row, column] = 0
-            confidence = chances([total, _assignment(barred)[1]])[0]
-            if confidence >= LEAST_CONFIDENCE:
-                pairs.append(Pair(own[row], others[column], confidence))
-        return pairs
-
-    def _features(self, own: Role, other: Role) -> Features:
-        cues, others = self._cues(own.description), self._cues(other.description)
-        named = re.findall(r"\b(?:CAU|DIR|EXT|LOC|MNR|PRD|PRP|TMP)\b", own.description)
-        shared = set(cues).intersection(others)
-        return {
-            "words": likeness(self._wording.bag(own.description), self._wording.bag(other.description)),
-            "tag": self._tags.lift(cues, other.tag) if other.tag else 0,
-            "label": self._labels.lift(cues, other.label),
-            "named tag": (1 if other.tag in named else -1) if named else 0,
-            "same preposition": not shared.isdisjoint(_PREPOSITIONS),
-            "same voice": not shared.isdisjoint(("-active", "-passive")),
-        }
-
-    def _cues_of(self, description: str) -> tuple[str, ...]:
-        """Its words, and whether it describes one who acts ("seller", "entity selling") or is acted on."""
-        tokens = words(description)
-        cues = [token if token in _PREPOSITIONS else self._wording.stem(token) for token in tokens]
-        for position, token in enumerate(tokens[:5]):
-            if token.endswith("ed") or (position and token in self._wording.irregular and token != "is"):
-                return tuple(dict.fromkeys([*cues, "-passive"]))
-            if re.fullmatch(r"(?!being|.*thing)\w\w+ing|\w{3,}[eo]r|agent", token):
-                return tuple(dict.fromkeys([*cues, "-active"]))
-        return tuple(dict.fromkeys([*cues, *(["-active"] if {"who", "that"} & set(tokens[:4]) else [])]))
+def subject_of(frameset: Roleset) -> Role | None:
+    return min(numbered(frameset), key=lambda role: (role.label != "ARGA", role.label), default=None)
 
 
-def _assignment(odds: np.ndarray) -> tuple[list[tuple[int, int]], float]:
-    rows, columns = linear_sum_assignment(np.maximum(odds, 0), maximize=True)
-    chosen = [
-        (int(row), int(column)) for row, column in zip(rows, columns, strict=True) if odds[row, column] > 0
+def probabilities(examples: Sequence[Table], questions: Sequence[Table], english: English) -> list[Floats]:
+    """For each question, a row for each of the frameset's participants and a column for each other role.
+
+    Stated pairs have equal numbers, which would teach nothing else. So each stated table is learnt a second
+    time with its numbers shifted, and only the labels can show that an equal number is worth more than that.
+    """
+    shifted = [table for table in examples if table.is_stated]
+    tables = [*shifted, *examples, *questions]
+    sides = [participants(table.frameset) for table in tables], [numbered(table.other) for table in tables]
+    own, others = ([role for roles in side for role in roles] for side in sides)
+    sizes, other_sizes = (np.array(list(map(len, side)), int) for side in sides)
+    run, left, right, _, _ = every_pair(
+        np.cumsum(sizes) - sizes, sizes, np.cumsum(other_sizes) - other_sizes, other_sizes
+    )
+    if not len(run):
+        return [np.zeros((size, other_size)) for size, other_size in zip(sizes, other_sizes, strict=True)][
+            len(tables) - len(questions) :
+        ]
+    cells = [
+        (tables[n], own[i], others[j])
+        for n, i, j in zip(run.tolist(), left.tolist(), right.tolist(), strict=True)
     ]
-    return chosen, float(sum(odds[cell] for cell in chosen))
+    answers = np.array([UNKNOWN if t.pairs is None else (a.key, b.key) in t.pairs for t, a, b in cells], int)
+    folds = folds_of(table.frameset.lemma for table in tables)
+
+    def of_table(value: Callable[[Table], float]) -> Floats:
+        return np.array(list(map(value, tables)), float)[run]
+
+    def of_roles(value: Callable[[Role], float]) -> tuple[Floats, Floats]:
+        return np.array(list(map(value, own)), float)[left], np.array(list(map(value, others)), float)[right]
+
+    cues = cache(_cues)
+    own_cues = flags(cues(role.description) for role in own)
+
+    def learnt(value: Callable[[Role], str]) -> Floats:
+        """How often roles that are worded like this one have such a counterpart."""
+        targets, paired = numbers_of(map(value, others))[right], answers == 1
+        known = dict(zip(left[paired].tolist(), targets[paired].tolist(), strict=True))
+        columns = {str(target): target for target in range(targets.max() + 1)}
+        taught = flags(([str(known[n])] if n in known else [] for n in range(len(own))), columns)
+        return learnt_share(own_cues, taught, np.repeat(folds, sizes), left, targets)
+
+    texts = [(a.description, b.description) for _, a, b in cells]
+    shared = [cues(ours).keys() & cues(theirs) for ours, theirs in texts]
+    is_stated = of_table(lambda table: table.is_stated)
+    number, other_number = of_roles(lambda role: int(role.label[3:]) if role.label[3:].isdecimal() else -1)
+    shift = np.where(run < len(shifted), run % 2 * 2 - 1, 0)
+    same = number + shift == other_number
+    causer, other_causer = of_roles(lambda role: bool(re.search("caus|agent", role.description, re.I)))
+    by_number = _by_number(number, other_number, run, left, right) | {
+        "same number, swapped": same * of_table(lambda table: bool(_SWAPPED.search(table.note))),
+        "same number, in the note": same * np.array([a.label.lower() in t.note.lower() for t, a, _ in cells]),
+        "reflexive": of_table(lambda table: is_reflexive(table.frameset)) * (other_number == 0),
+        "exclusive": of_table(lambda table: bool(exclusive_roles(table.frameset))) * (other_number == 0),
+    }
+    features = {name: values * (1 - is_stated) for name, values in by_number.items()} | {
+        "stated": is_stated,
+        "same number, even if shifted": same,
+        "words": similarities(texts, english.lemmas),
+        "letters": similarities(texts, trigrams),
+        "as its stated counterpart": similarities(
+            [(t.wordings.get(a.key, ""), b.description) for t, a, b in cells], trigrams
+        ),
+        "same preposition": np.array([not PREPOSITIONS.isdisjoint(words) for words in shared]),
+        "same voice": np.array([not words.isdisjoint(("-ing", "-ed")) for words in shared]),
+        "names the tag": np.array([bool(b.tag) and b.tag in a.description for _, a, b in cells]),
+        "both causers": causer * other_causer,
+        "other causer": (1 - causer) * other_causer,
+        "tag": learnt(lambda role: role.tag),
+        "label": learnt(lambda role: role.label),
+        "first word": learnt(lambda role: next(iter(cues(role.description)), "")),
+    }
+    found = np.split(estimate(features, answers, folds[run], [left, right]), np.cumsum(sizes * other_sizes))
+    return [
+        found[n].reshape(sizes[n], other_sizes[n]) for n in range(len(tables) - len(questions), len(tables))
+    ]
+
+
+def _by_number(number: Floats, other: Floats, run: Integers, left: Integers, right: Integers) -> Features:
+    _, starts, table = np.unique(run, return_index=True, return_inverse=True)
+    place, other_place, same = left - left[starts][table], right - right[starts][table], number == other
+    return {
+        "same number": same,
+        "same core number": same * (number < 2),
+        "number": number,
+        "other number": other,
+        "distance": abs(number - other),
+        "same place": place == other_place,
+        "both first": (place == 0) & (other_place == 0),
+        "its number is taken": np.bincount(left, same)[left] - same,
+        "the other's number is taken": np.bincount(right, same)[right] - same,
+        "spare roles": np.bincount(left)[left] - np.bincount(right)[right],
+    }
+
+
+def _cues(description: str) -> dict[str, None]:
+    """Its words, and whether it describes one who acts (`seller`, `entity selling`) or is acted on."""
+    words = tokens(description)
+    forms = (re.fullmatch(r"(?!being|.*thing)\w\w+(?:(ed)|ing|[eo]r)|agent|who", word) for word in words)
+    voices = ["-ed" if form[1] else "-ing" for form in forms if form][:1]
+    return dict.fromkeys([*words, *voices])

@@ -1,179 +1,356 @@
-"""Choose each frameset's English rolesets, with weights learnt from the links that the lexicon states.
+"""Is this English roleset a translation of this frameset? One model, trained on stated links and labels."""
 
-A frameset that was made in a batch, or by copying, carries the description and the model tag of another verb:
-`rakastaa.1` (love) is described as "to like". Where FinnWordNet does not bear that verb out, a second model
-chooses without hearing the description's verbs.
-"""
-
-from collections import Counter
-from collections.abc import Iterator, Sequence
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
-from lexgraph.align.finnish.candidates import Candidate, Candidates
-from lexgraph.align.finnish.choice import Features, Lesson, chances, fit, score
-from lexgraph.align.finnish.stated import Mention, Stated
-from lexgraph.align.finnish.wording import words
-from lexgraph.model import Roleset
+import numpy as np
 
-# By how many of the two, the description and FinnWordNet, plainly offer the verb.
-LEAST_CONFIDENCE = (0.5, 0.35, 0.25)
-LEAST_FURTHER_CONFIDENCE = 0.6  # for a second or third translation
-MOST_CONFIDENCE = 0.98
-MOST_BORROWED_CONFIDENCE = 0.95  # so that from English, a copy comes after its original
-MOST_TRANSLATIONS = 3
-STIFFNESS = 2.0
+from lexgraph.align.curated import YES
+from lexgraph.align.english import English
+from lexgraph.align.finnish.candidates import NAMINGS, Candidates, Equivalent, Naming, phrase_of
+from lexgraph.align.finnish.stated import Entry
+from lexgraph.align.finnish.wording import clauses, descriptions, similarities, trigrams
+from lexgraph.align.inventory import Inventory, numbered, words_of
+from lexgraph.align.learning import (
+    ACCEPTED,
+    SUGGESTED,
+    Classifier,
+    Features,
+    Floats,
+    Integers,
+    flags,
+    folds_of,
+    numbers_of,
+)
+from lexgraph.model import Alignment, LinkLabel, Roleset, Synset
 
-# Where learning starts, and what a lexicon too small to learn from goes by.
-_NAMINGS = {"whole": 4, "head": 2.5, "complement": 2.5, "caused": 2, "part": 0.5, "light": 0, "aside": 0}
-_PRIOR: Features = {
-    "none": 3,
-    **{f"first {how}": weight for how, weight in _NAMINGS.items()},
-    **{f"later {how}": weight * 0.6 for how, weight in _NAMINGS.items()},
-    "only clause": 0.5,
-    "beside its lemma": 0.5,
-    "shared description": -1,
-    "particle unnamed": -1,
-    "named, and in roles": -0.5,
-    "own tag": 5,
-    "borrowed tag": 1,
-    "dictionary share": 2,
-    "dictionary's first": 0.5,
-    "not in dictionary": -0.5,
-    "senses of the verb": -0.5,
-    "same synset": 0.5,
-    "other synset": -0.5,
-    "gloss like its description": 1,
-    "own gloss like its description": 1,
-    "gloss like the English one": 0.5,
-    "translates its siblings": 0.5,
-    "translates its Finnish description": 1,
-    "loanword": 1,
-    "descriptions alike": 1.5,
-    "a clause alike": 0.5,
-    "roles alike": 1.5,
-    "copied roles": 0.5,
-    "other role words alike": 1,
-    "verb in roles": 1.5,
-    "same roles": 1,
-    "roles apart": -0.5,
-    "extra roles": -1,
-    "roles alike, out of sync": 1,
-    "copied roles, out of sync": 0,
-    "same roles, out of sync": 0,
-    "roles apart, out of sync": -0.2,
-    "extra roles, out of sync": -0.3,
-    "sense number": -0.5,
-    "examples": 0.2,
-    "has a class": 0.5,
-    "in the older release": 0.5,
-    "no verb": -1,
-}
-_PLAINLY_NAMED = ("first whole", "later whole", "first complement", "named, and in roles", "own tag")
-_NONE: Features = {"none": 1}
-
-Options = dict[str, Features]  # by English key
+_OTHER_SENSE = re.compile(r"\bsenses?\b|different (?:kind|semantic)", re.I)
+_LABELLED, _LINKED, _NOTES_HIDDEN = range(3)  # the kinds of training example
 
 
-class Translation(NamedTuple):
-    candidate: Candidate
-    confidence: float
+class Candidate(NamedTuple):
+    entry: Entry
+    english: Roleset
+    namings: list[Naming]
+    equivalent: Equivalent | None
+    is_offered: bool  # by more than a link, a tag or a note
 
 
-class _Case(NamedTuple):
-    frameset: Roleset
-    mentions: list[Mention]
-    found: dict[str, Candidate]
+class Translations:
+    """A row for each candidate of each frameset."""
 
-    @property
-    def is_borrowed(self) -> bool:
-        return bool(self.frameset.copy_group) or self.frameset.seed not in ("", self.frameset.lemma)
+    def __init__(
+        self,
+        entries: Sequence[Entry],
+        inventory: Inventory,
+        english: English,
+        candidates: Candidates,
+        alignment: Alignment,
+    ) -> None:
+        self._english, self._candidates, self._inventory = english, candidates, inventory
+        self._verbs = cache(lambda key: [phrase_of(word) for word in words_of(inventory.rolesets[key], "vm")])
+        self._rows = [
+            Candidate(
+                entry,
+                inventory.rolesets[key],
+                offered.get(key, []),
+                self._equivalent(entry.frameset.lemma, key),
+                key in offered,
+            )
+            for entry, offered in zip(
+                entries, candidates.of([entry.frameset for entry in entries]), strict=True
+            )
+            for key in dict.fromkeys([*offered, *(mention.english.key for mention in entry.mentions)])
+        ]
+        self._left = numbers_of(row.entry.frameset.key for row in self._rows)
+        self._right = numbers_of(row.english.key for row in self._rows)
+        self._entries = list({row.entry.frameset.key: row.entry for row in self._rows}.values())
+        self._framesets = [entry.frameset for entry in self._entries]
+        self._rolesets = list({row.english.key: row.english for row in self._rows}.values())
+        self._features = self._naming() | self._wordnet(alignment) | self._wording() | self._roles(alignment)
 
-    def named(self, *kinds: str) -> set[str]:
-        return {m.english.key for m in self.mentions if m.kind in kinds and not m.is_other_sense}
+    def estimates(
+        self, labels: Mapping[str, Mapping[str, LinkLabel]]
+    ) -> dict[str, list[tuple[Candidate, float]]]:
+        """By frameset, the candidates that are worth suggesting, best first, each with its probability.
 
-    def untagged(self) -> Options:
-        return {key: c.features | c.naming for key, c in self.found.items() if c.is_offered}
+        Of several translations, the best is the one that the lexicon's authors would choose.
+        """
+        found: dict[str, list[tuple[Candidate, float]]] = defaultdict(list)
+        as_labelled, as_chosen = self._probabilities(labels) if self._rows else np.zeros((2, 0))
+        right = np.maximum(as_labelled, as_chosen)
+        for n in np.argsort(-np.where(right >= ACCEPTED, 1 + as_chosen, right), kind="stable"):
+            if right[n] >= SUGGESTED:
+                own = found[self._rows[n].entry.frameset.key]
+                # Answers are shown in order of confidence, so none may be as sure as a better one.
+                ceiling = max(own[-1][1] - 0.001, ACCEPTED) if own else 0.999
+                own.append((self._rows[n], min(float(right[n]), ceiling)))
+        return found
 
-    def tagged(self) -> Options:
-        tag, tagged = "borrowed tag" if self.is_borrowed else "own tag", self.named("model", "not-in-sync")
-        return {
-            key: c.features | c.naming | {tag: key in tagged}
-            for key, c in self.found.items()
-            if c.is_offered or key in tagged
+    def _probabilities(self, labels: Mapping[str, Mapping[str, LinkLabel]]) -> list[Floats]:
+        """That a label would call each row a translation, and that the authors would choose it.
+
+        Labels name every translation and the authors only one, so each feature has a second column that is
+        filled for their examples alone. A link mostly comes with a model tag that gives it away, so their
+        choices are learnt once more with the notes hidden.
+        """
+        rows, notes = self._rows, self._notes()
+        is_labelled = self._of_entry(lambda entry: entry.frameset.key in labels)
+        parts = [
+            np.flatnonzero(is_labelled),
+            np.flatnonzero(self._of_entry(lambda entry: bool(entry.named("link")))),
+            np.flatnonzero(
+                self._of_entry(lambda entry: bool(entry.chosen())) * [row.is_offered for row in rows]
+            ),
+        ]
+        examples, kinds = (
+            np.concatenate(parts),
+            np.repeat([_LABELLED, _LINKED, _NOTES_HIDDEN], list(map(len, parts))),
+        )
+        verdicts = (labels[rows[n].entry.frameset.key].get(rows[n].english.key) for n in parts[_LABELLED])
+        answers = [bool(label and label.verdict in YES) for label in verdicts]
+        answers += [rows[n].english.key in rows[n].entry.chosen() for n in examples[len(answers) :]]
+        lemmas = [frameset.lemma for frameset in self._framesets]
+        verbs = numbers_of(roleset.lemma.partition("_")[0] for roleset in self._rolesets)[self._right]
+        # A frameset's candidates compete, and the senses of one verb most of all.
+        groups = [self._left, self._left * len(rows) + verbs]
+
+        def table(chosen: Integers, kinds: Integers) -> Features:
+            own, is_stated = (
+                {name: values[chosen] for name, values in self._features.items()},
+                kinds != _LABELLED,
+            )
+            second = {f"{name}, stated": values * is_stated for name, values in own.items() if labels}
+            shown = {name: values[chosen] * (kinds != _NOTES_HIDDEN) for name, values in notes.items()}
+            return own | second | shown | {"stated": is_stated}
+
+        def rivals(chosen: Integers, kinds: Integers) -> list[Integers]:
+            return [np.unique(group[chosen] * len(parts) + kinds, return_inverse=True)[1] for group in groups]
+
+        folds = folds_of(lemmas)[self._left[examples]]
+        model = Classifier(table(examples, kinds), np.array(answers, int), folds, rivals(examples, kinds))
+        asked = [(np.arange(len(rows)), np.full(len(rows), kind)) for kind in (_LABELLED, _LINKED)]
+        return [model.probabilities(table(*one), rivals(*one))[:, 1] for one in asked]
+
+    def _notes(self) -> Features:
+        def notes(row: Candidate) -> Iterable[str]:
+            for mention in row.entry.mentions:
+                if mention.english is row.english:
+                    whose = "copied" if row.entry.is_copy else "own"
+                    is_other = _OTHER_SENSE.search(mention.statement.note)
+                    yield "other sense" if is_other else f"{whose} {mention.statement.kind}"
+
+        names = ["own model", "copied model", "own not-in-sync", "copied not-in-sync", "other sense"]
+        out_of_sync = self._of_entry(lambda entry: entry.is_out_of_sync)
+        by_number = ("same roles", "roles apart", "extra roles")
+        return _columns(map(notes, self._rows), names) | {
+            "out of sync": out_of_sync,
+            "has a model": self._of_entry(lambda entry: "model" in entry.kinds),
+            **{f"{name}, out of sync": self._features[name] * out_of_sync for name in by_number},
         }
 
-    def undescribed(self) -> Options:
-        return {key: c.features for key, c in self.found.items() if c.synset}
+    def _naming(self) -> Features:
+        names = [f"{where} {how}" for where in ("first", "later") for how in NAMINGS]
+        found = _columns(
+            ([f"{'later' if n.position else 'first'} {n.how}" for n in row.namings] for row in self._rows),
+            names,
+        )
+        named = np.max([found[name] for name in names if name.endswith(NAMINGS[:4])], axis=0)
+        in_wordnet = self._of_row(lambda row: bool(row.equivalent))
+        alternatives = self._of_entry(lambda entry: len(clauses(entry.frameset.description)))
+        is_copy = self._of_entry(lambda entry: entry.is_copy)
+        is_own = self._of_entry(
+            lambda entry: entry.frameset.lemma in clauses(entry.frameset.native_description)
+        )
+        return found | {
+            "named": named,
+            "named alone": named * (alternatives == 1),
+            "named by a copy": named * is_copy * (1 - is_own),
+            "named by its own description": named * is_own,
+            "named, and in the wordnet": named * in_wordnet,
+            "named, but not in the wordnet": named * (self._best(in_wordnet) - in_wordnet),
+            "named without its particle": self._of_row(
+                lambda row: "_" in row.english.lemma and any(" " not in n.clause for n in row.namings)
+            ),
+            "in the wordnet, which has no named verb": in_wordnet * (1 - self._best(named * in_wordnet)),
+            "in the wordnet, for a copy": in_wordnet * is_copy * (1 - is_own),
+            "in the wordnet, for an idiom": in_wordnet
+            * self._of_entry(lambda e: "phrasal" in e.frameset.flags),
+            "another is named whole": self._best(found["first whole"]) - found["first whole"],
+            "any is named": self._best(named),
+            "any is in the wordnet": self._best(in_wordnet),
+            "alternatives": alternatives,
+            "copy": is_copy,
+        }
+
+    def _wordnet(self, alignment: Alignment) -> Features:
+        senses: dict[str, list[Synset]] = defaultdict(list)
+        for link in alignment.links:
+            if link.relation == "synset" and link.status == "accepted":
+                senses[link.subject].append(self._inventory.synsets[link.object])
+        described: dict[str, list[str]] = defaultdict(list)
+        for frameset in self._framesets:
+            described[frameset.description].append(frameset.lemma)
+        framesets = Counter(frameset.lemma for frameset in self._framesets)
+        verbs = Counter(verb for lemma in framesets for verb in self._candidates.equivalents(lemma))
+
+        def shares(lemmas: Callable[[Roleset], list[str]]) -> Floats:
+            """The roleset's share among the equivalents of some verbs, on average."""
+            known = [
+                [word for word in lemmas(frameset) if self._candidates.equivalents(word)]
+                for frameset in self._framesets
+            ]
+            found = (
+                sum(one.share**0.5 for word in known[n] if (one := self._equivalent(word, row.english.key)))
+                / (len(known[n]) or 1)
+                for n, row in zip(self._left.tolist(), self._rows, strict=True)
+            )
+            return np.fromiter(found, float)
+
+        def glosses(roleset: Roleset) -> str:
+            return " ".join(
+                f"{' '.join(one.lemmas)} {one.gloss.partition(';')[0]}" for one in senses[roleset.key]
+            )
+
+        share = shares(lambda frameset: [frameset.lemma])
+        same = self._of_row(
+            lambda row: (
+                sum(one in senses[row.english.key] for one in row.equivalent.synsets) if row.equivalent else 0
+            )
+        )
+        own = self._of_english(lambda roleset: len(senses[roleset.key]))
+        return {
+            "share": share,
+            "best share": (share > 0) & (share == self._best(share)),
+            "share, of the only frameset": share * self._of_entry(lambda e: framesets[e.frameset.lemma] == 1),
+            "share of its copies": shares(lambda frameset: described[frameset.description]),
+            "share of its synonyms": shares(
+                lambda one: [c for c in clauses(one.native_description) if c != one.lemma]
+            ),
+            "same synset": same > 0,
+            "same synsets": same / np.maximum(own, 1),
+            "other synset": (same == 0) & (share > 0) & (own > 0),
+            "synsets of the verb": np.log1p(
+                self._of_english(lambda r: len(self._inventory.verb_senses.get(r.lemma, ())))
+            ),
+            "equivalents of the verb": np.log1p(
+                self._of_english(lambda roleset: verbs[phrase_of(roleset.lemma)])
+            ),
+            "glosses": self._alike(self._english.lemmas, lambda frameset: frameset.description, glosses),
+        }
+
+    def _wording(self) -> Features:
+        def roles(roleset: Roleset) -> str:
+            return "; ".join(descriptions(roleset)[1:])
+
+        lemmas = self._english.lemmas
+        in_roles = {one.key: " " + " ".join(lemmas(roles(one))) for one in self._framesets}
+        parts = {
+            one.key: set(map(phrase_of, clauses(one.description)))
+            for one in (*self._framesets, *self._rolesets)
+        }
+        return {
+            "all words": self._alike(lemmas, lambda roleset: " ".join(descriptions(roleset))),
+            "descriptions": self._alike(lemmas, lambda roleset: roleset.description),
+            "descriptions, by letters": self._alike(trigrams, lambda roleset: roleset.description),
+            "roles, by letters": self._alike(trigrams, roles),
+            "loanword": self._alike(trigrams, lambda roleset: roleset.lemma),
+            "same clause": self._of_row(
+                lambda row: len(parts[row.entry.frameset.key] & parts[row.english.key] - {row.english.lemma})
+            ),
+            "verb in roles": self._of_row(
+                lambda row: (
+                    f" {row.english.lemma.partition('_')[0].removesuffix('e')}"
+                    in in_roles[row.entry.frameset.key]
+                )
+            ),
+        }
+
+    def _roles(self, alignment: Alignment) -> Features:
+        # The framesets were written against an older release, whose rolesets often had fewer roles.
+        releases = {mention.statement.object.version for entry in self._entries for mention in entry.mentions}
+        former: dict[str, list[set[str]]] = defaultdict(list)
+        for old in alignment.former_rolesets:
+            if old.release in releases and old.pos == "v":
+                former[old.current].append(
+                    {label for label, _ in old.arguments if not label.startswith("ARGM")}
+                )
+        roles = {
+            one.key: {role.label: role.description for role in numbered(one)}
+            for one in (*self._framesets, *self._rolesets)
+        }
+        pairs = [
+            (roles[row.entry.frameset.key], roles[row.english.key], former[row.english.key])
+            for row in self._rows
+        ]
+        apart = np.array(
+            [min(len(ours.keys() ^ labels) for labels in (theirs, *old)) for ours, theirs, old in pairs]
+        )
+        cells = [(n, label) for n, (ours, theirs, _) in enumerate(pairs) for label in ours if label in theirs]
+        alike = similarities([(pairs[n][0][label], pairs[n][1][label]) for n, label in cells], trigrams)
+        owners, sizes = (
+            np.array([n for n, _ in cells], int),
+            self._of_entry(lambda entry: len(entry.frameset.roles) or 1),
+        )
+        senses = Counter(roleset.lemma for roleset in self._inventory.rolesets.values())
+        classed = {link.subject for link in alignment.links if link.relation == "verbClass"}
+        return {
+            "same roles": apart == 0,
+            "roles apart": apart,
+            "extra roles": np.array([not ours.keys() <= theirs.keys() for ours, theirs, _ in pairs]),
+            "lacks the agent": np.array(
+                ["ARG0" in theirs and "ARG0" not in ours for ours, theirs, _ in pairs]
+            ),
+            "roles by number": np.bincount(owners, alike, len(pairs)) / sizes,
+            "copied roles": np.bincount(owners, alike**3, len(pairs)) / sizes,
+            "sense number": np.log1p(
+                self._of_english(lambda one: int(one.id[-2:]) if one.id[-2:].isdecimal() else 99)
+            ),
+            "rolesets of the verb": np.log(self._of_english(lambda roleset: senses[roleset.lemma])),
+            "examples": np.log1p(self._of_english(lambda roleset: len(roleset.examples))),
+            "has a class": self._of_english(lambda roleset: roleset.key in classed),
+            "in the older release": self._of_english(lambda roleset: bool(former[roleset.key])),
+            "no verb": self._of_english(lambda roleset: not words_of(roleset, "v")),
+        }
+
+    def _equivalent(self, lemma: str, key: str) -> Equivalent | None:
+        equivalents = self._candidates.equivalents(lemma)
+        for verb in self._verbs(key):
+            if verb in equivalents:
+                return equivalents[verb]
+        return None
+
+    def _of_entry(self, value: Callable[[Entry], float]) -> Floats:
+        return np.array(list(map(value, self._entries)), np.float32)[self._left]
+
+    def _of_english(self, value: Callable[[Roleset], float]) -> Floats:
+        return np.array(list(map(value, self._rolesets)), np.float32)[self._right]
+
+    def _of_row(self, value: Callable[[Candidate], float]) -> Floats:
+        return np.array(list(map(value, self._rows)), np.float32)
+
+    def _alike(
+        self,
+        terms: Callable[[str], Iterable[str]],
+        text: Callable[[Roleset], str],
+        english: Callable[[Roleset], str] | None = None,
+    ) -> Floats:
+        ours, theirs = list(map(text, self._framesets)), list(map(english or text, self._rolesets))
+        return similarities(
+            [(ours[i], theirs[j]) for i, j in zip(self._left.tolist(), self._right.tolist(), strict=True)],
+            terms,
+        )
+
+    def _best(self, values: Floats) -> Floats:
+        """The greatest value among the candidates of each row's frameset."""
+        best = np.zeros(len(self._entries), np.float32)
+        np.maximum.at(best, self._left, values)
+        return best[self._left]
 
 
-def translations(
-    framesets: Sequence[Roleset], stated: Stated, candidates: Candidates
-) -> dict[str, list[Translation]]:
-    """Each frameset's inferred translations, best first. Doubtful ones are left out."""
-    cases = []
-    for frameset in framesets:
-        mentions = stated.mentions[frameset.key]
-        out_of_sync = frameset.key in stated.unmatched or any(m.kind == "not-in-sync" for m in mentions)
-        found = candidates.of(frameset, out_of_sync, [mention.english for mention in mentions])
-        denied = {m.english.key for m in mentions if m.is_other_sense}
-        cases.append(_Case(frameset, mentions, {key: c for key, c in found.items() if key not in denied}))
-
-    senses = Counter(frameset.lemma for frameset in framesets)
-    lessons: list[Lesson] = []
-    dictionary_lessons: list[Lesson] = []
-    for case in cases:
-        linked, tagged = case.named("link"), case.named("model", "not-in-sync")
-        if answers := linked or (case.named("model") if case.is_borrowed else tagged):
-            lessons.append(_lesson(case.untagged(), answers))
-        if linked and tagged:
-            lessons.append(_lesson(case.tagged(), linked))
-        answers, options = linked or (set() if case.is_borrowed else tagged), case.undescribed()
-        # Where FinnWordNet lacks the authors' verb, it has a synonym, unless the lemma has other senses.
-        if answers and options and (answers & options.keys() or senses[case.frameset.lemma] > 1):
-            dictionary_lessons.append(_lesson(options, answers))
-    weights = fit(lessons, _PRIOR, STIFFNESS)
-    dictionary_weights = fit(dictionary_lessons, _PRIOR, STIFFNESS)
-    return {case.frameset.key: _best(case, weights, dictionary_weights) for case in cases}
-
-
-def _lesson(options: Options, answers: set[str]) -> Lesson:
-    right = [position for position, key in enumerate(options) if key in answers]
-    return Lesson([*options.values(), _NONE], right or [len(options)])
-
-
-def _best(case: _Case, weights: Features, dictionary_weights: Features) -> list[Translation]:
-    chosen = list(_chosen(case, case.tagged(), weights))
-    is_described = case.frameset.lemma in words(case.frameset.native_description)
-    first = chosen[0].candidate if chosen else None
-    is_unnamed = not first or not (first.clause or first.english.key in case.named("model", "not-in-sync"))
-    is_misnamed = first and case.is_borrowed and not is_described and not first.synset
-    if (is_unnamed or is_misnamed) and not case.named("link"):
-        return list(_chosen(case, case.undescribed(), dictionary_weights)) or chosen
-    return chosen
-
-
-def _chosen(case: _Case, options: Options, weights: Features) -> Iterator[Translation]:
-    """The best, unless one is stated; then other verbs that the description and FinnWordNet both offer."""
-    scores = {key: score(features, weights) for key, features in options.items()}
-    ranked = sorted(options, key=lambda key: (-scores[key], key))
-    verbs = {mention.english.lemma for mention in case.mentions if mention.kind == "link"}
-    clauses = {case.found[key].clause for key in case.named("link") if key in case.found}
-    ceiling = MOST_BORROWED_CONFIDENCE if case.is_borrowed else MOST_CONFIDENCE
-    # Senses of one verb are rivals, so the winner takes the others out of the next round.
-    while ranked := [key for key in ranked if case.found[key].english.lemma not in verbs]:
-        best, features = case.found[ranked[0]], options[ranked[0]]
-        chance = chances([*(scores[key] for key in ranked), weights["none"]])[0]
-        is_named = any(features.get(name) for name in _PLAINLY_NAMED)
-        if verbs:
-            is_whole = any(features.get(name) for name in ("first whole", "later whole", "own tag"))
-            is_further = best.synset and is_whole and best.clause not in clauses - {""}
-            least = LEAST_FURTHER_CONFIDENCE if is_further and len(verbs) < MOST_TRANSLATIONS else 1
-        else:
-            least = LEAST_CONFIDENCE[bool(best.synset) + is_named]
-        confidence = round(min(chance, ceiling), 2)
-        if confidence < least:
-            return
-        yield Translation(best, confidence)
-        verbs.add(best.english.lemma)
-        clauses.add(best.clause)
-        ceiling = confidence - 0.01
+def _columns(rows: Iterable[Iterable[str]], names: Sequence[str]) -> Features:
+    table = flags(rows, {name: number for number, name in enumerate(names)})
+    return dict(zip(names, table.toarray().T, strict=True))
