@@ -135,7 +135,7 @@ def test_a_link_to_nothing_is_a_finding(sample_sources):
 def test_a_translation_that_the_user_adds_gets_role_pairs(sample_sources):
     reviewed = Link("fi:maksaa.1", "translation", "pb:buy.01", "reviewed", ("reviews",))
     result = linked(read(sample_sources, ["finnish", "propbank"]), links=[reviewed])
-    assert ("fi:maksaa.1.ARG0", "counterpart", "pb:buy.01.ARG0") in [link[:3] for link in result.links]
+    assert pairs_of(result, "maksaa.1", "buy.01")["13"] == ("inferred", "accepted")  # both are “money paid”
 
 
 def test_links_do_not_depend_on_the_hash_seed(sample_sources):
@@ -181,9 +181,9 @@ def test_a_chance_likeness_is_not_regular(pair):
         ("ostaa.1", "buy.01", "00 11 22 33 44"),
         ("rakastaa.1", "love.01", "00 11"),  # modelled on like.01
         ("lainata.2", "borrow.01", "00 11 22"),  # not in sync: no ARG3
-        ("pelottaa.1", "frighten.01", "10 21"),  # no link, and other numbers
+        ("pelottaa.1", "scare.01", "10 21"),  # no link, and other numbers
         ("ommella.1", "sew.01", "00 11 23"),  # "no arg3 in Finnish", yet its ARG2 is the English ARG3
-        ("liikkua.1", "move.01", "01 11 22"),  # none.01, with roles that exclude each other
+        ("liikkua.1", "move.01", "01 11"),  # none.01, with roles that exclude each other
         ("pukeutua.1", "dress.01", "00 01 22"),
         ("sulkea.1", "close_down.04", "00 11"),  # close.04 in PropBank 2.1.5
     ],

@@ -25,6 +25,7 @@ from lexgraph.align.learning import (
 from lexgraph.model import Role, Roleset
 
 _SWAPPED = re.compile(r"vice versa|(?:other|wrong) way a?round", re.I)
+_SHIFT_ONE_IN = 3
 
 
 class Table(NamedTuple):
@@ -57,10 +58,10 @@ def subject_of(frameset: Roleset) -> Role | None:
 def probabilities(examples: Sequence[Table], questions: Sequence[Table], english: English) -> list[Floats]:
     """For each question, a row for each of the frameset's participants and a column for each other role.
 
-    Stated pairs have equal numbers, which would teach nothing else. So each stated table is learnt a second
-    time with its numbers shifted, and only the labels can show that an equal number is worth more than that.
+    Stated pairs have equal numbers, which would teach nothing else. So some stated tables are learnt a
+    second time with their numbers shifted. What an equal number is really worth, only the labels can show.
     """
-    shifted = [table for table in examples if table.is_stated]
+    shifted = [table for table in examples if table.is_stated][::_SHIFT_ONE_IN]
     tables = [*shifted, *examples, *questions]
     sides = [participants(table.frameset) for table in tables], [numbered(table.other) for table in tables]
     own, others = ([role for roles in side for role in roles] for side in sides)

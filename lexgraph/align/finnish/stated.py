@@ -10,7 +10,7 @@ from lexgraph.align.finnish.wording import descriptions, similarities, trigrams
 from lexgraph.keys import id_of, source_of
 from lexgraph.model import Alignment, Finding, FormerRoleset, Gap, Role, Roleset, Statement
 
-_WORTH_OF_A_KEPT_ID = 0.1
+_WORTH_OF_A_KEPT_ID = 0.05
 
 
 class Mention(NamedTuple):

@@ -71,6 +71,8 @@ class Translations:
         self._framesets = [entry.frameset for entry in self._entries]
         self._rolesets = list({row.english.key: row.english for row in self._rows}.values())
         self._features = self._naming() | self._wordnet(alignment) | self._wording() | self._roles(alignment)
+        for name in ("all words", "roles by number", "share"):
+            self._features[f"{name}, at best"] = self._best(self._features[name])
 
     def estimates(
         self, labels: Mapping[str, Mapping[str, LinkLabel]]
@@ -98,13 +100,12 @@ class Translations:
         choices are learnt once more with the notes hidden.
         """
         rows, notes = self._rows, self._notes()
-        is_labelled = self._of_entry(lambda entry: entry.frameset.key in labels)
+        is_offered = self._of_row(lambda row: row.is_offered)
+        is_chosen = self._of_row(lambda row: row.english.key in row.entry.chosen())
         parts = [
-            np.flatnonzero(is_labelled),
+            np.flatnonzero(self._of_entry(lambda entry: entry.frameset.key in labels)),
             np.flatnonzero(self._of_entry(lambda entry: bool(entry.named("link")))),
-            np.flatnonzero(
-                self._of_entry(lambda entry: bool(entry.chosen())) * [row.is_offered for row in rows]
-            ),
+            np.flatnonzero(is_offered * self._best(is_offered * is_chosen)),
         ]
         examples, kinds = (
             np.concatenate(parts),
@@ -112,7 +113,7 @@ class Translations:
         )
         verdicts = (labels[rows[n].entry.frameset.key].get(rows[n].english.key) for n in parts[_LABELLED])
         answers = [bool(label and label.verdict in YES) for label in verdicts]
-        answers += [rows[n].english.key in rows[n].entry.chosen() for n in examples[len(answers) :]]
+        answers += is_chosen[examples[len(answers) :]].tolist()
         lemmas = [frameset.lemma for frameset in self._framesets]
         verbs = numbers_of(roleset.lemma.partition("_")[0] for roleset in self._rolesets)[self._right]
         # A frameset's candidates compete, and the senses of one verb most of all.
