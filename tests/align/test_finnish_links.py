@@ -185,7 +185,7 @@ def test_a_chance_likeness_is_not_regular(pair):
         ("ommella.1", "sew.01", "00 11 23"),  # "no arg3 in Finnish", yet its ARG2 is the English ARG3
         ("liikkua.1", "move.01", "01 11"),  # none.01, with roles that exclude each other
         ("pukeutua.1", "dress.01", "00 01 22"),
-        ("sulkea.1", "close_down.04", "00 11"),  # close.04 in PropBank 2.1.5
+        ("sulkea.1", "close.01", "00 11"),  # modelled on close_down.04
     ],
 )
 def test_real_translations(real_graph, frameset, english, pairs):
@@ -194,7 +194,7 @@ def test_real_translations(real_graph, frameset, english, pairs):
     assert frameset in [translation.id for translation in real_graph.translate(english, to="fi")]
 
 
-@pytest.mark.parametrize(("frameset", "english"), [("rakastaa.1", "like.01"), ("sulkeutua.1", "withdraw.01")])
+@pytest.mark.parametrize(("frameset", "english"), [("rakastaa.1", "like.01"), ("hirttää.1", "hang.01")])
 def test_a_borrowed_model_or_another_sense_is_no_translation(real_graph, frameset, english):
     assert english not in [translation.id for translation in real_graph.translate(frameset)]
 

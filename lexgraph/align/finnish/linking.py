@@ -74,11 +74,10 @@ def link(
                 out.links += _with_implied(table, _curated_pairs(pairs, labels))
             else:
                 questions.append((one, table, None))
-    for one, reading in (
-        derivations(framesets, translations, english) if framesets[0].language == "fi" else ()
-    ):
-        out.links.append(one)
-        questions.append((one, Table(reading.subject, reading.object), reading))
+    if framesets[0].language == "fi":
+        for one, derived in derivations(framesets, translations, english):
+            out.links.append(one)
+            questions.append((one, Table(derived.subject, derived.object), derived))
     found = roles.probabilities(examples, [table for _, table, _ in questions], english)
     for (one, table, reading), probabilities in zip(questions, found, strict=True):
         if reading:

@@ -10,7 +10,7 @@ from lexgraph.align.finnish.wording import descriptions, similarities, trigrams
 from lexgraph.keys import id_of, source_of
 from lexgraph.model import Alignment, Finding, FormerRoleset, Gap, Role, Roleset, Statement
 
-_WORTH_OF_A_KEPT_ID = 0.05
+_WORTH_OF_A_KEPT_ID = 0.03
 
 
 class Mention(NamedTuple):
@@ -101,7 +101,7 @@ def _likeliest(frameset: Roleset, successors: list[Mention]) -> Mention:
     ours = " ".join(descriptions(frameset))
     alike = similarities([(ours, " ".join(descriptions(one.english))) for one in successors], trigrams)
     kept_id = np.array([one.english.id == one.statement.object.id for one in successors])
-    return successors[(alike + _WORTH_OF_A_KEPT_ID * kept_id).argmax()]
+    return successors[int((alike + _WORTH_OF_A_KEPT_ID * kept_id).argmax())]
 
 
 def _followed(

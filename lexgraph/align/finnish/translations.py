@@ -257,7 +257,6 @@ class Translations:
             "all words": self._alike(lemmas, lambda roleset: " ".join(descriptions(roleset))),
             "descriptions": self._alike(lemmas, lambda roleset: roleset.description),
             "descriptions, by letters": self._alike(trigrams, lambda roleset: roleset.description),
-            "roles, by letters": self._alike(trigrams, roles),
             "loanword": self._alike(trigrams, lambda roleset: roleset.lemma),
             "same clause": self._of_row(
                 lambda row: len(parts[row.entry.frameset.key] & parts[row.english.key] - {row.english.lemma})
