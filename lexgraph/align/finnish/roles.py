@@ -99,10 +99,6 @@ def probabilities(examples: Sequence[Table], questions: Sequence[Table], english
 
     texts = [(a.description, b.description) for _, a, b in cells]
     shared = [cues(ours).keys() & cues(theirs) for ours, theirs in texts]
-    by_label, is_english = (
-        learnt(lambda role: role.label),
-        of_table(lambda table: table.other.language == "en"),
-    )
     is_stated = of_table(lambda table: table.is_stated)
     number, other_number = of_roles(lambda role: int(role.label[3:]) if role.label[3:].isdecimal() else -1)
     shift = np.where(run < len(shifted), run % 2 * 2 - 1, 0)
@@ -127,12 +123,9 @@ def probabilities(examples: Sequence[Table], questions: Sequence[Table], english
         "names the tag": np.array([bool(b.tag) and b.tag in a.description for _, a, b in cells]),
         "both causers": causer * other_causer,
         "other causer": (1 - causer) * other_causer,
-        "label": by_label,
-        # The roles of another frameset have no tags, and are not worded as English ones are.
-        "tag": np.where(is_english, learnt(lambda role: role.tag), by_label),
-        "first word": np.where(
-            is_english, learnt(lambda role: next(iter(cues(role.description)), "")), by_label
-        ),
+        "label": learnt(lambda role: role.label),
+        "tag": learnt(lambda role: role.tag),
+        "first word": learnt(lambda role: next(iter(cues(role.description)), "")),
     }
     found = np.split(estimate(features, answers, folds[run], [left, right]), np.cumsum(sizes * other_sizes))
     return [
