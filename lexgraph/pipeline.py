@@ -95,13 +95,18 @@ def _write_lexicon(parts: Parts, lexicon: Lexicon) -> None:
 
 
 def _write_alignment(parts: Parts, lexicon: Lexicon, alignment: Alignment) -> None:
-    write_links(parts, alignment.links)
+    learnt_from = ["curated"] if "curated" in lexicon.versions else []
+    write_links(parts, alignment.links, learnt_from)
     write_gaps(parts, alignment.gaps)
-    write_metaframes(parts, alignment.metaframes, ["curated"] if "curated" in lexicon.versions else [])
+    write_metaframes(parts, alignment.metaframes, learnt_from)
     write_mappings(parts, alignment.mappings)
     write_former_rolesets(parts, alignment.former_rolesets)
     write_coverage(parts, lexicon, alignment)
-    write_findings(parts, alignment.findings, [name for name in _LINKED_SOURCES if name in lexicon.versions])
+    quoted = [name for name in _LINKED_SOURCES if name in lexicon.versions]
+    for finding in alignment.findings:
+        write_findings(
+            parts, [finding], quoted + learnt_from if finding.code.endswith("-contradicted") else quoted
+        )
 
 
 def _editions(archives: Sequence[Archive], lexicon: Lexicon) -> list[Edition]:

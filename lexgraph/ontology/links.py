@@ -1,6 +1,6 @@
 """Links as triples: a node that says where each came from, and a one-hop shortcut for those that hold."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from lexgraph.keys import source_of
 from lexgraph.model import Gap, Link
@@ -13,7 +13,8 @@ _BETWEEN_CLASSES = ("verbClass", "frame", "translation", "sourceVerb")
 GRAPH_OF_ORIGIN = {"inferred": "inferred", "curated": "curated", "reviewed": "reviews"}
 
 
-def write_links(parts: Parts, links: Iterable[Link]) -> None:
+def write_links(parts: Parts, links: Iterable[Link], learnt_from: Sequence[str]) -> None:
+    """`learnt_from` names the sources that a verdict against a stated link rests on."""
     for link in links:
         ends = source_of(link.subject), source_of(link.object)
         node = parts.iris.term(f"link:{link.subject}/{link.relation}/{link.object}")
@@ -21,7 +22,8 @@ def write_links(parts: Parts, links: Iterable[Link]) -> None:
             # Each source's graph holds the whole link, so that leaving out one loses nothing of the other's.
             for source in link.sources:
                 _write_link(parts.writer(source, source, *ends).shared, node, link, [source])
-            out = parts.writer(link.sources[0], *link.sources, *ends)
+            judges = learnt_from if link.status == "contradicted" else ()
+            out = parts.writer(link.sources[0], *link.sources, *ends, *judges)
         else:
             out = parts.writer(GRAPH_OF_ORIGIN[link.origin], *link.sources, *ends)
             _write_link(out, node, link, link.sources)

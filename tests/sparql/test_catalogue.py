@@ -52,7 +52,7 @@ KNOWN = [
     (
         "frame-roles",
         {"frame": "commerce_buy"},
-        [("buy.01", "ARG2", "Seller", "stated"), ("buy.01", "ARG3", "Money", "inferred")],
+        [("buy.01", "ARG2", "Seller", "stated"), ("buy.01", "ARG3", "Money")],
         [("sell.01",)],
     ),
     ("frame-rolesets", {}, [("buy.01", "purchase", "stated"), ("purchase.01",)], [("sell.01",)]),
@@ -67,9 +67,10 @@ KNOWN = [
     (
         "participant",
         {"argument": "a0"},
-        [("sell.01", "ARG0"), ("buy.01", "ARG2"), ("pay.01", "ARG2"), ("ostaa.1", "ARG2")],
+        [("sell.01", "ARG0"), ("buy.01", "ARG2"), ("ostaa.1", "ARG2")],
         [("buy.01", "ARG0"), ("eat.01",)],
     ),
+    ("related-rolesets", {}, [("sell.01",), ("myydä.1",)], [("buy.01",), ("ostaa.1",)]),
     ("renumbered-pairs", {}, [("liikkua.1", "ARG0", "move.01", "ARG1")], [("ostaa.1",)]),
     (
         "role-links",
@@ -80,7 +81,7 @@ KNOWN = [
     (
         "role-links",
         {"roleset": "take.10"},
-        [("ARG0", "verbnet", "cost-54.2", "Theme"), ("ARG0", "verbnet", "fit-54.3", "Location")],
+        [("ARG0", "verbnet", "cost-54.2", "Theme")],
         [],
     ),
     ("roles-without-example", {}, [("address.01", "ARG3")], [("buy.01", "ARG0"), ("ostaa.1",)]),

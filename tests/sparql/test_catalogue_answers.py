@@ -13,6 +13,7 @@ import pytest
 
 from lexgraph.graph.metaframes import memberships
 from lexgraph.keys import id_of, name_of, owner_of, prefix_of
+from lexgraph.precedence import weakest
 from lexgraph.sparql.catalogue import catalogue
 from tests.sparql.source_files import SourceFiles, squeezed, words
 
@@ -495,16 +496,22 @@ def test_participant(ask, draw, chance, real_graph, sources):
         for ours in memberships(real_graph.roleset(id))[:1]:
             own = [binding for binding in ours.bindings if label(binding.role) == argument]
             for theirs in ours.metaframe.members:
-                origins = {ours.origin, theirs.origin}
-                guesses = origins - {"stated", "reviewed"}
-                origin = "inferred" if "inferred" in origins else min(guesses or origins)
                 for a, b in ((a, b) for a in own for b in theirs.bindings if a.metarole == b.metarole):
+                    origin = weakest([a.origin, b.origin])
                     description = theirs.roleset.role(b.role).description or None
                     row = theirs.roleset.id, label(b.role), description, ours.metaframe.id, origin
                     confidence = 1 if (ours, a) == (theirs, b) else a.confidence * b.confidence
                     expected[row] = max(confidence, expected.get(row, 0))
         found = {row[:-1]: row[-1] for row in ask("participant", of=id, argument=argument)}
         assert found == pytest.approx(expected, abs=0.001), (id, argument)
+
+
+def test_related_rolesets(real_graph, draw, sources):
+    for id in draw(sources.rolesets, "buy.01", n=5):
+        for table in real_graph.metaframes(id)[:1]:
+            for relation in table.groups.keys() - {None}:
+                rows = real_graph.query("related-rolesets", of=id, relation=relation)
+                assert once(r.roleset for r in rows) == once(r.roleset.id for r in table.groups[relation]), id
 
 
 def test_versions(ask, shared):
