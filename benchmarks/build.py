@@ -13,7 +13,7 @@ import lexgraph
 from benchmarks.timing import LEXGRAPH, SHARED, process, report, seconds
 
 # The sources, the most that the build may take as a multiple of the load, and the most megabytes.
-BUILDS = [("propbank,verbnet,framenet,semlink,finnish", 2, 2048), (None, 3, 3072)]
+BUILDS = [("propbank,verbnet,framenet,semlink,finnish,curated", 2, 2048), (None, 3, 3072)]
 
 
 def load(triples, folder):
@@ -37,7 +37,7 @@ def measure(only, ratio_target, memory_target):
         graph = lexgraph.open(folder / "graph")
         graph.export(folder / "all.nt")
         loaded = seconds(load, folder / "all.nt", folder / "store")
-        label = f"build, {'five' if only else 'all'} sources, {len(graph.build.store):,} triples"
+        label = f"build, {'six' if only else 'all'} sources, {len(graph.build.store):,} triples"
     ratio = built / loaded
     figure = f"{built:.0f} s, {ratio:.2f}x Oxigraph's {loaded:.0f} s"
     fast = report(label, figure, f"{ratio_target}x", ratio <= ratio_target)

@@ -59,7 +59,7 @@ def in_python(graph, rng):
         ("g.search", lambda word: [hit.as_dict() for hit in graph.search(word)], words, 10),
         ("g.search, misspelt", lambda word: graph.search(word[:2] + "q" + word[2:]), words, 10),
         ("g.search, in Finnish", lambda id: graph.search(id.partition(".")[0], "fi"), finnish, 10),
-        ("g.metaframes", graph.metaframes, english, None),
+        ("g.metaframes", lambda id: [table.rows for table in graph.metaframes(id)[:1]], english, None),
         ("g.translate", graph.translate, finnish, None),
         ("g.findings, of one id", lambda id: graph.findings(id=id), english, None),
     ]

@@ -21,7 +21,13 @@ from lexgraph.web.pages.addresses import address, page
 from lexgraph.web.site import Site
 
 MEDIAN_MS, WORST_MS = 50, 300
-LARGEST = ("/class/other_cos-45.4", "/word/take", "/roleset/take.01", "/frame/Self_motion")
+LARGEST = (
+    "/class/other_cos-45.4",
+    "/word/take",
+    "/roleset/take.01",
+    "/frame/Self_motion",
+    "/metaframe/fn.Emotions",
+)
 INDEXES = ("/classes", "/frames", "/metaframes", "/coverage")
 # Their time is that of a query, of a download or of the user's corpora: it is shown, and not judged.
 UNJUDGED = {"query", "sparql", "csv", "ontology", "corpus", "usage", "concordance"}
