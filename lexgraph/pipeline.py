@@ -17,6 +17,7 @@ from lexgraph.ontology.framenet import write_framenet
 from lexgraph.ontology.iris import Iris
 from lexgraph.ontology.links import write_gaps, write_links
 from lexgraph.ontology.metaframes import write_metaframes
+from lexgraph.ontology.numbering import write_numbering
 from lexgraph.ontology.provenance import Edition, write_datasets, write_findings
 from lexgraph.ontology.rolesets import write_former_rolesets, write_rolesets
 from lexgraph.ontology.verbnet import write_verbnet
@@ -100,6 +101,7 @@ def _write_alignment(parts: Parts, lexicon: Lexicon, alignment: Alignment) -> No
     write_metaframes(parts, alignment)
     write_former_rolesets(parts, alignment.former_rolesets)
     write_coverage(parts, lexicon, alignment)
+    write_numbering(parts, lexicon, alignment.links)
     write_findings(parts, alignment.findings, [name for name in _LINKED_SOURCES if name in lexicon.versions])
 
 

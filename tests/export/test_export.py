@@ -13,7 +13,8 @@ import rdflib
 import lexgraph
 from lexgraph.errors import LexgraphError
 from lexgraph.export.selection import chosen_parts
-from lexgraph.ontology.iris import DEFAULT_BASE
+from lexgraph.ontology.iris import DEFAULT_BASE, Iris
+from lexgraph.sparql.catalogue import find
 
 RDFLIB = {"nq": "nquads", "nt": "nt", "ttl": "turtle", "jsonld": "json-ld", "rdf": "xml"}
 RAPPER = {"nq": "nquads", "nt": "ntriples", "ttl": "turtle", "rdf": "rdfxml"}
@@ -33,7 +34,15 @@ def graph(tmp_path_factory, sample_sources):
     [definitions] = finnish.rglob("pb-defs.tsv")
     with definitions.open("a", encoding="utf-8") as file:
         file.write("\t".join(["o<u>do·lla ½", "1", MARKUP, *["NULL"] * 8]) + "\n")
-    return lexgraph.build(folder / "graph", source=sample_sources | {"finnish": finnish})
+    # A second sense that gives the seller another number.
+    propbank = shutil.copytree(sample_sources["propbank"], folder / "propbank")
+    text = (propbank / "frames/buy.xml").read_text("utf-8")
+    (propbank / "frames/buy2.xml").write_text(
+        text.replace("buy.0", "buy.9").replace('n="2"', 'n="5"'), "utf-8"
+    )
+    return lexgraph.build(
+        folder / "graph", source=sample_sources | {"finnish": finnish, "propbank": propbank}
+    )
 
 
 @pytest.fixture(scope="module")
@@ -92,6 +101,29 @@ def test_a_link_that_two_sources_state_outlives_one_of_them(graph, tmp_path):
     text = (tmp_path / "part.nt").read_text("utf-8")
     assert f"<{DEFAULT_BASE}pb/buy.01> <https://w3id.org/lexgraph/ontology#verbClass>" in text
     assert "semlink" not in text
+
+
+@pytest.mark.parametrize("only", [None, "propbank,verbnet", "propbank,verbnet,semlink,finnish"])
+def test_an_export_of_some_sources_knows_where_their_numbers_differ(graph, tmp_path, only):
+    graph.export(tmp_path / "part.nt", only=only)
+    store = pyoxigraph.Store()
+    store.load(path=tmp_path / "part.nt")
+
+    def answer(query):
+        return {tuple(term.value for term in row) for row in store.query(query, prefixes=Iris().prefixes())}
+
+    uneven = """SELECT ?verb_class ?role {
+        ?class rdfs:label ?verb_class ; ^pmovn:subclassOf*/pmo:semRole ?target . ?target rdfs:label ?role .
+        ?own lg:thematicRole ?target ; rdfs:label ?number FILTER STRSTARTS(STR(?own), STR(pb:))
+    } GROUP BY ?verb_class ?role HAVING (COUNT(DISTINCT ?number) > 1)"""
+    assert (
+        answer(f"SELECT ?verb_class ?role {{ {find('uneven-numbering').text} }}") == answer(uneven) != set()
+    )
+    renumbered = """SELECT ?roleset ?argument {
+        ?from lg:translation/pmo:semRole ?to ; rdfs:label ?roleset ; pmo:semRole ?role .
+        ?role lg:counterpart ?to ; rdfs:label ?argument . ?to rdfs:label ?other FILTER (?argument != ?other)
+    }"""
+    assert answer(f"SELECT ?roleset ?argument {{ {find('renumbered-pairs').text} }}") == answer(renumbered)
 
 
 def test_the_sssom_package_accepts_the_mappings(graph, tmp_path):

@@ -1,0 +1,64 @@
+"""Where argument numbers differ. The store takes a second to find that among all links, so the build does."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from lexgraph.keys import name_of, owner_of, prefix_of, source_of
+from lexgraph.model import Lexicon, Link
+from lexgraph.ontology.terms import LG
+from lexgraph.ontology.writer import Parts
+
+# The sources that an export must have for it to hold a link.
+_Basis = frozenset[str]
+
+
+def write_numbering(parts: Parts, lexicon: Lexicon, links: Sequence[Link]) -> None:
+    accepted = [link for link in links if link.status == "accepted"]
+    for subject, predicate, link, basis in (*_uneven(lexicon, accepted), *_renumbered(accepted)):
+        out = parts.writer("findings", *basis, overlaps=True)
+        if out.is_new(subject + _key(link)):
+            out.add(out.term(subject), (predicate, out.term(_key(link))))
+
+
+def _uneven(lexicon: Lexicon, links: list[Link]) -> Iterator[tuple[str, str, Link, _Basis]]:
+    """The surest link for each number, and those that take its place in an export of fewer sources."""
+    parents = {verb_class.key: verb_class.parent for verb_class in lexicon.classes}
+    to_roles = (link for link in links if link.relation == "thematicRole" and prefix_of(link.subject) == "pb")
+    surest: dict[tuple[str, str], dict[str, dict[_Basis, Link]]] = defaultdict(lambda: defaultdict(dict))
+    for link in sorted(to_roles, key=_trust, reverse=True):
+        verb_class = owner_of(link.object)
+        while verb_class:
+            kept = surest[verb_class, _label(link.object)][_label(link.subject)]
+            kept |= {basis: link for basis in _bases(link) if not any(map(basis.issuperset, kept))}
+            verb_class = parents.get(verb_class, "")
+    for (verb_class, _), numbers in surest.items():
+        for kept in numbers.values() if len(numbers) > 1 else ():
+            yield from ((verb_class, LG.unevenLink, link, basis) for basis, link in kept.items())
+
+
+def _renumbered(links: list[Link]) -> Iterator[tuple[str, str, Link, _Basis]]:
+    translations = {(link.subject, link.object): link for link in links if link.relation == "translation"}
+    for pair in links:
+        if pair.relation != "counterpart" or _label(pair.subject) == _label(pair.object):
+            continue
+        if whole := translations.get((owner_of(pair.subject), owner_of(pair.object))):
+            for basis in _bases(whole):
+                yield from ((_key(whole), LG.renumberingLink, pair, basis | own) for own in _bases(pair))
+
+
+def _bases(link: Link) -> list[_Basis]:
+    """A stated link needs any one of its sources, and another link all of them."""
+    ends = frozenset((source_of(link.subject), source_of(link.object)))
+    return [ends | {s} for s in link.sources] if link.origin == "stated" else [ends.union(link.sources)]
+
+
+def _trust(link: Link) -> tuple[bool, float, str]:
+    return link.confidence is None, link.confidence or 0, link.origin
+
+
+def _label(role: str) -> str:
+    return name_of(role).partition("~")[0]
+
+
+def _key(link: Link) -> str:
+    return f"link:{link.subject}/{link.relation}/{link.object}"
