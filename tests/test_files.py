@@ -138,6 +138,16 @@ def test_export_does_not_replace_the_reviews(cli, sample_graph_folder, tmp_path)
     assert cli(*command, graph=sample_graph_folder).returncode == 0
 
 
+def test_an_export_is_never_taken_for_reviews(cli, sample_graph_folder, tmp_path):
+    command = ("export", tmp_path / "reviews.sssom.tsv", "--force")
+    refused = cli(*command, graph=sample_graph_folder, workspace=tmp_path)
+    assert (refused.returncode, "your reviews" in refused.stderr, contents(tmp_path)) == (1, True, {})
+    # Here the export cannot know that the folder is a workspace.
+    assert cli(*command, graph=sample_graph_folder).returncode == 0
+    with pytest.raises(LexgraphError, match="is an export"):
+        list(lexgraph.open(sample_graph_folder, workspace=tmp_path).reviews)
+
+
 def test_the_tensor_replaces_only_a_tensor(tmp_path):
     plant(tmp_path, {"a.conllu": SENTENCE, "out/mine.parquet": "precious"})
     corpora, path = Corpora(tmp_path / "workspace"), tmp_path / "out/mine.parquet"

@@ -21,6 +21,8 @@ from lexgraph.keys import SOURCE_OF, id_of, prefix_of
 from lexgraph.model import Location, Relation
 from lexgraph.ontology import sssom
 from lexgraph.ontology.iris import Iris
+from lexgraph.ontology.provenance import DATASET
+from lexgraph.places import PathLike, workspace_folder
 from lexgraph.sources.archive import File
 from lexgraph.spreadsheet import inert
 
@@ -28,6 +30,7 @@ FILE_NAME = "reviews.sssom.tsv"
 FORMAT_VERSION = 1
 
 _FORMAT = re.compile(r"lexgraph_review_format=(\d+)", re.I)
+_EXPORT = re.compile(rf"mapping_set_id: \S+/{DATASET.replace(':', '/')}\b")
 _REQUIRED = ("subject_id", "predicate_id", "predicate_modifier", "object_id")
 _MORE_COLUMNS = ("subject_source_version", "object_source_version", "mapping_date")
 _RELATIONS = {name.lower(): name for name in (*get_args(Relation), relations.SAME_PARTICIPANT)}
@@ -108,6 +111,13 @@ def _cached(workspace: Path, *state: int) -> ReviewFile:
     return load(workspace)
 
 
+def check_is_not_reviews(path: Path, workspace: PathLike | None) -> None:
+    """Refuse an output in the reviews' place, even while there are none."""
+    folder = workspace_folder(workspace)
+    if path.resolve() == (folder / FILE_NAME).resolve():
+        raise InputError(str(path), 0, "is where the workspace keeps your reviews; choose another name")
+
+
 def load(workspace: Path) -> ReviewFile:
     path = workspace / FILE_NAME
     return parse(files.read(path)) if path.exists() or path.is_symlink() else ReviewFile()
@@ -120,6 +130,9 @@ def parse(file: File) -> ReviewFile:
     header = file.data[: names.start() if names else 0].decode("utf-8-sig", "replace")
     if (stamp := _FORMAT.search(header)) and int(stamp[1]) > FORMAT_VERSION:
         raise InputError(file.name, 0, f"it is in format {stamp[1]}, which needs a newer lexgraph")
+    if not stamp and _EXPORT.search(header):
+        cause = "is an export; move it, or delete its mapping_set_id line to take its rows as your reviews"
+        raise InputError(file.name, 0, cause)
     reviews: dict[Triple, Review] = {}
     for row in table.rows(file, _REQUIRED):
         review = _review(row)
