@@ -33,6 +33,7 @@ def read(archive: Archive) -> Lexicon:
         documents.append(xml.documents(archive, AMR_FILE))
     groups: list[_Group] = []
     unread: list[Finding] = []
+    inflections: list[Location] = []
     release = "1.0"
     for files in documents:
         for name, root in files:
@@ -40,10 +41,15 @@ def read(archive: Archive) -> Lexicon:
             try:
                 groups += _read_predicates(archive.source, name, root)
                 unread += xml.unread(archive.source, name, root, _READ)
+                inflections += (Location(name, each.sourceline or 0) for each in root.iter("inflection"))
             except InputError as error:
                 archive.reject(Location(error.file, error.line), error.cause)
     lexicon = _gather(archive.source, groups)
     lexicon.findings += unread
+    if inflections:
+        # Most examples before 3.4 have one, and a finding for each would bury the others.
+        message = f"an example's <inflection> is not read; there are {len(inflections):,}, from this one on"
+        lexicon.findings.append(Finding("example-part-unread", archive.source, inflections[0], "", message))
     lexicon.versions[archive.source] = archive.version or ("" if archive.source == "drafts" else release)
     return lexicon
 

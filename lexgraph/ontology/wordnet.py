@@ -1,10 +1,13 @@
 """Wordnets as triples, as far as predicates need them: verb synsets, and irregular forms for search."""
 
 from lexgraph.keys import id_of
-from lexgraph.model import Lexicon
+from lexgraph.listing import some
+from lexgraph.model import Finding, Lexicon, Location
+from lexgraph.ontology.provenance import write_findings
 from lexgraph.ontology.terms import DCT, GWN, LG, LIME, ONTOLEX, RDFS, SKOS, VOID, quoted, text
 from lexgraph.ontology.writer import Parts
 
+_MISSING_NAMED = 20
 _POINTERS = {
     "hypernym": GWN.hypernym,
     "cause": GWN.causes,
@@ -58,3 +61,11 @@ def write_wordnets(parts: Parts, lexicon: Lexicon) -> None:
             word = text(lemma.replace("_", " "), wordnet.language.lower())
             if key in verbs and out.is_new(f"{key}{word}"):
                 out.add(out.term(key), (LG.word, word))
+        if missing := [f"{lemma} ({id_of(key)})" for key, lemma in wordnet.verbs if key not in verbs]:
+            message = (
+                f"{wordnet.name} ({wordnet.language}) has verbs whose synsets the build lacks, and they are "
+                f"left out: {some(missing, _MISSING_NAMED)}"
+            )
+            write_findings(
+                parts, [Finding("synset-missing", "omw", Location(wordnet.project, 0), "", message)]
+            )

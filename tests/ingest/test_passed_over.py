@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+import lexgraph
 from lexgraph import ingest
 from lexgraph.errors import InputError
 from lexgraph.sources.archive import Archive
@@ -87,3 +88,24 @@ def test_an_indented_synset_is_not_taken_for_the_licence(copy_of):
     whole = ingest.read(Archive("wordnet", path)).synsets
     file.write_text(file.read_text("utf-8").replace("\n0", "\n  0"), "utf-8")
     assert ingest.read(Archive("wordnet", path)).synsets == whole != []
+
+
+def test_inflections_are_counted_in_one_finding(copy_of):
+    file = next((path := copy_of("propbank")).rglob("buy.xml"))
+    text = file.read_text("utf-8")
+    file.write_text(
+        text.replace("</example>", '<inflection tense="past"/><inflection/></example>', 1), "utf-8"
+    )
+    [finding] = [f for f in found("propbank", path, "example-part-unread") if "inflection" in f.message]
+    assert "there are 2," in finding.message
+    assert finding.location == ("frames/buy.xml", text.partition("</example>")[0].count("\n") + 1)
+
+
+def test_a_verb_whose_synset_wordnet_lacks_is_named(copy_of, sample_sources, tmp_path):
+    with ((path := copy_of("omw")) / "fin/wn-data-fin.tab").open("a", encoding="utf-8") as file:
+        file.write("99999999-v\tfin:lemma\tkadota\n")
+    graph = lexgraph.build(
+        tmp_path / "graph", source={"wordnet": sample_sources["wordnet"], "omw": path}, only="wordnet,omw"
+    )
+    [finding] = graph.findings(code="synset-missing")
+    assert finding.message.endswith("left out: kadota (99999999-v)")
