@@ -44,18 +44,23 @@ class StandardInput(InputFile):
         yield sys.stdin.buffer
 
 
-def training_sentences(paths: Iterable[Path], passed_over: list[str] | None = None) -> list[Sentence]:
+def training_sentences(paths: Iterable[Path], passed_over: list[str]) -> list[Sentence]:
     """Of a folder or a zip, the CoNLL-U files. Every path must add predicates, and all from one lexicon."""
     sentences: list[Sentence] = []
     first_of_lexicon: dict[bool, str] = {}
     predicates = 0
     for path in paths:
         before = predicates
-        for file in _conllu_files(path, [] if passed_over is None else passed_over):
+        for file in _conllu_files(path, passed_over):
+            unconverted = 0
             for sentence in _parsed(file, stop, propositions=True):
                 if is_before(sentence.release, "3.1"):
                     cause = f"follows PropBank {sentence.release}; convert it with `lexgraph migrate` first"
                     raise InputError(file.name, sentence.line, cause)
+                # Without just that predicate, the sentence would teach that its word is none.
+                if sentence.unconverted:
+                    unconverted += 1
+                    continue
                 sentences.append(sentence)
                 predicates += len(sentence.propositions)
                 if sentence.propositions:
@@ -63,8 +68,13 @@ def training_sentences(paths: Iterable[Path], passed_over: list[str] | None = No
                 if predicates > MAX_TRAINING_PREDICATES:
                     cause = f"over the limit of {MAX_TRAINING_PREDICATES:,} predicates; train on a part"
                     raise InputError(file.name, sentence.line, cause)
+            if unconverted:
+                passed_over.append(
+                    f"the sentences of {file.name} that are not fully migrated ({unconverted:,})"
+                )
         if predicates == before:
-            raise InputError(str(path), 0, "no predicates to learn from; give CoNLL-U with a PropBank layer")
+            cause = "no predicates to learn from; give CoNLL-U with a PropBank layer that is fully migrated"
+            raise InputError(str(path), 0, cause)
     if len(first_of_lexicon) > 1:
         finnish, english = first_of_lexicon[True], first_of_lexicon[False]
         raise LexgraphError(

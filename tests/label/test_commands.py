@@ -191,7 +191,15 @@ def test_what_cannot_be_learnt_from(models, tmp_path):
         ([models], "train a model on each"),
     ):
         with pytest.raises(LexgraphError, match=cause):
-            training_sentences(paths)
+            training_sentences(paths, [])
+
+
+def test_a_sentence_with_an_unconverted_predicate_is_not_learnt_from(tmp_path):
+    rows = (INPUTS / "quote-2.1.5.conllu").read_text().split("\n", 1)[1]
+    path, passed_over = tmp_path / "migrated.conllu", []
+    path.write_text(f"# propbank_release = 3.4\n# propbank_unconverted = 2.1.5 2\n{rows}{rows}")
+    assert [sentence.line for sentence in training_sentences([path], passed_over)] == [8]
+    assert passed_over == [f"the sentences of {path} that are not fully migrated (1)"]
 
 
 class _Touch:
