@@ -282,8 +282,9 @@ def _from_columns(words: list[list[str]], layout: Layout) -> tuple[Proposition, 
         if len(row) != width and (len(row) < width or any(cell.strip("_ ") for cell in row[width:])):
             raise _Fault(row, f"{len(row)} columns, where {len(predicates)} predicates need {width}")
     propositions = []
-    for column, predicate in enumerate(predicates, at + 1):
-        cells = [(word, row[column]) for word, row in enumerate(words, 1) if row[column] not in BLANK]
+    columns = islice(zip(*words, strict=False), at + 1, None)
+    for predicate, column in zip(predicates, columns, strict=False):
+        cells = [(word, cell) for word, cell in enumerate(column, 1) if cell != "_" and cell]
         arguments, particles = [], []
         for word, cell in cells:
             for written in cell.split("|"):

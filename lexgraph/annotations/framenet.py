@@ -19,6 +19,7 @@ class Filler(NamedTuple):
     words: tuple[int, ...]  # from 0; none when the element is understood
     function: str  # Ext, Obj, Dep and so on; for one that is understood, DNI, INI, CNI or INC
     phrase: str  # NP, PP, Sfin and so on
+    layer: int = 1  # a later one's words belong to another element too, and have no function or phrase
 
 
 class Target(NamedTuple):
@@ -35,6 +36,10 @@ class FrameSentence(NamedTuple):
     words: list[str]
     tags: str  # the letters of `tags`
     targets: list[Target]
+
+
+class UnannotatedTarget(InputError):
+    """Its frame is chosen, but nobody has looked for its elements, so it does not show that it has none."""
 
 
 def read_framenet(file: InputFile, on_error: OnError = stop) -> Iterator[FrameSentence]:
@@ -57,15 +62,19 @@ def _sentence(file: InputFile, sentence: Element, on_error: OnError) -> FrameSen
     for annotation in sentence.iterfind("{*}annotationSet"):
         layers: dict[str, list[Element]] = {}
         for layer in annotation:
-            if len(layer) and layer.get("rank", "1") == "1":
-                layers[layer.get("name", "")] = list(layer.iterchildren("{*}label"))
+            if len(layer):
+                name, rank = layer.get("name", ""), layer.get("rank", "1")
+                layers[name if rank == "1" else f"{name} {rank}"] = list(layer.iterchildren("{*}label"))
         try:
             for name in layers.keys() & {"PENN", "BNC"}:
                 for label in layers[name]:
                     word, tag = bisect_left(starts, int(label.get("start", 0))), label.get("name", "")
                     if word < len(words):
                         tags[word] = claws_letter(tag) if name == "BNC" else penn_letter(tag, words[word])
-            if "Target" in layers or "FE" in layers:
+            if "Target" in layers and "FE" not in layers and annotation.get("status") == "UNANN":
+                cause = f"the target {annotation.get('luName', root.get('name'))} is not annotated yet"
+                on_error(UnannotatedTarget(file.name, annotation.sourceline or 0, cause))
+            elif "Target" in layers or "FE" in layers:
                 targets.append(_target(root, annotation, layers, starts, ends))
         except ValueError as error:
             on_error(InputError(file.name, annotation.sourceline or 0, str(error)))
@@ -90,13 +99,15 @@ def _target(
         {label.get("start"): label.get("name", "") for label in layers.get(name, ())} for name in ("GF", "PT")
     )
     fillers: dict[str, Filler] = {}
-    for label in layers.get("FE", ()):
-        name, start = label.get("name", ""), label.get("start")
-        if start is None:
-            fillers.setdefault(name, Filler(name, (), label.get("itype", ""), ""))
-        else:
+    for layer, key in enumerate(["FE", *sorted(key for key in layers if key.startswith("FE "))], 1):
+        for label in layers.get(key, ()):
+            name, start = label.get("name", ""), label.get("start")
+            if start is None:
+                fillers.setdefault(name, Filler(name, (), label.get("itype", ""), "", layer))
+                continue
+            syntax = (functions.get(start, ""), phrases.get(start, "")) if layer == 1 else ("", "")
             # An element that is split has a label for each part.
-            first = fillers.get(name) or Filler(name, (), functions.get(start, ""), phrases.get(start, ""))
+            first = fillers.get(name) or Filler(name, (), *syntax, layer)
             fillers[name] = first._replace(words=tuple(sorted({*first.words, *words_of(label)})))
     target = tuple(sorted({word for label in layers["Target"] for word in words_of(label)}))
     return Target(

@@ -222,6 +222,7 @@ def compare(first: str, second: str, disagreements: bool, output_format: str) ->
     except GraphError:
         # Only labels of different releases need the graph.
         comparison = _corpora().compare(first, second)
+    note_files("Passed over", comparison.passed_over)
     note(f"Scored on the {comparison.shared_sentences:,} annotated sentences that both have.")
     for side, count in ((first, comparison.only_first), (second, comparison.only_second)):
         if count:

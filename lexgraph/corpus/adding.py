@@ -129,7 +129,7 @@ def _unseen(sources: list[Source], earlier: Corpus | None, options: Options) -> 
             if any(asked and asked != used for asked, used in pairs):
                 cause = "is in the corpus already, with other trees, release or language"
                 raise InputError(source.file.name, 0, f"{cause}; {_ANEW}")
-        elif os.path.realpath(source.file.name) in paths:
+        elif paths and os.path.realpath(source.file.name) in paths:
             raise InputError(source.file.name, 0, f"has changed since it was added; {_ANEW}")
         else:
             fresh.setdefault(source.digest, source)

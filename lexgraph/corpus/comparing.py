@@ -11,14 +11,14 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from lexgraph.annotations.conllu import FORM, Proposition, read_conllu
-from lexgraph.annotations.files import stop
+from lexgraph.annotations.framenet import UnannotatedTarget
 from lexgraph.annotations.labels import Label, split_prefix
 from lexgraph.annotations.scoring import Agreement, Score
 from lexgraph.corpus.convert import tables
 from lexgraph.corpus.inputs import Options, find_sources
 from lexgraph.corpus.resolving import Labelling, Resolver
 from lexgraph.corpus.workspace import corpora_in, corpus_named, damaged
-from lexgraph.errors import GraphError, LexgraphError
+from lexgraph.errors import GraphError, InputError, LexgraphError
 from lexgraph.keys import id_of
 from lexgraph.places import PathLike
 
@@ -51,6 +51,7 @@ class Comparison(NamedTuple):
     only_first: int
     only_second: int
     migrated_to: str  # the release that both were brought to, if theirs differ
+    passed_over: list[str]  # a folder's other files, and FrameNet's targets that are not annotated
 
 
 class _Sentence(NamedTuple):
@@ -68,7 +69,8 @@ _Side = dict[tuple[str, int], _Sentence]
 
 def compare(workspace: Path, first: PathLike, second: PathLike, resolver: Resolver) -> Comparison:
     places: dict[str, int] = {}
-    batches = [_read(workspace, side) for side in (first, second)]
+    passed_over: list[str] = []
+    batches = [_read(workspace, side, passed_over) for side in (first, second)]
     migrator = resolver if _needs_migrating(batches, resolver) else None
     left, right = _paired(*(_sentences(side, places, migrator) for side in batches))
     both = left.keys() & right.keys()
@@ -92,7 +94,8 @@ def compare(workspace: Path, first: PathLike, second: PathLike, resolver: Resolv
             differences.append(Difference(*origin, found.kind, place, found.gold, found.predicted))
     only = len(left.keys() - both), len(right.keys() - both)
     release = resolver.catalogue.version("propbank") if migrator else ""
-    return Comparison(agreement.scores(), differences, len(both), sum(only), *only, release)
+    unread = list(dict.fromkeys(passed_over))
+    return Comparison(agreement.scores(), differences, len(both), sum(only), *only, release, unread)
 
 
 def _is_corpus(workspace: Path, side: PathLike) -> bool:
@@ -101,7 +104,12 @@ def _is_corpus(workspace: Path, side: PathLike) -> bool:
     )
 
 
-def _tables(workspace: Path, side: PathLike) -> Iterator[pa.Table | pa.RecordBatch]:
+def _tables(workspace: Path, side: PathLike, passed_over: list[str]) -> Iterator[pa.Table | pa.RecordBatch]:
+    def on_error(error: InputError) -> None:
+        if not isinstance(error, UnannotatedTarget):
+            raise error
+        passed_over.append(f"{error.file}:{error.line} (not annotated)")
+
     if _is_corpus(workspace, side):
         for path in corpus_named(workspace, str(side)).instance_paths():
             try:
@@ -109,12 +117,14 @@ def _tables(workspace: Path, side: PathLike) -> Iterator[pa.Table | pa.RecordBat
             except (OSError, pa.ArrowInvalid) as error:
                 raise damaged(path, error) from error
     else:
-        yield from tables(find_sources([Path(side)])[0], Options(), stop)
+        found = find_sources([Path(side)])
+        passed_over += found.passed_over
+        yield from tables(found.sources, Options(), on_error)
 
 
-def _read(workspace: Path, side: PathLike) -> list[pa.Table]:
+def _read(workspace: Path, side: PathLike, passed_over: list[str]) -> list[pa.Table]:
     batches, count = [], 0
-    for batch in _tables(workspace, side):
+    for batch in _tables(workspace, side, passed_over):
         if (count := count + len(batch)) > MAX_PREDICATES:
             raise LexgraphError(
                 f"compare holds up to {MAX_PREDICATES:,} predicates a side: compare the parts"

@@ -33,6 +33,8 @@ _WHOLE = "role[1:2] NOT IN ('R-', 'C-')"
 # Without a parse, a clause is known by its head.
 _IS_NOT_NOMINAL = """(function[i] IN ('clause', 'complement')
     OR function[i] IN ('', 'modifier') AND word_class[i] IN ('verb', 'adjective', 'adverb'))"""
+# `the money that we gave her` is `gave her the money`, and no third way to use the verb.
+_ORDER = "[if(function[j] = 'indirect object', 0, word) FOR word, j IN start]"
 _VALENCES = f"""
 SELECT {LABELLING}, 'valence' AS kind, '' AS role, coalesce(array_to_string([
     role[i] || CASE
@@ -41,8 +43,9 @@ SELECT {LABELLING}, 'valence' AS kind, '' AS role, coalesce(array_to_string([
             THEN if(function[i] = '' AND edge[i] = '', ' < ', ' ^ ')
         WHEN function[i] IN ('object', 'indirect object') THEN ' > '
         ELSE if({_IS_NOT_NOMINAL}, ' ~ ', ' > ') || if(marker[i] = '', noun_case[i], marker[i]) END
-    FOR i IN list_grade_up(start)
-    IF role[i][1:2] NOT IN ('R-', 'C-') AND NOT starts_with(role[i], 'ARGM') AND function[i] != 'understood'
+    FOR i IN list_grade_up({_ORDER})
+    IF role[i][1:2] NOT IN ('R-', 'C-') AND NOT starts_with(role[i], 'ARGM')
+        AND function[i] NOT IN ('understood', 'second layer')
 ], chr(9)), '') AS value, voice AS detail, count(*) AS n
 FROM {{instances}} GROUP BY ALL
 """

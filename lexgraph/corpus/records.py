@@ -20,7 +20,8 @@ class Argument(NamedTuple):
     word: str = ""  # the head's lemma, or failing that its form; lower case
     word_class: str = ""  # noun, plural (a form and not a lemma), name, pronoun, verb and so on
     rule: str = ""  # what found the head: GIVEN, MALT, MALT-SPAN, LINEAR or FAILED
-    function: str = ""  # subject, object, indirect object, oblique, clause, complement, modifier, understood
+    # subject, object, indirect object, oblique, clause, complement, modifier, understood, second layer
+    function: str = ""
     marker: str = ""  # its preposition, or a clause's subordinator
     noun_case: str = ""
     edge: str = ""  # `basic` or `extra` if it depends on the predicate, `none` if not; empty without a parse

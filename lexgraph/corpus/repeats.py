@@ -31,12 +31,23 @@ def parts_of_files(paths: list[Path]) -> list[tuple[str, str]]:
     """Each (part, whole) of these segments' files, where the whole has every instance that the part has."""
     from lexgraph.corpus import database
 
+    labelled = f"(FROM {database.parquet(paths)} WHERE release != '' AND id = '')"
+    # One sentence or document of each file rules out nearly every pair, and is far quicker to read.
+    candidates = database.rows(f"""
+        WITH texts AS MATERIALIZED (
+            SELECT DISTINCT file, hash(if(token = '', text, document)) AS text FROM {labelled}
+        ), probes AS (SELECT file, min(text) AS text FROM texts GROUP BY file)
+        SELECT probes.file, texts.file FROM probes JOIN texts USING (text) WHERE probes.file != texts.file
+    """)
+    if not candidates:
+        return []
+    files = database.listed({file for pair in candidates for file in pair})
     # A stand-off line says where it is; a sentence's number changes when its file is cut.
     place = "if(token = '', hash(text, position, head), hash(document, sentence, token, pointer))"
     return database.rows(f"""
         WITH instances AS MATERIALIZED (
             SELECT DISTINCT file, hash({place}, roleset, release, role) AS instance
-            FROM {database.parquet(paths)} WHERE release != '' AND id = ''
+            FROM {labelled} WHERE file IN {files}
         ), files AS (
             SELECT file, count(*) AS size, min(instance) AS probe FROM instances
             GROUP BY file HAVING size >= {_FEWEST_IN_A_PART}

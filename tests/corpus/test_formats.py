@@ -6,6 +6,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from lexgraph.annotations.word_forms import may_be_form
+from lexgraph.corpus.api import Corpora
 from lexgraph.corpus.records import Argument, Instance
 from lexgraph.errors import InputError
 
@@ -183,3 +184,51 @@ def test_entities_are_never_fetched(empty, data, tmp_path):
     )
     with pytest.raises(InputError, match="ill-formed"):
         empty.add("rw", tmp_path / "s.xml")
+
+
+@pytest.mark.parametrize(
+    ("words", "voice"),
+    [
+        ("get/VB/0/root it/PRP/1/obj sell/VBN/1/xcomp", "passive"),
+        ("have/VB/0/root it/PRP/3/nsubj sell/VBN/1/ccomp", "passive"),
+        ("go/VB/0/root if/IN/3/mark sell/VBN/1/advcl", "passive"),
+        ("be/VBD/2/aux:pass buy/VBN/0/root sell/VBN/2/conj", "passive"),
+        ("have/VBZ/2/aux buy/VBN/0/root sell/VBN/2/conj", "active"),
+        ("be/VBZ/2/aux:pass tire/VBN/0/root sell/VBN/2/conj it/PRP/3/obj", "active"),
+        ("man/NN/0/root have/VBG/3/aux sell/VBN/1/acl", "active"),
+        ("it/PRP/3/nsubj have/VBZ/3/aux sell/VBN/0/root", "active"),
+    ],
+)
+def test_a_participle_is_passive_unless_it_is_a_perfect(empty, tmp_path, words, voice):
+    rows = [
+        f"{id}\t{word}\t{word}\tVERB\t{tag}\t_\t{head}\t{relation}\t_\t_\t"
+        + ("sell.01\tV\n" if word == "sell" else "_\t_\n")
+        for id, (word, tag, head, relation) in enumerate((each.split("/") for each in words.split()), 1)
+    ]
+    (tmp_path / "a.conllu").write_text("".join(rows))
+    empty.add("a", tmp_path / "a.conllu")
+    assert [instance.voice for instance in stored(empty, "a")] == [voice]
+
+
+def test_an_element_of_the_second_layer_is_a_filler_but_no_part_of_the_pattern(empty, data, tmp_path):
+    second = '<layer rank="2" name="FE"><label start="0" end="5" name="Recipient"/></layer>'
+    text = (
+        (data / "fulltext.xml")
+        .read_text()
+        .replace('<layer rank="1" name="GF">', second + '<layer rank="1" name="GF">')
+    )
+    (tmp_path / "a.xml").write_text(text)
+    empty.add("a", tmp_path / "a.xml")
+    assert described(stored(empty, "a")[0])[-1] == ("Recipient", "1", "bakers", "LINEAR", "second layer", "")
+    assert Corpora(empty.workspace).profile("Commerce_buy").patterns == [("Buyer V Goods", 1)]
+
+
+def test_a_target_that_is_not_annotated_is_named_and_not_counted(empty, data, tmp_path):
+    target = '<layer rank="1" name="Target"><label start="20" end="24" name="Target"/></layer>'
+    unannotated = f'<annotationSet status="UNANN" luName="flour.n" frameName="Food">{target}</annotationSet>'
+    path = tmp_path / "a.xml"
+    path.write_text((data / "fulltext.xml").read_text().replace("</sentence>", f"{unannotated}</sentence>"))
+    added = empty.add("a", path)
+    assert added.totals.instances == 1
+    assert added.first_bad_records == [(str(path), 18, "the target flour.n is not annotated yet")]
+    assert empty.compare(path, "a").passed_over == [f"{path}:18 (not annotated)"]

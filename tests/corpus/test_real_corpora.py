@@ -47,6 +47,15 @@ def test_a_thing_to_offer_is_no_inchoative(real):
     assert [is_inchoative(id) for id in ("break.01", "open.01", "offer.01")] == [True, True, False]
 
 
+def test_getting_it_fixed_is_a_passive(real):
+    assert [found.kind for found in real.profile("fix.02").alternations] == ["passive"]
+
+
+def test_a_fronted_object_makes_no_second_dative(real):
+    datives = [found for found in real.profile("give.01").alternations if found.kind == "dative"]
+    assert [found.first for found in datives] == [("ARG0 V ARG2 ARG1", 98)]
+
+
 def test_what_is_given_is_most_often_given_to_me(real):
     recipients = real.profile("give.01", limit=3).roles[2].fillers
     assert (recipients, recipients.total) == ([("i", "en", 31), ("he", "en", 21), ("you", "en", 19)], 44)

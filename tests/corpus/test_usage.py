@@ -208,3 +208,10 @@ def test_a_draft_counts_the_instances_that_use_it(sample_graph_folder, sample_so
     assert (len(corpora.concordance("draft:wug.01", role="1")), corpora.unresolved("mine")) == (7, {})
     stored = fillers(graph.usage("wug.01")[0].profile, "ARG1")
     assert (len(stored), stored.total) == (5, 7)
+
+
+def test_a_comparison_names_the_files_that_it_passes_over(cli, tmp_path):
+    written(tmp_path / "a.conllu", SENTENCES)
+    (tmp_path / "b.gold_conll").write_text("d 0 0 Go VB * go 01 - - * (V*) -\n")
+    result = cli("corpus", "compare", tmp_path, CLAUSES)
+    assert (result.returncode, f"Passed over: {tmp_path / 'b.gold_conll'}." in result.stderr) == (0, True)

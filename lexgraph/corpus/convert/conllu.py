@@ -17,7 +17,7 @@ from lexgraph.annotations.conllu import (
     with_language,
 )
 from lexgraph.annotations.files import InputFile, OnError
-from lexgraph.annotations.relations import stays_in_argument
+from lexgraph.annotations.relations import stays_in_argument, universal
 from lexgraph.annotations.tags import WORD_CLASS, universal_letter
 from lexgraph.corpus.convert.phrases import POS_OF_CLASS
 from lexgraph.corpus.inputs import Options, stated_release
@@ -33,6 +33,8 @@ _FUNCTIONS = {
     **dict.fromkeys(("ccomp", "xcomp", "advcl", "acl"), "clause"),
 }
 _PASSIVE = frozenset(("nsubj:pass", "nsubjpass", "csubj:pass", "csubjpass", "aux:pass", "auxpass"))
+# A participle in such a clause is passive even with an object: `a man given a book`.
+_WITHOUT_TENSE = ("acl", "advcl", "amod", "xcomp")
 
 
 def instances(file: InputFile, options: Options, on_error: OnError) -> Iterator[Instance]:
@@ -85,8 +87,25 @@ class _Parse:
 
     def voice(self, verb: int) -> str:
         row = self.sentence.words[verb - 1]
-        reduced = row[XPOS] == "VBN" and row[DEPREL] in ("acl", "amod")
-        return "passive" if verb in self.passives or reduced or "Voice=Pass" in row[FEATS] else "active"
+        is_marked = verb in self.passives or "Voice=Pass" in row[FEATS]
+        return "passive" if is_marked or (row[XPOS] == "VBN" and self._is_passive(verb)) else "active"
+
+    def _is_passive(self, participle: int) -> bool:
+        """Treebanks mark few passives that have no `be`: `get it fixed`, `if needed`, `a car sold here`."""
+        words = self.sentence.words
+        while True:
+            row, below = words[participle - 1], [words[child - 1] for child in self.children[participle]]
+            if auxiliaries := {_lemma(child) for child in below if child[DEPREL].startswith("aux")}:
+                return participle in self.passives or not auxiliaries.isdisjoint(("be", "get"))
+            relation, head = universal(row[DEPREL]), self.sentence.heads[participle - 1]
+            if relation in ("cop", "aux"):
+                return False
+            if relation not in _WITHOUT_TENSE and any(child[DEPREL] in ("obj", "dobj") for child in below):
+                return False
+            # A conjunct shares the first one's auxiliary: `has come and gone`, `was seen and heard`.
+            if relation != "conj" or not head or words[head - 1][XPOS] != "VBN":
+                return True
+            participle = head
 
     def arguments(self, proposition: Proposition) -> tuple[Argument, ...]:
         predicate, arguments = proposition.predicate, []

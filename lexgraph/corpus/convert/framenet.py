@@ -45,6 +45,8 @@ def _argument(sentence: FrameSentence, filler: Filler, target: int) -> Argument:
     if not filler.words:
         return Argument(filler.element, function="understood")
     argument = phrase_argument(filler.element, sentence.words, sentence.tags, filler.words, target)
+    if filler.layer > 1:
+        return argument._replace(function="second layer", marker="")
     if filler.function in ("Ext", "Obj"):
         function = "subject" if filler.function == "Ext" else "object"
     elif filler.phrase.startswith(("S", "VP", "QUO")):
