@@ -8,6 +8,7 @@ plus        the columns that `# global.columns` names, with the roleset in PRED 
 
 import re
 from collections.abc import Container, Iterator, Mapping
+from functools import lru_cache
 from itertools import chain, islice
 from types import MappingProxyType
 from typing import Literal, NamedTuple
@@ -81,7 +82,7 @@ class Sentence(NamedTuple):
         return "\t".join(row[10:] if self.columns else row)
 
     def line_of(self, word: int) -> int:
-        return self.line + len(self.comments) + self.rows.index(self.words[word - 1])
+        return self.line + len(self.comments) + self.rows.index(self.words[word - 1], word - 1)
 
     def comment(self, *names: str) -> str:
         """The value of the first comment like `# name = value`, `# name: value` or `# name value`."""
@@ -108,6 +109,8 @@ def read_conllu(
     for number, text in enumerate(chain(file.lines(), [""]), 1):
         if text and text[0] != "#" and not text.isspace():
             rows.append(text.split("\t"))
+            if number - start < MAX_SENTENCE_LINES:
+                continue
         elif rows:
             unconverted = stated.take_unconverted()
             try:
@@ -284,22 +287,32 @@ def _from_columns(words: list[list[str]], layout: Layout) -> tuple[Proposition, 
     propositions = []
     columns = islice(zip(*words, strict=False), at + 1, None)
     for predicate, column in zip(predicates, columns, strict=False):
-        cells = [(word, cell) for word, cell in enumerate(column, 1) if cell != "_" and cell]
         arguments, particles = [], []
-        for word, cell in cells:
-            for written in cell.split("|"):
-                label = parse_label(written.strip())
-                if ":" in written:
-                    raise _Fault(words[word - 1], f"{cell[:20]!r} needs a `# global.columns` line to be read")
-                if label.is_argument:
-                    arguments.append((word, label))
-                elif label.role == "rel":
-                    particles += [word] if word != predicate else []
-                elif label.role not in BLANK:
-                    raise _Fault(words[word - 1], f"{cell[:20]!r} is not an argument label")
+        for word, cell in enumerate(column, 1):
+            if cell == "_":
+                continue
+            labels, is_relation, fault = _cell(cell)
+            if fault:
+                raise _Fault(words[word - 1], fault)
+            for label in labels:
+                arguments.append((word, label))
+            if is_relation and word != predicate:
+                particles.append(word)
         roleset = words[predicate - 1][at].strip()
         propositions.append(Proposition(predicate, roleset, tuple(arguments), tuple(particles)))
     return tuple(propositions)
+
+
+@lru_cache(maxsize=1024)
+def _cell(cell: str) -> tuple[tuple[Label, ...], bool, str]:
+    """Its arguments, whether it marks a word of the predicate, and what is wrong with it."""
+    if ":" in cell:
+        return (), False, f"{cell[:20]!r} needs a `# global.columns` line to be read"
+    labels = [parse_label(written.strip()) for written in cell.split("|")]
+    if any(not label.is_argument and label.role not in ("rel", *BLANK) for label in labels):
+        return (), False, f"{cell[:20]!r} is not an argument label"
+    is_relation = any(label.role == "rel" for label in labels)
+    return tuple(label for label in labels if label.is_argument), is_relation, ""
 
 
 def _from_edges(words: list[list[str]]) -> tuple[Proposition, ...]:
