@@ -17,6 +17,7 @@ from lexgraph.ontology.framenet import write_framenet
 from lexgraph.ontology.iris import Iris
 from lexgraph.ontology.links import write_gaps, write_links
 from lexgraph.ontology.metaframes import write_mappings, write_metaframes
+from lexgraph.ontology.numbering import write_numbering
 from lexgraph.ontology.provenance import Edition, write_datasets, write_findings
 from lexgraph.ontology.rolesets import write_former_rolesets, write_rolesets
 from lexgraph.ontology.verbnet import write_verbnet
@@ -102,6 +103,7 @@ def _write_alignment(parts: Parts, lexicon: Lexicon, alignment: Alignment) -> No
     write_mappings(parts, alignment.mappings)
     write_former_rolesets(parts, alignment.former_rolesets)
     write_coverage(parts, lexicon, alignment)
+    write_numbering(parts, lexicon, alignment.links)
     quoted = [name for name in _LINKED_SOURCES if name in lexicon.versions]
     for finding in alignment.findings:
         write_findings(
