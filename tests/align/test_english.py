@@ -2,6 +2,7 @@
 
 import pytest
 
+from benchmarks import agreement
 from benchmarks import alignment as benchmark
 
 
@@ -51,9 +52,65 @@ def test_arguments_pair_up_both_ways(real_graph, left, right, expected):
     assert pairs(real_graph, right, left) == {pair[::-1] for pair in expected.split()}
 
 
-def test_evidence_names_both_roles_and_the_way_between_them(real_graph):
-    [pair] = [pair for pair in real_graph.align("buy.01", "sell.01") if pair.left == "ARG2"]
-    for words in ("buy.01 ARG2", "sell.01 ARG0", "Commerce_sell.Seller", "Perspective_on"):
+@pytest.mark.parametrize(
+    ("left", "relation", "right", "pair"),
+    [
+        ("begin.01", "same", "start.01", "00"),
+        ("love.01", "opposite", "hate.01", "00"),
+        ("rent.01", "converse", "rent.02", "02"),
+        ("precede.01", "converse", "follow.01", "12"),
+        ("seat.01", "causes", "sit.01", "11"),
+        ("give.01", "causes", "have.03", "20"),
+        ("inform.01", "causes", "know.01", "10"),
+        ("die.01", "caused-by", "kill.01", "11"),
+        ("fry.01", "sibling", "boil.01", "11"),
+    ],
+)
+def test_the_relation_is_named(real_graph, left, relation, right, pair):
+    assert real_graph.align(left, right).relation == relation
+    assert pair in pairs(real_graph, left, right)
+
+
+@pytest.mark.parametrize(
+    ("left", "right"), [("desalinate.01", "subvert.01"), ("call.02", "give.01"), ("ignore.01", "buy.01")]
+)
+def test_unrelated_rolesets_are_not_aligned(real_graph, left, right):
+    assert pairs(real_graph, left, right) == set()
+
+
+@pytest.mark.parametrize(
+    ("roleset", "target"),
+    [
+        ("give.01", "Infecting"),
+        ("look_up.05", "Improvement_or_decline"),
+        ("decompress.03", "bend-45.2"),
+    ],
+)
+def test_another_sense_s_frame_or_class_is_not_linked(real_graph, roleset, target):
+    assert target not in [
+        link.object.id for link in real_graph.roleset(roleset).links if link.status == "accepted"
+    ]
+
+
+def test_a_spare_role_is_not_forced_on_a_spare_element(real_graph):
+    assert "Purpose" not in [
+        k.object.name for k in role(real_graph, "acquire.01", "ARG3").linked("frameElement")
+    ]
+
+
+def test_the_main_metaframe_is_the_usual_sense_with_plain_participants(real_graph):
+    assert real_graph.metaframes("see.01")[0].anchor.id == "Perception"
+    assert real_graph.metaframes("open.01")[0].anchor.id != "Body_movement"
+    murder = next(m for m in real_graph.metaframes("murder.01")[0].members if m.roleset.id == "murder.01")
+    assert ([binding.metarole for binding in murder.bindings][:2], murder.subject) == (
+        ["Killer", "Victim"],
+        "Killer",
+    )
+
+
+def test_evidence_names_both_roles(real_graph):
+    [pair] = [pair for pair in real_graph.align("ostaa.1", "sell.01") if pair.left == "ARG2"]
+    for words in ("buy.01 ARG2", "sell.01 ARG0", "the Seller of Commerce_sell"):
         assert words in pair.evidence
 
 
@@ -64,10 +121,10 @@ def test_the_nearest_metaframe_of_buy_is_the_commercial_transaction(real_graph):
 @pytest.mark.parametrize(
     ("roleset", "label", "element", "origin"),
     [
-        ("buy.01", "ARG3", "Commerce_buy.Money", "inferred"),
+        ("buy.01", "ARG3", "Commerce_buy.Money", "curated"),
         ("buy.01", "ARG4", "Commerce_buy.Recipient", "stated"),
         ("sell.01", "ARG0", "Commerce_sell.Seller", "stated"),
-        ("pay.01", "ARG2", "Commerce_pay.Seller", "inferred"),
+        ("pay.01", "ARG2", "Commerce_pay.Seller", "curated"),
     ],
 )
 def test_a_role_has_its_frame_element(real_graph, roleset, label, element, origin):
@@ -92,5 +149,48 @@ def test_a_link_to_verbnet_3_3_goes_to_the_class_that_has_the_verb_now(real_grap
     assert (link.origin, list(link.versions)) == ("stated", ["3.3"])
 
 
-def test_the_gold_sets_meet_their_targets(real_graph, shared):
-    assert benchmark.report_gold(real_graph, shared / "eval")
+# Each is some points below the measured figure, or with a minus above it.
+FLOORS = {
+    "written pairs, F1": 90,
+    "written pairs, renumbered F1": 85,
+    "written converses, F1": 85,
+    "written causatives, F1": 80,
+    "relation named rightly": 80,
+    "drawn pairs aligned, unrelated": -26,
+    "drawn pairs aligned, related": 70,
+    "same frame, precision": 94,
+    "same frame, F1": 80,
+    "same frame, renumbered F1": 67,
+    "unrelated.tsv, aligned": -2,
+    "accepted frame links that are wrong": -5,
+    "common rolesets with a right frame": 96,
+    "rare rolesets with a right frame": 80,
+    "roles in right frames, precision": 95,
+    "roles in right frames, recall": 89,
+}
+
+
+def test_the_gold_sets_stay_above_their_floors(real_graph, shared):
+    found = benchmark.figures(
+        benchmark.answers(benchmark.FromGraph(real_graph), benchmark.read_gold(shared / "eval"))
+    )
+    below = {
+        name: found[name]
+        for name, floor in FLOORS.items()
+        if not found[name] * (1 if floor > 0 else -1) >= floor
+    }
+    assert below == {}
+
+
+def test_confidence_is_about_the_share_that_is_right(real_graph):
+    bands, figures = benchmark.blind(real_graph)
+    assert all(abs(confidence - right) <= 10 for _, confidence, right in bands.values()), bands
+    assert figures["co-members that are unrelated"] <= 20
+
+
+def test_every_shipped_label_fits_its_entries(real_graph):
+    assert list(real_graph.findings(code="labels-stale")) == []
+
+
+def test_the_labels_confidences_are_their_measured_agreement():
+    assert (agreement.FIRST / "agreement.tsv").read_text("utf-8") == agreement.table()

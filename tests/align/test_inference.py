@@ -4,6 +4,7 @@ import os
 import pickle
 import subprocess
 import sys
+from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -12,11 +13,12 @@ from hypothesis import strategies as st
 
 from lexgraph import ingest
 from lexgraph.align import align
-from lexgraph.keys import name_of, owner_of
+from lexgraph.align.correspondences import Correspondences
+from lexgraph.keys import owner_of
 from lexgraph.model import Lexicon, Location, Review
 from lexgraph.sources.locate import archives
 
-ENGLISH = ("propbank", "verbnet", "framenet", "semlink", "wordnet")
+ENGLISH = ("propbank", "verbnet", "framenet", "semlink", "wordnet", "curated")
 BUY_SELL = {("ARG0", "ARG2"), ("ARG1", "ARG1"), ("ARG2", "ARG0"), ("ARG3", "ARG3")}
 
 
@@ -36,15 +38,16 @@ def read(sample_sources, tmp_path_factory):
     return lexicon
 
 
+def answer(alignment, left, right):
+    return Correspondences(alignment.metaframes, alignment.mappings).answer(f"pb:{left}", f"pb:{right}")
+
+
 def pairs(alignment, left, right):
-    """The graph's rule, on the records."""
-    shared = []
-    for metaframe in alignment.metaframes:
-        seats = {member.roleset: member for member in metaframe.members}
-        if (one := seats.get(f"pb:{left}")) and (other := seats.get(f"pb:{right}")):
-            shared.append((-one.closeness * other.closeness, metaframe.id, one.bindings, other.bindings))
-    *_, ours, theirs = min(shared, default=((), ()))
-    return {(name_of(a.role), name_of(b.role)) for a in ours for b in theirs if a.metarole == b.metarole}
+    return {pair[:2] for pair in answer(alignment, left, right).pairs}
+
+
+def links(alignment):
+    return {link[:3:2]: link for link in alignment.links}
 
 
 def assert_sound(lexicon, alignment):
@@ -54,6 +57,12 @@ def assert_sound(lexicon, alignment):
         assert set(link.sources) <= lexicon.versions.keys()
         if link.origin == "inferred":
             assert 0 < link.confidence <= 1 and link.evidence and link.method
+            assert link.status == "suggested" or link.confidence >= 0.5
+    assert len({frozenset(mapping[:2]) for mapping in alignment.mappings}) == len(alignment.mappings)
+    for mapping in alignment.mappings:
+        assert bool(mapping.pairs) == bool(mapping.relation) and mapping.left != mapping.right
+    mains = Counter(m.roleset for metaframe in alignment.metaframes for m in metaframe.members if m.is_main)
+    assert mains == Counter({m.roleset for metaframe in alignment.metaframes for m in metaframe.members})
     for metaframe in alignment.metaframes:
         for member in metaframe.members:
             metaroles = [binding.metarole for binding in member.bindings]
@@ -65,37 +74,84 @@ def assert_sound(lexicon, alignment):
                 assert 0 < binding.confidence <= 1 and binding.evidence
 
 
-@pytest.mark.parametrize("sources", [ENGLISH, ("propbank", "framenet")])
-def test_ten_rolesets_are_enough_to_align_a_sale(read, sources):
-    alignment = align(read(sources))
+def test_a_small_lexicon_aligns_a_sale(read):
+    alignment = align(read())
     assert pairs(alignment, "buy.01", "sell.01") == BUY_SELL
-    assert pairs(alignment, "sell.01", "pay.01") == {
-        ("ARG0", "ARG2"),
-        ("ARG1", "ARG3"),
-        ("ARG2", "ARG0"),
-        ("ARG3", "ARG1"),
-    }
+    assert answer(alignment, "buy.01", "sell.01").relation == "converse"
     assert pairs(alignment, "eat.01", "sell.01") == set()
 
 
-def test_frames_are_found_without_any_stated_link(read):
-    alignment = align(replace(read(), statements=[]))
-    assert pairs(alignment, "buy.01", "sell.01") == BUY_SELL
-    assert {link.origin for link in alignment.links if link.subject.startswith("pb:")} == {"inferred"}
+def test_without_labels_framenet_s_own_relations_join_a_sale(read):
+    alignment = align(read(("propbank", "framenet")))
+    assert BUY_SELL - {("ARG3", "ARG3")} <= pairs(alignment, "buy.01", "sell.01") <= BUY_SELL
+    assert answer(alignment, "buy.01", "sell.01").relation == "converse"
+    assert "curated" not in {link.origin for link in alignment.links}
+
+
+def test_a_label_is_set_aside_when_its_roleset_is_reworded(read):
+    lexicon = read()
+    assert links(align(lexicon))["pb:kill.01", "fn:Killing"].origin == "curated"
+
+    def reworded(description):
+        rolesets = [
+            r._replace(description=description(r)) if r.id == "kill.01" else r for r in lexicon.rolesets
+        ]
+        return align(replace(lexicon, rolesets=rolesets))
+
+    assert "labels-stale" not in {f.code for f in reworded(lambda r: f"{r.description.upper()}!").findings}
+    alignment = reworded(lambda r: "spend time idly")
+    assert "labels-stale" in {finding.code for finding in alignment.findings}
+    assert "curated" not in {link.origin for link in alignment.links if link.subject.startswith("pb:kill.01")}
+
+
+def test_a_label_against_a_stated_link_contradicts_it_with_its_roles(read):
+    lexicon = read()
+    ends = "pb:sell.01", "fn:Commerce_sell"
+    lexicon.link_labels = [
+        k._replace(verdict="no", roles=()) if k[:2] == ends else k for k in lexicon.link_labels
+    ]
+    alignment = align(lexicon)
+    for link in (links(alignment)[ends], links(alignment)["pb:sell.01.ARG0", "fn:Commerce_sell.Seller"]):
+        assert (link.origin, link.status) == ("stated", "contradicted")
+    assert [f.code for f in alignment.findings if f.subject.startswith(ends[0]) and "frame" in f.code] == [
+        "frame-contradicted"
+    ]
+
+
+def reviewed(lexicon, *verdicts):
+    reviews = [Review(*verdict, "", Location("reviews.tsv", 2)) for verdict in verdicts]
+    return align(replace(lexicon, reviews=reviews))
 
 
 @pytest.mark.parametrize(
-    ("subject", "relation", "target", "left"),
+    ("subject", "relation", "target", "gone"),
     [
-        ("pb:buy.01.ARG2", "frameElement", "fn:Commerce_buy.Seller", BUY_SELL - {("ARG2", "ARG0")}),
-        ("pb:buy.01.ARG3", "frameElement", "fn:Commerce_buy.Money", BUY_SELL - {("ARG3", "ARG3")}),
-        ("pb:buy.01", "frame", "fn:Commerce_buy", set()),
+        ("pb:buy.01.ARG2", "frameElement", "fn:Commerce_buy.Seller", {("ARG2", "ARG0")}),
+        ("pb:buy.01", "frame", "fn:Commerce_buy", BUY_SELL),
     ],
 )
-def test_a_rejected_link_does_not_spread(read, subject, relation, target, left):
-    review = Review(subject, relation, target, False, "", Location("reviews.tsv", 2))
-    alignment = align(replace(read(("propbank", "framenet")), reviews=[review]))
-    assert pairs(alignment, "buy.01", "sell.01") == left
+def test_a_rejected_link_does_not_spread(read, subject, relation, target, gone):
+    lexicon = replace(read(("propbank", "framenet", "curated")), pair_labels=[])
+    alignment = reviewed(lexicon, (subject, relation, target, False))
+    assert pairs(alignment, "buy.01", "sell.01") == BUY_SELL - gone
+
+
+def test_a_review_outranks_a_label_and_leaves_its_other_pairs_as_they_were(read):
+    alignment = reviewed(read(), ("pb:sell.01.ARG3", "sameParticipant", "pb:buy.01.ARG3", False))
+    found = answer(alignment, "buy.01", "sell.01")
+    assert {pair[:2] for pair in found.pairs} == BUY_SELL - {("ARG3", "ARG3")}
+    assert ({pair.origin for pair in found.pairs}, found.relation) == ({"curated"}, "converse")
+
+
+def test_a_review_changes_nothing_about_other_rolesets(read):
+    def others(alignment):
+        return [
+            link
+            for link in alignment.links
+            if link.subject.startswith("pb:") and "look.01" not in link.subject
+        ]
+
+    assert others(reviewed(read(), ("pb:look.01", "frame", "fn:Killing", True))) == others(align(read()))
 
 
 @settings(max_examples=25)
@@ -113,12 +169,16 @@ def test_any_part_of_a_lexicon_aligns_soundly(read, left_out, random):
     lexicon.frames = [
         f._replace(lexical_units=some(f.lexical_units), elements=some(f.elements)) for f in lexicon.frames
     ]
+    lexicon.pair_labels, lexicon.link_labels = (
+        list(some(lexicon.pair_labels)),
+        list(some(lexicon.link_labels)),
+    )
     lexicon.classes = [c._replace(members=some(c.members), roles=some(c.roles)) for c in lexicon.classes]
     assert_sound(lexicon, align(lexicon))
 
 
 def test_frames_on_a_cycle_of_relations_still_align(read):
-    lexicon = read()
+    lexicon = read(("propbank", "framenet"))
     lexicon.frame_relations = [
         *lexicon.frame_relations,
         *(

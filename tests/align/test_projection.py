@@ -1,0 +1,155 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lexgraph.align.correspondences import Correspondences
+from lexgraph.align.inventory import Inventory
+from lexgraph.align.projection import project
+from lexgraph.keys import id_of, owner_of
+from lexgraph.model import (
+    ArgumentPair,
+    Binding,
+    DirectMapping,
+    Lexicon,
+    Link,
+    Location,
+    Membership,
+    Metaframe,
+    Role,
+    Roleset,
+)
+
+
+def roleset(key, flags=()):
+    roles = tuple(Role(f"{key}.ARG{number}", f"ARG{number}", "") for number in range(3))
+    return Roleset(key, id_of(key), "", "", roles, Location(""), flags=flags)
+
+
+def counterpart(subject, relation, target, pairs, status="accepted"):
+    """`pairs` such as "00 11": the subject's number, then the target's."""
+    roles = [(f"{subject}.ARG{own}", "counterpart", f"{target}.ARG{other}") for own, other in pairs.split()]
+    whole = Link(subject, relation, target, "stated", ("finnish",), status=status)
+    return [whole, *(Link(*ends, "stated", ("finnish",)) for ends in roles)]
+
+
+def member(key, *metaroles):
+    bindings = tuple(Binding(f"{key}.ARG{n}", metarole, 1.0, "") for n, metarole in enumerate(metaroles))
+    return Membership(key, bindings, metaroles[0], 1.0, "stated", ("framenet",), paraphrase_of=key)
+
+
+TRADE = Metaframe(
+    "fn.Trade",
+    "fn:Trade",
+    ("buyer", "goods", "seller"),
+    (member("pb:buy.01", "buyer", "goods"), member("pb:sell.01", "seller", "goods", "buyer")),
+    relations=(("pb:buy.01", "converse", "pb:sell.01"), ("pb:sell.01", "converse", "pb:buy.01")),
+)
+
+
+def join(links, exclusive=(), mappings=()):
+    keys = {"pb:buy.01", "pb:sell.01"} | {end for one in (*links, *mappings) for end in one[:3] if end}
+    keys = sorted(key for key in keys if ":" in key and ".ARG" not in key and not key.startswith("fn:"))
+    rolesets = [roleset(key, ("exclusive-arguments",) if key in exclusive else ()) for key in keys]
+    known = Correspondences([TRADE], mappings)
+    known.carried = project(Inventory(Lexicon(rolesets=rolesets)), known, links, {})
+    return known
+
+
+def aligned(known, left, right):
+    return " ".join(sorted(pair.left[-1] + pair.right[-1] for pair in known.answer(left, right).pairs))
+
+
+def test_a_translation_meets_the_converse_and_keeps_a_role_that_no_metaframe_binds():
+    known = join(counterpart("fi:ostaa.1", "translation", "pb:buy.01", "00 11 22"))
+    assert aligned(known, "fi:ostaa.1", "pb:sell.01") == "02 11"
+    assert aligned(known, "fi:ostaa.1", "pb:buy.01") == "00 11 22"
+    assert [known.answer("fi:ostaa.1", key).relation for key in ("pb:buy.01", "pb:sell.01")] == [
+        "same",
+        "converse",
+    ]
+    assert known.memberships["fi:ostaa.1"]["fn.Trade"].sources == ("finnish", "framenet")
+
+
+def test_a_direct_mapping_needs_no_metaframe_of_its_own():
+    known = join(counterpart("fi:sulkeutua.1", "automativeOf", "fi:sulkea.1", "11"))
+    assert list(known.metaframes) == ["fn.Trade"]
+    assert known.answer("fi:sulkea.1", "fi:sulkeutua.1")[:2] == ("causes", (("ARG1", "ARG1", 1.0, "stated"),))
+
+
+def test_paraphrases_form_no_chain():
+    pairs = (ArgumentPair("ARG0", "ARG0", 0.9, "inferred"),)
+    ends = ("pb:a.01", "pb:buy.01"), ("pb:b.01", "pb:a.01")
+    known = join([], mappings=[DirectMapping(*two, "same", pairs, "inferred", (), "") for two in ends])
+    assert aligned(known, "pb:a.01", "pb:sell.01") == "02"
+    assert aligned(known, "pb:b.01", "pb:buy.01") == ""
+    assert list(known.memberships["pb:b.01"]) == ["pb.b.01"]
+
+
+def test_a_draft_reaches_english_through_the_frameset_it_copies():
+    links = counterpart("draft:a.1", "copyOf", "fi:myydä.1", "00 11") + counterpart(
+        "fi:myydä.1", "translation", "pb:sell.01", "00 11"
+    )
+    assert aligned(join(links), "draft:a.1", "pb:buy.01") == "11"
+
+
+def test_a_rejected_translation_does_not_return_as_a_model():
+    links = counterpart("fi:a.1", "translation", "pb:buy.01", "00", "rejected") + counterpart(
+        "fi:a.1", "modelledOn", "pb:buy.01", ""
+    )
+    assert aligned(join(links), "fi:a.1", "pb:buy.01") == ""
+
+
+def test_the_two_exceptions_are_recorded():
+    links = counterpart("fi:pukeutua.1", "translation", "pb:sell.01", "00 01")
+    links += counterpart("fi:liikkua.1", "translation", "pb:sell.01", "01 11")
+    known = join(links, exclusive={"fi:liikkua.1"})
+    bindings = [b for metaframe in known.finished() for one in metaframe.members for b in one.bindings]
+    assert {b.role: b.exception for b in bindings if b.exception} == {
+        "fi:pukeutua.1.ARG0": "reflexive",
+        "fi:liikkua.1.ARG0": "exclusive",
+        "fi:liikkua.1.ARG1": "exclusive",
+    }
+
+
+def test_sound_links_carry_over_a_translation_but_not_a_derivation():
+    given_links = [
+        Link("pb:buy.01", "frame", "fn:Buy", "stated", ("propbank",)),
+        Link("pb:buy.01", "frame", "fn:Fail", "stated", ("propbank",), status="contradicted"),
+        Link("pb:buy.01.ARG0", "frameElement", "fn:Buy.Buyer", "inferred", ("framenet",), confidence=0.8),
+        *counterpart("fi:ostaa.1", "translation", "pb:buy.01", "10"),
+        *counterpart("fi:ostattaa.1", "causativeOf", "fi:ostaa.1", "11"),
+    ]
+    new = join(given_links).carried
+    assert [(link.subject, link.object, link.origin, link.confidence, link.sources) for link in new] == [
+        ("fi:ostaa.1", "fn:Buy", "inferred", 1.0, ("finnish", "propbank")),
+        ("fi:ostaa.1.ARG1", "fn:Buy.Buyer", "inferred", 0.8, ("finnish", "framenet")),
+    ]
+
+
+FINNISH = ["fi:a.1", "fi:b.1", "fi:c.1"]
+ends = st.tuples(
+    st.sampled_from(FINNISH), st.sampled_from([*FINNISH, "pb:buy.01", "pb:sell.01", "pb:eat.01"])
+)
+pairings = st.builds(
+    lambda numbers, count: " ".join(f"{own}{other}" for own, other in enumerate(numbers[:count])),
+    st.permutations("012"),
+    st.integers(0, 3),
+)
+
+
+@given(st.dictionaries(ends.filter(lambda pair: pair[0] < pair[1]), pairings))
+def test_every_counterpart_aligns_with_exactly_its_own_pairs(ties):
+    known = join([link for (a, b), pairs in ties.items() for link in counterpart(a, "translation", b, pairs)])
+    assert {pair: aligned(known, *pair) for pair in ties} == ties
+    assert aligned(known, "pb:buy.01", "pb:sell.01") == "02 11"
+    assert aligned(known, "pb:buy.01", "pb:eat.01") == ""
+    for metaframe in known.finished():
+        for one in metaframe.members:
+            assert len({binding.metarole for binding in one.bindings}) == len(one.bindings)
+            assert all(owner_of(b.role) == one.roleset for b in one.bindings)
+
+
+def test_a_ring_of_copies_ends():
+    links = counterpart("draft:a.1", "copyOf", "draft:b.1", "01") + counterpart(
+        "draft:b.1", "copyOf", "draft:a.1", "10"
+    )
+    assert aligned(join(links), "draft:a.1", "draft:b.1") == "01"
