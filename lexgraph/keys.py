@@ -55,7 +55,11 @@ def name_of(role: str) -> str:
 
 def shown_role(role: str) -> str:
     """`buy.01 ARG0`."""
-    return f"{id_of(owner_of(role))} {name_of(role)}"
+    return f"{shown_id(owner_of(role))} {name_of(role)}"
+
+
+def link_key(subject: str, relation: str, target: str) -> str:
+    return f"link:{subject}/{relation}/{target}"
 
 
 def mapping_key(one: str, other: str) -> str:

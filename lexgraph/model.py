@@ -313,6 +313,7 @@ class Statement(NamedTuple):
 Origin = Literal["reviewed", "stated", "curated", "inferred"]
 # Only an accepted link has a shortcut or leads to a membership. A suggested one is too weak a guess for that.
 Status = Literal["accepted", "suggested", "contradicted", "rejected"]
+ACCEPTED = 0.5  # a claim is made when it is likelier than not
 Relation = Literal[
     "verbClass",  # roleset to class
     "classMember",  # roleset to the member of a class that is the same verb

@@ -22,9 +22,7 @@ Matrix = Any  # scipy's sparse arrays have no annotations
 Bag = Mapping[str, float]
 Features = dict[str, Any]  # a column of numbers under each name
 
-# A claim is made when it is likelier than not. Down to the second value it is kept as a suggestion, and
-# below that the model contradicts a source that states it.
-ACCEPTED = 0.5
+# Down to this a claim is kept as a suggestion. Below it, the model contradicts a source that states it.
 SUGGESTED = 0.15
 
 UNKNOWN = -1  # the answer of a row that is no training example

@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
 from lexgraph.align.inventory import Inventory
-from lexgraph.align.learning import ACCEPTED
 from lexgraph.align.scenarios import Scenarios
 from lexgraph.align.verdicts import Judged
 from lexgraph.keys import id_of, name_of, owner_of, shown_role
-from lexgraph.model import Binding, Link, Membership
+from lexgraph.model import ACCEPTED, Binding, Link, Membership
 from lexgraph.precedence import ORIGINS, weakest
 
 # By anchor and roleset. Until the members have been compared, closeness is the probability of the link.

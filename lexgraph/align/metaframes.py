@@ -15,11 +15,11 @@ from scipy.spatial.distance import squareform
 from lexgraph.align.context import Context
 from lexgraph.align.correspondences import by_subjects
 from lexgraph.align.inventory import Inventory
-from lexgraph.align.learning import ACCEPTED, Floats, Integers
+from lexgraph.align.learning import Floats, Integers
 from lexgraph.align.memberships import Memberships
 from lexgraph.align.pairs import INVERSES, RELATIONS, Comparisons
 from lexgraph.keys import id_of
-from lexgraph.model import DirectMapping, Membership, Metaframe, RolesetRelation
+from lexgraph.model import ACCEPTED, DirectMapping, Membership, Metaframe, RolesetRelation
 from lexgraph.precedence import inverse
 
 # Two clusters join if, on average, their members are at least this likely to be related.

@@ -12,7 +12,6 @@ from scipy import sparse
 from lexgraph.align.context import Context
 from lexgraph.align.curated import Labels
 from lexgraph.align.learning import (
-    ACCEPTED,
     FOLDS,
     UNKNOWN,
     Cells,
@@ -25,7 +24,7 @@ from lexgraph.align.learning import (
 )
 from lexgraph.align.pair_features import SENTENCES, PairFeatures
 from lexgraph.keys import name_of
-from lexgraph.model import ArgumentPair, PairLabel, RolesetRelation
+from lexgraph.model import ACCEPTED, ArgumentPair, PairLabel, RolesetRelation
 from lexgraph.precedence import inverse
 
 RELATIONS: tuple[RolesetRelation, ...] = get_args(RolesetRelation)

@@ -11,11 +11,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from lexgraph import precedence
 from lexgraph.align.correspondences import Correspondences
 from lexgraph.align.inventory import Inventory
-from lexgraph.align.learning import ACCEPTED
 from lexgraph.align.metaframes import metaframe
 from lexgraph.align.roles import PART_OF
-from lexgraph.keys import id_of, name_of, owner_of, role_key, shown_role, source_of
+from lexgraph.keys import name_of, owner_of, role_key, shown_id, shown_role, source_of
 from lexgraph.model import (
+    ACCEPTED,
     ArgumentPair,
     Binding,
     DirectMapping,
@@ -104,7 +104,7 @@ def _counterparts(roleset: Roleset, links: Mapping[str, list[Link]]) -> list[tup
                 )
                 for p in used
             )
-            evidence = f"{id_of(link.subject)} {phrase} {id_of(link.object)}."
+            evidence = f"{shown_id(link.subject)} {phrase} {shown_id(link.object)}."
             sources = _merged(one.sources for one in (link, *used))
             found.setdefault(
                 link.object,
@@ -199,7 +199,7 @@ def _join(
             round(lender.closeness * max(pair.confidence for pair in mapping.pairs), 3),
             precedence.weakest([lender.origin, mapping.origin, *(binding.origin for binding in bindings)]),
             _merged([[source_of(roleset.key)], mapping.sources, lender.sources]),
-            f"It is here by way of {id_of(mapping.right)}. {mapping.evidence}",
+            f"It is here by way of {shown_id(mapping.right)}. {mapping.evidence}",
             lender.paraphrase_of if mapping.relation == "same" else roleset.key,
             id == main,
         )
@@ -211,7 +211,7 @@ def _projected(mapping: DirectMapping, lender: Membership) -> Iterator[Binding]:
     for pair in mapping.pairs:
         for binding in lender.bindings:
             if name_of(binding.role) == pair.right:
-                step = f"{id_of(mapping.left)} {pair.left} is {shown_role(binding.role)}."
+                step = f"{shown_id(mapping.left)} {pair.left} is {shown_role(binding.role)}."
                 yield binding._replace(
                     role=role_key(mapping.left, pair.left),
                     confidence=round(pair.confidence * binding.confidence, 3),
@@ -252,7 +252,9 @@ def _carried(link: Link, mapping: DirectMapping, links: Mapping[str, list[Link]]
     def over(subject: str, confidence: float, theirs: Link) -> Iterator[Link]:
         both = round(confidence * _certainty(theirs), 3)
         if theirs.status == "accepted" and both >= ACCEPTED:
-            evidence = f"{mapping.evidence} {id_of(theirs.subject)} is linked to {id_of(theirs.object)}."
+            evidence = (
+                f"{mapping.evidence} {shown_id(theirs.subject)} is linked to {shown_id(theirs.object)}."
+            )
             sources = _merged([mapping.sources, theirs.sources])
             yield Link(
                 subject, theirs.relation, theirs.object, "inferred", sources, evidence, both, "counterpart"

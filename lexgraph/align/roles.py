@@ -9,7 +9,6 @@ from lexgraph.align import profiles
 from lexgraph.align.context import Context
 from lexgraph.align.curated import YES, Labels
 from lexgraph.align.learning import (
-    ACCEPTED,
     SUGGESTED,
     UNKNOWN,
     Features,
@@ -22,7 +21,7 @@ from lexgraph.align.role_features import RoleFeatures
 from lexgraph.align.scenarios import Scenarios
 from lexgraph.align.verdicts import Estimate, Judged, by_tree, contradicted, curated, inferred
 from lexgraph.keys import id_of, name_of, owner_of, role_key, shown_role
-from lexgraph.model import Link, Relation
+from lexgraph.model import ACCEPTED, Link, Relation
 
 PART_OF: dict[Relation, Relation] = {"frame": "frameElement", "verbClass": "thematicRole"}
 
@@ -77,6 +76,8 @@ class RoleMapper:
             target = targets[chosen[row]] if row in chosen else None
             if target and not standing and target.key not in (*taken, *(link.object for link in stated)):
                 found = Estimate(float(best) * _certainty(whole), profiles.in_common(role, target))
+                if found.probability < SUGGESTED:
+                    continue
                 link = inferred(
                     role.key, relation, target.key, found, "role model", context.inventory.sources
                 )

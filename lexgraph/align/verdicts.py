@@ -9,9 +9,9 @@ from typing import NamedTuple, get_args, get_type_hints
 
 from lexgraph.align.curated import SOURCES, YES, Labels
 from lexgraph.align.inventory import Inventory, Known, words_of
-from lexgraph.align.learning import ACCEPTED, SUGGESTED
+from lexgraph.align.learning import SUGGESTED
 from lexgraph.keys import id_of
-from lexgraph.model import Link, LinkLabel, Relation
+from lexgraph.model import ACCEPTED, Link, LinkLabel, Relation
 
 _VERDICTS = get_args(get_type_hints(LinkLabel)["verdict"])
 _LEXICON: dict[Relation, str] = {"frame": "fn", "verbClass": "vn", "synset": "wn"}

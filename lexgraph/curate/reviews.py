@@ -14,7 +14,7 @@ from lexgraph.errors import LexgraphError, UnknownIdError
 from lexgraph.graph import Graph
 from lexgraph.graph.links import Link
 from lexgraph.graph.verbnet import Member
-from lexgraph.keys import role_key, shown_id
+from lexgraph.keys import link_key, role_key, shown_id
 from lexgraph.listing import Listing
 from lexgraph.spelling import search_key
 
@@ -131,7 +131,7 @@ class Reviews:
 
     def link(self, triple: Triple) -> Link | None:
         """The link as the graph has it."""
-        found = self.graph.node(f"link:{'/'.join(triple)}")
+        found = self.graph.node(link_key(*triple))
         return found if isinstance(found, Link) else None
 
     def _loaded(self, triples: Sequence[Triple], seen: str) -> review_file.ReviewFile:

@@ -11,6 +11,7 @@ from typing import BinaryIO
 from lexgraph.export.records import Properties, described, first
 from lexgraph.graph.links import shown_origin
 from lexgraph.keys import role_key, shown_id
+from lexgraph.model import ACCEPTED
 from lexgraph.ontology import sssom
 from lexgraph.ontology.iris import Iris
 from lexgraph.ontology.terms import DCT, LG
@@ -68,7 +69,7 @@ def _row(iris: Iris, link: Properties) -> sssom.Row:
 def _direct_rows(build: Build, parts: Sequence[Part]) -> Iterator[sssom.Row]:
     """For each direct mapping, a row for the two rolesets and one for each pair of their roles."""
     key = Iris(build.base).key
-    mappings, pairs = described(build, parts, "mapping"), described(build, parts, "pair")
+    mappings, answers, pairs = (described(build, parts, name) for name in ("mapping", "answer", "pair"))
 
     def row(subject: str, relation: str, target: str, about: Properties, why: str) -> sssom.Row:
         origin = first(about, LG.origin).removeprefix(LG.iri)
@@ -79,11 +80,14 @@ def _direct_rows(build: Build, parts: Sequence[Part]) -> Iterator[sssom.Row]:
 
     for _, mapping in sorted(mappings.items()):
         left, right = key(first(mapping, LG.left)), key(first(mapping, LG.right))
-        own = [pairs[iri] for iri in sorted(mapping.get(LG.pair, ()))]
-        relation = first(mapping, LG.rolesetRelation) or "related"
-        whole = row(left, relation, right, mapping, first(mapping, LG.evidence))
-        confidence = max((float(first(pair, LG.confidence)) for pair in own), default=None)
-        yield whole._replace(confidence=confidence, negated=not own)
+        answer = answers[first(mapping, LG.answer)]
+        own = [pairs[iri] for iri in sorted(answer.get(LG.pair, ()))]
+        whole = row(
+            left, first(answer, LG.rolesetRelation) or "related", right, answer, first(answer, LG.evidence)
+        )
+        if whole.confidence is not None and whole.confidence < ACCEPTED:
+            continue
+        yield whole._replace(negated=not own)
         for pair in own:
             roles = (
                 role_key(left, first(pair, LG.leftArgument)),

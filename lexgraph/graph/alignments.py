@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, overload
 
 from lexgraph import model, precedence
 from lexgraph.graph.links import Link, Threshold
-from lexgraph.graph.metaframes import DirectMapping, Membership, Metaframe, by_metaframe
+from lexgraph.graph.metaframes import Membership, Metaframe, by_metaframe, direct_mapping
 from lexgraph.graph.node import Node
 from lexgraph.graph.rolesets import Roleset
-from lexgraph.keys import mapping_key, name_of, owner_of, role_key
+from lexgraph.keys import name_of, owner_of, role_key
+from lexgraph.model import ACCEPTED
 from lexgraph.ontology.terms import LG, SKOS
 from lexgraph.spelling import natural_order
-
-# Asking for less than this is asking for suggestions too.
-LEAST_ACCEPTED = 0.5
 
 _STATEMENTS = {
     "same": "{} is a paraphrase of {}",
@@ -49,7 +47,7 @@ class Alignment(Sequence[Pair]):
     pairs: tuple[Pair, ...] = ()
     relation: model.RolesetRelation | None = None  # read from left to right: kill.01 causes die.01
     memberships: tuple[Membership, Membership] | None = None
-    mapping: DirectMapping | None = None  # if that gave the answer
+    mapping: model.DirectMapping | None = None  # if that gave the answer
     threshold: Threshold = field(default_factory=Threshold)
 
     def __iter__(self) -> Iterator[Pair]:
@@ -82,7 +80,10 @@ class Alignment(Sequence[Pair]):
         """The relation in words."""
         if self.left == self.right:
             return "it is one roleset"
-        return _STATEMENTS[self.relation].format(self.left.id, self.right.id) if self.relation else ""
+        if not self.relation:
+            return ""
+        statement = _STATEMENTS[self.relation].format(self.left.id, self.right.id)
+        return f"a weak guess is that {statement}" if is_weak(self.pairs) else statement
 
     @property
     def reason(self) -> str:
@@ -139,6 +140,11 @@ class Alignment(Sequence[Pair]):
         }
 
 
+def is_weak(pairs: Iterable[Pair | model.ArgumentPair]) -> bool:
+    """Such an answer is given to whoever asks about the two rolesets, and is in no table or export."""
+    return all(pair.confidence < ACCEPTED for pair in pairs)
+
+
 class _Member(NamedTuple):
     """A membership as `precedence` takes it. Nothing is read from the store until it is asked for."""
 
@@ -180,9 +186,8 @@ def align(left: Roleset, right: Roleset, threshold: Threshold | None = None) -> 
     if left == right:
         same = [Pair(r.name, r.name, r.name, 1.0, "It is the same role.", "stated") for r in left.roles]
         return Alignment(left, right, tuple(same), "same")
-    mapping = DirectMapping(left.connection, left.connection.iris.iri(mapping_key(left.key, right.key)))
     ours, theirs = by_metaframe(left), by_metaframe(right)
-    found = decide(mapping.read_from(left.key) if mapping.properties else None, ours, theirs, threshold)
+    found = decide(direct_mapping(left, right), ours, theirs, threshold)
     # A direct mapping has no participants of its own: they are named where the two would meet without it.
     id = (decide(None, ours, theirs, Threshold()) if found.direct else found).metaframe
     shared = (ours[id], theirs[id]) if id else None
@@ -191,15 +196,14 @@ def align(left: Roleset, right: Roleset, threshold: Threshold | None = None) -> 
     for pair in found.pairs:
         bindings = meetings.get(pair[:2], ())
         if found.direct:
-            evidence = f"{_described(left, pair.left)} is {_described(right, pair.right)}. {mapping.evidence}"
+            evidence = f"{_described(left, pair.left)} is {_described(right, pair.right)}."
+            evidence += f" {found.direct.evidence}"
         else:
             evidence = " ".join(binding.evidence for binding in bindings)
         metarole = bindings[0].metarole if bindings else ""
         pairs.append(Pair(pair.left, pair.right, metarole, pair.confidence, evidence, pair.origin))
     pairs.sort(key=lambda pair: (natural_order(pair.left), pair.metarole, pair.right))
-    return Alignment(
-        left, right, tuple(pairs), found.relation, shared, mapping if found.direct else None, threshold
-    )
+    return Alignment(left, right, tuple(pairs), found.relation, shared, found.direct, threshold)
 
 
 def _meetings(left: Membership, right: Membership) -> dict[tuple[str, str], tuple[model.Binding, ...]]:
@@ -247,7 +251,7 @@ class Translation:
 
 def translate(roleset: Roleset, language: str | None, threshold: Threshold) -> list[Translation]:
     least = threshold.min_confidence
-    statuses = ("accepted", "suggested") if least is not None and least < LEAST_ACCEPTED else ("accepted",)
+    statuses = ("accepted", "suggested") if least is not None and least < ACCEPTED else ("accepted",)
     ends: list[tuple[Link, Node]] = [(k, k.object) for k in roleset.links if k.relation == "translation"]
     ends += [(link, link.subject) for link in roleset.backlinks if link.relation == "translation"]
     return [

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from lexgraph.graph.links import rank
-from lexgraph.keys import id_of, name_of, owner_of
+from lexgraph.keys import id_of, link_key, name_of, owner_of
 from lexgraph.listing import Listing
 from lexgraph.ontology.terms import LG, PMO, RDF, RDFS, SKOS, quoted
 from lexgraph.sparql.connection import Connection
@@ -26,7 +26,7 @@ class Edge(NamedTuple):
 
     @property
     def key(self) -> str:
-        return f"link:{self.subject}/{self.relation}/{self.object}"
+        return link_key(self.subject, self.relation, self.object)
 
     @property
     def holds(self) -> bool:

@@ -11,7 +11,7 @@ from pyoxigraph import NamedNode
 from lexgraph import model, precedence
 from lexgraph.graph.node import Node, any_node, decimal, name, number, one, ordered, read_together, text
 from lexgraph.graph.rolesets import Roleset
-from lexgraph.keys import id_of, name_of
+from lexgraph.keys import id_of, mapping_key, name_of
 from lexgraph.ontology.terms import LG, RDFS, SKOS
 from lexgraph.spelling import natural_order
 
@@ -128,39 +128,42 @@ class Metaframe(Node, kind=LG.Metaframe):
         return isinstance(other, Membership)
 
 
-class DirectMapping(Node, kind=LG.DirectMapping):
-    """An answer for two rolesets that outranks their metaframes. With no pairs, they are unrelated."""
+class _Answer(Node, kind=LG.Answer):
+    """What a direct mapping says. With no pairs, its rolesets are unrelated."""
 
-    shown = ("left", "right", "relation", "origin", "evidence")
-
-    left = one(LG.left, lambda: Roleset)
-    right = one(LG.right, lambda: Roleset)
     relation = text(LG.rolesetRelation)
     origin = name(LG.origin)
     evidence = text(LG.evidence)
 
-    def read_from(self, key: str) -> model.DirectMapping:
-        """With this roleset on the left."""
+    def between(self, left: str, right: str) -> model.DirectMapping:
+        """Of two rolesets in either order, read from left to right."""
         # A pair's key spells all that there is to know of it, which saves a look-up for each.
         spelt = (id_of(self.connection.iris.key(iri)).split("/") for iri in self.values(LG.pair))
         pairs = tuple(model.ArgumentPair(a, b, float(p), cast(model.Origin, how)) for a, b, p, how in spelt)
         relation, origin = cast(model.RolesetRelation, self.relation), cast(model.Origin, self.origin)
         mapping = model.DirectMapping(
-            self.left.key, self.right.key, relation or None, pairs, origin, (), self.evidence
+            min(left, right), max(left, right), relation or None, pairs, origin, (), self.evidence
         )
-        return mapping if mapping.left == key else precedence.turned(mapping)
+        return mapping if mapping.left == left else precedence.turned(mapping)
 
-    def _holds(self, other: Node) -> bool:
-        return False
+
+def direct_mapping(left: Roleset, right: Roleset) -> model.DirectMapping | None:
+    connection = left.connection
+    answers = connection.values(connection.iris.iri(mapping_key(left.key, right.key)), LG.answer)
+    return _Answer(connection, answers[0]).between(left.key, right.key) if answers else None
 
 
 def direct_mappings(roleset: Roleset) -> list[model.DirectMapping]:
     """Each with this roleset on the left."""
-    connection, term = roleset.connection, NamedNode(roleset.iri)
-    iris = connection.subjects(LG.left, term) + connection.subjects(LG.right, term)
-    nodes = [DirectMapping(connection, iri) for iri in sorted(iris)]
-    read_together(nodes)
-    return [node.read_from(roleset.key) for node in nodes]
+    connection = roleset.connection
+    sides = (
+        f"{{ ?m {own} <{roleset.iri}> ; {other} ?other ; {LG.answer} ?answer }}"
+        for own, other in ((LG.left, LG.right), (LG.right, LG.left))
+    )
+    rows = sorted(connection.select(f"SELECT ?other ?answer WHERE {{ {' UNION '.join(sides)} }}"))
+    answers = {iri: _Answer(connection, iri) for _, iri in rows}
+    read_together(list(answers.values()))
+    return [answers[iri].between(roleset.key, connection.iris.key(other)) for other, iri in rows]
 
 
 def by_metaframe(roleset: Roleset) -> dict[str, Membership]:

@@ -12,7 +12,7 @@ from pyoxigraph import NamedNode
 from lexgraph import model, precedence
 from lexgraph.errors import LexgraphError
 from lexgraph.graph import browse
-from lexgraph.graph.alignments import decide
+from lexgraph.graph.alignments import decide, is_weak
 from lexgraph.graph.links import Concept, Threshold
 from lexgraph.graph.metaframes import (
     RELATIONS,
@@ -154,7 +154,8 @@ class Table(Metaframe):
             found = decide(mappings.get(other), ours, memberships, self._threshold)
             member = memberships.get(self.id)
             # A member that merely has no participant in common with it is not judged unrelated.
-            if found.pairs or (member and not found.direct and not self._threshold):
+            is_listed = found.pairs and (member or not is_weak(found.pairs))
+            if is_listed or (member and not found.direct and not self._threshold):
                 origins = [pair.origin for pair in found.pairs]
                 yield Row(
                     Roleset(self.connection, self.connection.iris.iri(other)),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from lexgraph.keys import source_of
+from lexgraph.keys import link_key, source_of
 from lexgraph.model import Gap, Link
 from lexgraph.ontology.terms import LG, PMO, decimal, quoted, text
 from lexgraph.ontology.writer import Parts, Writer
@@ -17,7 +17,7 @@ def write_links(parts: Parts, links: Iterable[Link], learnt_from: Sequence[str])
     """`learnt_from` names the sources that a verdict against a stated link rests on."""
     for link in links:
         ends = source_of(link.subject), source_of(link.object)
-        node = parts.iris.term(f"link:{link.subject}/{link.relation}/{link.object}")
+        node = parts.iris.term(link_key(*link[:3]))
         if link.origin == "stated":
             # Each source's graph holds the whole link, so that leaving out one loses nothing of the other's.
             for source in link.sources:

@@ -1,12 +1,13 @@
 """Metaframes and direct mappings as triples."""
 
 from collections.abc import Iterable, Sequence
+from hashlib import sha256
 
 from lexgraph.keys import mapping_key, name_of, role_key, source_of
 from lexgraph.model import DirectMapping, Membership, Metaframe
 from lexgraph.ontology.links import GRAPH_OF_ORIGIN
 from lexgraph.ontology.terms import LG, RDFS, SKOS, decimal, integer, quoted, text
-from lexgraph.ontology.writer import Parts
+from lexgraph.ontology.writer import Parts, Writer
 from lexgraph.precedence import STATED_ORIGINS, turned
 
 
@@ -74,29 +75,46 @@ def _write_membership(parts: Parts, metaframe: str, member: Membership, reveals:
 
 
 def write_mappings(parts: Parts, mappings: Iterable[DirectMapping]) -> None:
-    """A hundred thousand mappings have a few thousand different argument pairs, and so share them."""
+    """Many mappings have the same answer, and many answers the same argument pair, so they share nodes."""
+    answers: dict[tuple[object, ...], tuple[Writer, str]] = {}
     for given in mappings:
         mapping = turned(given) if given.left > given.right else given
-        ends = source_of(mapping.left), source_of(mapping.right)
-        out = parts.writer(GRAPH_OF_ORIGIN.get(mapping.origin, "inferred"), *ends, *mapping.sources)
-        node = parts.iris.term(mapping_key(mapping.left, mapping.right))
-        out.node(
-            node,
-            (LG.DirectMapping,),
+        content = (source_of(mapping.left), source_of(mapping.right), *mapping[2:])
+        if content not in answers:
+            answers[content] = _write_answer(parts, mapping)
+        out, answer = answers[content]
+        out.add(
+            parts.iris.term(mapping_key(mapping.left, mapping.right)),
             (LG.left, out.term(mapping.left)),
             (LG.right, out.term(mapping.right)),
-            (LG.rolesetRelation, text(mapping.relation or "")),
-            (LG.origin, LG[mapping.origin]),
-            (LG.evidence, text(mapping.evidence)),
+            (LG.answer, answer),
         )
-        for pair in dict.fromkeys(mapping.pairs):
-            item = out.term(f"pair:{pair.left}/{pair.right}/{pair.confidence:.3f}/{pair.origin}")
-            out.add(node, (LG.pair, item))
-            if out.is_new(item):
-                out.shared.add(
-                    item,
-                    (LG.leftArgument, quoted(pair.left)),
-                    (LG.rightArgument, quoted(pair.right)),
-                    (LG.confidence, decimal(pair.confidence)),
-                    (LG.origin, LG[pair.origin]),
-                )
+
+
+def _write_answer(parts: Parts, mapping: DirectMapping) -> tuple[Writer, str]:
+    reveals = source_of(mapping.left), source_of(mapping.right), *mapping.sources
+    out = parts.writer(GRAPH_OF_ORIGIN.get(mapping.origin, "inferred"), *reveals)
+    # A review's evidence may quote a private note, which its name must not give away.
+    about = mapping[:2] if mapping.origin == "reviewed" else mapping.evidence
+    name = sha256(repr((reveals, mapping.relation, mapping.pairs, mapping.origin, about)).encode())
+    node = parts.iris.term(f"answer:{name.hexdigest()[:16]}")
+    out.node(
+        node,
+        (LG.Answer,),
+        (LG.rolesetRelation, text(mapping.relation or "")),
+        (LG.origin, LG[mapping.origin]),
+        (LG.confidence, decimal(max((pair.confidence for pair in mapping.pairs), default=None))),
+        (LG.evidence, text(mapping.evidence)),
+    )
+    for pair in dict.fromkeys(mapping.pairs):
+        item = out.term(f"pair:{pair.left}/{pair.right}/{pair.confidence:.3f}/{pair.origin}")
+        out.add(node, (LG.pair, item))
+        if out.is_new(item):
+            out.shared.add(
+                item,
+                (LG.leftArgument, quoted(pair.left)),
+                (LG.rightArgument, quoted(pair.right)),
+                (LG.confidence, decimal(pair.confidence)),
+                (LG.origin, LG[pair.origin]),
+            )
+    return out, node

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from lexgraph.keys import name_of, owner_of, prefix_of, source_of
+from lexgraph.keys import link_key, name_of, owner_of, prefix_of, source_of
 from lexgraph.model import Lexicon, Link
 from lexgraph.ontology.terms import LG
 from lexgraph.ontology.writer import Parts
@@ -16,8 +16,8 @@ def write_numbering(parts: Parts, lexicon: Lexicon, links: Sequence[Link]) -> No
     accepted = [link for link in links if link.status == "accepted"]
     for subject, predicate, link, basis in (*_uneven(lexicon, accepted), *_renumbered(accepted)):
         out = parts.writer("findings", *basis, overlaps=True)
-        if out.is_new(subject + _key(link)):
-            out.add(out.term(subject), (predicate, out.term(_key(link))))
+        if out.is_new(subject + link_key(*link[:3])):
+            out.add(out.term(subject), (predicate, out.term(link_key(*link[:3]))))
 
 
 def _uneven(lexicon: Lexicon, links: list[Link]) -> Iterator[tuple[str, str, Link, _Basis]]:
@@ -43,7 +43,9 @@ def _renumbered(links: list[Link]) -> Iterator[tuple[str, str, Link, _Basis]]:
             continue
         if whole := translations.get((owner_of(pair.subject), owner_of(pair.object))):
             for basis in _bases(whole):
-                yield from ((_key(whole), LG.renumberingLink, pair, basis | own) for own in _bases(pair))
+                yield from (
+                    (link_key(*whole[:3]), LG.renumberingLink, pair, basis | own) for own in _bases(pair)
+                )
 
 
 def _bases(link: Link) -> list[_Basis]:
@@ -58,7 +60,3 @@ def _trust(link: Link) -> tuple[bool, float, str]:
 
 def _label(role: str) -> str:
     return name_of(role).partition("~")[0]
-
-
-def _key(link: Link) -> str:
-    return f"link:{link.subject}/{link.relation}/{link.object}"

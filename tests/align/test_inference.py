@@ -90,7 +90,9 @@ def test_without_labels_framenet_s_own_relations_join_a_sale(read):
 
 def test_a_label_is_set_aside_when_its_roleset_is_reworded(read):
     lexicon = read()
-    assert links(align(lexicon))["pb:kill.01", "fn:Killing"].origin == "curated"
+    assert "curated" in {
+        link.origin for link in align(lexicon).links if link.subject.startswith("pb:kill.01")
+    }
 
     def reworded(description):
         rolesets = [

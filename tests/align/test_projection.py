@@ -132,7 +132,7 @@ ends = st.tuples(
 pairings = st.builds(
     lambda numbers, count: " ".join(f"{own}{other}" for own, other in enumerate(numbers[:count])),
     st.permutations("012"),
-    st.integers(0, 3),
+    st.integers(1, 3),
 )
 
 

@@ -135,7 +135,7 @@ def test_the_sssom_package_accepts_the_mappings(graph, tmp_path):
     validate(mappings)
     [(claims,)] = graph.query(
         """SELECT (COUNT(*) AS ?n) { { ?l lg:status ?status FILTER (?status != lg:suggested) }
-           UNION { ?m a lg:DirectMapping } UNION { ?m lg:pair ?pair } }"""
+           UNION { ?m lg:answer ?answer } UNION { ?m lg:pair ?pair } }"""
     )
     assert len(mappings.df) == claims
     rows = set(mappings.df[["subject_id", "predicate_id", "object_id"]].itertuples(index=False, name=None))

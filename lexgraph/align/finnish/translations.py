@@ -15,7 +15,6 @@ from lexgraph.align.finnish.stated import Entry
 from lexgraph.align.finnish.wording import clauses, descriptions, similarities, trigrams
 from lexgraph.align.inventory import Inventory, numbered, words_of
 from lexgraph.align.learning import (
-    ACCEPTED,
     SUGGESTED,
     Classifier,
     Features,
@@ -25,7 +24,7 @@ from lexgraph.align.learning import (
     folds_of,
     numbers_of,
 )
-from lexgraph.model import Alignment, LinkLabel, Roleset, Synset
+from lexgraph.model import ACCEPTED, Alignment, LinkLabel, Roleset, Synset
 
 _OTHER_SENSE = re.compile(r"\bsenses?\b|different (?:kind|semantic)", re.I)
 _LABELLED, _LINKED, _NOTES_HIDDEN = range(3)  # the kinds of training example

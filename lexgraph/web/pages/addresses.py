@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 from lexgraph.graph import Graph
 from lexgraph.graph.links import Concept, Link, Linked
-from lexgraph.graph.metaframes import DirectMapping, Membership, Metaframe, Metarole
+from lexgraph.graph.metaframes import Membership, Metaframe, Metarole
 from lexgraph.graph.node import Node
 from lexgraph.graph.rolesets import Group
 from lexgraph.keys import id_of, name_of, owner_of, prefix_of
@@ -73,8 +73,6 @@ def address_of_node(node: Node) -> str:
         return page(node.key)
     if isinstance(node, Link):
         return link(node.subject.key, node.relation, node.object.key)
-    if isinstance(node, DirectMapping):
-        return address("/align", left=node.left.key, right=node.right.key)
     if isinstance(node, Membership):
         return address("/membership", key=node.key)
     return part(node.key) if isinstance(node, Linked | Metarole) else thing(node.key)
