@@ -33,6 +33,10 @@ class Answer(NamedTuple):
     direct: DirectMapping | None = None  # if that gave the answer
     metaframe: str = ""  # the nearest that the two share, whether or not it gave the answer
 
+    def says(self, relation: RolesetRelation | None, pairs: Iterable[ArgumentPair]) -> bool:
+        """Confidences and origins aside."""
+        return self.relation == relation and {p[:2] for p in self.pairs} == {p[:2] for p in pairs}
+
 
 def answer(
     direct: DirectMapping | None,

@@ -42,7 +42,8 @@ class Context:
         self, inventory: Inventory, known: Known, english: English, senses: dict[tuple[str, str], float]
     ) -> None:
         self.inventory, self.known, self.english = inventory, known, english
-        self.rolesets = list(inventory.rolesets.values())
+        # In the order of their keys, which is how a pair of them is stored.
+        self.rolesets = [inventory.rolesets[key] for key in sorted(inventory.rolesets)]
         self.row = {roleset.key: number for number, roleset in enumerate(self.rolesets)}
         self.lemmas = numbers_of(roleset.lemma for roleset in self.rolesets)
         self.folds = folds_of(roleset.lemma for roleset in self.rolesets)

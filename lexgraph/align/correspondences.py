@@ -59,9 +59,6 @@ class Correspondences:
         )
         return min(ranks, default=("",))[-1]
 
-    def share(self, left: str, right: str) -> bool:
-        return not self.memberships[left].keys().isdisjoint(self.memberships[right])
-
     def answer(self, left: str, right: str) -> precedence.Answer:
         direct = self.mappings.get((left, right))
         if opposed := self.mappings.get((right, left)):

@@ -3,14 +3,17 @@
 from collections.abc import Iterator
 from itertools import chain
 
+import numpy as np
+
 from lexgraph.align import identification, memberships, metaframes, roles, senses
 from lexgraph.align.context import Context
 from lexgraph.align.correspondences import Correspondences
 from lexgraph.align.curated import SOURCES, Labels
 from lexgraph.align.english import English
 from lexgraph.align.inventory import Inventory, Known
+from lexgraph.align.learning import flags, products
 from lexgraph.align.pair_features import PairFeatures
-from lexgraph.align.pairs import LEAST_RELATED, RELATIONS, Comparisons
+from lexgraph.align.pairs import LEAST_RELATED, RELATIONS, Comparisons, named
 from lexgraph.align.scenarios import Scenarios
 from lexgraph.align.verdicts import Judged, judge
 from lexgraph.keys import owner_of
@@ -92,18 +95,20 @@ def _exceptions(
 ) -> Iterator[DirectMapping]:
     """The model's own answer for two rolesets, where their metaframes would give none or a worse one."""
     keys, sources = list(context.row), context.inventory.sources
-    ends = zip(comparisons.left.tolist(), comparisons.right.tolist(), strict=True)
-    relations, relatedness = comparisons.relations.argmax(axis=1).tolist(), comparisons.relatedness.tolist()
-    for number, (a, b) in enumerate(ends):
-        left, right, relation = keys[a], keys[b], RELATIONS[relations[number]]
-        is_shared = correspondences.share(left, right)
-        if relatedness[number] < LEAST_RELATED:
-            if is_shared:
-                evidence = "They share a metaframe, but their meanings are too far apart."
-                yield DirectMapping(left, right, None, (), "inferred", sources, evidence)
-        elif (not is_shared or relation != "sibling") and (pairs := comparisons.pairs(number)):
-            shared = correspondences.answer(left, right)
-            if (shared.relation, [p[:2] for p in shared.pairs]) != (relation, sorted(p[:2] for p in pairs)):
-                yield DirectMapping(
-                    left, right, relation, pairs, "inferred", sources, comparisons.evidence(number)
-                )
+    members = flags(correspondences.memberships[key] for key in keys)
+    is_shared = products(members, comparisons.left, members, comparisons.right) > 0
+    is_related, relations = comparisons.relatedness >= LEAST_RELATED, named(comparisons.relations)
+    for number in np.flatnonzero(is_shared & ~is_related):
+        left, right = keys[comparisons.left[number]], keys[comparisons.right[number]]
+        evidence = "They share a metaframe, but their meanings are too far apart."
+        yield DirectMapping(left, right, None, (), "inferred", sources, evidence)
+    numbers = np.flatnonzero(is_related & (~is_shared | (relations != RELATIONS.index("sibling"))))
+    columns = (
+        column[numbers].tolist() for column in (comparisons.left, comparisons.right, relations, is_shared)
+    )
+    for number, a, b, name, has_answer in zip(numbers.tolist(), *columns, strict=True):
+        left, right, relation, pairs = keys[a], keys[b], RELATIONS[name], comparisons.pairs(number)
+        if pairs and not (has_answer and correspondences.answer(left, right).says(relation, pairs)):
+            yield DirectMapping(
+                left, right, relation, pairs, "inferred", sources, comparisons.evidence(number)
+            )

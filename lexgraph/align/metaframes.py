@@ -17,7 +17,7 @@ from lexgraph.align.correspondences import by_subjects
 from lexgraph.align.inventory import Inventory
 from lexgraph.align.learning import Floats, Integers
 from lexgraph.align.memberships import Memberships
-from lexgraph.align.pairs import INVERSES, RELATIONS, Comparisons
+from lexgraph.align.pairs import INVERSES, RELATIONS, Comparisons, named
 from lexgraph.keys import id_of
 from lexgraph.model import ACCEPTED, DirectMapping, Membership, Metaframe, RolesetRelation
 from lexgraph.precedence import inverse
@@ -136,23 +136,17 @@ def _grouped(
     means = (table.relatedness.sum(axis=1) - (len(members) > 1)) / others
     closeness = np.minimum(means / np.sqrt(means.mean()), 1)
     groups = _clusters(table.relations[:, :, RELATIONS.index("same")] * table.relatedness, ACCEPTED)
-    heads = [
-        max((members[at].roleset for at in group), key=lambda k: _prominence(inventory, k))
-        for group in groups
-    ]
+    heads = [max(group, key=lambda at: _prominence(inventory, members[at].roleset)) for group in groups]
+    keys = [members[head].roleset for head in heads]
     grouped = [
-        with_closeness(members[at], float(closeness[at]))._replace(paraphrase_of=head)
-        for group, head in zip(groups, heads, strict=True)
+        with_closeness(members[at], float(closeness[at]))._replace(paraphrase_of=key)
+        for group, key in zip(groups, keys, strict=True)
         for at in group
     ]
-    within = np.array([np.isin(np.arange(len(members)), group) for group in groups], float)
-    sums = np.einsum("ai,ijr,bj->abr", within, table.relations, within, optimize=True)
-    relations = []
-    for a, b in zip(*np.triu_indices(len(groups), 1), strict=True):
-        relation = RELATIONS[sums[a, b].argmax()]
-        if relation != "sibling" and sums[a, b].any():
-            relations += [(heads[a], relation, heads[b]), (heads[b], inverse(relation), heads[a])]
-    return grouped, relations
+    # Two groups are related as their heads are, which are the members most often labelled.
+    between = named(table.relations[np.ix_(heads, heads)])
+    cells = zip(*np.nonzero(between != RELATIONS.index("sibling")), strict=True)
+    return grouped, [(keys[a], RELATIONS[between[a, b]], keys[b]) for a, b in cells]
 
 
 def with_closeness(member: Membership, closeness: float) -> Membership:

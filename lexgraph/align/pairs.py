@@ -4,6 +4,8 @@ Three models are asked in turn: whether the two are related; which roles pair up
 whether the subjects do, what the relation is.
 """
 
+from functools import cache
+from itertools import starmap
 from typing import Any, get_args
 
 import numpy as np
@@ -73,11 +75,14 @@ class _Models:
         known = known | {"sought out": np.zeros(len(left))}
         cells, table = self._roles(left, right, known)
         paired = self._pairing.probabilities(table, cells[-2:])[:, 1]
-        return (
-            self._naming.probabilities(known | _of_subjects(cells, table, paired, len(left))),
-            cells,
-            paired,
-        )
+        subjects = _of_subjects(cells, table, paired, len(left))
+        relations = self._naming.probabilities(known | subjects)
+        # A name must not belie the pairs beside it: if the subjects change places, it is a converse.
+        crossed = subjects["left subject renumbered"] + subjects["right subject renumbered"] > 1 + ACCEPTED
+        for name in ("same", "causes", "caused-by"):
+            relations[crossed, RELATIONS.index("converse")] += relations[crossed, RELATIONS.index(name)]
+            relations[crossed, RELATIONS.index(name)] = 0
+        return relations, cells, paired
 
     def _roles(self, left: Integers, right: Integers, known: Features) -> tuple[Cells, Features]:
         first, counts = self._context.first_role, self._context.role_counts
@@ -116,11 +121,9 @@ class Comparisons:
         names = np.array([name_of(role.key) for role in context.roles], object)
         # In twentieths, which is as fine as the labels can measure, and lets many pairs share one answer.
         confidences = np.minimum((20 * paired * self.relatedness[numbers.astype(int)]).round(), 19) / 20
-        self._paired = (
-            names[own.astype(int)].tolist(),
-            names[other.astype(int)].tolist(),
-            confidences.tolist(),
-        )
+        found_pairs = zip(names[own.astype(int)], names[other.astype(int)], confidences.tolist(), strict=True)
+        pair = cache(lambda left, right, confidence: ArgumentPair(left, right, confidence, "inferred"))
+        self._paired = list(starmap(pair, found_pairs))
 
     def find(self, left: Integers, right: Integers) -> Integers:
         """The numbers of pairs that are among the candidates, in either order."""
@@ -130,12 +133,15 @@ class Comparisons:
 
     def pairs(self, number: int) -> tuple[ArgumentPair, ...]:
         """Each with the probability that the rolesets are related and that it is right."""
-        cells = slice(*self._starts[number : number + 2])
-        rows = zip(*(column[cells] for column in self._paired), strict=True)
-        return tuple([ArgumentPair(left, right, confidence, "inferred") for left, right, confidence in rows])
+        return tuple(self._paired[self._starts[number] : self._starts[number + 1]])
 
     def evidence(self, number: int) -> str:
         return self._evidence[number]
+
+
+def named(relations: Floats) -> Integers:
+    """The number of the relation that is likelier than not, or else of `sibling`, which claims least."""
+    return np.where(relations.max(axis=-1) >= ACCEPTED, relations.argmax(axis=-1), RELATIONS.index("sibling"))
 
 
 def _of_subjects(cells: Cells, table: Features, paired: Floats, count: int) -> Features:
@@ -145,6 +151,8 @@ def _of_subjects(cells: Cells, table: Features, paired: Floats, count: int) -> F
         "subjects pair up": left * right,
         "left subject pairs otherwise": left * (1 - right),
         "right subject pairs otherwise": (1 - left) * right,
+        "left subject renumbered": left * (1 - right) * ~table["same number"],
+        "right subject renumbered": (1 - left) * right * ~table["same number"],
         "roles paired": 1,
     }
     return {name: np.bincount(cells.run, paired * weight, count) for name, weight in weights.items()}

@@ -53,6 +53,11 @@ def project(
         for key, roleset in inventory.any_roleset.items()
         if (own := _counterparts(roleset, by_subject))
     }
+    labelled: dict[str, list[DirectMapping]] = defaultdict(list)
+    for mapping in correspondences.mappings.values():
+        if mapping.origin == "curated" and mapping.relation != "sibling":
+            labelled[mapping.left].append(mapping)
+            labelled[mapping.right].append(precedence.turned(mapping))
     carried: list[Link] = []
     for key in _counterparts_first(counterparts):
         for _, mapping in reversed(counterparts[key]):
@@ -64,6 +69,8 @@ def project(
         )
         if lender := next(lenders, None):
             _join(correspondences, roleset, lender, _lowest(roleset))
+            for theirs in labelled[lender.right] if lender.relation == "same" else ():
+                _map_through(correspondences, lender, theirs)
         if link.relation in _KEEP_MEANING:
             # A reflexive role may reach one element by both of its counterparts.
             for new in {one[:3]: one for one in _carried(*counterparts[key][0], by_subject)}.values():
@@ -205,6 +212,28 @@ def _join(
         )
         if mapping.relation != "same":
             correspondences.branch(id, own[id], mapping.relation, lender)
+
+
+def _map_through(correspondences: Correspondences, own: DirectMapping, theirs: DirectMapping) -> None:
+    """A label of buy.01 and sell.01 holds for ostaa.1 too, unless its metaframes say the same already."""
+    pairs = [
+        ArgumentPair(
+            a.left, b.right, round(a.confidence * b.confidence, 2), precedence.weakest([a.origin, b.origin])
+        )
+        for a in own.pairs
+        for b in theirs.pairs
+        if a.right == b.left
+    ]
+    found = correspondences.answer(own.left, theirs.right)
+    if not found.direct and bool(pairs) == bool(theirs.pairs) and not found.says(theirs.relation, pairs):
+        origin, sources = (
+            precedence.weakest([own.origin, theirs.origin]),
+            _merged([own.sources, theirs.sources]),
+        )
+        evidence = f"{own.evidence} A curated label relates that to {shown_id(theirs.right)}."
+        correspondences.put(
+            DirectMapping(own.left, theirs.right, theirs.relation, tuple(pairs), origin, sources, evidence)
+        )
 
 
 def _projected(mapping: DirectMapping, lender: Membership) -> Iterator[Binding]:

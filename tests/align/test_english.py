@@ -26,7 +26,7 @@ def role(graph, roleset, label):
 @pytest.mark.parametrize(
     ("left", "right", "expected"),
     [
-        ("buy.01", "sell.01", "02 11 20 33 44"),
+        ("buy.01", "sell.01", "02 11 20 33"),
         ("buy.01", "pay.01", "00 13 22 31"),
         ("sell.01", "pay.01", "02 13 20 31"),
         ("buy.01", "cost.01", "03 11 32"),
@@ -189,7 +189,7 @@ def test_confidence_is_about_the_share_that_is_right(real_graph):
 
 
 def test_every_shipped_label_fits_its_entries(real_graph):
-    assert list(real_graph.findings(code="labels-stale")) == []
+    assert "curated" not in {source for source, _ in real_graph.finding_counts()}
 
 
 def test_the_labels_confidences_are_their_measured_agreement():

@@ -90,9 +90,7 @@ def test_without_labels_framenet_s_own_relations_join_a_sale(read):
 
 def test_a_label_is_set_aside_when_its_roleset_is_reworded(read):
     lexicon = read()
-    assert "curated" in {
-        link.origin for link in align(lexicon).links if link.subject.startswith("pb:kill.01")
-    }
+    assert answer(align(lexicon), "kill.01", "die.01").direct.origin == "curated"
 
     def reworded(description):
         rolesets = [
@@ -103,7 +101,7 @@ def test_a_label_is_set_aside_when_its_roleset_is_reworded(read):
     assert "labels-stale" not in {f.code for f in reworded(lambda r: f"{r.description.upper()}!").findings}
     alignment = reworded(lambda r: "spend time idly")
     assert "labels-stale" in {finding.code for finding in alignment.findings}
-    assert "curated" not in {link.origin for link in alignment.links if link.subject.startswith("pb:kill.01")}
+    assert "curated" not in {mapping.origin for mapping in alignment.mappings if "pb:kill.01" in mapping[:2]}
 
 
 def test_a_label_against_a_stated_link_contradicts_it_with_its_roles(read):

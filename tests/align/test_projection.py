@@ -75,6 +75,13 @@ def test_a_direct_mapping_needs_no_metaframe_of_its_own():
     assert known.answer("fi:sulkea.1", "fi:sulkeutua.1")[:2] == ("causes", (("ARG1", "ARG1", 1.0, "stated"),))
 
 
+def test_a_label_of_its_translation_holds_for_a_frameset():
+    pairs = (ArgumentPair("ARG0", "ARG1", 0.9, "curated"),)
+    label = DirectMapping("pb:own.01", "pb:buy.01", "caused-by", pairs, "curated", ("curated",), "")
+    known = join(counterpart("fi:ostaa.1", "translation", "pb:buy.01", "21"), mappings=[label])
+    assert known.answer("fi:ostaa.1", "pb:own.01")[:2] == ("causes", (("ARG2", "ARG0", 0.9, "curated"),))
+
+
 def test_paraphrases_form_no_chain():
     pairs = (ArgumentPair("ARG0", "ARG0", 0.9, "inferred"),)
     ends = ("pb:a.01", "pb:buy.01"), ("pb:b.01", "pb:a.01")

@@ -5,8 +5,8 @@ import shutil
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lexgraph.align.correspondences import Correspondences
 from lexgraph.align.reviews import settle_pairs
-from lexgraph.align.tables import Tables
 from lexgraph.model import Binding, Location, Membership, Metaframe, Review
 
 
@@ -112,7 +112,7 @@ def test_a_reviewed_alignment_holds_every_verdict_and_invents_no_pair(ours, thei
         Review(f"pb:b.01.{right}", "sameParticipant", f"pb:a.01.{left}", accepted, "", Location(""))
         for (left, right), accepted in verdicts.items()
     ]
-    tables = Tables([Metaframe("m", "fn:M", tuple("XYZ"), members)])
+    tables = Correspondences([Metaframe("m", "fn:M", tuple("XYZ"), members)])
     computed = {pair[:2] for pair in tables.answer("pb:a.01", "pb:b.01").pairs}
     settle_pairs(tables, given)
     reviewed = {pair[:2] for pair in tables.answer("pb:a.01", "pb:b.01").pairs}
