@@ -128,7 +128,7 @@ def test_the_catalogue_gives_a_tables_groups(sample_graph):
 def test_a_frame_or_class_leads_to_its_metaframe(sample_graph, sample_graph_folder, cli):
     (table,) = sample_graph.metaframes("Commerce_buy")
     assert (table.id, table.roleset.id) == ("fn.Commercial_transaction", "buy.01")
-    assert [table.id for table in sample_graph.metaframes("give-13.1-1")] == ["vn.give-13.1"]
+    assert [table.id for table in sample_graph.metaframes("eat-39.1")] == ["vn.eat-39.1"]
     assert "`lexgraph show pay-68` lists them" in cli("metaframe", "pay-68", graph=sample_graph_folder).stderr
 
 

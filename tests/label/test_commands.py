@@ -133,7 +133,7 @@ def test_thresholds_choose_among_an_arguments_meanings(label):
         argument = sentence["propositions"][0]["arguments"][0]
         return {link["origin"] for link in argument["verbnet"] + argument["framenet"]}, argument["metaroles"]
 
-    assert payer() == ({"stated", "inferred"}, ["Buyer"])
+    assert payer() == ({"stated", "curated"}, ["Buyer"])
     assert payer("--stated-only") == payer("--min-confidence", "1") == ({"stated"}, [])
 
 
