@@ -51,7 +51,10 @@ class Inference:
             return
         features = PairFeatures(context, labels.pairs, self._scenarios, self.judged, members, self.subjects)
         comparisons = Comparisons(context, labels, features)
-        self.correspondences = Correspondences(metaframes.compared(context, members, comparisons, mappings))
+        found = list(metaframes.compared(context, members, comparisons, mappings))
+        self.correspondences = Correspondences(
+            metaframes.calibrated(found, context, comparisons, labels.pairs)
+        )
         for mapping in chain(
             list(_exceptions(context, comparisons, self.correspondences)), mappings.values()
         ):

@@ -5,6 +5,7 @@ with each other. So its members are clustered by how likely each two are to be r
 takes the anchor's name, and any other adds that of its most prominent member.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -17,9 +18,9 @@ from lexgraph.align.correspondences import by_subjects
 from lexgraph.align.inventory import Inventory
 from lexgraph.align.learning import Floats, Integers
 from lexgraph.align.memberships import Memberships
-from lexgraph.align.pairs import INVERSES, RELATIONS, Comparisons, named
+from lexgraph.align.pairs import INVERSES, LEAST_RELATED, RELATIONS, Comparisons, named
 from lexgraph.keys import id_of
-from lexgraph.model import ACCEPTED, DirectMapping, Membership, Metaframe, RolesetRelation
+from lexgraph.model import ACCEPTED, DirectMapping, Membership, Metaframe, PairLabel, RolesetRelation
 from lexgraph.precedence import inverse
 
 # Two clusters join if, on average, their members are at least this likely to be related.
@@ -51,6 +52,31 @@ def compared(
                 part = _Table(*(values[np.ix_(cluster, cluster)] for values in table))
                 own, relations = _grouped([members[at] for at in cluster], part, context.inventory)
                 yield metaframe(context.inventory, anchor, own, relations, is_largest=number == 0)
+
+
+def calibrated(
+    found: list[Metaframe], context: Context, comparisons: Comparisons, labels: list[PairLabel]
+) -> Iterator[Metaframe]:
+    """Members of one cluster are related more often than the model says of any two alone.
+
+    So closeness is raised to the power that makes it fit the labels of co-members that were drawn by chance.
+    """
+    closeness: dict[str, dict[str, float]] = defaultdict(dict)
+    for one in found:
+        for member in one.members:
+            closeness[member.roleset][one.id] = member.closeness
+    expected, related = [], []
+    for label in (label for label in labels if label.chosen_by == "chance"):
+        ours, theirs = closeness[label.left], closeness[label.right]
+        if shared := ours.keys() & theirs.keys():
+            number = comparisons.find(*(np.array(context.row[key]) for key in label[:2]))
+            if comparisons.relatedness[number] >= LEAST_RELATED:
+                expected.append(max(ours[id] * theirs[id] for id in shared))
+                related.append(label.relation is not None)
+    powers = np.linspace(0.25, 2, 36) if len(set(related)) > 1 else np.ones(1)
+    power = min(powers, key=lambda power: abs(np.sum(np.array(expected) ** power) - sum(related)))
+    for one in found:
+        yield one._replace(members=tuple(with_closeness(m, float(m.closeness**power)) for m in one.members))
 
 
 def uncompared(inventory: Inventory, memberships: Memberships) -> Iterator[Metaframe]:
@@ -132,14 +158,16 @@ def _grouped(
     members: list[Membership], table: _Table, inventory: Inventory
 ) -> tuple[list[Membership], list[tuple[str, RolesetRelation, str]]]:
     """Closeness is such that the product of two members' is about the probability that they are related."""
-    others = max(len(members) - 1, 1)
-    means = (table.relatedness.sum(axis=1) - (len(members) > 1)) / others
+    # Two members that are too far apart get no answer from the metaframe, and so do not count.
+    counted = (table.relatedness >= LEAST_RELATED) & ~np.eye(len(members), dtype=bool)
+    means = (table.relatedness * counted).sum(axis=1) / np.maximum(counted.sum(axis=1), 1)
+    means[~counted.any(axis=1)] = 1
     closeness = np.minimum(means / np.sqrt(means.mean()), 1)
     groups = _clusters(table.relations[:, :, RELATIONS.index("same")] * table.relatedness, ACCEPTED)
     heads = [max(group, key=lambda at: _prominence(inventory, members[at].roleset)) for group in groups]
     keys = [members[head].roleset for head in heads]
     grouped = [
-        with_closeness(members[at], float(closeness[at]))._replace(paraphrase_of=key)
+        members[at]._replace(closeness=float(closeness[at]), paraphrase_of=key)
         for group, key in zip(groups, keys, strict=True)
         for at in group
     ]

@@ -2,7 +2,7 @@
 
 `ostaa.1` translates as `buy.01`, role by role. That is a direct mapping between the two. It also projects
 `ostaa.1` into the metaframes of `buy.01`, where it aligns with `sell.01`. An English roleset with no frame
-is projected in the same way from a paraphrase that has one, or else anchors a metaframe of its own.
+is projected in the same way from a labelled paraphrase that has one, or else anchors a metaframe of its own.
 """
 
 from collections import Counter, defaultdict
@@ -150,8 +150,10 @@ def _from_paraphrases(
         key: [] for key in inventory.rolesets if not correspondences.memberships[key]
     }
     for mapping in correspondences.mappings.values():
-        for turn in (mapping, precedence.turned(mapping)) if mapping.relation == "same" else ():
-            paraphrases.get(turn.left, []).append(turn)
+        # The model mistakes a sibling for a paraphrase too often for one to stand in for the other.
+        if mapping.relation == "same" and mapping.origin == "curated":
+            for turn in (mapping, precedence.turned(mapping)):
+                paraphrases.get(turn.left, []).append(turn)
     projected: set[str] = set()
     for key in sorted(paraphrases, key=lambda key: (-len(inventory.rolesets[key].examples), key)):
         roleset, subject = inventory.rolesets[key], name_of(subjects.get(key, ""))

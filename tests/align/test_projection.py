@@ -85,7 +85,7 @@ def test_a_label_of_its_translation_holds_for_a_frameset():
 def test_paraphrases_form_no_chain():
     pairs = (ArgumentPair("ARG0", "ARG0", 0.9, "inferred"),)
     ends = ("pb:a.01", "pb:buy.01"), ("pb:b.01", "pb:a.01")
-    known = join([], mappings=[DirectMapping(*two, "same", pairs, "inferred", (), "") for two in ends])
+    known = join([], mappings=[DirectMapping(*two, "same", pairs, "curated", (), "") for two in ends])
     assert aligned(known, "pb:a.01", "pb:sell.01") == "02"
     assert aligned(known, "pb:b.01", "pb:buy.01") == ""
     assert list(known.memberships["pb:b.01"]) == ["pb.b.01"]
