@@ -1,12 +1,13 @@
-"""The curated labels that still hold: those whose entries read as they did when they were judged."""
+"""The curated labels that hold: they fit their entries, and these read as they did when judged."""
 
 import re
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from lexgraph.align.inventory import Inventory, numbered
+from lexgraph.keys import SOURCE_OF, id_of, name_of, prefix_of
 from lexgraph.model import Finding, Lexicon, LinkLabel, Location, PairLabel, RolesetLabel, ScenarioLabel
 
 SOURCES = ("curated",)
@@ -38,7 +39,8 @@ class Wordings:
 
 class Labels:
     def __init__(self, lexicon: Lexicon, inventory: Inventory) -> None:
-        self._wordings = Wordings(inventory)
+        self._inventory, self._wordings = inventory, Wordings(inventory)
+        self._invalid: list[Finding] = []
         self._lexicons = {key[:3] for key in (*inventory.any_roleset, *inventory.frames, *inventory.classes)}
         self._lexicons |= {"wn:"} if inventory.synsets else set()
         self._stale: Counter[str] = Counter()
@@ -61,7 +63,7 @@ class Labels:
         return round(self._agreement.get(kind, 0.5), 3)
 
     def findings(self) -> list[Finding]:
-        return [
+        return self._invalid + [
             Finding(
                 "labels-stale",
                 "curated",
@@ -74,12 +76,55 @@ class Labels:
 
     def _current(self, labels: Iterable[_Label], ends: int) -> list[_Label]:
         """A label about a lexicon that is not in the build is neither current nor stale."""
-        current = []
+        current: dict[frozenset[str], _Label] = {}
         for label in labels:
             keys = [str(key) for key in label[:ends]]
             if self._wordings.digest(*keys) == label.wording:
-                current.append(label)
-            elif all(key[:3] in self._lexicons for key in keys):
+                # A frame is a view of one scenario only.
+                about = frozenset(keys[:1] if isinstance(label, ScenarioLabel) else keys)
+                faults = list(_faults(self._inventory, label))
+                if first := current.get(about):
+                    faults.append(f"line {first.location.line} judges the same")
+                if faults:
+                    message = f"the label of {' and '.join(map(id_of, keys))} is set aside: {faults[0]}"
+                    self._invalid.append(Finding("label-invalid", "curated", label.location, "", message))
+                else:
+                    current[about] = label
+            elif all(key[:3] in self._lexicons or prefix_of(key) not in SOURCE_OF for key in keys):
                 self._stale[label.location.file] += 1
                 self._first_stale.setdefault(label.location.file, label.location)
-        return current
+        return list(current.values())
+
+
+def _faults(inventory: Inventory, label: _Label) -> Iterator[str]:
+    """Why a label cannot be meant as it stands, though its entries exist."""
+    if isinstance(label, ScenarioLabel):
+        yield from _unknown(inventory, label.frame, [element for element, _ in label.participants])
+        for element, name in label.participants:
+            if not re.fullmatch(r"[\w-]+", name):
+                yield f"the participant that {element} is needs a name of letters, digits, _ and -"
+        return
+    is_translation = isinstance(label, LinkLabel) and prefix_of(label.target) == "pb"
+    for key in (label.left, label.right) if isinstance(label, PairLabel) else (label.roleset,):
+        if key not in inventory.any_roleset or (key in inventory.rolesets) == is_translation:
+            yield f"{id_of(key)} is no roleset of {'another language' if is_translation else 'PropBank'}"
+            return
+    if isinstance(label, RolesetLabel):
+        yield from _unknown(inventory, label.roleset, filter(None, [label.subject]))
+        return
+    for key, names in zip(label[:2], zip(*label.roles, strict=True), strict=False):
+        yield from _unknown(inventory, key, names)
+    if len(set(label.roles)) < len(label.roles):
+        yield "it gives two roles twice"
+    if isinstance(label, PairLabel):
+        if label.left == label.right:
+            yield "a pair is of two rolesets"
+        if bool(label.relation) != bool(label.roles):
+            yield "related rolesets have pairs of roles, and unrelated ones have none"
+
+
+def _unknown(inventory: Inventory, key: str, names: Iterable[str]) -> Iterator[str]:
+    entry = inventory.any_roleset.get(key) or inventory.classes.get(key)
+    parts = inventory.frames[key].elements if key in inventory.frames else entry.roles if entry else ()
+    known = {name_of(part.key) for part in parts}
+    return (f"{id_of(key)} has no role {name!r}" for name in names if name not in known)
