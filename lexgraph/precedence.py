@@ -1,14 +1,14 @@
 """Which answer two rolesets get: a review; else a direct mapping; else their nearest shared metaframe.
 
-The build folds reviews into the direct mappings, so two rolesets have one at most. `queries/align.rq` says
-the same in SPARQL.
+The build folds reviews into the direct mappings, so two rolesets have one at most. The catalogue's `align`
+query says the same in SPARQL.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple, Protocol, TypeVar, get_args
 
 from lexgraph.keys import name_of
-from lexgraph.model import ArgumentPair, Binding, DirectMapping, Origin, RolesetRelation
+from lexgraph.model import ACCEPTED, ArgumentPair, Binding, DirectMapping, Origin, RolesetRelation
 
 ORIGINS: tuple[Origin, ...] = get_args(Origin)
 STATED_ORIGINS: tuple[Origin, ...] = ("reviewed", "stated")
@@ -25,6 +25,11 @@ class Member(Protocol):
     def bindings(self) -> Sequence[Binding]: ...
     @property
     def paraphrase_of(self) -> str: ...
+
+
+class _Rated(Protocol):
+    @property
+    def confidence(self) -> float: ...
 
 
 class Answer(NamedTuple):
@@ -51,21 +56,44 @@ def answer(
     """
     shared = sorted(left.keys() & right.keys(), key=lambda id: (-_nearness(left[id], right[id]), id))
 
-    def allowed(pairs: Iterable[ArgumentPair]) -> tuple[ArgumentPair, ...]:
-        return tuple(pair for pair in pairs if not stated_only or pair.origin in STATED_ORIGINS)
-
-    if direct and (not stated_only or direct.origin in STATED_ORIGINS):
-        pairs = allowed(direct.pairs)
-        return Answer(direct.relation if pairs else None, pairs, direct, next(iter(shared), ""))
+    if stated_only:
+        return _stated(
+            answer(direct, left, right, between_groups), [(id, left[id], right[id]) for id in shared]
+        )
+    if direct:
+        return Answer(direct.relation if direct.pairs else None, direct.pairs, direct, next(iter(shared), ""))
     for id in shared:
-        if pairs := allowed(pairs_through(left[id].bindings, right[id].bindings)):
+        if pairs := tuple(pairs_through(left[id].bindings, right[id].bindings)):
             ours, theirs = left[id].paraphrase_of, right[id].paraphrase_of
             relation: RolesetRelation = (
                 "same" if ours == theirs else between_groups(id, ours, theirs) or "sibling"
             )
-            # No source says how two members are related.
-            return Answer(None if stated_only else relation, pairs, None, id)
+            return Answer(relation, pairs, None, id)
     return Answer(metaframe=next(iter(shared), ""))
+
+
+def _stated(whole: Answer, shared: Sequence[tuple[str, Member, Member]]) -> Answer:
+    """The pairs of the whole answer that sources or reviews bear out. It never gains one.
+
+    The importer and the exporter are both stated to be the Agent of `send-11.1`, and are not one participant.
+    Only a stated mapping says how two rolesets are related: any other relation is a label's or a model's.
+    """
+    direct, ends = whole.direct, {pair[:2] for pair in whole.pairs}
+    if direct and direct.origin in STATED_ORIGINS:
+        pairs = tuple(pair for pair in whole.pairs if pair.origin in STATED_ORIGINS)
+        return whole._replace(
+            relation=whole.relation if pairs and direct.origin == "stated" else None, pairs=pairs
+        )
+    for id, left, right in shared:
+        through = pairs_through(left.bindings, right.bindings)
+        if pairs := tuple(pair for pair in through if pair.origin in STATED_ORIGINS and pair[:2] in ends):
+            return Answer(None, pairs, None, id)
+    return Answer(direct=None if ends else direct, metaframe=whole.metaframe)
+
+
+def is_weak(pairs: Iterable[_Rated]) -> bool:
+    """Such an answer is given to whoever asks about the two rolesets, and is in no membership or export."""
+    return all(pair.confidence < ACCEPTED for pair in pairs)
 
 
 def pairs_through(left: Sequence[Binding], right: Sequence[Binding]) -> list[ArgumentPair]:

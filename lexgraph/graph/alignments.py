@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, overload
 
@@ -83,7 +83,7 @@ class Alignment(Sequence[Pair]):
         if not self.relation:
             return ""
         statement = _STATEMENTS[self.relation].format(self.left.id, self.right.id)
-        return f"a weak guess is that {statement}" if is_weak(self.pairs) else statement
+        return f"a weak guess is that {statement}" if precedence.is_weak(self.pairs) else statement
 
     @property
     def reason(self) -> str:
@@ -138,11 +138,6 @@ class Alignment(Sequence[Pair]):
                 {"roleset": r.id, "argument": role, "reason": why} for r, role, why in self.unpaired
             ],
         }
-
-
-def is_weak(pairs: Iterable[Pair | model.ArgumentPair]) -> bool:
-    """Such an answer is given to whoever asks about the two rolesets, and is in no table or export."""
-    return all(pair.confidence < ACCEPTED for pair in pairs)
 
 
 class _Member(NamedTuple):

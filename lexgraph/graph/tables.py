@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from pyoxigraph import NamedNode
 
 from lexgraph import model, precedence
 from lexgraph.errors import LexgraphError
 from lexgraph.graph import browse
-from lexgraph.graph.alignments import decide, is_weak
+from lexgraph.graph.alignments import decide
 from lexgraph.graph.links import Concept, Threshold
 from lexgraph.graph.metaframes import (
     RELATIONS,
@@ -149,12 +149,15 @@ class Table(Metaframe):
 
         own = theirs.pop(key)[self.id]
         bindings = [binding for binding in own.bindings if self._admits(binding)]
-        yield Row(self.roleset, "same", bindings, own.subject, own.origin, 1.0, own, False)
+        origin = own.origin
+        if self._threshold.stated_only and bindings:
+            origin = precedence.weakest(cast(model.Origin, binding.origin) for binding in bindings)
+        yield Row(self.roleset, "same", bindings, own.subject, origin, 1.0, own, False)
         for other, memberships in theirs.items():
             found = decide(mappings.get(other), ours, memberships, self._threshold)
             member = memberships.get(self.id)
             # A member that merely has no participant in common with it is not judged unrelated.
-            is_listed = found.pairs and (member or not is_weak(found.pairs))
+            is_listed = found.pairs and (member or not precedence.is_weak(found.pairs))
             if is_listed or (member and not found.direct and not self._threshold):
                 origins = [pair.origin for pair in found.pairs]
                 yield Row(

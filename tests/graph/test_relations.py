@@ -7,11 +7,11 @@ import json
 import pytest
 
 import lexgraph
-from lexgraph import ingest, pipeline
+from lexgraph import ingest, pipeline, precedence
 from lexgraph.align.curated import Wordings
 from lexgraph.align.inventory import Inventory
 from lexgraph.graph.metaframes import RELATIONS
-from lexgraph.model import Lexicon, Link
+from lexgraph.model import ArgumentPair, Binding, DirectMapping, Lexicon, Link, Membership
 from lexgraph.sources.archive import Archive
 
 
@@ -81,6 +81,17 @@ def test_stated_only_passes_over_the_label_for_what_the_sources_state(sample_gra
     assert sample_graph.align("syödä.1", "eat.01", stated_only=True, min_confidence=1).relation == "same"
     assert [found.id for found in sample_graph.translate("eat.01", stated_only=True)] == ["syödä.1"]
     assert ids(sample_graph.metaframes("love.01", stated_only=True)[0].rows) == ["love.01"]
+
+
+def test_stated_only_gains_no_pair_that_a_label_is_against():
+    def member(key):
+        bindings = tuple(Binding(f"{key}.ARG{n}", f"Role{n}", 1.0, "", "stated") for n in range(2))
+        return {"vn.send": Membership(key, bindings, "", 1.0, "stated", ())}
+
+    pairs = ArgumentPair("ARG0", "ARG2", 0.9, "curated"), ArgumentPair("ARG1", "ARG1", 0.9, "curated")
+    label = DirectMapping("pb:import.01", "pb:export.01", "converse", pairs, "curated", (), "")
+    found = precedence.answer(label, *map(member, label[:2]), lambda *_: None, stated_only=True)
+    assert found[:2] == (None, (("ARG1", "ARG1", 1.0, "stated"),))
 
 
 @pytest.mark.parametrize(
