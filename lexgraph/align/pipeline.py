@@ -10,9 +10,10 @@ from lexgraph.align.curated import Labels
 from lexgraph.align.inference import Inference
 from lexgraph.align.inventory import Inventory
 from lexgraph.align.roles import PART_OF
+from lexgraph.align.scenarios import Scenarios
 from lexgraph.align.stated import resolve
 from lexgraph.align.verdicts import Judged
-from lexgraph.keys import id_of, owner_of
+from lexgraph.keys import id_of, owner_of, source_of
 from lexgraph.model import Alignment, Finding, Lexicon, Link, Location
 
 _FINDING_OF = {
@@ -55,10 +56,13 @@ def _align(lexicon: Lexicon) -> Alignment:
     links = reviewed_links.override(alignment.links + reviewed_links.draft_links(lexicon), lexicon.reviews)
     links = reviewed_links.override_counterparts(links, lexicon.reviews)
     reviews.bind_accepted(correspondences, lexicon.reviews)
-    links += projection.project(inventory, correspondences, links, subjects)
+    links += projection.project(
+        inventory, Scenarios(inventory, labels.scenarios), correspondences, links, subjects
+    )
     reviews.settle_pairs(correspondences, lexicon.reviews)
 
     alignment.links = reviewed_links.override(links, lexicon.reviews)
+    alignment.findings += _contradicted_pairs(inventory, alignment.links)
     alignment.metaframes, alignment.mappings = (
         list(correspondences.finished()),
         list(correspondences.mappings.values()),
@@ -90,6 +94,18 @@ def _reviewed(lexicon: Lexicon, inventory: Inventory, inference: Inference) -> l
     return judged
 
 
+def _contradicted_pairs(inventory: Inventory, links: list[Link]) -> Iterator[Finding]:
+    for link in links:
+        if link.status == "contradicted" and link.relation == "counterpart":
+            location = inventory.any_roleset[owner_of(link.subject)].location
+            yield _looks_wrong("counterpart-contradicted", link, source_of(link.subject), location)
+
+
+def _looks_wrong(code: str, link: Link, source: str, location: Location) -> Finding:
+    message = f"the link from {id_of(link.subject)} to {id_of(link.object)} looks wrong. {link.evidence}"
+    return Finding(code, source, location, link.subject, message)
+
+
 def _contradictions(judged: list[Judged], locations: Mapping[tuple[str, str], Location]) -> Iterator[Finding]:
     """A role's link that falls with its roleset's is no finding of its own."""
     links = [
@@ -98,9 +114,4 @@ def _contradictions(judged: list[Judged], locations: Mapping[tuple[str, str], Lo
     fallen = {link[:3:2] for link in links}
     for link in links:
         if (owner_of(link.subject), owner_of(link.object)) not in fallen:
-            message = (
-                f"the link from {id_of(link.subject)} to {id_of(link.object)} looks wrong. {link.evidence}"
-            )
-            yield Finding(
-                _FINDING_OF[link.relation], link.sources[0], locations[link[:3:2]], link.subject, message
-            )
+            yield _looks_wrong(_FINDING_OF[link.relation], link, link.sources[0], locations[link[:3:2]])

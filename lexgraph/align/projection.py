@@ -12,7 +12,9 @@ from lexgraph import precedence
 from lexgraph.align.correspondences import Correspondences
 from lexgraph.align.inventory import Inventory
 from lexgraph.align.metaframes import metaframe
+from lexgraph.align.reviewed_links import SOURCES
 from lexgraph.align.roles import PART_OF
+from lexgraph.align.scenarios import Scenarios
 from lexgraph.keys import name_of, owner_of, role_key, shown_id, shown_role, source_of
 from lexgraph.model import (
     ACCEPTED,
@@ -40,14 +42,53 @@ _COUNTERPARTS: dict[Relation, tuple[RolesetRelation | None, str]] = {
 _KEEP_MEANING = ("copyOf", "sourceVerb", "translation")
 
 
+class _OwnLinks:
+    """What is known of a roleset's own links, which a projection must not undo."""
+
+    def __init__(self, inventory: Inventory, scenarios: Scenarios, links: Mapping[str, list[Link]]) -> None:
+        self._inventory, self._scenarios, self._links = inventory, scenarios, links
+
+    def forbid(self, key: str, lender: str, anchor: str) -> bool:
+        """Whether a roleset or role is rejected or contradicted for all that puts its lender there."""
+        own = self._into(key, anchor)
+        refused = {target for target, link in own if link.status in ("rejected", "contradicted")}
+        return bool(refused) and all(
+            target in refused for target, link in self._into(lender, anchor) if link.status == "accepted"
+        )
+
+    def reviewed(self, roleset: Roleset, anchor: str) -> Iterator[Binding]:
+        """For each role whose element or thematic role a review accepts."""
+        for role in roleset.roles:
+            for target, link in self._into(role.key, anchor):
+                if (link.origin, link.status) == ("reviewed", "accepted"):
+                    metarole = self._scenarios.participant.get(target, name_of(target))
+                    evidence = f"{shown_role(role.key)} is {shown_role(link.object)}, as a review says."
+                    stated = self._scenarios.stated_element.get(target, target)
+                    yield Binding(role.key, metarole, 1.0, evidence, "reviewed", stated)
+
+    def _into(self, key: str, anchor: str) -> Iterator[tuple[str, Link]]:
+        """Each with its target. A class stands for its whole tree."""
+        for link in self._links.get(key, ()):
+            if link.relation in PART_OF or link.relation in PART_OF.values():
+                whole = link.object if link.relation in PART_OF else owner_of(link.object)
+                top = self._inventory.top(whole) if whole in self._inventory.classes else whole
+                if self._scenarios.of.get(whole, top) == anchor:
+                    yield top + link.object.removeprefix(whole), link
+
+
 def project(
-    inventory: Inventory, correspondences: Correspondences, links: list[Link], subjects: Mapping[str, str]
+    inventory: Inventory,
+    scenarios: Scenarios,
+    correspondences: Correspondences,
+    links: list[Link],
+    subjects: Mapping[str, str],
 ) -> list[Link]:
     """Adds the counterparts' mappings and memberships, and returns the links that they carry over."""
-    _from_paraphrases(inventory, correspondences, subjects)
     by_subject: dict[str, list[Link]] = defaultdict(list)
     for link in links:
         by_subject[link.subject].append(link)
+    own_links = _OwnLinks(inventory, scenarios, by_subject)
+    _from_paraphrases(inventory, correspondences, own_links, subjects)
     counterparts = {
         key: own
         for key, roleset in inventory.any_roleset.items()
@@ -68,9 +109,9 @@ def project(
             m for _, m in counterparts[key] if m.relation and m.pairs and correspondences.memberships[m.right]
         )
         if lender := next(lenders, None):
-            _join(correspondences, roleset, lender, _lowest(roleset))
+            _join(correspondences, own_links, roleset, lender, _lowest(roleset))
             for theirs in labelled[lender.right] if lender.relation == "same" else ():
-                _map_through(correspondences, lender, theirs)
+                _map_through(correspondences, lender, theirs, subjects)
         if link.relation in _KEEP_MEANING:
             # A reflexive role may reach one element by both of its counterparts.
             for new in {one[:3]: one for one in _carried(*counterparts[key][0], by_subject)}.values():
@@ -143,15 +184,16 @@ def _counterparts_first(counterparts: Mapping[str, list[tuple[Link, DirectMappin
 
 
 def _from_paraphrases(
-    inventory: Inventory, correspondences: Correspondences, subjects: Mapping[str, str]
+    inventory: Inventory, correspondences: Correspondences, own_links: _OwnLinks, subjects: Mapping[str, str]
 ) -> None:
     """Nothing is projected from a projected membership, so no chain of paraphrases forms."""
     paraphrases: dict[str, list[DirectMapping]] = {
         key: [] for key in inventory.rolesets if not correspondences.memberships[key]
     }
     for mapping in correspondences.mappings.values():
-        for turn in (mapping, precedence.turned(mapping)) if mapping.relation == "same" else ():
-            paraphrases.get(turn.left, []).append(turn)
+        if mapping.relation == "same" and not precedence.is_weak(mapping.pairs):
+            for turn in (mapping, precedence.turned(mapping)):
+                paraphrases.get(turn.left, []).append(turn)
     projected: set[str] = set()
     for key in sorted(paraphrases, key=lambda key: (-len(inventory.rolesets[key].examples), key)):
         roleset, subject = inventory.rolesets[key], name_of(subjects.get(key, ""))
@@ -160,7 +202,7 @@ def _from_paraphrases(
         ]
         if lenders:
             best = max(lenders, key=lambda m: (sum(pair.confidence for pair in m.pairs), m.right))
-            _join(correspondences, roleset, best, subject, main_only=True)
+            _join(correspondences, own_links, roleset, best, subject, main_only=True)
         if correspondences.memberships[key]:
             projected.add(key)
         elif roleset.roles:
@@ -187,6 +229,7 @@ def _as_anchor(roleset: Roleset, subject: str) -> Membership:
 
 def _join(
     correspondences: Correspondences,
+    own_links: _OwnLinks,
     roleset: Roleset,
     mapping: DirectMapping,
     subject: str,
@@ -195,8 +238,20 @@ def _join(
     own, theirs = correspondences.memberships[roleset.key], correspondences.memberships[mapping.right]
     main = correspondences.main(mapping.right)
     for id, lender in theirs.items():
-        bindings = _with_exceptions(roleset, _projected(mapping, lender))
-        if id in own or not bindings or (main_only and id != main):
+        anchor = correspondences.metaframes[id].anchor
+        if id in own or (main_only and id != main) or own_links.forbid(roleset.key, lender.roleset, anchor):
+            continue
+        reviewed = list(own_links.reviewed(roleset, anchor))
+        pairs = tuple(
+            pair
+            for pair in mapping.pairs
+            if not own_links.forbid(
+                role_key(mapping.left, pair.left), role_key(mapping.right, pair.right), anchor
+            )
+            and all(name_of(binding.role) != pair.left for binding in reviewed)
+        )
+        bindings = _with_exceptions(roleset, [*reviewed, *_projected(mapping._replace(pairs=pairs), lender)])
+        if not bindings:
             continue
         filled = [binding.metarole for binding in bindings if name_of(binding.role) == subject]
         own[id] = Membership(
@@ -205,7 +260,7 @@ def _join(
             lender.subject if lender.subject in filled else next(iter(filled), ""),
             round(lender.closeness * max(pair.confidence for pair in mapping.pairs), 3),
             precedence.weakest([lender.origin, mapping.origin, *(binding.origin for binding in bindings)]),
-            _merged([[source_of(roleset.key)], mapping.sources, lender.sources]),
+            _merged([[source_of(roleset.key)], mapping.sources, lender.sources, SOURCES if reviewed else ()]),
             f"It is here by way of {shown_id(mapping.right)}. {mapping.evidence}",
             lender.paraphrase_of if mapping.relation == "same" else roleset.key,
             id == main,
@@ -214,7 +269,9 @@ def _join(
             correspondences.branch(id, own[id], mapping.relation, lender)
 
 
-def _map_through(correspondences: Correspondences, own: DirectMapping, theirs: DirectMapping) -> None:
+def _map_through(
+    correspondences: Correspondences, own: DirectMapping, theirs: DirectMapping, subjects: Mapping[str, str]
+) -> None:
     """A label of buy.01 and sell.01 holds for ostaa.1 too, unless its metaframes say the same already."""
     pairs = [
         ArgumentPair(
@@ -224,15 +281,22 @@ def _map_through(correspondences: Correspondences, own: DirectMapping, theirs: D
         for b in theirs.pairs
         if a.right == b.left
     ]
-    found = correspondences.answer(own.left, theirs.right)
-    if not found.direct and bool(pairs) == bool(theirs.pairs) and not found.says(theirs.relation, pairs):
+    relation, found = theirs.relation, correspondences.answer(own.left, theirs.right)
+    # The label is of drown.02 with its causer, whom hukkua.1 lacks: hukkua.1 is no paraphrase of kill.01.
+    subject, their_subject = (name_of(subjects.get(key, "")) for key in theirs[:2])
+    if relation and subject and all(pair.right != subject for pair in own.pairs):
+        if relation == "same" and (subject, their_subject) in [pair[:2] for pair in theirs.pairs]:
+            relation = "caused-by"
+        elif relation == "causes":
+            relation = "sibling"
+    if not found.direct and bool(pairs) == bool(theirs.pairs) and not found.says(relation, pairs):
         origin, sources = (
             precedence.weakest([own.origin, theirs.origin]),
             _merged([own.sources, theirs.sources]),
         )
         evidence = f"{own.evidence} A curated label relates that to {shown_id(theirs.right)}."
         correspondences.put(
-            DirectMapping(own.left, theirs.right, theirs.relation, tuple(pairs), origin, sources, evidence)
+            DirectMapping(own.left, theirs.right, relation, tuple(pairs), origin, sources, evidence)
         )
 
 
@@ -292,7 +356,9 @@ def _carried(link: Link, mapping: DirectMapping, links: Mapping[str, list[Link]]
     for whole, part in PART_OF.items():
         own = {one.object: one for one in links.get(link.subject, ()) if one.relation == whole}
         targets = {target for target, one in own.items() if one.status == "accepted"}
-        for theirs in [] if targets else links.get(link.object, []):
+        # To confirm one carried link in a review is no verdict on the others.
+        has_own = any(own[target].origin != "reviewed" for target in targets)
+        for theirs in [] if has_own else links.get(link.object, []):
             if theirs.relation == whole and theirs.object not in own:
                 for new in over(link.subject, _certainty(link), theirs):
                     targets.add(new.object)

@@ -14,8 +14,10 @@ from hypothesis import strategies as st
 from lexgraph import ingest
 from lexgraph.align import align
 from lexgraph.align.correspondences import Correspondences
+from lexgraph.align.curated import Wordings
+from lexgraph.align.inventory import Inventory
 from lexgraph.keys import owner_of
-from lexgraph.model import Lexicon, Location, Review
+from lexgraph.model import Lexicon, LinkLabel, Location, PairLabel, Review, ScenarioLabel
 from lexgraph.sources.locate import archives
 
 ENGLISH = ("propbank", "verbnet", "framenet", "semlink", "wordnet", "curated")
@@ -134,6 +136,69 @@ def test_a_rejected_link_does_not_spread(read, subject, relation, target, gone):
     lexicon = replace(read(("propbank", "framenet", "curated")), pair_labels=[])
     alignment = reviewed(lexicon, (subject, relation, target, False))
     assert pairs(alignment, "buy.01", "sell.01") == BUY_SELL - gone
+
+
+def bound(alignment, key):
+    members = Correspondences(alignment.metaframes).memberships[key]
+    sale = members.get("fn.Commercial_transaction")
+    return {binding.role[-4:]: binding.metarole for binding in sale.bindings} if sale else None
+
+
+@pytest.mark.parametrize(
+    ("verdict", "bindings"),
+    [
+        (("pb:sell.01", "frame", "fn:Commerce_sell", False), None),
+        (("fi:ostaa.1", "frame", "fn:Commerce_buy", False), None),
+        (("fi:ostaa.1", "frame", "fn:Commerce_sell", False), "Buyer Goods Seller Money"),
+        (("fi:ostaa.1.ARG2", "frameElement", "fn:Commerce_buy.Seller", False), "Buyer Goods Money"),
+        (("fi:ostaa.1.ARG3", "frameElement", "fn:Commerce_buy.Seller", True), "Buyer Goods Seller"),
+    ],
+)
+def test_a_projection_does_not_undo_a_review(read, verdict, bindings):
+    found = bound(
+        reviewed(read((*ENGLISH, "finnish")), verdict), verdict[0].removesuffix(".ARG2").removesuffix(".ARG3")
+    )
+    assert (found and " ".join(found.values())) == bindings
+
+
+def test_accepting_a_frame_of_a_frameset_keeps_those_that_are_carried(read):
+    found = links(reviewed(read((*ENGLISH, "finnish")), ("fi:ostaa.1", "frame", "fn:Ingestion", True)))
+    assert found["fi:ostaa.1", "fn:Commerce_buy"].status == "accepted"
+
+
+def test_a_label_against_a_stated_finnish_pair_is_a_finding(read):
+    lexicon = read((*ENGLISH, "finnish"))
+    ends = "fi:ostaa.1", "pb:buy.01"
+    wording = Wordings(Inventory(lexicon)).digest(*ends)
+    roles = tuple((name, name) for name in ("ARG0", "ARG1", "ARG2"))
+    lexicon.link_labels.append(LinkLabel(*ends, "main", roles, wording, Location("translations.tsv", 9)))
+    (found,) = [finding for finding in align(lexicon).findings if finding.code == "counterpart-contradicted"]
+    assert (found.subject, found.source) == ("fi:ostaa.1.ARG3", "finnish")
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields", "cause"),
+    [
+        (PairLabel, ("pb:eat.01", "pb:eat.01", "same", (("ARG0", "ARG0"),), ""), "two rolesets"),
+        (PairLabel, ("pb:eat.01", "fi:ostaa.1", None, (), ""), "ostaa.1 is no roleset of PropBank"),
+        (
+            PairLabel,
+            ("pb:eat.01", "pb:love.01", "same", (("ARG0", "ARG7"),), ""),
+            "love.01 has no role 'ARG7'",
+        ),
+        (PairLabel, ("pb:eat.01", "pb:love.01", "same", (), ""), "have pairs of roles"),
+        (PairLabel, ("pb:sell.01", "pb:buy.01", None, (), ""), "line 4 judges the same"),
+        (LinkLabel, ("pb:look.01", "fn:Killing", "yes", (("ARG0", "Cook"),)), "Killing has no role 'Cook'"),
+        (LinkLabel, ("pb:look.01", "pb:eat.01", "yes", ()), "no roleset of another language"),
+        (ScenarioLabel, ("fn:Commerce_buy", "fn:Killing", ()), "line 2 judges the same"),
+    ],
+)
+def test_a_malformed_label_is_set_aside_with_its_cause(read, kind, fields, cause):
+    lexicon = read((*ENGLISH, "finnish"))
+    label = kind(*fields, Wordings(Inventory(lexicon)).digest(*fields[:2]), Location("own.tsv", 99))
+    getattr(lexicon, f"{kind.__name__.removesuffix('Label').lower()}_labels").append(label)
+    (found,) = [finding for finding in align(lexicon).findings if finding.code == "label-invalid"]
+    assert cause in found.message and found.location == label.location
 
 
 def test_a_review_outranks_a_label_and_leaves_its_other_pairs_as_they_were(read):

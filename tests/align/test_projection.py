@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 from lexgraph.align.correspondences import Correspondences
 from lexgraph.align.inventory import Inventory
 from lexgraph.align.projection import project
+from lexgraph.align.scenarios import Scenarios
 from lexgraph.keys import id_of, owner_of
 from lexgraph.model import (
     ArgumentPair,
@@ -45,12 +46,13 @@ TRADE = Metaframe(
 )
 
 
-def join(links, exclusive=(), mappings=()):
+def join(links, exclusive=(), mappings=(), subjects=None):
     keys = {"pb:buy.01", "pb:sell.01"} | {end for one in (*links, *mappings) for end in one[:3] if end}
     keys = sorted(key for key in keys if ":" in key and ".ARG" not in key and not key.startswith("fn:"))
     rolesets = [roleset(key, ("exclusive-arguments",) if key in exclusive else ()) for key in keys]
     known = Correspondences([TRADE], mappings)
-    known.carried = project(Inventory(Lexicon(rolesets=rolesets)), known, links, {})
+    inventory = Inventory(Lexicon(rolesets=rolesets))
+    known.carried = project(inventory, Scenarios(inventory, ()), known, links, subjects or {})
     return known
 
 
@@ -160,3 +162,19 @@ def test_a_ring_of_copies_ends():
         "draft:b.1", "copyOf", "draft:a.1", "10"
     )
     assert aligned(join(links), "draft:a.1", "draft:b.1") == "01"
+
+
+def test_a_weak_guess_at_a_paraphrase_joins_no_metaframe():
+    pairs = (ArgumentPair("ARG0", "ARG0", 0.4, "inferred"),)
+    known = join([], mappings=[DirectMapping("pb:a.01", "pb:buy.01", "same", pairs, "inferred", (), "")])
+    assert list(known.memberships["pb:a.01"]) == ["pb.a.01"]
+
+
+def test_a_frameset_without_the_causer_is_no_paraphrase_of_a_causative():
+    pairs = tuple(ArgumentPair(name, name, 0.9, "curated") for name in ("ARG0", "ARG1"))
+    label = DirectMapping("pb:drown.02", "pb:kill.01", "same", pairs, "curated", ("curated",), "")
+    links = counterpart("fi:hukkua.1", "translation", "pb:drown.02", "11")
+    links += counterpart("fi:hukuttaa.1", "translation", "pb:drown.02", "00 11")
+    known = join(links, mappings=[label], subjects={key: f"{key}.ARG0" for key in label[:2]})
+    relations = [known.answer(key, "pb:kill.01").relation for key in ("fi:hukkua.1", "fi:hukuttaa.1")]
+    assert relations == ["caused-by", "same"]
