@@ -5,6 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass, field, fields
 from typing import Literal, NamedTuple
 
+from lexgraph.mappings import ACCEPTED as ACCEPTED
+from lexgraph.mappings import ArgumentPair as ArgumentPair
+from lexgraph.mappings import Binding as Binding
+from lexgraph.mappings import DirectMapping as DirectMapping
+from lexgraph.mappings import Origin as Origin
+from lexgraph.mappings import RolesetRelation as RolesetRelation
+
 
 class Location(NamedTuple):
     file: str
@@ -309,11 +316,8 @@ class Statement(NamedTuple):
     note: str = ""
 
 
-# Most trusted first. `curated` is a label that a language model gave and that ships with lexgraph.
-Origin = Literal["reviewed", "stated", "curated", "inferred"]
 # Only an accepted link has a shortcut or leads to a membership. A suggested one is too weak a guess for that.
 Status = Literal["accepted", "suggested", "contradicted", "rejected"]
-ACCEPTED = 0.5  # a claim is made when it is likelier than not
 Relation = Literal[
     "verbClass",  # roleset to class
     "classMember",  # roleset to the member of a class that is the same verb
@@ -369,25 +373,6 @@ class Review(NamedTuple):
     location: Location
 
 
-# How two rolesets are related, read from left to right: kill.01 `causes` die.01.
-
-RolesetRelation = Literal["same", "converse", "causes", "caused-by", "opposite", "sibling"]
-
-
-class Binding(NamedTuple):
-    """One role in one metarole. A pair's confidence is the product of its two bindings'."""
-
-    role: str  # key
-    metarole: str  # name
-    confidence: float
-    evidence: str  # a sentence that a linguist can check
-    origin: Origin = "inferred"
-    # Key of the element or role that the sources' own relations lead to. Two stated bindings make a stated
-    # pair only if they have the same one: otherwise it took a curated label to join their frames.
-    target: str = ""
-    exception: Literal["", "reflexive", "exclusive"] = ""
-
-
 class Membership(NamedTuple):
     roleset: str
     bindings: tuple[Binding, ...]
@@ -408,25 +393,6 @@ class Metaframe(NamedTuple):
     description: str = ""
     # Between the members that stand for groups, in both directions. Groups that are not listed are siblings.
     relations: tuple[tuple[str, RolesetRelation, str], ...] = ()
-
-
-class ArgumentPair(NamedTuple):
-    left: str  # a role's name within its roleset: ARG0
-    right: str
-    confidence: float
-    origin: Origin
-
-
-class DirectMapping(NamedTuple):
-    """An answer for two rolesets that outranks their metaframes. With no pairs, they are unrelated."""
-
-    left: str  # key
-    right: str
-    relation: RolesetRelation | None
-    pairs: tuple[ArgumentPair, ...]
-    origin: Origin
-    sources: tuple[str, ...]
-    evidence: str  # one or more sentences
 
 
 # Curated labels. `wording` is a digest of the entries as they read when the label was given.

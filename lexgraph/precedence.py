@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple, Protocol, TypeVar, get_args
 
 from lexgraph.keys import name_of
-from lexgraph.model import ACCEPTED, ArgumentPair, Binding, DirectMapping, Origin, RolesetRelation
+from lexgraph.mappings import ACCEPTED, ArgumentPair, Binding, DirectMapping, Origin, RolesetRelation
 
 ORIGINS: tuple[Origin, ...] = get_args(Origin)
 STATED_ORIGINS: tuple[Origin, ...] = ("reviewed", "stated")

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, overload
 
-from lexgraph import model, precedence
+from lexgraph import mappings, precedence
 from lexgraph.graph.links import Link, Threshold
 from lexgraph.graph.metaframes import Membership, Metaframe, by_metaframe, direct_mapping
 from lexgraph.graph.node import Node
 from lexgraph.graph.rolesets import Roleset
 from lexgraph.keys import name_of, owner_of, role_key
-from lexgraph.model import ACCEPTED
+from lexgraph.mappings import ACCEPTED
 from lexgraph.ontology.terms import LG, SKOS
 from lexgraph.spelling import natural_order
 
@@ -45,9 +45,9 @@ class Alignment(Sequence[Pair]):
     left: Roleset
     right: Roleset
     pairs: tuple[Pair, ...] = ()
-    relation: model.RolesetRelation | None = None  # read from left to right: kill.01 causes die.01
+    relation: mappings.RolesetRelation | None = None  # read from left to right: kill.01 causes die.01
     memberships: tuple[Membership, Membership] | None = None
-    mapping: model.DirectMapping | None = None  # if that gave the answer
+    mapping: mappings.DirectMapping | None = None  # if that gave the answer
     threshold: Threshold = field(default_factory=Threshold)
 
     def __iter__(self) -> Iterator[Pair]:
@@ -150,7 +150,7 @@ class _Member(NamedTuple):
         return self.node.closeness or 0
 
     @property
-    def bindings(self) -> list[model.Binding]:
+    def bindings(self) -> list[mappings.Binding]:
         return self.node.binding_records
 
     @property
@@ -159,7 +159,7 @@ class _Member(NamedTuple):
 
 
 def decide(
-    direct: model.DirectMapping | None,
+    direct: mappings.DirectMapping | None,
     ours: Mapping[str, Membership],
     theirs: Mapping[str, Membership],
     threshold: Threshold,
@@ -201,7 +201,7 @@ def align(left: Roleset, right: Roleset, threshold: Threshold | None = None) -> 
     return Alignment(left, right, tuple(pairs), found.relation, shared, found.direct, threshold)
 
 
-def _meetings(left: Membership, right: Membership) -> dict[tuple[str, str], tuple[model.Binding, ...]]:
+def _meetings(left: Membership, right: Membership) -> dict[tuple[str, str], tuple[mappings.Binding, ...]]:
     """The bindings of each two roles that fill one metarole. Of two such meetings, the surer counts."""
     met = [(a, b) for a in left.binding_records for b in right.binding_records if a.metarole == b.metarole]
     if len({(a.role, b.role) for a, b in met}) < len(met):

@@ -8,14 +8,14 @@ from typing import Any, NamedTuple, cast, get_args
 
 from pyoxigraph import NamedNode
 
-from lexgraph import model, precedence
+from lexgraph import mappings, precedence
 from lexgraph.graph.node import Node, any_node, decimal, name, number, one, ordered, read_together, text
 from lexgraph.graph.rolesets import Roleset
 from lexgraph.keys import id_of, mapping_key, name_of
 from lexgraph.ontology.terms import LG, RDFS, SKOS
 from lexgraph.spelling import natural_order
 
-RELATIONS: tuple[model.RolesetRelation, ...] = get_args(model.RolesetRelation)
+RELATIONS: tuple[mappings.RolesetRelation, ...] = get_args(mappings.RolesetRelation)
 
 
 class Binding(NamedTuple):
@@ -53,7 +53,7 @@ class Membership(Node, kind=LG.Membership):
         return self.connection.iris.key(self.values(LG.paraphraseGroup)[0]).partition("/group/")[2]
 
     @cached_property
-    def group_relations(self) -> dict[str, model.RolesetRelation]:
+    def group_relations(self) -> dict[str, mappings.RolesetRelation]:
         """By another group's IRI, how its own group is related to that one. Siblings are not listed."""
         group = Node(self.connection, self.values(LG.paraphraseGroup)[0])
         return {other: relation for relation in RELATIONS for other in group.values(LG[relation])}
@@ -63,7 +63,7 @@ class Membership(Node, kind=LG.Membership):
         return [Node(self.connection, iri) for iri in self.values(LG.binding)]
 
     @cached_property
-    def binding_records(self) -> list[model.Binding]:
+    def binding_records(self) -> list[mappings.Binding]:
         return [_binding(node) for node in self.binding_nodes]
 
     @cached_property
@@ -81,10 +81,10 @@ class Membership(Node, kind=LG.Membership):
         return False
 
 
-def _binding(node: Node) -> model.Binding:
+def _binding(node: Node) -> mappings.Binding:
     own: dict[str, Any] = {predicate: values[0].value for predicate, values in node.properties.items()}
     key = node.connection.iris.key
-    return model.Binding(
+    return mappings.Binding(
         key(own[LG.role]),
         name_of(key(own[LG.fills])),
         float(own[LG.confidence]),
@@ -135,25 +135,27 @@ class _Answer(Node, kind=LG.Answer):
     origin = name(LG.origin)
     evidence = text(LG.evidence)
 
-    def between(self, left: str, right: str) -> model.DirectMapping:
+    def between(self, left: str, right: str) -> mappings.DirectMapping:
         """Of two rolesets in either order, read from left to right."""
         # A pair's key spells all that there is to know of it, which saves a look-up for each.
         spelt = (id_of(self.connection.iris.key(iri)).split("/") for iri in self.values(LG.pair))
-        pairs = tuple(model.ArgumentPair(a, b, float(p), cast(model.Origin, how)) for a, b, p, how in spelt)
-        relation, origin = cast(model.RolesetRelation, self.relation), cast(model.Origin, self.origin)
-        mapping = model.DirectMapping(
+        pairs = tuple(
+            mappings.ArgumentPair(a, b, float(p), cast(mappings.Origin, how)) for a, b, p, how in spelt
+        )
+        relation, origin = cast(mappings.RolesetRelation, self.relation), cast(mappings.Origin, self.origin)
+        mapping = mappings.DirectMapping(
             min(left, right), max(left, right), relation or None, pairs, origin, (), self.evidence
         )
         return mapping if mapping.left == left else precedence.turned(mapping)
 
 
-def direct_mapping(left: Roleset, right: Roleset) -> model.DirectMapping | None:
+def direct_mapping(left: Roleset, right: Roleset) -> mappings.DirectMapping | None:
     connection = left.connection
     answers = connection.values(connection.iris.iri(mapping_key(left.key, right.key)), LG.answer)
     return _Answer(connection, answers[0]).between(left.key, right.key) if answers else None
 
 
-def direct_mappings(roleset: Roleset) -> list[model.DirectMapping]:
+def direct_mappings(roleset: Roleset) -> list[mappings.DirectMapping]:
     """Each with this roleset on the left."""
     connection = roleset.connection
     sides = (

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, cast
 
 from pyoxigraph import NamedNode
 
-from lexgraph import model, precedence
+from lexgraph import mappings, precedence
 from lexgraph.errors import LexgraphError
 from lexgraph.graph import browse
 from lexgraph.graph.alignments import decide
@@ -43,7 +43,7 @@ class Row(NamedTuple):
     """A roleset in a table. One that is there by a direct mapping alone has no membership."""
 
     roleset: Roleset
-    relation: model.RolesetRelation | None  # of this roleset to the table's: kill.01 causes die.01
+    relation: mappings.RolesetRelation | None  # of this roleset to the table's: kill.01 causes die.01
     bindings: list[Binding]
     subject: str
     origin: str  # of its alignment with the table's roleset: the weakest of the pairs'
@@ -108,7 +108,7 @@ class Table(Metaframe):
         )
 
     @property
-    def groups(self) -> dict[model.RolesetRelation | None, list[Row]]:
+    def groups(self) -> dict[mappings.RolesetRelation | None, list[Row]]:
         groups = defaultdict(list)
         for row in self.rows:
             groups[row.relation].append(row)
@@ -134,8 +134,8 @@ class Table(Metaframe):
 
     def _rows(self) -> Iterator[Row]:
         key, ours = self.roleset.key, by_metaframe(self.roleset)
-        mappings = {mapping.right: mapping for mapping in direct_mappings(self.roleset)}
-        theirs: dict[str, dict[str, Membership]] = {other: {} for other in mappings}
+        directs = {mapping.right: mapping for mapping in direct_mappings(self.roleset)}
+        theirs: dict[str, dict[str, Membership]] = {other: {} for other in directs}
         for one in self._whole:
             theirs.setdefault(one.roleset.key, {})[self.id] = one
         for id in ours.keys() - {self.id}:
@@ -143,7 +143,7 @@ class Table(Metaframe):
                 theirs.get(one.roleset.key, {})[id] = one
         # Bindings in another metaframe count only where no direct mapping answers.
         wanted = (
-            m for k, own in theirs.items() for id, m in own.items() if id == self.id or k not in mappings
+            m for k, own in theirs.items() for id, m in own.items() if id == self.id or k not in directs
         )
         read_memberships(list(wanted))
 
@@ -151,10 +151,10 @@ class Table(Metaframe):
         bindings = [binding for binding in own.bindings if self._admits(binding)]
         origin = own.origin
         if self._threshold.stated_only and bindings:
-            origin = precedence.weakest(cast(model.Origin, binding.origin) for binding in bindings)
+            origin = precedence.weakest(cast(mappings.Origin, binding.origin) for binding in bindings)
         yield Row(self.roleset, "same", bindings, own.subject, origin, 1.0, own, False)
         for other, memberships in theirs.items():
-            found = decide(mappings.get(other), ours, memberships, self._threshold)
+            found = decide(directs.get(other), ours, memberships, self._threshold)
             member = memberships.get(self.id)
             # A member that merely has no participant in common with it is not judged unrelated.
             is_listed = found.pairs and (member or not precedence.is_weak(found.pairs))
