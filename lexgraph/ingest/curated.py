@@ -20,6 +20,7 @@ _LINK_TABLES = {"frames": "fn", "classes": "vn", "synsets": "wn", "translations"
 _CHOICES = {
     "verdict": ("main", "yes", "partly", "no", "unsure"),
     "relation": (*get_args(RolesetRelation), "none"),
+    "chosen_by": ("chance", "doubt", "frequency"),
 }
 
 
