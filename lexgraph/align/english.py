@@ -53,8 +53,8 @@ _ENDINGS = (
 class Use(NamedTuple):
     verb: str
     label: str
-    position: str  # subject, object, complement, clause, infinitive or a preposition
-    kind: str
+    function: str  # subject, object, complement, clause, infinitive or a preposition
+    supersense: str
 
 
 def tokens(text: str) -> list[str]:
@@ -72,12 +72,12 @@ class English:
         self.verbs |= {word for word, units in inventory.units.items() if any(u.pos == "v" for _, u in units)}
         self.verbs |= set(inventory.verb_senses)
         self._irregular = {i.form: i.lemma for i in inventory.inflections if i.pos == "v"}
-        self._kinds: dict[str, str] = {}
+        self._supersenses: dict[str, str] = {}
         for synset in inventory.synsets.values():
             if synset.key.endswith("n"):
                 for lemma, number in zip(synset.lemmas, synset.sense_numbers, strict=False):
                     if number == 1:
-                        self._kinds[lemma.lower()] = synset.topic.removeprefix("noun.")
+                        self._supersenses[lemma.lower()] = synset.topic.removeprefix("noun.")
         self.verb = cache(self._verb)
         self.noun = cache(self._noun)
         self.lemmas = cache(self._lemmas)
@@ -89,7 +89,7 @@ class English:
         return self._irregular.get(word) or stripped(word, self.verbs)
 
     def _noun(self, word: str) -> str:
-        return stripped(word, self._kinds) if word.endswith("s") and not word.endswith("ss") else word
+        return stripped(word, self._supersenses) if word.endswith("s") and not word.endswith("ss") else word
 
     def _lemmas(self, text: str) -> list[str]:
         """The content words of a text, with phrasal verbs joined: `taking away` gives `take_away`."""
@@ -105,7 +105,7 @@ class English:
         """The content words with their verb endings, since the `thing bought` is not the one `buying`."""
         return [self.noun(word) for word in tokens(text.replace("_", " ")) if word not in FUNCTION_WORDS]
 
-    def kind(self, phrase: list[str]) -> str:
+    def supersense(self, phrase: list[str]) -> str:
         """WordNet's broad class of the phrase's head: person, artifact, location and so on."""
         head = ""
         for word in phrase:
@@ -122,16 +122,15 @@ class English:
             return "quantity"
         if head.istitle() and len(phrase) > 1 and head != phrase[0]:
             return "person"
-        return self._kinds.get(self.noun(head.lower()), "person" if head.istitle() else "")
+        return self._supersenses.get(self.noun(head.lower()), "person" if head.istitle() else "")
 
-    def described_kind(self, description: str) -> str:
-        """The kind of a description's first noun: `impelled action` is an act, `thing sold` has none."""
+    def described_supersense(self, description: str) -> str:
+        """That of a description's first noun: `impelled action` is an act, `thing sold` has none."""
         words = tokens(description.replace("_", " "))[:2]
         if not _VAGUE_NOUNS.isdisjoint(words):
             return ""
-        return next(
-            (self._kinds[word] for word in words if word in self._kinds and word not in FUNCTION_WORDS), ""
-        )
+        nouns = (word for word in words if word in self._supersenses and word not in FUNCTION_WORDS)
+        return self._supersenses.get(next(nouns, ""), "")
 
     def uses(self, example: Example, verbs: Container[str]) -> Iterator[Use]:
         """How each argument is expressed, as in an active clause. With a noun, only prepositions tell."""
@@ -142,27 +141,27 @@ class English:
         at, form = predicate.tokens[0], folded(predicate.text).partition("_")[0]
         before = example.text.lower().split()[max(at - 2, 0) : at]
         arguments = [span for span in spans if not span.label.startswith(_NOT_ARGUMENTS)]
-        positions = [self._marker(span, at) for span in arguments]
+        functions = [self._marker(span, at) for span in arguments]
         verb = self.verb(form)
         if verb not in verbs or not _DETERMINERS.isdisjoint(before[-1:]):
-            verb, positions = "", [position if position not in ("of", "by") else "" for position in positions]
+            verb, functions = "", [function if function not in ("of", "by") else "" for function in functions]
         else:
             participle = form not in verbs and not form.endswith(("ing", "s"))
-            agent = "by" in positions and "" not in [
-                p for p, s in zip(positions, arguments, strict=True) if s.tokens[0] > at
+            agent = "by" in functions and "" not in [
+                p for p, s in zip(functions, arguments, strict=True) if s.tokens[0] > at
             ]
             passive = participle and (agent or not _PASSIVE_AUXILIARIES.isdisjoint(before))
-            positions = _functions(arguments, positions, at, passive)
-        kinds = [
-            "act" if position in ("clause", "infinitive") else self.kind(span.text.split())
-            for span, position in zip(arguments, positions, strict=True)
+            functions = _functions(arguments, functions, at, passive)
+        supersenses = [
+            "act" if function in ("clause", "infinitive") else self.supersense(span.text.split())
+            for span, function in zip(arguments, functions, strict=True)
         ]
-        kind_at = dict(zip(positions, kinds, strict=True))
-        if kind_at.get("object") == "person" and kind_at.get("complement", "") not in ("", "person"):
+        filler = dict(zip(functions, supersenses, strict=True))
+        if filler.get("object") == "person" and filler.get("complement", "") not in ("", "person"):
             # `Show him the way` is `show the way to him`.
-            positions = [{"object": "to", "complement": "object"}.get(p, p) for p in positions]
-        for span, position, kind in zip(arguments, positions, kinds, strict=True):
-            yield Use(verb, span.label, position, kind)
+            functions = [{"object": "to", "complement": "object"}.get(p, p) for p in functions]
+        for span, function, supersense in zip(arguments, functions, supersenses, strict=True):
+            yield Use(verb, span.label, function, supersense)
 
     def _marker(self, span: Span, predicate_at: int) -> str:
         first, second, *_ = [*span.text.split(), "", ""]
@@ -188,10 +187,10 @@ def _functions(arguments: list[Span], markers: list[str], at: int, passive: bool
     ]
 
 
-def broad_kinds(kinds: Iterable[str]) -> list[str]:
-    """The kinds, and after them their broader classes."""
-    kinds = [kind for kind in kinds if kind]
-    return kinds + [_BROADER[kind] for kind in kinds if kind in _BROADER]
+def broad_supersenses(supersenses: Iterable[str]) -> list[str]:
+    """The supersenses, and after them their broader classes."""
+    supersenses = [supersense for supersense in supersenses if supersense]
+    return supersenses + [_BROADER[supersense] for supersense in supersenses if supersense in _BROADER]
 
 
 def stripped(word: str, known: Container[str]) -> str:

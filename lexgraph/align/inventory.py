@@ -109,16 +109,13 @@ class Inventory:
 
 
 class Known:
-    """The links that may spread: all but the contradicted and the rejected, which are barred instead."""
+    """The accepted links, by subject and relation."""
 
     def __init__(self, links: Iterable[Link]) -> None:
         self._links: dict[tuple[str, str], dict[str, Link]] = defaultdict(dict)
-        self.barred: set[tuple[str, str]] = set()
         for link in links:
             if link.status == "accepted":
                 self._links[link.subject, link.relation][link.object] = link
-            else:
-                self.barred.add((link.subject, link.object))
 
     def of(self, subject: str, relation: str) -> dict[str, Link]:
         """By the key of their object."""

@@ -127,7 +127,7 @@ def _groups(context: Context, scenarios: Scenarios, links: _Links) -> dict[str, 
     def frames(names: Callable[[str], Iterable[str]]) -> Matrix:
         return links.rows(context.row, "frame", names)
 
-    def chapter(key: str) -> list[str]:
+    def top_level_class(key: str) -> list[str]:
         return [class_number(id_of(key)).partition(".")[0].partition("-")[0]]
 
     return {
@@ -135,7 +135,7 @@ def _groups(context: Context, scenarios: Scenarios, links: _Links) -> dict[str, 
         "scenario": frames(lambda key: [scenarios.of[key]]),
         "related frames": frames(lambda key: [key, scenarios.of[key], *scenarios.related_frames[key]]),
         "class tree": links.rows(context.row, "verbClass", lambda key: [context.inventory.top(key)]),
-        "top-level Levin class": links.rows(context.row, "verbClass", chapter),
+        "top-level Levin class": links.rows(context.row, "verbClass", top_level_class),
     }
 
 

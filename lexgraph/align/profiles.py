@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from lexgraph.align.english import PREPOSITIONS, English, Use, broad_kinds, damped, preposition, tokens
+from lexgraph.align.english import PREPOSITIONS, English, Use, broad_supersenses, damped, preposition, tokens
 from lexgraph.align.inventory import Inventory, Known, folded, words_of
 from lexgraph.align.learning import Bag
 from lexgraph.keys import name_of
@@ -55,7 +55,7 @@ def of_roles(roleset: Roleset, known: Known, english: English) -> Iterator[Profi
             words,
             words,
             damped(functions[role.label] + marked[-1:]),
-            damped(broad_kinds([*fillers[role.label], english.described_kind(role.description)])),
+            damped(broad_supersenses([*fillers[role.label], english.described_supersense(role.description)])),
             damped([folded(name_of(key)) for key in known.of(role.key, "thematicRole")]),
             dict.fromkeys(cues, 1.0),
         )
@@ -65,10 +65,10 @@ def _tallied(uses: Iterable[Use]) -> tuple[dict[str, list[str]], dict[str, list[
     functions: dict[str, list[str]] = defaultdict(list)
     supersenses: dict[str, list[str]] = defaultdict(list)
     for use in uses:
-        if use.position:
-            functions[use.label].append(use.position)
-        if use.kind:
-            supersenses[use.label].append(use.kind)
+        if use.function:
+            functions[use.label].append(use.function)
+        if use.supersense:
+            supersenses[use.label].append(use.supersense)
     return functions, supersenses
 
 
@@ -115,14 +115,14 @@ def of_elements(frame: Frame, inherited: dict[str, list[str]], english: English)
             cues.append(f"mentioned {min(mentioned.index(element.name), 3)}")
         if element.name.endswith(("er", "or", "ee", "_1", "_2")):
             cues.append(f"ends in {element.name[-2:]}")
-        described = [english.described_kind(element.name)]
+        described = [english.described_supersense(element.name)]
         described += [_SUPERSENSE_OF_TYPE.get(name, "") for name in element.semantic_types]
         yield Profile(
             element.key,
             damped(name),
             damped(words + 4 * name),
             damped([*functions[element.name], *valence[element.name].elements()]),
-            damped(broad_kinds(fillers[element.name] + described)),
+            damped(broad_supersenses(fillers[element.name] + described)),
             {folded(name_of(key)): 1.0 for key in lineage},
             dict.fromkeys(cues, 1.0),
         )

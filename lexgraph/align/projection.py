@@ -2,7 +2,8 @@
 
 `ostaa.1` translates as `buy.01`, role by role. That is a direct mapping between the two. It also projects
 `ostaa.1` into the metaframes of `buy.01`, where it aligns with `sell.01`. An English roleset with no frame
-is projected in the same way from a paraphrase that has one, or else anchors a metaframe of its own.
+is projected in the same way from a paraphrase that has one, or else anchors a metaframe of its own. The
+roleset that another is projected from is its base.
 """
 
 from collections import Counter, defaultdict
@@ -48,12 +49,12 @@ class _OwnLinks:
     def __init__(self, inventory: Inventory, scenarios: Scenarios, links: Mapping[str, list[Link]]) -> None:
         self._inventory, self._scenarios, self._links = inventory, scenarios, links
 
-    def forbid(self, key: str, lender: str, anchor: str) -> bool:
-        """Whether a roleset or role is rejected or contradicted for all that puts its lender there."""
+    def forbid(self, key: str, base: str, anchor: str) -> bool:
+        """Whether each link that puts `base` under the anchor is rejected or contradicted for `key`."""
         own = self._into(key, anchor)
         refused = {target for target, link in own if link.status in ("rejected", "contradicted")}
         return bool(refused) and all(
-            target in refused for target, link in self._into(lender, anchor) if link.status == "accepted"
+            target in refused for target, link in self._into(base, anchor) if link.status == "accepted"
         )
 
     def reviewed(self, roleset: Roleset, anchor: str) -> Iterator[Binding]:
@@ -105,13 +106,13 @@ def project(
             if mapping.pairs:
                 correspondences.put(mapping)
         roleset, (link, _) = inventory.any_roleset[key], counterparts[key][0]
-        lenders = (
+        bases = (
             m for _, m in counterparts[key] if m.relation and m.pairs and correspondences.memberships[m.right]
         )
-        if lender := next(lenders, None):
-            _join(correspondences, own_links, roleset, lender, _lowest(roleset))
-            for theirs in labelled[lender.right] if lender.relation == "same" else ():
-                _map_through(correspondences, lender, theirs, subjects)
+        if base := next(bases, None):
+            _join(correspondences, own_links, roleset, base, _lowest(roleset))
+            for theirs in labelled[base.right] if base.relation == "same" else ():
+                _map_through(correspondences, base, theirs, subjects)
         if link.relation in _KEEP_MEANING:
             # A reflexive role may reach one element by both of its counterparts.
             for new in {one[:3]: one for one in _carried(*counterparts[key][0], by_subject)}.values():
@@ -197,11 +198,11 @@ def _from_paraphrases(
     projected: set[str] = set()
     for key in sorted(paraphrases, key=lambda key: (-len(inventory.rolesets[key].examples), key)):
         roleset, subject = inventory.rolesets[key], name_of(subjects.get(key, ""))
-        lenders = [
+        bases = [
             m for m in paraphrases[key] if correspondences.memberships[m.right] and m.right not in projected
         ]
-        if lenders:
-            best = max(lenders, key=lambda m: (sum(pair.confidence for pair in m.pairs), m.right))
+        if bases:
+            best = max(bases, key=lambda m: (sum(pair.confidence for pair in m.pairs), m.right))
             _join(correspondences, own_links, roleset, best, subject, main_only=True)
         if correspondences.memberships[key]:
             projected.add(key)
@@ -237,9 +238,9 @@ def _join(
 ) -> None:
     own, theirs = correspondences.memberships[roleset.key], correspondences.memberships[mapping.right]
     main = correspondences.main(mapping.right)
-    for id, lender in theirs.items():
+    for id, base in theirs.items():
         anchor = correspondences.metaframes[id].anchor
-        if id in own or (main_only and id != main) or own_links.forbid(roleset.key, lender.roleset, anchor):
+        if id in own or (main_only and id != main) or own_links.forbid(roleset.key, base.roleset, anchor):
             continue
         reviewed = list(own_links.reviewed(roleset, anchor))
         pairs = tuple(
@@ -250,23 +251,23 @@ def _join(
             )
             and all(name_of(binding.role) != pair.left for binding in reviewed)
         )
-        bindings = _with_exceptions(roleset, [*reviewed, *_projected(mapping._replace(pairs=pairs), lender)])
+        bindings = _with_exceptions(roleset, [*reviewed, *_projected(mapping._replace(pairs=pairs), base)])
         if not bindings:
             continue
         filled = [binding.metarole for binding in bindings if name_of(binding.role) == subject]
         own[id] = Membership(
             roleset.key,
             bindings,
-            lender.subject if lender.subject in filled else next(iter(filled), ""),
-            round(lender.closeness * max(pair.confidence for pair in mapping.pairs), 3),
-            precedence.weakest([lender.origin, mapping.origin, *(binding.origin for binding in bindings)]),
-            _merged([[source_of(roleset.key)], mapping.sources, lender.sources, SOURCES if reviewed else ()]),
+            base.subject if base.subject in filled else next(iter(filled), ""),
+            round(base.closeness * max(pair.confidence for pair in mapping.pairs), 3),
+            precedence.weakest([base.origin, mapping.origin, *(binding.origin for binding in bindings)]),
+            _merged([[source_of(roleset.key)], mapping.sources, base.sources, SOURCES if reviewed else ()]),
             f"It is here by way of {shown_id(mapping.right)}. {mapping.evidence}",
-            lender.paraphrase_of if mapping.relation == "same" else roleset.key,
+            base.paraphrase_of if mapping.relation == "same" else roleset.key,
             id == main,
         )
         if mapping.relation != "same":
-            correspondences.branch(id, own[id], mapping.relation, lender)
+            correspondences.branch(id, own[id], mapping.relation, base)
 
 
 def _map_through(
@@ -300,9 +301,9 @@ def _map_through(
         )
 
 
-def _projected(mapping: DirectMapping, lender: Membership) -> Iterator[Binding]:
+def _projected(mapping: DirectMapping, base: Membership) -> Iterator[Binding]:
     for pair in mapping.pairs:
-        for binding in lender.bindings:
+        for binding in base.bindings:
             if name_of(binding.role) == pair.right:
                 step = f"{shown_id(mapping.left)} {pair.left} is {shown_role(binding.role)}."
                 yield binding._replace(

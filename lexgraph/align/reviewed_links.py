@@ -15,7 +15,14 @@ SOURCES = ("reviews",)
 
 _WHOLE: dict[str, Relation] = {"thematicRole": "verbClass", "frameElement": "frame"}
 _SAME_MEANING = ("translation", "copyOf", "sourceVerb")
-_TIES = {*_SAME_MEANING, "modelledOn", "notInSyncWith", "causativeOf", "reflexiveOf", "automativeOf"}
+_BETWEEN_ROLESETS = {
+    *_SAME_MEANING,
+    "modelledOn",
+    "notInSyncWith",
+    "causativeOf",
+    "reflexiveOf",
+    "automativeOf",
+}
 
 _Triple = tuple[str, Relation, str]
 
@@ -62,12 +69,12 @@ def override_counterparts(links: list[Link], reviews: list[Review]) -> list[Link
     pairs = [review for review in reviews if review.relation == "sameParticipant"]
     if not pairs:
         return links
-    tied = {(link.subject, link.object) for link in links if link.relation in _TIES}
+    linked = {(link.subject, link.object) for link in links if link.relation in _BETWEEN_ROLESETS}
     own = [
         _verdict(review, (one, "counterpart", other))
         for review in pairs
         for one, other in ((review.subject, review.object), (review.object, review.subject))
-        if (owner_of(one), owner_of(other)) in tied
+        if (owner_of(one), owner_of(other)) in linked
     ]
     near = _by_roleset(links)
     # Confirming one pair of a reflexive role says nothing of its other pair.
@@ -122,11 +129,11 @@ def _said(verdict: Link) -> str:
 def _consequences(verdict: Link, near: dict[str, list[Link]], refused: set[_Triple]) -> Iterator[Link]:
     if verdict.status == "rejected":
         own = near[verdict.subject]
-        still_tied = any(
+        still_linked = any(
             link.relation in _SAME_MEANING and link.object == verdict.object and link[:3] not in refused
             for link in own
         )
-        if verdict.relation in (*_WHOLE.values(), *_TIES) and not still_tied:
+        if verdict.relation in (*_WHOLE.values(), *_BETWEEN_ROLESETS) and not still_linked:
             yield from (_rejected(link, verdict) for link in own if _is_part(link, verdict))
     elif verdict.relation in _WHOLE:
         owner, target = owner_of(verdict.subject), owner_of(verdict.object)

@@ -52,7 +52,7 @@ class RoleFeatures:
         table = flags((targets.get(role.key, ()) for role in self._context.roles), self._column)
         return pick(table, self.cells.left, self.cells.right) > 0
 
-    def by_likeness(self) -> Features:
+    def by_similarity(self) -> Features:
         roles, targets, cells = self._context.roles, self._targets, self.cells
         features: Features = {}
         for aspect in ("names", "words", "functions", "supersenses", "thematic"):

@@ -133,7 +133,7 @@ class RoleMapper:
         }
         is_stated = rows.among(stated)
         stated_count = np.bincount(cells.row, is_stated)[cells.row]
-        features = rows.by_likeness()
+        features = rows.by_similarity()
         if self._labelled:
             right: dict[str, list[str]] = defaultdict(list)
             judged: dict[str, list[str]] = defaultdict(list)

@@ -1,11 +1,11 @@
 """Which frames are views of one situation, and which of their elements are one participant.
 
-Curated labels say so. A frame that has none goes with the frame that FrameNet calls it a perspective on, or
-the causative of, if that has none either.
+Curated labels say so. In a build without them, a frame goes with the frame that FrameNet calls it a
+perspective on, or the causative of.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import networkx as nx
 
@@ -17,17 +17,15 @@ _VIEWS = ("Perspective_on", "Causative_of", "Inchoative_of", "Subframe")
 
 
 class Scenarios:
-    def __init__(self, inventory: Inventory, labels: Iterable[ScenarioLabel]) -> None:
+    def __init__(self, inventory: Inventory, labels: Sequence[ScenarioLabel]) -> None:
         self.of = {key: key for key in inventory.frames}
         self.participant = {key: element.name for key, element in inventory.elements.items()}
         relations = [r for r in inventory.relations if r.parent in self.of and r.child in self.of]
-        self.is_curated = set()
         for label in labels:
             self.of[label.frame] = label.scenario
-            self.is_curated |= {label.frame, label.scenario}
             self.participant |= {f"{label.frame}.{element}": name for element, name in label.participants}
         # Labels that were made by reading every frame also say which frames stay alone.
-        if not self.is_curated:
+        if not labels:
             self._follow(inventory, [r for r in relations if _is_view(inventory, r)])
         self.stated_element = self._join_elements(r for r in relations if r.kind in _VIEWS)
         self.related_elements: dict[str, list[str]] = defaultdict(list)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Literal, TypeVar
 
 from lexgraph.align.inventory import Inventory, class_number, folded, words_of
-from lexgraph.align.ledger import Ledger
+from lexgraph.align.resolution import Resolution
 from lexgraph.keys import name_of
 from lexgraph.model import (
     Alignment,
@@ -49,16 +49,16 @@ def resolve(
         if (statement.subject.lexicon, statement.object.lexicon) == ("nb", "pb"):
             resolver.verbs[f"nb:{statement.subject.id}"] = [folded(statement.object.id.partition(".")[0])]
     # Statements about the release in hand come first, since they can vouch for those about another.
-    for statement in sorted(ours, key=lambda statement: not resolver.ledger.is_current(statement)):
+    for statement in sorted(ours, key=lambda statement: not resolver.resolution.is_current(statement)):
         resolver.add(statement)
     resolver.add_senses()
-    return resolver.ledger.result(), resolver.ledger.locations
+    return resolver.resolution.result(), resolver.resolution.locations
 
 
 class _Resolver:
     def __init__(self, inventory: Inventory, former: Iterable[FormerRoleset]) -> None:
         self.inventory = inventory
-        self.ledger = Ledger(inventory.versions.get("verbnet", ""))
+        self.resolution = Resolution(inventory.versions.get("verbnet", ""))
         self.verbs: dict[str, list[str]] = {}
         self.classes = {class_number(c.id): c for c in inventory.classes.values()}
         self.classes |= {c.id.casefold(): c for c in inventory.classes.values()}
@@ -84,30 +84,33 @@ class _Resolver:
             return
         members = self.inventory.members_near(named.key, words)
         verb_class = named
-        if not self.ledger.is_current(statement) and (roleset.key, named.key) not in self.ledger.current:
+        if (
+            not self.resolution.is_current(statement)
+            and (roleset.key, named.key) not in self.resolution.current
+        ):
             if not members:
                 release = statement.object.version or "an unnamed release"
                 message = f"{named.id} is named for VerbNet {release}, and no member of it confirms the link"
-                self.ledger.report("class-unconfirmed", statement, subject, message, "target gone")
+                self.resolution.report("class-unconfirmed", statement, subject, message, "target gone")
                 return
             verb_class = members[0][0]
         elif not members and role is None:
             message = f"no alias of {roleset.id} is a member of {named.id} or of a class in its tree"
-            self.ledger.report("verb-not-in-class", statement, subject, message)
-        self.ledger.link(statement, roleset.key, "verbClass", verb_class.key)
+            self.resolution.report("verb-not-in-class", statement, subject, message)
+        self.resolution.link(statement, roleset.key, "verbClass", verb_class.key)
         for _, member in members if roleset.key not in self.verbs else ():
-            self.ledger.link(statement, roleset.key, "classMember", member.key)
+            self.resolution.link(statement, roleset.key, "classMember", member.key)
         if role and statement.source == "semlink" and folded(statement.object.role) not in PLACEHOLDERS:
-            self.ledger.semlink_roles[subject, verb_class.key].add(statement.object.role.title())
+            self.resolution.semlink_roles[subject, verb_class.key].add(statement.object.role.title())
         if role and (target := self._part(statement, statement.object, subject, verb_class.roles)):
-            self.ledger.link(statement, subject, "thematicRole", target.key)
+            self.resolution.link(statement, subject, "thematicRole", target.key)
 
     def _roleset_to_frame(self, statement: Statement, roleset: Roleset, role: Role | None) -> None:
         subject = (role or roleset).key
         if frame := self._frame(statement, subject):
-            self.ledger.link(statement, roleset.key, "frame", frame.key)
+            self.resolution.link(statement, roleset.key, "frame", frame.key)
             if role and (element := self._part(statement, statement.object, subject, frame.elements)):
-                self.ledger.link(statement, subject, "frameElement", element.key)
+                self.resolution.link(statement, subject, "frameElement", element.key)
 
     def _class_to_frame(self, statement: Statement) -> None:
         reference = statement.subject
@@ -118,17 +121,17 @@ class _Resolver:
         members = [member for _, member in self.inventory.members_near(verb_class.key, words)]
         if words and not members:
             message = f"{reference.member} is not a member of {verb_class.id} or of a class in its tree"
-            self.ledger.report("member-missing", statement, verb_class.key, message)
+            self.resolution.report("member-missing", statement, verb_class.key, message)
             return
         frame = self._frame(statement, members[0].key if members else verb_class.key)
         if frame is None:
             return
         for subject in [member.key for member in members] or [verb_class.key]:
-            self.ledger.link(statement, subject, "frame", frame.key)
+            self.resolution.link(statement, subject, "frame", frame.key)
         if reference.role and (role := self._part(statement, reference, verb_class.key, verb_class.roles)):
             element = self._part(statement, statement.object, role.key, frame.elements)
             if element:
-                self.ledger.link(statement, role.key, "frameElement", element.key)
+                self.resolution.link(statement, role.key, "frameElement", element.key)
 
     def add_senses(self) -> None:
         if not self.inventory.senses:
@@ -141,13 +144,13 @@ class _Resolver:
                         link = Link(
                             member.key, "synset", synset.key, "stated", ("verbnet",), sense_key + doubt
                         )
-                        self.ledger.links.setdefault(link[:3], link)
+                        self.resolution.links.setdefault(link[:3], link)
                     else:
                         message = f"WordNet has no sense {sense_key}"
                         finding = Finding(
                             "sense-missing", "verbnet", verb_class.location, member.key, message
                         )
-                        self.ledger.findings[finding] = None
+                        self.resolution.findings[finding] = None
 
     def _roleset(self, statement: Statement) -> tuple[Roleset, Role | None] | None:
         reference = statement.subject
@@ -158,14 +161,16 @@ class _Resolver:
             roleset = self.inventory.rolesets.get(successors[0].current)
             label = dict(successors[0].arguments).get(label) or label
         if roleset is None:
-            self.ledger.report("roleset-missing", statement, "", f"PropBank has no roleset {reference.id}")
+            self.resolution.report(
+                "roleset-missing", statement, "", f"PropBank has no roleset {reference.id}"
+            )
             return None
         if not label:
             return roleset, None
         roles = [role for role in roleset.roles if label in (name_of(role.key).upper(), role.label)]
         roles = roles or [role for role in roleset.roles if role.label.startswith(f"{label}-")]
         if not roles:
-            self.ledger.report(
+            self.resolution.report(
                 "argument-missing", statement, roleset.key, f"{roleset.id} has no {reference.role}"
             )
             return None
@@ -178,19 +183,23 @@ class _Resolver:
         if folded(name) in PLACEHOLDERS:
             reason: Literal["target gone", "no counterpart"]
             reason = "target gone" if name == "expired" else "no counterpart"
-            self.ledger.report("placeholder-class", statement, subject, f"{name!r} is not a class", reason)
+            self.resolution.report(
+                "placeholder-class", statement, subject, f"{name!r} is not a class", reason
+            )
             return None
         if repeated := re.fullmatch(r"(\D+\d.*?)(?:\s*\1)+", name):
             name = repeated[1]
-            self.ledger.report("class-garbled", statement, subject, f"{name} is written several times over")
+            self.resolution.report(
+                "class-garbled", statement, subject, f"{name} is written several times over"
+            )
         found = self.classes.get(name)
-        if found is None and not (reference is statement.object and self.ledger.is_current(statement)):
+        if found is None and not (reference is statement.object and self.resolution.is_current(statement)):
             # Another release's subclass, or its name for this number: the verb says where it is now.
             tree = self.classes.get(class_number(name).partition("-")[0])
             if tree and (members := self.inventory.members_near(tree.key, words)):
                 found = members[0][0]
         if found is None:
-            self.ledger.report(
+            self.resolution.report(
                 "class-missing", statement, subject, f"VerbNet has no class {name}", "target gone"
             )
         return found
@@ -199,7 +208,7 @@ class _Resolver:
         name = statement.object.id
         frame = self.frames.get(folded(name))
         if frame is None and folded(name) not in PLACEHOLDERS:
-            self.ledger.report(
+            self.resolution.report(
                 "frame-missing", statement, subject, f"FrameNet has no frame {name}", "target gone"
             )
         return frame
@@ -213,10 +222,10 @@ class _Resolver:
                 return part
         if name in PLACEHOLDERS:
             message = f"{reference.role!r} is not a role of {reference.id}"
-            self.ledger.report("placeholder-role", statement, subject, message, "no counterpart")
+            self.resolution.report("placeholder-role", statement, subject, message, "no counterpart")
         else:
             code = "thematic-role-missing" if reference.lexicon == "vn" else "frame-element-missing"
-            self.ledger.report(
+            self.resolution.report(
                 code, statement, subject, f"{reference.id} has no {reference.role}", "target gone"
             )
         return None

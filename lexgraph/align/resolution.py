@@ -8,7 +8,7 @@ from lexgraph.keys import SOURCE_OF, id_of, name_of, owner_of, prefix_of
 from lexgraph.model import Alignment, Finding, Gap, Link, Location, Relation, Statement
 
 
-class Ledger:
+class Resolution:
     def __init__(self, verbnet_version: str) -> None:
         self._verbnet_version = verbnet_version
         self.links: dict[tuple[str, Relation, str], Link] = {}
