@@ -148,7 +148,8 @@ class Table(Metaframe):
         read_memberships(list(wanted))
 
         own = theirs.pop(key)[self.id]
-        bindings = [binding for binding in own.bindings if self._admits(binding)]
+        # The other rows are read against this one, so no least confidence empties it.
+        bindings = [binding for binding in own.bindings if self._threshold.admits(binding.origin, None)]
         origin = own.origin
         if self._threshold.stated_only and bindings:
             origin = precedence.weakest(cast(mappings.Origin, binding.origin) for binding in bindings)

@@ -128,6 +128,11 @@ def test_every_row_is_what_align_says(sample_graph, options):
                 assert columns <= {pair[:2] for pair in found}, (key, row.roleset)
 
 
+def test_a_tables_own_row_stays_whole_under_any_confidence(sample_graph):
+    whole, strict = (sample_graph.metaframes("buy.01", min_confidence=n)[0].rows[0] for n in (None, 1))
+    assert strict.bindings == whole.bindings != []
+
+
 def test_the_catalogue_gives_a_tables_groups(sample_graph):
     for id in ("buy.01", "myydä.1", "eat.01", "kill.01", "die.01", "hate.01", "liikkua.1"):
         groups = sample_graph.metaframes(id)[0].groups
