@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _SEPARATORS = re.compile(r"[\s_.:\-‐-―]+")
 # Lexicons list idioms without these, and people type them with.
@@ -48,6 +49,7 @@ def regular_stems(word: str) -> list[str]:
     return [stem for stem in stems + undoubled if len(stem) > 1]
 
 
-def natural_order(text: str) -> list[str]:
+@lru_cache(maxsize=1024)  # a large table sorts the same few role names thousands of times
+def natural_order(text: str) -> tuple[str, ...]:
     """A sort key that puts `ARG2` before `ARG10`."""
-    return [part.zfill(9) if part.isdigit() else part for part in re.split(r"(\d+)", text)]
+    return tuple(part.zfill(9) if part.isdigit() else part for part in re.split(r"(\d+)", text))

@@ -40,6 +40,12 @@ _COUNTERPARTS: dict[Relation, tuple[RolesetRelation | None, str]] = {
     # A model lends the pattern of its roles, which says nothing of the meaning.
     "modelledOn": (None, "is modelled on"),
 }
+_BECAUSE = {
+    "reviewed": ", as a review says",
+    "stated": "",
+    "curated": ", as a curated label says",
+    "inferred": ", by inference",
+}
 _KEEP_MEANING = ("copyOf", "sourceVerb", "translation")
 
 
@@ -305,11 +311,11 @@ def _projected(mapping: DirectMapping, base: Membership) -> Iterator[Binding]:
     for pair in mapping.pairs:
         for binding in base.bindings:
             if name_of(binding.role) == pair.right:
-                step = f"{shown_id(mapping.left)} {pair.left} is {shown_role(binding.role)}."
+                step = f"{shown_id(mapping.left)} {pair.left} is {shown_role(binding.role)}"
                 yield binding._replace(
                     role=role_key(mapping.left, pair.left),
                     confidence=round(pair.confidence * binding.confidence, 3),
-                    evidence=f"{step} {binding.evidence}",
+                    evidence=f"{step}{_BECAUSE[pair.origin]}. {binding.evidence}",
                     origin=precedence.weakest([pair.origin, binding.origin]),
                 )
 

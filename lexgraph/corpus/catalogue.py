@@ -194,7 +194,7 @@ def _words(lexicon: Lexicon) -> dict[str, list[tuple[str, str]]]:
     return words
 
 
-def _sense_order(lemma: str, key: str) -> tuple[bool, bool, list[str]]:
+def _sense_order(lemma: str, key: str) -> tuple[bool, bool, tuple[str, ...]]:
     return prefix_of(key) == "nb", owner_of(id_of(key)) != lemma, natural_order(key)
 
 

@@ -224,7 +224,7 @@ class Tally:
         )
 
 
-def _role_order(usage: RoleUsage) -> tuple[bool, int, list[str]]:
+def _role_order(usage: RoleUsage) -> tuple[bool, int, tuple[str, ...]]:
     """Numbered roles by number, and the others by frequency, modifiers last."""
     is_modifier = usage.role.startswith("ARGM") or usage.role == OTHER
     by_number = usage.role.startswith("ARG") and not is_modifier
