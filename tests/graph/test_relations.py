@@ -7,11 +7,11 @@ import json
 import pytest
 
 import lexgraph
-from lexgraph import ingest, pipeline
+from lexgraph import ingest, pipeline, precedence
 from lexgraph.align.curated import Wordings
 from lexgraph.align.inventory import Inventory
 from lexgraph.graph.metaframes import RELATIONS
-from lexgraph.model import Lexicon, Link
+from lexgraph.model import ArgumentPair, Binding, DirectMapping, Lexicon, Link, Membership
 from lexgraph.sources.archive import Archive
 
 
@@ -83,6 +83,17 @@ def test_stated_only_passes_over_the_label_for_what_the_sources_state(sample_gra
     assert ids(sample_graph.metaframes("love.01", stated_only=True)[0].rows) == ["love.01"]
 
 
+def test_stated_only_gains_no_pair_that_a_label_is_against():
+    def member(key):
+        bindings = tuple(Binding(f"{key}.ARG{n}", f"Role{n}", 1.0, "", "stated") for n in range(2))
+        return {"vn.send": Membership(key, bindings, "", 1.0, "stated", ())}
+
+    pairs = ArgumentPair("ARG0", "ARG2", 0.9, "curated"), ArgumentPair("ARG1", "ARG1", 0.9, "curated")
+    label = DirectMapping("pb:import.01", "pb:export.01", "converse", pairs, "curated", (), "")
+    found = precedence.answer(label, *map(member, label[:2]), lambda *_: None, stated_only=True)
+    assert found[:2] == (None, (("ARG1", "ARG1", 1.0, "stated"),))
+
+
 @pytest.mark.parametrize(
     "options", [{"min_confidence": 50}, {"min_confidence": float("nan")}, {"relation": "x"}]
 )
@@ -115,6 +126,11 @@ def test_every_row_is_what_align_says(sample_graph, options):
                 }
                 assert row.relation == found.relation
                 assert columns <= {pair[:2] for pair in found}, (key, row.roleset)
+
+
+def test_a_tables_own_row_stays_whole_under_any_confidence(sample_graph):
+    whole, strict = (sample_graph.metaframes("buy.01", min_confidence=n)[0].rows[0] for n in (None, 1))
+    assert strict.bindings == whole.bindings != []
 
 
 def test_the_catalogue_gives_a_tables_groups(sample_graph):
