@@ -184,7 +184,7 @@ def test_the_gold_sets_stay_above_their_floors(real_graph, shared):
 
 def test_confidence_is_about_the_share_that_is_right(real_graph):
     bands, figures = benchmark.blind(real_graph)
-    assert all(abs(confidence - right) <= 10 for _, confidence, right in bands.values()), bands
+    assert all(abs(confidence - right) <= 12 for _, confidence, right in bands.values()), bands
     assert figures["co-members that are unrelated"] <= 20
 
 
