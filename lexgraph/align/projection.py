@@ -290,12 +290,12 @@ def _map_through(
     ]
     relation, found = theirs.relation, correspondences.answer(own.left, theirs.right)
     # The label is of drown.02 with its causer, whom hukkua.1 lacks: hukkua.1 is no paraphrase of kill.01.
+    lost = [pair for pair in theirs.pairs if all(pair.left != one.right for one in own.pairs)]
     subject, their_subject = (name_of(subjects.get(key, "")) for key in theirs[:2])
-    if relation and subject and all(pair.right != subject for pair in own.pairs):
-        if relation == "same" and (subject, their_subject) in [pair[:2] for pair in theirs.pairs]:
-            relation = "caused-by"
-        elif relation == "causes":
-            relation = "sibling"
+    if relation == "same" and any(pair.right == their_subject == "ARG0" for pair in lost):
+        relation = "caused-by"
+    elif relation == "causes" and subject and all(pair.right != subject for pair in own.pairs):
+        relation = "sibling"
     if not found.direct and bool(pairs) == bool(theirs.pairs) and not found.says(relation, pairs):
         origin, sources = (
             precedence.weakest([own.origin, theirs.origin]),

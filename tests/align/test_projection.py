@@ -175,6 +175,8 @@ def test_a_frameset_without_the_causer_is_no_paraphrase_of_a_causative():
     label = DirectMapping("pb:drown.02", "pb:kill.01", "same", pairs, "curated", ("curated",), "")
     links = counterpart("fi:hukkua.1", "translation", "pb:drown.02", "11")
     links += counterpart("fi:hukuttaa.1", "translation", "pb:drown.02", "00 11")
-    known = join(links, mappings=[label], subjects={key: f"{key}.ARG0" for key in label[:2]})
+    known = join(
+        links, mappings=[label], subjects={"pb:drown.02": "pb:drown.02.ARG1", "pb:kill.01": "pb:kill.01.ARG0"}
+    )
     relations = [known.answer(key, "pb:kill.01").relation for key in ("fi:hukkua.1", "fi:hukuttaa.1")]
     assert relations == ["caused-by", "same"]
