@@ -3,6 +3,7 @@
 import gc
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from lexgraph import ingest
@@ -58,7 +59,8 @@ def build_graph(
             build.load_pending()
 
             progress("Resolving links and aligning arguments")
-            alignment = align(lexicon)
+            # Most links are final early, and the store loads them while rolesets are being compared.
+            alignment = align(lexicon, partial(write_links, parts, learnt_from=_learnt_from(lexicon)))
             _write_alignment(parts, lexicon, alignment)
             write_corpora(parts, lexicon, summarise(workspace, lexicon, alignment, build.folder))
             parts.close()
@@ -95,9 +97,12 @@ def _write_lexicon(parts: Parts, lexicon: Lexicon) -> None:
     write_findings(parts, lexicon.findings)
 
 
+def _learnt_from(lexicon: Lexicon) -> list[str]:
+    return ["curated"] if "curated" in lexicon.versions else []
+
+
 def _write_alignment(parts: Parts, lexicon: Lexicon, alignment: Alignment) -> None:
-    learnt_from = ["curated"] if "curated" in lexicon.versions else []
-    write_links(parts, alignment.links, learnt_from)
+    learnt_from = _learnt_from(lexicon)
     write_gaps(parts, alignment.gaps)
     write_metaframes(parts, alignment.metaframes, learnt_from)
     write_mappings(parts, alignment.mappings)

@@ -41,21 +41,22 @@ class Inference:
         ]
         holding = [whole.link[:3:2] for whole in self.wholes if whole.link.status == "accepted"]
         self._mapper = roles.RoleMapper(context, labels, self._scenarios, holding + also)
-        self._synsets = synsets
+        self._context, self._labels, self._synsets = context, labels, synsets
         self.judged = self.with_roles(self.wholes)
 
+    def correspondences(self) -> Correspondences:
+        """The metaframes and direct mappings. No link depends on them."""
+        context, labels = self._context, self._labels
         members = self.memberships(self.judged)
         mappings = {label[:2]: _curated(label, labels) for label in labels.pairs}
         if not mappings:
-            self.correspondences = Correspondences(metaframes.uncompared(inventory, members))
-            return
+            return Correspondences(metaframes.uncompared(self._inventory, members))
         features = PairFeatures(context, labels.pairs, self._scenarios, self.judged, members, self.subjects)
         comparisons = Comparisons(context, labels, features)
-        self.correspondences = Correspondences(metaframes.compared(context, members, comparisons, mappings))
-        for mapping in chain(
-            list(_exceptions(context, comparisons, self.correspondences)), mappings.values()
-        ):
-            self.correspondences.put(mapping)
+        found = Correspondences(metaframes.compared(context, members, comparisons, mappings))
+        for mapping in chain(list(_exceptions(context, comparisons, found)), mappings.values()):
+            found.put(mapping)
+        return found
 
     def with_roles(self, wholes: list[Judged]) -> list[Judged]:
         """All the English rolesets' links, given those to frames and classes."""

@@ -1,6 +1,6 @@
 """The aligner's stages, in order."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from threadpoolctl import threadpool_limits
 
@@ -24,25 +24,25 @@ _FINDING_OF = {
 }
 
 
-def align(lexicon: Lexicon) -> Alignment:
+def align(lexicon: Lexicon, on_links: Callable[[list[Link]], None] = lambda links: None) -> Alignment:
+    """`on_links` is given each link once, when it is final: most of them before any rolesets are compared."""
     # Sums come out a last digit apart when they are split among threads.
     with threadpool_limits(1):
-        return _align(lexicon)
+        return _align(lexicon, on_links)
 
 
-def _align(lexicon: Lexicon) -> Alignment:
+def _align(lexicon: Lexicon, on_links: Callable[[list[Link]], None]) -> Alignment:
     inventory = Inventory(lexicon)
     labels, former_rolesets = Labels(lexicon, inventory), history.trace(lexicon)
     alignment, locations = resolve(inventory, lexicon.statements, former_rolesets)
     alignment.former_rolesets = former_rolesets
     alignment.findings += labels.findings()
-    correspondences, subjects = Correspondences([]), {}
+    inference = None
     if inventory.rolesets:
         accepted = [
             link for link in reviewed_links.override([], lexicon.reviews) if _is_whole(inventory, link)
         ]
         inference = Inference(inventory, labels, alignment.links, [link[:3:2] for link in accepted])
-        correspondences, subjects = inference.correspondences, inference.subjects
         alignment.findings += _contradictions(inference.judged, locations)
         judged = _reviewed(lexicon, inventory, inference) if lexicon.reviews else inference.judged
         links = [*alignment.links, *(one.link for one in judged)]
@@ -55,6 +55,17 @@ def _align(lexicon: Lexicon) -> Alignment:
         alignment.findings += more.findings
     links = reviewed_links.override(alignment.links + reviewed_links.draft_links(lexicon), lexicon.reviews)
     links = reviewed_links.override_counterparts(links, lexicon.reviews)
+    final = reviewed_links.override(links, lexicon.reviews)
+    on_links(final)
+    given = {link[:3] for link in final}
+
+    correspondences, subjects = Correspondences([]), {}
+    if inference:
+        correspondences, subjects = inference.correspondences(), inference.subjects
+        if lexicon.reviews:
+            before, after = inference.memberships(inference.judged), inference.memberships(judged)
+            reviews.move_members(inventory, correspondences, before, after)
+    del inference  # its models and features take much memory
     reviews.bind_accepted(correspondences, lexicon.reviews)
     links += projection.project(
         inventory, Scenarios(inventory, labels.scenarios), correspondences, links, subjects
@@ -63,6 +74,7 @@ def _align(lexicon: Lexicon) -> Alignment:
 
     alignment.links = reviewed_links.override(links, lexicon.reviews)
     alignment.findings += _contradicted_pairs(inventory, alignment.links)
+    on_links([link for link in alignment.links if link[:3] not in given])
     alignment.metaframes, alignment.mappings = (
         list(correspondences.finished()),
         list(correspondences.mappings.values()),
@@ -75,7 +87,7 @@ def _is_whole(inventory: Inventory, link: Link) -> bool:
 
 
 def _reviewed(lexicon: Lexicon, inventory: Inventory, inference: Inference) -> list[Judged]:
-    """The English links as reviews leave them. The metaframes follow."""
+    """The English links as reviews leave them."""
 
     def overridden(judged: list[Judged]) -> list[Judged]:
         before = {one.link[:3]: one for one in judged}
@@ -87,11 +99,7 @@ def _reviewed(lexicon: Lexicon, inventory: Inventory, inference: Inference) -> l
         ]
 
     wholes = [one for one in overridden(inference.wholes) if one.link.relation in PART_OF]
-    judged = overridden(inference.with_roles(wholes))
-    reviews.move_members(
-        inventory, inference.correspondences, *map(inference.memberships, (inference.judged, judged))
-    )
-    return judged
+    return overridden(inference.with_roles(wholes))
 
 
 def _contradicted_pairs(inventory: Inventory, links: list[Link]) -> Iterator[Finding]:

@@ -219,6 +219,19 @@ def test_a_review_changes_nothing_about_other_rolesets(read):
     assert others(reviewed(read(), ("pb:look.01", "frame", "fn:Killing", True))) == others(align(read()))
 
 
+@pytest.mark.parametrize("accepted", [True, False])
+def test_each_link_is_handed_over_once_and_as_it_ends_up(read, accepted):
+    reviews = [
+        Review("pb:buy.01", "frame", "fn:Commerce_buy", accepted, "", Location("reviews.tsv", 2)),
+        Review("fi:ostaa.1", "translation", "pb:buy.01", accepted, "", Location("reviews.tsv", 3)),
+        Review("fi:ostaa.1.ARG0", "sameParticipant", "pb:buy.01.ARG0", True, "", Location("reviews.tsv", 4)),
+        Review("fi:myydä.1", "frame", "fn:Commerce_sell", False, "", Location("reviews.tsv", 5)),
+    ]
+    given_links = []
+    alignment = align(replace(read((*ENGLISH, "finnish")), reviews=reviews), given_links.extend)
+    assert Counter(given_links) == Counter(alignment.links)
+
+
 @settings(max_examples=25)
 @given(st.sets(st.sampled_from(ENGLISH)), st.randoms(use_true_random=False))
 def test_any_part_of_a_lexicon_aligns_soundly(read, left_out, random):
