@@ -27,8 +27,8 @@ if TYPE_CHECKING:
 # Raise this whenever the triples or the folder change shape.
 FORMAT_VERSION = 2
 
-# Oxigraph holds a whole batch in memory, several times over.
-_BATCH_BYTES = 100 * 2**20
+# Oxigraph holds a whole batch in memory, several times over, and sorts a small one faster.
+_BATCH_BYTES = 32 * 2**20
 _BUILD_NAME = re.compile(r"build-[0-9a-f]{16}(\.old)?")
 # Unicode keeps these two for a program's own use. They enclose a private note in a part's file, wherever the
 # build has quoted it, and never reach the store or an export.
@@ -111,7 +111,8 @@ class NewBuild:
     def __init__(self, folder: Path, loader: "Executor") -> None:
         self.folder = folder
         (folder / "triples").mkdir(parents=True)
-        self._store = pyoxigraph.Store(folder / "store")
+        # The threads that compact the store give way too, as they inherit from the one that opens it.
+        self._store = loader.submit(pyoxigraph.Store, folder / "store").result()
         self._loader = loader
         self._loads: list[Future[None]] = []
         self._files_with_notes: set[str] = set()
@@ -123,7 +124,8 @@ class NewBuild:
 
         with (self.folder / "triples" / file).open("ab") as part:
             part.write(zstandard.compress(lines, 1))
-        if _NOTE_START.encode() in lines:
+        mark = _NOTE_START.encode()
+        if mark[0] in lines and mark in lines:  # one byte is sought many times faster
             self._files_with_notes.add(file)
             lines = _unmarked(lines)
         with self._batch.open("ab") as batch:
