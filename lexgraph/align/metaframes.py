@@ -2,10 +2,10 @@
 
 A frame such as `Experiencer_obj`, or a class such as `other_cos-45.4`, holds verbs that have little to do
 with each other. So its members are clustered by how likely each two are to be related. The largest cluster
-takes the anchor's name, and any other adds that of its most prominent member.
+takes the anchor's name, and any other adds that of its commonest member.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -43,6 +43,8 @@ def compared(
     partners: dict[str, list[DirectMapping]] = {key: [] for key in context.row}
     for mapping in curated.values():
         partners[mapping.left].append(mapping)
+    # The commonest rolesets have the most labels, and make the plainest names.
+    labelled = Counter(key for ends in curated for key in ends)
     for anchor, by_key in sorted(memberships.items()):
         members = [by_key[key] for key in sorted(by_key, key=context.row.__getitem__)]
         table = _table(context, members, comparisons, partners)
@@ -51,7 +53,8 @@ def compared(
             if len(cluster) > 1 or (number == 0 and anchor in context.inventory.frames):
                 part = _Table(*(values[np.ix_(cluster, cluster)] for values in table))
                 own, relations = _grouped([members[at] for at in cluster], part, context.inventory)
-                yield metaframe(context.inventory, anchor, own, relations, is_largest=number == 0)
+                head = max((member.roleset for member in own), key=lambda key: (labelled[key], key))
+                yield metaframe(context.inventory, anchor, own, relations, head if number else "")
 
 
 def calibrated(
@@ -95,7 +98,7 @@ def metaframe(
     anchor: str,
     members: list[Membership],
     relations: list[tuple[str, RolesetRelation, str]],
-    is_largest: bool = True,
+    named_after: str = "",
 ) -> Metaframe:
     members = sorted(members, key=lambda member: (-member.closeness, member.roleset))
     id = anchor.replace(":", ".", 1)
@@ -105,14 +108,9 @@ def metaframe(
         description = roleset.description
     else:
         description = f"{id_of(anchor)} and its subclasses"
-    if not is_largest:
-        head = inventory.rolesets[
-            max((m.roleset for m in members), key=lambda key: _prominence(inventory, key))
-        ]
-        id, description = (
-            f"{id}.{id_of(head.key)}",
-            f"the part of {id_of(anchor)} around {head.id}, “{head.description}”",
-        )
+    if head := inventory.rolesets.get(named_after):
+        id += f".{id_of(head.key)}"
+        description = f"the part of {id_of(anchor)} around {head.id}, “{head.description}”"
     return Metaframe(id, anchor, (), tuple(members), description, tuple(relations))
 
 

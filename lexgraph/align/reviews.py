@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from lexgraph import precedence
 from lexgraph.align.correspondences import Correspondences
 from lexgraph.align.inventory import Inventory
 from lexgraph.align.memberships import Memberships
 from lexgraph.align.metaframes import metaframe, with_closeness
 from lexgraph.align.reviewed_links import SOURCES
-from lexgraph.keys import name_of, owner_of, shown_role
+from lexgraph.keys import name_of, owner_of, shown_id, shown_role
 from lexgraph.model import ArgumentPair, Binding, DirectMapping, Membership, Review
 
 
@@ -24,11 +25,33 @@ def move_members(
                 _move(inventory, correspondences, anchor, key, news.get(key))
                 if _filled(olds.get(key)) != _filled(news.get(key)):
                     moved[key].add(anchor)
-    # What the model made of two rolesets rested on the links that they shared.
-    for ends, mapping in list(correspondences.mappings.items()) if moved else ():
-        shared = (other in before.get(a, ()) for key, other in (ends, ends[::-1]) for a in moved.get(key, ()))
-        if mapping.origin == "inferred" and any(shared):
-            del correspondences.mappings[ends]
+    # What the model or a label says of two rolesets gives way where they shared a link that has changed.
+    for ends in [ends for ends in correspondences.mappings if ends[0] in moved or ends[1] in moved]:
+        for key, other in (ends, ends[::-1]):
+            for anchor in sorted(anchor for anchor in moved.get(key, ()) if other in before.get(anchor, ())):
+                if mapping := correspondences.mappings.pop(ends, None):
+                    mapping = mapping if mapping.left == key else precedence.turned(mapping)
+                    news = after.get(anchor, {})
+                    if kept := _amended(mapping, before[anchor].get(key), news.get(key), news.get(other)):
+                        correspondences.put(kept)
+
+
+def _amended(
+    mapping: DirectMapping, old: Membership | None, new: Membership | None, partner: Membership | None
+) -> DirectMapping | None:
+    """A label, with the left roleset's moved roles where they are now. An inference just goes."""
+    if mapping.origin != "curated" or not old or not mapping.pairs:
+        return mapping if mapping.origin == "curated" else None
+    roles = {name_of(role) for role, _ in set(_filled(old)) ^ set(_filled(new))}
+    met = precedence.pairs_through(new.bindings, partner.bindings) if new and partner else []
+    added = [pair for pair in met if pair.left in roles]
+    kept = [p for p in mapping.pairs if p.left not in roles and all(p.right != pair.right for pair in added)]
+    evidence = f"A curated label says so, but a review has moved a role of {shown_id(mapping.left)}."
+    sources = tuple(sorted({*mapping.sources, *SOURCES}))
+    pairs = tuple(sorted(kept + added))
+    if pairs == tuple(sorted(mapping.pairs)):
+        return mapping
+    return mapping._replace(pairs=pairs, sources=sources, evidence=evidence) if pairs else None
 
 
 def _filled(member: Membership | None) -> list[tuple[str, str]]:

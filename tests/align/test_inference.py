@@ -132,8 +132,10 @@ def reviewed(lexicon, *verdicts):
         ("pb:buy.01", "frame", "fn:Commerce_buy", BUY_SELL),
     ],
 )
-def test_a_rejected_link_does_not_spread(read, subject, relation, target, gone):
-    lexicon = replace(read(("propbank", "framenet", "curated")), pair_labels=[])
+@pytest.mark.parametrize("with_pair_labels", [False, True])
+def test_a_rejected_link_does_not_spread(read, subject, relation, target, gone, with_pair_labels):
+    lexicon = read(("propbank", "framenet", "curated"))
+    lexicon.pair_labels = lexicon.pair_labels if with_pair_labels else []
     alignment = reviewed(lexicon, (subject, relation, target, False))
     assert pairs(alignment, "buy.01", "sell.01") == BUY_SELL - gone
 
@@ -201,6 +203,15 @@ def test_a_malformed_label_is_set_aside_with_its_cause(read, kind, fields, cause
     assert cause in found.message and found.location == label.location
 
 
+def test_moving_a_role_moves_it_in_a_labelled_pair(read):
+    alignment = reviewed(
+        read(),
+        ("pb:buy.01.ARG3", "frameElement", "fn:Commerce_buy.Goods", True),
+        ("pb:buy.01.ARG1", "frameElement", "fn:Commerce_buy.Goods", False),
+    )
+    assert pairs(alignment, "buy.01", "sell.01") == {("ARG0", "ARG2"), ("ARG2", "ARG0"), ("ARG3", "ARG1")}
+
+
 def test_a_review_outranks_a_label_and_leaves_its_other_pairs_as_they_were(read):
     alignment = reviewed(read(), ("pb:sell.01.ARG3", "sameParticipant", "pb:buy.01.ARG3", False))
     found = answer(alignment, "buy.01", "sell.01")
@@ -217,6 +228,19 @@ def test_a_review_changes_nothing_about_other_rolesets(read):
         ]
 
     assert others(reviewed(read(), ("pb:look.01", "frame", "fn:Killing", True))) == others(align(read()))
+
+
+@pytest.mark.parametrize("accepted", [True, False])
+def test_each_link_is_handed_over_once_and_as_it_ends_up(read, accepted):
+    reviews = [
+        Review("pb:buy.01", "frame", "fn:Commerce_buy", accepted, "", Location("reviews.tsv", 2)),
+        Review("fi:ostaa.1", "translation", "pb:buy.01", accepted, "", Location("reviews.tsv", 3)),
+        Review("fi:ostaa.1.ARG0", "sameParticipant", "pb:buy.01.ARG0", True, "", Location("reviews.tsv", 4)),
+        Review("fi:myydä.1", "frame", "fn:Commerce_sell", False, "", Location("reviews.tsv", 5)),
+    ]
+    given_links = []
+    alignment = align(replace(read((*ENGLISH, "finnish")), reviews=reviews), given_links.extend)
+    assert Counter(given_links) == Counter(alignment.links)
 
 
 @settings(max_examples=25)
