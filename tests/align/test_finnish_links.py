@@ -8,6 +8,7 @@ import pytest
 from lexgraph import ingest
 from lexgraph.align import align, finnish
 from lexgraph.align.curated import Labels, Wordings
+from lexgraph.align.finnish.choice import Choice
 from lexgraph.align.finnish.derivations import forms
 from lexgraph.align.inventory import Inventory
 from lexgraph.align.learning import Classifier
@@ -103,6 +104,26 @@ def test_a_weak_guess_is_a_suggestion_without_pairs(lexicon, monkeypatch):
     result = linked(lexicon)
     assert translations(result, "pukeutua.1")["dress.01"].status == "suggested"
     assert not pairs_of(result, "pukeutua.1", "dress.01")
+
+
+def test_a_choice_is_learnt_within_groups():
+    # The larger option is always chosen, although a loser of one group is larger than the other's winner.
+    sizes, groups = np.tile([1, 2, 8, 9], 20), np.arange(80) // 2
+    choice = Choice({"size": sizes}, groups, np.tile([False, True], 40))
+    chances = np.exp(choice.log_probabilities({"size": [5, 4, 0]}, np.array([0, 0, 1])))
+    assert chances[0] > 0.8
+    assert [chances[:2].sum(), chances[2]] == pytest.approx([1, 1], abs=0.01)
+
+
+@pytest.mark.parametrize("probability", [0.5, 0.9])
+def test_equally_sure_translations_come_in_order_of_preference(lexicon, monkeypatch, probability):
+    monkeypatch.setattr(
+        Classifier, "probabilities", lambda _, table, rivals: np.full((len(rivals[0]), 2), probability)
+    )
+    found = translations(linked(lexicon), "ostaa.1")
+    assert {link.status for link in found.values()} == {"accepted"}
+    assert len({link.confidence for link in found.values()}) == len(found) > 1
+    assert max(found, key=lambda id: found[id].confidence) == "buy.01"
 
 
 def test_a_note_that_names_another_sense_does_not_make_it_the_answer(real_graph):

@@ -1,4 +1,4 @@
-"""Is this English roleset a translation of this frameset? One model, trained on stated links and labels."""
+"""Is this English roleset a translation of this frameset, and is it the one that the authors would choose?"""
 
 import re
 from collections import Counter, defaultdict
@@ -11,6 +11,7 @@ import numpy as np
 from lexgraph.align.curated import YES
 from lexgraph.align.english import English
 from lexgraph.align.finnish.candidates import NAMINGS, Candidates, Equivalent, Naming, phrase_of
+from lexgraph.align.finnish.choice import Choice
 from lexgraph.align.finnish.stated import Entry
 from lexgraph.align.finnish.wording import clauses, descriptions, similarities, trigrams
 from lexgraph.align.inventory import Inventory, numbered, words_of
@@ -18,6 +19,7 @@ from lexgraph.align.learning import (
     SUGGESTED,
     Classifier,
     Features,
+    Flags,
     Floats,
     Integers,
     flags,
@@ -27,7 +29,8 @@ from lexgraph.align.learning import (
 from lexgraph.model import ACCEPTED, Alignment, LinkLabel, Roleset, Synset
 
 _OTHER_SENSE = re.compile(r"\bsenses?\b|different (?:kind|semantic)", re.I)
-_LABELLED, _LINKED, _NOTES_HIDDEN = range(3)  # the kinds of training example
+_KINDS = _LABELLED, _LINKED, _NOTES_HIDDEN = range(3)  # of training example
+_NO_CHANCE = -8  # a log probability, below which differences tell nothing
 
 
 class Candidate(NamedTuple):
@@ -72,6 +75,9 @@ class Translations:
         self._features = self._naming() | self._wordnet(alignment) | self._wording() | self._roles(alignment)
         for name in ("all words", "roles by number", "share"):
             self._features[f"{name}, at best"] = self._best(self._features[name])
+        words = self._features["all words"]
+        self._features["another frameset is nearer"] = _greatest(words, self._right) - words
+        self._features["named, and in roles"] = self._features["named"] * self._features["verb in roles"]
 
     def estimates(
         self, labels: Mapping[str, Mapping[str, LinkLabel]]
@@ -81,18 +87,27 @@ class Translations:
         Of several translations, the best is the one that the lexicon's authors would choose.
         """
         found: dict[str, list[tuple[Candidate, float]]] = defaultdict(list)
-        as_labelled, as_chosen = self._probabilities(labels) if self._rows else np.zeros((2, 0))
-        right = np.maximum(as_labelled, as_chosen)
-        for n in np.argsort(-np.where(right >= ACCEPTED, 1 + as_chosen, right), kind="stable"):
+        if not self._rows:
+            return found
+        as_labelled, as_chosen, preference = self._probabilities(labels)
+        # The authors' likely choice is accepted, but only the labels are a measure of how sure it is.
+        right = np.maximum(as_labelled, np.minimum(as_chosen, ACCEPTED))
+        is_accepted = right >= ACCEPTED
+        to_come = np.bincount(self._left, is_accepted)
+        for n in np.lexsort((-right, -preference * is_accepted, ~is_accepted)):
             if right[n] >= SUGGESTED:
                 own = found[self._rows[n].entry.frameset.key]
-                # Answers are shown in order of confidence, so none may be as sure as a better one.
-                ceiling = max(own[-1][1] - 0.001, ACCEPTED) if own else 0.999
-                own.append((self._rows[n], min(float(right[n]), ceiling)))
+                # Answers are shown in order of confidence, so each must be surer than the next.
+                confidence = min(right[n], own[-1][1] - 0.001 if own else 0.999)
+                if is_accepted[n]:
+                    to_come[self._left[n]] -= 1
+                    confidence = max(confidence, ACCEPTED + 0.001 * to_come[self._left[n]])
+                own.append((self._rows[n], round(float(max(confidence, SUGGESTED)), 3)))
         return found
 
     def _probabilities(self, labels: Mapping[str, Mapping[str, LinkLabel]]) -> list[Floats]:
-        """That a label would call each row a translation, and that the authors would choose it.
+        """That a label would call each row a translation, and that the authors would choose it. Last comes
+        the logarithm of the probability that they would prefer it to the frameset's other candidates.
 
         Labels name every translation and the authors only one, so each feature has a second column that is
         filled for their examples alone. A link mostly comes with a model tag that gives it away, so their
@@ -100,40 +115,49 @@ class Translations:
         """
         rows, notes = self._rows, self._notes()
         is_offered = self._of_row(lambda row: row.is_offered)
-        is_chosen = self._of_row(lambda row: row.english.key in row.entry.chosen())
-        parts = [
-            np.flatnonzero(self._of_entry(lambda entry: entry.frameset.key in labels)),
-            np.flatnonzero(self._of_entry(lambda entry: bool(entry.named("link")))),
-            np.flatnonzero(is_offered * self._best(is_offered * is_chosen)),
-        ]
-        examples, kinds = (
-            np.concatenate(parts),
-            np.repeat([_LABELLED, _LINKED, _NOTES_HIDDEN], list(map(len, parts))),
-        )
-        verdicts = (labels[rows[n].entry.frameset.key].get(rows[n].english.key) for n in parts[_LABELLED])
-        answers = [bool(label and label.verdict in YES) for label in verdicts]
-        answers += is_chosen[examples[len(answers) :]].tolist()
-        lemmas = [frameset.lemma for frameset in self._framesets]
+        is_chosen = self._of_row(lambda row: row.english.key in row.entry.chosen()) > 0
+        is_labelled = self._of_entry(lambda entry: entry.frameset.key in labels)
+        is_linked = self._of_entry(lambda entry: bool(entry.named("link")))
         verbs = numbers_of(roleset.lemma.partition("_")[0] for roleset in self._rolesets)[self._right]
         # A frameset's candidates compete, and the senses of one verb most of all.
         groups = [self._left, self._left * len(rows) + verbs]
 
-        def table(chosen: Integers, kinds: Integers) -> Features:
-            own, is_stated = (
-                {name: values[chosen] for name, values in self._features.items()},
-                kinds != _LABELLED,
-            )
-            second = {f"{name}, stated": values * is_stated for name, values in own.items() if labels}
-            shown = {name: values[chosen] * (kinds != _NOTES_HIDDEN) for name, values in notes.items()}
-            return own | second | shown | {"stated": is_stated}
+        def examples(labelled: Floats, answers: Flags) -> tuple[Integers, Integers]:
+            """The row and the kind of each."""
+            kinds, chosen = np.nonzero([labelled, is_linked, is_offered * self._best(is_offered * answers)])
+            return chosen, kinds
 
         def rivals(chosen: Integers, kinds: Integers) -> list[Integers]:
-            return [np.unique(group[chosen] * len(parts) + kinds, return_inverse=True)[1] for group in groups]
+            return [
+                np.unique(group[chosen] * len(_KINDS) + kinds, return_inverse=True)[1] for group in groups
+            ]
 
-        folds = folds_of(lemmas)[self._left[examples]]
-        model = Classifier(table(examples, kinds), np.array(answers, int), folds, rivals(examples, kinds))
-        asked = [(np.arange(len(rows)), np.full(len(rows), kind)) for kind in (_LABELLED, _LINKED)]
-        return [model.probabilities(table(*one), rivals(*one))[:, 1] for one in asked]
+        def evidence(chosen: Integers, kinds: Integers) -> Features:
+            shown = {name: values[chosen] * (kinds != _NOTES_HIDDEN) for name, values in notes.items()}
+            return {name: values[chosen] for name, values in self._features.items()} | shown
+
+        # A note that only the numbers differ also shows which roleset the authors had in mind.
+        is_meant = is_chosen | (notes["own not-in-sync"] * (1 - is_linked) > 0)
+        taught = examples(np.zeros(len(rows)), is_meant)
+        choice = Choice(evidence(*taught), rivals(*taught)[0], is_meant[taught[0]])
+
+        def table(chosen: Integers, kinds: Integers) -> tuple[Features, list[Integers]]:
+            own, competing, is_stated = evidence(chosen, kinds), rivals(chosen, kinds), kinds != _LABELLED
+            second = {f"{name}, stated": own[name] * is_stated for name in self._features if labels}
+            logs = choice.log_probabilities(own, competing[0]).clip(_NO_CHANCE)
+            return own | second | {"preference": logs, "chance": np.exp(logs), "stated": is_stated}, competing
+
+        chosen, kinds = examples(is_labelled, is_chosen)
+        answers = is_chosen[chosen].astype(int)
+        verdicts = (
+            labels[rows[n].entry.frameset.key].get(rows[n].english.key) for n in chosen[kinds == _LABELLED]
+        )
+        answers[kinds == _LABELLED] = [bool(label and label.verdict in YES) for label in verdicts]
+        folds = folds_of(frameset.lemma for frameset in self._framesets)[self._left[chosen]]
+        features, competing = table(chosen, kinds)
+        model = Classifier(features, answers, folds, competing)
+        asked = [table(np.arange(len(rows)), np.full(len(rows), kind)) for kind in (_LABELLED, _LINKED)]
+        return [*(model.probabilities(*one)[:, 1] for one in asked), asked[0][0]["preference"]]
 
     def _notes(self) -> Features:
         def notes(row: Candidate) -> Iterable[str]:
@@ -165,8 +189,18 @@ class Translations:
         is_own = self._of_entry(
             lambda entry: entry.frameset.lemma in clauses(entry.frameset.native_description)
         )
+        # "Categorize, class" beside "Luokitella, luokittaa": luokittaa is class.
+        places = {
+            one.key: [n for n, clause in enumerate(clauses(one.native_description)) if clause == one.lemma]
+            for one in self._framesets
+        }
         return found | {
             "named": named,
+            "named beside its lemma": self._of_row(
+                lambda row: any(
+                    n.position in places[row.entry.frameset.key] for n in row.namings if n.how != "aside"
+                )
+            ),
             "named alone": named * (alternatives == 1),
             "named by a copy": named * is_copy * (1 - is_own),
             "named by its own description": named * is_own,
@@ -226,9 +260,14 @@ class Translations:
             "share": share,
             "best share": (share > 0) & (share == self._best(share)),
             "share, of the only frameset": share * self._of_entry(lambda e: framesets[e.frameset.lemma] == 1),
+            "share, with a shared description": share
+            * self._of_entry(lambda entry: len(described[entry.frameset.description]) > 1),
             "share of its copies": shares(lambda frameset: described[frameset.description]),
             "share of its synonyms": shares(
                 lambda one: [c for c in clauses(one.native_description) if c != one.lemma]
+            ),
+            "synsets with both verbs": np.log1p(
+                self._of_row(lambda row: len(row.equivalent.synsets) if row.equivalent else 0)
             ),
             "same synset": same > 0,
             "same synsets": same / np.maximum(own, 1),
@@ -298,6 +337,7 @@ class Translations:
         classed = {link.subject for link in alignment.links if link.relation == "verbClass"}
         return {
             "same roles": apart == 0,
+            "same roles then": np.array([set(ours) in old for ours, _, old in pairs]),
             "roles apart": apart,
             "extra roles": np.array([not ours.keys() <= theirs.keys() for ours, theirs, _ in pairs]),
             "lacks the agent": np.array(
@@ -345,9 +385,14 @@ class Translations:
 
     def _best(self, values: Floats) -> Floats:
         """The greatest value among the candidates of each row's frameset."""
-        best = np.zeros(len(self._entries), np.float32)
-        np.maximum.at(best, self._left, values)
-        return best[self._left]
+        return _greatest(values, self._left)
+
+
+def _greatest(values: Floats, groups: Integers) -> Floats:
+    """For each row, the greatest value in its group."""
+    best = np.zeros(len(groups), np.float32)
+    np.maximum.at(best, groups, np.asarray(values, np.float32))
+    return best[groups]
 
 
 def _columns(rows: Iterable[Iterable[str]], names: Sequence[str]) -> Features:
