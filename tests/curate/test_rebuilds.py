@@ -35,9 +35,7 @@ def test_a_rejected_link_takes_with_it_what_rested_on_it(reviews, rebuild, works
         held = [id for id, (_, status) in standing(graph, key).items() if status == "accepted"]
         assert not [id for id in held if id.startswith("Commerce_buy")]
     assert "give-13.1-1.Asset" not in standing(graph, "fi:myydä.1.ARG3")
-    assert (
-        graph.align("buy.01", "sell.01").relation == "converse"
-    )  # by a label on the two, which needs no frame
+    assert not graph.align("buy.01", "sell.01")
     assert not graph.translate("ahmia.1")
     assert not graph.align("ahmia.1", "eat.01")
     assert standing(graph, "fi:ahmia.1.ARG0") == {"eat.01.ARG0": ("reviewed", "rejected")}

@@ -30,7 +30,7 @@ from lexgraph.model import ACCEPTED, Alignment, LinkLabel, Roleset, Synset
 
 _OTHER_SENSE = re.compile(r"\bsenses?\b|different (?:kind|semantic)", re.I)
 _KINDS = _LABELLED, _LINKED, _NOTES_HIDDEN = range(3)  # of training example
-_NO_CHANCE = -8  # a log probability, below which differences tell nothing
+_LEAST_LOG_PROBABILITY = -8  # below which differences tell nothing
 
 
 class Candidate(NamedTuple):
@@ -89,9 +89,7 @@ class Translations:
         found: dict[str, list[tuple[Candidate, float]]] = defaultdict(list)
         if not self._rows:
             return found
-        as_labelled, as_chosen, preference = self._probabilities(labels)
-        # The authors' likely choice is accepted, but only the labels are a measure of how sure it is.
-        right = np.maximum(as_labelled, np.minimum(as_chosen, ACCEPTED))
+        right, preference = self._probabilities(labels)
         is_accepted = right >= ACCEPTED
         to_come = np.bincount(self._left, is_accepted)
         for n in np.lexsort((-right, -preference * is_accepted, ~is_accepted)):
@@ -105,9 +103,9 @@ class Translations:
                 own.append((self._rows[n], round(float(max(confidence, SUGGESTED)), 3)))
         return found
 
-    def _probabilities(self, labels: Mapping[str, Mapping[str, LinkLabel]]) -> list[Floats]:
-        """That a label would call each row a translation, and that the authors would choose it. Last comes
-        the logarithm of the probability that they would prefer it to the frameset's other candidates.
+    def _probabilities(self, labels: Mapping[str, Mapping[str, LinkLabel]]) -> tuple[Floats, Floats]:
+        """That a label would call each row a translation or, with no labels, that the authors would choose it.
+        Then the logarithm of the probability that they would prefer it to the frameset's other candidates.
 
         Labels name every translation and the authors only one, so each feature has a second column that is
         filled for their examples alone. A link mostly comes with a model tag that gives it away, so their
@@ -144,8 +142,8 @@ class Translations:
         def table(chosen: Integers, kinds: Integers) -> tuple[Features, list[Integers]]:
             own, competing, is_stated = evidence(chosen, kinds), rivals(chosen, kinds), kinds != _LABELLED
             second = {f"{name}, stated": own[name] * is_stated for name in self._features if labels}
-            logs = choice.log_probabilities(own, competing[0]).clip(_NO_CHANCE)
-            return own | second | {"preference": logs, "chance": np.exp(logs), "stated": is_stated}, competing
+            logs = choice.log_probabilities(own, competing[0]).clip(_LEAST_LOG_PROBABILITY)
+            return own | second | {"preference": logs, "share": np.exp(logs), "stated": is_stated}, competing
 
         chosen, kinds = examples(is_labelled, is_chosen)
         answers = is_chosen[chosen].astype(int)
@@ -156,8 +154,8 @@ class Translations:
         folds = folds_of(frameset.lemma for frameset in self._framesets)[self._left[chosen]]
         features, competing = table(chosen, kinds)
         model = Classifier(features, answers, folds, competing)
-        asked = [table(np.arange(len(rows)), np.full(len(rows), kind)) for kind in (_LABELLED, _LINKED)]
-        return [*(model.probabilities(*one)[:, 1] for one in asked), asked[0][0]["preference"]]
+        asked = table(np.arange(len(rows)), np.full(len(rows), _LABELLED if labels else _LINKED))
+        return model.probabilities(*asked)[:, 1], asked[0]["preference"]
 
     def _notes(self) -> Features:
         def notes(row: Candidate) -> Iterable[str]:
