@@ -34,11 +34,11 @@ def build(
     """Build the graph and open it. `source` maps a source's name to your own copy of it.
 
     Without `base`, the last build's is kept. What the build leaves out is logged as a warning.
+    If nothing has changed since the last build, that one stays, unless you give `force`.
     """
-    from lexgraph import omissions
-    from lexgraph.pipeline import build_graph
+    from lexgraph import omissions, stamps
     from lexgraph.sources.locate import archives
-    from lexgraph.store import check_folder, last_build
+    from lexgraph.store import check_folder, last_build, settled_build
 
     folder, sources_folder = places.graph_folder(graph), places.sources_folder(sources)
     work, last = places.workspace_folder(workspace), last_build(folder)
@@ -61,6 +61,15 @@ def build(
     omissions.report_dropped_options(last, options)
     if base is None and iris.base != DEFAULT_BASE:
         progress(f"Keeping the base {iris.base}")
-    build_graph(folder, found, work, iris, progress, force, options)
+    current = settled_build(folder)
+    inputs = stamps.of_inputs(found, work, (options, iris.base, skip_bad_files))
+    if current and inputs and not force and stamps.matches(current, inputs):
+        progress("Nothing has changed since the last build")
+    else:
+        from lexgraph.pipeline import build_graph
+
+        built = build_graph(folder, found, work, iris, progress, force, options)
+        if inputs:
+            stamps.record(built, inputs)
     omissions.report_unread(work, [folder, sources_folder, *own.values()])
     return open(folder, workspace=workspace)

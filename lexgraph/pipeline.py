@@ -40,7 +40,8 @@ def build_graph(
     progress: Callable[[str], None],
     force: bool = False,
     options: Mapping[str, str] | None = None,
-) -> None:
+) -> Path:
+    """Returns the new build's own folder."""
     try:
         with new_build(folder, force) as build, _no_cycle_collection():
             build.options = options or {}
@@ -74,6 +75,7 @@ def build_graph(
         raise GraphError(
             f"cannot write the graph in {folder} ({error}); the last build is untouched"
         ) from error
+    return build.folder
 
 
 def build_sample(folder: Path, force: bool = False) -> None:

@@ -4,6 +4,7 @@ current                 the name of the build that answers
 build-3f9a…/store/      Oxigraph
 build-3f9a…/triples/    the same triples as N-Triples in Zstandard, a file for each part
 build-3f9a…/manifest.json, words.txt
+build-3f9a…/.stamp      a digest of what it was built from
 """
 
 import io
@@ -170,13 +171,10 @@ def new_build(graph_folder: Path, force: bool = False) -> Iterator[NewBuild]:
     """Make the build current if the block ends well. A second build of one folder waits its turn."""
     from concurrent.futures import ThreadPoolExecutor
 
-    from filelock import FileLock
-
     if not force:
         check_folder(graph_folder)
     graph_folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(graph_folder / ".lexgraph.lock"):
-        _remove_unused(graph_folder)
+    with _turn(graph_folder):
         # Oxigraph loads without Python's lock, so it keeps pace with the build on another core.
         # One load alone leaves a core idle while it sorts and ingests.
         loader = ThreadPoolExecutor(2, initializer=_give_way)
@@ -188,6 +186,25 @@ def new_build(graph_folder: Path, force: bool = False) -> Iterator[NewBuild]:
         finally:
             loader.shutdown(cancel_futures=True)
             _remove_unused(graph_folder)
+
+
+def settled_build(graph_folder: Path) -> Path | None:
+    """The current build's folder, once any build under way has ended and old ones are cleared."""
+    with suppress(OSError):  # a build will meet the same error, and report it
+        if _current_name(graph_folder):
+            with _turn(graph_folder):
+                name = _current_name(graph_folder)
+                return graph_folder / name if name else None
+    return None
+
+
+@contextmanager
+def _turn(graph_folder: Path) -> Iterator[None]:
+    from filelock import FileLock
+
+    with FileLock(graph_folder / ".lexgraph.lock"):
+        _remove_unused(graph_folder)
+        yield
 
 
 class LastBuild(NamedTuple):

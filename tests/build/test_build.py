@@ -71,7 +71,7 @@ def test_a_killed_build_leaves_the_last_graph(built, sample_sources):
     delays = random.Random(1)
     for step in ("Reading propbank", "Writing", "Resolving", "Loading", "Loading"):
         with subprocess.Popen(
-            build_command(built, sample_sources), stderr=subprocess.PIPE, text=True
+            [*build_command(built, sample_sources), "--force"], stderr=subprocess.PIPE, text=True
         ) as build:
             assert any(line.startswith(step) for line in build.stderr)
             time.sleep(delays.uniform(0, 0.05))
