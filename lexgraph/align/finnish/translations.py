@@ -104,7 +104,7 @@ class Translations:
         return found
 
     def _probabilities(self, labels: Mapping[str, Mapping[str, LinkLabel]]) -> tuple[Floats, Floats]:
-        """That a label would call each row a translation or, with no labels, that the authors would choose it.
+        """That a label would call each row a translation or, with none, that the authors would choose it.
         Then the logarithm of the probability that they would prefer it to the frameset's other candidates.
 
         Labels name every translation and the authors only one, so each feature has a second column that is
