@@ -182,15 +182,17 @@ def test_a_suggestion_is_shown_and_leads_to_nothing(sample_graph, sample_graph_f
 
 
 def test_translate_gives_suggestions_only_when_asked(tmp_path, monkeypatch, cli):
-    def with_a_suggestion(lexicon, align=pipeline.align):
-        alignment = align(lexicon)
+    def with_a_suggestion(lexicon, on_links, align=pipeline.align):
+        alignment = align(lexicon, on_links)
         weak = Link(
             "", "translation", "", "inferred", ("finnish",), "A guess.", 0.3, "test", status="suggested"
         )
-        alignment.links += [
+        added = [
             weak._replace(subject="fi:tarkistaa.1", object="pb:love.01"),
             weak._replace(subject="fi:tarkistaa.1.ARG0", relation="counterpart", object="pb:love.01.ARG0"),
         ]
+        on_links(added)
+        alignment.links += added
         return alignment
 
     monkeypatch.setattr(pipeline, "align", with_a_suggestion)
