@@ -18,9 +18,9 @@ from lexgraph.align.correspondences import by_subjects
 from lexgraph.align.inventory import Inventory
 from lexgraph.align.learning import Floats, Integers
 from lexgraph.align.memberships import Memberships
-from lexgraph.align.pairs import INVERSES, LEAST_RELATED, RELATIONS, Comparisons, named
+from lexgraph.align.pairs import INVERSES, LEAST_RELATED, LEAST_SAME, RELATIONS, Comparisons, named
 from lexgraph.keys import id_of
-from lexgraph.model import ACCEPTED, DirectMapping, Membership, Metaframe, PairLabel, RolesetRelation
+from lexgraph.model import DirectMapping, Membership, Metaframe, PairLabel, RolesetRelation
 from lexgraph.precedence import inverse
 
 # Two clusters join if, on average, their members are at least this likely to be related.
@@ -161,7 +161,7 @@ def _grouped(
     means = (table.relatedness * counted).sum(axis=1) / np.maximum(counted.sum(axis=1), 1)
     means[~counted.any(axis=1)] = 1
     closeness = np.minimum(means / np.sqrt(means.mean()), 1)
-    groups = _clusters(table.relations[:, :, RELATIONS.index("same")] * table.relatedness, ACCEPTED)
+    groups = _clusters(table.relations[:, :, RELATIONS.index("same")] * table.relatedness, LEAST_SAME)
     heads = [max(group, key=lambda at: _prominence(inventory, members[at].roleset)) for group in groups]
     keys = [members[head].roleset for head in heads]
     grouped = [

@@ -34,6 +34,8 @@ INVERSES = [RELATIONS.index(inverse(relation)) for relation in RELATIONS]
 
 # Under this, two rolesets get no answer. It is below a half, as users ask about pairs that they suspect.
 LEAST_RELATED = 0.35
+# Whoever asks for paraphrases will put one in the place of another, so a mere majority is not enough.
+LEAST_SAME = 0.75
 _PAIRS_AT_ONCE = 40_000
 
 # What the model of roles is told of their rolesets.
@@ -140,8 +142,10 @@ class Comparisons:
 
 
 def named(relations: Floats) -> Integers:
-    """The number of the relation that is likelier than not, or else of `sibling`, which claims least."""
-    return np.where(relations.max(axis=-1) >= ACCEPTED, relations.argmax(axis=-1), RELATIONS.index("sibling"))
+    """The number of the relation that is likely enough, or else of `sibling`, which claims least."""
+    best = relations.argmax(axis=-1)
+    least = np.where(best == RELATIONS.index("same"), LEAST_SAME, ACCEPTED)
+    return np.where(relations.max(axis=-1) >= least, best, RELATIONS.index("sibling"))
 
 
 def _of_subjects(cells: Cells, table: Features, paired: Floats, count: int) -> Features:
