@@ -24,12 +24,17 @@ class Inference:
     """What the sources and the labels lead to. No review has a say in it, so none changes what is learnt."""
 
     def __init__(
-        self, inventory: Inventory, labels: Labels, stated: list[Link], also: list[tuple[str, str]]
+        self,
+        inventory: Inventory,
+        labels: Labels,
+        scenarios: Scenarios,
+        stated: list[Link],
+        also: list[tuple[str, str]],
     ) -> None:
         """`also` has rolesets with frames or classes that reviews accept, whose roles will need mapping."""
         self._inventory, self._stated = inventory, stated
         known, english = Known(stated), English(inventory)
-        self._scenarios = Scenarios(inventory, labels.scenarios)
+        self._scenarios = scenarios
         synsets = list(
             judge(inventory, known, labels, "synset", senses.estimates(inventory, known, english, labels))
         )

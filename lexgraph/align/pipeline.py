@@ -37,12 +37,14 @@ def _align(lexicon: Lexicon, on_links: Callable[[list[Link]], None]) -> Alignmen
     alignment, locations = resolve(inventory, lexicon.statements, former_rolesets)
     alignment.former_rolesets = former_rolesets
     alignment.findings += labels.findings()
-    inference = None
+    scenarios, inference = Scenarios(inventory, labels.scenarios), None
     if inventory.rolesets:
         accepted = [
             link for link in reviewed_links.override([], lexicon.reviews) if _is_whole(inventory, link)
         ]
-        inference = Inference(inventory, labels, alignment.links, [link[:3:2] for link in accepted])
+        inference = Inference(
+            inventory, labels, scenarios, alignment.links, [link[:3:2] for link in accepted]
+        )
         alignment.findings += _contradictions(inference.judged, locations)
         judged = _reviewed(lexicon, inventory, inference) if lexicon.reviews else inference.judged
         links = [*alignment.links, *(one.link for one in judged)]
@@ -67,9 +69,7 @@ def _align(lexicon: Lexicon, on_links: Callable[[list[Link]], None]) -> Alignmen
             reviews.move_members(inventory, correspondences, before, after)
     del inference  # its models and features take much memory
     reviews.bind_accepted(correspondences, lexicon.reviews)
-    links += projection.project(
-        inventory, Scenarios(inventory, labels.scenarios), correspondences, links, subjects
-    )
+    links += projection.project(inventory, scenarios, correspondences, links, subjects)
     reviews.settle_pairs(correspondences, lexicon.reviews)
 
     alignment.links = reviewed_links.override(links, lexicon.reviews)
