@@ -16,7 +16,7 @@ from benchmarks.timing import SHARED, report
 from lexgraph import ingest
 from lexgraph.align import align
 from lexgraph.align.correspondences import Correspondences
-from lexgraph.keys import headword_of, id_of, name_of, owner_of
+from lexgraph.ids import headword_of, id_of, name_of, owner_of
 from lexgraph.model import Lexicon
 from lexgraph.sources.locate import archives
 

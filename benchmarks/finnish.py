@@ -20,11 +20,11 @@ from threadpoolctl import threadpool_limits
 from lexgraph import ingest
 from lexgraph.align import align, finnish
 from lexgraph.align.curated import YES, Labels
-from lexgraph.align.inventory import Inventory, numbered
+from lexgraph.ids import headword_of, id_of, name_of, owner_of
 from lexgraph.ingest import table
-from lexgraph.keys import headword_of, id_of, name_of, owner_of
 from lexgraph.model import Lexicon, Link
 from lexgraph.precedence import ORIGINS
+from lexgraph.resolve.inventory import Inventory, numbered
 from lexgraph.sources.archive import Archive
 from lexgraph.sources.locate import archives
 

@@ -1,13 +1,74 @@
-"""The two ways in. What each needs is imported when it is called, so that a look-up starts fast."""
+"""The ways in: `open`, `build` and their `Graph`. What each needs is imported when it is called."""
+
+from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from lexgraph import places
-from lexgraph.graph import Graph
+from lexgraph.graph import GraphReader
 from lexgraph.ontology.iris import DEFAULT_BASE, Iris
 from lexgraph.places import PathLike
 from lexgraph.sparql.connection import Embedded
+
+if TYPE_CHECKING:
+    from lexgraph.corpus.api import Corpora
+    from lexgraph.curate.drafts import Drafts
+    from lexgraph.curate.proposals import Proposal
+    from lexgraph.curate.reviews import Reviews
+
+
+class Graph(GraphReader):
+    """The lexicon, with your reviews, drafts and corpora. Ids may be spelt as people type them."""
+
+    @property
+    def reviews(self) -> Reviews:
+        """Your verdicts on links and alignments, which override the others from the next build on."""
+        from lexgraph.curate.reviews import Reviews
+
+        return Reviews(self)
+
+    @property
+    def drafts(self) -> Drafts:
+        """The rolesets that you are writing."""
+        from lexgraph.curate.drafts import Drafts
+
+        return Drafts(self)
+
+    def expand(self, verbs: Iterable[str] = (), verb_class: str | None = None) -> list[Proposal]:
+        """Propose rolesets for verbs that lack one."""
+        from lexgraph.curate.expand import expand
+
+        return expand(self, verbs, verb_class)
+
+    @cached_property
+    def corpora(self) -> Corpora:
+        """The workspace's annotated text: add it, and ask for profiles, concordances and statistics."""
+        from lexgraph.corpus.api import Corpora
+
+        return Corpora(self.workspace, self)
+
+    def fit(self, verb: str, role: str, noun: str) -> float | None:
+        """How well the noun suits the verb's role: higher is better, None is no evidence."""
+        return self.corpora.fit(verb, role, noun).score
+
+    def export(
+        self,
+        path: PathLike,
+        only: Iterable[str] | str | None = None,
+        corpora: Iterable[str] = (),
+        *,
+        notes: bool = False,
+        force: bool = False,
+    ) -> None:
+        """Write a file, in the format of its extension. Corpora's words and your notes go only if asked."""
+        from lexgraph.curate.review_file import check_is_not_reviews
+        from lexgraph.export.files import export
+
+        check_is_not_reviews(Path(path).expanduser(), self.workspace)
+        export(self.build, Path(path).expanduser(), only, corpora, notes, force)
 
 
 def open(path: PathLike | None = None, *, workspace: PathLike | None = None) -> Graph:
@@ -36,9 +97,9 @@ def build(
     Without `base`, the last build's is kept. What the build leaves out is logged as a warning.
     If nothing has changed since the last build, that one stays, unless you give `force`.
     """
-    from lexgraph import omissions, stamps
+    from lexgraph.pipeline import omissions, stamps
     from lexgraph.sources.locate import archives
-    from lexgraph.store import check_folder, last_build, settled_build
+    from lexgraph.store.builds import check_folder, last_build, settled_build
 
     folder, sources_folder = places.graph_folder(graph), places.sources_folder(sources)
     work, last = places.workspace_folder(workspace), last_build(folder)
@@ -66,7 +127,7 @@ def build(
     if current and inputs and not force and stamps.matches(current, inputs):
         progress("Nothing has changed since the last build")
     else:
-        from lexgraph.pipeline import build_graph
+        from lexgraph.pipeline.build import build_graph
 
         built = build_graph(folder, found, work, iris, progress, force, options)
         if inputs:

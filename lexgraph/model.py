@@ -1,4 +1,4 @@
-"""Frozen records in the linguist's words. Keys are as `lexgraph.keys` defines them."""
+"""Frozen records in the linguist's words. Keys are as `lexgraph.ids` defines them."""
 
 from __future__ import annotations
 
@@ -336,6 +336,11 @@ Relation = Literal[
     "counterpart",  # role to role, under any of the relations between rolesets above
 ]
 
+# The relation between the roles, under each relation between their owners.
+PART_OF: dict[Relation, Relation] = {"frame": "frameElement", "verbClass": "thematicRole"}
+# Down to this a claim is kept as a suggestion. Below it, the model contradicts a source that states it.
+SUGGESTED = 0.15
+
 
 class Link(NamedTuple):
     """A link whose two ends, both keys, exist."""
@@ -350,6 +355,14 @@ class Link(NamedTuple):
     method: str = ""
     versions: tuple[str, ...] = ()  # releases of the target that its statements name
     status: Status = "accepted"
+
+
+class Judged(NamedTuple):
+    """A link, and the probability that it holds, which a stated link does not show."""
+
+    link: Link
+    probability: float
+    is_main: bool = False  # whether a label makes it the roleset's usual sense
 
 
 class Gap(NamedTuple):
@@ -371,6 +384,7 @@ class Review(NamedTuple):
     accepted: bool
     note: str
     location: Location
+    misplaced: str = ""  # of two roles, the one that fills the wrong metarole, if the user said which
 
 
 class Membership(NamedTuple):

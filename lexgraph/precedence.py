@@ -7,7 +7,7 @@ query says the same in SPARQL.
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple, Protocol, TypeVar, get_args
 
-from lexgraph.keys import name_of
+from lexgraph.ids import name_of
 from lexgraph.mappings import ACCEPTED, ArgumentPair, Binding, DirectMapping, Origin, RolesetRelation
 
 ORIGINS: tuple[Origin, ...] = get_args(Origin)

@@ -12,7 +12,7 @@ from hypothesis import settings
 import lexgraph
 from lexgraph import ingest
 from lexgraph.model import Lexicon
-from lexgraph.pipeline import build_sample
+from lexgraph.pipeline.build import build_sample
 from lexgraph.sources.locate import archives
 from lexgraph.sources.pins import PINS
 

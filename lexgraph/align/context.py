@@ -10,7 +10,6 @@ from scipy import sparse
 
 from lexgraph.align import profiles
 from lexgraph.align.english import English, damped
-from lexgraph.align.inventory import Inventory, Known, folded, words_of
 from lexgraph.align.learning import (
     Floats,
     Integers,
@@ -24,8 +23,9 @@ from lexgraph.align.learning import (
     unit_vectors,
 )
 from lexgraph.align.profiles import Profile
-from lexgraph.keys import name_of
+from lexgraph.ids import name_of
 from lexgraph.model import Roleset
+from lexgraph.resolve.inventory import Inventory, Known, folded, words_of
 
 DIMENSIONS = 120
 NEIGHBOURS = 15

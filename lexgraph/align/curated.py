@@ -6,9 +6,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from lexgraph.align.inventory import Inventory, numbered
-from lexgraph.keys import SOURCE_OF, id_of, name_of, prefix_of
+from lexgraph.ids import SOURCE_OF, id_of, name_of, prefix_of
 from lexgraph.model import Finding, Lexicon, LinkLabel, Location, PairLabel, RolesetLabel, ScenarioLabel
+from lexgraph.resolve.inventory import Inventory, numbered
 
 SOURCES = ("curated",)
 YES = ("main", "yes")

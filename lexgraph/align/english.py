@@ -7,8 +7,8 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from lexgraph.align.inventory import Inventory, folded, words_of
 from lexgraph.model import Example, Span
+from lexgraph.resolve.inventory import Inventory, folded, words_of
 
 
 def _words(text: str) -> frozenset[str]:

@@ -12,10 +12,8 @@ from scipy import sparse
 
 from lexgraph.align.context import Context
 from lexgraph.align.curated import YES, Labels
-from lexgraph.align.inventory import words_of
 from lexgraph.align.learning import (
     FOLDS,
-    SUGGESTED,
     UNKNOWN,
     Features,
     Integers,
@@ -31,8 +29,9 @@ from lexgraph.align.learning import (
     unit_vectors,
 )
 from lexgraph.align.verdicts import Estimate, Estimates, by_tree
-from lexgraph.keys import id_of
-from lexgraph.model import LinkLabel
+from lexgraph.ids import id_of
+from lexgraph.model import SUGGESTED, LinkLabel
+from lexgraph.resolve.inventory import words_of
 
 GUESSES = 3  # targets tried for each kind of indirect evidence
 

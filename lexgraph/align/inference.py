@@ -10,14 +10,14 @@ from lexgraph.align.context import Context
 from lexgraph.align.correspondences import Correspondences
 from lexgraph.align.curated import SOURCES, Labels
 from lexgraph.align.english import English
-from lexgraph.align.inventory import Inventory, Known
 from lexgraph.align.learning import flags, products
 from lexgraph.align.pair_features import PairFeatures
 from lexgraph.align.pairs import LEAST_RELATED, RELATIONS, Comparisons, named
 from lexgraph.align.scenarios import Scenarios
-from lexgraph.align.verdicts import Judged, judge
-from lexgraph.keys import owner_of
-from lexgraph.model import ArgumentPair, DirectMapping, Link, PairLabel
+from lexgraph.align.verdicts import judge
+from lexgraph.ids import owner_of
+from lexgraph.model import PART_OF, ArgumentPair, DirectMapping, Judged, Link, PairLabel
+from lexgraph.resolve.inventory import Inventory, Known
 
 
 class Inference:
@@ -82,7 +82,7 @@ class Inference:
         }
         for link in self._stated:
             cause = None
-            if link.relation in roles.PART_OF.values():
+            if link.relation in PART_OF.values():
                 cause = fallen.get((owner_of(link.subject), owner_of(link.object)))
             elif link.relation == "classMember":
                 cause = trees.get((link.subject, top(self._inventory.class_of[link.object])))

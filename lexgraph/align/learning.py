@@ -15,15 +15,14 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.extmath import randomized_svd
 
+from lexgraph.model import SUGGESTED
+
 Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
 Matrix = Any  # scipy's sparse arrays have no annotations
 Bag = Mapping[str, float]
 Features = dict[str, Any]  # a column of numbers under each name
-
-# Down to this a claim is kept as a suggestion. Below it, the model contradicts a source that states it.
-SUGGESTED = 0.15
 
 UNKNOWN = -1  # the answer of a row that is no training example
 FOLDS = 8

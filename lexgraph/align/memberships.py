@@ -3,12 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
-from lexgraph.align.inventory import Inventory
 from lexgraph.align.scenarios import Scenarios
-from lexgraph.align.verdicts import Judged
-from lexgraph.keys import id_of, name_of, owner_of, shown_role
-from lexgraph.model import ACCEPTED, Binding, Link, Membership
+from lexgraph.ids import id_of, name_of, owner_of, shown_role
+from lexgraph.model import ACCEPTED, Binding, Judged, Link, Membership, Metaframe, RolesetRelation
 from lexgraph.precedence import ORIGINS, weakest
+from lexgraph.resolve.inventory import Inventory
 
 # By anchor and roleset. Until the members have been compared, closeness is the probability of the link.
 Memberships = dict[str, dict[str, Membership]]
@@ -88,3 +87,29 @@ def _because(link: Link) -> str:
     if link.origin == "inferred":
         return f"by inference. {link.evidence}"
     return "as a review says." if link.origin == "reviewed" else "as a curated label says."
+
+
+def metaframe(
+    inventory: Inventory,
+    anchor: str,
+    members: list[Membership],
+    relations: list[tuple[str, RolesetRelation, str]],
+    named_after: str = "",
+) -> Metaframe:
+    members = sorted(members, key=lambda member: (-member.closeness, member.roleset))
+    id = anchor.replace(":", ".", 1)
+    if frame := inventory.frames.get(anchor):
+        description = frame.definition.partition(". ")[0].rstrip(".")
+    elif roleset := inventory.any_roleset.get(anchor):
+        description = roleset.description
+    else:
+        description = f"{id_of(anchor)} and its subclasses"
+    if head := inventory.rolesets.get(named_after):
+        id += f".{id_of(head.key)}"
+        description = f"the part of {id_of(anchor)} around {head.id}, “{head.description}”"
+    return Metaframe(id, anchor, (), tuple(members), description, tuple(relations))
+
+
+def with_closeness(member: Membership, closeness: float) -> Membership:
+    bindings = tuple(b._replace(confidence=round(b.confidence * closeness, 3)) for b in member.bindings)
+    return member._replace(closeness=round(closeness, 3), bindings=bindings)

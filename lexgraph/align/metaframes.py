@@ -15,13 +15,12 @@ from scipy.spatial.distance import squareform
 
 from lexgraph.align.context import Context
 from lexgraph.align.correspondences import by_subjects
-from lexgraph.align.inventory import Inventory
 from lexgraph.align.learning import Floats, Integers
-from lexgraph.align.memberships import Memberships
+from lexgraph.align.memberships import Memberships, metaframe, with_closeness
 from lexgraph.align.pairs import INVERSES, LEAST_RELATED, LEAST_SAME, RELATIONS, Comparisons, named
-from lexgraph.keys import id_of
 from lexgraph.model import DirectMapping, Membership, Metaframe, PairLabel, RolesetRelation
 from lexgraph.precedence import inverse
+from lexgraph.resolve.inventory import Inventory
 
 # Two clusters join if, on average, their members are at least this likely to be related.
 COHESION = 0.65
@@ -93,27 +92,6 @@ def uncompared(inventory: Inventory, memberships: Memberships) -> Iterator[Metaf
             yield metaframe(inventory, anchor, members, relations)
 
 
-def metaframe(
-    inventory: Inventory,
-    anchor: str,
-    members: list[Membership],
-    relations: list[tuple[str, RolesetRelation, str]],
-    named_after: str = "",
-) -> Metaframe:
-    members = sorted(members, key=lambda member: (-member.closeness, member.roleset))
-    id = anchor.replace(":", ".", 1)
-    if frame := inventory.frames.get(anchor):
-        description = frame.definition.partition(". ")[0].rstrip(".")
-    elif roleset := inventory.any_roleset.get(anchor):
-        description = roleset.description
-    else:
-        description = f"{id_of(anchor)} and its subclasses"
-    if head := inventory.rolesets.get(named_after):
-        id += f".{id_of(head.key)}"
-        description = f"the part of {id_of(anchor)} around {head.id}, “{head.description}”"
-    return Metaframe(id, anchor, (), tuple(members), description, tuple(relations))
-
-
 def _prominence(inventory: Inventory, key: str) -> tuple[int, int, str]:
     """PropBank gives the most examples to its commonest rolesets."""
     return len(inventory.rolesets[key].examples), -len(key), key
@@ -173,8 +151,3 @@ def _grouped(
     between = named(table.relations[np.ix_(heads, heads)])
     cells = zip(*np.nonzero(between != RELATIONS.index("sibling")), strict=True)
     return grouped, [(keys[a], RELATIONS[between[a, b]], keys[b]) for a, b in cells]
-
-
-def with_closeness(member: Membership, closeness: float) -> Membership:
-    bindings = tuple(b._replace(confidence=round(b.confidence * closeness, 3)) for b in member.bindings)
-    return member._replace(closeness=round(closeness, 3), bindings=bindings)

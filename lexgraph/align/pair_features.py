@@ -7,7 +7,6 @@ import numpy as np
 from scipy import sparse
 
 from lexgraph.align.context import DIMENSIONS, Context, nearest
-from lexgraph.align.inventory import class_number, folded, words_of
 from lexgraph.align.learning import (
     Features,
     Floats,
@@ -24,9 +23,9 @@ from lexgraph.align.learning import (
 )
 from lexgraph.align.memberships import Memberships
 from lexgraph.align.scenarios import Scenarios
-from lexgraph.align.verdicts import Judged
-from lexgraph.keys import id_of, name_of, role_key
-from lexgraph.model import PairLabel
+from lexgraph.ids import id_of, name_of, role_key
+from lexgraph.model import Judged, PairLabel
+from lexgraph.resolve.inventory import class_number, folded, words_of
 
 NEIGHBOURS = 50
 _NEGATING_PREFIXES = ("un", "de", "dis", "in", "im", "mis", "non")

@@ -25,7 +25,7 @@ from lexgraph.align.learning import (
     lead,
 )
 from lexgraph.align.pair_features import SENTENCES, PairFeatures
-from lexgraph.keys import name_of
+from lexgraph.ids import name_of
 from lexgraph.model import ACCEPTED, ArgumentPair, PairLabel, RolesetRelation
 from lexgraph.precedence import inverse
 

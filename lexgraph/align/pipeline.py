@@ -4,17 +4,17 @@ from collections.abc import Callable, Iterator, Mapping
 
 from threadpoolctl import threadpool_limits
 
-from lexgraph.align import finnish, history, nombank, projection, reviewed_links, reviews
+from lexgraph.align import finnish, projection, reviews
 from lexgraph.align.correspondences import Correspondences
 from lexgraph.align.curated import Labels
 from lexgraph.align.inference import Inference
-from lexgraph.align.inventory import Inventory
-from lexgraph.align.roles import PART_OF
 from lexgraph.align.scenarios import Scenarios
-from lexgraph.align.stated import resolve
-from lexgraph.align.verdicts import Judged
-from lexgraph.keys import id_of, owner_of, source_of
-from lexgraph.model import Alignment, Finding, Lexicon, Link, Location
+from lexgraph.ids import id_of, owner_of, source_of
+from lexgraph.model import PART_OF, Alignment, Finding, Judged, Lexicon, Link, Location
+from lexgraph.resolve import history, nombank
+from lexgraph.resolve import reviews as reviewed_links
+from lexgraph.resolve.inventory import Inventory
+from lexgraph.resolve.stated import resolve
 
 _FINDING_OF = {
     "verbClass": "class-contradicted",

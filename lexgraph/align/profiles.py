@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from lexgraph.align.english import PREPOSITIONS, English, Use, broad_supersenses, damped, preposition, tokens
-from lexgraph.align.inventory import Inventory, Known, folded, words_of
 from lexgraph.align.learning import Bag
-from lexgraph.keys import name_of
+from lexgraph.ids import name_of
 from lexgraph.model import Frame, Realization, Role, Roleset, SyntacticFrame
+from lexgraph.resolve.inventory import Inventory, Known, folded, words_of
 
 _SUPERSENSE_OF_TYPE = {
     "Sentient": "person",

@@ -11,14 +11,12 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from lexgraph import precedence
 from lexgraph.align.correspondences import Correspondences
-from lexgraph.align.inventory import Inventory
-from lexgraph.align.metaframes import metaframe
-from lexgraph.align.reviewed_links import SOURCES
-from lexgraph.align.roles import PART_OF
+from lexgraph.align.memberships import metaframe
 from lexgraph.align.scenarios import Scenarios
-from lexgraph.keys import name_of, owner_of, role_key, shown_id, shown_role, source_of
+from lexgraph.ids import name_of, owner_of, role_key, shown_id, shown_role, source_of
 from lexgraph.model import (
     ACCEPTED,
+    PART_OF,
     ArgumentPair,
     Binding,
     DirectMapping,
@@ -28,6 +26,8 @@ from lexgraph.model import (
     Roleset,
     RolesetRelation,
 )
+from lexgraph.resolve.inventory import Inventory
+from lexgraph.resolve.reviews import SOURCES
 
 # The links that join two rolesets, closest first: how the two are related, and how evidence says it.
 _COUNTERPARTS: dict[Relation, tuple[RolesetRelation | None, str]] = {

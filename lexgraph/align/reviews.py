@@ -5,12 +5,11 @@ from collections.abc import Iterable
 
 from lexgraph import precedence
 from lexgraph.align.correspondences import Correspondences
-from lexgraph.align.inventory import Inventory
-from lexgraph.align.memberships import Memberships
-from lexgraph.align.metaframes import metaframe, with_closeness
-from lexgraph.align.reviewed_links import SOURCES
-from lexgraph.keys import name_of, owner_of, shown_id, shown_role
+from lexgraph.align.memberships import Memberships, metaframe, with_closeness
+from lexgraph.ids import name_of, owner_of, shown_id, shown_role
 from lexgraph.model import ArgumentPair, Binding, DirectMapping, Membership, Review
+from lexgraph.resolve.inventory import Inventory
+from lexgraph.resolve.reviews import SOURCES
 
 
 def move_members(

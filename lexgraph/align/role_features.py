@@ -7,7 +7,6 @@ from scipy import sparse
 
 from lexgraph.align import profiles
 from lexgraph.align.context import Context
-from lexgraph.align.inventory import folded
 from lexgraph.align.learning import (
     Features,
     Flags,
@@ -21,7 +20,8 @@ from lexgraph.align.learning import (
     unit_rows,
 )
 from lexgraph.align.scenarios import Scenarios
-from lexgraph.keys import name_of, owner_of
+from lexgraph.ids import name_of, owner_of
+from lexgraph.resolve.inventory import folded
 
 
 class RoleFeatures:

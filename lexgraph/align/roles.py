@@ -8,22 +8,12 @@ import numpy as np
 from lexgraph.align import profiles
 from lexgraph.align.context import Context
 from lexgraph.align.curated import YES, Labels
-from lexgraph.align.learning import (
-    SUGGESTED,
-    UNKNOWN,
-    Features,
-    Floats,
-    assignment,
-    estimate,
-    numbers_of,
-)
+from lexgraph.align.learning import UNKNOWN, Features, Floats, assignment, estimate, numbers_of
 from lexgraph.align.role_features import RoleFeatures
 from lexgraph.align.scenarios import Scenarios
-from lexgraph.align.verdicts import Estimate, Judged, by_tree, contradicted, curated, inferred
-from lexgraph.keys import id_of, name_of, owner_of, role_key, shown_role
-from lexgraph.model import ACCEPTED, Link, Relation
-
-PART_OF: dict[Relation, Relation] = {"frame": "frameElement", "verbClass": "thematicRole"}
+from lexgraph.align.verdicts import Estimate, by_tree, contradicted, curated, inferred
+from lexgraph.ids import id_of, name_of, owner_of, role_key, shown_role
+from lexgraph.model import ACCEPTED, PART_OF, SUGGESTED, Judged, Link
 
 _Ends = tuple[str, str]  # a roleset, and its frame or class
 

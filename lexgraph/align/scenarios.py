@@ -9,9 +9,9 @@ from collections.abc import Iterable, Sequence
 
 import networkx as nx
 
-from lexgraph.align.inventory import Inventory
-from lexgraph.keys import name_of, owner_of
+from lexgraph.ids import name_of, owner_of
 from lexgraph.model import FrameRelation, ScenarioLabel
+from lexgraph.resolve.inventory import Inventory
 
 _VIEWS = ("Perspective_on", "Causative_of", "Inchoative_of", "Subframe")
 

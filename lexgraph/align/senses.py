@@ -8,7 +8,6 @@ import numpy as np
 
 from lexgraph.align.curated import YES, Labels
 from lexgraph.align.english import English, damped
-from lexgraph.align.inventory import Inventory, Known, folded, words_of
 from lexgraph.align.learning import (
     UNKNOWN,
     Features,
@@ -22,6 +21,7 @@ from lexgraph.align.learning import (
 )
 from lexgraph.align.verdicts import Estimate, Estimates
 from lexgraph.model import Roleset, Synset
+from lexgraph.resolve.inventory import Inventory, Known, folded, words_of
 
 
 class _Candidate(NamedTuple):

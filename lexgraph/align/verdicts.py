@@ -8,10 +8,9 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple, get_args, get_type_hints
 
 from lexgraph.align.curated import SOURCES, YES, Labels
-from lexgraph.align.inventory import Inventory, Known, words_of
-from lexgraph.align.learning import SUGGESTED
-from lexgraph.keys import id_of
-from lexgraph.model import ACCEPTED, Link, LinkLabel, Relation
+from lexgraph.ids import id_of
+from lexgraph.model import ACCEPTED, SUGGESTED, Judged, Link, LinkLabel, Relation
+from lexgraph.resolve.inventory import Inventory, Known, words_of
 
 _VERDICTS = get_args(get_type_hints(LinkLabel)["verdict"])
 _LEXICON: dict[Relation, str] = {"frame": "fn", "verbClass": "vn", "synset": "wn"}
@@ -24,14 +23,6 @@ class Estimate(NamedTuple):
 
 
 Estimates = dict[tuple[str, str], Estimate]  # by subject and target
-
-
-class Judged(NamedTuple):
-    """A link, and the probability that it holds, which a stated link does not show."""
-
-    link: Link
-    probability: float
-    is_main: bool = False  # whether a label makes it the roleset's usual sense
 
 
 def by_tree(inventory: Inventory, labels: Mapping[str, LinkLabel]) -> dict[str, LinkLabel]:

@@ -13,14 +13,14 @@ from lexgraph.annotations.standoff import read_standoff
 from lexgraph.checker import rolesets
 from lexgraph.checker.problems import Problem
 from lexgraph.errors import InputError
-from lexgraph.graph import Graph
+from lexgraph.graph import GraphReader
 from lexgraph.graph.inventory import Inventory
 from lexgraph.model import Location
 
 _FORMATS = "AMR or UMR graphs, CoNLL-U, .prop lines or a frame file"
 
 
-def check(graph: Graph, *paths: str | os.PathLike[str]) -> list[Problem]:
+def check(graph: GraphReader, *paths: str | os.PathLike[str]) -> list[Problem]:
     """The faults and notes of these files, folders or zips. Only a path with nothing to check raises."""
     return list(Checker(graph).check(paths))
 
@@ -31,7 +31,7 @@ class Checker:
     `passed_over` names the other files of its folders, which show no annotation.
     """
 
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: GraphReader) -> None:
         self.files = self.predicates = 0
         self.passed_over: list[str] = []
         self._inventory = Inventory(graph)

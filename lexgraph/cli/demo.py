@@ -19,7 +19,7 @@ _VERBS = ("buy.01", "sell.01", "ostaa.1", "myydä.1")
 @force_option
 def demo(into: Path | None, force: bool) -> None:
     """Build a small sample lexicon, with no network, and align buy and sell in two languages."""
-    from lexgraph.pipeline import build_sample
+    from lexgraph.pipeline.build import build_sample
 
     folder = into or places.sample_graph_folder()
     if into and not force and _holds_real_graph(into):

@@ -7,7 +7,7 @@ import click
 
 from lexgraph.cli.options import format_option, note, open_graph, place_options
 from lexgraph.cli.output import answer, say, table
-from lexgraph.keys import shown_id
+from lexgraph.ids import shown_id
 
 if TYPE_CHECKING:
     from lexgraph.curate.draft import Draft

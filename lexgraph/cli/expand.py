@@ -2,7 +2,7 @@ import click
 
 from lexgraph.cli.options import format_option, note, open_graph, place_options
 from lexgraph.cli.output import answer
-from lexgraph.keys import id_of
+from lexgraph.ids import id_of
 from lexgraph.listing import some
 
 _HEADER = ("verb", "model", "roles", "evidence")

@@ -8,7 +8,7 @@ from click.core import ParameterSource
 
 from lexgraph.cli.options import format_option, limit_option, note, note_if_cut, open_graph, place_options
 from lexgraph.cli.output import answer, say
-from lexgraph.keys import shown_id
+from lexgraph.ids import shown_id
 
 if TYPE_CHECKING:
     from lexgraph.curate.review_file import Review

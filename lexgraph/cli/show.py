@@ -10,7 +10,7 @@ from lexgraph.graph.links import Concept, Link, Linked
 from lexgraph.graph.lookup import twins
 from lexgraph.graph.rolesets import Role, Roleset
 from lexgraph.graph.verbnet import VerbClass
-from lexgraph.keys import shown_id
+from lexgraph.ids import shown_id
 from lexgraph.ontology.terms import LG
 
 Section = tuple[str, str]

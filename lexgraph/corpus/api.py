@@ -13,10 +13,10 @@ from lexgraph.corpus.catalogue import Catalogue
 from lexgraph.corpus.resolving import Resolver
 from lexgraph.corpus.workspace import Corpus, corpora_in, corpus_named, remove_corpus
 from lexgraph.errors import GraphError, LexgraphError, UnknownIdError
-from lexgraph.keys import id_of, shown_id
+from lexgraph.ids import id_of, shown_id
 from lexgraph.listing import Listing, check_limit
 from lexgraph.places import PathLike
-from lexgraph.spelling import clean
+from lexgraph.text import clean
 from lexgraph.usage import Attestation, Count, Profile
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from lexgraph.corpus.concordance import Concordance
     from lexgraph.corpus.fit import Fit, FitModel
     from lexgraph.corpus.stats import Statistics
-    from lexgraph.graph import Graph
+    from lexgraph.graph import GraphReader
 
 Names = Iterable[str] | str
 
@@ -36,7 +36,7 @@ class Corpora:
     Without a graph, ids stand as they were labelled, and nothing rolls up.
     """
 
-    def __init__(self, workspace: PathLike | None = None, graph: Graph | None = None) -> None:
+    def __init__(self, workspace: PathLike | None = None, graph: GraphReader | None = None) -> None:
         self.workspace, self._graph = places.workspace_folder(workspace), graph
         self._fit_model: tuple[list[Corpus], FitModel] | None = None
 

@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from lexgraph.errors import GraphError
-from lexgraph.keys import id_of, name_of, owner_of, prefix_of
+from lexgraph.ids import id_of, name_of, owner_of, prefix_of
 from lexgraph.model import Alignment, FormerRoleset, Lexicon, Roleset
-from lexgraph.spelling import natural_order, regular_stems
+from lexgraph.text import natural_order, regular_stems
 
 # Raise this whenever the tables change shape.
 _FOLDER = "catalogue-1"

@@ -19,7 +19,7 @@ from lexgraph.corpus.inputs import Options, find_sources
 from lexgraph.corpus.resolving import Labelling, Resolver
 from lexgraph.corpus.workspace import corpora_in, corpus_named, damaged
 from lexgraph.errors import GraphError, InputError, LexgraphError
-from lexgraph.keys import id_of
+from lexgraph.ids import id_of
 from lexgraph.places import PathLike
 
 # Both annotations are held in memory.

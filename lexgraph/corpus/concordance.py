@@ -16,7 +16,7 @@ from lexgraph.corpus.resolving import Labelling, Resolver, Selection
 from lexgraph.corpus.spans import read_span
 from lexgraph.corpus.workspace import Corpus
 from lexgraph.errors import UnknownIdError
-from lexgraph.keys import shown_id
+from lexgraph.ids import shown_id
 from lexgraph.listing import Listing, check_limit
 from lexgraph.usage import Attestation
 

@@ -10,9 +10,9 @@ from lexgraph.corpus.counts import COUNTS_INSTANCES, LABELLING, valences_of
 from lexgraph.corpus.patterns import Pattern, alternations, read_pattern
 from lexgraph.corpus.resolving import OTHER, Labelling, Resolver, Selection
 from lexgraph.corpus.workspace import Corpus
-from lexgraph.keys import headword_of, id_of, prefix_of, shown_id
+from lexgraph.ids import headword_of, id_of, prefix_of, shown_id
 from lexgraph.listing import Listing, cut
-from lexgraph.spelling import natural_order
+from lexgraph.text import natural_order
 from lexgraph.usage import Count, Filler, Profile, RoleUsage
 
 # DuckDB keeps the least N of a group without a sort, for N below this.

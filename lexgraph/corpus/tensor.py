@@ -15,7 +15,7 @@ from lexgraph.corpus.profiles import counts_of
 from lexgraph.corpus.resolving import Labelling, Resolver
 from lexgraph.corpus.workspace import Corpus
 from lexgraph.errors import LexgraphError
-from lexgraph.keys import shown_id
+from lexgraph.ids import shown_id
 
 # Against the three being independent, within one language.
 _PMI = "log2(count * total::DOUBLE * total / verb_total / role_total / filler_total)"

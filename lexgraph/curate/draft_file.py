@@ -14,9 +14,9 @@ from lxml import etree
 from lexgraph.curate import files
 from lexgraph.curate.draft import ORIGIN_RELATIONS, Draft, DraftRole, Origin, bracketed, language_of
 from lexgraph.errors import InputError, LexgraphError
+from lexgraph.ids import SOURCE_OF
 from lexgraph.ingest import xml
 from lexgraph.ingest.propbank import read_frame_file
-from lexgraph.keys import SOURCE_OF
 from lexgraph.model import Lexicon, Roleset
 from lexgraph.sources.archive import File
 

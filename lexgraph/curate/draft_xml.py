@@ -7,9 +7,9 @@ from lxml import etree
 from lexgraph.curate.draft import TAGS, Draft, DraftRole, Origin, alias_of, example_of
 from lexgraph.curate.draft_file import FACT, FORMAT_RESOURCE, FORMAT_VERSION, detach, is_to_origin
 from lexgraph.errors import LexgraphError
+from lexgraph.ids import id_of, source_of
 from lexgraph.ingest.propbank_example import argument_label
 from lexgraph.ingest.xml import Element, text_of
-from lexgraph.keys import id_of, source_of
 
 # The order that the DTD demands.
 _ORDER = ("aliases", "roles", "usagenotes", "lexlinks", "example", "note")

@@ -17,12 +17,12 @@ from lexgraph.curate.draft_changes import Roles, copied_roles, in_batch, merged,
 from lexgraph.curate.labels import outline
 from lexgraph.curate.proposals import Proposal
 from lexgraph.errors import LexgraphError, UnknownIdError
-from lexgraph.graph import Graph
+from lexgraph.graph import GraphReader
 from lexgraph.graph.search import exact
+from lexgraph.ids import prefix_of, unused
 from lexgraph.ingest.xml import Element
-from lexgraph.keys import prefix_of, unused
 from lexgraph.listing import some
-from lexgraph.spelling import clean, search_key
+from lexgraph.text import clean, search_key
 
 MAX_BATCH = 5000
 
@@ -34,7 +34,7 @@ VerbClassLink = tuple[
 class Drafts:
     """The workspace's drafts. They join the graph at the next build."""
 
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: GraphReader) -> None:
         self.graph = graph
         self.workspace = places.workspace_folder(graph.workspace)
 

@@ -7,12 +7,12 @@ from functools import cache
 from lexgraph.curate.labels import Owner, labels
 from lexgraph.curate.relations import whole_of
 from lexgraph.errors import UnknownIdError
-from lexgraph.graph import Graph
+from lexgraph.graph import GraphReader
 from lexgraph.graph.links import Synset
 from lexgraph.graph.search import MAX_TEXT_LENGTH
-from lexgraph.keys import SOURCE_OF, name_of, prefix_of, source_of
+from lexgraph.ids import SOURCE_OF, name_of, prefix_of, source_of
 from lexgraph.listing import some
-from lexgraph.spelling import clean, search_key
+from lexgraph.text import clean, search_key
 
 _WHOLE_AND_PART = re.compile(r"(.*[^\s.:/])[\s.:/]+([^\W\d][^\s.:/]*)")
 
@@ -20,7 +20,7 @@ _WHOLE_AND_PART = re.compile(r"(.*[^\s.:/])[\s.:/]+([^\W\d][^\s.:/]*)")
 class Ends:
     """Looks up the ends of links in one graph, and remembers them."""
 
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: GraphReader) -> None:
         self.graph = graph
         self._labels: Callable[[str], dict[str, str]] = cache(self._read_labels)
         self._releases: Callable[[str], str] = cache(self._read_release)

@@ -6,12 +6,14 @@ from functools import cached_property
 from lexgraph.curate.drafts import Drafts
 from lexgraph.curate.proposals import Proposal, Proposer, split, tree_of
 from lexgraph.curate.text import one_line
-from lexgraph.graph import Graph, browse, classmates
-from lexgraph.keys import id_of
-from lexgraph.spelling import closed_spelling
+from lexgraph.graph import GraphReader, browse, classmates
+from lexgraph.ids import id_of
+from lexgraph.text import closed_spelling
 
 
-def expand(graph: Graph, verbs: str | Iterable[str] = (), verb_class: str | None = None) -> list[Proposal]:
+def expand(
+    graph: GraphReader, verbs: str | Iterable[str] = (), verb_class: str | None = None
+) -> list[Proposal]:
     """For the verbs named, or for all that lack a roleset. `Drafts.adopt` saves those that you want."""
     expansion = Expansion(graph)
     named = [verbs] if isinstance(verbs, str) else list(verbs)
@@ -21,7 +23,7 @@ def expand(graph: Graph, verbs: str | Iterable[str] = (), verb_class: str | None
 class Expansion:
     """It remembers what it has read of the graph, but reads the drafts anew."""
 
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: GraphReader) -> None:
         self.graph = graph
         self._proposer = Proposer(graph)
 

@@ -13,12 +13,12 @@ from functools import cache
 from typing import NamedTuple, TypeVar
 
 from lexgraph.curate.draft import NUMBERED, DraftRole
-from lexgraph.graph import Graph, browse, classmates
+from lexgraph.graph import GraphReader, browse, classmates
 from lexgraph.graph.classmates import Sense
 from lexgraph.graph.verbnet import VerbClass
-from lexgraph.keys import headword_of, id_of, name_of, owner_of, prefix_of
+from lexgraph.ids import headword_of, id_of, name_of, owner_of, prefix_of
 from lexgraph.precedence import STATED_ORIGINS
-from lexgraph.spelling import regular_stems
+from lexgraph.text import regular_stems
 
 # The vote of a roleset elsewhere in the class's tree; chosen on the development half of `benchmarks.expand`.
 OTHER_SUBCLASS_VOTE = 0.3
@@ -54,7 +54,7 @@ class _Model(NamedTuple):
 class Proposer:
     """`hidden` holds the keys of rolesets to do without, so that a proposal can be compared with them."""
 
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: GraphReader) -> None:
         self._connection = graph.connection
         self.evoked: Callable[[str], list[str]] = cache(
             lambda verb: classmates.evoked(graph.connection, verb)

@@ -13,7 +13,7 @@ from lexgraph.graph import alignments, browse, doubts, metaframes
 from lexgraph.graph.links import Concept, Link
 from lexgraph.graph.node import Node
 from lexgraph.graph.rolesets import Roleset
-from lexgraph.keys import name_of, owner_of, role_key
+from lexgraph.ids import name_of, owner_of, role_key
 from lexgraph.listing import Listing, check_limit, cut
 from lexgraph.ontology.terms import LG
 from lexgraph.precedence import STATED_ORIGINS

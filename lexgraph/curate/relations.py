@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from lexgraph.keys import id_of, name_of, owner_of, prefix_of
+from lexgraph.ids import id_of, name_of, owner_of, prefix_of
 
 SAME_PARTICIPANT = "sameParticipant"
 BETWEEN_ROLESETS = (

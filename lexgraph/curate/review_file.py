@@ -16,8 +16,8 @@ from lexgraph.curate import files, relations
 from lexgraph.curate.labels import has_changed
 from lexgraph.curate.text import UNWRITABLE
 from lexgraph.errors import InputError
+from lexgraph.ids import SOURCE_OF, id_of, prefix_of
 from lexgraph.ingest import table
-from lexgraph.keys import SOURCE_OF, id_of, prefix_of
 from lexgraph.model import Location, Relation
 from lexgraph.ontology import sssom
 from lexgraph.ontology.iris import Iris

@@ -11,12 +11,12 @@ from lexgraph.curate.relations import SAME_PARTICIPANT, kind_of
 from lexgraph.curate.review_file import Review, Triple
 from lexgraph.curate.text import one_line
 from lexgraph.errors import LexgraphError, UnknownIdError
-from lexgraph.graph import Graph
+from lexgraph.graph import GraphReader
 from lexgraph.graph.links import Link
 from lexgraph.graph.verbnet import Member
-from lexgraph.keys import link_key, role_key, shown_id
+from lexgraph.ids import link_key, role_key, shown_id
 from lexgraph.listing import Listing
-from lexgraph.spelling import search_key
+from lexgraph.text import search_key
 
 
 class Standing(NamedTuple):
@@ -32,7 +32,7 @@ class Reviews:
     The kinds of the two ends say which relation is meant. Only two rolesets may need `relation`.
     """
 
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: GraphReader) -> None:
         self.graph = graph
         self.workspace = places.workspace_folder(graph.workspace)
         self.ends = Ends(graph)

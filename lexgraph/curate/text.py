@@ -3,7 +3,7 @@
 import re
 
 from lexgraph.errors import LexgraphError
-from lexgraph.spelling import clean
+from lexgraph.text import clean
 
 MAX_TEXT_LENGTH = 5000
 

@@ -7,10 +7,10 @@ from typing import cast
 from lexgraph.curate import draft_file, relations, review_file
 from lexgraph.curate.draft import Draft, Origin
 from lexgraph.curate.labels import all_labels, has_changed, outline
-from lexgraph.keys import id_of, name_of, prefix_of, source_of
+from lexgraph.ids import id_of, name_of, prefix_of, source_of
 from lexgraph.model import Finding, Lexicon, Location, Reference, Relation, Review, Roleset, Statement
-from lexgraph.spelling import search_key
-from lexgraph.store import private
+from lexgraph.store.parts import private
+from lexgraph.text import search_key
 
 
 def read_workspace(workspace: Path, lexicon: Lexicon) -> Lexicon:

@@ -12,7 +12,8 @@ from lexgraph.errors import LexgraphError
 from lexgraph.export import mappings, metaframes, rdf
 from lexgraph.export.selection import chosen_parts, report
 from lexgraph.files import output
-from lexgraph.store import Build, Part
+from lexgraph.store.builds import Build
+from lexgraph.store.parts import Part
 
 FORMATS: dict[str, Callable[[Build, Sequence[Part], BinaryIO], None]] = {
     ".nq": rdf.write_nquads,

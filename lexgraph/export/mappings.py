@@ -10,12 +10,13 @@ from typing import BinaryIO
 
 from lexgraph.export.records import Properties, described, first
 from lexgraph.graph.links import shown_origin
-from lexgraph.keys import role_key, shown_id
+from lexgraph.ids import role_key, shown_id
 from lexgraph.model import ACCEPTED
 from lexgraph.ontology import sssom
 from lexgraph.ontology.iris import Iris
 from lexgraph.ontology.terms import DCT, LG
-from lexgraph.store import Build, Part
+from lexgraph.store.builds import Build
+from lexgraph.store.parts import Part
 
 _JUSTIFICATIONS = {
     "stated": "UnspecifiedMatching",

@@ -8,11 +8,12 @@ import networkx
 
 from lexgraph.export.records import described, first
 from lexgraph.graph.metaframes import RELATIONS
-from lexgraph.keys import name_of, owner_of, role_key
+from lexgraph.ids import name_of, owner_of, role_key
 from lexgraph.ontology.iris import Iris
 from lexgraph.ontology.terms import LG
 from lexgraph.spreadsheet import write_csv
-from lexgraph.store import Build, Part
+from lexgraph.store.builds import Build
+from lexgraph.store.parts import Part
 
 
 class Row(NamedTuple):

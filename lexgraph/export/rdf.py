@@ -11,7 +11,8 @@ from lexgraph.errors import LexgraphError
 from lexgraph.export.selection import distinct_chunks
 from lexgraph.ontology.iris import Iris
 from lexgraph.ontology.terms import VOCABULARIES
-from lexgraph.store import Build, Part
+from lexgraph.store.builds import Build
+from lexgraph.store.parts import Part
 
 _ESCAPE = re.compile(rb"\\(?:([bfu])|.)")
 

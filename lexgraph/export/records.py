@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from pyoxigraph import RdfFormat, parse
 
-from lexgraph.store import Build, Part
+from lexgraph.store.builds import Build
+from lexgraph.store.parts import Part
 
 Properties = dict[str, list[str]]
 

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from lexgraph.errors import LexgraphError
 from lexgraph.sources.pins import PINS
-from lexgraph.store import Build, Part
+from lexgraph.store.builds import Build
+from lexgraph.store.parts import Part
 
 _log = logging.getLogger("lexgraph")
 

@@ -1,5 +1,5 @@
-"""The Python API: it answers from the store, and knows nothing of source formats."""
+"""The one way to read the lexicon. It answers from the store, and knows nothing of source formats."""
 
-from lexgraph.graph.graph import Graph
+from lexgraph.graph.reader import GraphReader
 
-__all__ = ["Graph"]
+__all__ = ["GraphReader"]

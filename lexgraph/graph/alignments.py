@@ -11,10 +11,10 @@ from lexgraph.graph.links import Link, Threshold
 from lexgraph.graph.metaframes import Membership, Metaframe, by_metaframe, direct_mapping
 from lexgraph.graph.node import Node
 from lexgraph.graph.rolesets import Roleset
-from lexgraph.keys import name_of, owner_of, role_key
+from lexgraph.ids import name_of, owner_of, role_key
 from lexgraph.mappings import ACCEPTED
 from lexgraph.ontology.terms import LG, SKOS
-from lexgraph.spelling import natural_order
+from lexgraph.text import natural_order
 
 _STATEMENTS = {
     "same": "{} is a paraphrase of {}",

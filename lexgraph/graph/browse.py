@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from lexgraph.graph.links import rank
-from lexgraph.keys import id_of, link_key, name_of, owner_of
+from lexgraph.ids import id_of, link_key, name_of, owner_of
 from lexgraph.listing import Listing
 from lexgraph.ontology.terms import LG, PMO, RDF, RDFS, SKOS, quoted
 from lexgraph.sparql.connection import Connection
-from lexgraph.spelling import natural_order
+from lexgraph.text import natural_order
 
 _RELATION = re.compile(r"/(\w+)/(?=\w+:)")
 

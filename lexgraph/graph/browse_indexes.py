@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 from lexgraph.graph.findings import finding_counts
 from lexgraph.ontology.terms import LG, LIME, PMOFN, PMOVN, RDF, SKOS, VOID
 from lexgraph.sparql.connection import Connection
-from lexgraph.spelling import natural_order
+from lexgraph.text import natural_order
 
 T = TypeVar("T")
 

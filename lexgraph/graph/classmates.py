@@ -7,10 +7,10 @@ from pyoxigraph import Literal, NamedNode
 
 from lexgraph.graph.links import Synset
 from lexgraph.graph.node import Node
-from lexgraph.keys import name_of, owner_of, prefix_of
+from lexgraph.ids import name_of, owner_of, prefix_of
 from lexgraph.ontology.terms import GWN, LG, ONTOLEX, PMO
 from lexgraph.sparql.connection import Connection
-from lexgraph.spelling import closed_spelling
+from lexgraph.text import closed_spelling
 
 
 class Sense(NamedTuple):

@@ -8,7 +8,7 @@ from lexgraph.errors import LexgraphError
 from lexgraph.graph.node import Node, referrers
 from lexgraph.ontology.terms import LG, PMO, PMOVN, quoted
 from lexgraph.sparql.connection import Connection
-from lexgraph.spelling import clean
+from lexgraph.text import clean
 
 
 class Finding(NamedTuple):

@@ -7,7 +7,7 @@ from functools import cached_property
 from lexgraph.graph.examples import Example
 from lexgraph.graph.links import Concept, Linked
 from lexgraph.graph.node import Node, many, names, number, one, ordered, referrers, text, texts
-from lexgraph.keys import name_of, owner_of
+from lexgraph.ids import name_of, owner_of
 from lexgraph.ontology.terms import LG, PMO, PMOFN, RDFS, SKOS
 
 

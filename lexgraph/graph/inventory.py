@@ -9,9 +9,9 @@ from pyoxigraph import Literal, NamedNode
 from lexgraph.errors import GraphError
 from lexgraph.graph import rolesets
 from lexgraph.graph.framenet import Frame
-from lexgraph.graph.graph import Graph
+from lexgraph.graph.reader import GraphReader
 from lexgraph.graph.verbnet import VerbClass
-from lexgraph.keys import SOURCE_OF, headword_of, id_of, prefix_of
+from lexgraph.ids import SOURCE_OF, headword_of, id_of, prefix_of
 from lexgraph.model import FormerRoleset
 from lexgraph.ontology.terms import LG, RDF
 
@@ -23,7 +23,7 @@ class Entry(NamedTuple):
 
 
 class Inventory:
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: GraphReader) -> None:
         self._graph = graph
         self._sources = {source.id: source for source in graph.sources()}
         self.versions = {name: source.version for name, source in self._sources.items()}

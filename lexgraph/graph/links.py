@@ -8,7 +8,7 @@ from typing import Any
 
 from lexgraph.errors import LexgraphError
 from lexgraph.graph.node import Node, any_node, decimal, inverse, many, name, names, number, one, text, texts
-from lexgraph.keys import SOURCE_OF
+from lexgraph.ids import SOURCE_OF
 from lexgraph.ontology.terms import DCT, LG, PROV, RDFS, SKOS, VOID
 from lexgraph.precedence import ORIGINS, STATED_ORIGINS
 

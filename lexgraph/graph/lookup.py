@@ -9,9 +9,9 @@ from lexgraph.graph.links import Concept
 from lexgraph.graph.rolesets import Roleset
 from lexgraph.graph.search import MAX_TEXT_LENGTH, VIEWS, Hit, exact, search, split_prefix
 from lexgraph.graph.verbnet import VerbClass
-from lexgraph.keys import id_of, prefix_of
+from lexgraph.ids import id_of, prefix_of
 from lexgraph.sparql.connection import Connection
-from lexgraph.spelling import search_key
+from lexgraph.text import search_key
 
 _KINDS: dict[type[Concept], str] = {Roleset: "roleset", VerbClass: "verb class", Frame: "frame"}
 _SUGGESTIONS = 6

@@ -11,9 +11,9 @@ from pyoxigraph import NamedNode
 from lexgraph import mappings, precedence
 from lexgraph.graph.node import Node, any_node, decimal, name, number, one, ordered, read_together, text
 from lexgraph.graph.rolesets import Roleset
-from lexgraph.keys import id_of, mapping_key, name_of
+from lexgraph.ids import id_of, mapping_key, name_of
 from lexgraph.ontology.terms import LG, RDFS, SKOS
-from lexgraph.spelling import natural_order
+from lexgraph.text import natural_order
 
 RELATIONS: tuple[mappings.RolesetRelation, ...] = get_args(mappings.RolesetRelation)
 

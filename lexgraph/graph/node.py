@@ -8,10 +8,10 @@ from typing import Any, ClassVar, TypeVar
 
 from pyoxigraph import NamedNode
 
-from lexgraph.keys import shown_id
+from lexgraph.ids import shown_id
 from lexgraph.ontology.terms import LG, RDF
 from lexgraph.sparql.connection import Connection, Term
-from lexgraph.spelling import natural_order
+from lexgraph.text import natural_order
 
 N = TypeVar("N", bound="Node")
 T = TypeVar("T")

@@ -8,7 +8,7 @@ from typing import ClassVar
 from lexgraph.graph.examples import Example
 from lexgraph.graph.links import Concept, Linked
 from lexgraph.graph.node import Node, inverse, many, names, optional, referrers, text, texts
-from lexgraph.keys import name_of, owner_of
+from lexgraph.ids import name_of, owner_of
 from lexgraph.ontology.terms import LG, LIME, PMO, RDFS, SKOS
 
 

@@ -15,10 +15,10 @@ from lexgraph.graph.links import Concept, Linked, Synset
 from lexgraph.graph.node import Node
 from lexgraph.graph.rolesets import FormerRoleset, Roleset
 from lexgraph.graph.verbnet import VerbClass
-from lexgraph.keys import SOURCE_OF, id_of, prefix_of, shown_id
+from lexgraph.ids import SOURCE_OF, id_of, prefix_of, shown_id
 from lexgraph.ontology.terms import LG, LIME, PMO, VOID
 from lexgraph.sparql.connection import Connection
-from lexgraph.spelling import clean, natural_order, regular_stems, search_key
+from lexgraph.text import clean, natural_order, regular_stems, search_key
 
 MAX_TEXT_LENGTH = 500
 

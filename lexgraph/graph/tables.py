@@ -25,7 +25,7 @@ from lexgraph.graph.metaframes import (
 )
 from lexgraph.graph.rolesets import Roleset
 from lexgraph.graph.verbnet import VerbClass
-from lexgraph.keys import prefix_of, shown_id
+from lexgraph.ids import prefix_of, shown_id
 from lexgraph.ontology.terms import LG
 
 _HEADINGS = {

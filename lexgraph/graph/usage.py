@@ -5,7 +5,7 @@ from typing import NamedTuple
 from lexgraph.graph.node import Node
 from lexgraph.listing import Listing
 from lexgraph.ontology.terms import LG, NIF, RDFS
-from lexgraph.spelling import natural_order
+from lexgraph.text import natural_order
 from lexgraph.usage import Attestation, Count, Filler, Profile, RoleUsage
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from lexgraph.graph.examples import Example
 from lexgraph.graph.links import Concept, Linked
 from lexgraph.graph.node import Node, flag, inverse, many, one, optional, ordered, text, texts
-from lexgraph.keys import owner_of
+from lexgraph.ids import owner_of
 from lexgraph.ontology.terms import LG, PMO, PMOVN, RDFS
 
 

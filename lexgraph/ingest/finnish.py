@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from lexgraph import keys
+from lexgraph import ids
 from lexgraph.errors import InputError
 from lexgraph.ingest import table
 from lexgraph.model import Alias, Finding, Lexicon, Location, Predicate, Reference, Role, Roleset, Statement
@@ -45,7 +45,7 @@ def read(archive: Archive) -> Lexicon:
         if not (row.cells["description"] or row.cells["description_fin"] or id in role_rows):
             archive.reject(row.location, f"{id} has neither a description nor roles")
             continue
-        key = keys.unused(f"fi:{id}", taken)
+        key = ids.unused(f"fi:{id}", taken)
         taken.add(key)
         if key != f"fi:{id}":
             _report(lexicon, "frameset-duplicate", row, key, f"{id} is defined more than once")
@@ -105,19 +105,19 @@ def _roles(lexicon: Lexicon, owner: str, rows: list[table.Row]) -> Iterator[Role
         cells = row.cells
         number = re.fullmatch(r"(?:ARG)?([0-9]{1,2}|A|M(?:-[A-Z]+)?)(?:[.,]0+)?", cells["argnum"].upper())
         if not number:
-            message = f"a role of {keys.id_of(owner)} has {cells['argnum']!r} for a number, and is left out"
+            message = f"a role of {ids.id_of(owner)} has {cells['argnum']!r} for a number, and is left out"
             _report(lexicon, "role-without-number", row, owner, message)
             continue
         label = f"ARG{number[1]}"
-        key = keys.unused(keys.role_key(owner, label), taken)
+        key = ids.unused(ids.role_key(owner, label), taken)
         taken.add(key)
-        if keys.name_of(key) != label:
+        if ids.name_of(key) != label:
             _report(
                 lexicon,
                 "frameset-role-duplicate",
                 row,
                 key,
-                f"{keys.id_of(owner)} has {label} more than once",
+                f"{ids.id_of(owner)} has {label} more than once",
             )
         yield Role(
             key, label, cells["definition"], "", cells["note"], cells["definition_fin"], cells["note_fin"]
@@ -149,7 +149,7 @@ def _frameset(lexicon: Lexicon, key: str, id: str, row: table.Row, roles: tuple[
 
 
 def _statements(lexicon: Lexicon, key: str, row: table.Row) -> Iterator[Statement]:
-    id, note, link = keys.id_of(key), row.cells["note"], row.cells["link_original"]
+    id, note, link = ids.id_of(key), row.cells["note"], row.cells["link_original"]
 
     def statement(kind: str, target: str, reason: str = "") -> Statement:
         english = Reference("pb", _english_id(target), ENGLISH_RELEASE)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from lxml import etree
 
+from lexgraph.ids import role_key, unused
 from lexgraph.ingest.framenet_markup import plain_text, split_definition
 from lexgraph.ingest.xml import Element, documents
-from lexgraph.keys import role_key, unused
 from lexgraph.model import (
     Finding,
     Frame,

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from pathlib import PurePosixPath
 
-from lexgraph import keys
+from lexgraph import ids
 from lexgraph.errors import InputError
+from lexgraph.ids import headword_of
 from lexgraph.ingest import xml
 from lexgraph.ingest.propbank_links import Entry
 from lexgraph.ingest.propbank_roleset import read_roleset
-from lexgraph.keys import headword_of
 from lexgraph.model import Finding, Lexicon, Location, Predicate
 from lexgraph.sources.archive import Archive
 
@@ -106,7 +106,7 @@ def _separate_duplicates(source: str, entries: list[Entry]) -> None:
             continue
         first, *others = sorted(rivals, key=_claim_to_id)
         for entry in others:
-            entry.rename(keys.unused(key, taken))
+            entry.rename(ids.unused(key, taken))
             roleset, holder = entry.roleset, first.roleset.location
             taken.add(roleset.key)
             # Before 3.0, verbs and nouns were numbered apart: sharing an id is no fault of theirs.

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from lexgraph import keys
+from lexgraph import ids
 from lexgraph.ingest.propbank_example import argument_label
 from lexgraph.ingest.xml import Element
 from lexgraph.model import Finding, Location, Reference, Roleset, Statement
@@ -11,7 +11,7 @@ from lexgraph.model import Finding, Location, Reference, Roleset, Statement
 # On a NomBank role that names no argument of the verb, and so keeps its own number.
 SAME_NUMBER = "same number"
 
-_PREFIX_OF = {source: prefix for prefix, source in keys.SOURCE_OF.items()}
+_PREFIX_OF = {source: prefix for prefix, source in ids.SOURCE_OF.items()}
 _LINKED_LEXICONS = {"verbnet": "vn", "framenet": "fn"}
 _SOURCE_VERB = re.compile(r"verb-(\S+\.\d+)")
 _LIST_SEPARATOR = re.compile(r"[\s,;]+")
@@ -39,12 +39,12 @@ class Entry:
 
     def rename(self, key: str) -> None:
         roles = tuple(
-            role._replace(key=keys.role_key(key, keys.name_of(role.key))) for role in self.roleset.roles
+            role._replace(key=ids.role_key(key, ids.name_of(role.key))) for role in self.roleset.roles
         )
         self.roleset = self.roleset._replace(key=key, roles=roles)
         self.findings = [finding._replace(subject=key) for finding in self.findings]
         self.statements = [
-            statement._replace(subject=statement.subject._replace(id=keys.id_of(key)))
+            statement._replace(subject=statement.subject._replace(id=ids.id_of(key)))
             for statement in self.statements
         ]
 

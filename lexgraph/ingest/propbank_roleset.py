@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from lexgraph import keys
+from lexgraph import ids
 from lexgraph.errors import InputError
 from lexgraph.ingest.propbank_example import argument_label, read_example
 from lexgraph.ingest.propbank_links import Entry, read_attribute_links, read_link, read_role_links, state_each
@@ -164,8 +164,8 @@ def _read_role(entry: Entry, element: Element, earlier: dict[str, Role], verb: s
     key = f"{entry.key}.{label}"
     if key in earlier:
         entry.report("role-duplicate", element, f"{label} is defined twice")
-        key = keys.unused(key, earlier)
-        name = keys.name_of(key)
+        key = ids.unused(key, earlier)
+        name = ids.name_of(key)
     if not number.isdecimal() and not (number in ("m", "M", "a", "A") and _REGULAR_LABEL.fullmatch(label)):
         entry.report("role-number-irregular", element, f"n={number!r} is not a number, A or M")
     # Older releases leave tags out or write them in lower case as a matter of course.

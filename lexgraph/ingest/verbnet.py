@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
+from lexgraph.ids import role_key, unused
 from lexgraph.ingest.verbnet_frames import children, frame_defects, restriction, syntactic_frame
 from lexgraph.ingest.xml import Element, documents, unread
-from lexgraph.keys import role_key, unused
 from lexgraph.model import (
     Finding,
     Lexicon,

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from lexgraph.label.trees import Tree
-from lexgraph.spelling import regular_stems
+from lexgraph.text import regular_stems
 
 Aliases = Mapping[str, Sequence[Sequence[str]]]  # by word: (roleset, part of speech, other words)
 

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 from lexgraph.annotations.conllu import FORM, ID, LEMMA, MISC, Proposition, Sentence
 from lexgraph.annotations.relations import stays_in_argument
-from lexgraph.graph import Graph
+from lexgraph.graph import GraphReader
 from lexgraph.graph.links import Threshold
 from lexgraph.graph.metaframes import memberships
 from lexgraph.graph.rolesets import Role, Roleset
-from lexgraph.keys import id_of, name_of, owner_of, role_key
+from lexgraph.ids import id_of, name_of, owner_of, role_key
 from lexgraph.label.trees import Tree
 
 
@@ -57,7 +57,7 @@ class SentenceReading(NamedTuple):
 
 
 class Reader:
-    def __init__(self, graph: Graph, lexicon: str, threshold: Threshold | None = None) -> None:
+    def __init__(self, graph: GraphReader, lexicon: str, threshold: Threshold | None = None) -> None:
         self._meaning = cache(lambda id: _roleset_meaning(graph, f"{lexicon}:{id}", threshold or Threshold()))
 
     def read(self, sentence: Sentence, propositions: Sequence[Proposition]) -> SentenceReading:
@@ -83,7 +83,7 @@ class Reader:
         return SentenceReading(sentence.comment("sent_id"), sentence.line, text, readings)
 
 
-def _roleset_meaning(graph: Graph, key: str, threshold: Threshold) -> RolesetMeaning:
+def _roleset_meaning(graph: GraphReader, key: str, threshold: Threshold) -> RolesetMeaning:
     roleset = graph.node(key)
     if not isinstance(roleset, Roleset):
         return RolesetMeaning({})

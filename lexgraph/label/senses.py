@@ -11,8 +11,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from lexgraph.graph.predicates import ExampleSpan, Predicates
-from lexgraph.keys import id_of, name_of, owner_of, prefix_of, role_key
-from lexgraph.spelling import natural_order
+from lexgraph.ids import id_of, name_of, owner_of, prefix_of, role_key
+from lexgraph.text import natural_order
 
 _STEM_LETTERS = 5
 _WORD = re.compile(r"[^\W\d_]{2,}")

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from lexgraph.annotations.conllu import DEPREL, FEATS, FORM, LEMMA, UPOS, Sentence
 from lexgraph.label.word_classes import classes_of
-from lexgraph.spelling import clean
+from lexgraph.text import clean
 
 _RELATIONS = {
     "dobj": "obj",

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from lexgraph.annotations.labels import Label
-from lexgraph.keys import id_of
+from lexgraph.ids import id_of
 from lexgraph.model import FormerRoleset
 
 HISTORY = "propbank-history"

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from lexgraph.annotations.amr import roleset_spellings
 from lexgraph.annotations.releases import release_name
 from lexgraph.errors import GraphError, LexgraphError, UnknownIdError
-from lexgraph.graph import Graph
+from lexgraph.graph import GraphReader
 from lexgraph.graph.inventory import Inventory
-from lexgraph.keys import id_of
+from lexgraph.ids import id_of
 from lexgraph.migration.convert import HISTORY, Conversion, convert_use, is_recorded
 from lexgraph.model import FormerRoleset
-from lexgraph.spelling import clean
+from lexgraph.text import clean
 
 RELEASES = ("1.0", "2.1.5", "2.2.9", "3.1")
 
@@ -28,7 +28,7 @@ class Successor(NamedTuple):
 class Converter:
     """From `release` to `target`, the PropBank that the graph holds."""
 
-    def __init__(self, graph: Graph, release: str) -> None:
+    def __init__(self, graph: GraphReader, release: str) -> None:
         self._inventory = Inventory(graph)
         self._inventory.require("pb")
         self.release = release_name(release)

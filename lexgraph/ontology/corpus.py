@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from lexgraph.keys import role_key, source_of
+from lexgraph.ids import role_key, source_of
 from lexgraph.listing import Listing
 from lexgraph.model import Lexicon
 from lexgraph.ontology.iris import under

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 
-from lexgraph.keys import source_of
+from lexgraph.ids import source_of
 from lexgraph.model import Alignment, Lexicon
 from lexgraph.ontology.terms import LG, integer, quoted
 from lexgraph.ontology.writer import Parts

@@ -5,7 +5,7 @@ import re
 from lexgraph.ontology.iris import under
 from lexgraph.ontology.terms import DECOMP, LEXINFO, LG, LIME, ONTOLEX, PMO, RDFS, quoted, text
 from lexgraph.ontology.writer import Writer
-from lexgraph.spelling import closed_spelling
+from lexgraph.text import closed_spelling
 
 # FrameNet's names for the parts of speech that PropBank also has.
 _PROPBANK_LETTER = {"a": "j", "adv": "r", "prep": "p"}

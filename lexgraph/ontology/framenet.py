@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from lexgraph.keys import id_of
+from lexgraph.ids import id_of
 from lexgraph.model import Frame, FrameRelation, Lexicon
 from lexgraph.ontology.entries import write_sense
 from lexgraph.ontology.examples import write_examples

@@ -4,7 +4,7 @@ import re
 from urllib.parse import quote, unquote
 
 from lexgraph.errors import LexgraphError
-from lexgraph.keys import SOURCE_OF
+from lexgraph.ids import SOURCE_OF
 from lexgraph.ontology.terms import VOCABULARIES
 
 DEFAULT_BASE = "https://w3id.org/lexgraph/id/"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from lexgraph.keys import link_key, source_of
+from lexgraph.ids import link_key, source_of
 from lexgraph.model import Gap, Link
 from lexgraph.ontology.terms import LG, PMO, decimal, quoted, text
 from lexgraph.ontology.writer import Parts, Writer

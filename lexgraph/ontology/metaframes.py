@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from hashlib import sha256
 
-from lexgraph.keys import mapping_key, name_of, role_key, source_of
+from lexgraph.ids import mapping_key, name_of, role_key, source_of
 from lexgraph.model import DirectMapping, Membership, Metaframe
 from lexgraph.ontology.links import GRAPH_OF_ORIGIN
 from lexgraph.ontology.terms import LG, RDFS, SKOS, decimal, integer, quoted, text

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from lexgraph.keys import link_key, name_of, owner_of, prefix_of, source_of
+from lexgraph.ids import link_key, name_of, owner_of, prefix_of, source_of
 from lexgraph.model import Lexicon, Link
 from lexgraph.ontology.terms import LG
 from lexgraph.ontology.writer import Parts

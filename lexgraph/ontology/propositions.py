@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from hashlib import sha256
 from typing import TYPE_CHECKING
 
-from lexgraph.keys import id_of, name_of, shown_id
+from lexgraph.ids import id_of, name_of, shown_id
 from lexgraph.ontology.iris import Iris, under
 from lexgraph.ontology.terms import LG, NIF, RDF, RDFS, integer, quoted
 

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from lexgraph.keys import shown_id, source_of
+from lexgraph.ids import shown_id, source_of
 from lexgraph.model import Finding, Location
 from lexgraph.ontology.iris import under
 from lexgraph.ontology.terms import DCT, LG, ONTOLEX, PMO, PROV, RDFS, VOID, integer, quoted, text
 from lexgraph.ontology.writer import Parts, Writer
-from lexgraph.store import FORMAT_VERSION
+from lexgraph.store.builds import FORMAT_VERSION
 
 DATASET = "dataset:lexgraph"
 

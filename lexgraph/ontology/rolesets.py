@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Container, Iterable
 
-from lexgraph.keys import SOURCE_OF, prefix_of, shown_id
+from lexgraph.ids import SOURCE_OF, prefix_of, shown_id
 from lexgraph.model import FormerRoleset, Lexicon, MultiwordPattern, Predicate, Role, Roleset
 from lexgraph.ontology.entries import write_sense, write_subterm
 from lexgraph.ontology.examples import write_examples

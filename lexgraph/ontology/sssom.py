@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, TextIO
 from urllib.parse import quote
 
-from lexgraph.keys import SOURCE_OF
+from lexgraph.ids import SOURCE_OF
 from lexgraph.ontology.iris import Iris
 from lexgraph.ontology.terms import LG
 from lexgraph.spreadsheet import inert

@@ -7,7 +7,7 @@ from lexgraph.ontology.iris import under
 from lexgraph.ontology.provenance import write_concept
 from lexgraph.ontology.terms import LG, PMO, PMOVN, RDFS, boolean, integer, quoted, text
 from lexgraph.ontology.writer import Parts, Writer
-from lexgraph.spelling import search_key
+from lexgraph.text import search_key
 
 # PreMOn has individuals for these thematic roles only.
 _PREMON_ROLES = """

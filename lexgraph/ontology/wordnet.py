@@ -1,6 +1,6 @@
 """Wordnets as triples, as far as predicates need them: verb synsets, and irregular forms for search."""
 
-from lexgraph.keys import id_of
+from lexgraph.ids import id_of
 from lexgraph.listing import some
 from lexgraph.model import Finding, Lexicon, Location
 from lexgraph.ontology.provenance import write_findings

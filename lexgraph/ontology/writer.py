@@ -7,8 +7,8 @@ from urllib.parse import quote
 
 from lexgraph.ontology.iris import Iris
 from lexgraph.ontology.terms import LG, RDF, quoted
-from lexgraph.spelling import search_key
-from lexgraph.store import Part
+from lexgraph.store.parts import Part
+from lexgraph.text import search_key
 
 _BUFFERED_LINES = 20_000
 

@@ -10,7 +10,7 @@ from pyoxigraph import DefaultGraph, Literal, NamedNode, QueryBoolean, QuerySolu
 
 from lexgraph.ontology.iris import Iris
 from lexgraph.ontology.terms import LG
-from lexgraph.store import Build
+from lexgraph.store.builds import Build
 
 Term = NamedNode | Literal
 Result = QuerySolutions | QueryBoolean | QueryTriples

@@ -2,7 +2,7 @@
 
 from pyoxigraph import NamedNode
 
-from lexgraph.graph import Graph
+from lexgraph.graph import GraphReader
 from lexgraph.ontology.provenance import DATASET
 from lexgraph.ontology.terms import RDF, Namespace
 from lexgraph.sparql.results import Result
@@ -15,7 +15,7 @@ _RESULT_FORMATS = (
 )
 
 
-def service_description(graph: Graph, address: str) -> Result:
+def service_description(graph: GraphReader, address: str) -> Result:
     service, whole = NamedNode(address), graph.connection.iris.iri(DATASET)
     dataset = NamedNode(f"{address}#dataset")
     triples = [
@@ -32,14 +32,14 @@ def service_description(graph: Graph, address: str) -> Result:
     return _result(graph, triples)
 
 
-def description(graph: Graph, iri: str) -> Result:
+def description(graph: GraphReader, iri: str) -> Result:
     """The triples whose subject it is. Each thing that they name has an address of its own."""
     return _result(graph, _about(graph, iri))
 
 
-def _about(graph: Graph, iri: str) -> list[str]:
+def _about(graph: GraphReader, iri: str) -> list[str]:
     return [f"<{iri}> {predicate} {value}" for predicate, value in graph.connection.properties(iri)]
 
 
-def _result(graph: Graph, triples: list[str]) -> Result:
+def _result(graph: GraphReader, triples: list[str]) -> Result:
     return Result("triples", "".join(f"{triple} .\n" for triple in triples).encode(), graph.connection.iris)

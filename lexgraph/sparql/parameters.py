@@ -16,7 +16,7 @@ from lexgraph.graph.verbnet import VerbClass
 from lexgraph.ontology.terms import LG
 from lexgraph.sparql.connection import Connection, Term
 from lexgraph.sparql.results import Iri
-from lexgraph.spelling import clean, search_key
+from lexgraph.text import clean, search_key
 
 
 class Parameter(NamedTuple):

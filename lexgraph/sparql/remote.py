@@ -19,7 +19,7 @@ from lexgraph.sparql.connection import Connection, Result
 from lexgraph.sparql.lexer import tokens
 from lexgraph.sparql.paging import Pages
 from lexgraph.sparql.text import form_of
-from lexgraph.store import FORMAT_VERSION
+from lexgraph.store.builds import FORMAT_VERSION
 
 # The named graph that says which other holds a whole publication.
 REGISTER = "<https://w3id.org/lexgraph/publications>"

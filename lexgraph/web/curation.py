@@ -5,11 +5,11 @@ from functools import cached_property, lru_cache
 
 from starlette.requests import Request
 
+from lexgraph.api import Graph
 from lexgraph.curate import relations, review_file
 from lexgraph.curate.review_file import Review, ReviewFile
 from lexgraph.curate.reviews import Reviews, Standing
 from lexgraph.errors import InputError
-from lexgraph.graph import Graph
 from lexgraph.graph.verbnet import VerbClass
 
 

@@ -11,7 +11,7 @@ from starlette.routing import Match, Route
 from starlette.types import Scope
 
 from lexgraph import places
-from lexgraph.graph import Graph
+from lexgraph.api import Graph
 from lexgraph.ontology.iris import Iris
 from lexgraph.ontology.terms import LG
 from lexgraph.sparql.description import description

@@ -11,8 +11,8 @@ import anyio
 from starlette.requests import Request
 
 from lexgraph import places
+from lexgraph.api import Graph
 from lexgraph.errors import GraphError
-from lexgraph.graph import Graph
 from lexgraph.sparql.connection import Embedded
 from lexgraph.sparql.limits import LimitError, Limits
 from lexgraph.sparql.results import Result

@@ -10,10 +10,10 @@ from lexgraph.align import align, finnish
 from lexgraph.align.curated import Labels, Wordings
 from lexgraph.align.finnish.choice import Choice
 from lexgraph.align.finnish.derivations import forms
-from lexgraph.align.inventory import Inventory
 from lexgraph.align.learning import Classifier
-from lexgraph.keys import id_of, owner_of
+from lexgraph.ids import id_of, owner_of
 from lexgraph.model import Alignment, Lexicon, Link, LinkLabel, Location
+from lexgraph.resolve.inventory import Inventory
 from lexgraph.sources.archive import Archive
 
 

@@ -15,9 +15,9 @@ from lexgraph import ingest
 from lexgraph.align import align
 from lexgraph.align.correspondences import Correspondences
 from lexgraph.align.curated import Wordings
-from lexgraph.align.inventory import Inventory
-from lexgraph.keys import owner_of
+from lexgraph.ids import owner_of
 from lexgraph.model import Lexicon, LinkLabel, Location, PairLabel, Review, ScenarioLabel
+from lexgraph.resolve.inventory import Inventory
 from lexgraph.sources.locate import archives
 
 ENGLISH = ("propbank", "verbnet", "framenet", "semlink", "wordnet", "curated")

@@ -2,10 +2,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexgraph.align.correspondences import Correspondences
-from lexgraph.align.inventory import Inventory
 from lexgraph.align.projection import project
 from lexgraph.align.scenarios import Scenarios
-from lexgraph.keys import id_of, owner_of
+from lexgraph.ids import id_of, owner_of
 from lexgraph.model import (
     ArgumentPair,
     Binding,
@@ -18,6 +17,7 @@ from lexgraph.model import (
     Role,
     Roleset,
 )
+from lexgraph.resolve.inventory import Inventory
 
 
 def roleset(key, flags=()):

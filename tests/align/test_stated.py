@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexgraph import ingest
-from lexgraph.align.inventory import Inventory
-from lexgraph.align.stated import resolve
 from lexgraph.model import Lexicon, Location, Reference, Statement
+from lexgraph.resolve.inventory import Inventory
+from lexgraph.resolve.stated import resolve
 from lexgraph.sources.locate import archives
 
 WHERE = Location("frames/sell.xml", 7)

@@ -14,7 +14,7 @@ import pytest
 
 import lexgraph
 from lexgraph.errors import GraphError, InputError, SourceError
-from lexgraph.store import FORMAT_VERSION
+from lexgraph.store.builds import FORMAT_VERSION
 
 
 def build_command(folder, sources):

@@ -6,14 +6,14 @@ import shutil
 import pytest
 
 import lexgraph
-from lexgraph import stamps
+from lexgraph.pipeline import stamps
 
 
 @pytest.fixture
 def build(tmp_path, sample_sources, monkeypatch):
     """Builds, and gives the name of the build that answers afterwards."""
     monkeypatch.setattr(stamps, "SETTLING_S", 0)
-    monkeypatch.setattr(stamps, "__file__", str(tmp_path / "code" / "stamps.py"))
+    monkeypatch.setattr(stamps, "__file__", str(tmp_path / "code" / "pipeline" / "stamps.py"))
     shutil.copytree(sample_sources["verbnet"], tmp_path / "verbnet")
     (tmp_path / "code").mkdir()
     (tmp_path / "work" / "drafts").mkdir(parents=True)

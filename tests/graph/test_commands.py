@@ -17,7 +17,7 @@ from lexgraph.cli.output import wrapped
 from lexgraph.curate.expand import Expansion
 from lexgraph.errors import LexgraphError
 from lexgraph.ontology.iris import Iris
-from lexgraph.spelling import search_key
+from lexgraph.text import search_key
 
 ANSWERING = [
     ("show", "buy.01"),

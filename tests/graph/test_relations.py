@@ -7,11 +7,12 @@ import json
 import pytest
 
 import lexgraph
-from lexgraph import ingest, pipeline, precedence
+from lexgraph import ingest, precedence
 from lexgraph.align.curated import Wordings
-from lexgraph.align.inventory import Inventory
 from lexgraph.graph.metaframes import RELATIONS
 from lexgraph.model import ArgumentPair, Binding, DirectMapping, Lexicon, Link, Membership
+from lexgraph.pipeline import build as pipeline
+from lexgraph.resolve.inventory import Inventory
 from lexgraph.sources.archive import Archive
 
 

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lexgraph
-from lexgraph import ingest, keys
+from lexgraph import ids, ingest
 from lexgraph.errors import InputError
 from lexgraph.model import Reference, Restriction
 from lexgraph.sources.archive import Archive
@@ -91,7 +91,7 @@ def test_every_member_is_kept_under_a_key_of_its_own(names):
     part_keys = [part.key for part in found.members + found.roles]
     assert [member.lemma for member in found.members] == names
     assert len(set(part_keys)) == len(names) + 1
-    assert set(map(keys.owner_of, part_keys)) == {"vn:try-1"}
+    assert set(map(ids.owner_of, part_keys)) == {"vn:try-1"}
 
 
 restrictions = st.recursive(

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lexgraph.align import nombank
-from lexgraph.align.history import trace
 from lexgraph.errors import InputError
 from lexgraph.ingest import history, propbank, xml
 from lexgraph.model import Lexicon, Location, Succession
+from lexgraph.resolve import nombank
+from lexgraph.resolve.history import trace
 from lexgraph.sources.archive import Archive, File
 
 

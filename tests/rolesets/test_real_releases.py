@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from lexgraph.align.history import trace
 from lexgraph.checker import check
 from lexgraph.ingest import propbank
 from lexgraph.migration import Converter, migrate_file
+from lexgraph.resolve.history import trace
 from lexgraph.sources.archive import Archive
 
 

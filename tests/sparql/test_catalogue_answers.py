@@ -12,7 +12,7 @@ from importlib.resources import files
 import pytest
 
 from lexgraph.graph.metaframes import memberships
-from lexgraph.keys import id_of, name_of, owner_of, prefix_of
+from lexgraph.ids import id_of, name_of, owner_of, prefix_of
 from lexgraph.precedence import weakest
 from lexgraph.sparql.catalogue import catalogue
 from tests.sparql.source_files import SourceFiles, squeezed, words

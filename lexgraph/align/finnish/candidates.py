@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from lexgraph.align.english import English, tokens
 from lexgraph.align.finnish.wording import clauses, descriptions, nearest
-from lexgraph.align.inventory import Inventory, words_of
 from lexgraph.model import Roleset, Synset, Wordnet
+from lexgraph.resolve.inventory import Inventory, words_of
 
 # "Give in" names give_in as a `whole` and give as a `part`; "eat greedily" has eat as its `head`.
 # "Be destroyed" has a `light` verb and a `complement`; in "make smooth" the complement is `caused`.

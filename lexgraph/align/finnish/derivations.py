@@ -13,10 +13,10 @@ from typing import NamedTuple
 from lexgraph.align.english import English
 from lexgraph.align.finnish.roles import exclusive_roles, subject_of
 from lexgraph.align.finnish.wording import descriptions, is_reflexive, similarities
-from lexgraph.align.inventory import numbered
 from lexgraph.align.verdicts import Estimate, inferred
-from lexgraph.keys import id_of
+from lexgraph.ids import id_of
 from lexgraph.model import Link, Relation, Role, Roleset
+from lexgraph.resolve.inventory import numbered
 
 # By what shows that the meanings agree, the share of right links in a model-labelled random sample.
 CONFIDENCE = {"translation": 0.9, "wording": 0.89, "form": 0.7}

@@ -17,11 +17,11 @@ from lexgraph.align.finnish.roles import Table, exclusive_roles, participants, s
 from lexgraph.align.finnish.stated import Entry, resolve
 from lexgraph.align.finnish.translations import Candidate, Translations
 from lexgraph.align.finnish.wording import is_reflexive
-from lexgraph.align.inventory import Inventory, numbered
 from lexgraph.align.learning import Floats, assignment
 from lexgraph.align.verdicts import Estimate, contradicted, curated, inferred
-from lexgraph.keys import SOURCE_OF, id_of, prefix_of, role_key, shown_role
+from lexgraph.ids import SOURCE_OF, id_of, prefix_of, role_key, shown_role
 from lexgraph.model import Alignment, Lexicon, Link, LinkLabel, Relation, Role, Roleset
+from lexgraph.resolve.inventory import Inventory, numbered
 
 _STATED: dict[str, Relation] = {"link": "translation", "model": "modelledOn", "not-in-sync": "notInSyncWith"}
 

@@ -9,7 +9,6 @@ import numpy as np
 
 from lexgraph.align.english import PREPOSITIONS, English, tokens
 from lexgraph.align.finnish.wording import is_reflexive, similarities, trigrams
-from lexgraph.align.inventory import numbered
 from lexgraph.align.learning import (
     UNKNOWN,
     Features,
@@ -23,6 +22,7 @@ from lexgraph.align.learning import (
     numbers_of,
 )
 from lexgraph.model import Role, Roleset
+from lexgraph.resolve.inventory import numbered
 
 _SWAPPED = re.compile(r"vice versa|(?:other|wrong) way a?round", re.I)
 _SHIFT_ONE_IN = 3

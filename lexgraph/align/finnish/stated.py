@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexgraph.align.finnish.wording import descriptions, similarities, trigrams
-from lexgraph.keys import id_of, source_of
+from lexgraph.ids import id_of, source_of
 from lexgraph.model import Alignment, Finding, FormerRoleset, Gap, Role, Roleset, Statement
 
 _WORTH_OF_A_KEPT_ID = 0.03

@@ -14,19 +14,9 @@ from lexgraph.align.finnish.candidates import NAMINGS, Candidates, Equivalent, N
 from lexgraph.align.finnish.choice import Choice
 from lexgraph.align.finnish.stated import Entry
 from lexgraph.align.finnish.wording import clauses, descriptions, similarities, trigrams
-from lexgraph.align.inventory import Inventory, numbered, words_of
-from lexgraph.align.learning import (
-    SUGGESTED,
-    Classifier,
-    Features,
-    Flags,
-    Floats,
-    Integers,
-    flags,
-    folds_of,
-    numbers_of,
-)
-from lexgraph.model import ACCEPTED, Alignment, LinkLabel, Roleset, Synset
+from lexgraph.align.learning import Classifier, Features, Flags, Floats, Integers, flags, folds_of, numbers_of
+from lexgraph.model import ACCEPTED, SUGGESTED, Alignment, LinkLabel, Roleset, Synset
+from lexgraph.resolve.inventory import Inventory, numbered, words_of
 
 _OTHER_SENSE = re.compile(r"\bsenses?\b|different (?:kind|semantic)", re.I)
 _KINDS = _LABELLED, _LINKED, _NOTES_HIDDEN = range(3)  # of training example

@@ -12,7 +12,7 @@ from lexgraph.corpus.convert.phrases import POS_OF_CLASS, phrase_argument, voice
 from lexgraph.corpus.inputs import Options, stated_release, tree_file
 from lexgraph.corpus.records import Argument, Instance
 from lexgraph.errors import InputError
-from lexgraph.keys import headword_of
+from lexgraph.ids import headword_of
 
 # The release that each dialect's files were labelled with, and what their predicates are.
 _DIALECTS = {"release": ("3.1", ""), "propbank1": ("1.0", "v"), "nombank": ("1.0", "n")}

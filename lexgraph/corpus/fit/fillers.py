@@ -12,7 +12,7 @@ from lexgraph.corpus.fit.roles import NAMES_OF_MODIFIER, Slot
 from lexgraph.corpus.profiles import counts_of, read_rows
 from lexgraph.corpus.resolving import Resolver
 from lexgraph.corpus.workspace import Corpus
-from lexgraph.keys import prefix_of
+from lexgraph.ids import prefix_of
 
 # How many of the commonest fillers are read: for one role, for a neighbour's, and for all roles together.
 _OWN, _NEIGHBOUR, _GENERAL = 20_000, 50, 20_000

@@ -10,7 +10,7 @@ from functools import cache, cached_property
 
 from lexgraph.corpus.catalogue import Catalogue
 from lexgraph.corpus.fit.nouns import Nouns
-from lexgraph.spelling import regular_stems
+from lexgraph.text import regular_stems
 
 _WORD = re.compile("[a-z]{3,}")
 _HYPERNYM_WEIGHTS = (1.0, 0.6, 0.36)

@@ -20,8 +20,8 @@ from lexgraph.corpus.fit.roles import Slot, general_label, labels_of, neighbours
 from lexgraph.corpus.profiles import sense_counts
 from lexgraph.corpus.resolving import Resolver
 from lexgraph.corpus.workspace import Corpus
-from lexgraph.keys import prefix_of, shown_id
-from lexgraph.spelling import clean
+from lexgraph.ids import prefix_of, shown_id
+from lexgraph.text import clean
 
 MAX_WORD_LENGTH = 100
 

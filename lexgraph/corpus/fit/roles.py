@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from lexgraph.annotations.labels import parse_label
 from lexgraph.corpus.catalogue import Catalogue, Entry
-from lexgraph.keys import prefix_of
-from lexgraph.spelling import regular_stems
+from lexgraph.ids import prefix_of
+from lexgraph.text import regular_stems
 
 # A roleset's or a frame's key, and a role's label or an element's name.
 Slot = tuple[str, str]

@@ -7,7 +7,7 @@ from lexgraph.curate import files
 from lexgraph.curate.draft import COMMON_TAGS, NUMBERED, Draft, DraftRole, usual_tag
 from lexgraph.curate.drafts import Drafts
 from lexgraph.errors import LexgraphError
-from lexgraph.keys import name_of
+from lexgraph.ids import name_of
 from lexgraph.web.editing.forms import Form, go_to, listed, status_of
 from lexgraph.web.pages.addresses import address
 from lexgraph.web.pages.paging import Paged

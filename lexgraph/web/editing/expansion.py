@@ -5,10 +5,10 @@ from functools import lru_cache
 from starlette.requests import Request
 from starlette.responses import Response
 
+from lexgraph.api import Graph
 from lexgraph.curate.drafts import Drafts
 from lexgraph.curate.expand import Expansion
 from lexgraph.errors import LexgraphError
-from lexgraph.graph import Graph
 from lexgraph.listing import cut
 from lexgraph.web.editing.forms import Form, go_to, listed, skipped
 from lexgraph.web.pages.addresses import address

@@ -10,7 +10,7 @@ from lexgraph.curate import queue, relations
 from lexgraph.curate.review_file import Review, Triple
 from lexgraph.errors import LexgraphError
 from lexgraph.graph.links import shown_origin
-from lexgraph.keys import name_of
+from lexgraph.ids import name_of
 from lexgraph.web.curation import Curation
 from lexgraph.web.editing.forms import Form, go_to, own_path, skipped, status_of
 from lexgraph.web.pages.paging import Paged

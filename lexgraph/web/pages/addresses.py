@@ -3,12 +3,12 @@
 from functools import lru_cache
 from urllib.parse import quote
 
-from lexgraph.graph import Graph
+from lexgraph.api import Graph
 from lexgraph.graph.links import Concept, Link, Linked
 from lexgraph.graph.metaframes import Membership, Metaframe, Metarole
 from lexgraph.graph.node import Node
 from lexgraph.graph.rolesets import Group
-from lexgraph.keys import id_of, name_of, owner_of, prefix_of
+from lexgraph.ids import id_of, name_of, owner_of, prefix_of
 
 _SECTIONS = {"vn": "class", "fn": "frame", "mf": "metaframe", "wn": "synset", "pb": "roleset"}
 _OTHER_ROLESETS = ("fi", "nb", "draft")

@@ -9,7 +9,7 @@ from starlette.responses import Response
 from lexgraph.graph import browse_indexes, findings
 from lexgraph.graph.framenet import Frame, FrameRelation
 from lexgraph.graph.tables import metaframes_of
-from lexgraph.keys import id_of
+from lexgraph.ids import id_of
 from lexgraph.web.pages.links import Links
 from lexgraph.web.pages.lookup import concept
 from lexgraph.web.pages.matrix import MAIN, frame_matrix

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from lexgraph.graph import browse
 from lexgraph.graph.rolesets import FormerRoleset, Roleset
-from lexgraph.keys import prefix_of
-from lexgraph.spelling import natural_order
+from lexgraph.ids import prefix_of
+from lexgraph.text import natural_order
 
 
 class Unification(NamedTuple):

@@ -9,7 +9,7 @@ from lexgraph.curate.relations import SAME_PARTICIPANT, whole_of
 from lexgraph.graph import browse
 from lexgraph.graph.alignments import Alignment, Pair
 from lexgraph.graph.browse import Edge
-from lexgraph.keys import name_of, owner_of, prefix_of, role_key
+from lexgraph.ids import name_of, owner_of, prefix_of, role_key
 from lexgraph.web.pages.rendering import curation_of, graph_of
 
 

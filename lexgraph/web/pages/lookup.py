@@ -6,8 +6,8 @@ from urllib.parse import unquote
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
+from lexgraph.api import Graph
 from lexgraph.errors import UnknownIdError
-from lexgraph.graph import Graph
 from lexgraph.graph.links import Concept
 from lexgraph.graph.lookup import identify
 from lexgraph.graph.node import Node

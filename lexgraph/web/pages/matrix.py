@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from lexgraph.graph import browse
 from lexgraph.graph.browse import Edge
-from lexgraph.keys import name_of, owner_of, prefix_of
-from lexgraph.spelling import natural_order
+from lexgraph.ids import name_of, owner_of, prefix_of
+from lexgraph.text import natural_order
 from lexgraph.web.pages.links import Links, by_object, suggestions, without_suggestions
 from lexgraph.web.pages.rendering import COLOURS, LEXICONS, argument_colour
 

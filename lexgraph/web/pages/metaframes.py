@@ -9,7 +9,7 @@ from lexgraph.graph import browse, browse_indexes
 from lexgraph.graph.links import Concept
 from lexgraph.graph.metaframes import Membership, Metaframe
 from lexgraph.graph.tables import Table, checked_relation
-from lexgraph.keys import prefix_of
+from lexgraph.ids import prefix_of
 from lexgraph.web.pages.links import Links
 from lexgraph.web.pages.lookup import exactly
 from lexgraph.web.pages.paging import Paged

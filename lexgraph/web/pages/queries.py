@@ -9,8 +9,9 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
+from lexgraph.api import Graph
 from lexgraph.errors import LexgraphError, UnknownIdError
-from lexgraph.graph import Graph, browse
+from lexgraph.graph import browse
 from lexgraph.sparql.catalogue import Query, catalogue, read
 from lexgraph.sparql.limits import LimitError
 from lexgraph.sparql.results import Iri, Result, Row

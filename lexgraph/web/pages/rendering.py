@@ -13,9 +13,9 @@ from jinja2.runtime import Context
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
-from lexgraph import keys
+from lexgraph import ids
+from lexgraph.api import Graph
 from lexgraph.errors import InputError
-from lexgraph.graph import Graph
 from lexgraph.graph.links import shown_origin
 from lexgraph.web.curation import Curation
 from lexgraph.web.pages import addresses
@@ -109,11 +109,11 @@ templates.filters.update(
     evidence=lambda edge: addresses.link(edge.subject, edge.relation, edge.object),
     confidence=lambda value: f"{value:.2f}".removeprefix("0"),
     origin=shown_origin,
-    shown_id=keys.shown_id,
-    name_of=keys.name_of,
-    owner_of=keys.owner_of,
-    prefix_of=keys.prefix_of,
-    lexicon=lambda key: LEXICONS[keys.prefix_of(key)],
+    shown_id=ids.shown_id,
+    name_of=ids.name_of,
+    owner_of=ids.owner_of,
+    prefix_of=ids.prefix_of,
+    lexicon=lambda key: LEXICONS[ids.prefix_of(key)],
     argument_colour=argument_colour,
     colour=colour,
     brief=_brief,
@@ -122,7 +122,7 @@ templates.filters.update(
     percent="{:.1%}".format,
 )
 templates.tests.update(
-    in_lexicon=lambda key, prefix: keys.prefix_of(key) == prefix,
+    in_lexicon=lambda key, prefix: ids.prefix_of(key) == prefix,
     unchanged=lambda pair: pair[0] == pair[1],
 )
 

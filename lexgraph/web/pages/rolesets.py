@@ -9,8 +9,8 @@ from lexgraph.graph import alignments, browse, findings, metaframes
 from lexgraph.graph.browse import Edge
 from lexgraph.graph.rolesets import Batch, CopyGroup, Group, Roleset
 from lexgraph.graph.usage import usages
-from lexgraph.keys import prefix_of
-from lexgraph.spelling import natural_order
+from lexgraph.ids import prefix_of
+from lexgraph.text import natural_order
 from lexgraph.web.pages.history import history
 from lexgraph.web.pages.links import Links, Tie, by_subject, without_suggestions
 from lexgraph.web.pages.lookup import concept, exactly

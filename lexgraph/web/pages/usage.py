@@ -5,8 +5,9 @@ from typing import Any
 from starlette.requests import Request
 from starlette.responses import Response
 
+from lexgraph.api import Graph
 from lexgraph.errors import LexgraphError, UnknownIdError
-from lexgraph.graph import Graph, browse
+from lexgraph.graph import browse
 from lexgraph.graph.framenet import Frame
 from lexgraph.graph.metaframes import Metaframe
 from lexgraph.graph.node import Node

@@ -9,8 +9,8 @@ from starlette.responses import JSONResponse, RedirectResponse, Response
 from lexgraph.errors import UnknownIdError
 from lexgraph.graph import browse, browse_indexes
 from lexgraph.graph.search import MAX_TEXT_LENGTH, Hit, exact, search
-from lexgraph.keys import id_of, prefix_of
-from lexgraph.spelling import clean, search_key
+from lexgraph.ids import id_of, prefix_of
+from lexgraph.text import clean, search_key
 from lexgraph.web.pages import addresses
 from lexgraph.web.pages.links import Links, by_object, by_subject, without_suggestions
 from lexgraph.web.pages.paging import Paged

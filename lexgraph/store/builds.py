@@ -14,7 +14,7 @@ import re
 import shutil
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, NamedTuple, cast
 
@@ -23,44 +23,15 @@ import pyoxigraph
 from lexgraph.errors import GraphError, OutputExistsError
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor, Future
+    pass
+
+from lexgraph.store.loading import Loader
+from lexgraph.store.parts import Part, unmarked, without_notes
 
 # Raise this whenever the triples or the folder change shape.
 FORMAT_VERSION = 2
 
-# Oxigraph holds a whole batch in memory, several times over, and sorts a small one faster.
-_BATCH_BYTES = 32 * 2**20
 _BUILD_NAME = re.compile(r"build-[0-9a-f]{16}(\.old)?")
-# Unicode keeps these two for a program's own use. They enclose a private note in a part's file, wherever the
-# build has quoted it, and never reach the store or an export.
-_NOTE_START, _NOTE_END = "\ufdd0", "\ufdd1"
-_NOTE = rb'\xef\xb7\x90(?:\\.|[^"\\])*?(?:\xef\xb7\x91|(?="))'
-_WHOLE_NOTE = re.compile(rb'^\S+ \S+ "\xef\xb7\x90.*\xef\xb7\x91"\S* \.\n', re.MULTILINE)
-
-
-class Part(NamedTuple):
-    """A file of triples. It may be shared only together with every source that it reveals."""
-
-    file: str
-    graph: str  # a source's name, `inferred`, `findings`, `metadata` and so on
-    reveals: tuple[str, ...]
-    triples: int
-    overlaps: bool = False  # whether another part may hold some of the same triples
-    with_notes: bool = False  # whether `Build.chunks` gives the private notes in it
-
-
-def private(note: str) -> str:
-    """Mark a note of the user's, so that it is shared only when they ask."""
-    bare = note.replace(_NOTE_START, "").replace(_NOTE_END, "")
-    return f"{_NOTE_START}{bare}{_NOTE_END}" if bare else ""
-
-
-def _unmarked(lines: bytes) -> bytes:
-    return lines.replace(_NOTE_START.encode(), b"").replace(_NOTE_END.encode(), b"")
-
-
-def _without_notes(lines: bytes) -> bytes:
-    return re.sub(_NOTE, b"[private]", _WHOLE_NOTE.sub(b"", lines))
 
 
 class Build:
@@ -99,7 +70,7 @@ class Build:
             while chunk := file.read(2**22):
                 chunk += file.readline()
                 if part.file in self.files_with_notes:
-                    chunk = _unmarked(chunk) if part.with_notes else _without_notes(chunk)
+                    chunk = unmarked(chunk) if part.with_notes else without_notes(chunk)
                 yield chunk
 
     def words(self) -> list[str]:
@@ -109,59 +80,19 @@ class Build:
 class NewBuild:
     """A build under way. No reader sees it until `new_build` switches to it."""
 
-    def __init__(self, folder: Path, loader: "Executor") -> None:
-        self.folder = folder
-        (folder / "triples").mkdir(parents=True)
-        # The threads that compact the store give way too, as they inherit from the one that opens it.
-        self._store = loader.submit(pyoxigraph.Store, folder / "store").result()
-        self._loader = loader
-        self._loads: list[Future[None]] = []
-        self._files_with_notes: set[str] = set()
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.loader = folder, Loader(folder)
         self.options: Mapping[str, str] = {}  # for the next build to compare with its own
 
-    def append(self, file: str, lines: bytes) -> None:
-        """Add N-Triples to a part's file and to the store."""
-        import zstandard
-
-        with (self.folder / "triples" / file).open("ab") as part:
-            part.write(zstandard.compress(lines, 1))
-        mark = _NOTE_START.encode()
-        if mark[0] in lines and mark in lines:  # one byte is sought many times faster
-            self._files_with_notes.add(file)
-            lines = _unmarked(lines)
-        with self._batch.open("ab") as batch:
-            batch.write(lines)
-            is_full = batch.tell() > _BATCH_BYTES
-        if is_full:
-            self.load_pending()
-
-    def load_pending(self) -> None:
-        """Start to load what has been appended, without waiting for a full batch."""
-        if self._batch.exists():
-            self._loads.append(self._loader.submit(self._load, self._batch))
-
-    @property
-    def _batch(self) -> Path:
-        return self.folder / f"{len(self._loads)}.nt"
-
-    def _load(self, batch: Path) -> None:
-        self._store.bulk_load(path=batch, lenient=True)
-        batch.unlink()
-
     def finish(self, base: str, parts: Iterable[Part], words: Iterable[str]) -> None:
-        self.load_pending()
-        for load in self._loads:
-            load.result()
-        self._store.optimize()
-        self._store.flush()
-        del self._store  # reading beside a writer is undefined
+        self.loader.finish()
         _write(self.folder / "words.txt", "\n".join(sorted(words)))
         manifest = {
             "format": FORMAT_VERSION,
             "base": base,
             "parts": list(parts),
             "options": self.options,
-            "files_with_notes": sorted(self._files_with_notes),
+            "files_with_notes": sorted(self.loader.files_with_notes),
         }
         _write(self.folder / "manifest.json", json.dumps(manifest))
 
@@ -169,23 +100,16 @@ class NewBuild:
 @contextmanager
 def new_build(graph_folder: Path, force: bool = False) -> Iterator[NewBuild]:
     """Make the build current if the block ends well. A second build of one folder waits its turn."""
-    from concurrent.futures import ThreadPoolExecutor
-
     if not force:
         check_folder(graph_folder)
     graph_folder.mkdir(parents=True, exist_ok=True)
-    with _turn(graph_folder):
-        # Oxigraph loads without Python's lock, so it keeps pace with the build on another core.
-        # One load alone leaves a core idle while it sorts and ingests.
-        loader = ThreadPoolExecutor(2, initializer=_give_way)
-        try:
-            build = NewBuild(graph_folder / f"build-{os.urandom(8).hex()}", loader)
-            yield build
-            _write(build.folder / "current", build.folder.name)
-            (build.folder / "current").replace(graph_folder / "current")
-        finally:
-            loader.shutdown(cancel_futures=True)
-            _remove_unused(graph_folder)
+    with _turn(graph_folder), ExitStack() as afterwards:
+        afterwards.callback(_remove_unused, graph_folder)
+        build = NewBuild(graph_folder / f"build-{os.urandom(8).hex()}")
+        afterwards.callback(build.loader.stop)
+        yield build
+        _write(build.folder / "current", build.folder.name)
+        (build.folder / "current").replace(graph_folder / "current")
 
 
 def settled_build(graph_folder: Path) -> Path | None:
@@ -229,12 +153,6 @@ def check_folder(graph_folder: Path) -> None:
     """Refuse a folder in which a build would replace a file of the user's."""
     if os.path.lexists(graph_folder / "current") and not _current_name(graph_folder):
         raise OutputExistsError(graph_folder / "current", "build")
-
-
-def _give_way() -> None:
-    """The loader's threads would otherwise crowd out the one that feeds them."""
-    if sys.platform == "linux":  # elsewhere this would lower the whole process
-        os.nice(8)
 
 
 def _write(path: Path, text: str) -> None:

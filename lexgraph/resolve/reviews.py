@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Literal, cast, get_args
 
-from lexgraph.keys import id_of, owner_of, role_key
+from lexgraph.ids import id_of, owner_of, role_key
 from lexgraph.model import Lexicon, Link, Reference, Relation, Review
 
 SOURCES = ("reviews",)

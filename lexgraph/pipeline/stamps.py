@@ -38,7 +38,7 @@ def of_inputs(archives: Sequence[Archive], workspace: Path, options: object) -> 
     sources = [next(path for path in (a.path, *a.path.parents) if path.exists()) for a in archives]
     own = [workspace / name for name in (review_file.FILE_NAME, draft_file.FOLDER, "corpora")]
     libraries = [Path(spec.origin) for spec in map(find_spec, _LIBRARIES) if spec and spec.origin]
-    data, code = list(_entries(sources + own)), list(_entries([Path(__file__).parent, *libraries]))
+    data, code = list(_entries(sources + own)), list(_entries([Path(__file__).parents[1], *libraries]))
     # Code that changed after this process began may not be the code that it runs.
     for entries, moment in ((data, now), (code, psutil.Process().create_time())):
         if any(max(entry.modified, entry.changed) > moment - SETTLING_S for entry in entries):

@@ -14,8 +14,8 @@ from functools import cache
 from importlib import resources
 from typing import NamedTuple
 
-from lexgraph import keys
-from lexgraph.keys import headword_of
+from lexgraph import ids
+from lexgraph.ids import headword_of
 from lexgraph.model import FormerRoleset, Lexicon, Roleset, Succession
 
 RELEASES = ("1.0", "2.1.5", "2.2.9", "3.1")
@@ -80,7 +80,7 @@ def trace(lexicon: Lexicon) -> list[FormerRoleset]:
 class _Tracer:
     def __init__(self, lexicon: Lexicon) -> None:
         self.built = lexicon.versions.get("propbank", "")
-        self.rolesets = {r.key: r for r in lexicon.rolesets if keys.prefix_of(r.key) == "pb"}
+        self.rolesets = {r.key: r for r in lexicon.rolesets if ids.prefix_of(r.key) == "pb"}
         self.by_id: dict[str, list[Roleset]] = defaultdict(list)
         self.noted: dict[tuple[str, str], dict[str, Roleset]] = defaultdict(dict)
         self.taken_over: dict[str, list[Roleset]] = defaultdict(list)

@@ -1,11 +1,8 @@
-"""The graph as users meet it."""
+"""Every question that the graph answers by itself. `lexgraph.Graph` adds the capabilities."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
-from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from pyoxigraph import NamedNode
@@ -27,22 +24,21 @@ from lexgraph.listing import Listing, cut
 from lexgraph.ontology.terms import LG, RDF
 from lexgraph.places import PathLike
 from lexgraph.sparql.connection import Connection, Embedded
-from lexgraph.store import Build
+from lexgraph.store.builds import Build
 
 if TYPE_CHECKING:
-    from lexgraph.corpus.api import Corpora
-    from lexgraph.curate.drafts import Drafts
-    from lexgraph.curate.proposals import Proposal
-    from lexgraph.curate.reviews import Reviews
     from lexgraph.sparql.results import Result
 
 
-class Graph:
-    """Answers from the build that was current when it was opened. Ids may be spelt as people type them."""
+class GraphReader:
+    """Answers from one state of the graph until it is refreshed. Ids may be spelt as people type them."""
 
     def __init__(self, connection: Connection, workspace: PathLike | None = None) -> None:
         self.connection = connection
         self.workspace = workspace
+
+    def refresh(self) -> None:
+        """Answer from the graph as it is now. Whatever changes the workspace calls this afterwards."""
 
     def roleset(self, id: str) -> Roleset:
         return cast(Roleset, identify(self.connection, id, Roleset).thing)
@@ -111,56 +107,9 @@ class Graph:
 
         return run(self.connection, name_or_text, params)
 
-    @property
-    def reviews(self) -> Reviews:
-        """Your verdicts on links and alignments, which override the others from the next build on."""
-        from lexgraph.curate.reviews import Reviews
-
-        return Reviews(self)
-
-    @property
-    def drafts(self) -> Drafts:
-        """The rolesets that you are writing."""
-        from lexgraph.curate.drafts import Drafts
-
-        return Drafts(self)
-
-    def expand(self, verbs: Iterable[str] = (), verb_class: str | None = None) -> list[Proposal]:
-        """Propose rolesets for verbs that lack one."""
-        from lexgraph.curate.expand import expand
-
-        return expand(self, verbs, verb_class)
-
-    @cached_property
-    def corpora(self) -> Corpora:
-        """The workspace's annotated text: add it, and ask for profiles, concordances and statistics."""
-        from lexgraph.corpus.api import Corpora
-
-        return Corpora(self.workspace, self)
-
-    def fit(self, verb: str, role: str, noun: str) -> float | None:
-        """How well the noun suits the verb's role: higher is better, None is no evidence."""
-        return self.corpora.fit(verb, role, noun).score
-
     def usage(self, id: str) -> list[Usage]:
         """What the build recorded of a roleset or frame in each corpus."""
         return usages(self.identify(id).thing)
-
-    def export(
-        self,
-        path: PathLike,
-        only: Iterable[str] | str | None = None,
-        corpora: Iterable[str] = (),
-        *,
-        notes: bool = False,
-        force: bool = False,
-    ) -> None:
-        """Write a file, in the format of its extension. Corpora's words and your notes go only if asked."""
-        from lexgraph.curate.review_file import check_is_not_reviews
-        from lexgraph.export.files import export
-
-        check_is_not_reviews(Path(path).expanduser(), self.workspace)
-        export(self.build, Path(path).expanduser(), only, corpora, notes, force)
 
     @property
     def build(self) -> Build:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from lexgraph.keys import prefix_of
+from lexgraph.ids import prefix_of
 from lexgraph.model import (
     Frame,
     FrameElement,

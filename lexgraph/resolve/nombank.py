@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from lexgraph import keys
+from lexgraph import ids
 from lexgraph.model import (
     Alias,
     Alignment,
@@ -42,8 +42,10 @@ def link(lexicon: Lexicon, former_rolesets: Iterable[FormerRoleset]) -> Alignmen
             cause = traced[0].evidence if traced else "PropBank has no record of it"
             alignment.findings.append(_finding("source-verb-missing", noun, source, cause))
         elif len(successors) > 1:
-            ids = ", ".join(keys.id_of(former.current) for former in successors)
-            alignment.findings.append(_finding("source-verb-split", noun, source, f"it was split into {ids}"))
+            names = ", ".join(ids.id_of(former.current) for former in successors)
+            alignment.findings.append(
+                _finding("source-verb-split", noun, source, f"it was split into {names}")
+            )
         for former in successors:
             verb = rolesets[former.current]
             evidence = f"NomBank derives it from {former.id} of PropBank {former.release} ({former.evidence})"
@@ -64,7 +66,7 @@ def _fittest(
 def _link_roles(
     alignment: Alignment, noun: str, statements: list[Statement], former: FormerRoleset, verb: Roleset
 ) -> None:
-    roles = {keys.name_of(role.key): role.key for role in verb.roles}
+    roles = {ids.name_of(role.key): role.key for role in verb.roles}
     # A statement with a note only keeps the noun's own number, so it yields to one that names the number.
     named = {statement.object.role for statement in statements if not statement.note}
     linked: dict[str, list[Link]] = defaultdict(list)
@@ -78,9 +80,9 @@ def _link_roles(
             verb_role = f"{old} of {former.id}"
             how = f"keeps the number of {verb_role}" if statement.note else f"is stated to be {verb_role}"
             evidence = f"NomBank's {statement.subject.role} {how}"
-            if (verb.id, keys.name_of(role)) != (former.id, old):
-                evidence += f", now {keys.name_of(role)} of {verb.id}"
-            subject = keys.role_key(noun, statement.subject.role)
+            if (verb.id, ids.name_of(role)) != (former.id, old):
+                evidence += f", now {ids.name_of(role)} of {verb.id}"
+            subject = ids.role_key(noun, statement.subject.role)
             linked[role].append(_link(subject, "counterpart", role, evidence, former))
         elif not statement.note:
             cause = f"its {old}, which {statement.subject.role} names, is no single role of {verb.id}"

@@ -26,7 +26,7 @@ from lexgraph.ontology.wordnet import write_wordnets
 from lexgraph.ontology.writer import Parts
 from lexgraph.sources.archive import Archive
 from lexgraph.sources.pins import PINS
-from lexgraph.store import new_build
+from lexgraph.store.builds import new_build
 
 # The lexicons that links join, and so those that a finding about a link may quote.
 _LINKED_SOURCES = ("propbank", "verbnet", "framenet")
@@ -52,12 +52,12 @@ def build_graph(
             _check_wordnet_release(lexicon)
             if workspace:
                 lexicon.add(read_workspace(workspace, lexicon))
-            parts = Parts(build.append, iris)
+            parts = Parts(build.loader.append, iris)
 
             progress("Writing the sources' triples")
             _write_lexicon(parts, lexicon)
             parts.close()
-            build.load_pending()
+            build.loader.load_pending()
 
             progress("Resolving links and aligning arguments")
             # Most links are final early, and the store loads them while rolesets are being compared.
@@ -80,7 +80,7 @@ def build_graph(
 
 def build_sample(folder: Path, force: bool = False) -> None:
     """The sample lexicon, through the same pipeline, and without the user's workspace."""
-    sample = Path(__file__).with_name("sample")
+    sample = Path(__file__).parents[1] / "sample"
     archives = [Archive(name, sample / name, "sample") for name in PINS]
     build_graph(folder, archives, None, Iris(), lambda step: None, force)
 

@@ -8,7 +8,7 @@ from lexgraph.corpus.workspace import corpora_in
 from lexgraph.curate.workspace import unread_by_curation
 from lexgraph.errors import GraphError
 from lexgraph.listing import some
-from lexgraph.store import LastBuild
+from lexgraph.store.builds import LastBuild
 
 _UNREAD_NAMED = 50
 
