@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from lexgraph.curate.text import one_line
+from lexgraph.curate.saving import one_line
 from lexgraph.errors import LexgraphError
 from lexgraph.ingest.propbank_example import argument_label
 from lexgraph.model import Alias, Example, Span

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from lexgraph.curate import files
+from lexgraph.curate import saving
 from lexgraph.curate.draft import ORIGIN_RELATIONS, Draft, DraftRole, Origin, bracketed, language_of
 from lexgraph.errors import InputError, LexgraphError
 from lexgraph.ids import SOURCE_OF
@@ -57,7 +57,7 @@ def load_all(workspace: Path) -> list[DraftFile]:
 
 def _load(path: Path) -> DraftFile:
     """Parsed again only when it has changed, as a server reads the drafts for every request."""
-    file, last = files.read(path), _parsed.get(path)
+    file, last = saving.read(path), _parsed.get(path)
     if last is None or last[0] != file:
         last = _parsed[path] = file, parse(path, file)
     return last[1]
@@ -148,10 +148,10 @@ def _completed(roleset: Roleset, draft: Draft) -> Roleset:
 
 def editable_tree(path: Path) -> xml.Element:
     """With the comments that reading drops, so that an edit keeps what was written by hand."""
-    return etree.fromstring(files.read(path).data, etree.XMLParser(resolve_entities="internal"))
+    return etree.fromstring(saving.read(path).data, etree.XMLParser(resolve_entities="internal"))
 
 
 def save(path: Path, root: xml.Element) -> None:
     etree.indent(root)
     data = etree.tostring(root.getroottree(), encoding="utf-8", xml_declaration=True, doctype=_DOCTYPE)
-    files.write(path, data + b"\n")
+    saving.write(path, data + b"\n")

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from lexgraph import places
 from lexgraph.curate import draft as rules
-from lexgraph.curate import draft_file, draft_xml, files
+from lexgraph.curate import draft_file, draft_xml, saving
 from lexgraph.curate.draft import ORIGIN_RELATIONS, TAGS, Draft, DraftRole, Origin
 from lexgraph.curate.draft_changes import Roles, copied_roles, in_batch, merged, without
 from lexgraph.curate.labels import outline
@@ -123,7 +123,7 @@ class Drafts:
         self, wanted: Sequence[tuple[str, Draft, VerbClassLink | None]], as_batch: bool = False
     ) -> list[Draft]:
         """Name each nameless draft after its verb, and save them all."""
-        with files.changing(self.workspace):
+        with saving.changing(self.workspace):
             taken = {search_key(draft.id) for draft in self}
             root, made = draft_xml.new_frameset(), list[Draft]()
             for verb, draft, verb_class in wanted:
@@ -184,14 +184,14 @@ class Drafts:
 
     def change(self, id: str, change: Callable[[Draft], Draft], seen: str = "") -> Draft:
         """`seen` is the revision of the draft that the author of the change had before them."""
-        with files.changing(self.workspace):
+        with saving.changing(self.workspace):
             path, old, root, element = self._opened(id, seen)
             draft_xml.update(element, old, self._in_language(rules.checked(change(old)), old.language))
             draft_file.save(path, root)
             return self[old.id]
 
     def delete(self, id: str, seen: str = "") -> Draft:
-        with files.changing(self.workspace):
+        with saving.changing(self.workspace):
             path, old, root, element = self._opened(id, seen)
             if copies := [draft.id for draft in self if draft.origin and draft.origin.key == old.key]:
                 advice = "delete those first, or give them another origin"
@@ -216,8 +216,8 @@ class Drafts:
 
     def _opened(self, id: str, seen: str) -> tuple[Path, Draft, Element, Element]:
         path, draft = self.locate(id)
-        if seen and seen != files.revision(draft):
-            raise files.ConflictError(f"{draft.id} was changed elsewhere after you opened it")
+        if seen and seen != saving.revision(draft):
+            raise saving.ConflictError(f"{draft.id} was changed elsewhere after you opened it")
         root = draft_file.editable_tree(path)
         return path, draft, root, next(e for e in root.iter("roleset") if e.get("id", "").strip() == draft.id)
 

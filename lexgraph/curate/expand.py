@@ -5,7 +5,7 @@ from functools import cached_property
 
 from lexgraph.curate.drafts import Drafts
 from lexgraph.curate.proposals import Proposal, Proposer, split, tree_of
-from lexgraph.curate.text import one_line
+from lexgraph.curate.saving import one_line
 from lexgraph.graph import GraphReader, browse, classmates
 from lexgraph.ids import id_of
 from lexgraph.text import closed_spelling

@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import NamedTuple, get_args
 from urllib.parse import unquote
 
-from lexgraph.curate import files, relations
+from lexgraph.curate import relations, saving
 from lexgraph.curate.labels import has_changed
-from lexgraph.curate.text import UNWRITABLE
+from lexgraph.curate.saving import UNWRITABLE
 from lexgraph.errors import InputError
 from lexgraph.ids import SOURCE_OF, id_of, prefix_of
 from lexgraph.ingest import table
@@ -94,7 +94,7 @@ class ReviewFile:
 
     def revision(self, triples: Iterable[Triple]) -> str:
         found = map(self.reviews.get, triples)
-        return files.revision([review and (review.accepted, review.note) for review in found])
+        return saving.revision([review and (review.accepted, review.note) for review in found])
 
 
 def current(workspace: Path) -> ReviewFile:
@@ -120,7 +120,7 @@ def check_is_not_reviews(path: Path, workspace: PathLike | None) -> None:
 
 def load(workspace: Path) -> ReviewFile:
     path = workspace / FILE_NAME
-    return parse(files.read(path)) if path.exists() or path.is_symlink() else ReviewFile()
+    return parse(saving.read(path)) if path.exists() or path.is_symlink() else ReviewFile()
 
 
 def parse(file: File) -> ReviewFile:
@@ -206,7 +206,7 @@ def _confidence(cell: str, location: Location) -> float | None:
 
 
 def save(workspace: Path, file: ReviewFile) -> None:
-    files.write(workspace / FILE_NAME, serialise(file.reviews.values(), file.header))
+    saving.write(workspace / FILE_NAME, serialise(file.reviews.values(), file.header))
 
 
 def serialise(reviews: Iterable[Review], header: str = "") -> bytes:

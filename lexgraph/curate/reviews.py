@@ -5,11 +5,11 @@ from datetime import date
 from typing import NamedTuple
 
 from lexgraph import places
-from lexgraph.curate import files, queue, relations, review_file
+from lexgraph.curate import queue, relations, review_file, saving
 from lexgraph.curate.ends import Ends
 from lexgraph.curate.relations import SAME_PARTICIPANT, kind_of
 from lexgraph.curate.review_file import Review, Triple
-from lexgraph.curate.text import one_line
+from lexgraph.curate.saving import one_line
 from lexgraph.errors import LexgraphError, UnknownIdError
 from lexgraph.graph import GraphReader
 from lexgraph.graph.links import Link
@@ -112,7 +112,7 @@ class Reviews:
         """Save the verdicts, all or none. Without a new note, one that stands keeps the note it had."""
         note = one_line(note, "the note")
         new = [self._review(triple, accepted, note) for triple in triples]
-        with files.changing(self.workspace):
+        with saving.changing(self.workspace):
             file = self._loaded(triples, seen)
             for review in new:
                 if old := file.reviews.get(review.triple):
@@ -123,7 +123,7 @@ class Reviews:
         return [file.reviews[triple] for triple in triples]
 
     def remove(self, triples: Sequence[Triple], seen: str = "") -> list[Review]:
-        with files.changing(self.workspace):
+        with saving.changing(self.workspace):
             file = self._loaded(triples, seen)
             removed = [file.reviews.pop(triple) for triple in triples if triple in file.reviews]
             review_file.save(self.workspace, file)
@@ -137,7 +137,7 @@ class Reviews:
     def _loaded(self, triples: Sequence[Triple], seen: str) -> review_file.ReviewFile:
         file = review_file.load(self.workspace)
         if seen and seen != file.revision(triples):
-            raise files.ConflictError("this was reviewed elsewhere after you opened it")
+            raise saving.ConflictError("this was reviewed elsewhere after you opened it")
         return file
 
     def _review(self, triple: Triple, accepted: bool, note: str) -> Review:

@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
-from lexgraph.curate.files import SaveError
 from lexgraph.curate.review_file import FILE_NAME
+from lexgraph.curate.saving import SaveError
 
 # Dies with its lock held, at the last moment before or the first after its file takes the old one's place.
 KILLED = """

@@ -3,7 +3,7 @@
 from starlette.requests import Request
 from starlette.responses import Response
 
-from lexgraph.curate import files
+from lexgraph.curate import saving
 from lexgraph.curate.draft import COMMON_TAGS, NUMBERED, Draft, DraftRole, usual_tag
 from lexgraph.curate.drafts import Drafts
 from lexgraph.errors import LexgraphError
@@ -50,7 +50,7 @@ def create(request: Request, form: Form) -> Response:
 
 def edit_page(request: Request) -> Response:
     draft = Drafts(graph_of(request))[request.query_params.get("id", "")]
-    return _page(request, Form(), draft, seen=files.revision(draft))
+    return _page(request, Form(), draft, seen=saving.revision(draft))
 
 
 def save(request: Request, form: Form) -> Response:
@@ -63,9 +63,9 @@ def save(request: Request, form: Form) -> Response:
         except LexgraphError:
             # It was deleted or broken meanwhile. What was typed can still become a new draft.
             return _page(request, Form(verbs=id), _typed(form, _BLANK), error)
-        if not isinstance(error, files.ConflictError):
+        if not isinstance(error, saving.ConflictError):
             return _page(request, form, _typed(form, theirs), error, seen)
-        return _page(request, form, _typed(form, theirs), error, files.revision(theirs), theirs)
+        return _page(request, form, _typed(form, theirs), error, saving.revision(theirs), theirs)
     return go_to(address("/edit/drafts", saved=saved.id))
 
 

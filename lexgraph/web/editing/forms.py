@@ -9,7 +9,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
-from lexgraph.curate.files import ConflictError, SaveError
+from lexgraph.curate.saving import ConflictError, SaveError
 from lexgraph.errors import LexgraphError
 
 MAX_FORM_BYTES = 2**20

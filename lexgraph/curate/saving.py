@@ -1,5 +1,6 @@
-"""Reading and changing the workspace's files. Writers take turns; a reader sees a file whole, old or new."""
+"""Saving what users type in the workspace. Writers take turns; a reader sees a file whole, old or new."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from hashlib import sha256
@@ -8,8 +9,13 @@ from pathlib import Path
 from lexgraph.errors import InputError, LexgraphError
 from lexgraph.files import clear_unfinished, replacing
 from lexgraph.sources.archive import MAX_FILE_BYTES, File
+from lexgraph.text import clean
 
 LOCK_TIME_LIMIT_S = 30
+MAX_TEXT_LENGTH = 5000
+
+# What XML cannot hold, a terminal would obey, or UTF-8 cannot encode.
+UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 class ConflictError(LexgraphError):
@@ -58,3 +64,12 @@ def write(path: Path, data: bytes) -> None:
 def revision(content: object) -> str:
     """What a form sends back, to show which state its author saw."""
     return sha256(repr(content).encode()).hexdigest()[:16]
+
+
+def one_line(text: str, what: str) -> str:
+    if len(text) > MAX_TEXT_LENGTH:
+        raise LexgraphError(f"{what} is over the limit of {MAX_TEXT_LENGTH} characters")
+    text = " ".join(clean(text).split())
+    if match := UNWRITABLE.search(text):
+        raise LexgraphError(f"{what} holds U+{ord(match[0]):04X}, which is not text")
+    return text
