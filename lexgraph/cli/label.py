@@ -93,7 +93,7 @@ def _written(
     from lexgraph.annotations.conllu_writer import write_sentence
     from lexgraph.annotations.releases import is_release_comment, release_comment
     from lexgraph.label.readings import Reader, as_dict
-    from lexgraph.ontology.propositions import TextWriter
+    from lexgraph.ontology.corpus import TextWriter
 
     if output_format == "conllu":
         header = [release_comment(conventions.release)] if conventions.release else []

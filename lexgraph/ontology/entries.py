@@ -1,10 +1,32 @@
-"""Lexical entries, which all the lexicons share, and the senses that tie them to what they evoke."""
+"""The words of the lexicons as triples: entries and their senses, example sentences, and verb synsets."""
 
 import re
+from collections.abc import Iterable, Mapping
+from itertools import accumulate
 
+from lexgraph.ids import id_of
+from lexgraph.listing import some
+from lexgraph.model import Example, Finding, Lexicon, Location
 from lexgraph.ontology.iris import under
-from lexgraph.ontology.terms import DECOMP, LEXINFO, LG, LIME, ONTOLEX, PMO, RDFS, quoted, text
-from lexgraph.ontology.writer import Writer
+from lexgraph.ontology.provenance import write_findings
+from lexgraph.ontology.terms import (
+    DCT,
+    DECOMP,
+    GWN,
+    LEXINFO,
+    LG,
+    LIME,
+    NIF,
+    ONTOLEX,
+    PMO,
+    RDFS,
+    SKOS,
+    VOID,
+    integer,
+    quoted,
+    text,
+)
+from lexgraph.ontology.writer import Parts, Writer
 from lexgraph.text import closed_spelling
 
 # FrameNet's names for the parts of speech that PropBank also has.
@@ -58,3 +80,112 @@ def write_subterm(out: Writer, phrase: str, pos: str, verb: str, language: str) 
     entry, subterm = _entry(out, phrase.replace("_", " "), pos, language), _entry(out, verb, "v", language)
     if entry != subterm:
         out.shared.add(entry, (DECOMP.subterm, subterm))
+
+
+def write_examples(out: Writer, owner: str, examples: Iterable[Example], roles: Mapping[str, str]) -> None:
+    """`roles` gives the term that each span label stands for."""
+    for number, example in enumerate(examples, 1):
+        node = under(owner, f"example/{number}")
+        words = example.text.split()
+        out.add(owner, (LG.example, node))
+        out.node(
+            node,
+            (PMO.Example, NIF.Context),
+            (NIF.isString, quoted(" ".join(words))),
+            (RDFS.label, text(example.name)),
+            (LG.citation, text(example.source)),
+            *((LG[f"{notation}Graph"], text(graph)) for notation, graph in dict.fromkeys(example.graphs)),
+        )
+        starts = [0, *accumulate(len(word) + 1 for word in words)]
+        for position, span in enumerate(example.spans, 1):
+            markable, tokens = under(node, str(position)), span.tokens
+            out.node(
+                markable,
+                (PMO.Markable,),
+                (NIF.referenceContext, node),
+                (RDFS.label, text(span.label)),
+                (NIF.anchorOf, text(span.text)),
+                (NIF.annotation, _annotation(out, roles[span.label]) if span.label in roles else None),
+            )
+            if tokens and max(tokens) < len(words):
+                first, last = min(tokens), max(tokens)
+                has_gaps = last - first >= len(tokens)
+                out.add(
+                    markable,
+                    (NIF.beginIndex, integer(starts[first])),
+                    (NIF.endIndex, integer(starts[last + 1] - 1)),
+                    (LG.tokens, quoted(" ".join(map(str, tokens))) if has_gaps else None),
+                )
+
+
+def _annotation(out: Writer, role: str) -> str:
+    # PreMOn's queries reach a span's role through an annotation. One for each role serves all its spans.
+    annotation = under(role, "annotation")
+    if out.is_new(annotation):
+        out.node(annotation, (NIF.Annotation,), (PMO.valueObj, role))
+    return annotation
+
+
+_MISSING_NAMED = 20
+_POINTERS = {
+    "hypernym": GWN.hypernym,
+    "cause": GWN.causes,
+    "entailment": GWN.entails,
+    "antonym": GWN.antonym,
+}
+
+
+def write_wordnets(parts: Parts, lexicon: Lexicon) -> None:
+    """As much as predicates need: verb synsets, and irregular forms for search."""
+    verbs = {synset.key: synset for synset in lexicon.synsets if synset.key.endswith("-v")}
+    for synset in verbs.values():
+        out = parts.source("wordnet")
+        node = out.term(synset.key)
+        out.node(
+            node,
+            (LG.Synset, ONTOLEX.LexicalConcept),
+            (RDFS.label, quoted(id_of(synset.key))),
+            (SKOS.definition, text(synset.gloss, "en")),
+            (LG.source, out.term("source:wordnet")),
+            (LG.headword, text(synset.lemmas[0].replace("_", " "))),
+            (LG.topic, text(synset.topic)),
+            *(
+                (_POINTERS[name], out.term(target))
+                for name, target in dict.fromkeys(synset.pointers)
+                if name in _POINTERS and target in verbs
+            ),
+        )
+        out.each(node, LG.word, (text(lemma.replace("_", " "), "en") for lemma in synset.lemmas))
+        out.each(node, LG.senseKey, map(text, synset.sense_keys))
+    for inflection in lexicon.inflections:
+        out = parts.source("wordnet")
+        node = out.term(f"wn:form/{inflection.form}")
+        if out.is_new(node):
+            out.node(node, (LG.IrregularForm,), (RDFS.label, quoted(inflection.form.replace("_", " "))))
+        if out.is_new(node + inflection.lemma):
+            out.add(node, (LG.formOf, quoted(inflection.lemma.replace("_", " "))))
+    for wordnet in lexicon.wordnets:
+        out = parts.writer("metadata", "omw")
+        node = out.term(f"source:omw/{wordnet.project}-{wordnet.language}")
+        out.add(out.term("source:omw"), (VOID.subset, node))
+        out.node(
+            node,
+            (VOID.Dataset,),
+            (DCT.title, text(wordnet.name)),
+            (LIME.language, quoted(wordnet.language)),
+            (DCT.rights, text(wordnet.licence)),
+            (LG.address, text(wordnet.address)),
+        )
+        out = parts.writer("omw", "omw", "wordnet")
+        for key, lemma in wordnet.verbs:
+            word = text(lemma.replace("_", " "), wordnet.language.lower())
+            if key in verbs and out.is_new(f"{key}{word}"):
+                out.add(out.term(key), (LG.word, word))
+        if missing := [f"{lemma} ({id_of(key)})" for key, lemma in wordnet.verbs if key not in verbs]:
+            message = (
+                f"{wordnet.name} ({wordnet.language}) has verbs whose synsets the build lacks, and they are "
+                f"left out: {some(missing, _MISSING_NAMED)}"
+            )
+            write_findings(
+                parts, [Finding("synset-missing", "omw", Location(wordnet.project, 0), "", message)]
+            )

@@ -4,8 +4,7 @@ from collections.abc import Iterable
 
 from lexgraph.ids import id_of
 from lexgraph.model import Frame, FrameRelation, Lexicon
-from lexgraph.ontology.entries import write_sense
-from lexgraph.ontology.examples import write_examples
+from lexgraph.ontology.entries import write_examples, write_sense
 from lexgraph.ontology.iris import under
 from lexgraph.ontology.provenance import write_concept
 from lexgraph.ontology.terms import LG, PMO, PMOFN, RDFS, SKOS, integer, quoted, text

@@ -5,8 +5,7 @@ from collections.abc import Container, Iterable
 
 from lexgraph.ids import SOURCE_OF, prefix_of, shown_id
 from lexgraph.model import FormerRoleset, Lexicon, MultiwordPattern, Predicate, Role, Roleset
-from lexgraph.ontology.entries import write_sense, write_subterm
-from lexgraph.ontology.examples import write_examples
+from lexgraph.ontology.entries import write_examples, write_sense, write_subterm
 from lexgraph.ontology.iris import under
 from lexgraph.ontology.provenance import write_concept
 from lexgraph.ontology.terms import LG, LIME, PMO, PMONB, PMOPB, RDFS, SKOS, integer, quoted, text

@@ -1,8 +1,7 @@
 """VerbNet's classes as triples."""
 
 from lexgraph.model import Example, Lexicon, Member, Restriction, SemanticPredicate, SyntacticFrame, VerbClass
-from lexgraph.ontology.entries import write_sense
-from lexgraph.ontology.examples import write_examples
+from lexgraph.ontology.entries import write_examples, write_sense
 from lexgraph.ontology.iris import under
 from lexgraph.ontology.provenance import write_concept
 from lexgraph.ontology.terms import LG, PMO, PMOVN, RDFS, boolean, integer, quoted, text

@@ -14,6 +14,7 @@ from lexgraph.errors import GraphError, SourceError
 from lexgraph.model import Alignment, Lexicon
 from lexgraph.ontology.corpus import write_corpora
 from lexgraph.ontology.coverage import write_coverage
+from lexgraph.ontology.entries import write_wordnets
 from lexgraph.ontology.framenet import write_framenet
 from lexgraph.ontology.iris import Iris
 from lexgraph.ontology.links import write_gaps, write_links
@@ -22,7 +23,6 @@ from lexgraph.ontology.numbering import write_numbering
 from lexgraph.ontology.provenance import Edition, write_datasets, write_findings
 from lexgraph.ontology.rolesets import write_former_rolesets, write_rolesets
 from lexgraph.ontology.verbnet import write_verbnet
-from lexgraph.ontology.wordnet import write_wordnets
 from lexgraph.ontology.writer import Parts
 from lexgraph.sources.archive import Archive
 from lexgraph.sources.pins import PINS

@@ -16,7 +16,7 @@ from lexgraph.graph.texts import Texts
 from lexgraph.label.files import label_file
 from lexgraph.label.readings import Reader
 from lexgraph.label.training import train
-from lexgraph.ontology.propositions import TextWriter
+from lexgraph.ontology.corpus import TextWriter
 
 
 @pytest.fixture(scope="module")
