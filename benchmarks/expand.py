@@ -15,7 +15,7 @@ import lexgraph
 from benchmarks.timing import report
 from lexgraph.curate.draft import NUMBERED
 from lexgraph.curate.proposals import Proposer, split
-from lexgraph.graph import classmates
+from lexgraph.graph import extracts
 
 BASELINE = {("ARG0", "PAG"), ("ARG1", "PPT")}
 
@@ -62,7 +62,7 @@ def scores(guesses):
 def measure(graph, development=False):
     """Rows of method, cases and the three scores. A case with no proposal counts as wrong."""
     proposer = Proposer(graph)
-    known = classmates.class_verbs(graph.connection) | classmates.prefixed_verbs(graph.connection)
+    known = extracts.class_verbs(graph.connection) | extracts.prefixed_verbs(graph.connection)
     verbs = [verb for verb in sorted(known) if crc32(verb.encode()) % 2 == development]
     for method, find in (("class-mates", class_cases), ("base", base_cases)):
         cases = list(find(graph, proposer, verbs))

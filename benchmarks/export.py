@@ -9,7 +9,7 @@ from pathlib import Path
 
 import lexgraph
 from benchmarks.timing import LEXGRAPH, process, report, seconds
-from lexgraph.export.files import FORMATS
+from lexgraph.export.formats import FORMATS
 
 NQUADS_TARGET = 1.5
 

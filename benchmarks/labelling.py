@@ -16,7 +16,7 @@ from lexgraph.annotations.conllu_writer import write_sentence
 from lexgraph.annotations.files import files_in
 from lexgraph.annotations.scoring import score
 from lexgraph.corpus.comparing import compare
-from lexgraph.graph.predicates import predicates
+from lexgraph.graph.extracts import predicates
 from lexgraph.label.files import predicate_words
 from lexgraph.label.labelling import label_sentences
 from lexgraph.label.model import load

@@ -14,10 +14,10 @@ from starlette.testclient import TestClient
 
 from benchmarks.crawler import Crawler
 from benchmarks.timing import report
-from lexgraph.graph import browse_indexes
+from lexgraph.graph import browse
 from lexgraph.web.app import create_app
-from lexgraph.web.pages import prepare
 from lexgraph.web.pages.addresses import address, page
+from lexgraph.web.pages.rendering import prepare
 from lexgraph.web.site import Site
 
 MEDIAN_MS, WORST_MS = 50, 300
@@ -34,8 +34,8 @@ UNJUDGED = {"query", "sparql", "csv", "ontology", "corpus", "usage", "concordanc
 
 
 def concepts(connection):
-    classes = [entry.key for entry in browse_indexes.classes(connection)]
-    return browse_indexes.rolesets(connection), classes, browse_indexes.frames(connection)
+    classes = [entry.key for entry in browse.classes(connection)]
+    return browse.rolesets(connection), classes, browse.frames(connection)
 
 
 def forms(connection, rng, count):

@@ -65,7 +65,7 @@ class Graph(GraphReader):
     ) -> None:
         """Write a file, in the format of its extension. Corpora's words and your notes go only if asked."""
         from lexgraph.curate.review_file import check_is_not_reviews
-        from lexgraph.export.files import export
+        from lexgraph.export.formats import export
 
         check_is_not_reviews(Path(path).expanduser(), self.workspace)
         export(self.build, Path(path).expanduser(), only, corpora, notes, force)

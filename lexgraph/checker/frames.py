@@ -6,7 +6,7 @@ from lexgraph.annotations.files import InputFile
 from lexgraph.checker.problems import Problem
 from lexgraph.curate.draft_file import detach, is_to_origin
 from lexgraph.errors import InputError
-from lexgraph.graph.inventory import Inventory
+from lexgraph.graph.extracts import Inventory
 from lexgraph.ids import SOURCE_OF, id_of
 from lexgraph.ingest import xml
 from lexgraph.ingest.propbank import read_frame_file, split_pos

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from lexgraph.annotations.amr import concept_of, roleset_spellings
 from lexgraph.annotations.labels import Label
 from lexgraph.annotations.standoff import frame_file_id
-from lexgraph.graph.inventory import Entry, Inventory
+from lexgraph.graph.extracts import Entry, Inventory
 from lexgraph.ids import headword_of, id_of
 
 _MODIFIERS = (

@@ -14,7 +14,7 @@ from lexgraph.checker import rolesets
 from lexgraph.checker.problems import Problem
 from lexgraph.errors import InputError
 from lexgraph.graph import GraphReader
-from lexgraph.graph.inventory import Inventory
+from lexgraph.graph.extracts import Inventory
 from lexgraph.model import Location
 
 _FORMATS = "AMR or UMR graphs, CoNLL-U, .prop lines or a frame file"

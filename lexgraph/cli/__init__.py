@@ -1,4 +1,4 @@
-"""The command line. Each command is a module of its own, imported only when it is run."""
+"""The command line. A command's module is imported only when the command is run."""
 
 import io
 import os
@@ -16,6 +16,12 @@ COMMANDS = (
     *("publish", "stats", "findings", "check", "migrate", "review", "draft", "expand", "corpus", "fit"),
     *("train", "label"),
 )
+# The module of each command that has none of its own.
+_MODULES = {
+    **dict.fromkeys(("show", "search", "stats", "findings"), "lookup"),
+    **dict.fromkeys(("metaframe", "translate", "demo"), "align"),
+    "publish": "export",
+}
 
 
 class _Commands(click.Group):
@@ -25,7 +31,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
+        module = import_module(f"{__name__}.{_MODULES.get(cmd_name, cmd_name)}")
+        command: click.Command = getattr(module, cmd_name)
         accept_every_place(command)
         return command
 

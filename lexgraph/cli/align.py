@@ -1,10 +1,20 @@
+"""The commands that relate rolesets: align, metaframe, translate and demo."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
 import click
 
-from lexgraph.cli.options import answering, current_id, note, open_graph, threshold_options
-from lexgraph.cli.output import answer, say, table
+import lexgraph
+from lexgraph import places
+from lexgraph.cli.options import answering, current_id, force_option, note, open_graph, threshold_options
+from lexgraph.cli.output import answer, print_json, say, table
+from lexgraph.errors import GraphError, OutputExistsError
 from lexgraph.graph.alignments import Alignment, Pair
-from lexgraph.graph.links import shown_origin
-from lexgraph.graph.rolesets import Roleset
+from lexgraph.graph.lexicon import Roleset
+from lexgraph.graph.links import Concept, Link, Threshold, shown_origin
+from lexgraph.graph.metaframes import RELATIONS, Metaframe
+from lexgraph.graph.tables import Row, Table
 
 
 @click.command()
@@ -18,7 +28,7 @@ def align(left: str, right: str, stated_only: bool, min_confidence: float | None
     ids = current_id(graph, left), current_id(graph, right)
     alignment = graph.align(*ids, stated_only=stated_only, min_confidence=min_confidence)
     if output_format == "table":
-        _print(alignment)
+        _print_alignment(alignment)
         return
     if output_format == "csv" and not alignment:
         note(_nothing(alignment))
@@ -31,7 +41,7 @@ def _nothing(alignment: Alignment) -> str:
     return f"{alignment.left.id} and {alignment.right.id} {verdict}: {alignment.reason}."
 
 
-def _print(alignment: Alignment) -> None:
+def _print_alignment(alignment: Alignment) -> None:
     left, right = alignment.left, alignment.right
     if not alignment.pairs:
         say(_nothing(alignment))
@@ -55,3 +65,182 @@ def _print(alignment: Alignment) -> None:
 def _gloss(roleset: Roleset, label: str) -> str:
     role = roleset.role(label)
     return role.description if role else ""
+
+
+_CSV_HEADER = (
+    *("metaframe", "roleset", "is_subject", "role", "metarole", "confidence", "evidence", "exception"),
+    *("origin", "relation", "relative_to", "is_member"),
+)
+
+
+@click.command()
+@click.argument("id")
+@click.option(
+    "--all", "every", is_flag=True, help="Print every metaframe of the roleset, not only the nearest."
+)
+@click.option(
+    "--relation",
+    type=click.Choice(RELATIONS, case_sensitive=False),
+    help="Keep only the rolesets that are related to it in this way.",
+)
+@threshold_options
+@answering
+def metaframe(
+    id: str,
+    every: bool,
+    relation: str | None,
+    stated_only: bool,
+    min_confidence: float | None,
+    output_format: str,
+) -> None:
+    """Print a table of rolesets against the participants that they share, grouped by relation."""
+    graph = open_graph()
+    found = graph.metaframes(
+        current_id(graph, id), relation=relation, stated_only=stated_only, min_confidence=min_confidence
+    )
+    shown = found if every else found[:1]
+    if not found:
+        note(_why_none(graph.identify(id).thing))
+    if output_format == "json":
+        print_json([each.as_dict() for each in shown])
+    elif output_format == "csv":
+        rows = [
+            (
+                *(each.id, row.roleset.id, binding.metarole == row.subject, *binding),
+                *(row.relation, each.roleset.id, row.membership is not None),
+            )
+            for each in shown
+            for row in each.rows
+            for binding in row.bindings
+        ]
+        answer("csv", _CSV_HEADER, rows)
+    else:
+        for each in shown:
+            _print_table(each)
+    if others := found[len(shown) :]:
+        more = f"Also in {', '.join(each.id for each in others)}: --all gives these too."
+        (say if output_format == "table" else note)(more)
+
+
+def _why_none(thing: Concept) -> str:
+    if isinstance(thing, Roleset):
+        return f"{thing.id} is in no metaframe: no evidence relates its roles to another roleset's."
+    return (
+        f"{thing.id} has no metaframe: no two of its rolesets are known to be related. "
+        f"`lexgraph show {thing.id}` lists them, and `lexgraph metaframe ROLESET` gives the table of one."
+    )
+
+
+def _print_table(found: Table) -> None:
+    if not found.rows:
+        say(f"{found.id}: no roleset has the relation {found.relation} to {found.roleset.id}\n")
+        return
+    legend = "* marks the subject"
+    if not all(row.membership for row in found.rows):
+        legend += ", and + a roleset that is no member but maps directly"
+    say(f"{found.id}: {len(found.rows)} roleset{'s' * (len(found.rows) > 1)}; {legend}\n")
+    header, cells = _grid(found, found.rows)
+    rows = [
+        [*own, "" if row.roleset == found.roleset else row.confidence, shown_origin(row.origin)]
+        for own, row in zip(cells, found.rows, strict=True)
+    ]
+    lines = iter(table((*header, "confidence", "origin"), rows).split("\n"))
+    say(f"{next(lines)}\n{next(lines)}")
+    for relation, group in found.groups.items():
+        say(f"{relation or 'other'}: {found.heading(relation)}")
+        say("\n".join(next(lines) for _ in group) + "\n")
+
+
+def grid(metaframe: Metaframe, rows: Sequence[Row]) -> str:
+    return table(*_grid(metaframe, rows))
+
+
+def _grid(metaframe: Metaframe, rows: Sequence[Row]) -> tuple[list[str], list[list[str]]]:
+    filled = {binding.metarole for row in rows for binding in row.bindings}
+    metaroles = [name for name in metaframe.metaroles if name in filled]
+    cells = [
+        [row.roleset.id + ("" if row.membership else " +"), *(_cell(row, name) for name in metaroles)]
+        for row in rows
+    ]
+    return ["roleset", *metaroles], cells
+
+
+def _cell(row: Row, metarole: str) -> str:
+    roles = "/".join(binding.role for binding in row.bindings if binding.metarole == metarole)
+    return f"{roles}*" if roles and metarole == row.subject else roles
+
+
+@click.command()
+@click.argument("id")
+@click.option("--to", metavar="L", help="The language to translate into: en or fi. By default, every other.")
+@threshold_options
+@answering
+def translate(
+    id: str, to: str | None, stated_only: bool, min_confidence: float | None, output_format: str
+) -> None:
+    """Find a roleset's counterparts in another language, with their argument pairs.
+
+    A --min-confidence below 0.5 adds suggestions: guesses that are too weak to be used by default.
+    """
+    graph = open_graph()
+    found = graph.translate(current_id(graph, id), to, stated_only=stated_only, min_confidence=min_confidence)
+    if not found:
+        roleset, threshold = graph.roleset(id), Threshold(stated_only, min_confidence)
+        missing = f"No translation of {roleset.id}{f' into {to}' if to else ''}"
+        if threshold and graph.translate(id, to):
+            note(f"{missing} is {threshold}.")
+        elif graph.translate(id, to, min_confidence=0):
+            note(f"{missing} is sure enough: --min-confidence 0 gives the suggestions.")
+        else:
+            why = roleset.why_unlinked("propbank") if roleset.language != "en" else ""
+            note(f"{missing} is known{why and f' ({why})'}.")
+    if found or output_format != "table":
+        header = ["id", "description", "pairs", "origin", "confidence", "evidence"]
+        rows = [
+            [t.id, t.roleset.description, t.pairs.summary, t.link.origin, t.confidence, t.link.evidence]
+            for t in found
+        ]
+        for row, translation in zip(rows, found, strict=True):
+            if output_format == "table":
+                row[header.index("origin")] = _standing(translation.link)
+            else:
+                row.append(translation.link.status)
+        header += [] if output_format == "table" else ["status"]
+        answer(output_format, header, rows, [translation.as_dict() for translation in found])
+
+
+def _standing(link: Link) -> str:
+    return shown_origin(link.origin) + (", SUGGESTED" if link.status == "suggested" else "")
+
+
+_VERBS = ("buy.01", "sell.01", "ostaa.1", "myydä.1")
+
+
+@click.command()
+@click.option(
+    "--into", type=click.Path(path_type=Path), metavar="FOLDER", help="Where to keep the sample graph."
+)
+@force_option
+def demo(into: Path | None, force: bool) -> None:
+    """Build a small sample lexicon, with no network, and align buy and sell in two languages."""
+    from lexgraph.pipeline.build import build_sample
+
+    folder = into or places.sample_graph_folder()
+    if into and not force and _holds_real_graph(into):
+        raise OutputExistsError(f"A graph in {into}", "demo")
+    build_sample(folder, force)
+    graph = lexgraph.open(folder)
+    metaframe = graph.metaframes(_VERBS[0])[0]
+    rows = [row for id in _VERBS for row in metaframe.rows if row.roleset.id == id]
+    say("Which argument names which participant, in a sample lexicon (* marks the subject):\n")
+    say(grid(metaframe, rows))
+    say(f'\nAsk the sample more:\n  lexgraph --graph "{folder}" align ostaa.1 sell.01')
+    say(f'  lexgraph --graph "{folder}" serve')
+    say("\nBuild the real graph, which downloads PropBank, VerbNet, FrameNet and the rest:\n  lexgraph build")
+
+
+def _holds_real_graph(folder: Path) -> bool:
+    try:
+        return any(source.version not in ("", "sample") for source in lexgraph.open(folder).sources())
+    except GraphError:
+        return False

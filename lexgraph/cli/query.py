@@ -67,7 +67,7 @@ def query(
             current_id(graph, str(values[parameter.name]))
     connection = graph.connection
     if data:
-        from lexgraph.graph.texts import Texts
+        from lexgraph.sparql.running import Texts
 
         connection = Texts(data, connection.iris)
     try:

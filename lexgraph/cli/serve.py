@@ -6,7 +6,7 @@ import click
 
 from lexgraph.cli.options import F, note, place, place_options
 from lexgraph.errors import LexgraphError
-from lexgraph.sparql.limits import Limits
+from lexgraph.sparql.workers import Limits
 
 _LIMIT_OPTIONS = {
     "seconds": ("--time-limit", "SECONDS", "How long a query may run."),
@@ -42,13 +42,13 @@ def serve(
     """Serve the explorer at /, the SPARQL endpoint at /sparql, and every IRI as linked data."""
     import uvicorn
 
-    from lexgraph.web import pages
     from lexgraph.web.app import create_app
+    from lexgraph.web.pages.rendering import prepare
     from lexgraph.web.site import Site
 
     if place("endpoint"):
         raise click.UsageError("serve answers from a built graph, and takes no --endpoint.")
-    pages.prepare()
+    prepare()
     site = Site(place("graph"), place("workspace"), editable=edit, limits=Limits(**limits))
     app = create_app(site, [host, *hosts], [origin.rstrip("/") for origin in origins])
 

@@ -22,7 +22,7 @@ def train(model: Path, files: tuple[Path, ...], seed: int, no_borrowing: bool, f
     if not find_spec("sklearn"):
         raise LexgraphError("train needs the extra `label`: in lexgraph's clone, run pip install '.[label]'")
     from lexgraph.files import output
-    from lexgraph.graph.predicates import predicates
+    from lexgraph.graph.extracts import predicates
     from lexgraph.label import training
     from lexgraph.label.files import training_sentences
     from lexgraph.label.model import is_model, save

@@ -6,7 +6,7 @@ from functools import cached_property
 from lexgraph.curate.drafts import Drafts
 from lexgraph.curate.proposals import Proposal, Proposer, split, tree_of
 from lexgraph.curate.saving import one_line
-from lexgraph.graph import GraphReader, browse, classmates
+from lexgraph.graph import GraphReader, browse, extracts
 from lexgraph.ids import id_of
 from lexgraph.text import closed_spelling
 
@@ -59,18 +59,18 @@ class Expansion:
 
     @cached_property
     def _members(self) -> set[str]:
-        return classmates.class_verbs(self.graph.connection, unlinked=True)
+        return extracts.class_verbs(self.graph.connection, unlinked=True)
 
     @cached_property
     def _prefixed(self) -> list[str]:
-        return sorted(classmates.prefixed_verbs(self.graph.connection))
+        return sorted(extracts.prefixed_verbs(self.graph.connection))
 
     def spelt(self, text: str) -> str:
         """As the graph spells it: a few of VerbNet's verbs have capitals or hyphens."""
         verb = one_line(text, "the verb").replace("_", " ")
         if self._proposer.classes(verb):
             return verb
-        return classmates.member_spelling(self.graph.connection, verb) or verb.lower()
+        return extracts.member_spelling(self.graph.connection, verb) or verb.lower()
 
     def _tree(self, id: str) -> list[str]:
         return tree_of(self.graph.verb_class(id))

@@ -9,18 +9,18 @@ import re
 from collections.abc import Iterable, Iterator
 
 from lexgraph import model
-from lexgraph.graph import framenet, rolesets, verbnet
+from lexgraph.graph import lexicon
 
-Owner = model.Roleset | model.VerbClass | model.Frame | rolesets.Roleset | verbnet.VerbClass | framenet.Frame
+Owner = model.Roleset | model.VerbClass | model.Frame | lexicon.Roleset | lexicon.VerbClass | lexicon.Frame
 
 
 def labels(owner: Owner) -> Iterator[tuple[str, str]]:
     """The key and label of a record or its view in the graph, and then those of its parts."""
-    if isinstance(owner, model.Roleset | rolesets.Roleset):
+    if isinstance(owner, model.Roleset | lexicon.Roleset):
         yield owner.key, owner.description or owner.id
         for role in owner.roles:
             yield role.key, f"{role.description or role.label} ({owner.description or owner.id})"
-    elif isinstance(owner, model.VerbClass | verbnet.VerbClass):
+    elif isinstance(owner, model.VerbClass | lexicon.VerbClass):
         yield owner.key, "class with " + ", ".join(sorted(role.name for role in owner.roles))
         yield from ((role.key, role.name) for role in owner.roles)
         yield from ((member.key, member.lemma) for member in owner.members)

@@ -13,9 +13,9 @@ from functools import cache
 from typing import NamedTuple, TypeVar
 
 from lexgraph.curate.draft import NUMBERED, DraftRole
-from lexgraph.graph import GraphReader, browse, classmates
-from lexgraph.graph.classmates import Sense
-from lexgraph.graph.verbnet import VerbClass
+from lexgraph.graph import GraphReader, browse, extracts
+from lexgraph.graph.extracts import Sense
+from lexgraph.graph.lexicon import VerbClass
 from lexgraph.ids import headword_of, id_of, name_of, owner_of, prefix_of
 from lexgraph.precedence import STATED_ORIGINS
 from lexgraph.text import regular_stems
@@ -56,14 +56,12 @@ class Proposer:
 
     def __init__(self, graph: GraphReader) -> None:
         self._connection = graph.connection
-        self.evoked: Callable[[str], list[str]] = cache(
-            lambda verb: classmates.evoked(graph.connection, verb)
-        )
+        self.evoked: Callable[[str], list[str]] = cache(lambda verb: extracts.evoked(graph.connection, verb))
         self._otherwise: Callable[[str], list[str]] = cache(
-            lambda verb: classmates.rolesets_otherwise(graph.connection, verb)
+            lambda verb: extracts.rolesets_otherwise(graph.connection, verb)
         )
         self._senses: Callable[[str], list[Sense]] = cache(
-            lambda verb: classmates.senses(graph.connection, verb)
+            lambda verb: extracts.senses(graph.connection, verb)
         )
         self._models: Callable[[tuple[str, ...]], list[_Model]] = cache(self._read_models)
         self._mates: Callable[[str], dict[str, set[str]]] = cache(self._read_mates)
@@ -171,7 +169,7 @@ class Proposer:
         """Those of the rolesets that have a numbered argument."""
         return [
             _Model(outline.key, outline.verbs, labels, tuple(outline.tags[label] for label in labels))
-            for outline in (classmates.outlines(self._connection, keys) if keys else ())
+            for outline in (extracts.outlines(self._connection, keys) if keys else ())
             if (labels := tuple(label for label in outline.tags if label in NUMBERED))
         ]
 

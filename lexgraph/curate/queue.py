@@ -10,9 +10,9 @@ from lexgraph.curate.relations import SAME_PARTICIPANT, canonical, whole_of
 from lexgraph.curate.review_file import ReviewFile, Triple
 from lexgraph.errors import LexgraphError
 from lexgraph.graph import alignments, browse, doubts, metaframes
+from lexgraph.graph.lexicon import Roleset
 from lexgraph.graph.links import Concept, Link
 from lexgraph.graph.node import Node
-from lexgraph.graph.rolesets import Roleset
 from lexgraph.ids import name_of, owner_of, role_key
 from lexgraph.listing import Listing, check_limit, cut
 from lexgraph.ontology.terms import LG

@@ -12,8 +12,8 @@ from lexgraph.curate.review_file import Review, Triple
 from lexgraph.curate.saving import one_line
 from lexgraph.errors import LexgraphError, UnknownIdError
 from lexgraph.graph import GraphReader
+from lexgraph.graph.lexicon import Member
 from lexgraph.graph.links import Link
-from lexgraph.graph.verbnet import Member
 from lexgraph.ids import link_key, role_key, shown_id
 from lexgraph.listing import Listing
 from lexgraph.text import search_key

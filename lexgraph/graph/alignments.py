@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, overload
 
 from lexgraph import mappings, precedence
+from lexgraph.graph.lexicon import Roleset
 from lexgraph.graph.links import Link, Threshold
 from lexgraph.graph.metaframes import Membership, Metaframe, by_metaframe, direct_mapping
 from lexgraph.graph.node import Node
-from lexgraph.graph.rolesets import Roleset
 from lexgraph.ids import name_of, owner_of, role_key
 from lexgraph.mappings import ACCEPTED
 from lexgraph.ontology.terms import LG, SKOS

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, cast, get_args
 from pyoxigraph import NamedNode
 
 from lexgraph import mappings, precedence
+from lexgraph.graph.lexicon import Roleset
 from lexgraph.graph.node import Node, any_node, decimal, name, number, one, ordered, read_together, text
-from lexgraph.graph.rolesets import Roleset
 from lexgraph.ids import id_of, mapping_key, name_of
 from lexgraph.ontology.terms import LG, RDFS, SKOS
 from lexgraph.text import natural_order

@@ -9,17 +9,14 @@ from pyoxigraph import NamedNode
 
 from lexgraph.errors import GraphError, LexgraphError
 from lexgraph.graph.alignments import Alignment, Translation, align, translate
-from lexgraph.graph.findings import Finding, finding_counts, findings
-from lexgraph.graph.framenet import Frame
+from lexgraph.graph.browse import Finding, finding_counts, findings
+from lexgraph.graph.lexicon import Frame, Roleset, VerbClass
 from lexgraph.graph.links import Source, Threshold
-from lexgraph.graph.lookup import identify
 from lexgraph.graph.metaframes import Metaframe, memberships
 from lexgraph.graph.node import Node, view
-from lexgraph.graph.rolesets import Roleset
-from lexgraph.graph.search import Hit, search
+from lexgraph.graph.search import Hit, identify, search
 from lexgraph.graph.tables import Table, checked_relation, metaframes_of
 from lexgraph.graph.usage import Usage, usages
-from lexgraph.graph.verbnet import VerbClass
 from lexgraph.listing import Listing, cut
 from lexgraph.ontology.terms import LG, RDF
 from lexgraph.places import PathLike

@@ -13,6 +13,7 @@ from lexgraph import mappings, precedence
 from lexgraph.errors import LexgraphError
 from lexgraph.graph import browse
 from lexgraph.graph.alignments import decide
+from lexgraph.graph.lexicon import Roleset, VerbClass
 from lexgraph.graph.links import Concept, Threshold
 from lexgraph.graph.metaframes import (
     RELATIONS,
@@ -23,8 +24,6 @@ from lexgraph.graph.metaframes import (
     direct_mappings,
     read_memberships,
 )
-from lexgraph.graph.rolesets import Roleset
-from lexgraph.graph.verbnet import VerbClass
 from lexgraph.ids import prefix_of, shown_id
 from lexgraph.ontology.terms import LG
 

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from lexgraph.annotations.conllu import FORM, ID, LEMMA, MISC, Proposition, Sentence
 from lexgraph.annotations.relations import stays_in_argument
 from lexgraph.graph import GraphReader
+from lexgraph.graph.lexicon import Role, Roleset
 from lexgraph.graph.links import Threshold
 from lexgraph.graph.metaframes import memberships
-from lexgraph.graph.rolesets import Role, Roleset
 from lexgraph.ids import id_of, name_of, owner_of, role_key
 from lexgraph.label.trees import Tree
 

@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from lexgraph.graph.predicates import ExampleSpan, Predicates
+from lexgraph.graph.extracts import ExampleSpan, Predicates
 from lexgraph.ids import id_of, name_of, owner_of, prefix_of, role_key
 from lexgraph.text import natural_order
 

@@ -8,7 +8,7 @@ from lexgraph.annotations.amr import roleset_spellings
 from lexgraph.annotations.releases import release_name
 from lexgraph.errors import GraphError, LexgraphError, UnknownIdError
 from lexgraph.graph import GraphReader
-from lexgraph.graph.inventory import Inventory
+from lexgraph.graph.extracts import Inventory
 from lexgraph.ids import id_of
 from lexgraph.migration.convert import HISTORY, Conversion, convert_use, is_recorded
 from lexgraph.model import FormerRoleset

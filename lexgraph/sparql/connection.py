@@ -13,7 +13,7 @@ from lexgraph.ontology.terms import LG
 from lexgraph.store.builds import Build
 
 Term = NamedNode | Literal
-Result = QuerySolutions | QueryBoolean | QueryTriples
+RawResult = QuerySolutions | QueryBoolean | QueryTriples
 
 # Few enough for any server to plan the query, and to answer it in one page.
 _SUBJECTS_AT_ONCE = 200
@@ -24,7 +24,7 @@ class Connection(ABC):
     is_remote = False
 
     @abstractmethod
-    def query(self, text: str) -> Result:
+    def query(self, text: str) -> RawResult:
         """Run a query that is trusted, and has its prefixes declared or needs none."""
 
     def select(self, text: str) -> Iterator[tuple[Any, ...]]:
@@ -65,7 +65,7 @@ class Embedded(Connection):
         self.iris = Iris(self.build.base)
         self._match = self.build.store.quads_for_pattern
 
-    def query(self, text: str) -> Result:
+    def query(self, text: str) -> RawResult:
         return self.build.store.query(text)
 
     def properties(self, iri: str) -> Iterable[tuple[str, Term]]:

@@ -15,10 +15,8 @@ from lexgraph.errors import GraphError, QueryError
 from lexgraph.ontology.iris import Iris
 from lexgraph.ontology.terms import LG, VOID
 from lexgraph.sparql.child import lines_of
-from lexgraph.sparql.connection import Connection, Result
-from lexgraph.sparql.lexer import tokens
-from lexgraph.sparql.paging import Pages
-from lexgraph.sparql.text import form_of
+from lexgraph.sparql.connection import Connection, RawResult
+from lexgraph.sparql.text import Token, form_of, tokens
 from lexgraph.store.builds import FORMAT_VERSION
 
 # The named graph that says which other holds a whole publication.
@@ -44,7 +42,7 @@ class Remote(Connection):
             self._dataset, self.graph = self._publication()
         self.iris = Iris(self._base())
 
-    def query(self, text: str) -> Result:
+    def query(self, text: str) -> RawResult:
         while True:
             result = self._whole(text)
             # A publication is dropped only once the next has its place: if ours still stands, it was whole.
@@ -80,7 +78,7 @@ class Remote(Connection):
             raise GraphError(f"another version of lexgraph published {self.url}: run `lexgraph publish`")
         return str(base)
 
-    def _whole(self, text: str) -> Result:
+    def _whole(self, text: str) -> RawResult:
         form = form_of(tokens(text))
         if form in ("CONSTRUCT", "DESCRIBE"):
             return self._triples(text)
@@ -98,7 +96,7 @@ class Remote(Connection):
             raise QueryError(f"{self.url} gives {cap:,} rows at most, and its pages do not add up: add LIMIT")
         return header + b"\n" + rows
 
-    def _triples(self, text: str) -> Result:
+    def _triples(self, text: str) -> RawResult:
         body, headers = self._send(text, _TRIPLES)
         found = Store()
         try:
@@ -151,7 +149,7 @@ class Remote(Connection):
         return GraphError(f"{self.url} sent {headers.get_content_type()} that is no whole SPARQL result")
 
 
-def _parsed(lines: bytes) -> Result:
+def _parsed(lines: bytes) -> RawResult:
     return parse_query_results(lines, QueryResultsFormat.TSV)
 
 
@@ -182,3 +180,44 @@ def _gist(cause: BaseException | None, error: Exception) -> str:
     """The status, and the first line of what the server said."""
     said = re.search(r"""Response:\s*b['"](.*?)(\\n|['"]$)""", str(error))
     return f"{cause or error}" + (f": {said[1][:300]}" if said and "<" not in said[1][:1] else "")
+
+
+class Pages:
+    """Pages fit together only under a total order, so every column breaks the ties of the query's own."""
+
+    def __init__(self, text: str, variables: list[str]) -> None:
+        self._columns = " ".join(variables)
+        outer = _outside_brackets(tokens(text))
+        words = [token[0].upper() for token in outer]
+        select = outer[words.index("SELECT")].start()
+        # A subquery takes no FROM, so those clauses move out.
+        datasets = [
+            (outer[n].start(), outer[n + 1 + (words[n + 1] == "NAMED")].end())
+            for n, word in enumerate(words)
+            if word == "FROM"
+        ]
+        first, last = (datasets[0][0], datasets[-1][1]) if datasets else (select, select)
+        after_order = (t.start() for t in outer if t[0].upper() in ("LIMIT", "OFFSET", "VALUES"))
+        order = f"\n{'' if 'ORDER' in words else 'ORDER BY'} {self._columns} "
+        values = text[outer[words.index("VALUES")].start() :] if "VALUES" in words else ""
+        self._prologue, self._dataset = text[:select], text[first:last]
+        self._plain = f"{text[select:first]}{text[last:]}\n"
+        self._ordered = f"{text[select:first]}{text[last : next(after_order, None)]}{order}{values}\n"
+        self._skipped = int(words[words.index("OFFSET") + 1]) if "OFFSET" in words else 0
+
+    def count(self) -> str:
+        return f"{self._prologue}SELECT (COUNT(*) AS ?rows__) {self._dataset} WHERE {{ {self._plain} }}"
+
+    def page(self, offset: int, size: int) -> str:
+        # Virtuoso refuses ORDER BY beside an OFFSET past its cap, and keeps a subquery's order.
+        body = f"WHERE {{ {{ {self._ordered} }} }} OFFSET {self._skipped + offset} LIMIT {size}"
+        return f"{self._prologue}SELECT {self._columns} {self._dataset} {body}"
+
+
+def _outside_brackets(found: list[Token]) -> list[Token]:
+    outer, depth = [], 0
+    for token in found:
+        depth += (token[0] in ("{", "(")) - (token[0] in ("}", ")"))
+        if depth == 0:
+            outer.append(token)
+    return outer

@@ -1,20 +1,22 @@
 """Running a catalogue query or a user's own, on the embedded store or a remote one."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from threading import Event
 from weakref import WeakKeyDictionary, finalize
 
-from lexgraph.errors import QueryError
+from pyoxigraph import RdfFormat, Store
+
+from lexgraph.errors import InputError, QueryError
+from lexgraph.ontology.iris import Iris
 from lexgraph.ontology.provenance import DATASET
 from lexgraph.sparql.catalogue import Query, find
 from lexgraph.sparql.child import lines_of
-from lexgraph.sparql.connection import Connection, Embedded
-from lexgraph.sparql.limits import UNLIMITED, LimitError, Limits
+from lexgraph.sparql.connection import Connection, Embedded, RawResult
 from lexgraph.sparql.results import Result
 from lexgraph.sparql.text import Prepared, prepare
-from lexgraph.sparql.workers import Workers
+from lexgraph.sparql.workers import UNLIMITED, LimitError, Limits, Workers
 
 # By process too, as a forked one must not share its parent's pipes.
 _workers: WeakKeyDictionary[Connection, dict[int, Workers]] = WeakKeyDictionary()
@@ -101,3 +103,22 @@ def _store_of(connection: Connection) -> Path:
         finalize(connection, os.unlink, file.name)
         file.write(lines_of(connection.query("CONSTRUCT WHERE { ?s ?p ?o }"))[1])
     return Path(file.name)
+
+
+class Texts(Connection):
+    """Turtle or N-Triples files, in memory."""
+
+    def __init__(self, paths: Iterable[Path], iris: Iris) -> None:
+        from lexgraph.annotations.files import InputFile
+
+        self.iris = iris
+        self._store = Store()
+        for file in map(InputFile, paths):
+            try:
+                self._store.load("\n".join(file.lines()), RdfFormat.TURTLE)
+            except SyntaxError as error:
+                cause = f"not Turtle, which `lexgraph label --format turtle` writes ({error.msg})"
+                raise InputError(file.name, error.lineno or 0, cause) from error
+
+    def query(self, text: str) -> RawResult:
+        return self._store.query(text)

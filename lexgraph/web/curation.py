@@ -10,7 +10,7 @@ from lexgraph.curate import relations, review_file
 from lexgraph.curate.review_file import Review, ReviewFile
 from lexgraph.curate.reviews import Reviews, Standing
 from lexgraph.errors import InputError
-from lexgraph.graph.verbnet import VerbClass
+from lexgraph.graph.lexicon import VerbClass
 
 
 class Curation:

@@ -1,23 +1,91 @@
-"""The SPARQL 1.1 Protocol, for queries only."""
+"""What programs ask for: the SPARQL 1.1 Protocol, for queries only, and linked data.
 
+Each IRI that we mint answers at its own path: things under the base's, and our terms at /ontology.
+"""
+
+from collections.abc import Sequence
+from functools import cache
 from threading import Event
-from urllib.parse import parse_qsl
+from typing import Any
+from urllib.parse import parse_qsl, urlsplit
 
+from pyoxigraph import NamedNode, RdfFormat, parse, serialize
 from starlette.datastructures import ImmutableMultiDict
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
-from starlette.routing import Route
+from starlette.routing import Match, Route
+from starlette.types import Scope
 
+from lexgraph import places
+from lexgraph.api import Graph
 from lexgraph.errors import LexgraphError, QueryError
+from lexgraph.graph import GraphReader
+from lexgraph.ontology.iris import Iris
 from lexgraph.ontology.provenance import DATASET
+from lexgraph.ontology.terms import LG, RDF, Namespace
 from lexgraph.sparql.catalogue import find, read
-from lexgraph.sparql.description import service_description
-from lexgraph.sparql.limits import LimitError, Limits
+from lexgraph.sparql.results import Result
 from lexgraph.sparql.running import prepared_for, run_guarded
 from lexgraph.sparql.text import NO_GRAPHS
-from lexgraph.web.negotiation import RDF_TYPES, RESULT_TYPES, negotiate
+from lexgraph.sparql.workers import LimitError, Limits
+from lexgraph.web.pages.addresses import address_of
+from lexgraph.web.pages.rendering import render
 from lexgraph.web.site import Site
+
+RESULT_TYPES = (
+    "application/sparql-results+json",
+    "application/sparql-results+xml",
+    "text/csv",
+    "text/tab-separated-values",
+    "application/json",
+    "application/xml",
+)
+RDF_TYPES = (
+    "text/turtle",
+    "application/ld+json",
+    "application/n-triples",
+    "application/rdf+xml",
+    "application/n-quads",
+    "application/trig",
+    "application/json",
+    "application/xml",
+)
+# For a link, which cannot set a header: `format=csv`.
+_SHORT_NAMES = {
+    "json": ("application/sparql-results+json", "application/ld+json"),
+    "xml": ("application/sparql-results+xml", "application/rdf+xml"),
+    "csv": ("text/csv",),
+    "tsv": ("text/tab-separated-values",),
+    "turtle": ("text/turtle",),
+    "jsonld": ("application/ld+json",),
+    "ntriples": ("application/n-triples",),
+    "html": ("text/html",),
+}
+
+
+def negotiate(offers: Sequence[str], accept: str | None, asked: str | None = None) -> str | None:
+    """`asked` is a `format` parameter, and wins if it names an offer. Ties go to the earlier offer."""
+    for media_type in _SHORT_NAMES.get((asked or "").lower(), (asked,)):
+        if media_type in offers:
+            return media_type
+    weights = dict(map(_weighted, (accept or "*/*").lower().split(",")))
+
+    def rank(offer: str) -> tuple[float, bool]:
+        ranges = (offer, f"{offer.partition('/')[0]}/*", "*/*")
+        return next((weights[name] for name in ranges if name in weights), 0), offer in weights
+
+    best = max(offers, key=rank)
+    return best if rank(best)[0] > 0 else None
+
+
+def _weighted(item: str) -> tuple[str, float]:
+    name, *parameters = (part.strip() for part in item.split(";"))
+    try:
+        return name, next((float(p[2:]) for p in parameters if p.startswith("q=")), 1.0)
+    except ValueError:
+        return name, 0
+
 
 Fields = ImmutableMultiDict[str, str]
 
@@ -112,4 +180,107 @@ def chosen(request: Request, offers: tuple[str, ...], asked: str | None) -> str:
     return media_type
 
 
-routes = [Route("/sparql", _sparql, methods=["GET", "POST"])]
+SD = Namespace("http://www.w3.org/ns/sparql-service-description#")
+_FORMATS = Namespace("http://www.w3.org/ns/formats/")
+_RESULT_FORMATS = (
+    *(f"SPARQL_Results_{name}" for name in ("JSON", "XML", "CSV", "TSV")),
+    *("Turtle", "N-Triples", "N-Quads", "TriG", "JSON-LD", "RDF_XML"),
+)
+
+
+def service_description(graph: GraphReader, address: str) -> Result:
+    service, whole = NamedNode(address), graph.connection.iris.iri(DATASET)
+    dataset = NamedNode(f"{address}#dataset")
+    triples = [
+        f"{service} {RDF.type} {SD.Service}",
+        f"{service} {SD.endpoint} {service}",
+        f"{service} {SD.supportedLanguage} {SD.SPARQL11Query}",
+        *(f"{service} {SD.resultFormat} {_FORMATS[name]}" for name in _RESULT_FORMATS),
+        f"{service} {SD.defaultDataset} {dataset}",
+        f"{dataset} {RDF.type} {SD.Dataset}",
+        f"{dataset} {SD.defaultGraph} <{whole}>",
+        f"<{whole}> {RDF.type} {SD.Graph}",
+        *_about(graph, whole),
+    ]
+    return _result(graph, triples)
+
+
+def description(graph: GraphReader, iri: str) -> Result:
+    """The triples whose subject it is. Each thing that they name has an address of its own."""
+    return _result(graph, _about(graph, iri))
+
+
+def _about(graph: GraphReader, iri: str) -> list[str]:
+    return [f"<{iri}> {predicate} {value}" for predicate, value in graph.connection.properties(iri)]
+
+
+def _result(graph: GraphReader, triples: list[str]) -> Result:
+    return Result("triples", "".join(f"{triple} .\n" for triple in triples).encode(), graph.connection.iris)
+
+
+def _key_at(graph: Graph, path: str) -> str | None:
+    """The base's own path is for a server at the base's host, and /id/ for one that it redirects to."""
+    for start in (urlsplit(graph.connection.iris.base).path, "/id/"):
+        if path.startswith(start) and graph.node(key := path.removeprefix(start).replace("/", ":", 1)):
+            return key
+    return None
+
+
+class _MintedRoute(Route):
+    """A rebuild can change the base, and a base can be `/`: so the graph says which paths are its own."""
+
+    def matches(self, scope: Scope) -> tuple[Match, dict[str, Any]]:
+        match, found = super().matches(scope)
+        if match is not Match.NONE:
+            graph = scope["app"].state.site.graph()
+            if key := _key_at(graph, scope["path"]):
+                return match, {**found, "path_params": {"graph": graph, "key": key}}
+        return Match.NONE, {}
+
+
+def _thing(request: Request) -> Response:
+    graph, key = request.path_params["graph"], request.path_params["key"]
+    media_type = chosen(request, (*RDF_TYPES, "text/html"), request.query_params.get("format"))
+    if media_type == "text/html":
+        return RedirectResponse(address_of(graph, key), 303, _VARY)
+    data = description(graph, graph.connection.iris.iri(key)).serialize(media_type)
+    return Response(data, headers=_VARY, media_type=media_type)
+
+
+def _ontology(request: Request) -> Response:
+    media_type = chosen(request, (*RDF_TYPES, "text/html"), request.query_params.get("format"))
+    if media_type == "text/html":
+        response = render(request, "ontology.html", terms=_terms())
+        response.headers.update(_VARY)
+        return response
+    data = _turtle() if media_type == "text/turtle" else _triples().serialize(media_type)
+    return Response(data, headers=_VARY, media_type=media_type)
+
+
+def _turtle() -> bytes:
+    return (places.shipped("ontology") / "lexgraph.ttl").read_bytes()
+
+
+@cache
+def _triples() -> Result:
+    lines = serialize(parse(_turtle(), RdfFormat.TURTLE), format=RdfFormat.N_TRIPLES)
+    return Result("triples", lines or b"", Iris())
+
+
+def _terms() -> dict[str, dict[str, list[object]]]:
+    """By each term's name, its values for each property. The ontology's own header has the empty name."""
+    terms: dict[str, dict[str, list[object]]] = {}
+    short = _triples().short
+    for subject, predicate, value in _triples():
+        if f"{subject}#".startswith(LG.iri) and not str(value).startswith("_:"):
+            properties = terms.setdefault(subject[len(LG.iri) :], {})
+            properties.setdefault(str(short(predicate)), []).append(short(value))
+    return terms
+
+
+routes = [
+    Route("/sparql", _sparql, methods=["GET", "POST"]),
+    Route("/ontology", _ontology),
+    Route("/lexgraph/ontology", _ontology),
+    _MintedRoute("/{path:path}", _thing),
+]

@@ -14,9 +14,9 @@ from lexgraph import places
 from lexgraph.api import Graph
 from lexgraph.errors import GraphError
 from lexgraph.sparql.connection import Embedded
-from lexgraph.sparql.limits import LimitError, Limits
 from lexgraph.sparql.results import Result
 from lexgraph.sparql.running import run
+from lexgraph.sparql.workers import LimitError, Limits
 
 T = TypeVar("T")
 

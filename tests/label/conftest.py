@@ -2,7 +2,7 @@ import pytest
 
 from lexgraph.annotations.conllu import read_conllu
 from lexgraph.annotations.files import InputFile
-from lexgraph.graph.predicates import predicates
+from lexgraph.graph.extracts import predicates
 from lexgraph.label.model import save
 from lexgraph.label.training import train
 from tests.label.texts import ENGLISH, FINNISH, conllu

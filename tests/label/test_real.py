@@ -11,12 +11,12 @@ from benchmarks.labelling import finnish_folds, labelled
 from lexgraph.annotations.conllu import read_conllu
 from lexgraph.annotations.files import InputFile
 from lexgraph.annotations.scoring import score
-from lexgraph.graph.predicates import predicates
-from lexgraph.graph.texts import Texts
+from lexgraph.graph.extracts import predicates
 from lexgraph.label.files import label_file
 from lexgraph.label.readings import Reader
 from lexgraph.label.training import train
 from lexgraph.ontology.corpus import TextWriter
+from lexgraph.sparql.running import Texts
 
 
 @pytest.fixture(scope="module")

@@ -17,7 +17,7 @@ from starlette.testclient import TestClient
 
 import lexgraph
 from benchmarks.server import serving
-from lexgraph.sparql.limits import Limits
+from lexgraph.sparql.workers import Limits
 from lexgraph.web.app import create_app
 from lexgraph.web.site import Site
 

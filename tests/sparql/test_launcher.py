@@ -7,8 +7,8 @@ import psutil
 import pytest
 
 import lexgraph
-from lexgraph.sparql.limits import LimitError, Limits
 from lexgraph.sparql.running import run
+from lexgraph.sparql.workers import LimitError, Limits
 
 
 @pytest.fixture

@@ -15,9 +15,8 @@ import lexgraph
 from lexgraph.errors import GraphError
 from lexgraph.export.selection import distinct_chunks
 from lexgraph.ontology.terms import quoted
-from lexgraph.sparql.publishing import publish
+from lexgraph.sparql.publishing import WritableStore, publish
 from lexgraph.sparql.remote import portable
-from lexgraph.sparql.writable import WritableStore
 
 SECRET = "sälasana"
 LOGINS = ("Basic " + base64.b64encode(f"ada:{SECRET}".encode()).decode(), "Bearer token")
@@ -147,7 +146,7 @@ def test_credentials_go_nowhere_else(store, sample_graph, listener):
 @pytest.mark.parametrize("status", [401, 403])
 def test_a_password_does_not_cross_a_network_readable(store, sample_graph, monkeypatch, status):
     store.refusal = status, {}
-    monkeypatch.setattr("lexgraph.sparql.writable._is_loopback", lambda host: False)
+    monkeypatch.setattr("lexgraph.sparql.publishing._is_loopback", lambda host: False)
     with pytest.raises(GraphError, match="--plain-http"):
         put(store, sample_graph)
     assert store.logins == {None}

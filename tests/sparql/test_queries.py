@@ -15,9 +15,9 @@ from pyoxigraph import Store
 import lexgraph
 from lexgraph.errors import QueryError, UnknownIdError
 from lexgraph.sparql.catalogue import read
-from lexgraph.sparql.limits import LimitError, Limits
 from lexgraph.sparql.running import run
 from lexgraph.sparql.text import QuerySyntaxError
+from lexgraph.sparql.workers import LimitError, Limits
 
 ID = "https://w3id.org/lexgraph/id/"
 

@@ -11,9 +11,8 @@ from lexgraph.errors import GraphError, QueryError, UnknownIdError
 from lexgraph.export.selection import distinct_chunks
 from lexgraph.ontology.terms import quoted
 from lexgraph.sparql.catalogue import catalogue
-from lexgraph.sparql.publishing import publish
+from lexgraph.sparql.publishing import WritableStore, publish
 from lexgraph.sparql.remote import REGISTER
-from lexgraph.sparql.writable import WritableStore
 
 pytestmark = pytest.mark.skipif(
     not shutil.which("virtuoso-t"), reason="needs Virtuoso 7: Debian's virtuoso-opensource-7-bin"

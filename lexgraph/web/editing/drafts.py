@@ -10,8 +10,7 @@ from lexgraph.errors import LexgraphError
 from lexgraph.ids import name_of
 from lexgraph.web.editing.forms import Form, go_to, listed, status_of
 from lexgraph.web.pages.addresses import address
-from lexgraph.web.pages.paging import Paged
-from lexgraph.web.pages.rendering import curation_of, graph_of, render
+from lexgraph.web.pages.rendering import Paged, curation_of, graph_of, render
 
 PAGE_SIZE = 100
 _BLANK = Draft("", "", "", ())

@@ -13,8 +13,7 @@ from lexgraph.graph.links import shown_origin
 from lexgraph.ids import name_of
 from lexgraph.web.curation import Curation
 from lexgraph.web.editing.forms import Form, go_to, own_path, skipped, status_of
-from lexgraph.web.pages.paging import Paged
-from lexgraph.web.pages.rendering import curation_of, render
+from lexgraph.web.pages.rendering import Paged, curation_of, render
 
 QUEUE_PAGE_SIZE = 15
 LIST_PAGE_SIZE = 50

@@ -1,14 +1,22 @@
-"""Where each thing's page is. An address is made of the source's own id, so it survives a rebuild."""
+"""From a thing to its page and back. An address is made of the source's own id, so it survives a rebuild."""
 
 from functools import lru_cache
-from urllib.parse import quote
+from typing import NamedTuple, TypeVar
+from urllib.parse import quote, unquote
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
 
 from lexgraph.api import Graph
+from lexgraph.errors import UnknownIdError
+from lexgraph.graph.lexicon import Group
 from lexgraph.graph.links import Concept, Link, Linked
 from lexgraph.graph.metaframes import Membership, Metaframe, Metarole
 from lexgraph.graph.node import Node
-from lexgraph.graph.rolesets import Group
+from lexgraph.graph.search import identify
 from lexgraph.ids import id_of, name_of, owner_of, prefix_of
+from lexgraph.ontology.iris import Iris
+from lexgraph.ontology.terms import VOCABULARIES
 
 _SECTIONS = {"vn": "class", "fn": "frame", "mf": "metaframe", "wn": "synset", "pb": "roleset"}
 _OTHER_ROLESETS = ("fi", "nb", "draft")
@@ -76,3 +84,40 @@ def address_of_node(node: Node) -> str:
     if isinstance(node, Membership):
         return address("/membership", key=node.key)
     return part(node.key) if isinstance(node, Linked | Metarole) else thing(node.key)
+
+
+N = TypeVar("N", bound=Node)
+C = TypeVar("C", bound=Concept)
+
+
+def exactly(graph: Graph, key: str, kind: type[N]) -> N:
+    found = graph.node(key)
+    if not isinstance(found, kind):
+        raise UnknownIdError(f"the graph has no {key[:200]!r}")
+    return found
+
+
+def concept(request: Request, graph: Graph, kind: type[C]) -> C:
+    """Any other spelling of its id redirects to its one address."""
+    thing = identify(graph.connection, request.path_params["id"], kind).thing
+    assert isinstance(thing, kind)
+    own = page(thing.key)
+    if unquote(own) != request.scope["path"]:
+        query = request.url.query
+        raise HTTPException(307, headers={"Location": f"{own}?{query}" if query else own})
+    return thing
+
+
+class Cell(NamedTuple):
+    text: str
+    address: str = ""
+
+
+def iri_cell(iris: Iris, iri: str) -> Cell:
+    """Only the graph's own IRIs become links: a query can make up any other."""
+    if iri.startswith(iris.base):
+        return Cell(iris.key(iri), address("/go", key=iris.key(iri)))
+    for prefix, namespace in VOCABULARIES.items():
+        if iri.startswith(namespace):
+            return Cell(f"{prefix}:{iri.removeprefix(namespace)}")
+    return Cell(iri)

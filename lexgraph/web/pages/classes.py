@@ -1,30 +1,177 @@
-"""VerbNet: from Levin's groups down to a class, and two classes side by side."""
+"""VerbNet's classes and FrameNet's frames, each with a matrix of its rolesets against its roles."""
 
 import re
-import tomllib
-from collections.abc import Callable, Iterable
-from pathlib import Path
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import cycle, groupby
+from typing import NamedTuple
 
 from starlette.requests import Request
 from starlette.responses import Response
 
-from lexgraph.graph import browse, browse_indexes, findings
-from lexgraph.graph.browse_indexes import ClassEntry
+from lexgraph import data
+from lexgraph.graph import browse
+from lexgraph.graph.browse import ClassEntry, Edge
+from lexgraph.graph.lexicon import Frame, FrameRelation, SyntacticFrame, VerbClass
 from lexgraph.graph.tables import metaframes_of
-from lexgraph.graph.verbnet import SyntacticFrame, VerbClass
-from lexgraph.web.pages.links import Links, by_subject
-from lexgraph.web.pages.lookup import concept
-from lexgraph.web.pages.matrix import MAIN, class_matrix
-from lexgraph.web.pages.rendering import graph_of, render
-from lexgraph.web.pages.semantics import statements, timeline
+from lexgraph.ids import id_of, name_of, owner_of, prefix_of
+from lexgraph.text import natural_order
+from lexgraph.web.pages.addresses import concept
+from lexgraph.web.pages.links import Links, by_object, by_subject, suggestions, without_suggestions
+from lexgraph.web.pages.rendering import COLOURS, LEXICONS, argument_colour, graph_of, marked_example, render
 
-LEVIN_GROUPS: dict[str, str] = tomllib.loads(Path(__file__).with_name("levin.toml").read_text("utf-8"))
+MAIN = "pb"
+# Fewer rolesets than this set no pattern that another could break.
+_LEAST_PATTERN = 2
+
+
+class Row(NamedTuple):
+    owner: str  # the class, subclass or frame
+    member: str  # key; empty when the roleset's verb is no member
+    lemma: str
+    link: Edge | None  # from the roleset; None when the member has none
+    description: str
+    cells: dict[str, list[Edge]]
+    translations: list[Edge]
+
+
+class Matrix(NamedTuple):
+    """The rolesets of one lexicon."""
+
+    lexicon: str
+    lexicons: list[str]  # those that have some
+    rows: list[Row]
+    others: list[Row]  # linked to a class, and to none of its members
+    usual: dict[str, str]  # for a column, the argument that most of the rows put there
+    suggested: list[Edge]  # from rolesets of this lexicon, which get no row
+
+    def is_odd(self, column: str, edge: Edge) -> bool:
+        return edge.holds and self.usual.get(column, name_of(edge.subject)) != name_of(edge.subject)
+
+    def colours(self, columns: Sequence[str]) -> dict[str, str]:
+        """A column has its usual argument's colour, where it is the first to claim it."""
+        claims = {argument_colour(self.usual[name]): name for name in reversed(columns) if name in self.usual}
+        own = {name: colour for colour, name in claims.items()}
+        spare = cycle([colour for colour in COLOURS if colour not in claims] or COLOURS)
+        return {name: own.get(name) or next(spare) for name in columns}
+
+    @property
+    def odd_rows(self) -> list[Row]:
+        return [
+            row
+            for row in self.rows
+            if any(self.is_odd(column, edge) for column, edges in row.cells.items() for edge in edges)
+        ]
+
+
+def class_matrix(links: Links, classes: Sequence[str], roles: Sequence[str], lexicon: str) -> Matrix:
+    """For PropBank, a row for each member and roleset of it. For another lexicon, one for each roleset."""
+    incoming = links.into(classes, "verbClass")
+    linked = _rows(links, incoming, roles, lexicon)
+    rows = _member_rows(links, classes, linked) if lexicon == MAIN else list(linked.values())
+    shown = {row.link for row in rows}
+    others = [row for row in linked.values() if row.link not in shown]
+    return Matrix(lexicon, _lexicons(incoming), rows, others, _usual(rows), _suggested(incoming, lexicon))
+
+
+def frame_matrix(links: Links, incoming: Sequence[Edge], elements: Sequence[str], lexicon: str) -> Matrix:
+    edges = [edge for edge in incoming if prefix_of(edge.subject) != "vn"]
+    rows = list(_rows(links, edges, elements, lexicon).values())
+    return Matrix(lexicon, _lexicons(edges), rows, [], _usual(rows), _suggested(edges, lexicon))
+
+
+def _suggested(edges: Sequence[Edge], lexicon: str) -> list[Edge]:
+    return [edge for edge in suggestions(edges) if prefix_of(edge.subject) == lexicon]
+
+
+def _lexicons(edges: Sequence[Edge]) -> list[str]:
+    present = {MAIN, *(prefix_of(edge.subject) for edge in edges)}
+    return [prefix for prefix in LEXICONS if prefix in present]
+
+
+def _member_rows(links: Links, classes: Sequence[str], linked: Mapping[tuple[str, str], Row]) -> list[Row]:
+    members = browse.members(links.connection, classes)
+    matched = by_object(links.into(members, "classMember", [MAIN]))
+    rows = []
+    for key in sorted(members, key=lambda key: (members[key].casefold(), key)):
+        edges = [edge for edge in matched.get((key, "classMember"), ()) if edge.holds]
+        rolesets = sorted((edge.subject for edge in edges), key=natural_order)
+        own = [linked[r, owner_of(key)] for r in rolesets if (r, owner_of(key)) in linked]
+        blank = Row(owner_of(key), "", "", None, "", {}, [])
+        rows += [row._replace(member=key, lemma=members[key]) for row in own or [blank]]
+    return rows
+
+
+def _rows(
+    links: Links, incoming: Sequence[Edge], columns: Sequence[str], lexicon: str
+) -> dict[tuple[str, str], Row]:
+    """By roleset and what it is linked to."""
+    edges = sorted(edge for edge in without_suggestions(incoming) if prefix_of(edge.subject) == lexicon)
+    rolesets = [edge.subject for edge in edges]
+    glosses = browse.descriptions(links.connection, rolesets)
+    finnish = by_object(edge for edge in links.into(rolesets, "translation", ["fi"]) if edge.holds)
+    rows = {}
+    for edge in edges:
+        translations = finnish.get((edge.subject, "translation"), [])
+        rows[edge.subject, edge.object] = Row(
+            edge.object, "", "", edge, glosses[edge.subject], {}, translations
+        )
+    for edge in without_suggestions(links.into(columns, lexicons=[lexicon])):
+        if row := rows.get((owner_of(edge.subject), owner_of(edge.object))):
+            row.cells.setdefault(name_of(edge.object), []).append(edge)
+    return rows
+
+
+def _usual(rows: Sequence[Row]) -> dict[str, str]:
+    counts: dict[str, Counter[str]] = {}
+    for row in rows:
+        for column, edges in row.cells.items():
+            counts.setdefault(column, Counter()).update(name_of(edge.subject) for edge in edges if edge.holds)
+    return {
+        column: label
+        for column, labels in counts.items()
+        for label, count in labels.most_common(1)
+        if count >= _LEAST_PATTERN and count * 2 > labels.total()
+    }
+
+
+_FORMULA = re.compile(r"(?P<mode>(?:not )?(?:maybe )?)(?P<name>[^(;]*)\((?P<arguments>[^;]*)\)(?:; |$)")
+# VerbNet 3.4 numbers its events, and older releases write phases of one: e2, ë2, during(E).
+_EVENT = re.compile(r"[eëE]\d*|\w+\(E\d*\)")
+
+
+class Statement(NamedTuple):
+    mode: str  # not, maybe, or empty
+    name: str
+    arguments: list[str]
+
+
+def statements(frame: SyntacticFrame) -> list[Statement]:
+    return [
+        Statement(match["mode"].strip(), match["name"], match["arguments"].split(", "))
+        for match in _FORMULA.finditer(frame.semantics_formula)
+    ]
+
+
+def timeline(frame: SyntacticFrame) -> list[tuple[str, list[Statement]]]:
+    """What is about no single event comes last, under an empty name."""
+    events: dict[str, list[Statement]] = {}
+    for statement in statements(frame):
+        first, *others = statement.arguments
+        if _EVENT.fullmatch(first) and not any(map(_EVENT.fullmatch, others)):
+            events.setdefault(first, []).append(statement._replace(arguments=others))
+        else:
+            events.setdefault("", []).append(statement)
+    return sorted(events.items(), key=lambda item: (not item[0], re.sub(r"\D", "", item[0]).zfill(3)))
+
+
+LEVIN_GROUPS: dict[str, str] = data.table("levin")
 
 
 def classes_page(request: Request) -> Response:
     groups: dict[str, list[ClassEntry]] = {}
     children: dict[str, list[ClassEntry]] = {}
-    entries = browse_indexes.classes(graph_of(request).connection)
+    entries = browse.classes(graph_of(request).connection)
     for entry in entries:
         if entry.parent:
             children.setdefault(entry.parent, []).append(entry)
@@ -57,7 +204,7 @@ def class_page(request: Request) -> Response:
         links=by_subject(links.out_of([verb_class.key, *(role.key for role in verb_class.roles)])),
         metaframes=metaframes_of(verb_class),
         timeline=timeline,
-        findings=findings.findings(links.connection, None, None, verb_class.key),
+        findings=browse.findings(links.connection, None, None, verb_class.key),
     )
 
 
@@ -101,3 +248,70 @@ def _frames(verb_class: VerbClass) -> list[SyntacticFrame]:
 def _ancestors(verb_class: VerbClass) -> list[VerbClass]:
     """From the top class down."""
     return [*_ancestors(verb_class.parent), verb_class.parent] if verb_class.parent else []
+
+
+# What a relation's parent is to its child, and its child to its parent.
+_KINSHIP = {
+    "Inheritance": ("inherits from", "is inherited by"),
+    "Perspective_on": ("is a perspective on", "has the perspective"),
+    "Subframe": ("is a subframe of", "has the subframe"),
+    "Causative_of": ("has the causative", "is the causative of"),
+    "Inchoative_of": ("has the inchoative", "is the inchoative of"),
+    "Precedes": ("follows", "precedes"),
+    "Using": ("uses", "is used by"),
+    "Metaphor": ("is a metaphor from", "is the source of the metaphor"),
+    "See_also": ("see also", "see also"),
+    "ReFraming_Mapping": ("was reframed from", "was reframed as"),
+}
+
+
+class Neighbour(NamedTuple):
+    frame: Frame
+    kinship: str
+    relation: FrameRelation
+
+
+def frames_page(request: Request) -> Response:
+    keys = browse.frames(graph_of(request).connection)
+    letters = {letter: list(group) for letter, group in groupby(keys, lambda key: id_of(key)[:1].upper())}
+    return render(request, "frames.html", letters=letters, total=len(keys))
+
+
+def frame_page(request: Request) -> Response:
+    links = Links(request)
+    frame = concept(request, links.graph, Frame)
+    incoming = links.into([frame.key], "frame")
+    lexicon = request.query_params.get("lexicon", MAIN)
+    matrix = frame_matrix(links, incoming, [element.key for element in frame.elements], lexicon)
+    core = [element for element in frame.elements if element.core_type.startswith("Core")]
+    peripheral = [element for element in frame.elements if element not in core]
+    class_keys = {entry.key for entry in browse.classes(links.connection)}
+    filled = {column for row in matrix.rows for column in row.cells}
+    return render(
+        request,
+        "frame.html",
+        frame=frame,
+        core=core,
+        peripheral=peripheral,
+        colours=matrix.colours([e.name for e in core + peripheral if e in core or e.name in matrix.usual]),
+        matrix=matrix,
+        columns=[element.name for element in core + peripheral if element in core or element.name in filled],
+        classes=[edge for edge in incoming if edge.subject in class_keys],
+        parents=_neighbours(frame, upward=True),
+        children=_neighbours(frame, upward=False),
+        examples=[(example, marked_example(example)) for example in frame.examples],
+        metaframes=metaframes_of(frame),
+        findings=browse.findings(links.connection, None, None, frame.key),
+    )
+
+
+def _neighbours(frame: Frame, upward: bool) -> list[Neighbour]:
+    order = {kind: position for position, kind in enumerate(_KINSHIP)}
+    found = [
+        Neighbour(
+            each.parent if upward else each.child, _KINSHIP.get(each.kind, (each.kind,) * 2)[not upward], each
+        )
+        for each in frame.relations
+        if (each.child if upward else each.parent) == frame
+    ]
+    return sorted(found, key=lambda each: (order.get(each.relation.kind, len(order)), each.frame.id))

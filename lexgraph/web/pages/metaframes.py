@@ -5,15 +5,14 @@ from collections import Counter
 from starlette.requests import Request
 from starlette.responses import Response
 
-from lexgraph.graph import browse, browse_indexes
+from lexgraph.graph import browse
 from lexgraph.graph.links import Concept
 from lexgraph.graph.metaframes import Membership, Metaframe
 from lexgraph.graph.tables import Table, checked_relation
 from lexgraph.ids import prefix_of
+from lexgraph.web.pages.addresses import exactly
 from lexgraph.web.pages.links import Links
-from lexgraph.web.pages.lookup import exactly
-from lexgraph.web.pages.paging import Paged
-from lexgraph.web.pages.rendering import colours_of, graph_of, render
+from lexgraph.web.pages.rendering import Paged, colours_of, graph_of, render
 
 _ROLESETS_A_PAGE = 200
 _METAFRAMES_A_PAGE = 200
@@ -23,7 +22,7 @@ def metaframes_page(request: Request) -> Response:
     wanted = request.query_params.get("q", "").strip()
     entries = [
         entry
-        for entry in browse_indexes.metaframes(graph_of(request).connection)
+        for entry in browse.metaframes(graph_of(request).connection)
         if wanted.casefold() in f"{entry.key} {entry.description}".casefold()
     ]
     return render(

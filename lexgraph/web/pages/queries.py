@@ -13,14 +13,12 @@ from lexgraph.api import Graph
 from lexgraph.errors import LexgraphError, UnknownIdError
 from lexgraph.graph import browse
 from lexgraph.sparql.catalogue import Query, catalogue, read
-from lexgraph.sparql.limits import LimitError
 from lexgraph.sparql.results import Iri, Result, Row
 from lexgraph.sparql.text import QuerySyntaxError
+from lexgraph.sparql.workers import LimitError
 from lexgraph.web.pages import addresses
-from lexgraph.web.pages.cells import Cell, iri_cell
-from lexgraph.web.pages.downloads import csv_file
-from lexgraph.web.pages.paging import Paged
-from lexgraph.web.pages.rendering import graph_of, render
+from lexgraph.web.pages.addresses import Cell, iri_cell
+from lexgraph.web.pages.rendering import Paged, csv_file, graph_of, render
 
 _ROWS_A_PAGE = 200
 _NUMBERED_ID = re.compile(r"\S{1,80}[.-]\d\S{0,20}")

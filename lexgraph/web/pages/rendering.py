@@ -1,26 +1,140 @@
-"""Templates, and what every one of them can use."""
+"""What every page uses: templates, long lists a page at a time, CSV downloads and error pages."""
 
 import gc
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
+from http import HTTPStatus
+from io import StringIO
+from itertools import chain, groupby, islice
+from math import ceil
 from pathlib import Path
+from typing import Generic, NamedTuple, TypeVar
 from urllib.parse import quote
 from zlib import crc32
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context
+from lxml import html
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, Response
+from starlette.responses import HTMLResponse, Response, StreamingResponse
 
 from lexgraph import ids
 from lexgraph.api import Graph
-from lexgraph.errors import InputError
+from lexgraph.errors import GraphError, InputError, LexgraphError, UnknownIdError
+from lexgraph.graph.lexicon import Example
 from lexgraph.graph.links import shown_origin
+from lexgraph.listing import Listing
+from lexgraph.spreadsheet import write_csv
 from lexgraph.web.curation import Curation
 from lexgraph.web.pages import addresses
-from lexgraph.web.pages.downloads import csv_response
-from lexgraph.web.pages.paging import is_download
+
+T = TypeVar("T")
+
+
+class Paged(Generic[T]):
+    """`items` are those of `?page=N`. A download has them all.
+
+    Where finding them all is slow, `source` is a function that finds the first N, or all for None.
+    """
+
+    def __init__(
+        self, request: Request, source: Sequence[T] | Callable[[int | None], Listing[T]], size: int
+    ) -> None:
+        asked = request.query_params.get("page", "")[:9]
+        number = max(1, int(asked) if asked.isdecimal() else 1)
+        found = source(limit_for(request, number * size)) if callable(source) else source
+        self.total = found.total if isinstance(found, Listing) else len(found)
+        self.last = max(1, ceil(self.total / size))
+        self.number = min(number, self.last)
+        start = (self.number - 1) * size
+        self.items = (
+            Listing(found)
+            if is_download(request)
+            else Listing(found[start : start + size], self.total, start)
+        )
+
+
+def is_download(request: Request) -> bool:
+    return bool(request.query_params.get("csv"))
+
+
+def limit_for(request: Request, limit: int) -> int | None:
+    """How many items of a list to show: a download has no limit."""
+    return None if is_download(request) else limit
+
+
+_ROWS_A_CHUNK = 5000
+_BREAK = "\N{PARAGRAPH SEPARATOR}"
+
+
+def csv_response(page: str, table_id: str, name: str) -> Response:
+    """A table is read from the page itself, so the two cannot disagree."""
+    tables = html.fromstring(page).xpath("//table[@data-csv = $id]", id=table_id)
+    if not tables:
+        raise HTTPException(404, f"This page has no table called {table_id!r}.")
+    for decoration in tables[0].xpath(".//*[@aria-hidden or @data-no-csv]"):
+        decoration.drop_tree()
+    header, *rows = [[_text(cell) for cell in row.iter("th", "td")] for row in tables[0].iter("tr")]
+    return csv_file(f"{name}-{table_id}", header, rows)
+
+
+def csv_file(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> Response:
+    """It is sent as the rows come, so it may be larger than memory."""
+    filename = re.sub(r"[^A-Za-z0-9.-]+", "_", name)
+    headers = {"Content-Disposition": f'attachment; filename="{filename}.csv"'}
+    return StreamingResponse(_chunks(chain([header], rows)), media_type="text/csv", headers=headers)
+
+
+def _chunks(rows: Iterator[Sequence[object]]) -> Iterator[str]:
+    # Without the byte order mark, Excel misreads ä and ö.
+    yield "\ufeff"
+    for first in rows:
+        write_csv(file := StringIO(), first, islice(rows, _ROWS_A_CHUNK))
+        yield file.getvalue()
+
+
+def _text(cell: html.HtmlElement) -> str:
+    """What stands on lines of its own is joined by semicolons."""
+    for block in cell.iterdescendants("li", "br", "summary", "details"):
+        block.tail = _BREAK + (block.tail or "")
+    lines = (" ".join(line.split()) for line in cell.text_content().split(_BREAK))
+    return "; ".join(filter(None, lines))
+
+
+class Piece(NamedTuple):
+    text: str
+    label: str = ""
+
+
+class Marked(NamedTuple):
+    pieces: list[Piece]
+    unplaced: list[Piece]  # spans that have no position, or that others cover
+
+
+def marked_example(example: Example) -> Marked:
+    return marked(example.text, [(Piece(span.text, span.label), span.ranges) for span in example.spans])
+
+
+def marked(sentence: str, spans: Sequence[tuple[Piece, Sequence[tuple[int, int]]]]) -> Marked:
+    """Where spans overlap, the shorter shows. Neighbouring words of one span make one piece."""
+    owners: list[int | None] = [None] * len(sentence)
+    lengths = [sum(end - begin for begin, end in ranges) for _, ranges in spans]
+    for index in sorted(range(len(spans)), key=lambda i: (-lengths[i], spans[i][0].label == "rel")):
+        previous = None
+        for begin, end in sorted(spans[index][1]):
+            start = previous if previous is not None and not sentence[previous:begin].strip() else begin
+            owners[start:end] = [index] * len(sentence[start:end])
+            previous = end
+    pieces, position = [], 0
+    for owner, run in groupby(owners):
+        text = sentence[position : position + len(list(run))]
+        pieces.append(Piece(text, "" if owner is None else spans[owner][0].label))
+        position += len(text)
+    shown = set(owners)
+    return Marked(pieces, [piece for index, (piece, _) in enumerate(spans) if index not in shown])
+
 
 STATIC = Path(__file__).parents[1] / "static"
 COLOURS = [f"p{number}" for number in range(8)]  # CSS classes
@@ -157,3 +271,20 @@ def render(request: Request, template: str, /, status: int = 200, **context: obj
     if status == 200 and (table := request.query_params.get("csv")):
         return csv_response(page, table, request.url.path.rpartition("/")[2])
     return HTMLResponse(page, status)
+
+
+def error_page(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        status, message, headers = error.status_code, error.detail, error.headers or {}
+    else:
+        status = 404 if isinstance(error, UnknownIdError) else 503 if isinstance(error, GraphError) else 400
+        message, headers = str(error), {}
+    wanted = "".join(request.path_params.values()) if isinstance(error, UnknownIdError) else ""
+    response = render(
+        request, "error.html", status, title=HTTPStatus(status).phrase, message=message, wanted=wanted[:100]
+    )
+    response.headers.update(headers)
+    return response
+
+
+exception_handlers = {HTTPException: error_page, LexgraphError: error_page}

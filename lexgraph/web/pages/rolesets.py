@@ -1,21 +1,20 @@
-"""The pages of a roleset, and of rolesets that were made together."""
+"""The pages of a roleset, with its history, and of rolesets that were made together."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from starlette.requests import Request
 from starlette.responses import Response
 
-from lexgraph.graph import alignments, browse, findings, metaframes
+from lexgraph.graph import alignments, browse, metaframes
 from lexgraph.graph.browse import Edge
-from lexgraph.graph.rolesets import Batch, CopyGroup, Group, Roleset
+from lexgraph.graph.lexicon import Batch, CopyGroup, FormerRoleset, Group, Roleset
 from lexgraph.graph.usage import usages
 from lexgraph.ids import prefix_of
 from lexgraph.text import natural_order
-from lexgraph.web.pages.history import history
+from lexgraph.web.pages.addresses import concept, exactly
 from lexgraph.web.pages.links import Links, Tie, by_subject, without_suggestions
-from lexgraph.web.pages.lookup import concept, exactly
-from lexgraph.web.pages.rendering import render
-from lexgraph.web.pages.sentences import marked_example
+from lexgraph.web.pages.rendering import marked_example, render
 
 # What the other roleset is to this one: when this one's link leads to it, and when its link leads here.
 _KINSHIP = {
@@ -61,7 +60,7 @@ def roleset_page(request: Request) -> Response:
         examples=[(example, marked_example(example)) for example in roleset.examples],
         usages=usages(roleset),
         history=history(roleset, namesakes),
-        findings=findings.findings(links.connection, None, None, roleset.key),
+        findings=browse.findings(links.connection, None, None, roleset.key),
     )
 
 
@@ -93,3 +92,50 @@ def group_page(request: Request) -> Response:
         labels=sorted(labels, key=natural_order),
         links=by_subject(without_suggestions(links.out_of(roleset.key for roleset in group.rolesets))),
     )
+
+
+class Unification(NamedTuple):
+    """How the separate verb, noun and adjective rolesets of one release became a lemma's rolesets."""
+
+    release: str
+    before: int
+    after: dict[Roleset, list[FormerRoleset]]
+
+
+class History(NamedTuple):
+    earlier: list[FormerRoleset]  # newest first
+    # What once had its id and became something else: the releases, by part of speech and successor.
+    other_senses: dict[tuple[str, Roleset | None], list[str]]
+    split_off: list[Roleset]  # what else became of those that had its id and became it
+    unification: Unification | None
+
+
+def history(roleset: Roleset, namesakes: Sequence[str]) -> History:
+    if prefix_of(roleset.key) != "pb":
+        return History([], {}, [], None)
+    connection = roleset.connection
+    bearers = [FormerRoleset(connection, iri) for iri in browse.former_bearers(connection, roleset.id)]
+    kept = {(former.release, former.pos) for former in bearers if former.became == roleset}
+    earlier = sorted(roleset.former_rolesets, key=lambda former: natural_order(former.release), reverse=True)
+    family = [Roleset(connection, connection.iris.iri(key)) for key in namesakes]
+    other_senses: dict[tuple[str, Roleset | None], list[str]] = {}
+    split_off = set()
+    for former in bearers:
+        if (former.release, former.pos) not in kept:
+            other_senses.setdefault((former.pos, former.became), []).append(former.release)
+        elif former.became and former.became != roleset:
+            split_off.add(former.became)
+    return History(
+        earlier, other_senses, sorted(split_off, key=lambda each: each.id), _unification(earlier, family)
+    )
+
+
+def _unification(earlier: Sequence[FormerRoleset], family: Sequence[Roleset]) -> Unification | None:
+    # Unified releases have no part of speech.
+    release = next((former.release for former in earlier if former.pos), "")
+    after = {
+        each: [old for old in each.former_rolesets if old.release == release] for each in family if release
+    }
+    after = {each: olds for each, olds in after.items() if olds}
+    before = {(old.former_id, old.pos) for olds in after.values() for old in olds}
+    return Unification(release, len(before), after) if len(before) > len(after) else None

@@ -1,4 +1,4 @@
-"""Pages for the graph's smaller things: a link, a synset, and the properties of anything at all."""
+"""Pages for a link, a synset and anything's properties, and for the graph's coverage and findings."""
 
 from functools import partial
 
@@ -12,11 +12,9 @@ from lexgraph.graph.links import Synset
 from lexgraph.graph.node import Node
 from lexgraph.ontology.terms import GWN, LG
 from lexgraph.web.pages import addresses
-from lexgraph.web.pages.cells import Cell, iri_cell
+from lexgraph.web.pages.addresses import Cell, exactly, iri_cell
 from lexgraph.web.pages.links import Links
-from lexgraph.web.pages.lookup import exactly
-from lexgraph.web.pages.paging import Paged
-from lexgraph.web.pages.rendering import graph_of, render
+from lexgraph.web.pages.rendering import Paged, graph_of, render
 
 _REFERRERS_A_PAGE = 100
 _POINTERS = {"Kind of": GWN.hypernym, "Causes": GWN.causes, "Entails": GWN.entails, "Opposite": GWN.antonym}
@@ -74,7 +72,7 @@ def thing_page(request: Request) -> Response:
         )
         for predicate, values in sorted(thing.properties.items())
     ]
-    paged = Paged(request, partial(browse.referrers, graph.connection, thing.key), _REFERRERS_A_PAGE)
+    paged = Paged(request, partial(browse.references_to, graph.connection, thing.key), _REFERRERS_A_PAGE)
     return render(
         request,
         "thing.html",
@@ -91,3 +89,50 @@ def thing_page(request: Request) -> Response:
 def go_page(request: Request) -> Response:
     """Finds a key's page when a link is followed, so that a long table need not look up every key."""
     return RedirectResponse(addresses.address_of(graph_of(request), request.query_params.get("key", "")), 303)
+
+
+_FINDINGS_A_PAGE = 200
+_COUNTED = {
+    "verbClass": "Rolesets with a VerbNet class",
+    "frame": "Rolesets with a FrameNet frame",
+    "synset": "Rolesets with a WordNet synset",
+    "translation": "Rolesets with an English translation",
+    "sourceVerb": "Rolesets with a source verb",
+    "metaframe": "Rolesets in a metaframe",
+    "thematicRole": "Roles with a thematic role",
+    "frameElement": "Roles with a frame element",
+    "counterpart": "Roles with a counterpart",
+}
+
+
+def coverage_page(request: Request) -> Response:
+    graph = graph_of(request)
+    sources = {source.id: source for source in graph.sources()}
+    order = list(_COUNTED)
+    rows = sorted(browse.coverage(graph.connection), key=lambda row: order.index(row.relation))
+    lexicons = sorted({row.source for row in rows}, key=lambda name: (name != "propbank", name))
+    return render(
+        request,
+        "coverage.html",
+        sources=sources,
+        coverage=[(_COUNTED[row.relation], row) for name in lexicons for row in rows if row.source == name],
+        findings=browse.counted_findings(graph.connection),
+    )
+
+
+def findings_page(request: Request) -> Response:
+    graph = graph_of(request)
+    code, source = (request.query_params.get(name, "").strip() for name in ("code", "source"))
+    counts = browse.counted_findings(graph.connection)
+    found = graph.findings(code or None, source or None) if code else []
+    paged = Paged(request, found, _FINDINGS_A_PAGE)
+    return render(
+        request,
+        "findings.html",
+        paged=paged,
+        known=browse.existing(graph.connection, [finding.id for finding in paged.items if finding.id]),
+        code=code,
+        source=source,
+        codes=sorted({name for _, name in counts}),
+        sources=sorted({name for name, _ in counts}),
+    )

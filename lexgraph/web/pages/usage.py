@@ -8,18 +8,23 @@ from starlette.responses import Response
 from lexgraph.api import Graph
 from lexgraph.errors import LexgraphError, UnknownIdError
 from lexgraph.graph import browse
-from lexgraph.graph.framenet import Frame
+from lexgraph.graph.lexicon import Frame, Roleset, VerbClass
 from lexgraph.graph.metaframes import Metaframe
 from lexgraph.graph.node import Node
-from lexgraph.graph.rolesets import Roleset
-from lexgraph.graph.verbnet import VerbClass
 from lexgraph.listing import Listing, cut
 from lexgraph.usage import Attestation
 from lexgraph.web.pages import addresses
-from lexgraph.web.pages.cells import Cell
-from lexgraph.web.pages.downloads import csv_file
-from lexgraph.web.pages.paging import Paged, is_download, limit_for
-from lexgraph.web.pages.rendering import argument_colour, colours_of, graph_of, render
+from lexgraph.web.pages.addresses import Cell
+from lexgraph.web.pages.rendering import (
+    Paged,
+    argument_colour,
+    colours_of,
+    csv_file,
+    graph_of,
+    is_download,
+    limit_for,
+    render,
+)
 
 _ITEMS_A_LIST = 12
 _LINES_A_PAGE = 50

@@ -7,14 +7,13 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
 
 from lexgraph.errors import UnknownIdError
-from lexgraph.graph import browse, browse_indexes
+from lexgraph.graph import browse
 from lexgraph.graph.search import MAX_TEXT_LENGTH, Hit, exact, search
 from lexgraph.ids import id_of, prefix_of
 from lexgraph.text import clean, search_key
 from lexgraph.web.pages import addresses
 from lexgraph.web.pages.links import Links, by_object, by_subject, without_suggestions
-from lexgraph.web.pages.paging import Paged
-from lexgraph.web.pages.rendering import LEXICONS, graph_of, render
+from lexgraph.web.pages.rendering import LEXICONS, Paged, graph_of, render
 from lexgraph.web.pages.usage import sense_counts
 
 _HITS_A_PAGE = 50
@@ -51,7 +50,7 @@ def search_page(request: Request) -> Response:
         hits=hits,
         paged=(paged := Paged(request, hits, _HITS_A_PAGE)),
         words=_words(paged.items),
-        languages=browse_indexes.languages(graph_of(request).connection),
+        languages=browse.languages(graph_of(request).connection),
     )
 
 
@@ -99,7 +98,7 @@ def word_page(request: Request) -> Response:
 
 def rolesets_page(request: Request) -> Response:
     index: dict[str, dict[str, list[str]]] = {}
-    for key in browse_indexes.rolesets(graph_of(request).connection):
+    for key in browse.rolesets(graph_of(request).connection):
         initial = id_of(key)[:1].upper()
         index.setdefault(prefix_of(key), {}).setdefault(initial if initial.isalpha() else "#", []).append(key)
     lexicons = [prefix for prefix in LEXICONS if prefix in index]

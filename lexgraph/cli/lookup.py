@@ -1,15 +1,16 @@
+"""The commands that look things up: show, search, stats and findings."""
+
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 
 import click
 
-from lexgraph.cli.options import answering, note, open_graph
+from lexgraph.cli.options import answering, limit_option, note, note_if_cut, open_graph
 from lexgraph.cli.output import answer, print_json, say, table, wrapped
-from lexgraph.graph.framenet import Frame
+from lexgraph.graph.browse import Finding
+from lexgraph.graph.lexicon import Frame, Role, Roleset, VerbClass
 from lexgraph.graph.links import Concept, Link, Linked
-from lexgraph.graph.lookup import twins
-from lexgraph.graph.rolesets import Role, Roleset
-from lexgraph.graph.verbnet import VerbClass
+from lexgraph.graph.search import twins
 from lexgraph.ids import shown_id
 from lexgraph.ontology.terms import LG
 
@@ -184,3 +185,71 @@ def _listed(items: Iterable[str], indent: str = "  ") -> str:
 
 def _rows(rows: Iterable[Sequence[object]]) -> str:
     return table((), rows, "  ")
+
+
+_DESCRIPTION_LENGTH = 70
+
+
+@click.command()
+@click.argument("text", nargs=-1, required=True)
+@click.option("--lang", metavar="L", help="The language of the word, such as en, fi or es.")
+@limit_option(50)
+@answering
+def search(text: tuple[str, ...], lang: str | None, limit: int | None, output_format: str) -> None:
+    """Find rolesets, classes and frames by word, idiom or id, old or misspelt."""
+    hits = open_graph().search(" ".join(text), lang, limit)
+    if not hits:
+        note(f"Nothing matches {' '.join(text)!r}.")
+    if hits or output_format != "table":
+        cut = _DESCRIPTION_LENGTH if output_format == "table" else None
+        rows = [
+            (hit.id, hit.source, hit.note or f"{hit.match}: {hit.word}", _shortened(hit.description, cut))
+            for hit in hits
+        ]
+        answer(output_format, ("id", "source", "match", "description"), rows, [hit.as_dict() for hit in hits])
+    note_if_cut(hits, "hits")
+
+
+def _shortened(text: str, length: int | None) -> str:
+    return text if length is None or len(text) <= length else text[: length - 1].rstrip() + "…"
+
+
+@click.command()
+@answering
+def stats(output_format: str) -> None:
+    """Give each source's version, licence and counts."""
+    sources = open_graph().sources()
+    if output_format != "table":
+        rows = [
+            (source.id, source.version, source.licence, kind, count)
+            for source in sources
+            for kind, count in {"triples": source.triples, **source.counts}.items()
+        ]
+        header = ("source", "version", "licence", "kind", "count")
+        answer(output_format, header, rows, [source.as_dict() for source in sources])
+        return
+    rows_of_sources = [(s.id, s.version, f"{s.triples:,}".rjust(9), s.licence) for s in sources]
+    say(table(("source", "version", "triples", "licence"), rows_of_sources))
+    for source in sources:
+        if counts := [(kind, f"{count:,}".rjust(7)) for kind, count in source.counts.items()]:
+            say(f"\n{source.id}\n{table((), counts, '  ')}")
+
+
+@click.command()
+@click.option("--code", metavar="CODE", help="Only this kind of defect.")
+@click.option("--source", metavar="NAME", help="Only this source's.")
+@click.option("--id", metavar="ID", help="Only those of this roleset, class or frame, and of its parts.")
+@click.option("--summary", is_flag=True, help="Count them by source and code.")
+@answering
+def findings(code: str | None, source: str | None, id: str | None, summary: bool, output_format: str) -> None:
+    """List the defects found in the sources, with file, line and id."""
+    graph = open_graph()
+    if not summary:
+        answer(output_format, Finding._fields, graph.findings(code, source, id))
+        return
+    counts = graph.finding_counts()
+    if code or source or id:
+        counts = type(counts)((found.source, found.code) for found in graph.findings(code, source, id))
+    answer(
+        output_format, ("source", "code", "count"), sorted((*kind, count) for kind, count in counts.items())
+    )

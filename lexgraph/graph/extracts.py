@@ -1,0 +1,289 @@
+"""What drafting, checking and the role labeller need of the lexicon, as plain records."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from functools import cache
+from itertools import product
+from typing import Any, NamedTuple
+
+from pyoxigraph import Literal, NamedNode
+
+from lexgraph.errors import GraphError
+from lexgraph.graph import lexicon
+from lexgraph.graph.lexicon import Frame, VerbClass
+from lexgraph.graph.links import Source, Synset
+from lexgraph.graph.node import Node
+from lexgraph.graph.reader import GraphReader
+from lexgraph.ids import SOURCE_OF, headword_of, id_of, name_of, owner_of, prefix_of
+from lexgraph.model import FormerRoleset
+from lexgraph.ontology.terms import GWN, LG, NIF, ONTOLEX, PMO, RDF, RDFS, SKOS
+from lexgraph.sparql.connection import Connection
+from lexgraph.text import closed_spelling
+
+
+class Sense(NamedTuple):
+    """One of a verb's WordNet senses."""
+
+    key: str
+    gloss: str
+    synonyms: frozenset[str]
+    hypernyms: frozenset[str]
+    antonyms: frozenset[str]
+
+
+class Outline(NamedTuple):
+    key: str
+    verbs: frozenset[str]
+    tags: dict[str, str]  # each role's function tag, by its name and in that order
+
+
+def evoked(connection: Connection, verb: str) -> list[str]:
+    """The keys of the rolesets, classes and frames that an English verb evokes."""
+    entry = connection.iris.iri(f"entry:en/{verb.replace(' ', '_')}-v")
+    found = (value.value for predicate, value in connection.properties(entry) if predicate == ONTOLEX.evokes)
+    return sorted(map(connection.iris.key, found))
+
+
+def rolesets_otherwise(connection: Connection, verb: str) -> list[str]:
+    """PropBank's rolesets that have the verb in another spelling, as an idiom, or through a class member."""
+    found = {
+        iri
+        for sense in _spelt_like(connection, verb)
+        for iri in sense.values(PMO.evokedConcept) + connection.subjects(LG.classMember, NamedNode(sense.iri))
+    }
+    return sorted(key for key in map(connection.iris.key, found) if prefix_of(key) == "pb")
+
+
+def member_spelling(connection: Connection, verb: str) -> str:
+    """How VerbNet spells the verb, if it lists it: `pan-fry` for `Pan fry`."""
+    members = (sense for sense in _spelt_like(connection, verb) if prefix_of(sense.key) == "vn")
+    return min((lemma for member in members for lemma in member.values(LG.lemma)), default="")
+
+
+def _spelt_like(connection: Connection, verb: str) -> list[Node]:
+    iris = connection.subjects(LG.closedSpelling, Literal(closed_spelling(verb)))
+    return [Node(connection, iri) for iri in iris]
+
+
+def class_verbs(connection: Connection, unlinked: bool = False) -> set[str]:
+    """VerbNet's verbs, or those of them with a membership that no roleset is linked to."""
+    minus = f"MINUS {{ ?r {LG.classMember} ?m }}" if unlinked else ""
+    members = f"SELECT ?m WHERE {{ ?c {LG.member} ?m {minus} }}"
+    rows = connection.select(f"SELECT ?v WHERE {{ {{ {members} }} ?m {LG.lemma} ?v }}")
+    return {verb for (verb,) in rows}
+
+
+def prefixed_verbs(connection: Connection) -> set[str]:
+    """WordNet's verbs that begin with re or un."""
+    query = f'SELECT ?k WHERE {{ ?s {LG.senseKey} ?k FILTER(STRSTARTS(?k, "re") || STRSTARTS(?k, "un")) }}'
+    return {_word(key) for (key,) in connection.select(query)}
+
+
+def outlines(connection: Connection, rolesets: Collection[str]) -> list[Outline]:
+    """In two queries, as a class may have hundreds."""
+    each = f"VALUES ?x {{ {' '.join(map(connection.iris.term, rolesets))} }}"
+    tags: dict[str, dict[str, str]] = {key: {} for key in rolesets}
+    verbs: dict[str, set[str]] = {key: set() for key in rolesets}
+    for iri, tag in connection.select(
+        f"SELECT ?r ?tag WHERE {{ {each} ?x {PMO.semRole} ?r OPTIONAL {{ ?r {LG.functionTag} ?tag }} }}"
+    ):
+        key = connection.iris.key(iri)
+        tags[owner_of(key)][name_of(key)] = tag or ""
+    for iri, lemma, pos in connection.select(
+        f"SELECT ?x ?w ?pos WHERE {{ {each} ?x {LG.alias} ?a . ?a {LG.lemma} ?w ; {LG.partOfSpeech} ?pos }}"
+    ):
+        if pos == "v":
+            verbs[connection.iris.key(iri)].add(lemma)
+    return [Outline(key, frozenset(verbs[key]), dict(sorted(tags[key].items()))) for key in rolesets]
+
+
+def senses(connection: Connection, verb: str) -> list[Sense]:
+    found = []
+    for iri in sorted(connection.subjects(LG.word, Literal(verb, language="en"))):
+        synset = Synset(connection, iri)
+        near = ([iri], synset.values(GWN.hypernym), synset.values(GWN.antonym))
+        words = [frozenset(w for other in iris for w in _english(connection, other)) for iris in near]
+        found.append(Sense(synset.key, synset.description, *words))
+    return found
+
+
+def _english(connection: Connection, synset: str) -> Iterator[str]:
+    """From its sense keys, since its words are those of thirty languages."""
+    return (_word(key) for (key,) in connection.select(f"SELECT ?k WHERE {{ <{synset}> {LG.senseKey} ?k }}"))
+
+
+def _word(sense_key: str) -> str:
+    return sense_key.partition("%")[0].replace("_", " ")
+
+
+class Entry(NamedTuple):
+    key: str
+    labels: tuple[str, ...]
+    in_amr: bool | None  # None when its lexicon does not say
+
+
+class Inventory:
+    def __init__(self, graph: GraphReader) -> None:
+        self._graph = graph
+        self._sources = {source.id: source for source in graph.sources()}
+        self.versions = {name: source.version for name, source in self._sources.items()}
+        self.formers = cache(self._formers)
+        self.ids_by_lemma = cache(self._ids_by_lemma)
+        self.part_names = cache(self._part_names)
+
+    def require(self, prefix: str) -> None:
+        if (source := SOURCE_OF[prefix]) not in self.versions:
+            raise GraphError(f"the graph was built without {source}; run `lexgraph build` with that source")
+
+    def edition(self, prefix: str) -> str:
+        source = self._sources[SOURCE_OF[prefix]]
+        return f"{source.title} {source.version}"
+
+    def roleset(self, key: str) -> Entry | None:
+        roleset = self._graph.node(key)
+        if not isinstance(roleset, lexicon.Roleset):
+            return None
+        flags = (roleset.used_in, roleset.values(LG.notUsedIn))
+        used, unused = (any(name.startswith("AMR ") for name in names) for names in flags)
+        labels = dict.fromkeys(role.name.partition("~")[0] for role in roleset.roles)
+        return Entry(key, tuple(labels), used if used or unused else None)
+
+    def _formers(self, id: str) -> list[FormerRoleset]:
+        """What the rolesets with this id, in any earlier release, became."""
+        connection = self._graph.connection
+        iris = sorted(connection.subjects(LG.formerId, Literal(id)))
+        return [_record(lexicon.FormerRoleset(connection, iri)) for iri in iris]
+
+    def _ids_by_lemma(self, prefix: str) -> dict[str, list[str]]:
+        connection = self._graph.connection
+        keys = map(connection.iris.key, connection.subjects(RDF.type, NamedNode(LG.Roleset[1:-1])))
+        ids = defaultdict(list)
+        for id in sorted(id_of(key) for key in keys if prefix_of(key) == prefix and "~" not in key):
+            ids[headword_of(id).lower()].append(id)
+        return dict(ids)
+
+    def _part_names(self, key: str) -> list[str] | None:
+        """A class's thematic roles or a frame's elements; None if there is no such thing."""
+        thing = self._graph.node(key)
+        if isinstance(thing, VerbClass):
+            return [role.name for role in thing.roles]
+        return [element.name for element in thing.elements] if isinstance(thing, Frame) else None
+
+
+def _record(former: lexicon.FormerRoleset) -> FormerRoleset:
+    return FormerRoleset(
+        former.release,
+        former.former_id,
+        former.pos,
+        former.became.key if former.became else "",
+        tuple(former.arguments),
+        former.evidence,
+        tuple(former.sources),
+    )
+
+
+_OF_ROLESET = {
+    "role": PMO.semRole,
+    "class": LG.verbClass,
+    "frame": LG.frame,
+    "metaframe": f"{LG.mainMembership}/{LG.metaframe}",
+    "batch": LG.batch,
+    "copy": LG.copyGroup,
+    "english": f"{LG.translation}|{LG.modelledOn}",
+    "topic": f"{LG.synset}/{LG.topic}",
+    "flag": LG.flag,
+    "used": LG.usedIn,
+    "gloss": SKOS.definition,
+    "native": LG.nativeDefinition,
+    "note": LG.nativeNote,
+}
+_OF_ROLE = {
+    "tag": LG.functionTag,
+    "thematic": LG.thematicRole,
+    "element": LG.frameElement,
+    "counterpart": LG.counterpart,
+    "gloss": SKOS.definition,
+    "native": LG.nativeDefinition,
+}
+
+# By the key of a roleset or role, then by the kind of fact: sorted keys or texts.
+Facts = dict[str, dict[str, list[str]]]
+
+
+class ExampleSpan(NamedTuple):
+    label: str
+    text: str
+    start: int  # -1 when it is not known
+
+
+class Predicates(NamedTuple):
+    rolesets: list[str]
+    facts: Facts  # the kinds above, and `metarole`
+    aliases: list[tuple[str, str, str]]  # (roleset, words, part of speech), multi-word patterns included
+    examples: dict[str, list[list[ExampleSpan]]]
+    renamed: dict[str, str]  # an id that is gone, and the key of its only successor
+    release: str  # PropBank's
+
+
+def predicates(connection: Connection) -> Predicates:
+    """Of every lexicon, since one borrows from another."""
+    rolesets = sorted(key for (key,) in _rows(connection, "?s", f"?s {RDF.type} {LG.Roleset}"))
+    found: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for kind, key, value in sorted(set(_facts(connection))):
+        found[key][kind].append(value)
+    aliases = _rows(
+        connection, "?s ?lemma ?pos", f"?s {LG.alias} ?a . ?a {LG.lemma} ?lemma ; {LG.partOfSpeech} ?pos"
+    )
+    spellings = {*aliases, *_patterns(connection)}
+    release = Source(connection, connection.iris.iri("source:propbank")).version
+    return Predicates(
+        rolesets, found, sorted(spellings), _examples(connection), _renamed(connection), release
+    )
+
+
+def _rows(connection: Connection, variables: str, pattern: str) -> Iterator[Any]:
+    """With keys in place of the graph's own IRIs."""
+    iris = connection.iris
+    for row in connection.select(f"SELECT {variables} WHERE {{ {pattern} }}"):
+        yield tuple([iris.key(value) if value and value.startswith(iris.base) else value for value in row])
+
+
+def _facts(connection: Connection) -> Iterator[tuple[str, str, str]]:
+    for kind_of_thing, paths in ((LG.Roleset, _OF_ROLESET), (LG.Role, _OF_ROLE)):
+        for kind, path in paths.items():
+            rows = _rows(connection, "?s ?o", f"?s {RDF.type} {kind_of_thing} ; {path} ?o")
+            yield from ((kind, key, value) for key, value in rows)
+    bindings = f"?s {LG.mainMembership}/{LG.binding} ?b . ?b {LG.role} ?r ; {LG.fills} ?f"
+    yield from (("metarole", role, metarole) for role, metarole in _rows(connection, "?r ?f", bindings))
+
+
+def _patterns(connection: Connection) -> Iterator[tuple[str, str, str]]:
+    """Each way of filling a pattern's slots."""
+    slots: dict[tuple[str, str], dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    tokens = f"?s {LG.pattern} ?p . ?p {LG.token} ?t . ?t {LG.slot} ?slot ; {RDFS.label} ?word"
+    for roleset, pattern, slot, word in sorted(_rows(connection, "?s ?p ?slot ?word", tokens)):
+        slots[roleset, pattern][slot].append(word)
+    for (roleset, _), words in slots.items():
+        if len(words) > 1:
+            yield from ((roleset, " ".join(phrase), "m") for phrase in product(*words.values()))
+
+
+def _examples(connection: Connection) -> dict[str, list[list[ExampleSpan]]]:
+    spans: dict[tuple[str, str], list[ExampleSpan]] = defaultdict(list)
+    pattern = f"""?s {RDF.type} {LG.Roleset} ; {LG.example} ?e .
+        ?m {NIF.referenceContext} ?e ; {RDFS.label} ?label ; {NIF.anchorOf} ?text
+        OPTIONAL {{ ?m {NIF.beginIndex} ?start }}"""
+    for roleset, example, label, text, start in _rows(connection, "?s ?e ?label ?text ?start", pattern):
+        spans[roleset, example].append(ExampleSpan(label, text, int(start or -1)))
+    examples = defaultdict(list)
+    for (roleset, _), found in sorted(spans.items()):
+        examples[roleset].append(sorted(found, key=lambda span: (span.start, span)))
+    return examples
+
+
+def _renamed(connection: Connection) -> dict[str, str]:
+    successors = defaultdict(set)
+    pattern = f'?f {LG.release} "3.1" ; {LG.formerId} ?id ; {LG.became} ?s'
+    for id, successor in _rows(connection, "?id ?s", pattern):
+        successors[id].add(successor)
+    return {id: keys.pop() for id, keys in successors.items() if len(keys) == 1}

@@ -1,0 +1,342 @@
+"""Rolesets, verb classes and frames, with their parts and example sentences."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+from typing import ClassVar
+
+from lexgraph.graph.links import Concept, Linked
+from lexgraph.graph.node import (
+    Node,
+    flag,
+    inverse,
+    many,
+    names,
+    number,
+    one,
+    optional,
+    ordered,
+    referrers,
+    text,
+    texts,
+)
+from lexgraph.ids import name_of, owner_of
+from lexgraph.ontology.terms import LG, LIME, NIF, PMO, PMOFN, PMOVN, RDFS, SKOS
+
+
+class Span(Node, kind=PMO.Markable):
+    shown = ("label", "text", "ranges")
+
+    label = text(RDFS.label)
+    text = text(NIF.anchorOf)
+
+    @cached_property
+    def ranges(self) -> list[tuple[int, int]]:
+        """Where it stands in the sentence, as slices. Empty when the source does not say."""
+        if tokens := self.values(LG.tokens):
+            sentence = Example(self.connection, self.values(NIF.referenceContext)[0]).text
+            words = [word.span() for word in re.finditer(r"\S+", sentence)]
+            return [words[int(token)] for token in tokens[0].split()]
+        bounds = zip(self.values(NIF.beginIndex), self.values(NIF.endIndex), strict=True)
+        return [(int(begin), int(end)) for begin, end in bounds]
+
+
+class Example(Node, kind=PMO.Example):
+    shown = ("name", "text", "citation", "spans", "amr", "umr")
+
+    name = text(RDFS.label)
+    citation = text(LG.citation)
+    amr = texts(LG.amrGraph)
+    umr = texts(LG.umrGraph)
+    spans = inverse(NIF.referenceContext, lambda: Span)
+    text = text(NIF.isString)
+
+
+class Role(Linked, kind=LG.Role):
+    shown = ("label", "description", "native_description", "tag", "note", "native_note", "links", "unlinked")
+
+    label = text(RDFS.label)
+    description = text(SKOS.definition)
+    native_description = text(LG.nativeDefinition)
+    tag = text(LG.functionTag)
+    note = text(SKOS.note)
+    native_note = text(LG.nativeNote)
+
+    @property
+    def name(self) -> str:
+        """Its label, with `~2` if its roleset uses that label twice."""
+        return name_of(self.key)
+
+    @cached_property
+    def roleset(self) -> Roleset:
+        return Roleset(self.connection, self.connection.iris.iri(owner_of(self.key)))
+
+    @property
+    def unlinked(self) -> dict[str, str]:
+        """For each of VerbNet and FrameNet to which no link is stated, the reason."""
+        return {source: why for source in ("verbnet", "framenet") if (why := self.why_unlinked(source))}
+
+
+class Alias(Node, kind=LG.Alias):
+    shown: ClassVar[tuple[str, ...]] = ("lemma", "pos")
+
+    lemma = text(LG.lemma)
+    pos = text(LG.partOfSpeech)
+
+
+class ArgumentAlias(Alias, kind=LG.ArgumentAlias):
+    shown = ("lemma", "pos", "argument")
+
+    argument = text(LG.argument)
+
+
+class Token(Node, kind=LG.Token):
+    shown = ("slot", "word", "pos", "head", "dependency", "argument")
+
+    slot = text(LG.slot)
+    word = text(RDFS.label)
+    pos = text(LG.partOfSpeech)
+    head = text(LG.headSlot)
+    dependency = text(LG.dependency)
+    argument = text(LG.argument)
+
+
+class Metaphor(Node, kind=LG.Metaphor):
+    shown = ("literal", "idiomatic")
+
+    literal = text(LG.literalGraph)
+    idiomatic = text(LG.idiomaticGraph)
+
+
+class Pattern(Node, kind=LG.MultiwordPattern):
+    shown = ("name", "slots", "tokens", "metaphors")
+
+    name = text(RDFS.label)
+    slots = text(LG.slots)
+    tokens = many(LG.token, lambda: Token)
+    metaphors = many(LG.metaphor, lambda: Metaphor)
+
+
+class Group(Node):
+    name = text(RDFS.label)
+
+
+class Batch(Group, kind=LG.Batch):
+    """Rolesets that were created together."""
+
+    shown = ("name",)
+    rolesets = inverse(LG.batch, lambda: Roleset)
+
+
+class CopyGroup(Group, kind=LG.CopyGroup):
+    """Rolesets that were copied from one original."""
+
+    shown = ("name",)
+    rolesets = inverse(LG.copyGroup, lambda: Roleset)
+
+
+class FormerRoleset(Node, kind=LG.FormerRoleset):
+    shown = ("former_id", "release", "pos", "arguments", "evidence")
+
+    former_id = text(LG.formerId)
+    release = text(LG.release)
+    pos = text(LG.partOfSpeech)
+    evidence = text(LG.evidence)
+    sources = names(LG.source)
+    became = optional(LG.became, lambda: Roleset)
+
+    @property
+    def arguments(self) -> list[tuple[str, str]]:
+        """Each old label with its current one, which is empty if it was deleted."""
+        changes = (change.partition(">") for change in self.values(LG.argumentChange))
+        return [(old, new) for old, _, new in changes]
+
+
+class Roleset(Concept, kind=LG.Roleset):
+    shown = (
+        *("id", "source", "version", "language", "lemma", "description", "native_description", "roles"),
+        *("aliases", "argument_aliases", "patterns", "links", "examples", "used_in", "flags", "batch"),
+        *("copy_group", "seed", "former_rolesets", "notes", "native_notes", "file", "line"),
+    )
+
+    language = text(LIME.language)
+    lemma = text(LG.lemma)
+    native_description = text(LG.nativeDefinition)
+    roles = many(PMO.semRole, lambda: Role)
+    aliases = many(LG.alias, lambda: Alias)
+    argument_aliases = many(LG.argumentAlias, lambda: ArgumentAlias)
+    patterns = many(LG.pattern, lambda: Pattern)
+    examples = many(LG.example, lambda: Example)
+    used_in = texts(LG.usedIn)
+    flags = texts(LG.flag)
+    batch = optional(LG.batch, lambda: Batch)
+    copy_group = optional(LG.copyGroup, lambda: CopyGroup)
+    seed = text(LG.seed)
+    notes = texts(SKOS.note)
+    native_notes = texts(LG.nativeNote)
+
+    @cached_property
+    def former_rolesets(self) -> list[FormerRoleset]:
+        """The rolesets of older releases that became this one."""
+        return referrers(self, LG.became, FormerRoleset)
+
+    def role(self, label: str) -> Role | None:
+        return next((role for role in self.roles if role.name == label.strip().upper()), None)
+
+
+class ThematicRole(Linked, kind=PMOVN.SemanticRole):
+    shown = ("name", "restriction", "inherited_from", "links")
+
+    name = text(RDFS.label)
+    restriction = text(LG.formula)
+    inherited_from = optional(LG.inheritedFrom, lambda: VerbClass)
+
+    @cached_property
+    def verb_class(self) -> VerbClass:
+        return VerbClass(self.connection, self.connection.iris.iri(owner_of(self.key)))
+
+    def _holds(self, other: Node) -> bool:
+        return not isinstance(other, Concept)
+
+
+class Member(Linked, kind=LG.Member):
+    shown = ("lemma", "verbnet_key", "sense_keys", "uncertain_sense_keys", "sense_groups", "features")
+
+    lemma = text(LG.lemma)
+    verb_class = one(PMO.evokedConcept, lambda: VerbClass)
+    verbnet_key = text(LG.verbnetKey)
+    sense_keys = texts(LG.senseKey)
+    uncertain_sense_keys = texts(LG.uncertainSenseKey)
+    sense_groups = texts(LG.senseGroup)
+    features = texts(LG.feature)
+
+
+class Constituent(Node, kind=PMOVN.SynItem):
+    shown = ("category", "value", "restriction")
+
+    category = text(RDFS.label)
+    value = text(PMO.valueDt)
+    restriction = text(LG.formula)
+
+
+class SemanticPredicate(Node, kind=PMOVN.Pred):
+    shown = ("name", "negated", "formula")
+
+    name = text(RDFS.label)
+    negated = flag(PMOVN.negPred)
+    formula = text(LG.formula)
+
+
+class SyntacticFrame(Node, kind=PMOVN.VerbNetFrame):
+    shown = ("primary", "secondary", "sentences", "syntax", "semantics")
+
+    primary = text(PMOVN.framePrimary)
+    secondary = text(PMOVN.frameSecondary)
+    syntax_formula = text(PMOVN.frameSyntaxDescription)
+    semantics_formula = text(PMOVN.frameSemanticsDescription)
+    syntax = many(LG.constituent, lambda: Constituent)
+    semantics = many(LG.semanticPredicate, lambda: SemanticPredicate)
+    examples = many(LG.example, lambda: Example)
+
+    @property
+    def sentences(self) -> list[str]:
+        return [example.text for example in self.examples]
+
+
+class VerbClass(Concept, kind=PMOVN.VerbClass):
+    shown = ("id", "source", "version", "parent", "subclasses", "roles", "members", "frames", "links", "file")
+
+    number = text(LG.classNumber)
+    parent = optional(PMOVN.subclassOf, lambda: VerbClass)
+    subclasses = inverse(PMOVN.subclassOf, lambda: VerbClass)
+    members = many(LG.member, lambda: Member)
+    roles = ordered(PMO.semRole, lambda: ThematicRole)  # declared and inherited
+    frames = many(PMOVN.definesFrame, lambda: SyntacticFrame)
+
+    @property
+    def with_subclasses(self) -> list[VerbClass]:
+        """The class itself, then all below it."""
+        return [self, *(each for subclass in self.subclasses for each in subclass.with_subclasses)]
+
+    @property
+    def inherited_frames(self) -> list[SyntacticFrame]:
+        return [*self.parent.inherited_frames, *self.parent.frames] if self.parent else []
+
+
+class FrameElement(Linked, kind=PMOFN.FrameElement):
+    shown = ("name", "core_type", "description", "semantic_types", "examples")
+
+    name = text(RDFS.label)
+    core_type = text(LG.coreType)
+    description = text(SKOS.definition)
+    semantic_types = names(PMOFN.semType)
+    examples = texts(SKOS.example)
+
+    @cached_property
+    def frame(self) -> Frame:
+        return Frame(self.connection, self.connection.iris.iri(owner_of(self.key)))
+
+
+class LexicalUnit(Node, kind=PMOFN.LexicalUnit):
+    shown = ("name", "description", "status", "annotated_sentences")
+
+    name = text(RDFS.label)
+    lemma = text(LG.lemma)
+    pos = text(LG.partOfSpeech)
+    description = text(SKOS.definition)
+    status = text(LG.unitStatus)
+    annotated_sentences = number(LG.annotatedSentences)
+
+
+class FrameRelation(Node, kind=LG.FrameRelation):
+    """`parent` is what FrameNet calls the super frame: for Causative_of, the causative."""
+
+    shown = ("kind", "parent", "child", "elements")
+
+    kind = text(RDFS.label)
+    parent = one(LG.parent, lambda: Frame)
+    child = one(LG.child, lambda: Frame)
+    _pairs = many(LG.elementRelation, lambda: _ElementRelation)
+
+    @property
+    def elements(self) -> list[tuple[str, str]]:
+        """The names of the parent's elements, each with the child's."""
+        return [(name_of(pair.parent.key), name_of(pair.child.key)) for pair in self._pairs]
+
+    def _holds(self, other: Node) -> bool:
+        return False
+
+
+class _ElementRelation(Node):
+    parent = one(LG.parent, lambda: FrameElement)
+    child = one(LG.child, lambda: FrameElement)
+
+
+class _CoreSet(Node):
+    elements = many(PMO.item, lambda: FrameElement)
+
+
+class Frame(Concept, kind=PMOFN.Frame):
+    shown = (
+        *("id", "source", "version", "description", "elements", "core_sets", "lexical_units"),
+        *("semantic_types", "relations", "examples", "file"),
+    )
+
+    elements = ordered(PMO.semRole, lambda: FrameElement)
+    semantic_types = names(PMOFN.semType)
+    examples = many(LG.example, lambda: Example)
+    _units = many(LG.lexicalUnit, lambda: LexicalUnit)
+    _core_sets = many(PMOFN.feCoreSet, lambda: _CoreSet)
+
+    @cached_property
+    def lexical_units(self) -> list[LexicalUnit]:
+        return sorted(self._units, key=lambda unit: unit.name)
+
+    @property
+    def core_sets(self) -> list[list[str]]:
+        return [[element.name for element in core_set.elements] for core_set in self._core_sets]
+
+    @cached_property
+    def relations(self) -> list[FrameRelation]:
+        return [relation for end in (LG.child, LG.parent) for relation in referrers(self, end, FrameRelation)]
