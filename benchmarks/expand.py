@@ -14,7 +14,7 @@ from zlib import crc32
 import lexgraph
 from benchmarks.timing import report
 from lexgraph.curate.draft import NUMBERED
-from lexgraph.curate.proposals import Proposer, split
+from lexgraph.curate.expand import Proposer, split
 from lexgraph.graph import extracts
 
 BASELINE = {("ARG0", "PAG"), ("ARG1", "PPT")}

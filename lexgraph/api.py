@@ -16,7 +16,7 @@ from lexgraph.sparql.connection import Embedded
 if TYPE_CHECKING:
     from lexgraph.corpus.api import Corpora
     from lexgraph.curate.drafts import Drafts
-    from lexgraph.curate.proposals import Proposal
+    from lexgraph.curate.expand import Proposal
     from lexgraph.curate.reviews import Reviews
 
 

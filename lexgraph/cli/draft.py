@@ -63,7 +63,7 @@ def _print(one: Draft) -> None:
 def _saved(drafts: Drafts, changed: list[Draft]) -> None:
     for one in changed:
         _print(one)
-    note(f"Saved in {drafts.locate(changed[0].id)[0]}. The graph follows from the next `lexgraph build`.")
+    note(f"Saved in {drafts.locate(changed[0].id)[0]}.")
 
 
 @draft.command()

@@ -37,4 +37,4 @@ def expand(verbs: tuple[str, ...], verb_class: str | None, save: bool, output_fo
     answer(output_format, _HEADER, rows, [proposal.as_dict() for proposal in proposals])
     if save and (made := Drafts(expansion.graph).adopt(proposals)):
         ids = some([draft.id for draft in made], 5)
-        note(f"Saved {ids}. `lexgraph build` adds drafts to the graph.")
+        note(f"Saved {ids}.")

@@ -11,11 +11,21 @@ from pathlib import Path
 
 from lexgraph import places
 from lexgraph.curate import draft as rules
-from lexgraph.curate import draft_file, draft_xml, saving
-from lexgraph.curate.draft import ORIGIN_RELATIONS, TAGS, Draft, DraftRole, Origin
-from lexgraph.curate.draft_changes import Roles, copied_roles, in_batch, merged, without
+from lexgraph.curate import draft_file, saving
+from lexgraph.curate.draft import (
+    ORIGIN_RELATIONS,
+    TAGS,
+    Draft,
+    DraftRole,
+    Origin,
+    Roles,
+    copied_roles,
+    in_batch,
+    merged,
+    without,
+)
+from lexgraph.curate.expand import Proposal
 from lexgraph.curate.labels import outline
-from lexgraph.curate.proposals import Proposal
 from lexgraph.errors import LexgraphError, UnknownIdError
 from lexgraph.graph import GraphReader
 from lexgraph.graph.search import exact
@@ -32,7 +42,7 @@ VerbClassLink = tuple[
 
 
 class Drafts:
-    """The workspace's drafts. They join the graph at the next build."""
+    """The workspace's drafts. Each change is in the graph when its method returns."""
 
     def __init__(self, graph: GraphReader) -> None:
         self.graph = graph
@@ -125,19 +135,20 @@ class Drafts:
         """Name each nameless draft after its verb, and save them all."""
         with saving.changing(self.workspace):
             taken = {search_key(draft.id) for draft in self}
-            root, made = draft_xml.new_frameset(), list[Draft]()
+            root, made = draft_file.new_frameset(), list[Draft]()
             for verb, draft, verb_class in wanted:
                 lemma, id = self._named(verb, taken)
                 taken.add(search_key(id))
                 draft = draft._replace(id=id, lemma=lemma, aliases=(f"{lemma}.v",))
                 made.append(rules.checked(in_batch(draft, made) if as_batch else draft))
-                element = draft_xml.add(root, made[-1])
+                element = draft_file.add(root, made[-1])
                 if verb_class:
-                    draft_xml.state_class(element, *verb_class)
+                    draft_file.state_class(element, *verb_class)
             if made:
                 folder = self.workspace / draft_file.FOLDER
                 stem = unused(made[0].id.casefold(), {path.stem.casefold() for path in folder.glob("*")})
                 draft_file.save(folder / f"{stem}.xml", root)
+        self.graph.refresh()
         return made
 
     def edit(
@@ -186,9 +197,11 @@ class Drafts:
         """`seen` is the revision of the draft that the author of the change had before them."""
         with saving.changing(self.workspace):
             path, old, root, element = self._opened(id, seen)
-            draft_xml.update(element, old, self._in_language(rules.checked(change(old)), old.language))
+            draft_file.update(element, old, self._in_language(rules.checked(change(old)), old.language))
             draft_file.save(path, root)
-            return self[old.id]
+            new = self[old.id]
+        self.graph.refresh()
+        return new
 
     def delete(self, id: str, seen: str = "") -> Draft:
         with saving.changing(self.workspace):
@@ -202,6 +215,7 @@ class Drafts:
                 path.unlink()
             else:
                 draft_file.save(path, root)
+        self.graph.refresh()
         return old
 
     def _in_language(self, draft: Draft, before: str) -> Draft:

@@ -1,14 +1,212 @@
 """Which verbs lack a roleset, and what to propose for each."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
+import re
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from functools import cache, cached_property
+from typing import NamedTuple, TypeVar
 
-from lexgraph.curate.drafts import Drafts
-from lexgraph.curate.proposals import Proposal, Proposer, split, tree_of
+from lexgraph import places
+from lexgraph.curate import draft_file
+from lexgraph.curate.draft import NUMBERED, DraftRole
 from lexgraph.curate.saving import one_line
 from lexgraph.graph import GraphReader, browse, extracts
-from lexgraph.ids import id_of
-from lexgraph.text import closed_spelling
+from lexgraph.graph.extracts import Sense
+from lexgraph.graph.lexicon import VerbClass
+from lexgraph.ids import headword_of, id_of, name_of, owner_of, prefix_of
+from lexgraph.precedence import STATED_ORIGINS
+from lexgraph.text import closed_spelling, regular_stems
+
+# The vote of a roleset elsewhere in the class's tree; chosen on the development half of `benchmarks.expand`.
+OTHER_SUBCLASS_VOTE = 0.3
+
+T = TypeVar("T")
+
+_PREFIXED = re.compile(r"(re|un)[- ]?(\w{2,}.*)")
+_SAYS_AGAIN = re.compile(r"\b(again|anew|afresh|back|new|differently|second time)\b")
+
+
+class Proposal(NamedTuple):
+    verb: str
+    method: str  # class-mates or base
+    basis: str  # the key of the verb's class, or of its base's roleset
+    model: str  # the key of the roleset whose roles it takes
+    description: str
+    roles: tuple[DraftRole, ...]
+    thematic_roles: tuple[tuple[str, str], ...]  # (label, name in the class)
+    evidence: str
+
+    def as_dict(self) -> dict[str, object]:
+        roles = [role._asdict() for role in self.roles]
+        return self._asdict() | {"roles": roles, "thematic_roles": dict(self.thematic_roles)}
+
+
+class _Model(NamedTuple):
+    key: str
+    verbs: frozenset[str]
+    labels: tuple[str, ...]
+    tags: tuple[str, ...]
+
+
+class Proposer:
+    """`hidden` holds the keys of rolesets to do without, so that a proposal can be compared with them."""
+
+    def __init__(self, graph: GraphReader) -> None:
+        self._connection = graph.connection
+        self.evoked: Callable[[str], list[str]] = cache(lambda verb: extracts.evoked(graph.connection, verb))
+        self._otherwise: Callable[[str], list[str]] = cache(
+            lambda verb: extracts.rolesets_otherwise(graph.connection, verb)
+        )
+        self._senses: Callable[[str], list[Sense]] = cache(
+            lambda verb: extracts.senses(graph.connection, verb)
+        )
+        self._models: Callable[[tuple[str, ...]], list[_Model]] = cache(self._read_models)
+        self._mates: Callable[[str], dict[str, set[str]]] = cache(self._read_mates)
+
+    def rolesets(self, verb: str, hidden: Container[str] = ()) -> list[str]:
+        own = [key for key in self.evoked(verb) if prefix_of(key) == "pb"]
+        return [key for key in own or self._otherwise(verb) if key not in hidden]
+
+    def classes(self, verb: str) -> list[str]:
+        return [key for key in self.evoked(verb) if prefix_of(key) == "vn"]
+
+    def from_class(self, verb: str, verb_class: str, hidden: Container[str] = ()) -> Proposal | None:
+        mates = self._mates(verb_class)
+        votes = {
+            model: 1.0 if verb_class in mates[model.key] else OTHER_SUBCLASS_VOTE
+            for model in self._models(tuple(mates))
+            if model.key not in hidden
+        }
+        if not votes:
+            return None
+        labels = _winner((model.labels, vote) for model, vote in votes.items())
+        agreeing = [model for model in votes if model.labels == labels]
+        tags = [_winner((m.tags[at], votes[m]) for m in agreeing) for at in range(len(labels))]
+        senses, namesake = self._senses(verb), id_of(verb_class).partition("-")[0]
+
+        def merit(model: _Model) -> tuple[object, ...]:
+            kin = list(_kinships(verb, senses, model))
+            same_tags = sum(own == tag for own, tag in zip(model.tags, tags, strict=True))
+            return "base" in kin, bool(kin), namesake in model.verbs, same_tags, votes[model]
+
+        model = max(agreeing, key=merit)
+        evidence = f"{len(agreeing)} of {len(votes)} class-mates in {id_of(verb_class)} have these arguments"
+        if kin := next(_kinships(verb, senses, model), ""):
+            evidence += f"; {id_of(model.key)} is its {kin}"
+        roles, thematic = self._roles(model, tags), self._thematic_roles(model, verb_class)
+        meaning = _meaning(senses, model, self._description(model))
+        return Proposal(verb, "class-mates", verb_class, model.key, meaning, roles, thematic, evidence)
+
+    def from_base(self, verb: str, hidden: Container[str] = ()) -> Proposal | None:
+        """From a transitive sense of the base: the one that shares the verb's glosses, or else the first."""
+        prefix, base = split(verb)
+        models = self._models(tuple(self.rolesets(base, hidden))) if base else []
+        if not models:
+            return None
+        senses = self._senses(verb)
+        said = {word for sense in senses for word in _words(sense.gloss.partition('"')[0]) | sense.hypernyms}
+
+        def merit(model: _Model) -> tuple[bool, bool, int]:
+            is_own = headword_of(id_of(model.key)) == base.replace(" ", "_")
+            shared = (said & _words(self._description(model))) - {base}
+            return is_own, model.labels[:2] == ("ARG0", "ARG1"), len(shared)
+
+        model = max(models, key=merit)
+        evidence = f"{verb} is {prefix}- and {base}"
+        if senses and not self.is_derived(verb):
+            evidence += ", but only in spelling as far as WordNet shows"
+        literally = f"{base} again" if prefix == "re" else f"undo {base}"
+        meaning = _meaning(senses, model, self._description(model)) if senses else literally
+        roles = self._roles(model, model.tags)
+        return Proposal(verb, "base", model.key, model.key, meaning, roles, (), evidence)
+
+    def is_derived(self, verb: str) -> bool:
+        """Whether WordNet bears out the spelling: `repaint` is to paint again, `relay` is not to lay."""
+        prefix, base = split(verb)
+        return any(
+            base in sense.hypernyms | sense.antonyms | sense.synonyms | _words(gloss)
+            or (prefix == "re" and bool(_SAYS_AGAIN.search(gloss)))
+            for sense in self._senses(verb)
+            for gloss in [sense.gloss.partition('"')[0]]
+        )
+
+    def _description(self, model: _Model) -> str:
+        return browse.descriptions(self._connection, [model.key])[model.key]
+
+    def _roles(self, model: _Model, tags: Iterable[str]) -> tuple[DraftRole, ...]:
+        """Only the chosen model's wording is read: a class may have hundreds of rolesets."""
+        wording = browse.roles(self._connection, [model.key])[model.key]
+        tagged = zip(model.labels, tags, strict=True)
+        return tuple(DraftRole(label, wording[label], tag, label) for label, tag in tagged)
+
+    def _thematic_roles(self, model: _Model, verb_class: str) -> tuple[tuple[str, str], ...]:
+        own = {role.name for role in self._class(verb_class).roles}
+        edges = browse.edges_from(self._connection, [f"{model.key}.{label}" for label in model.labels])
+        found: dict[str, str] = {}
+        for edge in sorted(edges, key=lambda edge: (edge.rank, edge.object)):
+            in_tree = owner_of(edge.object) in self._mates(verb_class)[model.key]
+            if edge.holds and edge.origin in STATED_ORIGINS and in_tree and name_of(edge.object) in own:
+                found.setdefault(name_of(edge.subject), name_of(edge.object))
+        return tuple(sorted(found.items()))
+
+    def _class(self, key: str) -> VerbClass:
+        return VerbClass(self._connection, self._connection.iris.iri(key))
+
+    def _read_mates(self, key: str) -> dict[str, set[str]]:
+        """PropBank's rolesets in the class's tree, each with its classes there."""
+        if parent := self._class(key).parent:
+            return self._mates(parent.key)
+        mates: dict[str, set[str]] = {}
+        for edge in sorted(browse.edges_to(self._connection, tree_of(self._class(key)), "verbClass", ["pb"])):
+            if edge.holds:
+                mates.setdefault(edge.subject, set()).add(edge.object)
+        return mates
+
+    def _read_models(self, keys: tuple[str, ...]) -> list[_Model]:
+        """Those of the rolesets that have a numbered argument."""
+        return [
+            _Model(outline.key, outline.verbs, labels, tuple(outline.tags[label] for label in labels))
+            for outline in (extracts.outlines(self._connection, keys) if keys else ())
+            if (labels := tuple(label for label in outline.tags if label in NUMBERED))
+        ]
+
+
+def tree_of(verb_class: VerbClass) -> list[str]:
+    """The keys of a class and of all below it."""
+    return [each.key for each in verb_class.with_subclasses]
+
+
+def split(verb: str) -> tuple[str, str]:
+    """The prefix and the base, or two empty strings."""
+    match = _PREFIXED.fullmatch(verb)
+    return (match[1], match[2]) if match else ("", "")
+
+
+def _winner(votes: Iterable[tuple[T, float]]) -> T:
+    totals: dict[T, float] = defaultdict(float)
+    for choice, vote in votes:
+        totals[choice] += vote
+    return max(totals, key=totals.__getitem__)
+
+
+def _kinships(verb: str, senses: list[Sense], model: _Model) -> Iterator[str]:
+    if split(verb)[1] in model.verbs:
+        yield "base"
+    for kin in ("synonym", "hypernym", "antonym"):
+        if any(not model.verbs.isdisjoint(getattr(sense, f"{kin}s")) for sense in senses):
+            yield kin
+
+
+def _meaning(senses: list[Sense], model: _Model, description: str) -> str:
+    """The gloss of the sense that ties the verb to its model, or of its only one; else the model's own."""
+    tied = [sense for sense in senses if model.verbs & (sense.synonyms | sense.hypernyms | sense.antonyms)]
+    chosen = tied or (senses if len(senses) == 1 else [])
+    return chosen[0].gloss.partition('"')[0].strip("; ") if chosen else description
+
+
+def _words(text: str) -> set[str]:
+    words = re.findall(r"[a-z]{3,}", text.lower())
+    return {form for word in words for form in (word, *regular_stems(word))} - {"the", "and", "for", "with"}
 
 
 def expand(
@@ -82,7 +280,8 @@ class Expansion:
     def _drafted(self) -> dict[str, list[str]]:
         """The drafts' ids, by the closed spelling of each of their verbs."""
         found: dict[str, list[str]] = {}
-        for draft in Drafts(self.graph):
+        loaded = draft_file.load_all(places.workspace_folder(self.graph.workspace))
+        for draft in (draft for file in loaded for draft in file.drafts):
             for alias in draft.aliases if draft.language == "en" else ():
                 found.setdefault(closed_spelling(alias.removesuffix(".v")), []).append(draft.id)
         return found

@@ -1,11 +1,8 @@
 """Proposed rolesets, to be saved as drafts."""
 
-from functools import lru_cache
-
 from starlette.requests import Request
 from starlette.responses import Response
 
-from lexgraph.api import Graph
 from lexgraph.curate.drafts import Drafts
 from lexgraph.curate.expand import Expansion
 from lexgraph.errors import LexgraphError
@@ -18,7 +15,7 @@ PAGE_SIZE = 12
 
 
 def proposals_page(request: Request) -> Response:
-    expansion, asked = _expansion(graph_of(request)), request.query_params
+    expansion, asked = Expansion(graph_of(request)), request.query_params
     named, verb_class, skip = (
         listed(asked.get("verbs", "")),
         asked.get("verb_class") or None,
@@ -40,14 +37,9 @@ def proposals_page(request: Request) -> Response:
 
 def save(request: Request, form: Form) -> Response:
     """A choice is a verb and its class: a form sent twice finds the verb drafted, and proposes nothing."""
-    expansion, chosen = _expansion(graph_of(request)), set(form.getlist("chosen"))
+    expansion, chosen = Expansion(graph_of(request)), set(form.getlist("chosen"))
     proposals = expansion.propose(sorted({choice.rpartition(" ")[0] for choice in chosen}))
     made = Drafts(expansion.graph).adopt([p for p in proposals if f"{p.verb} {p.basis}" in chosen])
     if not made:
         raise LexgraphError("nothing was saved: tick a proposal for a verb that has no draft yet")
     return go_to(address("/edit/drafts", saved=made[0].id))
-
-
-@lru_cache(maxsize=1)
-def _expansion(graph: Graph) -> Expansion:
-    return Expansion(graph)
