@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 _QUEUED = 20
 _places = place_options("graph", "workspace")
 _note = click.option("--note", "text", default="", metavar="TEXT", help="Why.")
+_misplaced = click.option(
+    "--misplaced", default="", metavar="ROLE", help="Of two roles, the one that fills the wrong metarole."
+)
 
 
 @click.group()
@@ -49,9 +52,10 @@ def _report(reviews: list[Review], done: str = "") -> None:
 @review.command()
 @_two_ends
 @_note
-def accept(subject: str, object: str, relation: str | None, text: str) -> None:
+@_misplaced
+def accept(subject: str, object: str, relation: str | None, text: str, misplaced: str) -> None:
     """Confirm a link or a pair, or add one that the graph lacks."""
-    _report(_reviews().accept(subject, object, relation=relation, note=text))
+    _report(_reviews().accept(subject, object, relation=relation, note=text, misplaced=misplaced))
 
 
 review.add_command(
@@ -62,9 +66,10 @@ review.add_command(
 @review.command()
 @_two_ends
 @_note
-def reject(subject: str, object: str, relation: str | None, text: str) -> None:
+@_misplaced
+def reject(subject: str, object: str, relation: str | None, text: str, misplaced: str) -> None:
     """Overrule a link or a pair, and keep it from being inferred."""
-    _report(_reviews().reject(subject, object, relation=relation, note=text))
+    _report(_reviews().reject(subject, object, relation=relation, note=text, misplaced=misplaced))
 
 
 @review.command()

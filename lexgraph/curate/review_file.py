@@ -33,6 +33,8 @@ _FORMAT = re.compile(r"lexgraph_review_format=(\d+)", re.I)
 _EXPORT = re.compile(rf"mapping_set_id: \S+/{DATASET.replace(':', '/')}\b")
 _REQUIRED = ("subject_id", "predicate_id", "predicate_modifier", "object_id")
 _MORE_COLUMNS = ("subject_source_version", "object_source_version", "mapping_date")
+_MISPLACED = "lexgraph_misplaced"
+_KNOWN_COLUMNS = {*sssom.COLUMNS, *_MORE_COLUMNS, _MISPLACED}
 _RELATIONS = {name.lower(): name for name in (*get_args(Relation), relations.SAME_PARTICIPANT)}
 
 Triple = tuple[str, str, str]
@@ -53,6 +55,7 @@ class Review(NamedTuple):
     date: str = ""
     confidence: float | None = None
     own_cells: tuple[tuple[str, str], ...] = ()  # under columns that the user added
+    misplaced: str = ""  # of two roles, the key of the one that fills the wrong metarole
     line: int = 0
 
     @property
@@ -94,7 +97,9 @@ class ReviewFile:
 
     def revision(self, triples: Iterable[Triple]) -> str:
         found = map(self.reviews.get, triples)
-        return saving.revision([review and (review.accepted, review.note) for review in found])
+        return saving.revision(
+            [review and (review.accepted, review.note, review.misplaced) for review in found]
+        )
 
 
 def current(workspace: Path) -> ReviewFile:
@@ -140,6 +145,9 @@ def parse(file: File) -> ReviewFile:
             if earlier.accepted != review.accepted:
                 cause = f"this row and line {earlier.line} give one link opposite verdicts; delete one"
                 raise InputError(*row.location, cause)
+            if len({earlier.misplaced, review.misplaced} - {""}) > 1:
+                cause = f"this row and line {earlier.line} call different roles misplaced; delete one"
+                raise InputError(*row.location, cause)
             review = _merged(earlier, review)
         reviews[review.triple] = review
     return ReviewFile(reviews, header)
@@ -170,7 +178,7 @@ def _review(row: table.Row) -> Review:
         raise InputError(*row.location, f"predicate_modifier is {modifier!r}: write Not, or nothing")
     triple = relations.canonical(subject, relation, target)
     first, second = ("subject", "object") if triple[0] == subject else ("object", "subject")
-    own = [(name, cell) for name, cell in cells.items() if name not in (*sssom.COLUMNS, *_MORE_COLUMNS)]
+    own = [(name, cell) for name, cell in cells.items() if name not in _KNOWN_COLUMNS]
     return Review(
         *triple,
         accepted=not modifier,
@@ -182,8 +190,19 @@ def _review(row: table.Row) -> Review:
         date=cells.get("mapping_date", ""),
         confidence=_confidence(cells.get("confidence", ""), row.location),
         own_cells=tuple((name, cell) for name, cell in own if cell),
+        misplaced=_misplaced(cells.get(_MISPLACED, ""), triple, row.location),
         line=row.location.line,
     )
+
+
+def _misplaced(cell: str, triple: Triple, location: Location) -> str:
+    if not cell:
+        return ""
+    if triple[1] != relations.SAME_PARTICIPANT:
+        raise InputError(*location, f"{_MISPLACED} is for two aligned roles, not for lg:{triple[1]}")
+    if (key := _key(cell, location)) not in triple:
+        raise InputError(*location, f"{_MISPLACED} is {cell!r}: write {triple[0]}, {triple[2]}, or nothing")
+    return key
 
 
 def _as_typed(cell: str) -> str:
@@ -212,16 +231,20 @@ def save(workspace: Path, file: ReviewFile) -> None:
 def serialise(reviews: Iterable[Review], header: str = "") -> bytes:
     ordered = sorted(reviews, key=lambda review: review.triple)
     own_columns = sorted({name for review in ordered for name, _ in review.own_cells})
-    rows = (_row(review, own_columns) for review in ordered)
+    has_misplaced = any(review.misplaced for review in ordered)
+    rows = (_row(review, has_misplaced, own_columns) for review in ordered)
     metadata = {"mapping_set_id": "https://w3id.org/lexgraph/reviews", **_metadata(header)}
     others = [pair for pair in str(metadata.get("other", "")).split("|") if pair and not _FORMAT.search(pair)]
     metadata["other"] = "|".join([f"lexgraph_review_format={FORMAT_VERSION}", *others])
     text = io.StringIO()
-    sssom.write_sssom(text, rows, Iris(), metadata, (*_MORE_COLUMNS, *own_columns))
+    sssom.write_sssom(
+        text, rows, Iris(), metadata, (*_MORE_COLUMNS, *[_MISPLACED] * has_misplaced, *own_columns)
+    )
     return text.getvalue().encode()
 
 
-def _row(review: Review, own_columns: list[str]) -> sssom.Row:
+def _row(review: Review, has_misplaced: bool, own_columns: list[str]) -> sssom.Row:
+    misplaced = [review.misplaced and sssom.curie(Iris(), review.misplaced)] if has_misplaced else []
     own = (dict(review.own_cells).get(name, "") for name in own_columns)
     return sssom.Row(
         *review.triple,
@@ -231,7 +254,7 @@ def _row(review: Review, own_columns: list[str]) -> sssom.Row:
         comment=review.note,
         subject_label=review.subject_label,
         object_label=review.object_label,
-        more=(review.subject_release, review.object_release, review.date, *own),
+        more=(review.subject_release, review.object_release, review.date, *misplaced, *own),
     )
 
 

@@ -42,15 +42,15 @@ class Reviews:
         return iter(review_file.current(self.workspace).reviews.values())
 
     def accept(
-        self, subject: str, object: str, *, relation: str | None = None, note: str = ""
+        self, subject: str, object: str, *, relation: str | None = None, note: str = "", misplaced: str = ""
     ) -> list[Review]:
         """Confirm a link, or add one that the graph lacks."""
-        return self.record(self.triples(subject, object, relation), True, note)
+        return self.record(self.triples(subject, object, relation), True, note, misplaced=misplaced)
 
     def reject(
-        self, subject: str, object: str, *, relation: str | None = None, note: str = ""
+        self, subject: str, object: str, *, relation: str | None = None, note: str = "", misplaced: str = ""
     ) -> list[Review]:
-        return self.record(self.triples(subject, object, relation), False, note)
+        return self.record(self.triples(subject, object, relation), False, note, misplaced=misplaced)
 
     def withdraw(self, subject: str, object: str, *, relation: str | None = None) -> list[Review]:
         """Delete the reviews between the two. An end that has gone is named as the review names it."""
@@ -108,18 +108,26 @@ class Reviews:
             raise LexgraphError(why)
         return [relations.canonical(left, options[0], right)]
 
-    def record(self, triples: Sequence[Triple], accepted: bool, note: str, seen: str = "") -> list[Review]:
+    def record(
+        self, triples: Sequence[Triple], accepted: bool, note: str, seen: str = "", misplaced: str = ""
+    ) -> list[Review]:
         """Save the verdicts, all or none. Without a new note, one that stands keeps the note it had."""
         note = one_line(note, "the note")
-        new = [self._review(triple, accepted, note) for triple in triples]
+        new = [
+            self._review(triple, accepted, note)._replace(misplaced=self._misplaced(triple, misplaced))
+            for triple in triples
+        ]
         with saving.changing(self.workspace):
             file = self._loaded(triples, seen)
             for review in new:
                 if old := file.reviews.get(review.triple):
                     kept = old.note if old.accepted == accepted and not seen else ""
                     review = review._replace(note=note or kept, own_cells=old.own_cells)
+                    if old.accepted == accepted and not misplaced:
+                        review = review._replace(misplaced=old.misplaced)
                 file.reviews[review.triple] = review
             review_file.save(self.workspace, file)
+        self._refresh()
         return [file.reviews[triple] for triple in triples]
 
     def remove(self, triples: Sequence[Triple], seen: str = "") -> list[Review]:
@@ -127,12 +135,29 @@ class Reviews:
             file = self._loaded(triples, seen)
             removed = [file.reviews.pop(triple) for triple in triples if triple in file.reviews]
             review_file.save(self.workspace, file)
+        self._refresh()
         return removed
 
     def link(self, triple: Triple) -> Link | None:
         """The link as the graph has it."""
         found = self.graph.node(link_key(*triple))
         return found if isinstance(found, Link) else None
+
+    def _refresh(self) -> None:
+        self.graph.refresh()
+        self.ends, self._standings = Ends(self.graph), {}
+
+    def _misplaced(self, triple: Triple, text: str) -> str:
+        """The role that `text` names in this pair, by its own id or its roleset's."""
+        if not text:
+            return ""
+        if triple[1] != SAME_PARTICIPANT:
+            raise LexgraphError("only one of two aligned roles can be misplaced")
+        key, roles = self.ends.key(text), (triple[0], triple[2])
+        for role in roles:
+            if key in (role, relations.whole_of(role)):
+                return role
+        raise LexgraphError(f"the misplaced role is {' or '.join(map(shown_id, roles))}, not {shown_id(key)}")
 
     def _loaded(self, triples: Sequence[Triple], seen: str) -> review_file.ReviewFile:
         file = review_file.load(self.workspace)

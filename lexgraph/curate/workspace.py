@@ -104,5 +104,13 @@ def _read_reviews(workspace: Path, lexicon: Lexicon, own: Lexicon) -> None:
         else:
             relation = cast(Relation, review.relation)
             own.reviews.append(
-                Review(review.subject, relation, review.object, review.accepted, private(review.note), where)
+                Review(
+                    review.subject,
+                    relation,
+                    review.object,
+                    review.accepted,
+                    private(review.note),
+                    where,
+                    review.misplaced,
+                )
             )

@@ -53,14 +53,14 @@ def write_sssom(
     writer.writerow(map(inert, (*COLUMNS, *more_columns)))
     for row in rows:
         cells = (
-            *(_curie(iris, row.subject), row.subject_label, f"lg:{row.relation}"),
-            *("Not" if row.negated else "", _curie(iris, row.object), row.object_label),
+            *(curie(iris, row.subject), row.subject_label, f"lg:{row.relation}"),
+            *("Not" if row.negated else "", curie(iris, row.object), row.object_label),
             *(f"semapv:{row.justification}", "" if row.confidence is None else str(row.confidence)),
             *(row.comment, *row.more),
         )
         writer.writerow([inert(" ".join(cell.split())) for cell in cells])
 
 
-def _curie(iris: Iris, key: str) -> str:
+def curie(iris: Iris, key: str) -> str:
     """In ASCII, as the `sssom` package drops any other row without a word."""
     return quote(iris.iri(key).removeprefix(iris.base).replace("/", ":", 1), safe=":/%")

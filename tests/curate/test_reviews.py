@@ -212,3 +212,17 @@ def test_text_under_no_heading_stays(reviews, workspace):
     (workspace / FILE_NAME).write_text(HEADER.replace("\n", "\t\t\t\n") + row)
     reviews.accept("sell.01", "Commerce_sell")
     assert [cell for _, cell in next(iter(reviews)).own_cells] == ["ask Aino", "p. 4"]
+
+
+def test_the_misplaced_role_has_a_column_only_while_one_is_named(reviews, workspace):
+    path = workspace / FILE_NAME
+    reviews.reject("myydä.1.ARG1", "buy.01.ARG1", misplaced="myydä.1")
+    assert "\tfi:myyd%C3%A4.1.ARG1\n" in path.read_text()
+    assert review_file.load(workspace).reviews.popitem()[1].misplaced == "fi:myydä.1.ARG1"
+    assert reviews.reject("myydä.1.ARG1", "buy.01.ARG1", note="kept")[0].misplaced == "fi:myydä.1.ARG1"
+    with pytest.raises(LexgraphError, match=r"is myydä\.1\.ARG1 or buy\.01\.ARG1, not buy\.01\.ARG2"):
+        reviews.reject("myydä.1.ARG1", "buy.01.ARG1", misplaced="buy.01.ARG2")
+    with pytest.raises(InputError, match=r"x:\d+: lexgraph_misplaced is"):
+        review_file.parse(File("x", path.read_bytes().replace(b"ARG1\n", b"ARG2\n")))
+    reviews.accept("myydä.1.ARG1", "buy.01.ARG1")
+    assert "lexgraph_misplaced" not in path.read_text()
