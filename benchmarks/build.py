@@ -10,7 +10,8 @@ from pathlib import Path
 import pyoxigraph
 
 import lexgraph
-from benchmarks.timing import LEXGRAPH, SHARED, process, report, seconds
+from benchmarks.timing import LEXGRAPH, process, report, seconds
+from evaluation import data
 
 # The sources, the most that the build may take as a multiple of the load, and the most megabytes.
 BUILDS = [("propbank,verbnet,framenet,semlink,finnish,curated", 2, 2048), (None, 3, 3072)]
@@ -29,7 +30,7 @@ def measure(only, ratio_target, memory_target):
             "--graph",
             folder / "graph",
             "--sources",
-            SHARED / "sources",
+            data.sources(),
             "--workspace",
             folder / "none",
         ]

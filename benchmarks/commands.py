@@ -10,7 +10,8 @@ import tempfile
 from pathlib import Path
 
 import lexgraph
-from benchmarks.timing import LEXGRAPH, SHARED, process, report
+from benchmarks.timing import LEXGRAPH, process, report
+from evaluation import data
 
 
 def commands(graph):
@@ -19,7 +20,7 @@ def commands(graph):
         for pattern in ("?r lg:usedIn 'PropBank 2.1.5' ; lg:verbClass []", "?c a pmovn:VerbClass")
     )
     english, finnish = (
-        SHARED / "corpora" / name for name in ("en_ewt-train.conllu.gz", "finnish-corpus-77a694a.zip")
+        data.file(f"corpora/{name}") for name in ("en_ewt-train.conllu.gz", "finnish-corpus-77a694a.zip")
     )
     return [
         ["--help"],

@@ -1,14 +1,13 @@
 """Head finding on the English Web Treebank, and thematic fit against human ratings."""
 
 import argparse
-import csv
 import sys
 import tempfile
 
-from scipy.stats import spearmanr
-
 import lexgraph
-from benchmarks.timing import SHARED, report
+from benchmarks.timing import report
+from evaluation import data
+from evaluation.fit import correlation
 from lexgraph.annotations.conllu import FORM, XPOS, read_conllu
 from lexgraph.annotations.files import InputFile, files_in
 from lexgraph.annotations.heads import find_head
@@ -38,32 +37,23 @@ def head_accuracy(file):
 
 
 def heads():
-    dev = next(file for file in files_in(SHARED / "corpora/up-b955f2a.zip") if "en_ewt-up-dev" in file.name)
+    dev = next(file for file in files_in(data.file("corpora/up-b955f2a.zip")) if "en_ewt-up-dev" in file.name)
     met = True
-    for name, file in (("train", InputFile(SHARED / "corpora/en_ewt-train.conllu.gz")), ("dev", dev)):
+    for name, file in (("train", InputFile(data.file("corpora/en_ewt-train.conllu.gz"))), ("dev", dev)):
         share, count = head_accuracy(file)
         figure = f"{share:.1%} of {count:,} multi-word arguments"
         met &= report(f"Heads by part of speech, {name}", figure, f"{HEAD_TARGET:.0%}", share >= HEAD_TARGET)
     return met
 
 
-def correlation(graph, name):
-    with (SHARED / "eval" / f"{name}.csv").open(encoding="utf-8") as file:
-        pairs = [
-            (graph.fit(row["verb"], row["role"], row["noun"]), float(row["score"]))
-            for row in csv.DictReader(file)
-        ]
-    scored = [pair for pair in pairs if pair[0] is not None]
-    return spearmanr(*zip(*scored, strict=True)).statistic, len(scored) / len(pairs)
-
-
 def thematic_fit(workspace):
     graph, met = lexgraph.open(workspace=workspace), True
     for setting in ("lexicon alone", "with corpora"):
         if setting == "with corpora":
-            graph.corpora.add("shared", SHARED / "corpora", SHARED / "sources/framenet-1.7.zip")
+            corpora = data.file("corpora/en_ewt-train.conllu.gz").parent
+            graph.corpora.add("all", corpora, data.source("framenet"))
         for name in ("pado", "ferretti_instrument"):
-            rho, coverage = correlation(graph, name)
+            rho, coverage = correlation(graph.fit, name)
             has_target = setting == "with corpora" and name == "pado"
             target = f"{FIT_TARGET:.2f} at {COVERAGE_TARGET:.0%}" if has_target else ""
             reached = not has_target or (rho >= FIT_TARGET and coverage >= COVERAGE_TARGET)

@@ -7,7 +7,8 @@ import time
 from collections import deque
 from pathlib import Path
 
-from benchmarks.timing import SHARED, report
+from benchmarks.timing import report
+from evaluation import data
 from lexgraph.annotations.conllu import read_conllu
 from lexgraph.annotations.files import InputFile, files_in
 from lexgraph.annotations.standoff import read_standoff
@@ -46,7 +47,9 @@ def standoff(scratch):
 
     # NLTK reads only PropBank 1.0's columns and pointers, so the release's lines are cut down to those.
     path = scratch / "release.prop"
-    files = [f for f in files_in(SHARED / "corpora/propbank-release-4abade0.zip") if "/ontonotes/" in f.name]
+    files = [
+        f for f in files_in(data.file("corpora/propbank-release-4abade0.zip")) if "/ontonotes/" in f.name
+    ]
     lines = [
         " ".join([*columns[:4], columns[5], "-----", *columns[7:]])
         for file in files
@@ -66,7 +69,7 @@ def dependencies(scratch):
     import conllu
 
     path = scratch / "train.conllu"
-    lines = list(InputFile(SHARED / "corpora/en_ewt-train.conllu.gz").lines())
+    lines = list(InputFile(data.file("corpora/en_ewt-train.conllu.gz")).lines())
     path.write_text("\n".join(lines) + "\n", "utf-8")
 
     def peer():

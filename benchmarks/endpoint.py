@@ -21,9 +21,8 @@ from urllib.parse import urlencode, urlsplit
 import psutil
 
 import lexgraph
-from benchmarks.server import serving
 from benchmarks.timing import LEXGRAPH, process, report, report_times
-from benchmarks.virtuoso import PASSWORD, USER, virtuoso
+from evaluation.servers import PASSWORD, USER, serving, virtuoso
 from lexgraph.sparql.catalogue import catalogue
 from lexgraph.sparql.running import prepared_for
 

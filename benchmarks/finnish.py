@@ -1,13 +1,12 @@
 """Finnish to English with the answers hidden: first answers, calibration, coverage, pairs and derivations.
 
-python -m benchmarks.finnish [--shared FOLDER] [--gold FILE]
+python -m benchmarks.finnish [--gold FILE]
 
 English is aligned once with the source `curated` and once without. The Finnish stage is then run again for
 each set of hidden answers, and its links are ranked as `translate` ranks them.
 """
 
 import argparse
-import csv
 import re
 import tempfile
 import zlib
@@ -17,6 +16,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
+from evaluation import data
 from lexgraph import ingest
 from lexgraph.align import align, finnish
 from lexgraph.align.curated import YES, Labels
@@ -32,13 +32,6 @@ FIRST_ANSWER_TARGET = 0.88
 FOLDS = 4
 BANDS = ((0.15, 0.3), (0.3, 0.5), (0.5, 0.7), (0.7, 0.9), (0.9, 1.01))
 HIDDEN_COLUMNS = ("link_original", "note", "note_fin")
-# A random sample of the derivation links, model-labelled without sight of their evidence or confidence.
-DERIVATIONS = Path(__file__).with_name("finnish-derivations.tsv")
-
-
-def read_gold(path):
-    with path.open(encoding="utf-8", newline="") as file:
-        return {row["finnish"]: row["english"] for row in csv.DictReader(file, delimiter="\t")}
 
 
 def other_links(lexicon, gold, english_ids):
@@ -183,11 +176,10 @@ def report_whole(links, framesets):
     firsts = first_answers(links)
     origins = dict(Counter(link.origin for link in firsts.values()))
     print(f"  framesets with a translation, nothing hidden: {share(len(firsts), len(framesets))}; {origins}")
-    with DERIVATIONS.open(encoding="utf-8", newline="") as file:
-        verdicts = {
-            (f"fi:{row['frameset']}", row["relation"], f"fi:{row['base']}"): row["verdict"]
-            for row in csv.DictReader(file, delimiter="\t")
-        }
+    verdicts = {
+        (f"fi:{row['frameset']}", row["relation"], f"fi:{row['base']}"): row["verdict"]
+        for row in data.gold("finnish-derivations.tsv")
+    }
     judged = defaultdict(list)
     for link in links:
         if link[:3] in verdicts:
@@ -198,11 +190,11 @@ def report_whole(links, framesets):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--shared", type=Path, default=Path("../shared"), help="holds sources/ and eval/")
     parser.add_argument("--gold", type=Path, help="default: eval/finnish.tsv")
     options = parser.parse_args()
-    gold = read_gold(options.gold or options.shared / "eval" / "finnish.tsv")
-    sources = {archive.source: archive for archive in archives(options.shared / "sources", None, {})}
+    rows = data.rows(options.gold) if options.gold else data.gold("finnish.tsv")
+    gold = {row["finnish"]: row["english"] for row in rows}
+    sources = {archive.source: archive for archive in archives(data.sources(), None, {})}
     read = {name: ingest.read(archive) for name, archive in sources.items() if name != "nombank"}
     source = read.pop("finnish")
     rolesets = {roleset.key: roleset for roleset in (*source.rolesets, *read["propbank"].rolesets)}

@@ -9,49 +9,17 @@ import tempfile
 from pathlib import Path
 
 import lexgraph
-from benchmarks.finnish_v2 import as_v2
-from benchmarks.timing import LEXGRAPH, SHARED, process, report
-from lexgraph.annotations.conllu import read_conllu
+from benchmarks.timing import LEXGRAPH, process, report
+from evaluation import data
+from evaluation.labelling import as_v2, finnish_folds, labelled, sentences_in
 from lexgraph.annotations.conllu_writer import write_sentence
-from lexgraph.annotations.files import files_in
 from lexgraph.annotations.scoring import score
 from lexgraph.corpus.comparing import compare
 from lexgraph.graph.extracts import predicates
-from lexgraph.label.files import predicate_words
-from lexgraph.label.labelling import label_sentences
 from lexgraph.label.model import load
 from lexgraph.label.training import train
 
-CORPORA = SHARED / "corpora"
 FOLDS = 10
-RARE = 5
-
-
-def sentences_in(archive, name):
-    (file,) = (file for file in files_in(CORPORA / archive) if file.name.endswith(name))
-    return list(read_conllu(file))
-
-
-def finnish_folds(count):
-    """(training, test) sentences, with each document whole on one side."""
-    documents = []
-    for sentence in sentences_in("finnish-corpus-77a694a.zip", "fipb-ud-dev.conllu"):
-        if sentence.comment("doc-name"):
-            documents.append([])
-        documents[-1].append(sentence)
-    for fold in range(count):
-        training = [s for n, document in enumerate(documents) if n % count != fold for s in document]
-        yield training, [s for document in documents[fold::count] for s in document]
-
-
-def labelled(model, sentences, given=True):
-    """Each sentence, its predicted propositions, and the words of its rare predicates."""
-    positions = [predicate_words(sentence) for sentence in sentences] if given else None
-    seen = model.conventions.seen
-    return [
-        (sentence, found, {p.predicate for p in sentence.propositions if seen.get(p.roleset, 0) < RARE})
-        for sentence, found in zip(sentences, label_sentences(model, sentences, positions), strict=True)
-    ]
 
 
 def write(path, pairs, layout):
@@ -76,7 +44,7 @@ def report_scores(name, results, layout, folder, target=0):
 
 
 def english(folder):
-    corpus, model = CORPORA / "en_ewt-train.conllu.gz", folder / "english.model"
+    corpus, model = data.file("corpora/en_ewt-train.conllu.gz"), folder / "english.model"
     dev = sentences_in("up-b955f2a.zip", "en_ewt-up-dev.conllu")
     seconds, megabytes = process([*LEXGRAPH, "train", model, corpus])
     met = [

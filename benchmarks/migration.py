@@ -1,6 +1,6 @@
 """How much of PropBank 1.0's prop.txt migrates by itself, and how fast annotations are checked.
 
-python -m benchmarks.migration --prop NLTK_DATA/corpora/propbank/prop.txt [--graph FOLDER] [--shared FOLDER]
+python -m benchmarks.migration --prop NLTK_DATA/corpora/propbank/prop.txt [--graph FOLDER]
 """
 
 import argparse
@@ -14,6 +14,7 @@ from pathlib import Path
 import psutil
 
 import lexgraph
+from evaluation import data
 from lexgraph.annotations.files import files_in, format_of
 from lexgraph.checker import check
 from lexgraph.migration import Converter, migrate_file
@@ -62,9 +63,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--prop", type=Path, help="PropBank 1.0's prop.txt, from NLTK's `propbank` package")
     parser.add_argument("--graph", help="a built graph; by default, the usual one")
-    parser.add_argument("--shared", type=Path, default=Path("../shared"))
     options = parser.parse_args()
-    met = measure_check(options.graph, options.shared / "corpora/propbank-release-4abade0.zip")
+    met = measure_check(options.graph, data.file("corpora/propbank-release-4abade0.zip"))
     if options.prop:
         met &= measure_migration(lexgraph.open(options.graph), options.prop)
     else:

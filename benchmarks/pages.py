@@ -12,63 +12,15 @@ import time
 
 from starlette.testclient import TestClient
 
-from benchmarks.crawler import Crawler
 from benchmarks.timing import report
-from lexgraph.graph import browse
+from evaluation.crawler import LARGEST, Crawler, crawl
 from lexgraph.web.app import create_app
-from lexgraph.web.pages.addresses import address, page
 from lexgraph.web.pages.rendering import prepare
 from lexgraph.web.site import Site
 
 MEDIAN_MS, WORST_MS = 50, 300
-LARGEST = (
-    "/class/other_cos-45.4",
-    "/word/take",
-    "/roleset/take.01",
-    "/frame/Self_motion",
-    "/metaframe/fn.Emotions",
-)
-INDEXES = ("/classes", "/frames", "/metaframes", "/coverage")
 # Their time is that of a query, of a download or of the user's corpora: it is shown, and not judged.
 UNJUDGED = {"query", "sparql", "csv", "ontology", "corpus", "usage", "concordance"}
-
-
-def concepts(connection):
-    classes = [entry.key for entry in browse.classes(connection)]
-    return browse.rolesets(connection), classes, browse.frames(connection)
-
-
-def forms(connection, rng, count):
-    """Addresses that forms lead to, and links do not."""
-    _, classes, _ = concepts(connection)
-    for word in rng.choices(connection.words, k=count):
-        yield address("/search", q=word, all=1)
-        yield address("/suggest", q=word[:4])
-        yield address("/compare", left=rng.choice(classes), right=rng.choice(classes))
-
-
-def crawl(crawler, connection, rng, sample, each=None):
-    """`each` limits the rolesets, classes and frames too."""
-
-    def some(addresses, count):
-        return addresses if count is None or count >= len(addresses) else rng.sample(addresses, count)
-
-    for start in ("/", *LARGEST):
-        crawler.visit(start)
-    for keys in concepts(connection):
-        for key in some(keys, each):
-            crawler.visit(page(key))
-    for start in forms(connection, rng, sample):
-        crawler.visit(start)
-    # Twice, for the kinds that only other sampled pages lead to.
-    for _ in range(2):
-        for kind, addresses in sorted(crawler.unvisited().items()):
-            for found in some(sorted(addresses), max(0, sample - len(crawler.times[kind]))):
-                crawler.visit(found)
-    # These kinds have one page, whose data is read at its first request. A spare parameter visits it again.
-    for index in INDEXES:
-        for number in range(4):
-            crawler.visit(f"{index}?again={number}")
 
 
 def report_kind(kind, times):

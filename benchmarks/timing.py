@@ -5,9 +5,7 @@ import statistics
 import subprocess
 import sys
 import time
-from pathlib import Path
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
 LEXGRAPH = [sys.executable, "-m", "lexgraph"]
 
 

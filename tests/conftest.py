@@ -10,16 +10,13 @@ from filelock import FileLock
 from hypothesis import settings
 
 import lexgraph
-from lexgraph import ingest
-from lexgraph.model import Lexicon
+from evaluation import data
 from lexgraph.pipeline.build import build_sample
-from lexgraph.sources.locate import archives
 from lexgraph.sources.pins import PINS
 
 settings.register_profile("quick", max_examples=50, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
 SAMPLE = Path(lexgraph.__file__).with_name("sample")
 
 
@@ -29,27 +26,23 @@ def _no_user_folders(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name in ("GRAPH", "SOURCES", "WORKSPACE"):
             patch.setenv(f"LEXGRAPH_{name}", str(tmp_path_factory.mktemp(name.lower())))
-        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        for name in ("CACHE", "DATA"):
+            patch.setenv(f"XDG_{name}_HOME", str(tmp_path_factory.mktemp(name.lower())))
         yield
 
 
 @pytest.fixture(scope="session")
 def shared():
-    if not (SHARED / "sources").is_dir():
-        pytest.skip("needs the real sources, corpora and gold sets in ../shared")
-    return SHARED
+    return data.sources().parent
 
 
 @pytest.fixture(scope="session")
-def real_lexicon(shared):
-    lexicon = Lexicon()
-    for archive in archives(shared / "sources", None, {}):
-        lexicon.add(ingest.read(archive))
-    return lexicon
+def real_lexicon():
+    return data.lexicon()
 
 
 @pytest.fixture(scope="session")
-def real_graph_folder(shared, tmp_path_factory):
+def real_graph_folder(tmp_path_factory):
     """LEXGRAPH_TEST_GRAPH names a graph that is already built, which saves a minute."""
     if built := os.environ.get("LEXGRAPH_TEST_GRAPH"):
         return Path(built)
@@ -57,7 +50,7 @@ def real_graph_folder(shared, tmp_path_factory):
     folder = (root.parent if "PYTEST_XDIST_WORKER" in os.environ else root) / "real-graph"
     with FileLock(f"{folder}.lock"):
         if not (folder / "current").exists():
-            places = ["--graph", folder, "--sources", shared / "sources", "--workspace", folder / "none"]
+            places = ["--graph", folder, "--sources", data.sources(), "--workspace", folder / "none"]
             subprocess.run([sys.executable, "-m", "lexgraph", "build", *places], check=True)
     return folder
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from benchmarks import agreement
-from benchmarks import alignment as benchmark
+from evaluation import agreement, data
+from evaluation.alignment import FIGURES, FromGraph, answers, blind
 
 
 def pairs(graph, left, right):
@@ -151,39 +151,47 @@ def test_a_link_to_verbnet_3_3_goes_to_the_class_that_has_the_verb_now(real_grap
 
 # Each is some points below the measured figure, or with a minus above it.
 FLOORS = {
-    "written pairs, F1": 90,
-    "written pairs, renumbered F1": 85,
-    "written converses, F1": 85,
-    "written causatives, F1": 80,
-    "relation named rightly": 80,
-    "drawn pairs aligned, unrelated": -26,
-    "drawn pairs aligned, related": 70,
-    "same frame, precision": 94,
-    "same frame, F1": 80,
-    "same frame, renumbered F1": 67,
-    "unrelated.tsv, aligned": -2,
-    "accepted frame links that are wrong": -5,
-    "common rolesets with a right frame": 96,
-    "rare rolesets with a right frame": 80,
-    "roles in right frames, precision": 95,
-    "roles in right frames, recall": 89,
+    "pairs": {
+        "written pairs, F1": 90,
+        "written pairs, renumbered F1": 85,
+        "written converses, F1": 85,
+        "written causatives, F1": 80,
+        "relation named rightly": 80,
+        "drawn pairs aligned, unrelated": -26,
+        "drawn pairs aligned, related": 70,
+    },
+    "same-frame": {
+        "same frame, precision": 94,
+        "same frame, F1": 80,
+        "same frame, renumbered F1": 67,
+    },
+    "unrelated": {
+        "unrelated.tsv, aligned": -2,
+    },
+    "links": {
+        "accepted frame links that are wrong": -5,
+        "common rolesets with a right frame": 96,
+        "rare rolesets with a right frame": 80,
+        "roles in right frames, precision": 95,
+        "roles in right frames, recall": 89,
+    },
 }
 
 
-def test_the_gold_sets_stay_above_their_floors(real_graph, shared):
-    found = benchmark.figures(
-        benchmark.answers(benchmark.FromGraph(real_graph), benchmark.read_gold(shared / "eval"))
-    )
+@pytest.mark.parametrize("name", FLOORS)
+def test_the_gold_sets_stay_above_their_floors(real_graph, name):
+    found = FIGURES[name](answers(FromGraph(real_graph), name, data.gold(f"{name}.tsv")))
     below = {
-        name: found[name]
-        for name, floor in FLOORS.items()
-        if not found[name] * (1 if floor > 0 else -1) >= floor
+        figure: found[figure]
+        for figure, floor in FLOORS[name].items()
+        if not found[figure] * (1 if floor > 0 else -1) >= floor
     }
     assert below == {}
 
 
 def test_confidence_is_about_the_share_that_is_right(real_graph):
-    bands, figures = benchmark.blind(real_graph)
+    bands, figures = blind(real_graph)
+    assert len(bands) >= 3
     assert all(abs(confidence - right) <= 12 for _, confidence, right in bands.values()), bands
     assert figures["co-members that are unrelated"] <= 20
 

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from evaluation import data
 from lexgraph.annotations.conllu import read_conllu, with_language
 from lexgraph.annotations.conllu_writer import write_sentence
 from lexgraph.annotations.files import InputFile, files_in
@@ -81,8 +82,8 @@ def test_a_layout_does_not_tell_the_language(tmp_path):
         assert with_language(file, iter(read(tmp_path, text)))[0] == language
 
 
-def test_the_language_of_real_corpora_that_were_renamed(shared):
-    archives = (shared / "corpora" / name for name in ("up-b955f2a.zip", "finnish-corpus-77a694a.zip"))
+def test_the_language_of_real_corpora_that_were_renamed():
+    archives = (data.file(f"corpora/{name}") for name in ("up-b955f2a.zip", "finnish-corpus-77a694a.zip"))
     files = [file for archive in archives for file in files_in(archive) if file.name.endswith("dev.conllu")]
     found = {Path(f.name).name: with_language(InputFile(Path("x")), read_conllu(f, print))[0] for f in files}
     known = {name: language for name, language in found.items() if language != "und"}

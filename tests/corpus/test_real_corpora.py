@@ -1,18 +1,17 @@
-import csv
-
 import pytest
-from scipy.stats import spearmanr
 
+from evaluation import data
+from evaluation.fit import correlation
 from lexgraph.corpus.api import Corpora
 
 
 @pytest.fixture(scope="module")
-def real(shared, real_graph, tmp_path_factory):
+def real(real_graph, tmp_path_factory):
     corpora = Corpora(tmp_path_factory.mktemp("real"), real_graph)
     corpora.add(
-        "ewt", shared / "corpora/en_ewt-train.conllu.gz", shared / "corpora/rw-eng-sentence.xml", jobs=1
+        "ewt", data.file("corpora/en_ewt-train.conllu.gz"), data.file("corpora/rw-eng-sentence.xml"), jobs=1
     )
-    corpora.add("fi", shared / "corpora/finnish-corpus-77a694a.zip", jobs=1)
+    corpora.add("fi", data.file("corpora/finnish-corpus-77a694a.zip"), jobs=1)
     return corpora
 
 
@@ -22,14 +21,9 @@ def test_counts_agree_with_the_audit_and_the_paper(real):
     assert [abs(row.ours - row.published) < 0.03 for row in finnish.published] == [True, True]
 
 
-def test_fit_follows_human_ratings_even_with_one_small_corpus(real, shared):
-    with (shared / "eval/pado.csv").open() as file:
-        pairs = [
-            (real.fit(r["verb"], r["role"], r["noun"]).score, float(r["score"])) for r in csv.DictReader(file)
-        ]
-    scored = [pair for pair in pairs if pair[0] is not None]
-    assert len(scored) >= 0.95 * len(pairs)
-    assert spearmanr(*zip(*scored, strict=True)).statistic >= 0.40
+def test_fit_follows_human_ratings_even_with_one_small_corpus(real):
+    rho, coverage = correlation(lambda *case: real.fit(*case).score, "pado")
+    assert rho >= 0.40 and coverage >= 0.95
     assert real.fit("cut", "instrument", "knife").score > real.fit("cut", "instrument", "pillow").score
 
 

@@ -8,14 +8,15 @@ from hypothesis import strategies as st
 from lxml import etree
 
 import lexgraph
+from evaluation import data
 from lexgraph.curate.draft import bracketed, example_of
 from lexgraph.curate.expand import Expansion
 from lexgraph.errors import InputError, LexgraphError
 
 
 @pytest.fixture(scope="module")
-def assert_valid(shared):
-    with zipfile.ZipFile(next((shared / "sources").glob("propbank-c*.zip"))) as archive:
+def assert_valid():
+    with zipfile.ZipFile(data.source("propbank")) as archive:
         (name,) = [name for name in archive.namelist() if name.endswith("dtds/v3.4/frameset.dtd")]
         dtd = etree.DTD(archive.open(name))
 

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lexgraph
+from evaluation import data
 from lexgraph import ingest
 from lexgraph.errors import InputError
 from lexgraph.ingest.framenet_markup import split_definition
@@ -84,8 +85,8 @@ def test_however_broken_the_markup_a_span_lies_on_its_words(markup):
             assert span.text in " ".join(words[token] for token in span.tokens)
 
 
-def test_counts_of_release_1_7(shared):
-    lexicon = read(shared / "sources/framenet-1.7.zip")
+def test_counts_of_release_1_7():
+    lexicon = read(data.source("framenet"))
     frames, relations = lexicon.frames, lexicon.frame_relations
     assert lexicon.versions == {"framenet": "1.7"}
     assert (len(frames), len(relations), len(lexicon.semantic_types)) == (1221, 2070, 109)

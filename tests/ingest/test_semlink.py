@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lexgraph
+from evaluation import data
 from lexgraph import ingest
 from lexgraph.errors import InputError
 from lexgraph.model import Reference
@@ -70,8 +71,8 @@ def test_any_entry_becomes_statements_or_a_finding(name, value):
     assert all(isinstance(field, str) for found in statements for field in found.subject + found.object)
 
 
-def test_counts_of_semlink_2(shared):
-    statements = ingest.read(Archive("semlink", shared / "sources/semlink-2636bf5.zip")).statements
+def test_counts_of_semlink_2():
+    statements = ingest.read(Archive("semlink", data.source("semlink"))).statements
     assert Counter((Path(found.location.file).name, bool(found.subject.role)) for found in statements) == {
         ("pb-vn2.json", False): 5279,
         ("pb-vn2.json", True): 10291,

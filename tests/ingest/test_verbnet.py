@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lexgraph
+from evaluation import data
 from lexgraph import ids, ingest
 from lexgraph.errors import InputError
 from lexgraph.model import Reference, Restriction
@@ -30,8 +31,8 @@ def role(verb_class, name):
 
 
 @pytest.fixture(scope="module")
-def real(shared):
-    return read(shared / "sources/verbnet-ae8e9cf.zip")
+def real():
+    return read(data.source("verbnet"))
 
 
 @pytest.fixture(scope="module")
@@ -145,8 +146,8 @@ def test_counts_of_release_3_4(real):
     assert len(real.statements) == 1664
 
 
-def test_counts_of_release_3_3(shared):
-    lexicon = read(shared / "sources/verbnet-3.3.zip")
+def test_counts_of_release_3_3():
+    lexicon = read(data.file("sources/verbnet-3.3.zip"))
     assert lexicon.versions == {"verbnet": "3.3"}
     assert counts(lexicon) == (325, 269, 6759, 1754, 1555, 1563, 4957, 7978, 92)
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.finnish_v2 import as_v2
+from evaluation.labelling import as_v2
 from lexgraph.label.labelling import label_sentences
 from lexgraph.label.linear import Rows, bag
 from lexgraph.label.model import load

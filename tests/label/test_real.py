@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.finnish_v2 import as_v2
-from benchmarks.labelling import finnish_folds, labelled
+from evaluation import data
+from evaluation.labelling import as_v2, finnish_folds, labelled
 from lexgraph.annotations.conllu import read_conllu
 from lexgraph.annotations.files import InputFile
 from lexgraph.annotations.scoring import score
@@ -30,14 +30,14 @@ def f1(model, sentences):
     ].f1
 
 
-def test_finnish_borrows_and_reads_v2_and_the_manual_is_true(lexicon, real_graph, shared, tmp_path):
+def test_finnish_borrows_and_reads_v2_and_the_manual_is_true(lexicon, real_graph, tmp_path):
     """One test, so that the graph is read once when tests run in several processes."""
     training, test = next(finnish_folds(3))
     finnish = train(training, lexicon)
     assert f1(finnish, test) > max(0.78, f1(train(training, lexicon, borrow=False), test))
     assert f1(finnish, [as_v2(sentence) for sentence in test]) > f1(finnish, test) - 0.01
 
-    corpus = read_conllu(InputFile(shared / "corpora" / "en_ewt-train.conllu.gz"))
+    corpus = read_conllu(InputFile(data.file("corpora/en_ewt-train.conllu.gz")))
     english = train(list(islice(corpus, 0, None, 10)), lexicon)
     manual = (Path(__file__).parents[2] / "docs" / "labelling.md").read_text("utf-8")
     iris, text = real_graph.connection.iris, tmp_path / "text.conllu"

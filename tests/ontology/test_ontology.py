@@ -9,6 +9,7 @@ import pytest
 import rdflib
 from rdflib import OWL, RDF, RDFS
 
+from evaluation import data
 from lexgraph.ontology.terms import LG, VOCABULARIES
 from lexgraph.places import shipped
 
@@ -78,10 +79,11 @@ def test_the_shapes_catch_a_dangling_link(sample):
     assert not validate(broken)[0]
 
 
-def test_every_term_in_the_real_graph_is_declared(real_graph, shared):
+def test_every_term_in_the_real_graph_is_declared(real_graph):
     declared = ontology()
-    for path in sorted((shared / "vocab").glob("*/*.ttl")):
-        declared.parse(path)
+    for name in data.fetchable():
+        if name.startswith("vocab/"):
+            declared.parse(data.file(name))
     # These are the W3C's and Dublin Core's, whose terms rdflib lists.
     standard = [rdflib.RDF, rdflib.RDFS, rdflib.SKOS, rdflib.DCTERMS, rdflib.VOID, rdflib.PROV]
     used = set()

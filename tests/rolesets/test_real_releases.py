@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from evaluation import data
 from lexgraph.checker import check
 from lexgraph.ingest import propbank
 from lexgraph.migration import Converter, migrate_file
@@ -73,14 +74,14 @@ def test_the_irregularities_are_findings(real_lexicon):
     ("release", "expected"),
     [("3.1", (10_687, 27_084, 15_575, 22_637)), ("2.1.5", (9_211, 24_307, 9_211, 15_857))],
 )
-def test_older_releases_are_read_whole(shared, release, expected):
-    lexicon = propbank.read(Archive("propbank", shared / f"sources/propbank-{release}.zip"))
+def test_older_releases_are_read_whole(release, expected):
+    lexicon = propbank.read(Archive("propbank", data.file(f"sources/propbank-{release}.zip")))
     assert (lexicon.versions["propbank"], counts(lexicon.rolesets)) == (release, expected)
 
 
-def test_no_roleset_of_3_1_is_given_a_role_that_it_lacked(shared, real_lexicon):
+def test_no_roleset_of_3_1_is_given_a_role_that_it_lacked(real_lexicon):
     then = defaultdict(set)
-    for roleset in propbank.read(Archive("propbank", shared / "sources/propbank-3.1.zip")).rolesets:
+    for roleset in propbank.read(Archive("propbank", data.file("sources/propbank-3.1.zip"))).rolesets:
         then[roleset.id] |= {role.label for role in roleset.roles if role.label[3] != "M"}
     kept = [
         f for f in trace(real_lexicon) if f.release == "3.1" and f.current == f"pb:{f.id}" and f.id in then
@@ -138,16 +139,16 @@ def test_amr_conventions(real_graph, tmp_path):
     ]
 
 
-def test_nombank_and_the_finnish_corpus_have_the_faults_that_the_audit_found(real_graph, shared, tmp_path):
-    with zipfile.ZipFile(shared / "sources/nombank-1.0.zip") as archive:
+def test_nombank_and_the_finnish_corpus_have_the_faults_that_the_audit_found(real_graph, tmp_path):
+    with zipfile.ZipFile(data.source("nombank")) as archive:
         nombank = archive.extract("nombank.1.0/nombank.1.0", tmp_path)
-    problems = check(real_graph, shared / "corpora/finnish-corpus-77a694a.zip", nombank)
+    problems = check(real_graph, data.file("corpora/finnish-corpus-77a694a.zip"), nombank)
     assert Counter(problem.code for problem in problems) == {"argument-undefined": 97}
 
 
-def test_whatever_is_still_wrong_after_a_migration_is_on_its_list(real_graph, shared, tmp_path):
+def test_whatever_is_still_wrong_after_a_migration_is_on_its_list(real_graph, tmp_path):
     migration = migrate_file(
-        Converter(real_graph, "3.1"), shared / "corpora/en_ewt-train.conllu.gz", tmp_path / "x.conllu"
+        Converter(real_graph, "3.1"), data.file("corpora/en_ewt-train.conllu.gz"), tmp_path / "x.conllu"
     )
     assert migration.changed > 0
     assert migration.converted + len(migration.cases) == 40_482

@@ -11,6 +11,7 @@ from importlib.resources import files
 
 import pytest
 
+from evaluation import data
 from lexgraph.graph.metaframes import memberships
 from lexgraph.ids import id_of, name_of, owner_of, prefix_of
 from lexgraph.precedence import weakest
@@ -21,8 +22,8 @@ DRAWS = 25
 
 
 @pytest.fixture(scope="module")
-def sources(shared):
-    return SourceFiles(shared / "sources")
+def sources():
+    return SourceFiles(data.sources())
 
 
 @pytest.fixture
@@ -514,7 +515,7 @@ def test_related_rolesets(real_graph, draw, sources):
                 assert once(r.roleset for r in rows) == once(r.roleset.id for r in table.groups[relation]), id
 
 
-def test_versions(ask, shared):
+def test_versions(ask):
     pins = tomllib.loads(files("lexgraph.sources").joinpath("pins.toml").read_text("utf-8"))
     rows = {resource: rest for resource, *rest in ask("versions")}
     assert rows == {name: [pin["version"], pin["licence"]] for name, pin in pins.items()}

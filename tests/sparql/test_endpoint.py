@@ -16,7 +16,7 @@ from SPARQLWrapper import JSON, POST, POSTDIRECTLY, SPARQLWrapper
 from starlette.testclient import TestClient
 
 import lexgraph
-from benchmarks.server import serving
+from evaluation.servers import serving
 from lexgraph.sparql.workers import Limits
 from lexgraph.web.app import create_app
 from lexgraph.web.site import Site

@@ -6,7 +6,7 @@ import pytest
 import requests
 
 import lexgraph
-from benchmarks.virtuoso import PASSWORD, ROW_CAP, USER, virtuoso
+from evaluation.servers import PASSWORD, ROW_CAP, USER, virtuoso
 from lexgraph.errors import GraphError, QueryError, UnknownIdError
 from lexgraph.export.selection import distinct_chunks
 from lexgraph.ontology.terms import quoted

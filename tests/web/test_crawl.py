@@ -5,8 +5,7 @@ import random
 import pytest
 
 import lexgraph
-from benchmarks.crawler import Crawler
-from benchmarks.pages import crawl
+from evaluation.crawler import Crawler, crawl
 
 READING_PAGES = {
     "word",

@@ -1,10 +1,16 @@
-"""A Virtuoso 7 of our own, on loopback, for the tests and the benchmark."""
+"""`lexgraph serve` and Virtuoso 7, each as a process of its own on loopback."""
 
+import re
+import signal
 import socket
 import subprocess
+import sys
 import time
 from contextlib import contextmanager
+from typing import NamedTuple
 from urllib.request import urlopen
+
+import psutil
 
 USER = PASSWORD = "dba"  # what a new database has
 ROW_CAP = 10_000  # as in the virtuoso.ini that it ships with
@@ -24,6 +30,29 @@ MaxKeepAlives = 10
 [SPARQL]
 ResultSetMaxRows = {row_cap}
 """
+
+
+class Server(NamedTuple):
+    root: str
+    process: psutil.Process
+
+    @property
+    def url(self):
+        return f"{self.root}/sparql"
+
+
+@contextmanager
+def serving(*options):
+    command = [sys.executable, "-m", "lexgraph", "serve", "--port", "0", *map(str, options)]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            greeting = process.stderr.readline()
+            if not (root := re.search(r"http://[\w.:]+", greeting)):
+                raise RuntimeError(greeting + process.stderr.read())
+            yield Server(root[0], psutil.Process(process.pid))
+        finally:
+            process.send_signal(signal.SIGTERM)
+            sys.stderr.write(process.communicate(timeout=60)[1])
 
 
 def _free_ports():

@@ -1,7 +1,12 @@
-"""The Finnish corpus's Universal Dependencies v1 trees, rewritten by rule as a v2 parser would give them."""
+"""The splits on which the role labeller is measured, and their Finnish trees in Universal Dependencies v2."""
 
-from lexgraph.annotations.conllu import DEPREL, DEPS, FEATS, HEAD, LEMMA, UPOS, XPOS
+from evaluation import data
+from lexgraph.annotations.conllu import DEPREL, DEPS, FEATS, HEAD, LEMMA, UPOS, XPOS, read_conllu
+from lexgraph.annotations.files import files_in
+from lexgraph.label.files import predicate_words
+from lexgraph.label.labelling import label_sentences
 
+RARE = 5  # a roleset that training saw fewer times is rare
 _RELATIONS = {
     "dobj": "obj",
     "auxpass": "aux:pass",
@@ -13,8 +18,35 @@ _RELATIONS = {
 }
 
 
+def sentences_in(archive, name):
+    (file,) = (file for file in files_in(data.file(f"corpora/{archive}")) if file.name.endswith(name))
+    return list(read_conllu(file))
+
+
+def finnish_folds(count):
+    """(training, test) sentences, with each document whole on one side."""
+    documents = []
+    for sentence in sentences_in("finnish-corpus-77a694a.zip", "fipb-ud-dev.conllu"):
+        if sentence.comment("doc-name"):
+            documents.append([])
+        documents[-1].append(sentence)
+    for fold in range(count):
+        training = [s for n, document in enumerate(documents) if n % count != fold for s in document]
+        yield training, [s for document in documents[fold::count] for s in document]
+
+
+def labelled(model, sentences, given=True):
+    """Each sentence, its predicted propositions, and the words of its rare predicates."""
+    positions = [predicate_words(sentence) for sentence in sentences] if given else None
+    seen = model.conventions.seen
+    return [
+        (sentence, found, {p.predicate for p in sentence.propositions if seen.get(p.roleset, 0) < RARE})
+        for sentence, found in zip(sentences, label_sentences(model, sentences, positions), strict=True)
+    ]
+
+
 def as_v2(sentence):
-    """The same words in new rows, without DEPS and XPOS."""
+    """A v1 tree, rewritten by rule as a v2 parser would give it, without DEPS and XPOS."""
     words = [row.copy() for row in sentence.words]
     heads = [0, *sentence.heads]
     rows = [None, *words]

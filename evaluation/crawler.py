@@ -1,10 +1,22 @@
-"""Follows the explorer's links, for the tests and the benchmarks."""
+"""Follows the explorer's links, and notes errors, dead links and times."""
 
 import time
 from collections import defaultdict
 from urllib.parse import quote, unquote, urlsplit
 
 from lxml import html
+
+from lexgraph.graph import browse
+from lexgraph.web.pages.addresses import address, page
+
+LARGEST = (
+    "/class/other_cos-45.4",
+    "/word/take",
+    "/roleset/take.01",
+    "/frame/Self_motion",
+    "/metaframe/fn.Emotions",
+)
+INDEXES = ("/classes", "/frames", "/metaframes", "/coverage")
 
 
 def kind_of(address):
@@ -38,9 +50,9 @@ class Crawler:
     def unvisited(self):
         """By kind."""
         found = defaultdict(list)
-        for address in self.linked:
-            if address not in self._anchors:
-                found[kind_of(address)].append(address)
+        for link in self.linked:
+            if link not in self._anchors:
+                found[kind_of(link)].append(link)
         return found
 
     def faults(self):
@@ -62,3 +74,41 @@ class Crawler:
                 self.linked.setdefault(target, address)
                 if anchor:
                     self._wanted_anchors.setdefault((target, unquote(anchor)), address)
+
+
+def concepts(connection):
+    classes = [entry.key for entry in browse.classes(connection)]
+    return browse.rolesets(connection), classes, browse.frames(connection)
+
+
+def forms(connection, rng, count):
+    """Addresses that forms lead to, and links do not."""
+    _, classes, _ = concepts(connection)
+    for word in rng.choices(connection.words, k=count):
+        yield address("/search", q=word, all=1)
+        yield address("/suggest", q=word[:4])
+        yield address("/compare", left=rng.choice(classes), right=rng.choice(classes))
+
+
+def crawl(crawler, connection, rng, sample, each=None):
+    """`each` limits the rolesets, classes and frames too."""
+
+    def some(addresses, count):
+        return addresses if count is None or count >= len(addresses) else rng.sample(addresses, count)
+
+    for start in ("/", *LARGEST):
+        crawler.visit(start)
+    for keys in concepts(connection):
+        for key in some(keys, each):
+            crawler.visit(page(key))
+    for start in forms(connection, rng, sample):
+        crawler.visit(start)
+    # Twice, for the kinds that only other sampled pages lead to.
+    for _ in range(2):
+        for kind, addresses in sorted(crawler.unvisited().items()):
+            for found in some(sorted(addresses), max(0, sample - len(crawler.times[kind]))):
+                crawler.visit(found)
+    # These kinds have one page, whose data is read at its first request. A spare parameter visits it again.
+    for index in INDEXES:
+        for number in range(4):
+            crawler.visit(f"{index}?again={number}")

@@ -1,0 +1,1 @@
+"""What the tests and the benchmarks share: their data, scoring against gold sets, servers and a crawler."""
