@@ -1,24 +1,23 @@
-"""One spelling for all the ways in which people type a word or an id."""
+"""Words: one spelling for all the ways in which people type them, and their inflection.
+
+The regular endings are in `data/endings.tsv`. WordNet has the irregular forms, which callers pass in.
+"""
 
 import re
 import unicodedata
-from functools import lru_cache
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
+from typing import Literal
 
+from lexgraph import data
+
+Paradigm = Literal["english", "english plural", "finnish action noun"]
+
+_MISSPELLING_SCORE = 70
 _SEPARATORS = re.compile(r"[\s_.:\-‐-―]+")
 # Lexicons list idioms without these, and people type them with.
 _DETERMINERS = frozenset(
     ["a", "an", "the", "one's", "someone's", "somebody's", "my", "your", "his", "her", "its", "our", "their"]
-)
-# English regular inflection, undone.
-_ENDINGS = (
-    ("s", ""),
-    ("es", ""),
-    ("ies", "y"),
-    ("ed", "e"),
-    ("ed", ""),
-    ("ied", "y"),
-    ("ing", "e"),
-    ("ing", ""),
 )
 
 
@@ -42,14 +41,66 @@ def closed_spelling(verb: str) -> str:
     return re.sub("^re (?!e)", "re-", search_key(verb)).replace(" ", "")
 
 
-def regular_stems(word: str) -> list[str]:
-    """What the word would be the regular inflection of. Most are not words: look them up."""
-    stems = [word[: -len(ending)] + base for ending, base in _ENDINGS if word.endswith(ending)]
-    undoubled = [stem[:-1] for stem in stems if stem[-1:] == stem[-2:-1]]
-    return [stem for stem in stems + undoubled if len(stem) > 1]
-
-
 @lru_cache(maxsize=1024)  # a large table sorts the same few role names thousands of times
 def natural_order(text: str) -> tuple[str, ...]:
     """A sort key that puts `ARG2` before `ARG10`."""
     return tuple(part.zfill(9) if part.isdigit() else part for part in re.split(r"(\d+)", text))
+
+
+def regular_stems(word: str, paradigm: Paradigm = "english") -> list[str]:
+    """What the word would be the regular inflection of, likeliest first. Most are not words: look them up."""
+    if paradigm == "english plural" and word.endswith("ss"):
+        return []
+    stems = [word[: -len(ending)] + base for ending, base in _endings(paradigm) if word.endswith(ending)]
+    if paradigm == "english":
+        stems += [stem[:-1] for stem in stems if stem[-1:] == stem[-2:-1]]  # `stopped` doubles its consonant
+    return [stem for stem in stems if len(stem) > 1]
+
+
+def lemma_of(
+    word: str,
+    is_known: Callable[[str], object],
+    irregular: Iterable[str] = (),
+    paradigm: Paradigm = "english",
+) -> str:
+    """The first known lemma that the word is a form of, its `irregular` ones first; else the word itself."""
+    return next(filter(is_known, [*irregular, *regular_stems(word, paradigm)]), word)
+
+
+def regular_forms(lemma: str) -> set[str]:
+    """An English lemma and its regular inflections, with some that are not words."""
+    endings = [(ending, base) for ending, base in _endings("english") if lemma.endswith(base)]
+    doubled = {lemma + lemma[-1:] + ending for ending in ("ed", "ing")}
+    return {lemma, *doubled, *(lemma.removesuffix(base) + ending for ending, base in endings)}
+
+
+@cache
+def _endings(paradigm: Paradigm) -> list[tuple[str, str]]:
+    # Every search reads this, so it is not TOML, whose parser takes milliseconds to import.
+    rows = (line.split("\t") for line in (data.FOLDER / "endings.tsv").read_text("utf-8").splitlines())
+    return [(ending.lstrip("-"), base.lstrip("-")) for name, ending, base in rows if name == paradigm]
+
+
+@lru_cache(maxsize=2**14)
+def may_be_form(word: str, lemma: str, is_verb: bool) -> bool:
+    """Whether an English word can be a use of the lemma, by spelling alone. It errs towards yes.
+
+    A noun or adjective may be only related to its roleset's verb: *sale*, *theft*.
+    """
+    word, lemma = word.lower().replace("’", "'").replace("`", "'"), lemma.lower()
+    stems = [stem for stem in lemma.replace("-", "_").split("_") if stem]
+    parts = [word.replace("-", ""), *word.replace("/", "-").split("-")]
+    if any(_is_like(part, stem, is_verb) for part in parts for stem in stems):
+        return True
+    from rapidfuzz import fuzz
+
+    return fuzz.ratio(word, lemma) >= _MISSPELLING_SCORE
+
+
+def _is_like(word: str, lemma: str, is_verb: bool) -> bool:
+    needed = min(3, max(2, len(lemma) - 1)) if is_verb else 1
+    if word.startswith(lemma[:needed]) or (len(lemma) > 3 and lemma[:4] in word):
+        return True
+    irregular = data.table("irregular-forms")
+    splits = ((lemma[:at], lemma[at:]) for at in range(len(lemma)))
+    return any(word == prefix + form for prefix, stem in splits for form in irregular.get(stem, ()))

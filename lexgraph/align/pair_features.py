@@ -23,9 +23,9 @@ from lexgraph.align.learning import (
 )
 from lexgraph.align.memberships import Memberships
 from lexgraph.align.scenarios import Scenarios
-from lexgraph.ids import id_of, name_of, role_key
+from lexgraph.ids import class_number, id_of, name_of, role_key
 from lexgraph.model import Judged, PairLabel
-from lexgraph.resolve.inventory import class_number, folded, words_of
+from lexgraph.resolve.inventory import folded, words_of
 
 NEIGHBOURS = 50
 _NEGATING_PREFIXES = ("un", "de", "dis", "in", "im", "mis", "non")

@@ -14,10 +14,9 @@ from types import MappingProxyType
 from typing import Literal, NamedTuple
 
 from lexgraph.annotations.files import InputFile, MalformedRecord, OnError, stop
-from lexgraph.annotations.labels import Label, parse_label
 from lexgraph.annotations.releases import StatedReleases
 from lexgraph.errors import InputError
-from lexgraph.ids import headword_of
+from lexgraph.ids import Label, headword_of, parse_label
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 MAX_SENTENCE_LINES = 5000

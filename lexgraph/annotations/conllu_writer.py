@@ -15,7 +15,7 @@ from lexgraph.annotations.conllu import (
     Proposition,
     Sentence,
 )
-from lexgraph.annotations.labels import parse_label, spell_label
+from lexgraph.ids import parse_label, spell_label
 
 
 def write_sentence(sentence: Sentence, propositions: Iterable[Proposition], layout: Layout) -> str:

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from lexgraph.annotations.conllu import Proposition
-from lexgraph.annotations.labels import Label
+from lexgraph.ids import Label
 
 MEASURES = ("senses", "numbered", "modifiers", "conll2009", "numbered-strict", "strict")
 

@@ -13,8 +13,8 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from lexgraph.annotations.files import InputFile, OnError, stop
-from lexgraph.annotations.labels import Label, parse_label
 from lexgraph.errors import InputError
+from lexgraph.ids import Label, parse_label
 
 Dialect = Literal["release", "propbank1", "nombank"]
 

@@ -4,10 +4,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from lexgraph.annotations.amr import concept_of, roleset_spellings
-from lexgraph.annotations.labels import Label
 from lexgraph.annotations.standoff import frame_file_id
 from lexgraph.graph.extracts import Entry, Inventory
-from lexgraph.ids import headword_of, id_of
+from lexgraph.ids import Label, headword_of, id_of
 
 _MODIFIERS = (
     "ADJ ADV CAU COM CSQ CXN DIR DIS DSP EXT GOL LOC LVB MNR MOD NEG PNC PRD PRN PRP PRR PRT PRX REC TMP"

@@ -8,13 +8,13 @@ from pathlib import Path
 from lexgraph.annotations.amr import holds_graphs, read_amr
 from lexgraph.annotations.conllu import read_conllu
 from lexgraph.annotations.files import InputFile, files_in, format_of, is_container, why_unread
-from lexgraph.annotations.labels import Label
 from lexgraph.annotations.standoff import read_standoff
 from lexgraph.checker import rolesets
 from lexgraph.checker.problems import Problem
 from lexgraph.errors import InputError
 from lexgraph.graph import GraphReader
 from lexgraph.graph.extracts import Inventory
+from lexgraph.ids import Label
 from lexgraph.model import Location
 
 _FORMATS = "AMR or UMR graphs, CoNLL-U, .prop lines or a frame file"

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from lexgraph.errors import GraphError
 from lexgraph.ids import id_of, name_of, owner_of, prefix_of
 from lexgraph.model import Alignment, FormerRoleset, Lexicon, Roleset
-from lexgraph.text import natural_order, regular_stems
+from lexgraph.text import lemma_of, natural_order
 
 # Raise this whenever the tables change shape.
 _FOLDER = "catalogue-1"
@@ -106,9 +106,7 @@ class Catalogue:
         return self.get("irregular", f"{form}.{pos}") or []
 
     def singular(self, plural: str) -> str:
-        stems = regular_stems(plural) if plural.endswith("s") and not plural.endswith("ss") else []
-        stems += [plural[:-3] + "man"] if plural.endswith("men") else []
-        return next(filter(self.noun_senses, self.irregular(plural, "n") + stems), plural)
+        return lemma_of(plural, self.noun_senses, self.irregular(plural, "n"), "english plural")
 
     def examples(self, key: str) -> list[tuple[str, str]]:
         """The (label, words) of the arguments in a roleset's examples."""

@@ -12,14 +12,13 @@ import pyarrow.parquet as pq
 
 from lexgraph.annotations.conllu import FORM, Proposition, read_conllu
 from lexgraph.annotations.framenet import UnannotatedTarget
-from lexgraph.annotations.labels import Label, split_prefix
 from lexgraph.annotations.scoring import Agreement, Score
 from lexgraph.corpus.convert import tables
 from lexgraph.corpus.inputs import Options, find_sources
 from lexgraph.corpus.resolving import Labelling, Resolver
 from lexgraph.corpus.workspace import corpora_in, corpus_named, damaged
 from lexgraph.errors import GraphError, InputError, LexgraphError
-from lexgraph.ids import id_of
+from lexgraph.ids import Label, id_of, split_prefix
 from lexgraph.places import PathLike
 
 # Both annotations are held in memory.

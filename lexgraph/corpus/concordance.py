@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 from typing import Any
 
-from lexgraph.annotations.labels import parse_label, split_prefix
 from lexgraph.corpus import database
 from lexgraph.corpus.catalogue import Catalogue
 from lexgraph.corpus.counts import COUNTS_INSTANCES, LABELLING
@@ -16,7 +15,7 @@ from lexgraph.corpus.resolving import Labelling, Resolver, Selection
 from lexgraph.corpus.spans import read_span
 from lexgraph.corpus.workspace import Corpus
 from lexgraph.errors import UnknownIdError
-from lexgraph.ids import shown_id
+from lexgraph.ids import parse_label, shown_id, split_prefix
 from lexgraph.listing import Listing, check_limit
 from lexgraph.usage import Attestation
 

@@ -2,9 +2,8 @@
 
 from typing import NamedTuple
 
-from lexgraph.annotations.labels import Label, split_prefix
 from lexgraph.corpus.catalogue import Catalogue, Member
-from lexgraph.ids import id_of, prefix_of
+from lexgraph.ids import Label, id_of, prefix_of, split_prefix
 from lexgraph.migration.convert import Conversion, convert_use
 
 OTHER = "other"

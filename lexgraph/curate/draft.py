@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lexgraph.curate.saving import one_line
 from lexgraph.errors import LexgraphError
-from lexgraph.ingest.propbank_example import argument_label
+from lexgraph.ids import argument_label
 from lexgraph.model import Alias, Example, Span
 
 NUMBERED = tuple(f"ARG{number}" for number in range(8))

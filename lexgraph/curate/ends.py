@@ -5,12 +5,11 @@ from collections.abc import Callable
 from functools import cache
 
 from lexgraph.curate.labels import Owner, labels
-from lexgraph.curate.relations import whole_of
 from lexgraph.errors import UnknownIdError
 from lexgraph.graph import GraphReader
 from lexgraph.graph.links import Synset
 from lexgraph.graph.search import MAX_TEXT_LENGTH
-from lexgraph.ids import SOURCE_OF, name_of, prefix_of, source_of
+from lexgraph.ids import SOURCE_OF, name_of, prefix_of, source_of, whole_of
 from lexgraph.listing import some
 from lexgraph.text import clean, search_key
 

@@ -6,14 +6,14 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from lexgraph.curate.ends import Ends
-from lexgraph.curate.relations import SAME_PARTICIPANT, canonical, whole_of
+from lexgraph.curate.relations import SAME_PARTICIPANT, canonical
 from lexgraph.curate.review_file import ReviewFile, Triple
 from lexgraph.errors import LexgraphError
 from lexgraph.graph import alignments, browse, doubts, metaframes
 from lexgraph.graph.lexicon import Roleset
 from lexgraph.graph.links import Concept, Link
 from lexgraph.graph.node import Node
-from lexgraph.ids import name_of, owner_of, role_key
+from lexgraph.ids import name_of, owner_of, role_key, whole_of
 from lexgraph.listing import Listing, check_limit, cut
 from lexgraph.ontology.terms import LG
 from lexgraph.precedence import STATED_ORIGINS

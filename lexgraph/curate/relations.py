@@ -1,9 +1,8 @@
 """Which relation can join which kinds of thing."""
 
-import re
 from collections.abc import Callable
 
-from lexgraph.ids import id_of, name_of, owner_of, prefix_of
+from lexgraph.ids import id_of, kind_of, whole_of
 
 SAME_PARTICIPANT = "sameParticipant"
 BETWEEN_ROLESETS = (
@@ -25,19 +24,6 @@ _RELATIONS: dict[tuple[str, str], tuple[str, ...]] = {
     ("role", "frame element"): ("frameElement",),
     ("class part", "frame element"): ("frameElement",),
 }
-_PARTS = ("role", "class part", "frame element")
-_CLASS_ID = re.compile(r"[^.]*?\d[\d.-]*(~\d+)?")
-
-
-def kind_of(key: str) -> str:
-    prefix, id = prefix_of(key), id_of(key)
-    if prefix == "wn":
-        return "synset"
-    if prefix == "fn":
-        return "frame element" if "." in id else "frame"
-    if prefix != "vn":
-        return "role" if name_of(id).startswith(("ARG", "Support")) and "." in id else "roleset"
-    return "class" if _CLASS_ID.fullmatch(id) else "class part"
 
 
 def possible(subject: str, target: str) -> tuple[str, ...]:
@@ -54,10 +40,6 @@ def misfit(subject: str, relation: str, target: str, is_member: Callable[[str], 
         if kind_of(key) == "class part" and is_member(key) != takes_member:
             return f"{id_of(key)} is not a {'member' if takes_member else 'thematic role'} of its class"
     return ""
-
-
-def whole_of(key: str) -> str:
-    return owner_of(key) if kind_of(key) in _PARTS else key
 
 
 def canonical(subject: str, relation: str, target: str) -> tuple[str, str, str]:

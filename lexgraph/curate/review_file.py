@@ -16,7 +16,7 @@ from lexgraph.curate import relations, saving
 from lexgraph.curate.labels import has_changed
 from lexgraph.curate.saving import UNWRITABLE
 from lexgraph.errors import InputError
-from lexgraph.ids import SOURCE_OF, id_of, prefix_of
+from lexgraph.ids import SOURCE_OF, id_of, prefix_of, whole_of
 from lexgraph.ingest import table
 from lexgraph.model import Location, Relation
 from lexgraph.ontology import sssom
@@ -91,7 +91,7 @@ class ReviewFile:
         """Under the roleset, class or frame of each end."""
         found: dict[str, list[Review]] = {}
         for review in self.reviews.values():
-            for owner in set(map(relations.whole_of, (review.subject, review.object))):
+            for owner in set(map(whole_of, (review.subject, review.object))):
                 found.setdefault(owner, []).append(review)
         return found
 

@@ -7,14 +7,14 @@ from typing import NamedTuple
 from lexgraph import places
 from lexgraph.curate import queue, relations, review_file, saving
 from lexgraph.curate.ends import Ends
-from lexgraph.curate.relations import SAME_PARTICIPANT, kind_of
+from lexgraph.curate.relations import SAME_PARTICIPANT
 from lexgraph.curate.review_file import Review, Triple
 from lexgraph.curate.saving import one_line
 from lexgraph.errors import LexgraphError, UnknownIdError
 from lexgraph.graph import GraphReader
 from lexgraph.graph.lexicon import Member
 from lexgraph.graph.links import Link
-from lexgraph.ids import link_key, role_key, shown_id
+from lexgraph.ids import kind_of, link_key, role_key, shown_id, whole_of
 from lexgraph.listing import Listing
 from lexgraph.text import search_key
 
@@ -59,7 +59,7 @@ class Reviews:
         def is_meant(review: Review) -> bool:
             ends = [(review.subject, review.object)]
             if review.relation == SAME_PARTICIPANT:
-                ends.append((relations.whole_of(review.subject), relations.whole_of(review.object)))
+                ends.append((whole_of(review.subject), whole_of(review.object)))
             ends += [(b, a) for a, b in ends]
             return relation in (None, review.relation) and any(
                 search_key(a) in typed[0] and search_key(b) in typed[1] for a, b in ends
@@ -216,7 +216,7 @@ class Reviews:
         if review.relation != SAME_PARTICIPANT:
             link = self.link(review.triple)
             return link is not None and (link.origin, link.status) == ("reviewed", review.verdict)
-        left, right = relations.whole_of(review.subject), relations.whole_of(review.object)
+        left, right = whole_of(review.subject), whole_of(review.object)
         alignment = self.graph.align(left, right)
         if not alignment.mapping or alignment.mapping.origin != "reviewed":
             return False

@@ -3,7 +3,7 @@
 import re
 
 from lexgraph.errors import InputError
-from lexgraph.ingest.propbank_example import argument_label
+from lexgraph.ids import argument_label
 from lexgraph.model import Finding, Lexicon, Location, Succession
 from lexgraph.sources.archive import Archive, File
 

@@ -3,27 +3,14 @@
 import re
 import textwrap
 from collections.abc import Callable, Container
-from functools import lru_cache
 
+from lexgraph.ids import argument_label
 from lexgraph.ingest.xml import Element, text_of
 from lexgraph.model import Example, Span
 
 Report = Callable[[str, Element, str], None]
 
 _QUOTED = re.compile(r'"[^"\n]*"')
-
-
-@lru_cache(maxsize=1024)
-def argument_label(number: str, tag: str = "") -> str:
-    """`ARG2` for n="2", `ARGM-LOC` for n="m" f="loc", and likewise for rarer spellings such as `argm-adv`."""
-    number, tag = number.strip().upper().removeprefix("ARG"), tag.strip().upper()
-    if number == "SUPPORT":
-        return "Support"
-    if number == "M" or (not number and tag):
-        number = f"M-{tag}" if tag else "M"
-    elif len(number) > 1 and number.isalpha():
-        number = f"M-{number}"
-    return "ARG" + re.sub(r"[^\w-]", "_", number)
 
 
 def read_example(element: Element, labels: Container[str], report: Report) -> Example:

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from lexgraph import ids
-from lexgraph.ingest.propbank_example import argument_label
+from lexgraph.ids import argument_label
 from lexgraph.ingest.xml import Element
 from lexgraph.model import Finding, Location, Reference, Roleset, Statement
 

@@ -5,7 +5,8 @@ from functools import lru_cache
 
 from lexgraph import ids
 from lexgraph.errors import InputError
-from lexgraph.ingest.propbank_example import argument_label, read_example
+from lexgraph.ids import argument_label
+from lexgraph.ingest.propbank_example import read_example
 from lexgraph.ingest.propbank_links import Entry, read_attribute_links, read_link, read_role_links, state_each
 from lexgraph.ingest.xml import Element, text_of
 from lexgraph.model import (

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 
 import numpy as np
 
-from lexgraph.annotations.labels import Label
+from lexgraph.ids import Label
 from lexgraph.label import candidates
 from lexgraph.label.argument_features import Argument, add_argument, add_modifier, add_roles
 from lexgraph.label.linear import Rows, chances

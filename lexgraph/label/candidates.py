@@ -11,14 +11,6 @@ Aliases = Mapping[str, Sequence[Sequence[str]]]  # by word: (roleset, part of sp
 MAX_STEPS_UP = 3
 MAX_SIBLINGS = 30
 LETTER_OF_TAG = {"VERB": "v", "AUX": "v", "NOUN": "n", "PROPN": "n", "ADJ": "j", "ADV": "r"}
-# What a Finnish action noun in -minen ends in, and what its verb's infinitive may end in.
-_ACTION_NOUNS = (
-    *(("minen", ending) for ending in ("a", "ä", "da", "dä")),
-    *(("aaminen", "ata"), ("ääminen", "ätä"), ("aminen", "ta"), ("äminen", "tä"), ("keminen", "hdä")),
-    *(("tseminen", "ta"), ("tseminen", "tä"), ("seminen", "sta"), ("seminen", "stä")),
-    *(("leminen", "lla"), ("leminen", "llä"), ("neminen", "nnä"), ("neminen", "ta")),
-    *(("tteleminen", "tella"), ("tteleminen", "tellä"), ("ttaaminen", "tata"), ("kkaaminen", "kata")),
-)
 
 
 class Match(NamedTuple):
@@ -49,9 +41,7 @@ def _spellings(tree: Tree, word: int) -> list[str]:
     if tree.tags[word] != "VERB" or lemma == form:
         spellings.append(form)
     if lemma.endswith("minen"):
-        spellings += [
-            spellings[0].removesuffix(old) + new for old, new in _ACTION_NOUNS if lemma.endswith(old)
-        ]
+        spellings += regular_stems(spellings[0], "finnish action noun")
     return list(dict.fromkeys(spellings))
 
 

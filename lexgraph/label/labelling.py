@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from lexgraph.annotations.conllu import Proposition, Sentence
-from lexgraph.annotations.labels import Label
+from lexgraph.ids import Label
 from lexgraph.label.arguments import arguments_of, choose_labels, conjuncts
 from lexgraph.label.candidates import Match
 from lexgraph.label.model import Model

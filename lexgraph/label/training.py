@@ -4,10 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from lexgraph.annotations.conllu import Layout, Proposition, Sentence
-from lexgraph.annotations.labels import Label
 from lexgraph.errors import GraphError
 from lexgraph.graph.extracts import Predicates
-from lexgraph.ids import SOURCE_OF, id_of
+from lexgraph.ids import SOURCE_OF, Label, id_of
 from lexgraph.label import candidates
 from lexgraph.label.argument_features import Argument, add_argument, add_modifier, add_roles
 from lexgraph.label.arguments import arguments_of, conjuncts

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from lexgraph.annotations.labels import Label
-from lexgraph.ids import id_of
+from lexgraph.ids import Label, id_of
 from lexgraph.model import FormerRoleset
 
 HISTORY = "propbank-history"

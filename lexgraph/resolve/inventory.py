@@ -28,11 +28,6 @@ def folded(name: str) -> str:
     return re.sub(r"[\s_-]+", "_", name.strip().casefold())
 
 
-def class_number(class_id: str) -> str:
-    """`13.1-1` of `give-13.1-1`."""
-    return re.sub(r"^\D*", "", class_id)
-
-
 def numbered(roleset: Roleset) -> list[Role]:
     return [role for role in roleset.roles if not role.label.startswith("ARGM")]
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Literal, TypeVar
 
-from lexgraph.ids import SOURCE_OF, id_of, name_of, owner_of, prefix_of
+from lexgraph.ids import SOURCE_OF, class_number, id_of, name_of, owner_of, prefix_of
 from lexgraph.model import (
     Alignment,
     Finding,
@@ -23,7 +23,7 @@ from lexgraph.model import (
     ThematicRole,
     VerbClass,
 )
-from lexgraph.resolve.inventory import Inventory, class_number, folded, words_of
+from lexgraph.resolve.inventory import Inventory, folded, words_of
 
 PLACEHOLDERS = {"", "_", "?", "best_guess", "expired", "nm", "none"}
 _Named = TypeVar("_Named", ThematicRole, FrameElement)

@@ -11,6 +11,7 @@ from lexgraph.curate.review_file import Review, ReviewFile
 from lexgraph.curate.reviews import Reviews, Standing
 from lexgraph.errors import InputError
 from lexgraph.graph.lexicon import VerbClass
+from lexgraph.ids import whole_of
 
 
 class Curation:
@@ -51,8 +52,8 @@ class Curation:
             for key in sorted(wholes)
             for review in self.about(key)
             if review.relation == relations.SAME_PARTICIPANT
-            and relations.whole_of(review.subject) == key
-            and relations.whole_of(review.object) in wholes
+            and whole_of(review.subject) == key
+            and whole_of(review.object) in wholes
         ]
 
     def standing(self, review: Review) -> Standing:
@@ -65,7 +66,7 @@ class Curation:
         return self.reviews.ends.parts(key)
 
     def is_part(self, key: str) -> bool:
-        return relations.whole_of(key) != key
+        return whole_of(key) != key
 
 
 @lru_cache(maxsize=1)

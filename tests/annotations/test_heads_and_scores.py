@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from lexgraph.annotations.conllu import Proposition
 from lexgraph.annotations.heads import find_head
-from lexgraph.annotations.labels import Label
 from lexgraph.annotations.scoring import score
 from lexgraph.annotations.tags import WORD_CLASS, claws_letter, penn_letter
+from lexgraph.ids import Label
 
 
 def tagged(text):

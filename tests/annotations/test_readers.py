@@ -8,11 +8,11 @@ from lexgraph.annotations.conllu import Proposition, read_conllu
 from lexgraph.annotations.conllu_writer import rewrite_sentence, write_sentence
 from lexgraph.annotations.files import InputFile, format_of, patched
 from lexgraph.annotations.framenet import read_framenet
-from lexgraph.annotations.labels import Label, parse_label
 from lexgraph.annotations.rollenwechsel import read_rollenwechsel
 from lexgraph.annotations.standoff import read_standoff, rewrite_line
 from lexgraph.annotations.trees import read_trees
 from lexgraph.errors import InputError
+from lexgraph.ids import Label, parse_label
 
 ROLES = st.sampled_from(["ARG0", "ARG1", "ARG2", "ARGA", "ARGM-TMP", "ARGM-LOC"])
 NODES = st.tuples(st.integers(0, 300), st.integers(0, 9))

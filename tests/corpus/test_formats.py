@@ -5,10 +5,10 @@ from pathlib import Path
 import pyarrow.parquet as pq
 import pytest
 
-from lexgraph.annotations.word_forms import may_be_form
 from lexgraph.corpus.api import Corpora
 from lexgraph.corpus.records import Argument, Instance
 from lexgraph.errors import InputError
+from lexgraph.text import may_be_form
 
 INPUTS = Path(__file__).parents[1] / "inputs"
 

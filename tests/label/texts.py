@@ -6,7 +6,7 @@ A line is a sentence: words as `form/lemma/UPOS/head/relation[/FEATS]`, then aft
 
 from lexgraph.annotations.conllu import Proposition, Sentence
 from lexgraph.annotations.conllu_writer import write_sentence
-from lexgraph.annotations.labels import parse_label
+from lexgraph.ids import parse_label
 
 ENGLISH = """
 Ann/Ann/PROPN/2/nsubj bought/buy/VERB/0/root tea/tea/NOUN/2/obj from/from/ADP/5/case Bo/Bo/PROPN/2/obl

@@ -8,12 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lexgraph.annotations.files import InputFile, OnError
-from lexgraph.annotations.labels import parse_label
 from lexgraph.annotations.rollenwechsel import Batch, read_rollenwechsel
 from lexgraph.annotations.tags import WORD_CLASS, penn_letter
 from lexgraph.corpus.inputs import Options
 from lexgraph.corpus.records import table_of
 from lexgraph.errors import InputError
+from lexgraph.ids import parse_label
 
 _TOKEN = r"^.+/[^/]+/[0-9]{1,6}$"
 

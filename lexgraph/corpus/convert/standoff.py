@@ -7,12 +7,12 @@ from lexgraph.annotations.files import InputFile, OnError
 from lexgraph.annotations.standoff import Pointer, StandoffLine, frame_file_id, read_standoff
 from lexgraph.annotations.tags import WORD_CLASS
 from lexgraph.annotations.trees import Node, Tree, read_trees
-from lexgraph.annotations.word_forms import may_be_form
 from lexgraph.corpus.convert.phrases import POS_OF_CLASS, phrase_argument, voice_of
 from lexgraph.corpus.inputs import Options, stated_release, tree_file
 from lexgraph.corpus.records import Argument, Instance
 from lexgraph.errors import InputError
 from lexgraph.ids import headword_of
+from lexgraph.text import may_be_form
 
 # The release that each dialect's files were labelled with, and what their predicates are.
 _DIALECTS = {"release": ("3.1", ""), "propbank1": ("1.0", "v"), "nombank": ("1.0", "n")}

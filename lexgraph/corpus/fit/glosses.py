@@ -10,7 +10,7 @@ from functools import cache, cached_property
 
 from lexgraph.corpus.catalogue import Catalogue
 from lexgraph.corpus.fit.nouns import Nouns
-from lexgraph.text import regular_stems
+from lexgraph.text import regular_forms, regular_stems
 
 _WORD = re.compile("[a-z]{3,}")
 _HYPERNYM_WEIGHTS = (1.0, 0.6, 0.36)
@@ -18,16 +18,6 @@ _HYPERNYM_WEIGHTS = (1.0, 0.6, 0.36)
 _SAMPLE, _COMMON = 6, 4000
 # These bring the two measures to one scale, with about 1 for a noun and a verb that belong together.
 _SHARED_SCALE, _OVERLAP_SCALE = 1 / 6.4, 1 / 0.32
-
-
-def _forms(word: str) -> set[str]:
-    """Its regular inflections, and some that are not words."""
-    if word.endswith("e"):
-        return {word, word + "s", word + "d", word[:-1] + "ing"}
-    endings = ("", "s", "es", "ed", "ing", word[-1:] + "ed", word[-1:] + "ing")
-    return {word + ending for ending in endings} | (
-        {word[:-1] + "ies", word[:-1] + "ied"} if word.endswith("y") else set()
-    )
 
 
 class Glosses:
@@ -58,7 +48,7 @@ class Glosses:
         return Counter(_WORD.findall(" ".join(self._lines[::_SAMPLE])))
 
     def _rarity_of(self, word: str) -> float:
-        frequency = _SAMPLE * sum(self._sampled[form] for form in _forms(word))
+        frequency = _SAMPLE * sum(self._sampled[form] for form in regular_forms(word))
         return max(0, math.log(_COMMON / (frequency + 10)))
 
     def _stem_of(self, word: str) -> str:
@@ -78,7 +68,7 @@ class Glosses:
         text, lines = self._text, set()
         stem = word[:-1] or word
         endings = "|".join(
-            re.escape(form.removeprefix(stem)) for form in _forms(word) if form.startswith(stem)
+            re.escape(form.removeprefix(stem)) for form in regular_forms(word) if form.startswith(stem)
         )
         for match in re.finditer(rf"{re.escape(stem)}(?:{endings})\b", text):
             if not text[match.start() - 1].isalpha():

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from lexgraph.annotations.labels import parse_label
 from lexgraph.corpus.catalogue import Catalogue, Entry
-from lexgraph.ids import prefix_of
+from lexgraph.ids import parse_label, prefix_of
 from lexgraph.text import regular_stems
 
 # A roleset's or a frame's key, and a role's label or an element's name.

@@ -10,7 +10,7 @@ from lexgraph.curate import queue, relations
 from lexgraph.curate.review_file import Review, Triple
 from lexgraph.errors import LexgraphError
 from lexgraph.graph.links import shown_origin
-from lexgraph.ids import name_of
+from lexgraph.ids import kind_of, name_of, whole_of
 from lexgraph.web.curation import Curation
 from lexgraph.web.editing.forms import Form, go_to, own_path, skipped, status_of
 from lexgraph.web.pages.rendering import Paged, curation_of, render
@@ -108,7 +108,7 @@ def _triples(curation: Curation, form: Form) -> list[Triple]:
 
 def _choices(curation: Curation, subject: str, target: str) -> list[tuple[str, str]]:
     """The relations and objects to choose from, when the two ends do not make one link."""
-    if relations.kind_of(subject) == relations.kind_of(target) == "roleset":
+    if kind_of(subject) == kind_of(target) == "roleset":
         ways = [(relation, target) for relation in (relations.SAME_PARTICIPANT, *relations.BETWEEN_ROLESETS)]
     elif relations.possible(subject, target) or relations.possible(target, subject):
         return []
@@ -130,7 +130,7 @@ def _claim(curation: Curation, triple: Triple) -> Claim:
             evidence = link.evidence or f"Stated by {' and '.join(link.sources)}."
             return Claim(*triple, state, link.confidence, evidence, review)
     elif None not in (reviews.ends.label(subject), reviews.ends.label(target)):
-        for pair in reviews.graph.align(relations.whole_of(subject), relations.whole_of(target)):
+        for pair in reviews.graph.align(whole_of(subject), whole_of(target)):
             if pair[:2] == (name_of(subject), name_of(target)):
                 return Claim(*triple, "aligned", pair.confidence, pair.evidence, review)
     return Claim(*triple, "not in the graph", None, "", review)

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from starlette.requests import Request
 
-from lexgraph.curate.relations import SAME_PARTICIPANT, whole_of
+from lexgraph.curate.relations import SAME_PARTICIPANT
 from lexgraph.graph import browse
 from lexgraph.graph.alignments import Alignment, Pair
 from lexgraph.graph.browse import Edge
-from lexgraph.ids import name_of, owner_of, prefix_of, role_key
+from lexgraph.ids import name_of, owner_of, prefix_of, role_key, whole_of
 from lexgraph.web.pages.rendering import curation_of, graph_of
 
 
