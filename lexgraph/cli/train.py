@@ -1,11 +1,10 @@
 import gc
-from importlib.util import find_spec
 from pathlib import Path
 
 import click
 
 from lexgraph.cli.options import force_option, note, note_files, open_graph, place_options
-from lexgraph.errors import InputError, LexgraphError
+from lexgraph.errors import InputError
 
 
 @click.command()
@@ -19,8 +18,6 @@ from lexgraph.errors import InputError, LexgraphError
 @place_options("graph")
 def train(model: Path, files: tuple[Path, ...], seed: int, no_borrowing: bool, force: bool) -> None:
     """Learn a role labeller from CoNLL-U with a PropBank layer, and write it to MODEL."""
-    if not find_spec("sklearn"):
-        raise LexgraphError("train needs the extra `label`: in lexgraph's clone, run pip install '.[label]'")
     from lexgraph.files import output
     from lexgraph.graph.extracts import predicates
     from lexgraph.label import training

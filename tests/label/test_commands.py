@@ -1,7 +1,5 @@
 import json
 import pickle
-import subprocess
-import sys
 import zipfile
 from pathlib import Path
 
@@ -184,12 +182,6 @@ def test_training_does_not_overwrite_a_corpus(cli, models, sample_graph_folder):
     result = cli("train", corpus, models / "up-english.conllu", graph=sample_graph_folder)
     assert (result.returncode, corpus.read_bytes()) == (1, before)
     assert "is not a model" in result.stderr
-
-
-def test_training_names_its_missing_extra():
-    code = "import sys; sys.modules['sklearn'] = None; from lexgraph.cli import main; main()"
-    result = subprocess.run([sys.executable, "-c", code, "train", "a", "b"], capture_output=True, text=True)
-    assert (result.returncode, ".[label]" in result.stderr) == (1, True)
 
 
 def test_what_cannot_be_learnt_from(models, tmp_path):
