@@ -9,9 +9,9 @@ from benchmarks.timing import report
 from evaluation import data
 from evaluation.fit import correlation
 from lexgraph.annotations.conllu import FORM, XPOS, read_conllu
-from lexgraph.annotations.files import InputFile, files_in
 from lexgraph.annotations.heads import find_head
 from lexgraph.annotations.tags import penn_letter
+from lexgraph.archives import InputFile, files_in
 
 HEAD_TARGET, FIT_TARGET, COVERAGE_TARGET = 0.90, 0.40, 0.95
 

@@ -10,8 +10,8 @@ from pathlib import Path
 from benchmarks.timing import report
 from evaluation import data
 from lexgraph.annotations.conllu import read_conllu
-from lexgraph.annotations.files import InputFile, files_in
 from lexgraph.annotations.standoff import read_standoff
+from lexgraph.archives import InputFile, files_in
 from lexgraph.corpus.api import Corpora
 
 TARGET = 3

@@ -15,7 +15,8 @@ import psutil
 
 import lexgraph
 from evaluation import data
-from lexgraph.annotations.files import files_in, format_of
+from lexgraph.annotations.formats import format_of
+from lexgraph.archives import files_in
 from lexgraph.checker import check
 from lexgraph.migration import Converter, migrate_file
 

@@ -2,7 +2,7 @@
 
 from evaluation import data
 from lexgraph.annotations.conllu import DEPREL, DEPS, FEATS, HEAD, LEMMA, UPOS, XPOS, read_conllu
-from lexgraph.annotations.files import files_in
+from lexgraph.archives import files_in
 from lexgraph.label.files import predicate_words
 from lexgraph.label.labelling import label_sentences
 

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from itertools import accumulate, chain
 from typing import Any, NamedTuple
 
-from lexgraph.annotations.files import InputFile, MalformedRecord, OnError, format_of, stop, text_start
+from lexgraph.annotations.formats import MalformedRecord, OnError, format_of, stop, text_start
 from lexgraph.annotations.releases import StatedReleases
+from lexgraph.archives import InputFile
 from lexgraph.errors import InputError
 
 MAX_GRAPH_CHARACTERS = 2**20

@@ -13,8 +13,9 @@ from itertools import chain, islice
 from types import MappingProxyType
 from typing import Literal, NamedTuple
 
-from lexgraph.annotations.files import InputFile, MalformedRecord, OnError, stop
+from lexgraph.annotations.formats import MalformedRecord, OnError, stop
 from lexgraph.annotations.releases import StatedReleases
+from lexgraph.archives import InputFile
 from lexgraph.errors import InputError
 from lexgraph.ids import Label, headword_of, parse_label
 

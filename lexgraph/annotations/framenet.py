@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from lexgraph.annotations.files import InputFile, OnError, stop
+from lexgraph.annotations.formats import OnError, stop
 from lexgraph.annotations.tags import claws_letter, penn_letter
+from lexgraph.archives import InputFile
 from lexgraph.errors import InputError
 
 Element = etree._Element

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from lxml import etree
 
-from lexgraph.annotations.files import InputFile, OnError, stop
+from lexgraph.annotations.formats import OnError, stop
+from lexgraph.archives import InputFile
 from lexgraph.errors import InputError
 
 BATCH_PREDICATES = 20_000

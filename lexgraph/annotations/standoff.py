@@ -12,7 +12,8 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from lexgraph.annotations.files import InputFile, OnError, stop
+from lexgraph.annotations.formats import OnError, stop
+from lexgraph.archives import InputFile
 from lexgraph.errors import InputError
 from lexgraph.ids import Label, parse_label
 

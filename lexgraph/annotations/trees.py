@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from lexgraph.annotations.files import InputFile
 from lexgraph.annotations.tags import penn_letter
+from lexgraph.archives import InputFile
 from lexgraph.errors import InputError
 
 TREE_SUFFIXES = (".mrg", ".parse", ".tree")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from lexgraph.annotations.files import InputFile
+from lexgraph.archives import MAX_FILE_BYTES, File, InputFile
 from lexgraph.checker.problems import Problem
 from lexgraph.curate.draft_file import detach, is_to_origin
 from lexgraph.errors import InputError
@@ -12,7 +12,6 @@ from lexgraph.ingest import xml
 from lexgraph.ingest.propbank import read_frame_file, split_pos
 from lexgraph.model import Lexicon, Location, Statement
 from lexgraph.resolve.inventory import folded
-from lexgraph.sources.archive import MAX_FILE_BYTES, File
 
 _CODES = {"vn": ("class-missing", "thematic-role-missing"), "fn": ("frame-missing", "frame-element-missing")}
 

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from lexgraph.annotations.amr import holds_graphs, read_amr
 from lexgraph.annotations.conllu import read_conllu
-from lexgraph.annotations.files import InputFile, files_in, format_of, is_container, why_unread
+from lexgraph.annotations.formats import format_of, why_unread
 from lexgraph.annotations.standoff import read_standoff
+from lexgraph.archives import InputFile, files_in, is_container
 from lexgraph.checker import rolesets
 from lexgraph.checker.problems import Problem
 from lexgraph.errors import InputError

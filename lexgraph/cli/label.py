@@ -48,7 +48,7 @@ def label(
 
     A malformed sentence is named and left out, and the exit status is then 1.
     """
-    from lexgraph.annotations.files import InputFile
+    from lexgraph.archives import InputFile
     from lexgraph.label.files import StandardInput, known_verbs, label_file
     from lexgraph.label.model import load
 

@@ -6,9 +6,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from lexgraph.annotations.files import BLOCK_BYTES, Format, InputFile, files_in, format_of, is_container
+from lexgraph.annotations.formats import Format, format_of
 from lexgraph.annotations.releases import RELEASES, is_before, release_name
 from lexgraph.annotations.trees import TREE_SUFFIXES
+from lexgraph.archives import BLOCK_BYTES, InputFile, files_in, is_container
 from lexgraph.errors import InputError, LexgraphError
 
 FORMATS = ("standoff", "conllu", "framenet", "rollenwechsel")

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from lexgraph.annotations.files import InputFile, root_of
+from lexgraph.annotations.formats import root_of
+from lexgraph.archives import InputFile
 from lexgraph.corpus.inputs import Source
 from lexgraph.corpus.workspace import Corpus
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
+from lexgraph.archives import File
 from lexgraph.curate import saving
 from lexgraph.curate.draft import (
     ORIGIN_RELATIONS,
@@ -25,13 +26,11 @@ from lexgraph.curate.draft import (
     language_of,
 )
 from lexgraph.errors import InputError, LexgraphError
-from lexgraph.ids import SOURCE_OF, id_of, source_of
+from lexgraph.ids import SOURCE_OF, argument_label, id_of, source_of
 from lexgraph.ingest import xml
 from lexgraph.ingest.propbank import read_frame_file
-from lexgraph.ingest.propbank_example import argument_label
 from lexgraph.ingest.xml import Element, text_of
 from lexgraph.model import Lexicon, Roleset
-from lexgraph.sources.archive import File
 
 FOLDER = "drafts"
 FORMAT_VERSION = 1

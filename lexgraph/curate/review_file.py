@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple, get_args
 from urllib.parse import unquote
 
+from lexgraph.archives import File
 from lexgraph.curate import relations, saving
 from lexgraph.curate.labels import has_changed
 from lexgraph.curate.saving import UNWRITABLE
@@ -23,7 +24,6 @@ from lexgraph.ontology import sssom
 from lexgraph.ontology.iris import Iris
 from lexgraph.ontology.provenance import DATASET
 from lexgraph.places import PathLike, workspace_folder
-from lexgraph.sources.archive import File
 from lexgraph.spreadsheet import inert
 
 FILE_NAME = "reviews.sssom.tsv"

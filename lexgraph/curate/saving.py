@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import Path
 
+from lexgraph.archives import MAX_FILE_BYTES, File
 from lexgraph.errors import InputError, LexgraphError
 from lexgraph.files import clear_unfinished, replacing
-from lexgraph.sources.archive import MAX_FILE_BYTES, File
 from lexgraph.text import clean
 
 LOCK_TIME_LIMIT_S = 30

@@ -7,9 +7,9 @@ import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from lexgraph.archives import File
 from lexgraph.errors import InputError
 from lexgraph.model import Location
-from lexgraph.sources.archive import File
 
 SEPARATORS = "\t,;|"
 MAX_LINES_ABOVE_HEADER = 100

@@ -5,9 +5,10 @@ from collections.abc import Container, Iterator, Mapping
 
 from lxml import etree
 
+from lexgraph.archives import File
 from lexgraph.errors import InputError
 from lexgraph.model import Finding, Location
-from lexgraph.sources.archive import Archive, File
+from lexgraph.sources.archive import Archive
 
 Element = etree._Element
 

@@ -20,9 +20,10 @@ from lexgraph.annotations.conllu import (
     Sentence,
     read_conllu,
 )
-from lexgraph.annotations.files import InputFile, OnError, files_in, format_of, is_container, stop
+from lexgraph.annotations.formats import OnError, format_of, stop
 from lexgraph.annotations.relations import UNIVERSAL, universal
 from lexgraph.annotations.releases import is_before
+from lexgraph.archives import InputFile, files_in, is_container
 from lexgraph.errors import InputError, LexgraphError
 from lexgraph.label.labelling import label_sentences
 from lexgraph.label.model import Model

@@ -10,7 +10,8 @@ from os import PathLike
 from pathlib import Path
 from typing import IO, BinaryIO
 
-from lexgraph.annotations.files import InputFile, is_container, is_hidden, patched, walk, zip_members
+from lexgraph.annotations.formats import patched
+from lexgraph.archives import InputFile, is_container, is_hidden, walk, zip_members
 from lexgraph.errors import InputError, LexgraphError
 from lexgraph.files import move_to_free_name, output, scratch
 from lexgraph.migration.converter import Converter

@@ -13,9 +13,10 @@ from typing import NamedTuple
 from lexgraph.annotations.amr import Word, concept_of, holds_graphs, read_amr, roleset_spellings
 from lexgraph.annotations.conllu import UPOS, read_conllu, with_language
 from lexgraph.annotations.conllu_writer import rewrite_sentence
-from lexgraph.annotations.files import InputFile, MalformedRecord, format_of, why_unread
+from lexgraph.annotations.formats import MalformedRecord, format_of, why_unread
 from lexgraph.annotations.releases import StatedReleases, is_before, release_comment, unconverted_comment
 from lexgraph.annotations.standoff import read_standoff, rewrite_line, with_release
+from lexgraph.archives import InputFile
 from lexgraph.errors import InputError
 from lexgraph.migration.convert import Conversion
 from lexgraph.migration.converter import Converter

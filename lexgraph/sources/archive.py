@@ -1,4 +1,4 @@
-"""A source's files, read alike from a folder or a zip. Nothing is ever unpacked to disk."""
+"""One source's files: found by pattern, repaired, hashed, and reported if they are passed over."""
 
 import glob
 import hashlib
@@ -6,22 +6,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import NamedTuple
 
+from lexgraph.archives import File, FileSet
 from lexgraph.errors import InputError
 from lexgraph.model import Finding, Location
 from lexgraph.sources.pins import Repair
-from lexgraph.sources.trees import READ_ERRORS, open_tree
 
-MAX_FILE_BYTES = 64 * 2**20
 MAX_SOURCE_BYTES = 2**30
 MAX_FOLDER_DEPTH = 3
-_CHUNK_BYTES = 2**14
-
-
-class File(NamedTuple):
-    name: str
-    data: bytes
 
 
 class Archive:
@@ -43,7 +35,7 @@ class Archive:
         self._repairs = tuple(repairs)
         self._skip_bad_files = skip_bad_files
         self._digest = hashlib.sha256()
-        self._tree = open_tree(path)
+        self._files = FileSet(path)
         self._opened: set[str] = set()
         self._searches: set[tuple[str, str]] = set()  # a folder, as a pattern, and the names sought in it
 
@@ -64,7 +56,7 @@ class Archive:
         if len(copies) > 1:
             cause = f"both {copies[0]} and {copies[1]} could be {self.source}; give the path of one"
             raise InputError(str(self.path), 0, cause)
-        if sum(map(self._tree.size, names)) > MAX_SOURCE_BYTES:
+        if sum(map(self._files.size, names)) > MAX_SOURCE_BYTES:
             raise InputError(
                 str(self.path), 0, f"its files are over the limit of {MAX_SOURCE_BYTES >> 20} MB"
             )
@@ -81,7 +73,7 @@ class Archive:
         names = {
             entry
             for folder, sought in self._searches
-            for entry in self._tree.entries(folder + "*")
+            for entry in self._files.entries(folder + "*")
             if entry not in self._opened
             and fnmatchcase(entry.rpartition("/")[2].lower(), sought.lower() + "*")
         }
@@ -117,29 +109,13 @@ class Archive:
     def peek(self, name: str) -> bytes:
         """A file as it is, left out of the digest."""
         self._opened.add(name)
-        try:
-            if self._tree.size(name) > MAX_FILE_BYTES:
-                raise InputError(f"{self.path}/{name}", 0, f"over the limit of {MAX_FILE_BYTES >> 20} MB")
-            return self._tree.read(name)
-        except READ_ERRORS as error:
-            raise InputError(f"{self.path}/{name}", 0, f"cannot be read ({error})") from error
+        return self._files.read(name)
 
     def beginning(self, name: str, until: bytes) -> File:
         """A file up to where `until` first occurs, or all of it. The rest is never unpacked."""
-        data = bytearray()
-        try:
-            with self._tree.open(name) as stream:
-                while chunk := stream.read(_CHUNK_BYTES):
-                    data += chunk
-                    if (end := data.find(until, -len(chunk) - len(until))) >= 0:
-                        del data[end:]
-                        break
-                    if len(data) > MAX_FILE_BYTES:
-                        raise ValueError(f"over the limit of {MAX_FILE_BYTES >> 20} MB")
-        except READ_ERRORS as error:
-            raise InputError(f"{self.path}/{name}", 0, f"cannot be read ({error})") from error
+        data = self._files.beginning(name, until)
         self._digest.update(data)
-        return File(name, bytes(data))
+        return File(name, data)
 
     def reject(self, location: Location, cause: str) -> None:
         """Stop the build at a file or row that cannot be read, or record it if the user asked to go on."""
@@ -155,7 +131,7 @@ class Archive:
     def _find(self, patterns: Iterable[str]) -> tuple[str, int, list[str]]:
         for pattern in patterns:
             for depth in range(MAX_FOLDER_DEPTH + 1):
-                if names := self._tree.glob("*/" * depth + pattern):
+                if names := self._files.glob("*/" * depth + pattern):
                     return pattern, depth, names
         return "", 0, []
 

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from lexgraph.archives import FileSet
 from lexgraph.errors import InputError
 from lexgraph.sources.pins import PINS
-from lexgraph.sources.trees import Zip
 
 
 def packages(path: Path) -> dict[str, Path] | None:
@@ -27,7 +27,7 @@ def _in_folder(corpora: Path) -> dict[str, Path]:
 
 
 def _in_zip(path: Path, corpora: Path) -> dict[str, Path]:
-    tree = Zip(path, "" if corpora == path else "corpora/")
+    tree = FileSet(corpora)
     folders = {name.partition("/")[0] for name in tree.glob("*/*") + tree.glob("*/*/*")}
     zipped = {name.removesuffix(".zip") for name in tree.glob("*.zip")} - folders
     if nested := sorted(zipped & {package for pin in PINS.values() for package in pin.nltk}):

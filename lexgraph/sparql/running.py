@@ -109,7 +109,7 @@ class Texts(Connection):
     """Turtle or N-Triples files, in memory."""
 
     def __init__(self, paths: Iterable[Path], iris: Iris) -> None:
-        from lexgraph.annotations.files import InputFile
+        from lexgraph.archives import InputFile
 
         self.iris = iris
         self._store = Store()

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from evaluation import data
 from lexgraph.annotations.conllu import read_conllu, with_language
 from lexgraph.annotations.conllu_writer import write_sentence
-from lexgraph.annotations.files import InputFile, files_in
+from lexgraph.archives import InputFile, files_in
 from lexgraph.checker import Checker
 from lexgraph.corpus.api import Corpora
 from lexgraph.errors import InputError

@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lexgraph.archives import File
 from lexgraph.curate import review_file
 from lexgraph.curate.ends import Ends
 from lexgraph.curate.labels import all_labels, has_changed
 from lexgraph.curate.review_file import FILE_NAME, Review
 from lexgraph.errors import InputError, LexgraphError
-from lexgraph.sources.archive import File
 
 MONEY = ("pb:buy.01.ARG3", "frameElement", "fn:Commerce_buy.Money")
 HEADER = "subject_id\tpredicate_id\tpredicate_modifier\tobject_id\n"

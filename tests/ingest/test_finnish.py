@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lexgraph.archives import File
 from lexgraph.errors import InputError
 from lexgraph.ingest import finnish, table
-from lexgraph.sources.archive import Archive, File
+from lexgraph.sources.archive import Archive
 
 FRAMESETS = [
     line.split("|")

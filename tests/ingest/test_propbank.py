@@ -6,10 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lexgraph.archives import File
 from lexgraph.errors import InputError
 from lexgraph.ingest import propbank, xml
 from lexgraph.model import Alias, Reference, Span, Token
-from lexgraph.sources.archive import Archive, File
+from lexgraph.sources.archive import Archive
 
 seeded = settings(max_examples=60, derandomize=True, deadline=None, database=None)
 

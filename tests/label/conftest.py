@@ -1,7 +1,7 @@
 import pytest
 
 from lexgraph.annotations.conllu import read_conllu
-from lexgraph.annotations.files import InputFile
+from lexgraph.archives import InputFile
 from lexgraph.graph.extracts import predicates
 from lexgraph.label.model import save
 from lexgraph.label.training import train

@@ -8,7 +8,7 @@ from pyoxigraph import RdfFormat, parse
 
 import lexgraph
 from lexgraph.annotations.conllu import read_conllu
-from lexgraph.annotations.files import InputFile
+from lexgraph.archives import InputFile
 from lexgraph.errors import InputError, LexgraphError
 from lexgraph.label.files import label_file, training_sentences
 from lexgraph.label.model import load

@@ -9,8 +9,8 @@ import pytest
 from evaluation import data
 from evaluation.labelling import as_v2, finnish_folds, labelled
 from lexgraph.annotations.conllu import read_conllu
-from lexgraph.annotations.files import InputFile
 from lexgraph.annotations.scoring import score
+from lexgraph.archives import InputFile
 from lexgraph.graph.extracts import predicates
 from lexgraph.label.files import label_file
 from lexgraph.label.readings import Reader

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import lexgraph
 from lexgraph.annotations.amr import MAX_DEPTH, read_amr
-from lexgraph.annotations.files import InputFile
+from lexgraph.archives import InputFile
 from lexgraph.checker import CODES, check
 from lexgraph.errors import InputError
 

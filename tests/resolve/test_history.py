@@ -4,12 +4,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lexgraph.archives import File
 from lexgraph.errors import InputError
 from lexgraph.ingest import history, propbank, xml
 from lexgraph.model import Lexicon, Location, Succession
 from lexgraph.resolve import nombank
 from lexgraph.resolve.history import trace
-from lexgraph.sources.archive import Archive, File
+from lexgraph.sources.archive import Archive
 
 
 def roleset(id, numbers, note="", in_use="+"):

@@ -7,10 +7,10 @@ import pytest
 
 import lexgraph
 from lexgraph import ingest
+from lexgraph.archives import File
 from lexgraph.errors import InputError
 from lexgraph.ingest import xml
-from lexgraph.sources import archive as limits
-from lexgraph.sources.archive import Archive, File
+from lexgraph.sources.archive import Archive
 from lexgraph.sources.pins import PINS, Repair
 
 SAMPLE = Path(lexgraph.__file__).with_name("sample")
@@ -76,9 +76,9 @@ def test_a_repair_applies_to_its_own_file_and_is_reported(archive_of):
     assert [(found.code, found.location) for found in archive.findings] == [("file-repaired", ("end.xml", 2))]
 
 
-@pytest.mark.parametrize("limit", ["MAX_FILE_BYTES", "MAX_SOURCE_BYTES"])
+@pytest.mark.parametrize("limit", ["archives.MAX_FILE_BYTES", "sources.archive.MAX_SOURCE_BYTES"])
 def test_too_much_data_is_refused(archive_of, monkeypatch, limit):
-    monkeypatch.setattr(limits, limit, 2**20)
+    monkeypatch.setattr(f"lexgraph.{limit}", 2**20)
     with pytest.raises(InputError, match="over the limit of 1 MB"):
         list(archive_of({"a.xml": " " * (2**20 + 1)}).files("*.xml"))
 
@@ -98,7 +98,7 @@ def test_a_compression_that_cannot_be_bounded_is_refused(tmp_path):
 def test_a_truncated_zip_is_refused(tmp_path):
     path = zipped(tmp_path, {"a.xml": "<a/>"})
     path.write_bytes(path.read_bytes()[:-30])
-    with pytest.raises(InputError, match="not a folder or a whole zip"):
+    with pytest.raises(InputError, match="not a whole zip"):
         Archive("propbank", path)
 
 

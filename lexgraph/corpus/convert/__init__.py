@@ -5,7 +5,7 @@ from itertools import chain, groupby
 
 import pyarrow as pa
 
-from lexgraph.annotations.files import OnError
+from lexgraph.annotations.formats import OnError
 from lexgraph.corpus.convert import conllu, framenet, rollenwechsel, standoff
 from lexgraph.corpus.inputs import Options, Source
 from lexgraph.corpus.records import tables_of

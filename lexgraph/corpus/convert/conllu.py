@@ -16,9 +16,10 @@ from lexgraph.annotations.conllu import (
     read_conllu,
     with_language,
 )
-from lexgraph.annotations.files import InputFile, OnError
+from lexgraph.annotations.formats import OnError
 from lexgraph.annotations.relations import stays_in_argument, universal
 from lexgraph.annotations.tags import WORD_CLASS, universal_letter
+from lexgraph.archives import InputFile
 from lexgraph.corpus.convert.phrases import POS_OF_CLASS
 from lexgraph.corpus.inputs import Options, stated_release
 from lexgraph.corpus.records import Argument, Instance

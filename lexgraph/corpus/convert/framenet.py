@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from lexgraph.annotations.files import InputFile, OnError, root_of
+from lexgraph.annotations.formats import OnError, root_of
 from lexgraph.annotations.framenet import Filler, FrameSentence, read_framenet
+from lexgraph.archives import InputFile
 from lexgraph.corpus.convert.phrases import phrase_argument, voice_of
 from lexgraph.corpus.inputs import Options
 from lexgraph.corpus.records import Argument, Instance

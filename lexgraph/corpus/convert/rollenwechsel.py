@@ -7,9 +7,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lexgraph.annotations.files import InputFile, OnError
+from lexgraph.annotations.formats import OnError
 from lexgraph.annotations.rollenwechsel import Batch, read_rollenwechsel
 from lexgraph.annotations.tags import WORD_CLASS, penn_letter
+from lexgraph.archives import InputFile
 from lexgraph.corpus.inputs import Options
 from lexgraph.corpus.records import table_of
 from lexgraph.errors import InputError

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from lexgraph.annotations.files import InputFile, OnError
+from lexgraph.annotations.formats import OnError
 from lexgraph.annotations.standoff import Pointer, StandoffLine, frame_file_id, read_standoff
 from lexgraph.annotations.tags import WORD_CLASS
 from lexgraph.annotations.trees import Node, Tree, read_trees
+from lexgraph.archives import InputFile
 from lexgraph.corpus.convert.phrases import POS_OF_CLASS, phrase_argument, voice_of
 from lexgraph.corpus.inputs import Options, stated_release, tree_file
 from lexgraph.corpus.records import Argument, Instance
