@@ -267,7 +267,7 @@ def _members_under(path: Path, members: list[zipfile.ZipInfo], inner: str) -> di
             raise InputError(str(path), 0, f"the path {member.filename!r} leads out of the archive")
         if name and not name.endswith("/") and not _is_dotted(name):
             files[name] = member
-    tops = {name.partition("/")[0] + "/" for name in files}
+    tops = {name[: name.find("/") + 1] for name in files}
     top = tops.pop() if len(tops) == 1 and inner not in tops else ""
     return {name[len(top + inner) :]: files[name] for name in sorted(files) if name.startswith(top + inner)}
 
