@@ -1,38 +1,61 @@
-"""Every benchmark, each in a process of its own, on the graph in LEXGRAPH_GRAPH and the data in ../shared.
+"""Every benchmark, each in a process of its own, on the graph that `lexgraph build` made.
 
 python -m benchmarks [NAME…] [--nltk NLTK_DATA]
 
-All of them take about 40 minutes on two cores. The status is 1 if a target is missed.
+All of them take about 40 minutes on two cores. The status is 1 if a target is missed, and otherwise 3 if one
+could not be measured for lack of data.
 """
 
 import argparse
 import subprocess
 import sys
 
-SPEED = ("build", "lookups", "commands", "export", "endpoint", "pages", "corpus_reading", "corpus_scale")
-QUALITY = ("alignment", "finnish", "expand", "migration", "corpus_quality", "labelling")
+from benchmarks.timing import LACKS_DATA
+
+# Each name's module, and the part of it. Speed comes first, then quality.
+BENCHMARKS = {
+    "build": ["build"],
+    "lookups": ["lookups"],
+    "commands": ["commands", "workspace"],
+    "export": ["commands", "export"],
+    "endpoint": ["endpoint"],
+    "pages": ["pages"],
+    "corpus_reading": ["corpora", "reading"],
+    "corpus_scale": ["corpora", "scale"],
+    "alignment": ["alignment"],
+    "finnish": ["finnish"],
+    "expand": ["expand"],
+    "migration": ["migration"],
+    "corpus_quality": ["corpora", "quality"],
+    "labelling": ["labelling"],
+}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(SPEED + QUALITY))
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BENCHMARKS))
     parser.add_argument("--nltk", help="NLTK's data, for its look-up and for PropBank 1.0's prop.txt")
     options = parser.parse_args()
-    if unknown := set(options.names) - {*SPEED, *QUALITY}:
+    if unknown := set(options.names) - set(BENCHMARKS):
         parser.error(f"there is no benchmark {min(unknown)}")
     with_nltk = {
         "lookups": ["--nltk", options.nltk],
         "migration": ["--prop", f"{options.nltk}/corpora/propbank/prop.txt"],
     }
-    missed = []
-    for name in options.names or SPEED + QUALITY:
+    missed, lacking = [], []
+    for name in options.names or BENCHMARKS:
         print(f"\n== {name}", flush=True)
-        arguments = with_nltk.get(name, []) if options.nltk else []
-        if subprocess.run([sys.executable, "-m", f"benchmarks.{name}", *arguments], check=False).returncode:
-            missed.append(name)
-    print(f"\nMissed a target or failed: {', '.join(missed)}" if missed else "\nEvery target was met.")
-    return not missed
+        module, *arguments = BENCHMARKS[name]
+        arguments += with_nltk.get(name, []) if options.nltk else []
+        command = [sys.executable, "-m", f"benchmarks.{module}", *arguments]
+        if status := subprocess.run(command, check=False).returncode:
+            (lacking if status == LACKS_DATA else missed).append(name)
+    print()
+    if lacking:
+        print(f"Lacked data: {', '.join(lacking)}")
+    print(f"Missed a target or failed: {', '.join(missed)}" if missed else "Every measured target was met.")
+    return 1 if missed else LACKS_DATA if lacking else 0
 
 
 if __name__ == "__main__":
-    sys.exit(not main())
+    sys.exit(main())

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import lexgraph
-from benchmarks.timing import report
+from benchmarks.timing import if_data_is_at_hand, report, run
 from evaluation import data
 from evaluation.alignment import FIGURES, FromGraph, answers, blind, calibration
 from lexgraph.align import align
@@ -71,13 +71,11 @@ class SameNumber:
 
 
 def read_gold(folder):
-    """The gold sets that are at hand. Each missing one is reported."""
+    """The gold sets that are at hand."""
     gold = {}
     for name in FIGURES:
-        try:
+        with if_data_is_at_hand():
             gold[name] = data.rows(folder / f"{name}.tsv") if folder else data.gold(f"{name}.tsv")
-        except data.MissingDataError as error:
-            report(name, f"not measured: {error}")
     return gold
 
 
@@ -129,12 +127,12 @@ def report_calibration(title, bands):
         report(f"  {low} to {min(high, 1)}", f"{count} pairs, confidence {confidence:.0f}, right {right:.0f}")
 
 
-def main(arguments=None):
+def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--graph", type=Path, help="default: LEXGRAPH_GRAPH")
     parser.add_argument("--eval", type=Path, help="another folder of gold sets")
     parser.add_argument("--no-models-alone", action="store_true", help="skip six runs of the aligner")
-    options = parser.parse_args(arguments)
+    options = parser.parse_args()
     gold, graph = read_gold(options.eval), lexgraph.open(options.graph)
     lexicon = data.lexicon((*ENGLISH_SOURCES, "curated"))
     columns = {"shipped": all_answers(FromGraph(graph), gold)}
@@ -155,4 +153,4 @@ def main(arguments=None):
 
 
 if __name__ == "__main__":
-    raise SystemExit(0 if main() else 1)
+    run(main)

@@ -1,17 +1,20 @@
-"""The commands that write or that read a user's files, as whole processes in an empty workspace.
+"""Whole commands, each as a process: `python -m benchmarks.commands [workspace] [export]`.
 
-python -m benchmarks.commands
+workspace  those that write or that read a user's files, in an empty workspace
+export     each export of the whole graph, beside Oxigraph's own dump
 """
 
 import os
 import random
 import sys
-import tempfile
 from pathlib import Path
 
 import lexgraph
-from benchmarks.timing import LEXGRAPH, process, report
+from benchmarks.timing import LEXGRAPH, process, report, run, run_parts, seconds
 from evaluation import data
+from lexgraph.export.formats import FORMATS
+
+NQUADS_TARGET = 1.5
 
 
 def commands(graph):
@@ -50,18 +53,38 @@ def commands(graph):
     ]
 
 
-def main():
-    with tempfile.TemporaryDirectory() as folder:
-        graph = lexgraph.open()
-        env = os.environ | {
-            "LEXGRAPH_WORKSPACE": folder,
-            "LEXGRAPH_GRAPH": str(graph.build.folder.parent.resolve()),
-        }
-        for command in commands(graph):
-            took, memory = process([*LEXGRAPH, *command], cwd=folder, env=env)
-            report(" ".join(Path(part).name for part in command), f"{took:.2f} s, {memory:.0f} MB")
+def workspace(folder):
+    graph = lexgraph.open()
+    env = os.environ | {
+        "LEXGRAPH_WORKSPACE": str(folder),
+        "LEXGRAPH_GRAPH": str(graph.build.folder.parent.resolve()),
+    }
+    for command in commands(graph):
+        took, memory = process([*LEXGRAPH, *command], cwd=folder, env=env)
+        report(" ".join(Path(part).name for part in command), f"{took:.2f} s, {memory:.0f} MB")
     return True
 
 
+def export(folder):
+    results = []
+    dump = folder / "dump.nq"
+    peer = seconds(lexgraph.open().build.store.dump, dump)
+    dump.unlink()
+    report("Oxigraph's dump as N-Quads", f"{peer:.1f} s")
+    for extension in [*FORMATS, ".nq.gz"]:
+        path = folder / f"graph{extension}"
+        took, memory = process([*LEXGRAPH, "export", path])
+        figure = f"{took:.1f} s, {took / peer:.2f}x; {memory:.0f} MB; file {path.stat().st_size >> 20} MB"
+        judged = extension == ".nq"
+        met = not judged or took <= NQUADS_TARGET * peer
+        results.append(report(f"lexgraph export {extension}", figure, f"{NQUADS_TARGET}x" * judged, met))
+        path.unlink()
+    return all(results)
+
+
+def main():
+    return run_parts({"workspace": [workspace], "export": [export]}, sys.argv[1:])
+
+
 if __name__ == "__main__":
-    sys.exit(not main())
+    run(main)

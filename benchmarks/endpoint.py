@@ -9,7 +9,6 @@ import os
 import random
 import shutil
 import statistics
-import sys
 import tempfile
 import time
 from collections import Counter
@@ -21,7 +20,7 @@ from urllib.parse import urlencode, urlsplit
 import psutil
 
 import lexgraph
-from benchmarks.timing import LEXGRAPH, process, report, report_times
+from benchmarks.timing import LEXGRAPH, process, report, report_times, run
 from evaluation.servers import PASSWORD, USER, serving, virtuoso
 from lexgraph.sparql.catalogue import catalogue
 from lexgraph.sparql.running import prepared_for
@@ -181,12 +180,12 @@ def published_virtuoso(stack):
     return url
 
 
-def main(arguments=None):
+def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--virtuoso", metavar="URL", help="one that this graph is already published to")
     parser.add_argument("--no-virtuoso", action="store_true")
     parser.add_argument("--seconds", type=float, default=60, help="of load")
-    options = parser.parse_args(arguments or [])
+    options = parser.parse_args()
     graph = lexgraph.open()
     drawn = draw_values(graph)
     texts = {
@@ -208,4 +207,4 @@ def main(arguments=None):
 
 
 if __name__ == "__main__":
-    sys.exit(not main(sys.argv[1:]))
+    run(main)

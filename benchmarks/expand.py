@@ -8,11 +8,10 @@ baseline too. The method was chosen on the development half, and the figures are
 """
 
 import argparse
-import sys
 from zlib import crc32
 
 import lexgraph
-from benchmarks.timing import report
+from benchmarks.timing import report, run
 from lexgraph.curate.draft import NUMBERED
 from lexgraph.curate.expand import Proposer, split
 from lexgraph.graph import extracts
@@ -70,11 +69,11 @@ def measure(graph, development=False):
         yield method, len(cases), scores(proposed), scores([(BASELINE, real) for _, real in cases])
 
 
-def main(arguments=None):
+def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--development", action="store_true")
     met = True
-    for method, cases, ours, baseline in measure(lexgraph.open(), parser.parse_args(arguments).development):
+    for method, cases, ours, baseline in measure(lexgraph.open(), parser.parse_args().development):
         for name, score, plain in zip(
             ("same arguments", "and same tags", "role F1"), ours, baseline, strict=True
         ):
@@ -85,4 +84,4 @@ def main(arguments=None):
 
 
 if __name__ == "__main__":
-    sys.exit(not main())
+    run(main)

@@ -16,6 +16,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
+from benchmarks.timing import run
 from evaluation import data
 from lexgraph import ingest
 from lexgraph.align import align, finnish
@@ -190,7 +191,7 @@ def report_whole(links, framesets):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--gold", type=Path, help="default: eval/finnish.tsv")
+    parser.add_argument("--gold", type=Path, help="a table with the columns `finnish` and `english`")
     options = parser.parse_args()
     rows = data.rows(options.gold) if options.gold else data.gold("finnish.tsv")
     gold = {row["finnish"]: row["english"] for row in rows}
@@ -212,8 +213,8 @@ def main():
         report_other_links(experiment, gold, others)
         report_labels(experiment, gold, labels, rolesets)
         report_whole(experiment.links({}), source.rolesets)
-    raise SystemExit(0 if scores[0] >= FIRST_ANSWER_TARGET else 1)
+    return scores[0] >= FIRST_ANSWER_TARGET
 
 
 if __name__ == "__main__":
-    main()
+    run(main)

@@ -5,11 +5,9 @@ is measured by cross-validation over the documents of its dev split. Scores are 
 """
 
 import sys
-import tempfile
-from pathlib import Path
 
 import lexgraph
-from benchmarks.timing import LEXGRAPH, process, report
+from benchmarks.timing import LEXGRAPH, process, report, run, run_parts
 from evaluation import data
 from evaluation.labelling import as_v2, finnish_folds, labelled, sentences_in
 from lexgraph.annotations.conllu_writer import write_sentence
@@ -87,12 +85,9 @@ def finnish(folder):
     return all(met)
 
 
-def main(arguments=None):
-    parts = {"english": english, "finnish": finnish}
-    with tempfile.TemporaryDirectory() as folder:
-        met = [parts[name](Path(folder)) for name in arguments or parts]
-    return all(met)
+def main():
+    return run_parts({"english": [english], "finnish": [finnish]}, sys.argv[1:])
 
 
 if __name__ == "__main__":
-    sys.exit(not main(sys.argv[1:]))
+    run(main)

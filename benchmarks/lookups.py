@@ -12,7 +12,7 @@ import statistics
 import sys
 
 import lexgraph
-from benchmarks.timing import LEXGRAPH, process, report, report_times, seconds
+from benchmarks.timing import LEXGRAPH, process, report, report_times, run, seconds
 
 NLTK_LOOKUP = """
 import sys
@@ -104,14 +104,14 @@ def as_processes(graph, rng, nltk):
     return results
 
 
-def main(arguments=None):
+def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--nltk")
     parser.add_argument("--seed", type=int)
-    options = parser.parse_args(arguments)
+    options = parser.parse_args()
     graph, rng = lexgraph.open(), random.Random(options.seed)
     return all(in_python(graph, rng) + as_processes(graph, rng, options.nltk))
 
 
 if __name__ == "__main__":
-    sys.exit(not main())
+    run(main)

@@ -14,6 +14,7 @@ from pathlib import Path
 import psutil
 
 import lexgraph
+from benchmarks.timing import if_data_is_at_hand, run
 from evaluation import data
 from lexgraph.annotations.formats import format_of
 from lexgraph.archives import files_in
@@ -65,13 +66,15 @@ def main():
     parser.add_argument("--prop", type=Path, help="PropBank 1.0's prop.txt, from NLTK's `propbank` package")
     parser.add_argument("--graph", help="a built graph; by default, the usual one")
     options = parser.parse_args()
-    met = measure_check(options.graph, data.file("corpora/propbank-release-4abade0.zip"))
+    met = True
+    with if_data_is_at_hand():
+        met = measure_check(options.graph, data.file("corpora/propbank-release-4abade0.zip"))
     if options.prop:
         met &= measure_migration(lexgraph.open(options.graph), options.prop)
     else:
         print("migration not measured: give --prop")
-    sys.exit(0 if met else 1)
+    return met
 
 
 if __name__ == "__main__":
-    main()
+    run(main)

@@ -7,12 +7,11 @@ each kind is. Requests go through the whole application in this process, without
 import argparse
 import random
 import statistics
-import sys
 import time
 
 from starlette.testclient import TestClient
 
-from benchmarks.timing import report
+from benchmarks.timing import report, run
 from evaluation.crawler import LARGEST, Crawler, crawl
 from lexgraph.web.app import create_app
 from lexgraph.web.pages.rendering import prepare
@@ -33,13 +32,13 @@ def report_kind(kind, times):
     return report(f"{kind}: {len(times):,}", figure, f"{MEDIAN_MS} and {WORST_MS} ms", met)
 
 
-def main(arguments=None):
+def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sample", type=int, default=200, help="how many pages of each other kind")
     parser.add_argument("--each", type=int, help="read only so many rolesets, classes and frames")
     parser.add_argument("--cpu", action="store_true", help="time by the CPU's clock, for a busy machine")
     parser.add_argument("--seed", type=int, default=0)
-    options = parser.parse_args(arguments)
+    options = parser.parse_args()
     prepare()
     site = Site()
     with TestClient(create_app(site), "http://localhost", raise_server_exceptions=False) as client:
@@ -56,4 +55,4 @@ def main(arguments=None):
 
 
 if __name__ == "__main__":
-    sys.exit(not main())
+    run(main)
