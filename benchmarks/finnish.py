@@ -86,7 +86,7 @@ class Experiment:
         inventory = Inventory(lexicon)
         alignment = replace(self.alignment, links=[*self.alignment.links, *given])
         with threadpool_limits(1):
-            return finnish.link(lexicon, inventory, Labels(lexicon, inventory), alignment).links
+            return finnish.link(lexicon, inventory, Labels(lexicon, inventory), alignment)[0].links
 
 
 def first_answers(links):

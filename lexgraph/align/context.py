@@ -10,19 +10,9 @@ from scipy import sparse
 
 from lexgraph.align import profiles
 from lexgraph.align.english import English, damped
-from lexgraph.align.learning import (
-    Floats,
-    Integers,
-    Matrix,
-    embedding,
-    flags,
-    folds_of,
-    matrix,
-    numbers_of,
-    unit_rows,
-    unit_vectors,
-)
+from lexgraph.align.learning import Floats, Integers, folds_of, numbers_of
 from lexgraph.align.profiles import Profile
+from lexgraph.align.vectors import Matrix, embedding, flags, matrix, unit_rows, unit_vectors
 from lexgraph.ids import name_of
 from lexgraph.model import Roleset
 from lexgraph.resolve.inventory import Inventory, Known, folded, words_of

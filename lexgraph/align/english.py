@@ -66,21 +66,38 @@ def preposition(word: str) -> str:
     return _SAME_AS.get(word, word)
 
 
+class Vocabulary(NamedTuple):
+    verbs: set[str]
+    irregular: dict[str, str]  # the verb, by its form
+    supersenses: dict[str, str]  # that of each noun's commonest sense
+
+
+def vocabulary_of(inventory: Inventory) -> Vocabulary:
+    verbs = {word for roleset in inventory.rolesets.values() for word in words_of(roleset, "v")}
+    verbs |= {word for word, units in inventory.units.items() if any(u.pos == "v" for _, u in units)}
+    supersenses = {
+        lemma.lower(): synset.topic.removeprefix("noun.")
+        for synset in inventory.synsets.values()
+        if synset.key.endswith("n")
+        for lemma, number in zip(synset.lemmas, synset.sense_numbers, strict=False)
+        if number == 1
+    }
+    irregular = {one.form: one.lemma for one in inventory.inflections if one.pos == "v"}
+    return Vocabulary(verbs | set(inventory.verb_senses), irregular, supersenses)
+
+
 class English:
-    def __init__(self, inventory: Inventory) -> None:
-        self.verbs = {word for roleset in inventory.rolesets.values() for word in words_of(roleset, "v")}
-        self.verbs |= {word for word, units in inventory.units.items() if any(u.pos == "v" for _, u in units)}
-        self.verbs |= set(inventory.verb_senses)
-        self._irregular = {i.form: i.lemma for i in inventory.inflections if i.pos == "v"}
-        self._supersenses: dict[str, str] = {}
-        for synset in inventory.synsets.values():
-            if synset.key.endswith("n"):
-                for lemma, number in zip(synset.lemmas, synset.sense_numbers, strict=False):
-                    if number == 1:
-                        self._supersenses[lemma.lower()] = synset.topic.removeprefix("noun.")
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.verbs, self._irregular, self._supersenses = vocabulary
         self.verb = cache(self._verb)
         self.noun = cache(self._noun)
         self.lemmas = cache(self._lemmas)
+
+    def vocabulary_for(self, texts: Iterable[str]) -> Vocabulary:
+        """A small one, enough to find the lemmas of these texts in any other."""
+        lemmas = dict.fromkeys(lemma for text in texts for lemma in self.lemmas(text))
+        nouns = {lemma: self._supersenses[lemma] for lemma in lemmas if lemma in self._supersenses}
+        return Vocabulary(self.verbs, self._irregular, nouns)
 
     def _verb(self, word: str) -> str:
         """The verb that a word is a form of, or else the word."""

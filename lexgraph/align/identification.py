@@ -12,22 +12,8 @@ from scipy import sparse
 
 from lexgraph.align.context import Context
 from lexgraph.align.curated import YES, Labels
-from lexgraph.align.learning import (
-    FOLDS,
-    UNKNOWN,
-    Features,
-    Integers,
-    Matrix,
-    estimate,
-    flags,
-    learnt_share,
-    matrix,
-    numbers_of,
-    pick,
-    products,
-    scaled,
-    unit_vectors,
-)
+from lexgraph.align.learning import FOLDS, UNKNOWN, Features, Integers, estimate, numbers_of
+from lexgraph.align.vectors import Matrix, flags, learnt_share, matrix, pick, products, scaled, unit_vectors
 from lexgraph.align.verdicts import Estimate, Estimates, by_tree
 from lexgraph.ids import id_of
 from lexgraph.model import SUGGESTED, LinkLabel

@@ -1,6 +1,6 @@
 """The English rolesets: their links, their metaframes and their direct mappings. All the models are here."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 import numpy as np
@@ -9,11 +9,11 @@ from lexgraph.align import identification, memberships, metaframes, roles, sense
 from lexgraph.align.context import Context
 from lexgraph.align.correspondences import Correspondences
 from lexgraph.align.curated import SOURCES, Labels
-from lexgraph.align.english import English
-from lexgraph.align.learning import flags, products
+from lexgraph.align.english import English, vocabulary_of
 from lexgraph.align.pair_features import PairFeatures
 from lexgraph.align.pairs import LEAST_RELATED, RELATIONS, Comparisons, named
 from lexgraph.align.scenarios import Scenarios
+from lexgraph.align.vectors import flags, products
 from lexgraph.align.verdicts import judge
 from lexgraph.ids import owner_of
 from lexgraph.model import PART_OF, ArgumentPair, DirectMapping, Judged, Link, PairLabel
@@ -29,11 +29,11 @@ class Inference:
         labels: Labels,
         scenarios: Scenarios,
         stated: list[Link],
-        also: list[tuple[str, str]],
+        also: Sequence[tuple[str, str]] = (),
     ) -> None:
         """`also` has rolesets with frames or classes that reviews accept, whose roles will need mapping."""
         self._inventory, self._stated = inventory, stated
-        known, english = Known(stated), English(inventory)
+        known, english = Known(stated), English(vocabulary_of(inventory))
         self._scenarios = scenarios
         synsets = list(
             judge(inventory, known, labels, "synset", senses.estimates(inventory, known, english, labels))
@@ -45,7 +45,7 @@ class Inference:
             *judge(inventory, known, labels, "verbClass", identification.classes(context, labels)),
         ]
         holding = [whole.link[:3:2] for whole in self.wholes if whole.link.status == "accepted"]
-        self._mapper = roles.RoleMapper(context, labels, self._scenarios, holding + also)
+        self.role_model = roles.RoleModel(context, labels, self._scenarios, holding)
         self._context, self._labels, self._synsets = context, labels, synsets
         self.judged = self.with_roles(self.wholes)
 
@@ -66,8 +66,8 @@ class Inference:
 
     def with_roles(self, wholes: list[Judged]) -> list[Judged]:
         """All the English rolesets' links, given those to frames and classes."""
-        holding = [whole for whole in wholes if whole.link.status == "accepted"]
-        parts = [part for whole in holding for part in self._mapper.judge(whole)]
+        holding = {whole.link[:3:2]: whole.probability for whole in wholes if whole.link.status == "accepted"}
+        parts = chain.from_iterable(self.role_model.judge(holding).values())
         return [*self._synsets, *wholes, *parts, *self._fallen(wholes)]
 
     def memberships(self, judged: list[Judged]) -> memberships.Memberships:

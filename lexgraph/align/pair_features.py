@@ -7,22 +7,10 @@ import numpy as np
 from scipy import sparse
 
 from lexgraph.align.context import DIMENSIONS, Context, nearest
-from lexgraph.align.learning import (
-    Features,
-    Floats,
-    Integers,
-    Matrix,
-    embedding,
-    flags,
-    matrix,
-    numbers_of,
-    pick,
-    products,
-    scaled,
-    unit_rows,
-)
+from lexgraph.align.learning import Features, Floats, Integers, numbers_of
 from lexgraph.align.memberships import Memberships
 from lexgraph.align.scenarios import Scenarios
+from lexgraph.align.vectors import Matrix, embedding, flags, matrix, pick, products, scaled, unit_rows
 from lexgraph.ids import class_number, id_of, name_of, role_key
 from lexgraph.model import Judged, PairLabel
 from lexgraph.resolve.inventory import folded, words_of

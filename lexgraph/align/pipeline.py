@@ -51,7 +51,8 @@ def _align(lexicon: Lexicon, on_links: Callable[[list[Link]], None]) -> Alignmen
         alignment.links = list({link[:3]: link for link in links}.values())
 
     alignment.links = reviewed_links.override(alignment.links, lexicon.reviews)
-    for more in (finnish.link(lexicon, inventory, labels, alignment), nombank.link(lexicon, former_rolesets)):
+    translated, _ = finnish.link(lexicon, inventory, labels, alignment)
+    for more in (translated, nombank.link(lexicon, former_rolesets)):
         alignment.links += more.links
         alignment.gaps += more.gaps
         alignment.findings += more.findings

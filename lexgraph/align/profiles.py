@@ -147,16 +147,3 @@ def _functions(frame: SyntacticFrame) -> Iterator[tuple[str, str]]:
         elif constituent.category == "NP":
             yield from ((constituent.value, function) for function in expected)
             expected = ["complement"]
-
-
-def in_common(role: Profile, target: Profile) -> str:
-    """What a reader can check of why a role maps to a target, as a sentence."""
-    reasons = []
-    if word := next((word for word in role.names if word in target.names), ""):
-        reasons.append(f"are called “{word}”")
-    if shared := [function for function in role.functions if function in target.functions]:
-        function = max(shared, key=lambda function: role.functions[function] * target.functions[function])
-        reasons.append(f"follow “{function}”" if function in PREPOSITIONS else f"occur as the {function}")
-    if name := next((name for name in role.thematic if name in target.thematic), ""):
-        reasons.append(f"are a kind of {name.title()}")
-    return f"Both {' and '.join(reasons)}." if reasons else "Roles with a like description map to it."

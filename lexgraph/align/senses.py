@@ -8,17 +8,8 @@ import numpy as np
 
 from lexgraph.align.curated import YES, Labels
 from lexgraph.align.english import English, damped
-from lexgraph.align.learning import (
-    UNKNOWN,
-    Features,
-    Floats,
-    estimate,
-    folds_of,
-    matrix,
-    numbers_of,
-    products,
-    unit_rows,
-)
+from lexgraph.align.learning import UNKNOWN, Features, Floats, estimate, folds_of, numbers_of
+from lexgraph.align.vectors import matrix, products, unit_rows
 from lexgraph.align.verdicts import Estimate, Estimates
 from lexgraph.model import Roleset, Synset
 from lexgraph.resolve.inventory import Inventory, Known, folded, words_of

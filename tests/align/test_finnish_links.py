@@ -43,7 +43,7 @@ def linked(lexicon, labels=(), links=()):
         roles = tuple((f"ARG{own}", f"ARG{other}") for own, other in pairs.split())
         wording = Wordings(inventory).digest(*ends)
         lexicon.link_labels.append(LinkLabel(*ends, verdict, roles, wording, Location("translations.tsv")))
-    return finnish.link(lexicon, inventory, Labels(lexicon, inventory), Alignment(links=list(links)))
+    return finnish.link(lexicon, inventory, Labels(lexicon, inventory), Alignment(links=list(links)))[0]
 
 
 def translations(result, frameset):

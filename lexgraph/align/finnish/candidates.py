@@ -7,8 +7,9 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
+from lexgraph.align.counterparts import descriptions
 from lexgraph.align.english import English, tokens
-from lexgraph.align.finnish.wording import clauses, descriptions, nearest
+from lexgraph.align.finnish.wording import clauses, nearest
 from lexgraph.model import Roleset, Synset, Wordnet
 from lexgraph.resolve.inventory import Inventory, words_of
 

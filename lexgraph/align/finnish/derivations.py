@@ -10,9 +10,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from lexgraph.align.counterparts import descriptions, exclusive_roles, is_reflexive, subject_of
 from lexgraph.align.english import English
-from lexgraph.align.finnish.roles import exclusive_roles, subject_of
-from lexgraph.align.finnish.wording import descriptions, is_reflexive, similarities
+from lexgraph.align.finnish.wording import similarities
 from lexgraph.align.verdicts import Estimate, inferred
 from lexgraph.ids import id_of
 from lexgraph.model import Link, Relation, Role, Roleset

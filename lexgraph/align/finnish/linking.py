@@ -5,39 +5,48 @@ A stated link outranks a label, and a label the model. Only the derivations are 
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
+from sys import intern
 
 import numpy as np
 
+from lexgraph.align.counterparts import (
+    PairModel,
+    Question,
+    StatedPairs,
+    inferred_pair,
+    likeliest,
+    participants,
+    subject_of,
+)
 from lexgraph.align.curated import YES, Labels
-from lexgraph.align.english import English
-from lexgraph.align.finnish import roles
+from lexgraph.align.english import English, vocabulary_of
 from lexgraph.align.finnish.candidates import Candidates
 from lexgraph.align.finnish.derivations import Reading, derivations
-from lexgraph.align.finnish.roles import Table, exclusive_roles, participants, subject_of
 from lexgraph.align.finnish.stated import Entry, resolve
 from lexgraph.align.finnish.translations import Candidate, Translations
-from lexgraph.align.finnish.wording import is_reflexive
-from lexgraph.align.learning import Floats, assignment
-from lexgraph.align.verdicts import Estimate, contradicted, curated, inferred
-from lexgraph.ids import SOURCE_OF, id_of, prefix_of, role_key, shown_role
-from lexgraph.model import Alignment, Lexicon, Link, LinkLabel, Relation, Role, Roleset
+from lexgraph.align.learning import Floats
+from lexgraph.align.verdicts import Estimate, curated, inferred
+from lexgraph.ids import SOURCE_OF, id_of, name_of, prefix_of
+from lexgraph.model import Alignment, Lexicon, Link, LinkLabel, Relation
 from lexgraph.resolve.inventory import Inventory, numbered
 
 _STATED: dict[str, Relation] = {"link": "translation", "model": "modelledOn", "not-in-sync": "notInSyncWith"}
 
-Pairs = list[tuple[str, str]]  # of roles, by key
-
 
 def link(
     lexicon: Lexicon, inventory: Inventory, labels: Labels, alignment: Alignment, prefix: str = "fi"
-) -> Alignment:
-    """Only what is new: the links of one lexicon's framesets and their roles, with gaps and findings."""
+) -> tuple[Alignment, PairModel | None]:
+    """Only what is new: the links of one lexicon's framesets and their roles, with gaps and findings.
+
+    With them comes the model that paired the roles, unless the build lacks that lexicon.
+    """
     framesets = [roleset for roleset in lexicon.rolesets if prefix_of(roleset.key) == prefix]
     if not framesets:
-        return Alignment()
+        return Alignment(), None
     statements = [statement for statement in lexicon.statements if statement.source == SOURCE_OF[prefix]]
     entries, out = resolve(framesets, statements, inventory.rolesets, alignment.former_rolesets)
-    english, labelled = English(inventory), labels.links_to("pb")
+    english, labelled = English(vocabulary_of(inventory)), labels.links_to("pb")
     wordnets = [wordnet for wordnet in lexicon.wordnets if wordnet.language == framesets[0].language]
     candidates = Candidates(inventory, english, wordnets)
     estimates = Translations(entries, inventory, english, candidates, alignment).estimates(labelled)
@@ -47,46 +56,33 @@ def link(
         if one.origin == "reviewed" and one.object in inventory.rolesets:
             reviewed[one.subject].append(one)
 
-    examples: list[Table] = []
-    questions: list[tuple[Link, Table, Reading | None]] = []
+    questions: list[Question] = []
     translations: dict[str, set[str]] = defaultdict(set)
     for entry in entries:
-        key, in_sync = entry.frameset.key, entry.in_sync()
-        own = labelled.get(key, {})
-        links = _links(entry, own, labels, estimates[key], sources)
+        key = entry.frameset.key
+        links = _links(entry, labelled.get(key, {}), labels, estimates[key], sources)
         out.links += links
         for one in _to_be_paired(links + reviewed[key]):
-            table, label = _table(entry, inventory.rolesets[one.object]), own.get(one.object)
-            pairs = _labelled_pairs(label) if label and label.verdict in YES else None
+            questions.append((one, entry.frameset, inventory.rolesets[one.object]))
             if one.relation == "translation":
                 translations[key].add(one.object)
-            if one.object in in_sync:
-                stated = list(_stated_pairs(entry, one.object, pairs))
-                out.links += stated
-                examples.append(
-                    _example(table, [pair[:3:2] for pair in stated if pair.status == "accepted"], True)
-                )
-                out.links += _curated_pairs(
-                    [p for p in pairs or () if p not in [s[:3:2] for s in stated]], labels
-                )
-            elif pairs is not None:
-                examples.append(_example(table, pairs, False))
-                out.links += _with_implied(table, _curated_pairs(pairs, labels))
-            else:
-                questions.append((one, table, None))
+    stated = {entry.frameset.key: own for entry in entries if (own := _stated_pairs(entry))}
+    notes = {
+        (entry.frameset.key, key): mention.statement.note
+        for entry in entries
+        for key, mention in entry.named("not-in-sync").items()
+    }
+    texts = {
+        role.description: None for one in (*inventory.rolesets.values(), *framesets) for role in one.roles
+    }
+    model = PairModel(questions, stated, notes, labels, english, texts, sources)
+    out.links += chain.from_iterable(model.counterparts(questions))
     if framesets[0].language == "fi":
-        for one, derived in derivations(framesets, translations, english):
-            out.links.append(one)
-            questions.append((one, Table(derived.subject, derived.object), derived))
-    found = roles.probabilities(examples, [table for _, table, _ in questions], english)
-    for (one, table, reading), probabilities in zip(questions, found, strict=True):
-        if reading:
-            out.links += _derived_pairs(one, table, reading, probabilities)
-        else:
-            out.links += _with_implied(
-                table, list(_inferred_pairs(one._replace(sources=sources), table, probabilities))
-            )
-    return out
+        derived = list(derivations(framesets, translations, english))
+        tables = model.probabilities([(reading.subject, reading.object) for _, reading in derived])
+        for (one, reading), probabilities in zip(derived, tables, strict=True):
+            out.links += [one, *_derived_pairs(one, reading, probabilities)]
+    return out, model
 
 
 def _links(
@@ -154,95 +150,28 @@ def _to_be_paired(links: list[Link]) -> Iterable[Link]:
     }.values()
 
 
-def _table(entry: Entry, other: Roleset) -> Table:
-    note = entry.named("not-in-sync").get(other.key)
-    wordings = {
-        own.key: role.description
-        for key, mention in entry.in_sync().items()
-        if key != other.key
-        for own, role in entry.pairs(mention)
-    }
-    return Table(entry.frameset, other, note.statement.note if note else "", wordings)
-
-
-def _example(table: Table, pairs: Pairs, is_stated: bool) -> Table:
-    """Of two roles that exclude each other, the model sees only the second."""
-    if (twins := exclusive_roles(table.frameset)) and twins[1].key not in dict(pairs):
-        pairs = [(twins[1].key if own == twins[0].key else own, other) for own, other in pairs]
-    return table._replace(pairs=pairs, is_stated=is_stated)
-
-
-def _labelled_pairs(label: LinkLabel) -> Pairs:
-    return [(role_key(label.roleset, own), role_key(label.target, other)) for own, other in label.roles]
-
-
-def _stated_pairs(entry: Entry, target: str, labelled: Pairs | None) -> Iterator[Link]:
-    """A label of a translation judges all its pairs, and contradicts one that it leaves out."""
-    mention = entry.in_sync()[target]
-    verb = "linked to" if mention.statement.kind == "link" else "modelled on"
-    for own, other in entry.pairs(mention):
-        said = f"{entry.frameset.id} is {verb} {id_of(target)}, whose {other.label} is its {own.label}."
-        pair = Link(
-            own.key, "counterpart", other.key, "stated", mention.sources, f"{said} {mention.history}".strip()
-        )
-        if labelled is not None and pair[:3:2] not in labelled and own in numbered(entry.frameset):
-            pair = contradicted(
-                pair, f"A curated label does not pair {shown_role(own.key)} with {shown_role(other.key)}."
-            ).link
-        yield pair
-
-
-def _curated_pairs(pairs: Pairs, labels: Labels) -> list[Link]:
-    confidence = labels.confidence("translation pair")
+def _stated_pairs(entry: Entry) -> list[StatedPairs]:
     return [
-        curated(
-            own,
-            "counterpart",
-            other,
-            f"A curated label pairs {shown_role(own)} with {shown_role(other)}.",
-            confidence,
+        StatedPairs(
+            key,
+            "linked to" if mention.statement.kind == "link" else "modelled on",
+            tuple(
+                (intern(name_of(a.key)), intern(name_of(b.key)), b.description)
+                for a, b in entry.pairs(mention)
+            ),
+            mention.history,
+            mention.sources,
         )
-        for own, other in pairs
+        for key, mention in entry.in_sync().items()
     ]
 
 
-def _inferred_pairs(whole: Link, table: Table, probabilities: Floats) -> Iterator[Link]:
-    own, others = participants(table.frameset), numbered(table.other)
-    for row, column in assignment(probabilities):
-        yield _pair(whole, own[row], others[column], float(probabilities[row, column]), "role model")
-
-
-def _derived_pairs(whole: Link, table: Table, reading: Reading, probabilities: Floats) -> list[Link]:
+def _derived_pairs(whole: Link, reading: Reading, probabilities: Floats) -> list[Link]:
     """The suffix settles the subjects. The model pairs the rest, in which there is no causer or agent."""
     causer = subject_of(reading.subject) if reading.relation == "causativeOf" else None
     taken = {causer, *(role for pair in reading.fixed for role in pair)}
-    rows = [role not in taken for role in participants(table.frameset)]
-    columns = [role not in taken and role.label != "ARG0" for role in numbered(table.other)]
+    rows = [role not in taken for role in participants(reading.subject)]
+    columns = [role not in taken and role.label != "ARG0" for role in numbered(reading.object)]
     why = f" That is the rule for {reading.relation.removesuffix('Of')}s."
-    fixed = [_pair(whole, own, other, 1, "derivation", why) for own, other in reading.fixed]
-    return [*fixed, *_inferred_pairs(whole, table, probabilities * np.outer(rows, columns))]
-
-
-def _pair(whole: Link, own: Role, other: Role, probability: float, method: str, why: str = "") -> Link:
-    """It is right only if the link between the two rolesets is."""
-    ours, theirs = (f"{shown_role(role.key)} (“{role.description}”)" for role in (own, other))
-    found = Estimate(min(probability, 0.999) * (whole.confidence or 1), f"{ours} matches {theirs}.{why}")
-    return inferred(own.key, "counterpart", other.key, found, method, whole.sources)
-
-
-def _with_implied(table: Table, pairs: list[Link]) -> list[Link]:
-    """Labels and the model pair one to one. A frameset can say that two roles are one, or one role two."""
-    frameset, implied = table.frameset, []
-    twins = {role.key for role in exclusive_roles(frameset)}
-    halves = {role.key for role in table.other.roles if role.label in ("ARG0", "ARG1")}
-    subject, free = subject_of(frameset), halves - {pair.object for pair in pairs}
-    for pair in pairs:
-        if pair.subject in twins:
-            why = f"{pair.evidence} ARG0 and ARG1 of {frameset.id} are one participant."
-            implied += [
-                pair._replace(subject=twin, evidence=why) for twin in twins - {one.subject for one in pairs}
-            ]
-        elif is_reflexive(frameset) and subject and pair.subject == subject.key and pair.object in halves:
-            why = f"{pair.evidence} The subject of {frameset.id} acts on itself."
-            implied += [pair._replace(object=half, evidence=why) for half in free]
-    return pairs + [pair._replace(origin="inferred", method="one participant") for pair in implied]
+    fixed = [inferred_pair(whole, own, other, 1, "derivation", why) for own, other in reading.fixed]
+    return fixed + likeliest(whole, reading.subject, reading.object, probabilities * np.outer(rows, columns))

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexgraph.align.finnish.wording import descriptions, similarities, trigrams
+from lexgraph.align.counterparts import descriptions, trigrams
+from lexgraph.align.finnish.wording import similarities
 from lexgraph.ids import id_of, source_of
 from lexgraph.model import Alignment, Finding, FormerRoleset, Gap, Role, Roleset, Statement
 

@@ -8,13 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lexgraph.align.counterparts import descriptions, trigrams
 from lexgraph.align.curated import YES
 from lexgraph.align.english import English
 from lexgraph.align.finnish.candidates import NAMINGS, Candidates, Equivalent, Naming, phrase_of
 from lexgraph.align.finnish.choice import Choice
 from lexgraph.align.finnish.stated import Entry
-from lexgraph.align.finnish.wording import clauses, descriptions, similarities, trigrams
-from lexgraph.align.learning import Classifier, Features, Flags, Floats, Integers, flags, folds_of, numbers_of
+from lexgraph.align.finnish.wording import clauses, similarities
+from lexgraph.align.learning import Classifier, Features, Flags, Floats, Integers, folds_of, numbers_of
+from lexgraph.align.vectors import flags
 from lexgraph.model import ACCEPTED, SUGGESTED, Alignment, LinkLabel, Roleset, Synset
 from lexgraph.resolve.inventory import Inventory, numbered, words_of
 

@@ -6,27 +6,16 @@ from itertools import pairwise
 
 import numpy as np
 
-from lexgraph.align.learning import Floats, flags, numbers_of, products, unit_rows
-from lexgraph.model import Roleset
+from lexgraph.align.learning import Floats, numbers_of
+from lexgraph.align.vectors import flags, products, unit_rows
 
 _FAR = 0.2
-
-
-def descriptions(roleset: Roleset) -> list[str]:
-    """Its own, then its roles'."""
-    return [roleset.description, *(role.description for role in roleset.roles)]
 
 
 def clauses(description: str) -> list[str]:
     """Its alternatives, without remarks in brackets or examples."""
     plain = re.sub(r"\([^()]*\)|\be\. ?g\.[^,;]*", " ", description.lower())
     return [part.strip() for part in re.split(r"[,;/]", plain) if part.strip()]
-
-
-def trigrams(text: str) -> list[str]:
-    """They match `seller` with `selling`, and a loanword with its source."""
-    text = f" {text.lower()} "
-    return [text[start : start + 3] for start in range(len(text) - 2)]
 
 
 def similarities(pairs: Sequence[tuple[str, str]], terms: Callable[[str], Iterable[str]]) -> Floats:
@@ -48,7 +37,3 @@ def nearest(
         cosines.indices[start:end][np.argsort(-cosines.data[start:end], kind="stable")[:count]].tolist()
         for start, end in pairwise(cosines.indptr)
     ]
-
-
-def is_reflexive(frameset: Roleset) -> bool:
-    return any("oneself" in description.lower() for description in descriptions(frameset)[:2])
