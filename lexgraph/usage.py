@@ -62,6 +62,7 @@ class Summary(NamedTuple):
     profiles: dict[str, Profile]  # by key
     attestations: dict[str, list[Attestation]]
     unresolved: int  # instances that have no roleset today
+    defined_roles: list[str]  # keys of the roles that the lexicon gives those rolesets and frames
 
 
 def plain(value: object) -> Any:

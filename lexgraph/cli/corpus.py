@@ -31,8 +31,20 @@ _places = place_options("graph", "workspace")
 def _corpora(with_graph: bool = True) -> "Corpora":
     from lexgraph.corpus.api import Corpora
 
-    is_built = place("endpoint") or (places.graph_folder(place("graph")) / "current").exists()
-    return Corpora(place("workspace"), open_graph() if with_graph and is_built else None)
+    return Corpora(place("workspace"), open_graph() if with_graph and _has_graph() else None)
+
+
+def _has_graph() -> bool:
+    return bool(place("endpoint")) or (places.graph_folder(place("graph")) / "current").exists()
+
+
+def _refresh_graph() -> None:
+    """The graph is opened only after the change, which may be what mends a corpus that it cannot read."""
+    if _has_graph() and not place("endpoint"):
+        try:
+            open_graph().refresh()
+        except GraphError as error:
+            note(f"The workspace has this change, and the graph does not yet: {error}")
 
 
 @click.group()
@@ -80,6 +92,7 @@ def add(name: str, paths: tuple[str, ...], output_format: str, **options: Any) -
         "resumed_segments": added.resumed_segments,
     }
     answer(output_format, ("corpus", *counts), [(name, *counts.values())], {"corpus": name} | counts)
+    _refresh_graph()
 
 
 @corpus.command("list")
@@ -98,7 +111,8 @@ def remove(name: str) -> None:
     """Remove a corpus from the workspace. The files that it was read from stay."""
     if kept := _corpora(with_graph=False).remove(name):
         note(f"Left in {kept[0].parent}, as lexgraph did not write them: {', '.join(p.name for p in kept)}")
-    note(f"Removed {name}. A graph that was built with it keeps its summaries until `lexgraph build`.")
+    note(f"Removed {name}.")
+    _refresh_graph()
 
 
 @corpus.command()

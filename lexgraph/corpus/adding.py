@@ -25,6 +25,7 @@ from lexgraph.corpus.workspace import (
     read_segment,
     remove_unused,
     segment_path,
+    write_json,
 )
 from lexgraph.errors import InputError
 
@@ -156,11 +157,13 @@ def _parts(folder: Path, tasks: list[Task], earlier: Corpus | None) -> set[str]:
 
 
 def _commit(folder: Path, earlier: Corpus | None, segments: list[Segment], totals: Totals) -> Corpus:
-    from lexgraph.corpus.counts import write_counts
+    from lexgraph.corpus.counts import predicates_in, write_counts
 
     ids = (*(earlier.segment_ids if earlier else ()), *(segment.id for segment in segments))
     paths = [segment_path(folder, segment.id, "parquet") for segment in segments]
     counts = write_counts(paths, earlier.counts_paths() if earlier else [], folder)
+    for path in counts:
+        write_json(path.with_suffix(".json"), predicates_in([path]))
     names = tuple(path.name for path in counts)
     corpus = Corpus(folder, ids, names, totals.plus(earlier.totals) if earlier else totals)
     corpus.save()

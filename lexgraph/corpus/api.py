@@ -4,13 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lexgraph import places
-from lexgraph.corpus.catalogue import Catalogue
-from lexgraph.corpus.resolving import Resolver
 from lexgraph.corpus.workspace import Corpus, corpora_in, corpus_named, remove_corpus
 from lexgraph.errors import GraphError, LexgraphError, UnknownIdError
 from lexgraph.ids import id_of, shown_id
@@ -24,6 +21,7 @@ if TYPE_CHECKING:
     from lexgraph.corpus.comparing import Comparison
     from lexgraph.corpus.concordance import Concordance
     from lexgraph.corpus.fit import Fit, FitModel
+    from lexgraph.corpus.resolving import Resolver
     from lexgraph.corpus.stats import Statistics
     from lexgraph.graph import GraphReader
 
@@ -38,7 +36,8 @@ class Corpora:
 
     def __init__(self, workspace: PathLike | None = None, graph: GraphReader | None = None) -> None:
         self.workspace, self._graph = places.workspace_folder(workspace), graph
-        self._fit_model: tuple[list[Corpus], FitModel] | None = None
+        self._last_resolver: Resolver | None = None
+        self._fit_model: tuple[tuple[list[Corpus], Resolver], FitModel] | None = None
 
     def __iter__(self) -> Iterator[Corpus]:
         return iter(corpora_in(self.workspace))
@@ -77,11 +76,14 @@ class Corpora:
         options = Options(release_number(release, sources), language.strip().lower(), treebanks)
         with runner(jobs, scheduler) as run:
             added = add_corpus(folder, sources, options, replace, run, progress)
+        self._refresh()
         return added._replace(unknown_files=tuple(passed_over))
 
     def remove(self, name: str) -> list[Path]:
         """Returns what stays in its folder, since lexgraph did not write it."""
-        return remove_corpus(self.workspace, name)
+        kept = remove_corpus(self.workspace, name)
+        self._refresh()
+        return kept
 
     def profile(self, id: str, names: Names = (), limit: int | None = 10, pronouns: bool = True) -> Profile:
         """Of a roleset, frame, class or metaframe. Each list is cut to `limit`, and knows its `total`."""
@@ -95,8 +97,8 @@ class Corpora:
         """How often each of a word's rolesets is used."""
         from lexgraph.corpus.profiles import sense_counts
 
-        catalogue = self._catalogue("sense frequencies")
-        if not (keys := catalogue.rolesets_of("_".join(clean(word).lower().split()))):
+        self._require_graph("sense frequencies")
+        if not (keys := self._resolver.lexicon.rolesets_of("_".join(clean(word).lower().split()))):
             raise UnknownIdError(f"no roleset has the word {word!r}; try `lexgraph search`")
         return sense_counts(self._chosen(names), self._resolver, set(keys))
 
@@ -157,11 +159,11 @@ class Corpora:
         """How well the noun suits the role, and what the score rests on."""
         from lexgraph.corpus.fit import FitModel
 
-        self._catalogue("thematic fit")
-        corpora = self._chosen(names)
-        if not self._fit_model or self._fit_model[0] != corpora:
-            self._fit_model = corpora, FitModel(corpora, self._resolver)
-        return self._fit_model[1].fit(verb, role, noun)
+        self._require_graph("thematic fit")
+        basis, kept = (self._chosen(names), self._resolver), self._fit_model
+        if not kept or kept[0] != basis:
+            kept = self._fit_model = basis, FitModel(*basis)
+        return kept[1].fit(verb, role, noun)
 
     def required(self, names: Names = ()) -> list[Corpus]:
         if corpora := self._chosen(names):
@@ -172,14 +174,24 @@ class Corpora:
         listed = [name.strip() for name in names.split(",")] if isinstance(names, str) else names
         return [self[name] for name in dict.fromkeys(listed) if name] or list(self)
 
-    @cached_property
+    @property
     def _resolver(self) -> Resolver:
-        return Resolver(Catalogue(self._graph.build.folder if self._graph else None))
+        """What it has read of the lexicon holds until the graph is refreshed."""
+        from lexgraph.corpus.resolving import Resolver
+        from lexgraph.graph.index import LexiconIndex
 
-    def _catalogue(self, purpose: str) -> Catalogue:
+        kept = self._last_resolver
+        if not kept or (self._graph and kept.lexicon.connection is not self._graph.connection):
+            kept = self._last_resolver = Resolver(LexiconIndex(self._graph))
+        return kept
+
+    def _refresh(self) -> None:
+        if self._graph:
+            self._graph.refresh()
+
+    def _require_graph(self, purpose: str) -> None:
         if not self._graph:
             raise GraphError(f"{purpose} needs the graph: run `lexgraph build`")
-        return self._resolver.catalogue
 
     def _key(self, id: str, corpora: list[Corpus]) -> str:
         """An id that the graph lacks, such as `have.LV`, may still be one that a corpus uses."""
@@ -187,7 +199,7 @@ class Corpora:
 
         typed = clean(id)
         metaframe = "mf:" + typed.removeprefix("mf:")
-        if self._resolver.catalogue.members(metaframe):
+        if self._resolver.lexicon.members(metaframe):
             return metaframe
         unknown = UnknownIdError(
             f"no corpus has {typed!r}, and there is no graph to look it up in: run `lexgraph build`"

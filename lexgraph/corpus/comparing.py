@@ -92,7 +92,7 @@ def compare(workspace: Path, first: PathLike, second: PathLike, resolver: Resolv
             )
             differences.append(Difference(*origin, found.kind, place, found.gold, found.predicted))
     only = len(left.keys() - both), len(right.keys() - both)
-    release = resolver.catalogue.version("propbank") if migrator else ""
+    release = resolver.sources.version("propbank") if migrator else ""
     unread = list(dict.fromkeys(passed_over))
     return Comparison(agreement.scores(), differences, len(both), sum(only), *only, release, unread)
 
@@ -147,7 +147,7 @@ def _needs_migrating(sides: list[list[pa.Table]], resolver: Resolver) -> bool:
     )
     if first == second or not (first and second):
         return False
-    if not resolver.catalogue.version("propbank"):
+    if not resolver.sources.version("propbank"):
         releases = " and ".join(sorted(first | second))
         raise GraphError(f"comparing labels of PropBank {releases} needs the graph: run `lexgraph build`")
     return True

@@ -7,7 +7,6 @@ from itertools import chain, islice, zip_longest
 from typing import Any
 
 from lexgraph.corpus import database
-from lexgraph.corpus.catalogue import Catalogue
 from lexgraph.corpus.counts import COUNTS_INSTANCES, LABELLING
 from lexgraph.corpus.fit.roles import general_label, labels_named
 from lexgraph.corpus.profiles import counts_of, instance_counts
@@ -15,6 +14,7 @@ from lexgraph.corpus.resolving import Labelling, Resolver, Selection
 from lexgraph.corpus.spans import read_span
 from lexgraph.corpus.workspace import Corpus
 from lexgraph.errors import UnknownIdError
+from lexgraph.graph.index import LexiconIndex
 from lexgraph.ids import parse_label, shown_id, split_prefix
 from lexgraph.listing import Listing, check_limit
 from lexgraph.usage import Attestation
@@ -36,7 +36,7 @@ class Concordance:
     ) -> None:
         self._resolver, self._selection = resolver, Selection(resolver, key)
         self._filler = filler
-        self.role = role_label(resolver.catalogue, key, role)
+        self.role = role_label(resolver.lexicon, key, role)
         self._conditions = {corpus: sql for corpus in corpora if (sql := self._condition(corpus))}
 
     def __iter__(self) -> Iterator[Attestation]:
@@ -128,25 +128,24 @@ class Concordance:
         plurals = database.rows(
             f"SELECT DISTINCT value FROM {counts} WHERE kind = 'filler' AND detail = 'plural'"
         )
-        words = [word for (word,) in plurals if self._resolver.catalogue.singular(word) == self._filler]
+        words = [word for (word,) in plurals if self._resolver.sources.singular(word) == self._filler]
         form = database.literal(self._filler.replace(" ", "\N{NO-BREAK SPACE}"))
         is_written = f"head[i] > 0 AND lower(split_part(text, ' ', head[i])) = {form}"
         return f"(word[i] IN {database.listed([self._filler, *words])} OR {is_written})"
 
 
-def role_label(catalogue: Catalogue, key: str, typed: str) -> str:
+def role_label(lexicon: LexiconIndex, key: str, typed: str) -> str:
     """`2`, `a2` and, for give.01, `recipient` are all ARG2. A frame's or class's own names stay."""
     prefix, bare = split_prefix(_PREFIXES.sub(lambda match: match[0].upper(), typed))
     label = parse_label(f"ARG{bare}" if bare.isdecimal() else bare)
     if label.is_argument:
         return prefix + label.role
-    entry = catalogue.entry(key)
-    if not entry or not bare or "@" in bare or prefix + bare.upper() == "C-V":
+    if not lexicon.is_roleset(key) or not bare or "@" in bare or prefix + bare.upper() == "C-V":
         return prefix + bare
     name = _spelt(bare)
-    if found := [*labels_named(catalogue, key, entry, name), *filter(None, [general_label(name)])]:
+    if found := [*labels_named(lexicon, key, name), *filter(None, [general_label(name)])]:
         return prefix + found[0]
-    roles = [f"{label} ({description})" for label, (_, description) in entry.roles.items()]
+    roles = [f"{label} ({description})" for label, (_, description) in lexicon.described_roles(key).items()]
     known = ", ".join([*roles, "modifiers such as ARGM-TMP"])
     raise UnknownIdError(f"{shown_id(key)} has no role called {bare[:60]!r}; it has {known}")
 

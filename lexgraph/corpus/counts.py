@@ -99,6 +99,12 @@ def valences_of(segments: list[Path], rolesets: Iterable[str]) -> str:
     )
 
 
+def predicates_in(counts: list[Path]) -> list[str]:
+    name = "if(release = '', replace(lemma, ' ', '_'), roleset[instr(roleset, ':') + 1:])"
+    query = f"SELECT DISTINCT {name} FROM {database.parquet(counts)} WHERE {COUNTS_INSTANCES} ORDER BY 1"
+    return [name for (name,) in database.rows(query)]
+
+
 def _chunks(segments: list[Path]) -> Iterator[str]:
     """SQL for the instances, a part at a time. A very large segment is cut up."""
     query = f"SELECT file_name, num_rows FROM {database.parquet(segments, 'parquet_file_metadata')}"

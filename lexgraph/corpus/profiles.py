@@ -60,10 +60,10 @@ def profile(
     key_of = cache(lambda labelling: key if selection.holds(labelling) else "")
     found = tallies(corpora, resolver, selection.spellings(), key_of, selection.role, limit, pronouns)
     whole = found.get(key, Tally(resolver)).profile(key, limit)
-    if resolver.catalogue.entry(key):
+    if resolver.lexicon.is_roleset(key):
         # A draft is a sense beside PropBank's.
         lexicons = ("pb", "draft") if prefix_of(key) in ("pb", "draft") else (prefix_of(key),)
-        senses = resolver.catalogue.rolesets_of(headword_of(id_of(key)))
+        senses = resolver.lexicon.rolesets_of(headword_of(id_of(key)))
         siblings = [other for other in senses if prefix_of(other) in lexicons]
         return whole._replace(senses=Listing(sense_counts(corpora, resolver, {key, *siblings})))
     return whole
@@ -123,7 +123,7 @@ def _fillers(
     if not roles:
         return
     plurals = database.rows(f"SELECT DISTINCT value FROM {fillers} WHERE detail = 'plural'")
-    singulars = [(plural, "plural", resolver.catalogue.singular(plural)) for (plural,) in plurals]
+    singulars = [(plural, "plural", resolver.sources.singular(plural)) for (plural,) in plurals]
     names = _table(f"{LABELLING}, role, key, name", [(*role, *name) for role, name in roles.items()])
     ranked = "(-uses, word, language)"
     kept = f"min({ranked}, {limit})" if limit and limit < _MOST_RANKED else f"list_sort(list({ranked}))"
@@ -199,7 +199,7 @@ class Tally:
         else:
             unit = f"{labelling.lemma}.{labelling.pos} ({id_of(key)})"
             self._senses[unit if prefix_of(key) == "fn" else shown_id(key)] += row.n
-        optional = self._resolver.catalogue.optional_elements(key) if prefix_of(key) == "fn" else ()
+        optional = self._resolver.lexicon.optional_elements(key) if prefix_of(key) == "fn" else ()
 
         def name(role: str) -> str:
             renamed = rename(labelling, role)

@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from lexgraph.corpus.catalogue import Catalogue, Member
+from lexgraph.graph.index import LexiconIndex
 from lexgraph.ids import Label, id_of, prefix_of, split_prefix
 from lexgraph.migration.convert import Conversion, convert_use
+from lexgraph.model import FormerRoleset
 
 OTHER = "other"
 
@@ -24,8 +25,9 @@ class Resolution(NamedTuple):
 
 
 class Resolver:
-    def __init__(self, catalogue: Catalogue) -> None:
-        self.catalogue = catalogue
+    def __init__(self, lexicon: LexiconIndex) -> None:
+        self.lexicon, self.sources = lexicon, lexicon.sources
+        self._built = self.sources.version("propbank")
         self._resolutions: dict[Labelling, Resolution] = {}
         self._roles: dict[tuple[Labelling, str], str] = {}
 
@@ -49,99 +51,92 @@ class Resolver:
         """Unified stand-off lines do not say; but many rolesets have words of one part of speech only."""
         if labelling.pos or labelling.roleset.endswith(".LV"):
             return labelling.pos or "v"
-        entry = self.catalogue.entry(self.resolve(labelling).key)
-        possible = {pos for _, pos in entry.aliases if pos in ("v", "n", "j")} if entry else set()
+        key = self.resolve(labelling).key
+        possible = self.lexicon.outline(key).parts_of_speech & {"v", "n", "j"}
         return possible.pop() if len(possible) == 1 else ""
 
     def spellings(self, key: str) -> list[str]:
         """Every key that an instance of this roleset may have been labelled with."""
-        entry = self.catalogue.entry(key)
-        if not entry or prefix_of(key) not in ("pb", "draft"):
+        if prefix_of(key) not in ("pb", "draft"):
             return [key]
-        verbs = [lemma for lemma, pos in entry.aliases if pos == "v"]
-        as_draft = [f"{prefix}:{id_of(key)}" for prefix in ("pb", "fi", "nb") if prefix_of(key) == "draft"]
-        return [key, *as_draft, *(f"pb:{id}" for id in entry.former_ids + verbs)]
+        verbs = [lemma for lemma, pos in self.lexicon.words(key) if pos == "v"]
+        as_draft = [f"{prefix}:{id_of(key)}" for prefix in ("pb", "fi", "nb") if key in self.lexicon.drafts]
+        return [key, *as_draft, *(f"pb:{id}" for id in self.sources.former_ids(key) + verbs)]
 
-    def counterpart(self, labelling: Labelling) -> Member | None:
-        """For an instance of a frame, the roleset of the same word that is linked to that frame."""
-        rolesets = self.catalogue.rolesets_of(labelling.lemma, labelling.pos)
+    def counterpart(self, labelling: Labelling) -> str:
+        """For an instance of a frame, the roleset of the same word that is linked to that frame, if any."""
+        frame, lexicon = labelling.roleset, self.lexicon
         linked = (
-            {m.roleset: m for m in self.catalogue.members(labelling.roleset) if m.names} if rolesets else {}
+            key
+            for key in lexicon.rolesets_of(labelling.lemma, labelling.pos)
+            if key in lexicon.members(frame) and lexicon.role_names(frame, key)
         )
-        return max(
-            (linked[key] for key in rolesets if key in linked), key=lambda m: m.closeness, default=None
-        )
+        return max(linked, key=lambda key: lexicon.closeness(frame, key), default="")
+
+    def counterpart_label(self, labelling: Labelling, element: str) -> str:
+        key = self.counterpart(labelling)
+        names = self.lexicon.role_names(labelling.roleset, key) if key else ()
+        return next((label for label, name in names if name == element), "")
 
     def _resolve(self, labelling: Labelling) -> Resolution:
-        key, catalogue = labelling.roleset, self.catalogue
-        if not catalogue:
+        key, lexicon = labelling.roleset, self.lexicon
+        if not lexicon:
             return Resolution(key)
         if not labelling.release:
-            verbs = catalogue.rolesets_of(labelling.lemma, "v")
+            verbs = lexicon.rolesets_of(labelling.lemma, "v")
             senses = [sense for prefix in ("pb", "draft") for sense in verbs if prefix_of(sense) == prefix]
             return Resolution(senses[0], guessed=True) if senses else Resolution(key, problem="verb-unknown")
         if draft := self._draft(labelling):
             return Resolution(draft)
-        if prefix_of(key) == "pb" and "" < catalogue.version("propbank") < min("3", labelling.release):
+        if prefix_of(key) == "pb" and "" < self._built < min("3", labelling.release):
             return Resolution(key, problem="release-later")
         if self._is_old(labelling):
             conversion = self._convert(labelling, ())
             return Resolution(f"pb:{conversion.roleset}", problem=conversion.code)
-        if catalogue.entry(key) or catalogue.is_frame(key):
+        if lexicon.is_roleset(key) or lexicon.is_frame(key):
             return Resolution(key)
         problems = {"LV": "light-verb", "XX": "sense-unassigned", "00": "sense-unassigned"}
         return Resolution(key, problem=problems.get(key.rpartition(".")[2], "roleset-unknown"))
 
     def _draft(self, labelling: Labelling) -> str:
         """Annotation names a draft by its id alone. A source's own roleset of that id comes first."""
-        id, catalogue = id_of(labelling.roleset), self.catalogue
-        if not catalogue.entry(f"draft:{id}") or catalogue.entry(labelling.roleset):
+        draft = f"draft:{id_of(labelling.roleset)}"
+        if draft not in self.lexicon.drafts or self.lexicon.is_roleset(labelling.roleset):
             return ""
-        return (
-            ""
-            if any(former.release == labelling.release for former in catalogue.formers(id))
-            else f"draft:{id}"
-        )
+        return "" if self._formers(labelling) else draft
+
+    def _formers(self, labelling: Labelling) -> list[FormerRoleset]:
+        return self.sources.formers(id_of(labelling.roleset), labelling.release)
 
     def _is_old(self, labelling: Labelling) -> bool:
-        release, built = labelling.release, self.catalogue.version("propbank")
-        if (
-            prefix_of(labelling.roleset) != "pb"
-            or release in ("", built)
-            or not built
-            or self._draft(labelling)
-        ):
+        if prefix_of(labelling.roleset) != "pb" or not self._built or labelling.release in ("", self._built):
             return False
         # Since 3.1 ids are stable, so one without a record is a later one. Before it, nothing can be assumed.
-        formers = self.catalogue.formers(id_of(labelling.roleset))
-        return release < "3" or any(former.release == release for former in formers)
+        return not self._draft(labelling) and (labelling.release < "3" or bool(self._formers(labelling)))
 
     def _convert(self, labelling: Labelling, labels: tuple[str, ...]) -> Conversion:
         id = id_of(labelling.roleset)
-        formers = [former for former in self.catalogue.formers(id) if former.release == labelling.release]
-        return convert_use(formers, id, labelling.release, labels, labelling.pos)
+        return convert_use(self._formers(labelling), id, labelling.release, labels, labelling.pos)
 
 
 class Selection:
     """The instances of a roleset, frame, class or metaframe, with their roles under its own names."""
 
     def __init__(self, resolver: Resolver, key: str) -> None:
-        self.key, self._resolver = key, resolver
+        self.key, self._resolver, self._lexicon = key, resolver, resolver.lexicon
         self.is_group = prefix_of(key) in ("vn", "mf")
-        members = resolver.catalogue.members(key) if self.is_group else []
-        self._names = {m.roleset: dict(reversed(m.names)) for m in members if not m.is_marginal}
+        members = self._lexicon.members(key) if self.is_group else ()
+        self._members = {member for member in members if not self._lexicon.is_marginal(key, member)}
 
     def spellings(self) -> set[str]:
-        spellings = {s for key in self._names or [self.key] for s in self._resolver.spellings(key)}
-        for entry in filter(None, map(self._resolver.catalogue.entry, self._names)):
-            spellings.update(group for group in entry.groups if prefix_of(group) == "fn")
-        return spellings
+        spellings = {s for key in self._members or [self.key] for s in self._resolver.spellings(key)}
+        return spellings.union(*map(self._lexicon.frames, self._members))
 
     def holds(self, labelling: Labelling) -> bool:
         if self.is_group:
-            return self._member(labelling) in self._names
+            return self._member(labelling) in self._members
         resolution = self._resolver.resolve(labelling)
-        if resolution.problem and self._resolver.catalogue.entry(self.key):
+        if resolution.problem and self._lexicon.is_roleset(self.key):
             return False  # the id has come to mean something else
         return self.key == (
             resolution.key if labelling.release or id_of(self.key) != labelling.lemma else self.key
@@ -151,13 +146,14 @@ class Selection:
         label = self._resolver.role(labelling, role)
         if not self.is_group or label.startswith(("R-", "C-")):
             return label
-        if prefix_of(labelling.roleset) == "fn" and (counterpart := self._resolver.counterpart(labelling)):
-            label = next((own for own, element in counterpart.names if element == role), "")
-        return self._names[self._member(labelling)].get(label, label if label.startswith("ARGM") else OTHER)
+        if prefix_of(labelling.roleset) == "fn":
+            label = self._resolver.counterpart_label(labelling, role)
+        names = self._lexicon.role_names(self.key, self._member(labelling))
+        otherwise = label if label.startswith("ARGM") else OTHER
+        return next((name for own, name in names if own == label), otherwise)
 
     def _member(self, labelling: Labelling) -> str:
         if prefix_of(labelling.roleset) == "fn":
-            counterpart = self._resolver.counterpart(labelling)
-            return counterpart.roleset if counterpart else ""
+            return self._resolver.counterpart(labelling)
         resolution = self._resolver.resolve(labelling)
         return "" if resolution.problem else resolution.key

@@ -96,7 +96,7 @@ def _statistics(
         releases[f"{row.labelling.roleset[:2]} {row.labelling.release or 'without senses'}"] += row.n
         if problem:
             unresolved[problem] += row.n
-        elif (entry := resolver.catalogue.entry(key)) and entry.in_amr:
+        elif (outline := resolver.sources.outline(key)) and outline.in_amr:
             amr[pos] += row.n
     shapes = database.rows(f"""
         SELECT split_part(value, chr(9), 4), split_part(value, chr(9), 5), {_COPULAS}, sum(n)::BIGINT
@@ -115,8 +115,8 @@ def _statistics(
         commonest(releases),
         commonest(parts_of_speech),
         sum(row.n for row in rows if row.labelling.roleset.endswith(".LV")),
-        commonest(amr) if resolver.catalogue else None,
-        commonest(unresolved) if resolver.catalogue else None,
+        commonest(amr) if resolver.lexicon else None,
+        commonest(unresolved) if resolver.lexicon else None,
         attested,
         commonest(rules),
         _dependents(edges),

@@ -1,32 +1,49 @@
-"""The build's step: each corpus summed up for each of today's rolesets and frames."""
+"""A corpus summed up for each of today's rolesets and frames, as the graph holds it."""
+
+from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from lexgraph.corpus.batches import runs
-from lexgraph.corpus.catalogue import write_catalogue
-from lexgraph.corpus.resolving import Labelling, Resolver
-from lexgraph.corpus.workspace import Corpus, corpora_in
-from lexgraph.model import Alignment, Lexicon
+from lexgraph.corpus.workspace import Corpus
 from lexgraph.usage import Attestation, Profile, Summary
+
+if TYPE_CHECKING:
+    from lexgraph.graph import GraphReader
+    from lexgraph.model import Roleset
 
 LISTED = 5
 ATTESTATIONS = 3
 _INSTANCES_AT_ONCE = 300_000
 
 
-def summarise(
-    workspace: Path | None, lexicon: Lexicon, alignment: Alignment, build_folder: Path
-) -> Iterator[Summary]:
-    """Also leaves in the build what is needed to answer about corpora that are added later."""
-    resolver = Resolver(write_catalogue(build_folder, lexicon, alignment))
-    return (_summary(corpus, resolver) for corpus in (corpora_in(workspace) if workspace else ()))
+def concerns(corpus: Corpus, drafts: Iterable[Roleset]) -> bool:
+    """Whether these drafts' coming, going or changing could change the corpus's summary."""
+    names = set()
+    for draft in drafts:
+        verbs = (alias.lemma for alias in draft.aliases if alias.pos == "v" and not alias.argument)
+        names |= {draft.id, *(verb.lower().replace(" ", "_") for verb in verbs)}
+    return bool(names) and not names.isdisjoint(_predicates(corpus))
 
 
-def _summary(corpus: Corpus, resolver: Resolver) -> Summary:
+def _predicates(corpus: Corpus) -> list[str]:
+    if (stored := corpus.predicates()) is not None:
+        return stored
+    from lexgraph.corpus.counts import predicates_in
+
+    return predicates_in(corpus.counts_paths())
+
+
+def summarise(corpus: Corpus, graph: GraphReader) -> Summary:
+    """It depends on the sources and on the drafts that `concerns` picks out, and on no review."""
     from lexgraph.corpus.concordance import samples
     from lexgraph.corpus.profiles import instance_counts, tallies
+    from lexgraph.corpus.resolving import Labelling, Resolver
+    from lexgraph.graph.index import LexiconIndex
+
+    resolver = Resolver(LexiconIndex(graph))
 
     def key_of(labelling: Labelling) -> str:
         resolution = resolver.resolve(labelling)
@@ -48,4 +65,5 @@ def _summary(corpus: Corpus, resolver: Resolver) -> Summary:
     for labelling, attestation in samples(corpus, resolver, ATTESTATIONS):
         if (key := key_of(labelling)) and len(attestations[key]) < ATTESTATIONS:
             attestations[key].append(attestation)
-    return Summary(corpus.name, corpus.totals.instances, profiles, attestations, unresolved)
+    defined = [role for key in profiles for role in resolver.lexicon.outline(key).roles]
+    return Summary(corpus.name, corpus.totals.instances, profiles, dict(attestations), unresolved, defined)

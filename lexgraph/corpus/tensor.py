@@ -71,7 +71,7 @@ def _cells(corpora: Sequence[Corpus], resolver: Resolver, by_sense: bool, scratc
     wanted = f"kind = 'filler' AND ({bool(by_sense)} OR pos = 'v')"
     fillers = f"(FROM {counts_of(corpora)} WHERE {wanted})"
     plurals = database.rows(f"SELECT DISTINCT value FROM {fillers} WHERE detail = 'plural'")
-    singulars = [(plural, "plural", resolver.catalogue.singular(plural)) for (plural,) in plurals]
+    singulars = [(plural, "plural", resolver.sources.singular(plural)) for (plural,) in plurals]
     lemmas = _table(scratch / "plurals", "value, detail, singular", singulars)
     for number, verbs in enumerate(runs(_verbs(fillers, resolver, by_sense), _ROWS_AT_ONCE)):
         renamings = [renaming for verb in verbs for renaming in verb]

@@ -2,6 +2,7 @@
 
 corpora/NAME/corpus.json            the format version, and the segments and counts that are the corpus
 corpora/NAME/counts-ID.parquet      sorted by roleset
+corpora/NAME/counts-ID.json         the predicates in those counts, for reading without DuckDB
 corpora/NAME/segments/ID.parquet    instances
 corpora/NAME/segments/ID.bad        a line of JSON for each bad record
 corpora/NAME/segments/ID.json       its files and totals; written last, so it marks a finished segment
@@ -22,7 +23,7 @@ from lexgraph.files import clear_unfinished, replacing
 FORMAT_VERSION = 2
 
 _NAME = re.compile(r"\w[\w.-]{0,63}")
-_COUNTS_FILE = re.compile(r"counts-[0-9a-f]{16}\.parquet")
+_COUNTS_FILE = re.compile(r"counts-[0-9a-f]{16}\.(parquet|json)")
 _SEGMENT_FILE = re.compile(r"[0-9a-f]{20}\.(parquet|bad|json)")
 
 
@@ -68,6 +69,14 @@ class Corpus(NamedTuple):
 
     def counts_paths(self) -> list[Path]:
         return [self.folder / name for name in self.counts_names]
+
+    def predicates(self) -> list[str] | None:
+        """The ids that it uses, or without senses the verbs. None if its counts came without that list."""
+        try:
+            lists = [json.loads(path.with_suffix(".json").read_bytes()) for path in self.counts_paths()]
+        except (OSError, ValueError):
+            return None
+        return [name for names in lists for name in names]
 
     def segments(self) -> Iterator[Segment]:
         return (read_segment(self.folder, id) for id in self.segment_ids)

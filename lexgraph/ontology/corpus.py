@@ -6,40 +6,37 @@ from typing import TYPE_CHECKING
 
 from lexgraph.ids import id_of, name_of, role_key, shown_id, source_of
 from lexgraph.listing import Listing
-from lexgraph.model import Lexicon
 from lexgraph.ontology.iris import Iris, under
 from lexgraph.ontology.terms import LG, NIF, RDF, RDFS, integer, quoted, text
 from lexgraph.ontology.writer import Parts, Writer
 from lexgraph.usage import Attestation, Count, Profile, Summary
 
 
-def write_corpora(parts: Parts, lexicon: Lexicon, summaries: Iterable[Summary]) -> None:
+def write_corpus(parts: Parts, summary: Summary) -> None:
     """A corpus's words go into parts of their own, which exports leave out."""
-    for summary in summaries:
-        graph = f"corpus-{summary.name}"
-        source = parts.term(f"source:{graph}")
-        totals = (
-            (LG.frequency, integer(summary.instances)),
-            (LG.unresolvedFrequency, integer(summary.unresolved)),
+    graph = f"corpus-{summary.name}"
+    source = parts.term(f"source:{graph}")
+    totals = (
+        (LG.frequency, integer(summary.instances)),
+        (LG.unresolvedFrequency, integer(summary.unresolved)),
+    )
+    parts.writer(graph, graph).add(source, *totals)
+    roles = set(summary.defined_roles)
+    for key, profile in summary.profiles.items():
+        counts = parts.writer(graph, graph, source_of(key))
+        words = parts.writer(graph, graph, f"words-{summary.name}", source_of(key))
+        usage = parts.iris.term(f"usage:{summary.name}/{key}")
+        counts.add(counts.term(key), (LG.usage, usage))
+        counts.node(
+            usage,
+            (LG.Usage,),
+            (LG.source, source),
+            (LG.frequency, integer(profile.instances)),
+            (LG.guessedFrequency, integer(profile.guessed) if profile.guessed else None),
         )
-        parts.writer(graph, graph).add(source, *totals)
-        roles = {role.key for roleset in lexicon.rolesets for role in roleset.roles}
-        roles.update(element.key for frame in lexicon.frames for element in frame.elements)
-        for key, profile in summary.profiles.items():
-            counts = parts.writer(graph, graph, source_of(key))
-            words = parts.writer(graph, graph, f"words-{summary.name}", source_of(key))
-            usage = parts.iris.term(f"usage:{summary.name}/{key}")
-            counts.add(counts.term(key), (LG.usage, usage))
-            counts.node(
-                usage,
-                (LG.Usage,),
-                (LG.source, source),
-                (LG.frequency, integer(profile.instances)),
-                (LG.guessedFrequency, integer(profile.guessed) if profile.guessed else None),
-            )
-            _write_counts(counts, usage, "valence", profile.patterns)
-            _write_roles(counts, words, usage, key, profile, roles)
-            _write_attestations(words, usage, summary.attestations.get(key, ()))
+        _write_counts(counts, usage, "valence", profile.patterns)
+        _write_roles(counts, words, usage, key, profile, roles)
+        _write_attestations(words, usage, summary.attestations.get(key, ()))
 
 
 def _write_counts(out: Writer, owner: str, relation: str, counts: Listing[Count]) -> None:

@@ -5,14 +5,17 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 from lexgraph import ingest
 from lexgraph.align import align
 from lexgraph.corpus.summaries import summarise
+from lexgraph.corpus.workspace import corpora_in
 from lexgraph.curate.workspace import read_workspace
 from lexgraph.errors import GraphError, SourceError
+from lexgraph.graph import GraphReader
 from lexgraph.model import Alignment, Lexicon
-from lexgraph.ontology.corpus import write_corpora
+from lexgraph.ontology.corpus import write_corpus
 from lexgraph.ontology.coverage import write_coverage
 from lexgraph.ontology.entries import write_wordnets
 from lexgraph.ontology.framenet import write_framenet
@@ -26,7 +29,9 @@ from lexgraph.ontology.verbnet import write_verbnet
 from lexgraph.ontology.writer import Parts
 from lexgraph.sources.archive import Archive
 from lexgraph.sources.pins import PINS
-from lexgraph.store.builds import new_build
+from lexgraph.sparql.connection import Embedded
+from lexgraph.store.builds import Build, NewBuild, new_build
+from lexgraph.store.source_tables import write_source_tables
 
 # The lexicons that links join, and so those that a finding about a link may quote.
 _LINKED_SOURCES = ("propbank", "verbnet", "framenet")
@@ -63,7 +68,10 @@ def build_graph(
             # Most links are final early, and the store loads them while rolesets are being compared.
             alignment = align(lexicon, partial(write_links, parts, learnt_from=_learnt_from(lexicon)))
             _write_alignment(parts, lexicon, alignment)
-            write_corpora(parts, lexicon, summarise(workspace, lexicon, alignment, build.folder))
+            write_source_tables(build.folder, lexicon, alignment.former_rolesets)
+            parts.close()
+            for corpus in corpora_in(workspace) if workspace else ():
+                write_corpus(parts, summarise(corpus, GraphReader(_Unfinished(build, iris))))
             parts.close()
             write_datasets(parts, _editions(archives, lexicon))
             parts.close()
@@ -76,6 +84,14 @@ def build_graph(
             f"cannot write the graph in {folder} ({error}); the last build is untouched"
         ) from error
     return build.folder
+
+
+class _Unfinished(Embedded):
+    """Reads what a build has written so far."""
+
+    def __init__(self, build: NewBuild, iris: Iris) -> None:
+        self.build, self.iris = cast(Build, build), iris
+        self._match = build.loader.loaded().quads_for_pattern
 
 
 def build_sample(folder: Path, force: bool = False) -> None:

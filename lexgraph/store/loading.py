@@ -59,10 +59,15 @@ class Loader:
         self._store.bulk_load(path=batch, lenient=True)
         batch.unlink()
 
-    def finish(self) -> None:
+    def loaded(self) -> pyoxigraph.Store:
+        """The store, once it holds all that has been appended."""
         self.load_pending()
         for load in self._loads:
             load.result()
+        return self._store
+
+    def finish(self) -> None:
+        self.loaded()
         self._store.optimize()
         self._store.flush()
         del self._store  # reading beside a writer is undefined

@@ -1,18 +1,21 @@
 import json
 import math
+import pickle
 from collections import Counter
-from types import SimpleNamespace
 
 import pyarrow.parquet as pq
 import pytest
 
 import lexgraph
 from lexgraph.corpus.api import Corpora
-from lexgraph.corpus.catalogue import write_catalogue
 from lexgraph.corpus.patterns import Pattern, alternations
-from lexgraph.corpus.resolving import Resolver, Selection
+from lexgraph.corpus.resolving import Labelling, Resolver, Selection
+from lexgraph.corpus.summaries import concerns, summarise
 from lexgraph.errors import LexgraphError, UnknownIdError
-from lexgraph.model import Lexicon, Membership
+from lexgraph.graph.index import LexiconIndex
+from lexgraph.graph.metaframes import memberships
+from lexgraph.model import Alias, Location, Roleset
+from lexgraph.usage import plain
 
 
 def role(profile, name):
@@ -203,20 +206,48 @@ def test_a_wrong_roleset_spares_the_modifiers_and_their_references(empty, tmp_pa
     ]
 
 
-def test_a_metaframe_leaves_out_members_that_belong_elsewhere(tmp_path):
-    def metaframe(id, **closeness):
-        members = [Membership(f"pb:{verb}.01", (), "", c, "inferred", ()) for verb, c in closeness.items()]
-        return SimpleNamespace(id=id, members=members)
+def test_a_metaframe_leaves_out_members_that_belong_elsewhere(real_graph):
+    metaframe = real_graph.node("mf:fn.Self_motion")
+    closest = max(member.closeness for member in metaframe.members)
+    far = {
+        member.roleset.key
+        for member in metaframe.members
+        for own in [memberships(member.roleset)]
+        if member != own[0] and member.closeness < 0.8 * min(closest, max(m.closeness for m in own))
+    }
+    lexicon = LexiconIndex(real_graph)
+    assert {key for key in lexicon.members(metaframe.key) if lexicon.is_marginal(metaframe.key, key)} == far
+    selection = Selection(Resolver(lexicon), metaframe.key)
+    assert {selection.holds(Labelling(key, "3.4", "en", "", "v")) for key in far} == {False}
 
-    metaframes = [
-        metaframe("trade", buy=1, get=0.5, bid=0.4),
-        metaframe("gain", get=1),
-        metaframe("far", buy=0.2),
-    ]
-    alignment = SimpleNamespace(links=[], former_rolesets=[], metaframes=metaframes)
-    resolver = Resolver(write_catalogue(tmp_path, Lexicon(), alignment))
-    assert Selection(resolver, "mf:trade").spellings() == {"pb:buy.01", "pb:bid.01"}
-    assert Selection(resolver, "mf:far").spellings() == {"pb:buy.01"}
+
+def test_a_summary_is_the_same_each_time_and_pickles(corpora, sample_graph):
+    summary = summarise(corpora["en"], sample_graph)
+    kept = pickle.loads(pickle.dumps(summary))
+    assert plain(kept) == plain(summarise(corpora["en"], sample_graph))
+    assert "pb:buy.01.ARG1" in kept.defined_roles
+
+
+@pytest.mark.parametrize("has_list", [True, False])
+def test_a_draft_concerns_the_corpora_that_use_its_id_or_without_senses_its_verb(empty, data, has_list):
+    def draft(id, verb):
+        return Roleset(f"draft:{id}", id, verb, "", (), Location("", 0), aliases=(Alias(verb, "v"),))
+
+    senses = empty.add("en", data / "english.conllu", jobs=1).corpus
+    verbs = empty.add("rw", data / "rollenwechsel.xml", jobs=1).corpus
+    for path in () if has_list else empty.workspace.glob("corpora/*/counts-*.json"):
+        path.unlink()
+    drafts = [draft("buy.01", "wug"), draft("wug.01", "Buy"), draft("wug.01", "wug")]
+    assert [concerns(senses, [one]) for one in drafts] == [True, False, False]
+    assert [concerns(verbs, [one]) for one in drafts] == [False, True, False]
+
+
+def test_nothing_read_is_kept_for_another_connection(corpora, sample_graph_folder, sample_sources, tmp_path):
+    graph = lexgraph.open(sample_graph_folder, workspace=corpora.workspace)
+    assert not graph.corpora.unresolved("fi")
+    english = {"propbank": sample_sources["propbank"]}
+    graph.connection = lexgraph.build(tmp_path / "graph", source=english, only="propbank").connection
+    assert graph.corpora.unresolved("fi")
 
 
 def test_a_concordance_takes_a_role_in_any_spelling(corpora):

@@ -69,19 +69,18 @@ class Fillers:
             filler = self._nouns.filler(word, word_class, labelling.language)
             if filler and (not problem or not labelling.release):
                 found[key, self._resolver.role(labelling, role)][filler] += n
-                if is_own and prefix_of(key) == "fn" and (member := self._resolver.counterpart(labelling)):
-                    for label in [label for label, element in member.names if element == role][:1]:
-                        found[member.roleset, label][filler] += n
+                is_frame = is_own and prefix_of(key) == "fn"
+                if is_frame and (label := self._resolver.counterpart_label(labelling, role)):
+                    found[self._resolver.counterpart(labelling), label][filler] += n
         return found
 
     def exemplified(self, slot: Slot) -> Counter[str]:
-        spans = self._resolver.catalogue.examples(slot[0])
-        return self._heads(text for label, text in spans if label == slot[1])
+        return self._heads(self._resolver.sources.examples(*slot))
 
     @cached_property
     def of_all_roles(self) -> Counter[str]:
         """With some of the lexicon's examples, so that the smallest corpus has something to differ from."""
-        return self._commonest("true", _GENERAL) + self._heads(self._resolver.catalogue.some_example_texts())
+        return self._commonest("true", _GENERAL) + self._heads(self._resolver.sources.example_sample())
 
     def of_any_verb(self, label: str) -> Counter[str]:
         roles = database.listed([label, *NAMES_OF_MODIFIER.get(label, ())])

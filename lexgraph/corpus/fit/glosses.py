@@ -8,8 +8,8 @@ import re
 from collections import Counter
 from functools import cache, cached_property
 
-from lexgraph.corpus.catalogue import Catalogue
 from lexgraph.corpus.fit.nouns import Nouns
+from lexgraph.graph.index import LexiconIndex
 from lexgraph.text import regular_forms, regular_stems
 
 _WORD = re.compile("[a-z]{3,}")
@@ -21,8 +21,8 @@ _SHARED_SCALE, _OVERLAP_SCALE = 1 / 6.4, 1 / 0.32
 
 
 class Glosses:
-    def __init__(self, catalogue: Catalogue, nouns: Nouns) -> None:
-        self._catalogue, self._nouns = catalogue, nouns
+    def __init__(self, lexicon: LexiconIndex, nouns: Nouns) -> None:
+        self._lexicon, self._sources, self._nouns = lexicon, lexicon.sources, nouns
         self._stem, self._rarity = cache(self._stem_of), cache(self._rarity_of)
         self._mentions = cache(self._mentions_of)
         self._company = cache(self._company_of)
@@ -37,7 +37,7 @@ class Glosses:
 
     @cached_property
     def _text(self) -> str:
-        return self._catalogue.glosses()
+        return self._sources.glosses()
 
     @cached_property
     def _lines(self) -> list[str]:
@@ -54,9 +54,7 @@ class Glosses:
     def _stem_of(self, word: str) -> str:
         stems = (stem for stem in regular_stems(word) if len(stem) > 2)
         known = (
-            stem
-            for stem in stems
-            if self._catalogue.rolesets_of(stem, "v") or self._catalogue.noun_senses(stem)
+            stem for stem in stems if self._sources.noun_senses(stem) or self._lexicon.rolesets_of(stem, "v")
         )
         return next(known, word)
 
@@ -84,12 +82,12 @@ class Glosses:
     def _definition(self, noun: str) -> dict[str, float]:
         weights: dict[str, float] = {}
         for sense, share in self._nouns.senses(noun).items():
-            synsets = [self._catalogue.noun(sense)]
+            synsets = [self._sources.synset(sense)]
             for weight in _HYPERNYM_WEIGHTS:
                 for synset in synsets:
                     for word in self._words(self._lines[synset.line].partition('"')[0]):
                         weights[word] = weights.get(word, 0) + share * weight
-                synsets = [self._catalogue.noun(parent) for synset in synsets for parent in synset.hypernyms]
+                synsets = [self._sources.synset(parent) for synset in synsets for parent in synset.hypernyms]
         return self._unit(weights)
 
     def _unit(self, weights: dict[str, float]) -> dict[str, float]:

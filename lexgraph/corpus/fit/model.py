@@ -57,10 +57,10 @@ class _Role(NamedTuple):
 
 class FitModel:
     def __init__(self, corpora: Sequence[Corpus], resolver: Resolver) -> None:
-        self._corpora, self._resolver, self._catalogue = corpora, resolver, resolver.catalogue
-        self._nouns = Nouns(self._catalogue)
+        self._corpora, self._resolver, self._lexicon = corpora, resolver, resolver.lexicon
+        self._nouns = Nouns(resolver.sources)
         self._fillers = Fillers(corpora, resolver, self._nouns)
-        self._glosses = Glosses(self._catalogue, self._nouns)
+        self._glosses = Glosses(self._lexicon, self._nouns)
         self._role = cache(self._gather)
         self._of_any_verb = cache(self._fillers.of_any_verb)
 
@@ -68,7 +68,7 @@ class FitModel:
         verb, role, noun = (
             "_".join(clean(text[:MAX_WORD_LENGTH]).lower().split()) for text in (verb, role, noun)
         )
-        lemma, keys = verb_rolesets(self._catalogue, verb)
+        lemma, keys = verb_rolesets(self._lexicon, verb)
         found = self._role(tuple(keys or [f"pb:{verb}"]), role)
         if not keys and not found.own:
             return Fit(None, [f"neither the graph nor a corpus has the verb {verb!r}"])
@@ -107,7 +107,7 @@ class FitModel:
         return next(known, "")
 
     def _forms(self, word: str) -> tuple[str, str]:
-        return self._nouns.filler(word, "noun"), self._catalogue.singular(word)
+        return self._nouns.filler(word, "noun"), self._resolver.sources.singular(word)
 
     def _preference(self, word: str, role: _Role, usual: float) -> float:
         if not role.mixture:
@@ -131,7 +131,7 @@ class FitModel:
         slots = {
             (key, label): uses[shown_id(key)] + 1
             for key in keys
-            for label in labels_of(self._catalogue, key, role)
+            for label in labels_of(self._lexicon, key, role)
         }
         total = sum(uses[shown_id(key)] + 1 for key in {key for key, _ in slots})
         bags = self._bags({slot: weight / total for slot, weight in slots.items()})
@@ -152,7 +152,7 @@ class FitModel:
         weights: dict[tuple[str, Slot], float] = defaultdict(float)
         for slot, share in slots.items():
             for kind, other, weight in (
-                neighbours(self._catalogue, *slot) if share >= _LEAST_SENSE_SHARE else ()
+                neighbours(self._lexicon, *slot) if share >= _LEAST_SENSE_SHARE else ()
             ):
                 weights[kind, other] += share * weight
         nearest = Counter(weights).most_common(_NEIGHBOURS)

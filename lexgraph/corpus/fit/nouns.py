@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping
 
-from lexgraph.corpus.catalogue import Catalogue
+from lexgraph.store.source_tables import SourceTables
 
 PERSON, NAME = "#person", "#name"
 
@@ -50,8 +50,8 @@ Bag = Mapping[str, float]
 
 
 class Nouns:
-    def __init__(self, catalogue: Catalogue) -> None:
-        self._catalogue = catalogue
+    def __init__(self, sources: SourceTables) -> None:
+        self._sources = sources
         self._classes: dict[str, Bag] = {}
         self._lineages: dict[str, tuple[str, ...]] = {}
 
@@ -62,18 +62,16 @@ class Nouns:
         if word in _PEOPLE:
             return PERSON
         if word_class == "plural":
-            return self._catalogue.singular(word)
+            return self._sources.singular(word)
         return NAME if word_class == "name" else word if word_class == "noun" else ""
 
     def senses(self, word: str) -> dict[str, float]:
         """Its synsets, the commoner ones weighing more."""
         if word in _STAND_INS:
             lemmas = _STAND_INS[word].items()
-            return {
-                sense: share for lemma, share in lemmas for sense in self._catalogue.noun_senses(lemma)[:1]
-            }
+            return {sense: share for lemma, share in lemmas for sense in self._sources.noun_senses(lemma)[:1]}
         weights = {
-            sense: rank**-1.5 for rank, sense in enumerate(self._catalogue.noun_senses(word)[:_SENSES], 1)
+            sense: rank**-1.5 for rank, sense in enumerate(self._sources.noun_senses(word)[:_SENSES], 1)
         }
         total = sum(weights.values())
         return {sense: weight / total for sense, weight in weights.items()}
@@ -83,7 +81,7 @@ class Nouns:
         if word not in self._classes:
             weights: dict[str, float] = defaultdict(float)
             for sense, weight in self.senses(word).items():
-                for name in (*self._lineage(sense), self._catalogue.noun(sense).topic):
+                for name in (*self._lineage(sense), self._sources.synset(sense).topic):
                     weights[name] += weight
             self._classes[word] = weights
         return self._classes[word]
@@ -92,7 +90,7 @@ class Nouns:
         if synset not in self._lineages:
             self._lineages[synset] = ()  # in case a wordnet has a cycle
             above = [
-                name for parent in self._catalogue.noun(synset).hypernyms for name in self._lineage(parent)
+                name for parent in self._sources.synset(synset).hypernyms for name in self._lineage(parent)
             ]
             self._lineages[synset] = (synset, *dict.fromkeys(above))
         return self._lineages[synset]
