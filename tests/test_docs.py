@@ -3,6 +3,7 @@
 import doctest
 import re
 import shlex
+from functools import partial
 from pathlib import Path
 
 import click
@@ -22,20 +23,47 @@ def squeezed(text):
     return " ".join(text.split())
 
 
+def check_examples(block, run):
+    """Each command succeeds, unless it ends with `# fails`, and prints what is shown. `...` skips text."""
+    examples = re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE)
+    assert examples, block
+    for command, shown in examples:
+        program, *arguments = shlex.split(command.replace("\\\n", " "), comments=True)
+        assert program == "lexgraph", f"{command}: other commands belong in a block of `sh`"
+        result = run(*arguments)
+        output = squeezed(result.stdout + result.stderr)
+        assert result.returncode in ((1, 2) if command.endswith("# fails") else (0,)), f"{command}: {output}"
+        assert "Traceback" not in output, f"{command}: {output}"
+        for piece in re.split(r"\.\.\.|…|\n", shown):
+            assert squeezed(piece) in output, f"{command}: {output[:2000]}"
+
+
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if blocks(page, "console")], ids=lambda page: page.name
 )
 def test_console_examples(page, cli, real_graph_folder, tmp_path):
+    places = {"graph": real_graph_folder, "workspace": tmp_path / "workspace", "cwd": tmp_path}
     for block in blocks(page, "console"):
-        for command, shown in re.findall(
-            r"^\$ lexgraph ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE
-        ):
-            arguments = shlex.split(command.replace("\\\n", " "), comments=True)
-            result = cli(*arguments, graph=real_graph_folder, workspace=tmp_path / "workspace", cwd=tmp_path)
-            output = squeezed(result.stdout + result.stderr)
-            assert result.returncode == 0 or shown, f"{command}: {output}"
-            for piece in re.split(r"\.\.\.|…|\n", shown):
-                assert squeezed(piece) in output, f"{command}: {output[:2000]}"
+        check_examples(block, partial(cli, **places))
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        "$ lexgraph show absent.01\nabsent.01\n",
+        "$ lexgraph show buy.01  # fails\n",
+        "$ lexgraph show buy.01\nnot in its output\n",
+        "$ cat notes.txt\n",
+        "lexgraph show buy.01\n",
+    ],
+)
+def test_a_wrong_example_is_noticed(block, cli, sample_graph_folder):
+    with pytest.raises(AssertionError):
+        check_examples(block, partial(cli, graph=sample_graph_folder))
+
+
+def test_an_example_may_say_that_it_fails(cli, sample_graph_folder):
+    check_examples("$ lexgraph show absent.01  # fails\nabsent.01\n", partial(cli, graph=sample_graph_folder))
 
 
 @pytest.mark.parametrize(
@@ -76,9 +104,11 @@ def test_the_reference_has_every_command_and_option():
         row = "".join(row for row in rows if re.match(rf"\| `{name}[ `]", row))
         options = {max(option.opts, key=len) for option in command.params if isinstance(option, click.Option)}
         missing += [f"{name} {option}" for option in {name} | options - shared if option not in row]
+    assert "corpus add" in dict(commands(root_command))
     assert missing == []
 
 
 def test_every_finding_code_is_explained(real_graph):
     page = (ROOT / "docs" / "findings.md").read_text("utf-8")
-    assert {code for _, code in real_graph.finding_counts() if f"`{code}`" not in page} == set()
+    codes = {code for _, code in real_graph.finding_counts()}
+    assert codes and {code for code in codes if f"`{code}`" not in page} == set()

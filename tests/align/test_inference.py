@@ -240,7 +240,7 @@ def test_each_link_is_handed_over_once_and_as_it_ends_up(read, accepted):
     ]
     given_links = []
     alignment = align(replace(read((*ENGLISH, "finnish")), reviews=reviews), given_links.extend)
-    assert Counter(given_links) == Counter(alignment.links)
+    assert Counter(given_links) == Counter(alignment.links) != {}
 
 
 @settings(max_examples=25)

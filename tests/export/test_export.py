@@ -47,7 +47,9 @@ def graph(tmp_path_factory, sample_sources):
 
 @pytest.fixture(scope="module")
 def stored(graph):
-    return read(graph.build.store.dump(format=pyoxigraph.RdfFormat.N_QUADS), "nquads")
+    triples = read(graph.build.store.dump(format=pyoxigraph.RdfFormat.N_QUADS), "nquads")
+    assert (rdflib.URIRef(f"{DEFAULT_BASE}pb/buy.01"), rdflib.RDFS.label, rdflib.Literal("buy.01")) in triples
+    return triples
 
 
 @pytest.mark.parametrize("extension", RDFLIB)
@@ -81,7 +83,7 @@ def test_nquads_has_a_graph_for_each_source_with_its_licence(graph, tmp_path):
 @pytest.mark.parametrize(
     ("left_out", "telltales"),
     [
-        ("framenet", ["Commerce_", "/fn/C"]),
+        ("framenet", ["Commerce_", "/fn/C", "fn.Death"]),
         ("verbnet", ["13.5.1", "/vn/g"]),
         ("finnish", ["ostaa.1", "/fi/m"]),
     ],
@@ -93,7 +95,9 @@ def test_only_lets_nothing_of_another_source_through(
     graph.export(path, only=set(sample_sources) - {left_out})
     text = path.read_text("utf-8")
     assert [word for word in telltales if word in text] == []
-    assert extension != "nq" or "buy.01" in text
+    assert "buy.01" in text
+    graph.export(path)
+    assert any(word in path.read_text("utf-8") for word in telltales)
 
 
 def test_a_link_that_two_sources_state_outlives_one_of_them(graph, tmp_path):
@@ -124,6 +128,7 @@ def test_an_export_of_some_sources_knows_where_their_numbers_differ(graph, tmp_p
         ?role lg:counterpart ?to ; rdfs:label ?argument . ?to rdfs:label ?other FILTER (?argument != ?other)
     }"""
     assert answer(f"SELECT ?roleset ?argument {{ {find('renumbered-pairs').text} }}") == answer(renumbered)
+    assert only or answer(renumbered)
 
 
 def test_the_sssom_package_accepts_the_mappings(graph, tmp_path):
@@ -228,6 +233,7 @@ def test_private_notes_leave_when_asked_for(cli, curated, tmp_path):
     assert all(any(note in triple.object.value for triple in exported) for note in NOTES)
     curated.export(tmp_path / "public.nt")
     public = {quad.triple for quad in pyoxigraph.parse(path=tmp_path / "public.nt")}
+    assert len(exported - public) < len(exported & public)
     assert all("Zebulon" in triple.object.value for triple in exported - public)
 
 

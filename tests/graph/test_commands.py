@@ -166,6 +166,7 @@ def test_a_look_up_loads_no_heavy_library(sample_graph_folder, command):
     ]
     imports = subprocess.run(arguments, capture_output=True, encoding="utf-8", check=True).stderr
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
+    assert "pyoxigraph" in loaded
     assert not loaded & {"rdflib", "networkx", "numpy", "lxml", "duckdb", "pyarrow", "starlette", "requests"}
     assert "lexgraph.model" not in loaded
 

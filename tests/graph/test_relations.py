@@ -117,9 +117,11 @@ def test_a_table_is_grouped_by_relation_to_the_asked_roleset(sample_graph):
 @pytest.mark.parametrize("options", [{}, {"stated_only": True}, {"min_confidence": 0.9}], ids=str)
 def test_every_row_is_what_align_says(sample_graph, options):
     result = sample_graph.query("SELECT ?r { ?r a lg:Roleset }")
+    compared = 0
     for key in (result.short(row.r) for row in result):
         for table in sample_graph.metaframes(key, **options):
             own, *others = table.rows
+            compared += len(others)
             for row in others:
                 found = sample_graph.align(row.roleset.key, key, **options)
                 columns = {
@@ -127,6 +129,7 @@ def test_every_row_is_what_align_says(sample_graph, options):
                 }
                 assert row.relation == found.relation
                 assert columns <= {pair[:2] for pair in found}, (key, row.roleset)
+    assert compared
 
 
 def test_a_tables_own_row_stays_whole_under_any_confidence(sample_graph):

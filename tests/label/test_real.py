@@ -1,14 +1,11 @@
 """Small trainings on the real corpora. benchmarks/labelling.py has the full figures."""
 
 import re
-from itertools import islice
 from pathlib import Path
 
 import pytest
 
-from evaluation import data
-from evaluation.labelling import as_v2, finnish_folds, labelled
-from lexgraph.annotations.conllu import read_conllu
+from evaluation.labelling import as_v2, finnish_folds, labelled, sentences_in
 from lexgraph.annotations.scoring import score
 from lexgraph.archives import InputFile
 from lexgraph.graph.extracts import predicates
@@ -37,8 +34,7 @@ def test_finnish_borrows_and_reads_v2_and_the_manual_is_true(lexicon, real_graph
     assert f1(finnish, test) > max(0.78, f1(train(training, lexicon, borrow=False), test))
     assert f1(finnish, [as_v2(sentence) for sentence in test]) > f1(finnish, test) - 0.01
 
-    corpus = read_conllu(InputFile(data.file("corpora/en_ewt-train.conllu.gz")))
-    english = train(list(islice(corpus, 0, None, 10)), lexicon)
+    english = train(sentences_in("up-b955f2a.zip", "en_ewt-up-dev.conllu"), lexicon)
     manual = (Path(__file__).parents[2] / "docs" / "labelling.md").read_text("utf-8")
     iris, text = real_graph.connection.iris, tmp_path / "text.conllu"
     with (tmp_path / "text.ttl").open("w", encoding="utf-8") as rdf:

@@ -48,6 +48,7 @@ def test_a_planted_contradiction_is_caught():
 def test_every_term_of_ours_is_documented():
     graph = ontology()
     terms = {term for triple in graph for term in triple if str(term).startswith(LG.iri)}
+    assert OURS.Link in terms
     assert [
         t for t in terms if not all(graph.value(t, p) for p in (RDF.type, RDFS.label, RDFS.comment))
     ] == []

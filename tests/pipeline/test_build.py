@@ -52,7 +52,7 @@ def test_the_same_sources_give_the_same_triples(tmp_path, sample_sources):
         subprocess.run(
             build_command(tmp_path / seed, sample_sources), env=env, check=True, capture_output=True
         )
-    assert triples(lexgraph.open(tmp_path / "1")) == triples(lexgraph.open(tmp_path / "2"))
+    assert triples(lexgraph.open(tmp_path / "1")) == triples(lexgraph.open(tmp_path / "2")) != []
 
 
 def test_an_ill_formed_file_stops_the_build_and_loses_nothing(built, with_bad_file):

@@ -10,6 +10,7 @@ from lexgraph import ingest
 from lexgraph.archives import File
 from lexgraph.errors import InputError
 from lexgraph.ingest import xml
+from lexgraph.model import Lexicon
 from lexgraph.sources.archive import Archive
 from lexgraph.sources.pins import PINS, Repair
 
@@ -39,7 +40,7 @@ def archive_of(request, tmp_path):
 def test_a_folder_and_its_zip_give_the_same_records_and_digest(source, tmp_path):
     folder = Archive(source, SAMPLE / source)
     packed = Archive(source, Path(shutil.make_archive(tmp_path / "copy", "zip", SAMPLE, source)))
-    assert ingest.read(folder) == ingest.read(packed)
+    assert ingest.read(folder) == ingest.read(packed) != Lexicon()
     assert folder.digest() == packed.digest()
 
 

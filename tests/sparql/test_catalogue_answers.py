@@ -39,13 +39,16 @@ def draw(chance):
 @pytest.fixture
 def ask(real_graph, chance):
     """The rows as a bag. Each parameter is typed in a letter case of its own."""
+    results = []
 
     def rows(name, **values):
         typed = {key: chance.choice([str, str.lower, str.upper])(value) for key, value in values.items()}
         result = real_graph.query(name, **typed)
+        results.append(result)
         return Counter(tuple(map(result.short, row)) for row in result)
 
-    return rows
+    yield rows
+    assert any(results), "every answer was empty, so the test compared nothing"
 
 
 class Links:

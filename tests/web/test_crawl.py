@@ -45,13 +45,16 @@ def test_the_whole_sample(sample):
 def test_a_graph_of_one_source(only, reader_of, sample_sources, tmp_path):
     lexgraph.build(tmp_path / "graph", only=[only], source={only: sample_sources[only]})
     with reader_of(tmp_path / "graph") as client:
-        assert crawl_all(client, skipped=("go", "csv", "query", "link", "thing")).faults() == []
+        crawler = crawl_all(client, skipped=("go", "csv", "query", "link", "thing"))
+    assert crawler.faults() == []
+    assert crawler.times["class" if only == "verbnet" else "roleset"]
 
 
 def test_a_sample_of_the_real_graph(real, real_graph):
     with real:
         crawler = Crawler(real)
         crawl(crawler, real_graph.connection, random.Random(1), sample=3, each=25)
+    assert min(len(crawler.times[kind]) for kind in ("roleset", "class", "frame")) >= 25
     assert crawler.faults() == []
 
 
