@@ -93,6 +93,12 @@ class InputFile(NamedTuple):
         """Bytes before gzip is undone."""
         return _zip(self.path).getinfo(self.member).file_size if self.member else self.path.stat().st_size
 
+    def read(self) -> File:
+        with self.open() as stream:
+            data = stream.read(MAX_FILE_BYTES + 1)
+        _check_size(self.name, len(data))
+        return File(self.name, data)
+
     def lines(self) -> Iterator[str]:
         """Its lines, without their endings or a byte order mark."""
         return chain.from_iterable(self._blocks_of_lines())
@@ -220,7 +226,7 @@ class FileSet:
 
     def read(self, name: str) -> bytes:
         with self._open(name) as stream:
-            self._check_size(name, size := self.size(name))
+            _check_size(f"{self.path}/{name}", size := self.size(name))
             # A zip's size is only its claim. Reading to the end tries the checksum, which a false one fails.
             return stream.read(size + 1)
 
@@ -233,7 +239,7 @@ class FileSet:
                 if (end := data.find(until, -len(block) - len(until))) >= 0:
                     del data[end:]
                     break
-                self._check_size(name, len(data))
+                _check_size(f"{self.path}/{name}", len(data))
         return bytes(data)
 
     @contextmanager
@@ -252,9 +258,10 @@ class FileSet:
         except (*_UNREADABLE, ValueError) as error:  # zipfile raises ValueError for a bad offset or name
             raise _unreadable(f"{self.path}/{name}", error) from error
 
-    def _check_size(self, name: str, size: int) -> None:
-        if size > MAX_FILE_BYTES:
-            raise InputError(f"{self.path}/{name}", 0, f"over the limit of {MAX_FILE_BYTES >> 20} MB")
+
+def _check_size(name: str, size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise InputError(name, 0, f"over the limit of {MAX_FILE_BYTES >> 20} MB")
 
 
 def _members_under(path: Path, members: list[zipfile.ZipInfo], inner: str) -> dict[str, zipfile.ZipInfo]:

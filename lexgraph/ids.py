@@ -21,6 +21,7 @@ SOURCE_OF = {
     "wn": "wordnet",
     "draft": "drafts",
 }
+RELEASES = ("1.0", "2.1.5", "2.2.9", "3.1", "3.4")  # of PropBank
 # Not compiled here, as every look-up imports this module and few parse a label.
 _CLASS_ID = r"[^.]*?\d[\d.-]*(~\d+)?"
 _LABEL = r"((?:[RC]-)*)(?:PBARG_?|ARG|A)(\d+|A|M)(?:[-_](.+))?"
@@ -52,6 +53,18 @@ def headword_of(id: str) -> str:
 def sense_of(id: str) -> str:
     """`05` of `look_up.05`, and `LV` of `take.LV`."""
     return id.rpartition(".")[2]
+
+
+def placeholder(id: str) -> tuple[str, str]:
+    """The code and message for an id that annotators write in place of a roleset's; else both are empty."""
+    if sense_of(id) == "LV":
+        return "light-verb", f"{id} is a light verb with no roleset of its own"
+    return ("sense-unassigned", f"{id} has been given no sense") if sense_of(id) in ("XX", "00") else ("", "")
+
+
+def pos_suffix(name: str) -> str:
+    """`n` of `run-n`, as PropBank 2 names its frame files and OntoNotes its lemmas; else empty."""
+    return name[-1] if name.endswith(("-v", "-n", "-j")) else ""
 
 
 def class_number(class_id: str) -> str:

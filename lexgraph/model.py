@@ -421,10 +421,13 @@ class RolesetLabel(NamedTuple):
     location: Location
 
 
+LabelVerdict = Literal["main", "yes", "partly", "no", "unsure"]  # `main` is the first of a roleset's `yes`
+
+
 class LinkLabel(NamedTuple):
     roleset: str  # key
     target: str  # key of a frame, a class, a synset or a translation
-    verdict: Literal["main", "yes", "partly", "no", "unsure"]  # `main` is the first of its `yes`
+    verdict: LabelVerdict
     roles: tuple[tuple[str, str], ...]  # (the roleset's role, the target's), by name
     wording: str
     location: Location

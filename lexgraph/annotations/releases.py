@@ -9,7 +9,8 @@ The second names words by their ids and concepts by their variables. With no nam
 import re
 from collections.abc import Iterable
 
-RELEASES = ("1.0", "2.1.5", "2.2.9", "3.1", "3.4")
+from lexgraph.ids import RELEASES
+
 RELEASE_COMMENT = "propbank_release"
 UNCONVERTED_COMMENT = "propbank_unconverted"
 

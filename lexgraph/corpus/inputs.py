@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lexgraph.annotations.formats import Format, format_of
-from lexgraph.annotations.releases import RELEASES, is_before, release_name
+from lexgraph.annotations.releases import is_before, release_name
 from lexgraph.annotations.trees import TREE_SUFFIXES
 from lexgraph.archives import BLOCK_BYTES, InputFile, files_in, is_container
 from lexgraph.errors import InputError, LexgraphError
+from lexgraph.ids import RELEASES
 
 FORMATS = ("standoff", "conllu", "framenet", "rollenwechsel")
 _FRAMENET_RELEASES = ("1.5", "1.6", "1.7")

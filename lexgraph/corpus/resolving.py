@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from lexgraph.graph.index import LexiconIndex
 from lexgraph.ids import Label, id_of, prefix_of, split_prefix
-from lexgraph.migration.convert import Conversion, convert_use
 from lexgraph.model import FormerRoleset
+from lexgraph.releases.conversion import Conversion, convert_use
 
 OTHER = "other"
 

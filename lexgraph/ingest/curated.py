@@ -6,6 +6,7 @@ from typing import cast, get_args
 from lexgraph.ingest import table
 from lexgraph.model import (
     Agreement,
+    LabelVerdict,
     Lexicon,
     LinkLabel,
     PairLabel,
@@ -18,7 +19,7 @@ from lexgraph.sources.archive import Archive
 # Each table of links, and the prefix of its targets' keys.
 _LINK_TABLES = {"frames": "fn", "classes": "vn", "synsets": "wn", "translations": "pb"}
 _CHOICES = {
-    "verdict": ("main", "yes", "partly", "no", "unsure"),
+    "verdict": get_args(LabelVerdict),
     "relation": (*get_args(RolesetRelation), "none"),
     "chosen_by": ("chance", "doubt", "frequency"),
 }
@@ -32,9 +33,9 @@ def read(archive: Archive) -> Lexicon:
     for name, prefix in _LINK_TABLES.items():
         for location, cells in _rows(archive, name, "roleset", "target", "verdict", "roles", "wording"):
             ends = _key(cells["roleset"]), f"{prefix}:{cells['target']}"
-            verdict = cells["verdict"]
+            verdict = cast(LabelVerdict, cells["verdict"])
             roles = _pairs(cells["roles"])
-            lexicon.link_labels.append(LinkLabel(*ends, verdict, roles, cells["wording"], location))  # type: ignore[arg-type]
+            lexicon.link_labels.append(LinkLabel(*ends, verdict, roles, cells["wording"], location))
     columns = "left", "right", "relation", "roles", "chosen_by", "wording"
     for location, cells in _rows(archive, "pairs", *columns):
         left, right, relation, roles_text, chosen_by, wording = (cells[column] for column in columns)
@@ -43,8 +44,8 @@ def read(archive: Archive) -> Lexicon:
         lexicon.pair_labels.append(pair)
     for location, cells in _rows(archive, "scenarios", "frame", "scenario", "participants", "wording"):
         frames = f"fn:{cells['frame']}", f"fn:{cells['scenario']}"
-        view = ScenarioLabel(*frames, _pairs(cells["participants"]), cells["wording"], location)
-        lexicon.scenario_labels.append(view)
+        scenario = ScenarioLabel(*frames, _pairs(cells["participants"]), cells["wording"], location)
+        lexicon.scenario_labels.append(scenario)
     for location, cells in _rows(archive, "agreement", "kind", "agreed", "total"):
         agreed, total = (int(cells[name]) if cells[name].isdecimal() else -1 for name in ("agreed", "total"))
         if 0 <= agreed <= total:

@@ -1,14 +1,14 @@
 """FrameNet's frame files, frame relations, semantic types and valence tables."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from lxml import etree
 
 from lexgraph.ids import role_key, unused
-from lexgraph.ingest.framenet_markup import plain_text, split_definition
 from lexgraph.ingest.xml import Element, documents
 from lexgraph.model import (
+    Example,
     Finding,
     Frame,
     FrameElement,
@@ -18,6 +18,7 @@ from lexgraph.model import (
     Location,
     Realization,
     SemanticType,
+    Span,
 )
 from lexgraph.sources.archive import Archive
 
@@ -25,6 +26,12 @@ NS = "{http://framenet.icsi.berkeley.edu}"
 MAX_DEFINITION_CHARS = 50_000
 # Brackets tell homonyms apart (`purchase [act]`) or hold context (`(can't) help`): neither is the word.
 BRACKETED = re.compile(r"\[[^][]*\]|\([^()]*\)")
+# The markup escaped inside definitions is often ill-formed, so no XML parser reads it.
+TAG = re.compile(r"<(/?)([a-zA-Z][\w-]*+)([^<>]*+)>")
+EXAMPLE = re.compile(r"<ex>([^<]*+(?:<(?!/?ex>)[^<]*+)*+)(?:</ex>)?")
+COMMENT = re.compile(r"<!--[^<>]*-->")
+NAME = re.compile(r"""name\s*=\s*["']?([^"']*)""")
+TARGET_TAGS = ("t", "target")
 
 
 def read(archive: Archive) -> Lexicon:
@@ -209,3 +216,38 @@ def _definition(element: Element) -> str:
     for definition in element.iterchildren(NS + "definition"):
         return definition.text or ""
     return ""
+
+
+def plain_text(markup: str) -> str:
+    return " ".join(TAG.sub("", COMMENT.sub("", markup)).split())
+
+
+def split_definition(markup: str, labels: Mapping[str, str]) -> tuple[str, tuple[Example, ...]]:
+    """The prose of a definition, and its examples. `labels` maps lower-case labels to element names."""
+    pieces = EXAMPLE.split(markup)
+    examples = [_example(piece, labels) for piece in pieces[1::2]]
+    return plain_text(" ".join(pieces[::2])), tuple([example for example in examples if example.text])
+
+
+def _example(markup: str, labels: Mapping[str, str]) -> Example:
+    pieces = TAG.split(markup)
+    text = pieces[0]
+    opened: dict[str, list[tuple[str, int]]] = {"fex": [], "t": [], "target": []}
+    ranges = []
+    for closing, tag, attributes, following in zip(*(pieces[n::4] for n in (1, 2, 3, 4)), strict=True):
+        if tag in opened and not closing:
+            name = found[1].strip() if (found := NAME.search(attributes)) else ""
+            label = "rel" if tag in TARGET_TAGS else labels.get(name.lower(), name)
+            opened[tag].append((label, len(text)))
+        elif opened.get(tag):
+            label, start = opened[tag].pop()
+            ranges.append((start, len(text), label))
+        text += following
+    return Example("", " ".join(text.split()), tuple(_span(text, *found) for found in sorted(ranges)))
+
+
+def _span(text: str, start: int, end: int, label: str) -> Span:
+    """An empty span is a null instantiation."""
+    words = text[start:end].split()
+    after = len(text[:end].split())
+    return Span(label, " ".join(words), tuple(range(after - len(words), after)))

@@ -1,10 +1,11 @@
 """PropBank's role histories: what each roleset and argument of one release became in a later one."""
 
 import re
+from functools import lru_cache
 
 from lexgraph.archives import File
 from lexgraph.errors import InputError
-from lexgraph.ids import argument_label
+from lexgraph.ids import argument_label, pos_suffix
 from lexgraph.model import Finding, Lexicon, Location, Succession
 from lexgraph.sources.archive import Archive
 
@@ -51,7 +52,7 @@ def _read_file(source: str, file: File) -> Lexicon:
                 message = f"{id}: {mapping!r} is not OLD:NEW, and is not read"
                 lexicon.findings.append(Finding("history-mapping-malformed", source, location, "", message))
         next_id = "" if next_id.startswith(_DELETED) else next_id
-        next_pos = next_file[-1] if next_file.endswith(("-v", "-n", "-j")) else ""
+        next_pos = pos_suffix(next_file)
         lexicon.successions.append(
             Succession(old, id, pos, new, next_id, tuple(arguments), location, next_pos)
         )
@@ -62,5 +63,6 @@ def _release(name: str) -> str:
     return name.replace("_", ".") if "_" in name else f"{name}.0"
 
 
+@lru_cache(maxsize=256)
 def _label(name: str) -> str:
     return "" if name == "deletion" else "rel" if name == "rel" else argument_label(name)

@@ -1,15 +1,33 @@
 """PropBank's frame files in every release, and those in the same format: NomBank's and a user's drafts."""
 
+import re
+import textwrap
 from collections import defaultdict
+from collections.abc import Callable, Container
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 from lexgraph import ids
 from lexgraph.errors import InputError
-from lexgraph.ids import headword_of
+from lexgraph.ids import argument_label, headword_of
 from lexgraph.ingest import xml
-from lexgraph.ingest.propbank_links import Entry
-from lexgraph.ingest.propbank_roleset import read_roleset
-from lexgraph.model import Finding, Lexicon, Location, Predicate
+from lexgraph.ingest.xml import Element, text_of
+from lexgraph.model import (
+    Alias,
+    Example,
+    Finding,
+    Lexicon,
+    Location,
+    MultiwordPattern,
+    Predicate,
+    Reference,
+    Role,
+    Roleset,
+    Span,
+    Statement,
+    Token,
+    Usage,
+)
 from lexgraph.sources.archive import Archive
 
 FRAME_FILES = ("frames/*.xml", "*.xml")
@@ -22,8 +40,53 @@ _READ = {
     "rolelinks": ("rolelink", "vnrole", "note"),
 }
 
+_AMR_FILE = "AMR-UMR-"
+_REGULAR_ID = re.compile(r"[^\s.]+\.\d\d")
+_REGULAR_LABEL = re.compile(r"ARG(\d+|A|M(-[A-Z]+)?)")
+# On a NomBank role that names no argument of the verb, and so keeps its own number.
+SAME_NUMBER = "same number"
+_PREFIX_OF = {source: prefix for prefix, source in ids.SOURCE_OF.items()}
+_LINKED_LEXICONS = {"verbnet": "vn", "framenet": "fn"}
+_SOURCE_VERB = re.compile(r"verb-(\S+\.\d+)")
+_LIST_SEPARATOR = re.compile(r"[\s,;]+")
+_QUOTED = re.compile(r'"[^"\n]*"')
+Report = Callable[[str, Element, str], None]
+
+
+class _Parsed:
+    """A roleset, with what it states of other lexicons and what is wrong with it."""
+
+    roleset: Roleset
+
+    def __init__(self, source: str, file: str, id: str) -> None:
+        self.source, self.file = source, file
+        self.subject = Reference(_PREFIX_OF[source], id)
+        self.key = f"{self.subject.lexicon}:{id}"
+        self.statements: list[Statement] = []
+        self.findings: list[Finding] = []
+
+    def report(self, code: str, element: Element, message: str) -> None:
+        location = Location(self.file, element.sourceline or 0)
+        self.findings.append(Finding(code, self.source, location, self.key, f"{self.subject.id}: {message}"))
+
+    def state(self, subject: Reference, target: Reference, element: Element, note: str = "") -> None:
+        location = Location(self.file, element.sourceline or 0)
+        self.statements.append(Statement(self.source, subject, target, location, "link", note))
+
+    def rename(self, key: str) -> None:
+        roles = tuple(
+            role._replace(key=ids.role_key(key, ids.name_of(role.key))) for role in self.roleset.roles
+        )
+        self.roleset = self.roleset._replace(key=key, roles=roles)
+        self.findings = [finding._replace(subject=key) for finding in self.findings]
+        self.statements = [
+            statement._replace(subject=statement.subject._replace(id=ids.id_of(key)))
+            for statement in self.statements
+        ]
+
+
 # A predicate's lemma, its notes and its rolesets, whose keys are not yet unique.
-_Group = tuple[str, tuple[str, ...], list[Entry]]
+_Group = tuple[str, tuple[str, ...], list[_Parsed]]
 
 
 def read(archive: Archive) -> Lexicon:
@@ -54,14 +117,14 @@ def read(archive: Archive) -> Lexicon:
     return lexicon
 
 
-def read_frame_file(source: str, name: str, root: xml.Element) -> Lexicon:
+def read_frame_file(source: str, name: str, root: Element) -> Lexicon:
     """One parsed frame file, as `read` would read it for that source. Raises InputError if it is not one."""
     lexicon = _gather(source, _read_predicates(source, name, root))
     lexicon.findings += xml.unread(source, name, root, _READ)
     return lexicon
 
 
-def _read_predicates(source: str, name: str, root: xml.Element) -> list[_Group]:
+def _read_predicates(source: str, name: str, root: Element) -> list[_Group]:
     if root.tag != "frameset":
         raise InputError(
             name, root.sourceline or 0, f"not a frame file: it holds <{root.tag!s}>, not <frameset>"
@@ -71,68 +134,377 @@ def _read_predicates(source: str, name: str, root: xml.Element) -> list[_Group]:
     for child in root:
         if child.tag == "predicate":
             lemma = child.get("lemma", "").strip()
-            notes = tuple(filter(None, map(xml.text_of, child.iterchildren("note"))))
-            entries = [read_roleset(source, name, lemma, element) for element in child.iter("roleset")]
-            groups.append((lemma, notes, entries))
-        elif child.tag == "note" and (note := xml.text_of(child)):
+            notes = tuple(filter(None, map(text_of, child.iterchildren("note"))))
+            rolesets = [_read_roleset(source, name, lemma, element) for element in child.iter("roleset")]
+            groups.append((lemma, notes, rolesets))
+        elif child.tag == "note" and (note := text_of(child)):
             file_notes.append(note)
         elif child.tag == "roleset":
             raise InputError(name, child.sourceline or 0, "a <roleset> stands outside any <predicate>")
     if file_notes and groups:
-        lemma, notes, entries = groups[0]
-        groups[0] = lemma, (*file_notes, *notes), entries
+        lemma, notes, rolesets = groups[0]
+        groups[0] = lemma, (*file_notes, *notes), rolesets
     return groups
 
 
 def _gather(source: str, groups: list[_Group]) -> Lexicon:
-    _separate_duplicates(source, [entry for _, _, entries in groups for entry in entries])
+    _separate_duplicates(source, [parsed for _, _, rolesets in groups for parsed in rolesets])
     lexicon = Lexicon()
-    for lemma, notes, entries in groups:
-        lexicon.predicates.append(Predicate(lemma, tuple(entry.roleset.key for entry in entries), notes))
-        for entry in entries:
-            lexicon.rolesets.append(entry.roleset)
-            lexicon.statements += entry.statements
-            lexicon.findings += entry.findings
+    for lemma, notes, rolesets in groups:
+        lexicon.predicates.append(Predicate(lemma, tuple(parsed.roleset.key for parsed in rolesets), notes))
+        for parsed in rolesets:
+            lexicon.rolesets.append(parsed.roleset)
+            lexicon.statements += parsed.statements
+            lexicon.findings += parsed.findings
     return lexicon
 
 
-def _separate_duplicates(source: str, entries: list[Entry]) -> None:
-    bearers: dict[str, list[Entry]] = defaultdict(list)
-    for entry in entries:
-        bearers[entry.roleset.key].append(entry)
+def _separate_duplicates(source: str, rolesets: list[_Parsed]) -> None:
+    bearers: dict[str, list[_Parsed]] = defaultdict(list)
+    for parsed in rolesets:
+        bearers[parsed.roleset.key].append(parsed)
     taken = set(bearers)
-    for key, rivals in bearers.items():
-        if len(rivals) == 1:
+    for key, same_key in bearers.items():
+        if len(same_key) == 1:
             continue
-        first, *others = sorted(rivals, key=_claim_to_id)
-        for entry in others:
-            entry.rename(ids.unused(key, taken))
-            roleset, holder = entry.roleset, first.roleset.location
+        first, *others = sorted(same_key, key=_claim_to_id)
+        for parsed in others:
+            parsed.rename(ids.unused(key, taken))
+            roleset, holder = parsed.roleset, first.roleset.location
             taken.add(roleset.key)
             # Before 3.0, verbs and nouns were numbered apart: sharing an id is no fault of theirs.
-            if split_pos(holder.file) == split_pos(roleset.location.file):
+            if _file_pos(holder.file) == _file_pos(roleset.location.file):
                 message = f"{roleset.id} is also defined at {holder.file}:{holder.line}, which takes the id"
-                entry.findings.append(
+                parsed.findings.append(
                     Finding("roleset-duplicate", source, roleset.location, roleset.key, message)
                 )
 
 
-def _claim_to_id(entry: Entry) -> tuple[bool, bool]:
+def _claim_to_id(parsed: _Parsed) -> tuple[bool, bool]:
     """Least for a verb, and then for a roleset in the file that is named after it."""
-    file = entry.roleset.location.file
-    named_after = PurePosixPath(file).stem.removesuffix(f"-{split_pos(file)}")
-    return split_pos(file) not in ("", "v"), named_after != headword_of(entry.roleset.id)
+    file = parsed.roleset.location.file
+    named_after = PurePosixPath(file).stem.removesuffix(f"-{_file_pos(file)}")
+    return _file_pos(file) not in ("", "v"), named_after != headword_of(parsed.roleset.id)
 
 
-def split_pos(file: str) -> str:
-    """The part of speech in the name of a 2.x file, such as `run-n.xml`; otherwise empty."""
-    return file[-5] if file.endswith(("-v.xml", "-n.xml", "-j.xml")) else ""
+def _file_pos(file: str) -> str:
+    return ids.pos_suffix(file.removesuffix(".xml"))
 
 
-def _release(name: str, root: xml.Element) -> str:
+def _release(name: str, root: Element) -> str:
     """The earliest release that the file can be of. Frame files name none, but each changed the format."""
     if next(root.iter("usagenotes", "lexlinks", "rolelinks", "propbank"), None) is not None:
         return "3.4"
     if next(root.iter("aliases"), None) is not None:
         return "3.1"
-    return {"": "1.0", "j": "2.2.9"}.get(split_pos(name), "2.1.5")
+    return {"": "1.0", "j": "2.2.9"}.get(_file_pos(name), "2.1.5")
+
+
+def _read_roleset(source: str, file: str, lemma: str, element: Element) -> _Parsed:
+    id = element.get("id", "").strip()
+    if not id:
+        raise InputError(file, element.sourceline or 0, "a <roleset> has no id")
+    parsed = _Parsed(source, file, id)
+    verb = _read_attribute_links(parsed, element)
+    aliases: list[Alias] = []
+    patterns: list[MultiwordPattern] = []
+    roles: dict[str, Role] = {}
+    usage: list[Usage] = []
+    examples: list[Element] = []
+    for child in element:
+        match child.tag:
+            case "example":
+                examples.append(child)
+            case "note":
+                pass
+            case "aliases":
+                _read_aliases(parsed, child, aliases, patterns)
+            case "roles":
+                _read_roles(parsed, child, roles, verb)
+            case "usagenotes":
+                usage += [_usage(*flag.items()) for flag in child]
+            case "lexlinks":
+                for link in child:
+                    _read_link(parsed, parsed.subject, link)
+            case _:
+                _report_misplaced(parsed, child)
+    labels = {role.label for role in roles.values()}
+    flags = ("amr-umr",) if _AMR_FILE in file else ()
+    phrasal = any(alias.pos == "v" and "_" in alias.lemma for alias in aliases) or (
+        not aliases and "_" in lemma
+    )
+    parsed.roleset = Roleset(
+        key=parsed.key,
+        id=id,
+        lemma=lemma,
+        description=" ".join(element.get("name", "").split()),
+        roles=tuple(roles.values()),
+        location=Location(file, element.sourceline or 0),
+        aliases=tuple(aliases) or _implied_aliases(source, file, lemma, element),
+        examples=tuple([_read_example(example, labels, parsed.report) for example in examples]),
+        patterns=tuple(patterns),
+        usage=tuple(usage),
+        notes=tuple(filter(None, map(text_of, element.iter("note")))),
+        flags=(*flags, "phrasal") if phrasal else flags,
+    )
+    _report_irregularities(parsed, element)
+    return parsed
+
+
+def _report_irregularities(parsed: _Parsed, element: Element) -> None:
+    roleset = parsed.roleset
+    if not _REGULAR_ID.fullmatch(roleset.id):
+        parsed.report("roleset-id-irregular", element, "the id is not a lemma, a dot and two digits")
+    elif roleset.usage and roleset.id[:-3] != roleset.lemma:
+        parsed.report("roleset-lemma-differs", element, f"it stands under the predicate {roleset.lemma!r}")
+    if not roleset.roles:
+        parsed.report("roleset-without-roles", element, "no role is defined")
+    if not roleset.examples:
+        parsed.report("roleset-without-examples", element, "no example is given")
+
+
+def _report_misplaced(parsed: _Parsed, element: Element) -> None:
+    message = f"<{element.tag!s}> does not belong here and is not read: {text_of(element)[:80]!r}"
+    parsed.report("element-misplaced", element, message)
+
+
+@lru_cache(maxsize=256)
+def _usage(*attributes: tuple[str, str]) -> Usage:
+    values = dict(attributes)
+    return Usage(values.get("resource", ""), values.get("version", ""), values.get("inuse") == "+")
+
+
+def _implied_aliases(source: str, file: str, lemma: str, element: Element) -> tuple[Alias, ...]:
+    """Before 3.0 there are no aliases: the predicate is the word, and the file gives its part of speech."""
+    if not lemma or _AMR_FILE in file or element.find("usagenotes") is not None:
+        return ()
+    return (Alias(lemma, "n" if source == "nombank" else _file_pos(file) or "v"),)
+
+
+def _read_aliases(
+    parsed: _Parsed, element: Element, aliases: list[Alias], patterns: list[MultiwordPattern]
+) -> None:
+    for child in element:
+        if child.tag == "mwp-descriptions":
+            patterns.append(_read_pattern(parsed, child))
+        elif child.tag in ("alias", "argalias"):
+            argument = argument_label(child.get("arg", "")) if child.tag == "argalias" else ""
+            alias = Alias(text_of(child), child.get("pos", "").strip(), argument)
+            if alias in aliases:
+                parsed.report("alias-repeated", child, f"the alias {alias.lemma!r} is listed twice")
+            aliases.append(alias)
+            _state_each(parsed, "vn", child.get("verbnet"), child)
+            _state_each(parsed, "fn", child.get("framenet"), child)
+        else:
+            _report_misplaced(parsed, child)
+
+
+def _read_pattern(parsed: _Parsed, element: Element) -> MultiwordPattern:
+    syntax = element.find("syntaxdesc")
+    tokens = tuple(
+        Token(
+            slot=token.get("slot", ""),
+            word=text_of(token),
+            pos=token.get("pos", ""),
+            head=token.get("head", ""),
+            dependency=token.get("dep", ""),
+            argument=argument_label(number) if (number := token.get("arg")) else "",
+        )
+        for token in element.iter("token")
+    )
+    name = element.get("id", "")
+    if syntax is None or not all(token.word for token in tokens):
+        fault = "no syntax" if syntax is None else "an empty token"
+        parsed.report("pattern-incomplete", element, f"the multi-word description {name!r} has {fault}")
+    mappings = tuple(
+        (text_of(mapping.find("source")), text_of(mapping.find("target")))
+        for mapping in element.iter("mapping")
+    )
+    return MultiwordPattern(name, "" if syntax is None else syntax.get("slots", ""), tokens, mappings)
+
+
+def _read_roles(parsed: _Parsed, element: Element, roles: dict[str, Role], verb: str) -> None:
+    for child in element:
+        if child.tag == "role":
+            role = _read_role(parsed, child, roles, verb)
+            roles[role.key] = role
+        elif child.tag != "note":
+            _report_misplaced(parsed, child)
+
+
+def _read_role(parsed: _Parsed, element: Element, earlier: dict[str, Role], verb: str) -> Role:
+    number, written_tag = element.get("n", ""), element.get("f")
+    tag = (written_tag or "").strip(" -").upper()
+    label = name = argument_label(number, tag)
+    key = f"{parsed.key}.{label}"
+    if key in earlier:
+        parsed.report("role-duplicate", element, f"{label} is defined twice")
+        key = ids.unused(key, earlier)
+        name = ids.name_of(key)
+    if not number.isdecimal() and not (number in ("m", "M", "a", "A") and _REGULAR_LABEL.fullmatch(label)):
+        parsed.report("role-number-irregular", element, f"n={number!r} is not a number, A or M")
+    # Older releases leave tags out or write them in lower case as a matter of course.
+    if (written_tag != tag or not tag) and element.xpath("boolean(../../usagenotes)"):
+        parsed.report("role-tag-irregular", element, f"{label} has the function tag {written_tag or ''!r}")
+    if len(element) or verb:
+        _read_role_links(parsed, element, name, tag, verb)
+    return Role(key, label, " ".join(element.get("descr", "").split()), tag)
+
+
+def _read_role_links(parsed: _Parsed, element: Element, name: str, tag: str, verb: str) -> None:
+    subject = Reference(parsed.subject.lexicon, parsed.subject.id, "", name)
+    for link in element.iter("rolelink", "vnrole"):
+        if link.tag == "rolelink":
+            _read_link(parsed, subject, link)
+        else:
+            _state_each(parsed, "vn", link.get("vncls"), link, subject, link.get("vntheta", "").strip())
+    if verb:
+        stated = element.get("source")
+        target = Reference("pb", verb, "1.0", argument_label(stated or element.get("n", ""), tag))
+        parsed.state(subject, target, element, "" if stated else SAME_NUMBER)
+
+
+def _read_link(parsed: _Parsed, subject: Reference, link: Element) -> None:
+    role = (link.text or "").strip() if subject.role else ""
+    target = _target(link.get("resource", ""), link.get("class", ""), link.get("version", ""), role)
+    if target is None:
+        parsed.report(
+            "link-resource-unknown", link, f"a link names the resource {link.get('resource', '')!r}"
+        )
+    elif subject.role and not role:
+        parsed.report("link-role-blank", link, f"the link from {subject.role} to {target.id} names no role")
+    else:
+        parsed.state(subject, target, link)
+
+
+@lru_cache(maxsize=2**14)
+def _target(resource: str, id: str, version: str, role: str) -> Reference | None:
+    lexicon = _LINKED_LEXICONS.get(resource.strip().lower())
+    release = version.strip().lower().removeprefix("verbnet")
+    return Reference(lexicon, id.strip(), "" if release == "unk" else release, role) if lexicon else None
+
+
+def _read_attribute_links(parsed: _Parsed, element: Element) -> str:
+    """State the links that older releases write as attributes. Returns NomBank's source verb, if any."""
+    _state_each(parsed, "vn", element.get("vncls"), element)
+    _state_each(parsed, "fn", element.get("framnet"), element)
+    source = element.get("source", "").strip()
+    if not source or parsed.source != "nombank":
+        return ""
+    if not (match := _SOURCE_VERB.fullmatch(source)):
+        parsed.report("source-verb-malformed", element, f"source={source!r} is not verb-LEMMA.NN")
+        return ""
+    parsed.state(parsed.subject, Reference("pb", match[1], "1.0"), element)
+    return match[1]
+
+
+def _state_each(
+    parsed: _Parsed,
+    lexicon: str,
+    listed: str | None,
+    element: Element,
+    subject: Reference | None = None,
+    role: str = "",
+) -> None:
+    """State a link to each id of a hand-typed list: `45.4, 23.1`, `29. 5`, or `-` for none."""
+    if not listed or (subject and not role):
+        return
+    for id in _LIST_SEPARATOR.split(listed.replace(". ", ".")):
+        if id.strip("-"):
+            parsed.state(subject or parsed.subject, Reference(lexicon, id, "", role), element)
+
+
+def _read_example(element: Element, labels: Container[str], report: Report) -> Example:
+    """`labels` are those of the roleset's roles. A span with wrong offsets is moved to where its text is."""
+    words: list[str] = []
+    marked: list[Element] = []
+    graphs: list[tuple[str, str]] = []
+    has_offsets = False
+    for child in element:
+        tag = child.tag
+        if tag == "text":
+            words = ("".join(child.itertext()) if len(child) else child.text or "").split()
+        elif tag == "propbank":
+            marked += child
+            has_offsets = True
+        elif tag in ("arg", "rel"):
+            marked.append(child)
+        elif tag in ("amr", "umr"):
+            graphs.append((str(tag), _read_graph(child, report)))
+        elif tag not in ("note", "inflection"):
+            report(
+                "example-part-unread", child, f"an example's <{tag!s}> is not read: {text_of(child)[:80]!r}"
+            )
+    spans = []
+    has_predicate = False
+    for child in marked:
+        span = _read_span(child, words, report) if has_offsets else _locate_span(child, words)
+        spans.append(span)
+        if span.label == "rel":
+            has_predicate = True
+        elif span.label not in labels and not ids.is_modifier(span.label):
+            _report_label(child, span.label, report)
+    name = element.get("name", "").strip()
+    if not has_predicate:
+        report("example-without-predicate", element, f"the example {name!r} marks no predicate")
+    return Example(name, " ".join(words), tuple(spans), element.get("src", "").strip(), tuple(graphs))
+
+
+def _report_label(element: Element, label: str, report: Report) -> None:
+    if ids.is_argument(label) and label[3:].isdecimal():
+        report(
+            "example-role-undefined", element, f"an example uses {label}, which the roleset does not define"
+        )
+    elif not label.startswith(("ARG", "R-ARG", "C-ARG", "LINK-", "Support")):
+        report("example-label-irregular", element, f"an example has an argument of type {label!r}")
+
+
+def _read_span(element: Element, words: list[str], report: Report) -> Span:
+    own_words = (element.text or "").split()
+    text = " ".join(own_words)
+    label = "rel" if element.tag == "rel" else element.get("type", "").strip()
+    try:
+        if label == "rel":
+            tokens = tuple(map(int, element.get("relloc", "").split()))
+            covered = [words[token] for token in tokens] if min(tokens) >= 0 else []
+        else:
+            start, end = int(element.get("start", "")), int(element.get("end", "")) + 1
+            covered = words[start:end] if start >= 0 and 0 < end <= len(words) else []
+            tokens = tuple(range(start, start + len(covered)))
+    except (ValueError, IndexError):
+        covered = []
+    if covered and (covered == own_words or "".join(covered).lower() == "".join(own_words).lower()):
+        return Span(label, text, tokens)
+    tokens = _only_occurrence(own_words, words)
+    written = element.get("relloc") if label == "rel" else f"{element.get('start')}-{element.get('end')}"
+    message = f"{label} {text!r} is not at {written or 'any stated place'}"
+    if tokens:
+        report("span-relocated", element, f"{message} but at {tokens[0]}-{tokens[-1]}")
+    else:
+        report("span-unlocated", element, f"{message}, and not in the sentence exactly once")
+    return Span(label, text, tokens)
+
+
+def _locate_span(element: Element, words: list[str]) -> Span:
+    """Releases before 3.4 give a span's text alone."""
+    label = "rel" if element.tag == "rel" else argument_label(element.get("n", ""), element.get("f", ""))
+    text = text_of(element)
+    return Span(label, text, _only_occurrence(text.split(), words))
+
+
+def _only_occurrence(phrase: list[str], words: list[str]) -> tuple[int, ...]:
+    if not phrase:
+        return ()
+    first, size = phrase[0], len(phrase)
+    starts = [
+        start for start, word in enumerate(words) if word == first and words[start : start + size] == phrase
+    ]
+    return tuple(range(starts[0], starts[0] + size)) if len(starts) == 1 else ()
+
+
+def _read_graph(element: Element, report: Report) -> str:
+    graph = textwrap.dedent("".join(element.itertext())).strip()
+    bare = _QUOTED.sub("", graph)
+    if bare.count("(") != bare.count(")"):
+        report("graph-unbalanced", element, f"the brackets of an <{element.tag!s}> graph do not balance")
+    return graph

@@ -1,18 +1,20 @@
 """VerbNet 3.4, 3.3 and 2.1: one file for each top class, with its subclasses inside."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import PurePosixPath
 
 from lexgraph.ids import role_key, unused
-from lexgraph.ingest.verbnet_frames import children, frame_defects, restriction, syntactic_frame
-from lexgraph.ingest.xml import Element, documents, unread
+from lexgraph.ingest.xml import Element, documents, text_of, unread
 from lexgraph.model import (
+    Constituent,
     Finding,
     Lexicon,
     Location,
     Member,
     Reference,
+    Restriction,
+    SemanticPredicate,
     Statement,
     SyntacticFrame,
     ThematicRole,
@@ -42,6 +44,8 @@ _READ = {
     "ARGS": {"ARG"},
 }
 SENSE_KEY = re.compile(r"[^%]+%\d:\d\d:\d\d::")
+# In semantics, `?Theme` is a role left unexpressed, and `Patient_I` one part of a plural role.
+ROLE_MARKS = re.compile(r"^\?|_[IJij]$")
 
 
 def read(archive: Archive) -> Lexicon:
@@ -95,7 +99,7 @@ class _Classes:
             self._location(element),
         )
         self.lexicon.classes.append(verb_class)
-        for subclass in children(element, "SUBCLASSES", "VNSUBCLASS"):
+        for subclass in _children(element, "SUBCLASSES", "VNSUBCLASS"):
             self._add(subclass, verb_class)
 
     def _check_class(self, element: Element, key: str, class_id: str, parent: VerbClass | None) -> None:
@@ -113,7 +117,7 @@ class _Classes:
     def _roles(self, element: Element, key: str, parent: VerbClass | None) -> tuple[ThematicRole, ...]:
         inherited = parent.roles if parent else ()
         roles = {role.name: role._replace(key=_part_key(key, role.name)) for role in inherited}
-        for role in children(element, "THEMROLES", "THEMROLE"):
+        for role in _children(element, "THEMROLES", "THEMROLE"):
             name = role.get("type", "").strip()
             if not name:
                 self._report("name-missing", role, key, "a <THEMROLE> has no type, and is left out")
@@ -121,12 +125,12 @@ class _Classes:
                 message = f"{name} is declared twice, and the second declaration is left out"
                 self._report("role-duplicate", role, roles[name].key, message)
             else:
-                roles[name] = ThematicRole(_part_key(key, name), name, key, restriction(role, "SELRESTR"))
+                roles[name] = ThematicRole(_part_key(key, name), name, key, _restriction(role, "SELRESTR"))
         return tuple(roles.values())
 
     def _members(self, element: Element, key: str, class_id: str, taken: set[str]) -> Iterator[Member]:
         lemmas: set[str] = set()
-        for member in children(element, "MEMBERS", "MEMBER"):
+        for member in _children(element, "MEMBERS", "MEMBER"):
             name = member.get("name", "")
             lemma = name.strip().lstrip("?")
             if not lemma:
@@ -177,10 +181,10 @@ class _Classes:
                 self.lexicon.statements.append(statement)
 
     def _frames(self, element: Element, key: str, roles: set[str]) -> Iterator[SyntacticFrame]:
-        for frame in children(element, "FRAMES", "FRAME"):
-            for code, place, message in frame_defects(frame, roles):
+        for frame in _children(element, "FRAMES", "FRAME"):
+            for code, place, message in _frame_defects(frame, roles):
                 self._report(code, place, key, message)
-            yield syntactic_frame(frame)
+            yield _syntactic_frame(frame)
 
     def _location(self, element: Element) -> Location:
         return Location(self.name, element.sourceline or 0)
@@ -200,3 +204,67 @@ def _features(written: str) -> tuple[str, ...]:
     pieces = written.split(";") if ":" in written else re.split(r"(?=\+)|\s(?=-)", written)
     features = (piece.strip() for piece in pieces)
     return tuple(dict.fromkeys(feature for feature in features if feature not in ("", "None")))
+
+
+def _syntactic_frame(frame: Element) -> SyntacticFrame:
+    description = {
+        name: value for found in frame.iterchildren("DESCRIPTION") for name, value in found.items()
+    }
+    return SyntacticFrame(
+        description.get("primary", "").strip(),
+        description.get("secondary", "").strip(),
+        tuple(text_of(example) for example in frame.iter("EXAMPLE")),
+        tuple(_constituent(part) for syntax in frame.iterchildren("SYNTAX") for part in syntax),
+        tuple(_predicate(predicate) for predicate in frame.iter("PRED")),
+        description.get("descriptionNumber", ""),
+        description.get("xtag", ""),
+    )
+
+
+def _frame_defects(frame: Element, roles: Container[str]) -> Iterator[tuple[str, Element, str]]:
+    """The code, place and message of each. `roles` are the names that the class declares or inherits."""
+    for predicate in frame.iter("PRED"):
+        if (mark := predicate.get("bool", "")) not in ("", "!", "?"):
+            yield "predicate-mark-unknown", predicate, f"bool={mark!r} is neither ! nor ?"
+    for use in frame.iter("NP", "ARG"):
+        value = use.get("value", "")
+        if value in roles or (use.tag == "ARG" and use.get("type") != "ThemRole"):
+            continue
+        if value and ROLE_MARKS.sub("", value.strip()) not in roles:
+            part = "syntax" if use.tag == "NP" else "semantics"
+            yield f"{part}-role-undeclared", use, f"a frame's {part} names {value}, which the class lacks"
+
+
+def _children(element: Element, wrapper: str, tag: str) -> Iterator[Element]:
+    """The elements in their wrapper, and those that were put beside it by mistake."""
+    for child in element.iterchildren(wrapper, tag):
+        yield from child.iterchildren(tag) if child.tag == wrapper else (child,)
+
+
+def _restriction(element: Element, tag: str) -> Restriction | None:
+    """The restrictions directly inside an element. They are joined by `and` unless it says otherwise."""
+    parts = []
+    for child in element.iterchildren(tag, tag + "S"):
+        if child.tag == tag:
+            parts.append(Restriction(child.get("type", ""), child.get("Value") != "-"))
+        elif len(child) and (group := _restriction(child, tag)):
+            parts.append(group)
+    if len(parts) > 1:
+        return Restriction(logic=element.get("logic", "and").lower(), parts=tuple(parts))
+    return parts[0] if parts else None
+
+
+def _constituent(element: Element) -> Constituent:
+    value = element.get("value", "").strip()
+    return Constituent(
+        str(element.tag), value, _restriction(element, "SELRESTR"), _restriction(element, "SYNRESTR")
+    )
+
+
+def _predicate(element: Element) -> SemanticPredicate:
+    arguments = tuple(
+        (argument.get("type", ""), argument.get("value", "").strip())
+        for argument in _children(element, "ARGS", "ARG")
+    )
+    mark = element.get("bool")
+    return SemanticPredicate(element.get("value", "").strip(), arguments, mark == "!", mark == "?")

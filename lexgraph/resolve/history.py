@@ -11,14 +11,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
-from importlib import resources
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from lexgraph import ids
-from lexgraph.ids import headword_of
+from lexgraph import data, ids
+from lexgraph.ids import headword_of, is_numbered
 from lexgraph.model import FormerRoleset, Lexicon, Roleset, Succession
 
-RELEASES = ("1.0", "2.1.5", "2.2.9", "3.1")
+_EARLIER = ids.RELEASES[:-1]
 UNIFIED = "3.1"  # from here on, one roleset serves verbs, nouns and adjectives
 _PARTS_OF_SPEECH = {"1.0": "v", "2.1.5": "vn", "2.2.9": "vnj"}
 
@@ -28,21 +27,6 @@ _ORIGIN = re.compile(r"\(from (?:the )?(?:former )?([^\s()]+?)(?:(\.\w+)-([vnj])
 _TAKES_OVER = re.compile(r"(?:[Ff]ormer|\bold |subsume|[Mm]erge)[^()]*")
 _ID = re.compile(r"[\w-]+\.\d+")
 
-# Arguments that were given another meaning after 3.1 under the same id. Upstream keeps no record of it: these
-# are model-labelled, from the role descriptions of 3.1 and 3.4. They only ever send a use to a person.
-_REDEFINED = {
-    "burst.03": ("ARG2",),
-    "come.05": ("ARG2", "ARG3"),
-    "come_across.15": ("ARG2", "ARG3"),
-    "come_out.10": ("ARG1",),
-    "copy.01": ("ARG2",),
-    "core.02": ("ARG1", "ARG2"),
-    "down.03": ("ARG0", "ARG1", "ARG2"),
-    "front.01": ("ARG2",),
-    "lighten_up.03": ("ARG0", "ARG1"),
-    "pinch.03": ("ARG0", "ARG1"),
-    "resonate.01": ("ARG2",),
-}
 
 Arguments = tuple[tuple[str, str], ...]
 
@@ -71,7 +55,7 @@ def trace(lexicon: Lexicon) -> list[FormerRoleset]:
             path.evidence or "kept its id",
             ("propbank", "propbank-history") if path.recorded else ("propbank",),
         )
-        for release in RELEASES
+        for release in _EARLIER
         for id, pos in sorted(tracer.rolesets_of(release))
         for path in tracer.follow(release, id, pos)
     ]
@@ -113,11 +97,11 @@ class _Tracer:
             flags = [_in_use(roleset, release) for roleset in self.by_id.get(id, ())]
             if pos in _PARTS_OF_SPEECH[release] and not has_history and False not in flags:
                 found.add((id, pos))
-        ids = {id for id, _ in found}
+        known = {id for id, _ in found}
         for roleset in self.rolesets.values():
             if not self._reaches(UNIFIED) and (release == self.built or not has_history):
                 found |= {(roleset.id, pos) for pos in _PARTS_OF_SPEECH[release] if _has_pos(roleset, pos)}
-            elif roleset.id not in ids and _in_use(roleset, release):
+            elif roleset.id not in known and _in_use(roleset, release):
                 found.add((roleset.id, "v"))
         return found
 
@@ -181,24 +165,30 @@ class _Tracer:
     def _from_unified(self, id: str) -> list[_Path]:
         for roleset in self.by_id.get(id, ()):
             if _in_use(roleset, UNIFIED) is not False:
-                redefined = _REDEFINED.get(id, ()) if roleset.usage else ()
-                added = roles_added().get(id, ()) if roleset.usage else ()
+                redefined = _roles_after_unified("redefined").get(id, ()) if roleset.usage else ()
+                added = _roles_after_unified("added").get(id, ()) if roleset.usage else ()
                 kept = (pair for pair in _unchanged(roleset) if pair[0] not in added)
                 arguments = tuple((old, "" if old in redefined else new) for old, new in kept)
                 evidence = f"{id} redefined {' and '.join(redefined)} after 3.1" if redefined else ""
                 return [_Path(roleset.key, arguments, evidence)]
         rows = self.rows_into.get((UNIFIED, id), ())
-        labels = {new for row in rows for _, new in row.arguments if _is_numbered(new)}
-        heirs = {roleset.key: f"takes over from {id}" for roleset in self.taken_over.get(id, ())}
+        labels = {new for row in rows for _, new in row.arguments if is_numbered(new)}
+        successors = {roleset.key: f"takes over from {id}" for roleset in self.taken_over.get(id, ())}
         for row in rows:
-            heirs |= dict.fromkeys(self.noted.get((row.id, row.pos), ()), f"comes from {row.id}-{row.pos}")
+            successors |= dict.fromkeys(
+                self.noted.get((row.id, row.pos), ()), f"comes from {row.id}-{row.pos}"
+            )
         paths = []
-        for key, claim in heirs.items():
+        for key, claim in successors.items():
             roleset = self.rolesets[key]
             evidence, arguments = f"the note of {roleset.id} says that it {claim}", _unchanged(roleset)
             # A merger or a new set of roles may have moved any argument; a plain renaming moves none.
             was_merged = (UNIFIED, roleset.id) in self.rows_into
-            if was_merged or id in _REDEFINED or labels != {label for label, _ in arguments}:
+            if (
+                was_merged
+                or id in _roles_after_unified("redefined")
+                or labels != {label for label, _ in arguments}
+            ):
                 evidence, arguments = f"{evidence}, but nothing records how its arguments moved", ()
             paths.append(_Path(key, arguments, evidence))
         return paths
@@ -207,7 +197,7 @@ class _Tracer:
         return [
             _Path(
                 path.current,
-                tuple((new, old) for old, new in row.arguments if _is_numbered(old) and new),
+                tuple((new, old) for old, new in row.arguments if is_numbered(old) and new),
                 f"{row.id} in {row.release}, by the role history",
                 True,
             )
@@ -227,13 +217,13 @@ class _Tracer:
 
     def _reaches(self, release: str) -> bool:
         """Whether the built release is that one or a later one."""
-        return self.built not in RELEASES or release in RELEASES[: RELEASES.index(self.built) + 1]
+        return self.built not in _EARLIER or release in _EARLIER[: _EARLIER.index(self.built) + 1]
 
 
 @cache
-def roles_added() -> dict[str, list[str]]:
-    """The numbered roles that a roleset gained after 3.1, which today's frame files do not tell apart."""
-    text = (resources.files("lexgraph") / "data" / "roles-added-after-3.1.tsv").read_text("utf-8")
+def _roles_after_unified(change: Literal["added", "redefined"]) -> dict[str, list[str]]:
+    """By roleset, the numbered roles that changed so after 3.1, which today's frame files do not show."""
+    text = (data.FOLDER / f"roles-{change}-after-3.1.tsv").read_text("utf-8")
     rows = (line.split() for line in text.splitlines() if not line.startswith("#"))
     return {id: labels for id, *labels in rows}
 
@@ -261,24 +251,20 @@ def _is_other_sense(id: str, other: str) -> bool:
     return id != other and headword_of(id) == headword_of(other)
 
 
-def _is_numbered(label: str) -> bool:
-    return label.startswith("ARG") and not label.startswith("ARGM")
-
-
 def _unchanged(roleset: Roleset) -> Arguments:
-    return tuple((role.label, role.label) for role in roleset.roles if _is_numbered(role.label))
+    return tuple((role.label, role.label) for role in roleset.roles if is_numbered(role.label))
 
 
 def _composed(first: Arguments, then: Arguments) -> Arguments:
     pairs = set()
     for old, middle in first:
         onward = [new for label, new in then if label == middle]
-        pairs |= {(old, new) for new in onward or ["" if _is_numbered(middle) else middle]}
+        pairs |= {(old, new) for new in onward or ["" if is_numbered(middle) else middle]}
     # The histories leave unsaid that a modifier may always stay as it is.
-    pairs |= {pair for pair in then if not _is_numbered(pair[0])}
+    pairs |= {pair for pair in then if not is_numbered(pair[0])}
     moved = {old for old, new in pairs if old != new}
-    pairs |= {(old, old) for old in moved if not _is_numbered(old)}
-    return tuple(sorted((old, new) for old, new in pairs if _is_numbered(old) or old in moved))
+    pairs |= {(old, old) for old in moved if not is_numbered(old)}
+    return tuple(sorted((old, new) for old, new in pairs if is_numbered(old) or old in moved))
 
 
 def _merged(paths: Iterable[_Path]) -> list[_Path]:

@@ -37,7 +37,7 @@ def link(lexicon: Lexicon, former_rolesets: Iterable[FormerRoleset]) -> Alignmen
     for noun, stated in statements.items():
         source = next(statement for statement in stated if not statement.subject.role)
         traced = next(filter(None, (verbs.get((release, source.object.id)) for release in _RELEASES)), [])
-        successors = _fittest(rolesets[noun], [former for former in traced if former.current], rolesets)
+        successors = _likeliest(rolesets[noun], [former for former in traced if former.current], rolesets)
         if not successors:
             cause = traced[0].evidence if traced else "PropBank has no record of it"
             alignment.findings.append(_finding("source-verb-missing", noun, source, cause))
@@ -54,7 +54,7 @@ def link(lexicon: Lexicon, former_rolesets: Iterable[FormerRoleset]) -> Alignmen
     return alignment
 
 
-def _fittest(
+def _likeliest(
     noun: Roleset, successors: list[FormerRoleset], rolesets: dict[str, Roleset]
 ) -> list[FormerRoleset]:
     """Of a split verb: the parts that have the noun as an alias, and of those the one that kept the id."""
@@ -75,7 +75,7 @@ def _link_roles(
         if statement.note and old in named:
             continue
         labels = {new for label, new in former.arguments if label == old}
-        labels = labels or ({old} if old.startswith("ARGM") else set())
+        labels = labels or ({old} if ids.is_modifier(old) else set())
         if len(labels) == 1 and (role := roles.get(labels.pop())):
             verb_role = f"{old} of {former.id}"
             how = f"keeps the number of {verb_role}" if statement.note else f"is stated to be {verb_role}"
@@ -87,7 +87,7 @@ def _link_roles(
         elif not statement.note:
             cause = f"its {old}, which {statement.subject.role} names, is no single role of {verb.id}"
             alignment.findings.append(_finding("source-role-missing", noun, statement, cause))
-    # Where the verb has since folded two arguments into one, neither of the noun's is that role.
+    # Where the verb has since merged two arguments into one, neither of the noun's is that role.
     alignment.links += [links[0] for links in linked.values() if len(links) == 1]
 
 

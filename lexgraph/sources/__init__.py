@@ -1,1 +1,1 @@
-"""Where the lexicons come from: pins, downloads, and folders and zips read alike."""
+"""Where the lexicons come from: their pins, finding or downloading them, and their files."""

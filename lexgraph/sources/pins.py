@@ -1,8 +1,8 @@
-"""What lexgraph knows of each source before it reads it. The facts are in `pins.toml`."""
+"""What lexgraph knows of each source before it reads it. The facts are in `data/pins.toml`."""
 
-import tomllib
-from pathlib import Path
 from typing import Any, NamedTuple
+
+from lexgraph import data
 
 
 class Repair(NamedTuple):
@@ -30,12 +30,8 @@ class Pin(NamedTuple):
 
 
 def _pin(name: str, facts: dict[str, Any]) -> Pin:
-    repairs = tuple(Repair(**repair) for repair in facts.pop("repairs", ()))
-    packages = tuple(facts.pop("nltk", ()))
-    return Pin(name, nltk=packages, repairs=repairs, **facts)
+    repairs = tuple(Repair(**repair) for repair in facts.get("repairs", ()))
+    return Pin(name, **facts)._replace(nltk=tuple(facts.get("nltk", ())), repairs=repairs)
 
 
-PINS: dict[str, Pin] = {
-    name: _pin(name, facts)
-    for name, facts in tomllib.loads(Path(__file__).with_name("pins.toml").read_text("utf-8")).items()
-}
+PINS: dict[str, Pin] = {name: _pin(name, facts) for name, facts in data.table("pins").items()}

@@ -10,7 +10,7 @@ import lexgraph
 from evaluation import data
 from lexgraph import ingest
 from lexgraph.errors import InputError
-from lexgraph.ingest.framenet_markup import split_definition
+from lexgraph.ingest.framenet import split_definition
 from lexgraph.model import Span
 from lexgraph.sources.archive import Archive
 

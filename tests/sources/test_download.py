@@ -4,15 +4,13 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from types import SimpleNamespace
 
-import pooch.core
 import pytest
 
 import lexgraph
 from lexgraph import ingest
 from lexgraph.errors import SourceError
-from lexgraph.sources import download
+from lexgraph.sources import locate
 from lexgraph.sources.locate import archives
 from lexgraph.sources.pins import PINS
 
@@ -51,7 +49,7 @@ def server(tmp_path, monkeypatch):
         address = f"http://127.0.0.1:{server.server_port}/{name}.zip"
         monkeypatch.setitem(PINS, name, pin._replace(address=address, md5=""))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr(pooch.core, "time", SimpleNamespace(sleep=lambda _: None))
+    monkeypatch.setattr(locate, "PAUSE_SECONDS", 0)
     threading.Thread(target=server.serve_forever, args=[0.01]).start()
     yield server
     server.finished.set()
@@ -78,7 +76,7 @@ def test_a_missing_source_is_downloaded_once(server, folder, monkeypatch):
 
 @pytest.mark.parametrize("fault", ["busy", "hang up", "page", "cut", "cut, with no length"])
 def test_a_passing_fault_is_retried(server, folder, fault):
-    server.faults = [fault] * download.RETRIES
+    server.faults = [fault] * locate.RETRIES
     archives(folder, ["verbnet"], {})
     assert (folder / FILE).read_bytes() == server.body
 
@@ -94,8 +92,8 @@ def test_a_passing_fault_is_retried(server, folder, fault):
 )
 def test_a_lasting_fault_leaves_nothing_and_says_what_to_do(server, folder, monkeypatch, fault, cause):
     if fault == "silence":
-        monkeypatch.setattr(download, "TIMEOUT_SECONDS", 0.05)
-    server.faults = [fault] * (1 + download.RETRIES)
+        monkeypatch.setattr(locate, "TIMEOUT_SECONDS", 0.05)
+    server.faults = [fault] * (1 + locate.RETRIES)
     with pytest.raises(SourceError, match=cause) as caught:
         archives(folder, None, {})
     message = str(caught.value)

@@ -519,6 +519,6 @@ def test_related_rolesets(real_graph, draw, sources):
 
 
 def test_versions(ask):
-    pins = tomllib.loads(files("lexgraph.sources").joinpath("pins.toml").read_text("utf-8"))
+    pins = tomllib.loads(files("lexgraph.data").joinpath("pins.toml").read_text("utf-8"))
     rows = {resource: rest for resource, *rest in ask("versions")}
     assert rows == {name: [pin["version"], pin["licence"]] for name, pin in pins.items()}

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from lexgraph.ids import Label, id_of
+from lexgraph.ids import id_of, is_argument, is_numbered, placeholder
 from lexgraph.model import FormerRoleset
 
 HISTORY = "propbank-history"
@@ -30,7 +30,7 @@ def convert_use(
     """`formers` are the id's records in that release. `pos` (v, n or j) chooses among those that share it."""
     formers = [former for former in formers if former.pos == pos] or formers
     candidates = tuple(sorted({id_of(former.current) for former in formers if former.current}))
-    arguments = [label for label in labels if Label(label).is_argument]
+    arguments = [label for label in labels if is_argument(label)]
     try:
         _require_one_successor(id, release, formers, candidates)
         first, *others = (_moves(former, arguments) for former in formers)
@@ -49,10 +49,9 @@ def is_recorded(former: FormerRoleset) -> bool:
 def _require_one_successor(
     id: str, release: str, formers: Sequence[FormerRoleset], candidates: tuple[str, ...]
 ) -> None:
-    if not candidates and id.endswith(".LV"):
-        raise _Undecidable("light-verb", f"{id} is a light verb with no roleset of its own")
-    if not formers and id.endswith((".XX", ".00")):
-        raise _Undecidable("sense-unassigned", f"{id} was given no sense")
+    code, message = placeholder(id)
+    if code and not (candidates if code == "light-verb" else formers):
+        raise _Undecidable(code, message)
     if not formers:
         raise _Undecidable("roleset-unknown", f"no roleset {id} is recorded for PropBank {release}")
     if not candidates:
@@ -66,7 +65,7 @@ def _require_one_successor(
 def _moves(former: FormerRoleset, labels: list[str]) -> dict[str, str]:
     moves = {label: _new_label(former, label) for label in labels}
     for new, count in Counter(moves.values()).items():
-        if count > 1 and Label(new).is_numbered:
+        if count > 1 and is_numbered(new):
             olds = " and ".join(sorted(old for old in moves if moves[old] == new))
             message = f"{olds} of {former.id} both became {new} of {id_of(former.current)}"
             raise _Undecidable("arguments-merged", message)
@@ -76,7 +75,7 @@ def _moves(former: FormerRoleset, labels: list[str]) -> dict[str, str]:
 def _new_label(former: FormerRoleset, label: str) -> str:
     old, successor = f"{label} of {former.id}", id_of(former.current)
     options = {new for name, new in former.arguments if name == label}
-    if not Label(label).is_numbered:
+    if not is_numbered(label):
         # A bare ARGM in a history stands for whichever modifier the old roleset defined.
         options |= {label} | {new for name, new in former.arguments if name == "ARGM" and new != name}
     elif not options or not is_recorded(former):
@@ -86,7 +85,7 @@ def _new_label(former: FormerRoleset, label: str) -> str:
         choices = " or ".join(option or "nothing" for option in sorted(options))
         raise _Undecidable("argument-ambiguous", f"{old} became {choices} of {successor}")
     new = options.pop()
-    if not Label(new).is_argument:
+    if not is_argument(new):
         fate = "became part of the predicate" if new else "has no counterpart"
         raise _Undecidable("argument-deleted", f"{old} {fate} in {successor}")
     return new

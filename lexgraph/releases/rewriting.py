@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from lexgraph.annotations.amr import Word, concept_of, holds_graphs, read_amr, roleset_spellings
 from lexgraph.annotations.conllu import UPOS, read_conllu, with_language
@@ -18,8 +18,11 @@ from lexgraph.annotations.releases import StatedReleases, is_before, release_com
 from lexgraph.annotations.standoff import read_standoff, rewrite_line, with_release
 from lexgraph.archives import InputFile
 from lexgraph.errors import InputError
-from lexgraph.migration.convert import Conversion
-from lexgraph.migration.converter import Converter
+from lexgraph.ids import pos_suffix
+from lexgraph.releases.conversion import Conversion
+
+if TYPE_CHECKING:
+    from lexgraph.migration import Converter
 
 _POS_OF_TAG = {"VERB": "v", "AUX": "v", "NOUN": "n", "PROPN": "n", "ADJ": "j"}
 
@@ -51,7 +54,7 @@ class Migration:
 
 
 class Rewriter:
-    def __init__(self, converter: Converter) -> None:
+    def __init__(self, converter: "Converter") -> None:
         self._converter = converter
         self._migration = Migration()
         self.files_read = 0
@@ -92,8 +95,7 @@ class Rewriter:
             if self._was_left(file, record.line, record.roleset, record.release):
                 continue
             # OntoNotes writes the lemma with its part of speech: `run-n`.
-            pos = "v" if record.dialect == "propbank1" else ""
-            pos = record.lemma[-1] if record.lemma.endswith(("-v", "-n", "-j")) else pos
+            pos = pos_suffix(record.lemma) or ("v" if record.dialect == "propbank1" else "")
             conversion = self._converter.convert(
                 record.roleset, [label.role for _, label in record.pointers], pos
             )
@@ -105,19 +107,19 @@ class Rewriter:
                 yield record.line, with_release(record, release)
 
     def _conllu(self, file: InputFile) -> Edits:
-        marks, edits = _Marks(self._converter), dict[int, str]()
-        sentences = read_conllu(file, partial(self._malformed, marks=marks), stated=marks.stated)
+        comments, edits = _ReleaseComments(self._converter), dict[int, str]()
+        sentences = read_conllu(file, partial(self._malformed, comments=comments), stated=comments.stated)
         language, sentences = with_language(file, sentences)
         for sentence in sentences:
             changes, first_row = {}, sentence.line + len(sentence.comments)
             self._require_release(file, sentence.line, sentence.release)
-            marks.meet(first_row)
+            comments.meet(first_row)
             for predicate, roleset, arguments, _ in sentence.propositions:
                 line = sentence.line_of(predicate)
                 if sentence.layout == "finnish":
                     self._leave(file, line, roleset, "the Finnish PropBank")
                     continue
-                marks.has_rolesets = True
+                comments.has_rolesets = True
                 if self._was_left(file, line, roleset, sentence.release_of(predicate)):
                     continue
                 # In other languages, the word's part of speech is not that of the English roleset.
@@ -127,18 +129,18 @@ class Rewriter:
                 if self._changes(file, line, roleset, conversion):
                     changes[predicate] = conversion.roleset, conversion.arguments
                 elif conversion.code:
-                    marks.left[first_row].append(str(predicate))
+                    comments.left[first_row].append(str(predicate))
             if changes:
                 edits.update(rewrite_sentence(sentence, changes))
-        yield from marks.added_to(file, edits)
+        yield from comments.added_to(file, edits)
 
     def _graphs(self, file: InputFile) -> Edits:
         replacements: dict[int, list[tuple[Word, str]]] = defaultdict(list)
-        marks = _Marks(self._converter)
-        for node in read_amr(file, partial(self._malformed, marks=marks), marks.stated):
+        comments = _ReleaseComments(self._converter)
+        for node in read_amr(file, partial(self._malformed, comments=comments), comments.stated):
             concept, arguments = node.name, node.arguments
-            self._require_release(file, concept.line, marks.stated.release)
-            marks.meet(node.graph_line)
+            self._require_release(file, concept.line, comments.stated.release)
+            comments.meet(node.graph_line)
             if not (spellings := roleset_spellings(concept.text)):
                 continue
             id = self._converter.known_spelling(spellings)
@@ -147,7 +149,7 @@ class Rewriter:
             is_plain = id.endswith((".91", ".92")) or not (arguments or id[-2] == "0")
             if conversion.code == "roleset-unknown" and is_plain:
                 continue
-            marks.has_rolesets = True
+            comments.has_rolesets = True
             if self._was_left(file, concept.line, id, node.release):
                 continue
             conversion = _within_amr(id, conversion)
@@ -157,10 +159,10 @@ class Rewriter:
                     if (new := conversion.arguments[argument.text.upper()]) != argument.text.upper():
                         replacements[argument.line].append((argument, new))
             elif conversion.code:
-                marks.left[node.graph_line].append(node.variable)
+                comments.left[node.graph_line].append(node.variable)
         lines = enumerate(file.lines(), 1)
         edits = {at: _replaced(text, replacements[at]) for at, text in lines if at in replacements}
-        yield from marks.added_to(file, edits)
+        yield from comments.added_to(file, edits)
 
     def _require_release(self, file: InputFile, line: int, stated: str) -> None:
         if stated not in ("", self._converter.release):
@@ -195,17 +197,17 @@ class Rewriter:
         message = f"{id} belongs to {lexicon}, not to the English PropBank"
         self._migration.cases.append(Case(file.name, line, "other-lexicon", message, id))
 
-    def _malformed(self, error: InputError, marks: "_Marks | None" = None) -> None:
+    def _malformed(self, error: InputError, comments: "_ReleaseComments | None" = None) -> None:
         self._migration.cases.append(Case(error.file, error.line, "malformed", error.cause))
-        if marks and isinstance(error, MalformedRecord):
-            marks.meet(error.first_row)
-            marks.left[error.first_row] = []
+        if comments and isinstance(error, MalformedRecord):
+            comments.meet(error.first_row)
+            comments.left[error.first_row] = []
 
 
-class _Marks:
+class _ReleaseComments:
     """The comments that a file of sentences or graphs gains. Each goes just above a record's first row."""
 
-    def __init__(self, converter: Converter) -> None:
+    def __init__(self, converter: "Converter") -> None:
         self._converter = converter
         self._first_row = 0
         self.stated = StatedReleases()

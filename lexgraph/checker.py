@@ -1,0 +1,358 @@
+"""Checks annotations, and frame files being edited, against the lexicon.
+
+A fault fails the check; a note does not. Each file's problems come in the order of its lines.
+"""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from lexgraph.annotations.amr import concept_of, holds_graphs, read_amr, roleset_spellings
+from lexgraph.annotations.conllu import read_conllu
+from lexgraph.annotations.formats import format_of, why_unread
+from lexgraph.annotations.standoff import frame_file_id, read_standoff
+from lexgraph.archives import InputFile, files_in, is_container
+from lexgraph.errors import InputError
+from lexgraph.graph import GraphReader
+from lexgraph.graph.extracts import Entry, Inventory
+from lexgraph.ids import SOURCE_OF, Label, headword_of, id_of, is_numbered, placeholder, pos_suffix, sense_of
+from lexgraph.model import Location, Statement
+from lexgraph.resolve.inventory import folded
+
+Severity = Literal["fault", "note"]
+
+CODES: dict[str, Severity] = {
+    # Any file.
+    "malformed": "fault",
+    "nothing-to-check": "note",
+    "unread": "note",
+    # Annotations.
+    "roleset-unknown": "fault",
+    "argument-undefined": "fault",
+    "label-unknown": "fault",
+    "roleset-outside-amr": "fault",
+    "light-verb": "note",
+    "sense-unassigned": "note",
+    "other-release": "note",
+    # Frame files.
+    "roleset-duplicate": "fault",
+    "role-duplicate": "fault",
+    "role-number-irregular": "fault",
+    "role-tag-irregular": "fault",
+    "element-misplaced": "fault",
+    "example-role-undefined": "fault",
+    "example-label-irregular": "fault",
+    "span-relocated": "fault",
+    "span-unlocated": "fault",
+    "graph-unbalanced": "fault",
+    "link-resource-unknown": "fault",
+    "link-role-blank": "fault",
+    "class-missing": "fault",
+    "thematic-role-missing": "fault",
+    "frame-missing": "fault",
+    "frame-element-missing": "fault",
+    "alias-repeated": "note",
+    "example-part-unread": "note",
+    "pattern-incomplete": "note",
+    "roleset-id-irregular": "note",
+    "roleset-lemma-differs": "note",
+    "roleset-without-roles": "note",
+    "roleset-without-examples": "note",
+    "example-without-predicate": "note",
+}
+
+
+_FORMATS = "AMR or UMR graphs, CoNLL-U, .prop lines or a frame file"
+_MODIFIERS = (
+    "ADJ ADV CAU COM CSQ CXN DIR DIS DSP EXT GOL LOC LVB MNR MOD NEG PNC PRD PRN PRP PRR PRT PRX REC TMP"
+)
+_LABELS_OF_ANY_ROLESET = frozenset(
+    ("rel", "Support", "ARGM", "LINK-SLC", "LINK-PSV", "LINK-PRO", "LINK-PCR")
+) | {f"ARGM-{modifier}" for modifier in _MODIFIERS.split()}
+_NEAR_MATCH_SCORE = 80
+_LINK_CODES = {
+    "vn": ("class-missing", "thematic-role-missing"),
+    "fn": ("frame-missing", "frame-element-missing"),
+}
+
+
+class Problem(NamedTuple):
+    file: str
+    line: int
+    code: str
+    message: str
+    roleset: str = ""  # as the file writes it
+    suggestions: tuple[str, ...] = ()  # likely rolesets, in the file's own spelling
+
+    @property
+    def severity(self) -> Severity:
+        return CODES.get(self.code, "note")
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}: {self.code} {self.message}"
+
+
+class _Judgement(NamedTuple):
+    """`code` is empty when nothing is wrong. Without an `entry`, numbered arguments cannot be judged."""
+
+    entry: Entry | None
+    code: str = ""
+    message: str = ""
+    suggestions: tuple[str, ...] = ()
+    valid_labels: frozenset[str] = _LABELS_OF_ANY_ROLESET
+
+    def on(self, inventory: Inventory, roleset: str, label: Label) -> "_Judgement":
+        """The judgement on a label that is not among the valid ones."""
+        if not label.is_numbered:
+            return _Judgement(None, "label-unknown", f"{label} is not a known label or modifier")
+        if self.entry is None:
+            return _Judgement(None)
+        # An annotation cannot say which of two rolesets with one id it means.
+        if (twin := inventory.roleset(f"{self.entry.key}~2")) and label.role in twin.labels:
+            return _Judgement(None)
+        defined = ", ".join(role for role in self.entry.labels if is_numbered(role)) or "none"
+        return _Judgement(None, "argument-undefined", f"{roleset} has no {label.role}; it defines {defined}")
+
+
+def check(graph: GraphReader, *paths: str | os.PathLike[str]) -> list[Problem]:
+    """The faults and notes of these files, folders or zips. Only a path with nothing to check raises."""
+    return list(Checker(graph).check(paths))
+
+
+class Checker:
+    """Gives problems file by file, and counts the `files` and `predicates` that it has seen.
+
+    `passed_over` names the other files of its folders, which show no annotation.
+    """
+
+    def __init__(self, graph: GraphReader) -> None:
+        self.files = self.predicates = 0
+        self.passed_over: list[str] = []
+        self._inventory = Inventory(graph)
+        self._judge = cache(partial(_judge, self._inventory))
+        self._judge_concept = cache(partial(_judge_concept, self._inventory))
+        self._defined_at: dict[tuple[str, str], Location] = {}
+        self._problems: list[Problem] = []
+
+    def check(self, paths: Iterable[str | os.PathLike[str]]) -> Iterator[Problem]:
+        jobs = [job for path in paths for job in self._jobs(Path(path))]
+        # Links may lead to one file by several names.
+        for file, check_file in {
+            (file.path.resolve(), file.member): (file, how) for file, how in jobs
+        }.values():
+            if check_file is None:
+                yield from self._unread(file)
+                continue
+            self._problems, before = [], self.predicates
+            try:
+                check_file(file)
+            except InputError as error:
+                self._malformed(error)
+            self.files += 1
+            if self.predicates == before and not self._problems:
+                self._problems.append(Problem(file.name, 1, "nothing-to-check", "the file names no roleset"))
+            yield from sorted(self._problems, key=lambda problem: problem.line)
+
+    def _jobs(self, path: Path) -> list[tuple[InputFile, Callable[[InputFile], None] | None]]:
+        by_format = {"standoff": self._standoff, "conllu": self._conllu, "frames": self._frames}
+        jobs: list[tuple[InputFile, Callable[[InputFile], None] | None]] = [
+            (file, by_format.get(format_of(file)) or (self._graphs if holds_graphs(file) else None))
+            for file in files_in(path, self.passed_over)
+        ]
+        if not any(check_file for _, check_file in jobs):
+            raise InputError(str(path), 0, f"{'holds no' if is_container(path) else 'is not'} {_FORMATS}")
+        return jobs
+
+    def _unread(self, file: InputFile) -> Iterator[Problem]:
+        if cause := why_unread(file):
+            yield Problem(file.name, 1, "unread", f"not checked: {cause}")
+        else:
+            self.passed_over.append(file.name)
+
+    def _standoff(self, file: InputFile) -> None:
+        for record in read_standoff(file, self._malformed):
+            self.predicates += 1
+            judgement = self._judge("nb" if record.dialect == "nombank" else "pb", record.roleset)
+            if judgement.code:
+                self._report(file, record.line, record.roleset, judgement)
+            elif record.release:
+                self._note_release(file, record.line, record.roleset, record.release)
+            for _, label in record.pointers:
+                if label.role not in judgement.valid_labels:
+                    self._report(
+                        file,
+                        record.line,
+                        record.roleset,
+                        judgement.on(self._inventory, record.roleset, label),
+                    )
+
+    def _conllu(self, file: InputFile) -> None:
+        for sentence in read_conllu(file, self._malformed):
+            for predicate, roleset, arguments, _ in sentence.propositions:
+                self.predicates += 1
+                judgement = self._judge("fi" if sentence.layout == "finnish" else "pb", roleset)
+                if judgement.code:
+                    self._report(file, sentence.line_of(predicate), roleset, judgement)
+                elif sentence.layout != "finnish" and (release := sentence.release_of(predicate)):
+                    self._note_release(file, sentence.line_of(predicate), roleset, release)
+                for word, label in arguments:
+                    if label.role not in judgement.valid_labels:
+                        self._report(
+                            file,
+                            sentence.line_of(word),
+                            roleset,
+                            judgement.on(self._inventory, roleset, label),
+                        )
+
+    def _graphs(self, file: InputFile) -> None:
+        for (concept, line, _), arguments, is_umr, _, _, release in read_amr(file, self._malformed):
+            judgement = self._judge_concept(concept, bool(arguments), is_umr)
+            self.predicates += bool(judgement.entry or judgement.code)
+            self._report(file, line, concept, judgement)
+            if release and judgement.entry and not judgement.code:
+                self._note_release(file, line, concept, release)
+            for argument in arguments:
+                if argument.text.upper() not in judgement.valid_labels:
+                    self._report(
+                        file,
+                        argument.line,
+                        concept,
+                        judgement.on(self._inventory, concept, Label(argument.text.upper())),
+                    )
+
+    def _note_release(self, file: InputFile, line: int, roleset: str, release: str) -> None:
+        if release != (built := self._inventory.versions.get("propbank")):
+            message = f"{roleset} follows PropBank {release}, and may mean something else in {built}"
+            self._problems.append(Problem(file.name, line, "other-release", message, roleset))
+
+    def _report(self, file: InputFile, line: int, roleset: str, judgement: _Judgement) -> None:
+        if judgement.code:
+            self._problems.append(
+                Problem(file.name, line, judgement.code, judgement.message, roleset, judgement.suggestions)
+            )
+
+    def _frames(self, file: InputFile) -> None:
+        # These import lxml, which a check of annotations does without.
+        from lexgraph.curate.draft_file import detach, is_to_origin
+        from lexgraph.ingest import xml
+        from lexgraph.ingest.propbank import read_frame_file
+
+        root = xml.parse(file.read())
+        # A draft's links to the roleset that it was made from are no links to VerbNet or FrameNet.
+        for link in list(filter(is_to_origin, root.iter("lexlink", "rolelink"))):
+            detach(link)
+        lexicon = read_frame_file("propbank", file.name, root)
+        self.predicates += len(lexicon.rolesets)
+        self._problems += (
+            Problem(*f.location, f.code, f.message, id_of(f.subject)) for f in lexicon.findings
+        )
+        pos = pos_suffix(file.name.removesuffix(".xml"))
+        for roleset in lexicon.rolesets:
+            first = self._defined_at.setdefault((roleset.id, pos), roleset.location)
+            if first.file != file.name:
+                message = f"{roleset.id} is also defined at {first.file}:{first.line}"
+                self._problems.append(Problem(*roleset.location, "roleset-duplicate", message, roleset.id))
+        self._problems += filter(None, (_broken_link(self._inventory, link) for link in lexicon.statements))
+
+    def _malformed(self, error: InputError) -> None:
+        self._problems.append(Problem(error.file, error.line or 1, "malformed", error.cause))
+
+
+def _judge(inventory: Inventory, prefix: str, id: str) -> _Judgement:
+    if entry := _find(inventory, prefix, [frame_file_id(id) if prefix == "nb" else id]):
+        return _found(entry)
+    if any(reason := placeholder(id)):
+        return _Judgement(None, *reason)
+    return _unknown(inventory, prefix, id, [id], str)
+
+
+def _judge_concept(inventory: Inventory, concept: str, has_arguments: bool, is_umr: bool) -> _Judgement:
+    spellings = roleset_spellings(concept)
+    if entry := _find(inventory, "pb", spellings):
+        if entry.in_amr is False and not is_umr:
+            return _found(entry, "roleset-outside-amr", f"{concept} is in PropBank, but AMR does not use it")
+        return _found(entry)
+    if concept.endswith("-00"):
+        return _Judgement(None, "sense-unassigned", f"{concept} marks a predicate that has no frame yet")
+    if not spellings:
+        if has_arguments:
+            return _Judgement(
+                None, "sense-unassigned", f"{concept} has numbered arguments but no sense number"
+            )
+        return _Judgement(None)
+    # `covid-19` and `f-16` are plain concepts.
+    if not (has_arguments or concept[-2] in "09" or _senses(inventory, "pb", spellings)):
+        return _Judgement(None)
+    return _unknown(inventory, "pb", concept, spellings, concept_of)
+
+
+def _found(entry: Entry, code: str = "", message: str = "") -> _Judgement:
+    return _Judgement(entry, code, message, (), _LABELS_OF_ANY_ROLESET.union(entry.labels))
+
+
+def _find(inventory: Inventory, prefix: str, spellings: list[str]) -> Entry | None:
+    inventory.require(prefix)
+    found = (inventory.roleset(f"{lexicon}:{id}") for lexicon in (prefix, "draft") for id in spellings)
+    return next(filter(None, found), None)
+
+
+def _unknown(
+    inventory: Inventory, prefix: str, written: str, spellings: list[str], spell: Callable[[str], str]
+) -> _Judgement:
+    message = f"{written} is not in {inventory.edition(prefix)}"
+    formers = [former for id in spellings for former in inventory.formers(id)] if prefix == "pb" else []
+    if formers:
+        release = max(former.release for former in formers)
+        ids = {id_of(former.current) for former in formers if former.release == release and former.current}
+        advice = f"; the roleset of that name in {release} became {{}}"
+        if not ids:
+            return _Judgement(
+                None, "roleset-unknown", f"{message}; it was in {release}, and has no successor"
+            )
+    else:
+        ids, advice = _near_matches(inventory, prefix, spellings), "; did you mean {}?"
+    suggestions = tuple(spell(id) for id in sorted(ids))
+    message += advice.format(" or ".join(suggestions)) if suggestions else ""
+    return _Judgement(None, "roleset-unknown", message, suggestions)
+
+
+def _senses(inventory: Inventory, prefix: str, spellings: list[str]) -> list[str]:
+    lemmas = inventory.ids_by_lemma(prefix)
+    return [id for spelling in spellings for id in lemmas.get(headword_of(spelling).lower(), ())]
+
+
+def _near_matches(inventory: Inventory, prefix: str, spellings: list[str]) -> set[str]:
+    """Other senses of the lemma, or of the nearest lemma; one with the same number if there is one."""
+    sense = sense_of(spellings[0])
+    ids = _senses(inventory, prefix, spellings)
+    if not ids:
+        from rapidfuzz import fuzz, process
+
+        lemmas = inventory.ids_by_lemma(prefix)
+        word = (headword_of(spellings[0]) or sense).lower()
+        # A slip seldom hits the first letter, and `south` is no misspelling of `mouth`.
+        rivals = [rival for rival in lemmas if rival[:1] == word[:1]]
+        best = process.extractOne(word, rivals, scorer=fuzz.ratio, score_cutoff=_NEAR_MATCH_SCORE)
+        ids = lemmas[best[0]] if best else []
+    same_number = {id for id in ids if sense_of(id).lstrip("0") == sense.lstrip("0")}
+    return same_number or set(ids[:5])
+
+
+def _broken_link(inventory: Inventory, statement: Statement) -> Problem | None:
+    """A link to a release that is not built cannot be judged: there, the same id may be another class."""
+    target, id = statement.object, statement.subject.id
+    built = inventory.versions.get(SOURCE_OF[target.lexicon])
+    # Bare class numbers are the mark of PropBank before 3.4, which linked to older VerbNets.
+    if built is None or target.version not in ("", built) or target.id[:1].isdecimal():
+        return None
+    no_target, no_role = _LINK_CODES[target.lexicon]
+    names = inventory.part_names(f"{target.lexicon}:{target.id}")
+    if names is None:
+        message = f"{id}: {inventory.edition(target.lexicon)} has no {target.id}"
+        return Problem(*statement.location, no_target, message, id)
+    if target.role and folded(target.role) not in map(folded, names):
+        message = f"{id}: {target.id} has no {target.role!r}; it has {', '.join(names)}"
+        return Problem(*statement.location, no_role, message, id)
+    return None
