@@ -13,8 +13,8 @@ from lexgraph.errors import GraphError, OutputExistsError
 from lexgraph.graph.alignments import Alignment, Pair
 from lexgraph.graph.lexicon import Roleset
 from lexgraph.graph.links import Concept, Link, Threshold, shown_origin
-from lexgraph.graph.metaframes import RELATIONS, Metaframe
-from lexgraph.graph.tables import Row, Table
+from lexgraph.graph.metaframes import RELATIONS, Metaframe, binding_dict
+from lexgraph.graph.tables import Table, TableRow
 
 
 @click.command()
@@ -106,7 +106,7 @@ def metaframe(
     elif output_format == "csv":
         rows = [
             (
-                *(each.id, row.roleset.id, binding.metarole == row.subject, *binding),
+                *(each.id, row.roleset.id, binding.metarole == row.subject, *binding_dict(binding).values()),
                 *(row.relation, each.roleset.id, row.membership is not None),
             )
             for each in shown
@@ -151,11 +151,11 @@ def _print_table(found: Table) -> None:
         say("\n".join(next(lines) for _ in group) + "\n")
 
 
-def grid(metaframe: Metaframe, rows: Sequence[Row]) -> str:
+def grid(metaframe: Metaframe, rows: Sequence[TableRow]) -> str:
     return table(*_grid(metaframe, rows))
 
 
-def _grid(metaframe: Metaframe, rows: Sequence[Row]) -> tuple[list[str], list[list[str]]]:
+def _grid(metaframe: Metaframe, rows: Sequence[TableRow]) -> tuple[list[str], list[list[str]]]:
     filled = {binding.metarole for row in rows for binding in row.bindings}
     metaroles = [name for name in metaframe.metaroles if name in filled]
     cells = [
@@ -165,7 +165,7 @@ def _grid(metaframe: Metaframe, rows: Sequence[Row]) -> tuple[list[str], list[li
     return ["roleset", *metaroles], cells
 
 
-def _cell(row: Row, metarole: str) -> str:
+def _cell(row: TableRow, metarole: str) -> str:
     roles = "/".join(binding.role for binding in row.bindings if binding.metarole == metarole)
     return f"{roles}*" if roles and metarole == row.subject else roles
 

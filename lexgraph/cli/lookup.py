@@ -12,7 +12,6 @@ from lexgraph.graph.lexicon import Frame, Role, Roleset, VerbClass
 from lexgraph.graph.links import Concept, Link, Linked
 from lexgraph.graph.search import twins
 from lexgraph.ids import shown_id
-from lexgraph.ontology.terms import LG
 
 Section = tuple[str, str]
 _WIDTH = 110
@@ -72,7 +71,10 @@ def _roles(thing: Concept) -> tuple[Sequence[str], list[Sequence[object]]]:
 
 def _partners(role: Role, relation: str, source: str) -> str:
     links = role.linked(relation)
-    return ", ".join(_marked(link, link.object.id) for link in links) or f"({role.why_unlinked(source)})"
+    return (
+        ", ".join(_marked(link, shown_id(link.object_key)) for link in links)
+        or f"({role.why_unlinked(source)})"
+    )
 
 
 def _marked(link: Link, name: str) -> str:
@@ -86,9 +88,8 @@ def _origin(link: Link) -> str:
 
 def _subjects(thing: Linked, prefixes: tuple[str, ...], status: str = "accepted") -> Iterator[str]:
     for link in thing.backlinks:
-        key = thing.connection.iris.key(link.values(LG.subject)[0])
-        if link.status == status and key.startswith(prefixes):
-            yield _marked(link, shown_id(key))
+        if link.status == status and link.subject_key.startswith(prefixes):
+            yield _marked(link, shown_id(link.subject_key))
 
 
 def _sections(thing: Concept) -> Iterator[Section]:
@@ -116,17 +117,20 @@ def _roleset_sections(roleset: Roleset) -> Iterator[Section]:
             f"Pattern {pattern.name}",
             _rows((slot, " / ".join(choices)) for slot, choices in sorted(words.items())),
         )
-    yield "Links", _rows((link.relation, link.object.id, _provenance(link)) for link in roleset.links)
+    yield (
+        "Links",
+        _rows((link.relation, shown_id(link.object_key), _provenance(link)) for link in roleset.links),
+    )
     yield (
         "Linked from",
-        _rows((link.relation, link.subject.id, _provenance(link)) for link in roleset.backlinks),
+        _rows((link.relation, shown_id(link.subject_key), _provenance(link)) for link in roleset.backlinks),
     )
     disputes = [
         (role, gap) for role in roleset.roles for gap in role.gaps if gap.reason == "sources disagree"
     ]
     yield "Sources disagree", _rows((role.name, "; ".join(gap.details)) for role, gap in disputes)
     if roleset.batch:
-        yield f"Batch {roleset.batch.name}", _listed(mate.id for mate in roleset.batch.rolesets)
+        yield f"Batch {roleset.batch.name}", _listed(each.id for each in roleset.batch.rolesets)
     yield (
         "Formerly",
         _rows(
@@ -173,7 +177,7 @@ def _class_sections(verb_class: VerbClass) -> Iterator[Section]:
             for frame in frames
         ]
         yield title, "\n".join(blocks)
-    yield "FrameNet", _listed(_marked(link, link.object.id) for link in verb_class.linked("frame"))
+    yield "FrameNet", _listed(_marked(link, shown_id(link.object_key)) for link in verb_class.linked("frame"))
 
 
 def _listed(items: Iterable[str], indent: str = "  ") -> str:

@@ -10,9 +10,10 @@ from lexgraph import places
 from lexgraph.curate import draft_file
 from lexgraph.curate.draft import NUMBERED, DraftRole
 from lexgraph.curate.saving import one_line
-from lexgraph.graph import GraphReader, browse, extracts
+from lexgraph.graph import GraphReader, extracts
 from lexgraph.graph.extracts import Sense
-from lexgraph.graph.lexicon import VerbClass
+from lexgraph.graph.lexicon import Roleset, VerbClass
+from lexgraph.graph.links import links_from, links_to
 from lexgraph.ids import headword_of, id_of, name_of, owner_of, prefix_of
 from lexgraph.precedence import STATED_ORIGINS
 from lexgraph.text import closed_spelling, regular_stems
@@ -131,22 +132,22 @@ class Proposer:
         )
 
     def _description(self, model: _Model) -> str:
-        return browse.descriptions(self._connection, [model.key])[model.key]
+        return Roleset.of(self._connection, model.key).description
 
     def _roles(self, model: _Model, tags: Iterable[str]) -> tuple[DraftRole, ...]:
         """Only the chosen model's wording is read: a class may have hundreds of rolesets."""
-        wording = browse.roles(self._connection, [model.key])[model.key]
+        wording = {role.name: role.description for role in Roleset.of(self._connection, model.key).roles}
         tagged = zip(model.labels, tags, strict=True)
         return tuple(DraftRole(label, wording[label], tag, label) for label, tag in tagged)
 
     def _thematic_roles(self, model: _Model, verb_class: str) -> tuple[tuple[str, str], ...]:
         own = {role.name for role in self._class(verb_class).roles}
-        edges = browse.edges_from(self._connection, [f"{model.key}.{label}" for label in model.labels])
+        edges = links_from(self._connection, [f"{model.key}.{label}" for label in model.labels])
         found: dict[str, str] = {}
-        for edge in sorted(edges, key=lambda edge: (edge.rank, edge.object)):
-            in_tree = owner_of(edge.object) in self._mates(verb_class)[model.key]
-            if edge.holds and edge.origin in STATED_ORIGINS and in_tree and name_of(edge.object) in own:
-                found.setdefault(name_of(edge.subject), name_of(edge.object))
+        for edge in sorted(edges, key=lambda edge: (edge.rank, edge.object_key)):
+            in_tree = owner_of(edge.object_key) in self._mates(verb_class)[model.key]
+            if edge.holds and edge.origin in STATED_ORIGINS and in_tree and name_of(edge.object_key) in own:
+                found.setdefault(name_of(edge.subject_key), name_of(edge.object_key))
         return tuple(sorted(found.items()))
 
     def _class(self, key: str) -> VerbClass:
@@ -157,9 +158,10 @@ class Proposer:
         if parent := self._class(key).parent:
             return self._mates(parent.key)
         mates: dict[str, set[str]] = {}
-        for edge in sorted(browse.edges_to(self._connection, tree_of(self._class(key)), "verbClass", ["pb"])):
+        links = links_to(self._connection, tree_of(self._class(key)), "verbClass", ["pb"])
+        for edge in sorted(links, key=lambda link: link.subject_key):
             if edge.holds:
-                mates.setdefault(edge.subject, set()).add(edge.object)
+                mates.setdefault(edge.subject_key, set()).add(edge.object_key)
         return mates
 
     def _read_models(self, keys: tuple[str, ...]) -> list[_Model]:
@@ -227,8 +229,11 @@ class Expansion:
 
     def lacking(self, verb_class: str | None = None) -> Iterator[str]:
         """VerbNet's verbs, and then WordNet's re- and un- verbs, that have no roleset and no draft."""
-        drafted, connection = self._drafted(), self.graph.connection
-        members = browse.members(connection, self._tree(verb_class)).values() if verb_class else self._members
+        drafted, tree = (
+            self._drafted(),
+            self.graph.verb_class(verb_class).with_subclasses if verb_class else [],
+        )
+        members = [member.lemma for each in tree for member in each.members] if tree else self._members
         yield from (verb for verb in sorted(set(members)) if not self._has(verb, drafted))
         for verb in () if verb_class else self._prefixed:
             is_new = not self._proposer.classes(verb) and not self._has(verb, drafted)

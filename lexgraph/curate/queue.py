@@ -9,9 +9,9 @@ from lexgraph.curate.ends import Ends
 from lexgraph.curate.relations import SAME_PARTICIPANT, canonical
 from lexgraph.curate.review_file import ReviewFile, Triple
 from lexgraph.errors import LexgraphError
-from lexgraph.graph import alignments, browse, doubts, metaframes
+from lexgraph.graph import alignments, doubts, metaframes
 from lexgraph.graph.lexicon import Roleset
-from lexgraph.graph.links import Concept, Link
+from lexgraph.graph.links import Concept, Link, links_from, links_to
 from lexgraph.graph.node import Node
 from lexgraph.ids import name_of, owner_of, role_key, whole_of
 from lexgraph.listing import Listing, check_limit, cut
@@ -111,7 +111,7 @@ def _uncertain_links(ends: Ends, about: Concept | None) -> Iterator[Item]:
 def _links_of(thing: Concept, *standings: str) -> list[str]:
     """To and from it and its roles, least certain first."""
     keys = [thing.key, *(part.key for name in ("roles", "elements") for part in getattr(thing, name, ()))]
-    edges = {*browse.edges_from(thing.connection, keys), *browse.edges_to(thing.connection, keys)}
+    edges = {*links_from(thing.connection, keys), *links_to(thing.connection, keys)}
     ranked = sorted((edge.confidence or 0, edge.key) for edge in edges if edge.standing in standings)
     return [thing.connection.iris.iri(key) for _, key in ranked]
 

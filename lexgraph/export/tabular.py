@@ -5,45 +5,29 @@ They are read from the chosen parts, so that every format leaves out the same th
 
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from bisect import insort
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from itertools import chain
+from sys import intern
 from typing import BinaryIO, NamedTuple
 
 from pyoxigraph import RdfFormat, parse
 
-from lexgraph.graph.links import shown_origin
-from lexgraph.graph.metaframes import RELATIONS
-from lexgraph.ids import name_of, owner_of, role_key, shown_id
-from lexgraph.model import ACCEPTED
+from lexgraph.graph.links import Link, Source, shown_origin
+from lexgraph.graph.metaframes import Answer, Membership
+from lexgraph.graph.node import N, Node, read_together
+from lexgraph.ids import role_key, shown_id
 from lexgraph.ontology import sssom
 from lexgraph.ontology.iris import Iris
-from lexgraph.ontology.terms import DCT, LG
+from lexgraph.ontology.provenance import DATASET
+from lexgraph.ontology.terms import LG
+from lexgraph.precedence import is_weak
+from lexgraph.sparql.connection import Connection, RawResult
 from lexgraph.spreadsheet import write_csv
 from lexgraph.store.builds import Build
 from lexgraph.store.parts import Part
-
-Properties = dict[str, list[str]]
-
-
-def described(build: Build, parts: Iterable[Part], prefix: str) -> dict[str, Properties]:
-    """By IRI, the values of everything whose key has this prefix."""
-    wanted = re.compile(b"^<" + re.escape(f"{build.base}{prefix}/".encode()) + b".*\n", re.MULTILINE)
-    found: dict[str, Properties] = {}
-    for lines in _matching(build, parts, wanted):
-        for subject, predicate, value, _ in parse(lines, RdfFormat.N_TRIPLES, lenient=True):
-            found.setdefault(subject.value, {}).setdefault(str(predicate), []).append(value.value)
-    return found
-
-
-def _matching(build: Build, parts: Iterable[Part], wanted: re.Pattern[bytes]) -> Iterator[bytes]:
-    for part in parts:
-        for chunk in build.chunks(part):
-            yield b"".join(wanted.findall(chunk))
-
-
-def first(properties: Properties, predicate: str) -> str:
-    return properties.get(predicate, [""])[0]
-
 
 _JUSTIFICATIONS = {
     "stated": "UnspecifiedMatching",
@@ -53,82 +37,100 @@ _JUSTIFICATIONS = {
 }
 
 
+class _Chosen(Connection):
+    """The things with certain prefixes, as far as the chosen parts describe them."""
+
+    def __init__(self, build: Build, parts: Iterable[Part], *prefixes: str) -> None:
+        self.iris = Iris(build.base)
+        self._things: dict[str, dict[str, list[str]]] = defaultdict(dict)
+        # A pattern that begins with a literal is found many times faster than one that begins with `^`.
+        wanted = re.compile(f"\n<{re.escape(build.base)}(?:{'|'.join(prefixes)})/.*".encode())
+        for chunk in (chunk for part in parts for chunk in build.chunks(part)):
+            lines = b"".join(wanted.findall(b"\n" + chunk))
+            for subject, predicate, value, _ in parse(lines, RdfFormat.N_TRIPLES, lenient=True):
+                values = self._things[subject.value].setdefault(intern(str(predicate)), [])
+                if (text := value.value) not in values:
+                    insort(values, intern(text))
+
+    def query(self, text: str) -> RawResult:
+        raise TypeError("the parts of a build answer no query")
+
+    def values_of_each(self, iris: Sequence[str]) -> Mapping[str, dict[str, list[str]]]:
+        return {iri: self._things.get(iri, {}) for iri in iris}
+
+    def values(self, iri: str, predicate: str) -> list[str]:
+        return self._things.get(iri, {}).get(predicate, [])
+
+    def each(self, prefix: str, kind: type[N], having: str) -> Iterator[N]:
+        """By IRI, those with this prefix that have the property `having`."""
+        start = self.iris.iri(f"{prefix}:")
+        for iri in sorted(
+            iri for iri, own in self._things.items() if having in own and iri.startswith(start)
+        ):
+            read_together([node := kind(self, iri)])
+            yield node
+
+
 def write_sssom(build: Build, parts: Sequence[Part], file: BinaryIO) -> None:
     """Links and direct mappings. What is contradicted, rejected or unrelated is marked `Not`.
 
     Suggestions are left out: SSSOM has no way to say that a row is neither claimed nor denied.
     """
-    iris = Iris(build.base)
-    datasets = described(build, [part for part in parts if part.graph == "metadata"], "source").values()
-    credits = [
-        f"{first(dataset, DCT.title)} {first(dataset, LG.version)} ({first(dataset, DCT.rights)})"
-        for dataset in datasets
-        if LG.version in dataset
-    ]
+    chosen = _Chosen(build, parts, "source", "link", "mapping", "answer")
+    credits = [f"{s.title} {s.version} ({s.licence})" for s in chosen.each("source", Source, LG.version)]
     metadata = {
-        "mapping_set_id": iris.iri("dataset:lexgraph"),
+        "mapping_set_id": chosen.iris.iri(DATASET),
         "mapping_set_title": "lexgraph's stated, curated (model-labelled), inferred and reviewed mappings",
         "mapping_set_description": f"Each source keeps its own licence: {'; '.join(credits)}.",
     }
-    links = described(build, parts, "link")
     text = io.TextIOWrapper(file, "utf-8", newline="")
-    claimed = (iri for iri in sorted(links) if first(links[iri], LG.status) != f"{LG.iri}suggested")
-    rows = chain((_row(iris, links[iri]) for iri in claimed), _direct_rows(build, parts))
-    sssom.write_sssom(text, rows, iris, metadata)
+    sssom.write_sssom(text, chain(_link_rows(chosen), _direct_rows(chosen)), chosen.iris, metadata)
     text.detach()
 
 
-def _row(iris: Iris, link: Properties) -> sssom.Row:
-    subject, target = iris.key(first(link, LG.subject)), iris.key(first(link, LG.object))
-    relation, origin, status = (
-        first(link, term).removeprefix(LG.iri) for term in (LG.relation, LG.origin, LG.status)
-    )
-    sources = ", ".join(sorted({shown_id(iris.key(source)) for source in link[LG.source]}))
-    sources = "model-labelled" if origin == "curated" else sources
-    return sssom.Row(
-        subject,
-        relation,
-        target,
-        _JUSTIFICATIONS[origin],
-        float(first(link, LG.confidence)) if LG.confidence in link else None,
-        status != "accepted",
-        f"{origin} ({sources}), {status}. {first(link, LG.evidence)}",
-        shown_id(subject),
-        shown_id(target),
-    )
+def _link_rows(chosen: _Chosen) -> Iterator[sssom.Row]:
+    for link in chosen.each("link", Link, LG.status):
+        if link.status != "suggested":
+            sources = "model-labelled" if link.origin == "curated" else ", ".join(link.sources)
+            comment = f"{link.origin} ({sources}), {link.status}. {link.evidence}"
+            triple = link.subject_key, link.relation, link.object_key
+            yield _mapping(*triple, link.origin, link.confidence, not link.holds, comment)
 
 
-def _direct_rows(build: Build, parts: Sequence[Part]) -> Iterator[sssom.Row]:
+def _direct_rows(chosen: _Chosen) -> Iterator[sssom.Row]:
     """For each direct mapping, a row for the two rolesets and one for each pair of their roles."""
-    key = Iris(build.base).key
-    mappings, answers, pairs = (described(build, parts, name) for name in ("mapping", "answer", "pair"))
-
-    def row(subject: str, relation: str, target: str, about: Properties, why: str) -> sssom.Row:
-        origin = first(about, LG.origin).removeprefix(LG.iri)
-        confidence = float(first(about, LG.confidence)) if LG.confidence in about else None
-        said = f"{shown_origin(origin)}. {why}".strip()
-        ends = shown_id(subject), shown_id(target)
-        return sssom.Row(subject, relation, target, _JUSTIFICATIONS[origin], confidence, False, said, *ends)
-
-    for _, mapping in sorted(mappings.items()):
-        left, right = key(first(mapping, LG.left)), key(first(mapping, LG.right))
-        answer = answers[first(mapping, LG.answer)]
-        own = [pairs[iri] for iri in sorted(answer.get(LG.pair, ()))]
-        whole = row(
-            left, first(answer, LG.rolesetRelation) or "related", right, answer, first(answer, LG.evidence)
-        )
-        if whole.confidence is not None and whole.confidence < ACCEPTED:
+    answer = cache(partial(Answer, chosen))
+    for node in chosen.each("mapping", Node, LG.answer):
+        mapping = answer(node.first(LG.answer)).between(node.key_at(LG.left), node.key_at(LG.right))
+        left, right, pairs = mapping.left, mapping.right, mapping.pairs
+        if pairs and is_weak(pairs):
             continue
-        yield whole._replace(negated=not own)
-        for pair in own:
-            roles = (
-                role_key(left, first(pair, LG.leftArgument)),
-                role_key(right, first(pair, LG.rightArgument)),
-            )
-            yield row(roles[0], "sameParticipant", roles[1], pair, "")
+        confidence = max((pair.confidence for pair in pairs), default=None)
+        comment = f"{shown_origin(mapping.origin)}. {mapping.evidence}"
+        yield _mapping(
+            left, mapping.relation or "related", right, mapping.origin, confidence, not pairs, comment
+        )
+        for pair in pairs:
+            triple = role_key(left, pair.left), "sameParticipant", role_key(right, pair.right)
+            yield _mapping(*triple, pair.origin, pair.confidence, False, f"{shown_origin(pair.origin)}.")
 
 
-class Row(NamedTuple):
+def _mapping(
+    subject: str,
+    relation: str,
+    target: str,
+    origin: str,
+    confidence: float | None,
+    negated: bool,
+    comment: str,
+) -> sssom.Row:
+    labels = shown_id(subject), shown_id(target)
+    return sssom.Row(
+        subject, relation, target, _JUSTIFICATIONS[origin], confidence, negated, comment, *labels
+    )
+
+
+class _BindingRow(NamedTuple):
     metaframe: str
     metarole: str
     roleset: str
@@ -145,7 +147,7 @@ class Row(NamedTuple):
 
 def write_table(build: Build, parts: Sequence[Part], file: BinaryIO) -> None:
     text = io.TextIOWrapper(file, "utf-8", newline="")
-    write_csv(text, Row._fields, sorted(_rows(build, parts)))
+    write_csv(text, _BindingRow._fields, sorted(_rows(build, parts)))
     text.detach()
 
 
@@ -182,31 +184,12 @@ def write_graphml(build: Build, parts: Sequence[Part], file: BinaryIO) -> None:
     networkx.write_graphml(network, file)
 
 
-def _rows(build: Build, parts: Sequence[Part]) -> Iterator[Row]:
-    key, nodes = Iris(build.base).key, described(build, parts, "mf")
-    for member in nodes.values():
-        group = first(member, LG.paraphraseGroup)
-        related = nodes.get(group, {})
-        relations = " ".join(
-            f"{name}={_head(key(other))}" for name in RELATIONS for other in sorted(related.get(LG[name], ()))
-        )
-        for binding in map(nodes.__getitem__, member.get(LG.binding, ())):
-            role, metarole = key(first(binding, LG.role)), first(binding, LG.fills)
-            yield Row(
-                key(first(member, LG.metaframe)),
-                name_of(key(metarole)),
-                owner_of(role),
-                name_of(role),
-                metarole == first(member, LG.subjectMetarole),
-                float(first(member, LG.closeness)),
-                float(first(binding, LG.confidence)),
-                first(binding, LG.origin).removeprefix(LG.iri),
-                first(binding, LG.exception),
-                first(binding, LG.evidence),
-                _head(key(group)),
-                relations,
+def _rows(build: Build, parts: Sequence[Part]) -> Iterator[_BindingRow]:
+    for member in _Chosen(build, parts, "mf").each("mf", Membership, LG.roleset):
+        relations = " ".join(f"{relation}={head}" for head, relation in member.group_relations.items())
+        metaframe, roleset = member.key_at(LG.metaframe), member.key_at(LG.roleset)
+        for b in member.bindings:
+            yield _BindingRow(
+                *(metaframe, b.metarole, roleset, b.role, b.metarole == member.subject, member.closeness),
+                *(b.confidence, b.origin, b.exception, b.evidence, member.paraphrase_of, relations),
             )
-
-
-def _head(group: str) -> str:
-    return group.partition("/group/")[2]

@@ -7,13 +7,12 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, overload
 
 from lexgraph import mappings, precedence
-from lexgraph.graph.lexicon import Roleset
-from lexgraph.graph.links import Link, Threshold
+from lexgraph.graph.lexicon import Role, Roleset
+from lexgraph.graph.links import Link, Threshold, links_from, links_to
 from lexgraph.graph.metaframes import Membership, Metaframe, by_metaframe, direct_mapping
 from lexgraph.graph.node import Node
 from lexgraph.ids import name_of, owner_of, role_key
 from lexgraph.mappings import ACCEPTED
-from lexgraph.ontology.terms import LG, SKOS
 from lexgraph.text import natural_order
 
 _STATEMENTS = {
@@ -140,24 +139,6 @@ class Alignment(Sequence[Pair]):
         }
 
 
-class _Member(NamedTuple):
-    """A membership as `precedence` takes it. Nothing is read from the store until it is asked for."""
-
-    node: Membership
-
-    @property
-    def closeness(self) -> float:
-        return self.node.closeness or 0
-
-    @property
-    def bindings(self) -> list[mappings.Binding]:
-        return self.node.binding_records
-
-    @property
-    def paraphrase_of(self) -> str:
-        return self.node.values(LG.paraphraseGroup)[0]
-
-
 def decide(
     direct: mappings.DirectMapping | None,
     ours: Mapping[str, Membership],
@@ -166,11 +147,7 @@ def decide(
 ) -> precedence.Answer:
     """The answer by precedence, less the pairs that fall below the threshold."""
     found = precedence.answer(
-        direct,
-        {id: _Member(node) for id, node in ours.items()},
-        {id: _Member(node) for id, node in theirs.items()},
-        lambda id, _, group: ours[id].group_relations.get(group),
-        threshold.stated_only,
+        direct, ours, theirs, lambda id, _, group: ours[id].group_relations.get(group), threshold.stated_only
     )
     pairs = tuple(pair for pair in found.pairs if threshold.admits(pair.origin, pair.confidence))
     return found._replace(pairs=pairs, relation=found.relation if pairs else None)
@@ -186,10 +163,10 @@ def align(left: Roleset, right: Roleset, threshold: Threshold | None = None) -> 
     # A direct mapping has no participants of its own: they are named where the two would meet without it.
     id = (decide(None, ours, theirs, Threshold()) if found.direct else found).metaframe
     shared = (ours[id], theirs[id]) if id else None
-    meetings = _meetings(*shared) if shared and found.pairs else {}
+    through = _shared_metaroles(*shared) if shared and found.pairs else {}
     pairs = []
     for pair in found.pairs:
-        bindings = meetings.get(pair[:2], ())
+        bindings = through.get(pair[:2], ())
         if found.direct:
             evidence = f"{_described(left, pair.left)} is {_described(right, pair.right)}."
             evidence += f" {found.direct.evidence}"
@@ -201,18 +178,19 @@ def align(left: Roleset, right: Roleset, threshold: Threshold | None = None) -> 
     return Alignment(left, right, tuple(pairs), found.relation, shared, found.direct, threshold)
 
 
-def _meetings(left: Membership, right: Membership) -> dict[tuple[str, str], tuple[mappings.Binding, ...]]:
-    """The bindings of each two roles that fill one metarole. Of two such meetings, the surer counts."""
-    met = [(a, b) for a in left.binding_records for b in right.binding_records if a.metarole == b.metarole]
+def _shared_metaroles(
+    left: Membership, right: Membership
+) -> dict[tuple[str, str], tuple[mappings.Binding, ...]]:
+    """The bindings of each two roles that fill one metarole. If they share two, the more confident counts."""
+    met = [(a, b) for a in left.bindings for b in right.bindings if a.metarole == b.metarole]
     if len({(a.role, b.role) for a, b in met}) < len(met):
         met.sort(key=lambda both: (precedence.pairs_through(both[:1], both[1:]), both[0].metarole))
-    return {(name_of(a.role), name_of(b.role)): (a, b) for a, b in met}
+    return {(a.role, b.role): (a, b) for a, b in met}
 
 
 def _described(roleset: Roleset, name: str) -> str:
-    connection = roleset.connection
-    description = connection.values(connection.iris.iri(role_key(roleset.key, name)), SKOS.definition)
-    return f"{roleset.id} {name} “{description[0]}”" if description else f"{roleset.id} {name}"
+    description = Role.of(roleset.connection, role_key(roleset.key, name)).description
+    return f"{roleset.id} {name} “{description}”" if description else f"{roleset.id} {name}"
 
 
 @dataclass(frozen=True)
@@ -247,27 +225,32 @@ class Translation:
 def translate(roleset: Roleset, language: str | None, threshold: Threshold) -> list[Translation]:
     least = threshold.min_confidence
     statuses = ("accepted", "suggested") if least is not None and least < ACCEPTED else ("accepted",)
-    ends: list[tuple[Link, Node]] = [(k, k.object) for k in roleset.links if k.relation == "translation"]
-    ends += [(link, link.subject) for link in roleset.backlinks if link.relation == "translation"]
+    connection = roleset.connection
+    linked = [(k, Roleset.of(connection, key)) for k, _, key in _linked(roleset, [roleset], "translation")]
     return [
-        Translation(
-            other, link, (align if link.status == "accepted" else _proposed)(roleset, other, threshold)
-        )
-        for link, other in sorted(ends, key=lambda end: (end[0].rank, end[1].id))
-        if isinstance(other, Roleset) and language in (None, other.language)
+        Translation(other, link, (align if link.holds else _proposed)(roleset, other, threshold))
+        for link, other in sorted(linked, key=lambda each: (each[0].rank, each[1].id))
         if link.status in statuses and threshold.admits(link.origin, link.confidence)
+        if not language or language == other.language
+    ]
+
+
+def _linked(roleset: Roleset, parts: Sequence[Node], relation: str = "") -> list[tuple[Link, str, str]]:
+    """The links of a roleset's parts in both directions, each with its own end and the other."""
+    connection, keys = roleset.connection, [part.key for part in parts]
+    return [(k, k.subject_key, k.object_key) for k in links_from(connection, keys, relation)] + [
+        (k, k.object_key, k.subject_key) for k in links_to(connection, keys, relation)
     ]
 
 
 def _proposed(left: Roleset, right: Roleset, threshold: Threshold) -> Alignment:
     """A suggested translation has no direct mapping, only suggested links between its roles."""
-    ends = [(role, link, link.object) for role in left.roles for link in role.links]
-    ends += [(role, link, link.subject) for role in left.roles for link in role.backlinks]
     pairs = [
-        Pair(role.name, name_of(other.key), "", link.confidence or 0, link.evidence, link.origin)
-        for role, link, other in ends
-        if link.status == "suggested" and owner_of(other.key) == right.key
+        Pair(name_of(own), name_of(other), "", link.confidence or 0, link.evidence, link.origin)
+        for link, own, other in _linked(left, left.roles)
+        if link.status == "suggested" and owner_of(other) == right.key
     ]
+    pairs.sort(key=lambda pair: natural_order(pair.left))
     if not pairs:
         return align(left, right, threshold)
     return Alignment(left, right, tuple(p for p in pairs if threshold.admits(p.origin, p.confidence)))

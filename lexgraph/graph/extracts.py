@@ -150,9 +150,7 @@ class Inventory:
 
     def _formers(self, id: str) -> list[FormerRoleset]:
         """What the rolesets with this id, in any earlier release, became."""
-        connection = self._graph.connection
-        iris = sorted(connection.subjects(LG.formerId, Literal(id)))
-        return [_record(lexicon.FormerRoleset(connection, iri)) for iri in iris]
+        return [_record(former) for former in lexicon.former_rolesets(self._graph.connection, id)]
 
     def _ids_by_lemma(self, prefix: str) -> dict[str, list[str]]:
         connection = self._graph.connection
@@ -235,7 +233,7 @@ def predicates(connection: Connection) -> Predicates:
         connection, "?s ?lemma ?pos", f"?s {LG.alias} ?a . ?a {LG.lemma} ?lemma ; {LG.partOfSpeech} ?pos"
     )
     spellings = {*aliases, *_patterns(connection)}
-    release = Source(connection, connection.iris.iri("source:propbank")).version
+    release = Source.of(connection, "source:propbank").version
     return Predicates(
         rolesets, found, sorted(spellings), _examples(connection), _renamed(connection), release
     )

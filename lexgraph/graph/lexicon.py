@@ -6,6 +6,8 @@ import re
 from functools import cached_property
 from typing import ClassVar
 
+from pyoxigraph import Literal, NamedNode
+
 from lexgraph.graph.links import Concept, Linked
 from lexgraph.graph.node import (
     Node,
@@ -21,8 +23,10 @@ from lexgraph.graph.node import (
     text,
     texts,
 )
-from lexgraph.ids import name_of, owner_of
-from lexgraph.ontology.terms import LG, LIME, NIF, PMO, PMOFN, PMOVN, RDFS, SKOS
+from lexgraph.ids import name_of, owner_of, prefix_of
+from lexgraph.ontology.terms import LG, LIME, NIF, PMO, PMOFN, PMOVN, RDFS, SKOS, quoted
+from lexgraph.sparql.connection import Connection
+from lexgraph.text import natural_order
 
 
 class Span(Node, kind=PMO.Markable):
@@ -70,7 +74,7 @@ class Role(Linked, kind=LG.Role):
 
     @cached_property
     def roleset(self) -> Roleset:
-        return Roleset(self.connection, self.connection.iris.iri(owner_of(self.key)))
+        return Roleset.of(self.connection, owner_of(self.key))
 
     @property
     def unlinked(self) -> dict[str, str]:
@@ -153,6 +157,11 @@ class FormerRoleset(Node, kind=LG.FormerRoleset):
         return [(old, new) for old, _, new in changes]
 
 
+def former_rolesets(connection: Connection, id: str) -> list[FormerRoleset]:
+    """Those that had this id in an older release."""
+    return [FormerRoleset(connection, iri) for iri in sorted(connection.subjects(LG.formerId, Literal(id)))]
+
+
 class Roleset(Concept, kind=LG.Roleset):
     shown = (
         *("id", "source", "version", "language", "lemma", "description", "native_description", "roles"),
@@ -181,6 +190,16 @@ class Roleset(Concept, kind=LG.Roleset):
         """The rolesets of older releases that became this one."""
         return referrers(self, LG.became, FormerRoleset)
 
+    @cached_property
+    def senses(self) -> list[Roleset]:
+        """The rolesets of its lexicon that stand under its lemma, itself among them."""
+        pattern = f"?r {LG.lemma} {quoted(self.lemma)} . ?r {LG.file} ?file"
+        found = [
+            Roleset(self.connection, iri) for (iri,) in self.connection.select(f"SELECT ?r {{ {pattern} }}")
+        ]
+        own = (each for each in found if prefix_of(each.key) == prefix_of(self.key))
+        return sorted(own, key=lambda each: natural_order(each.key))
+
     def role(self, label: str) -> Role | None:
         return next((role for role in self.roles if role.name == label.strip().upper()), None)
 
@@ -194,7 +213,7 @@ class ThematicRole(Linked, kind=PMOVN.SemanticRole):
 
     @cached_property
     def verb_class(self) -> VerbClass:
-        return VerbClass(self.connection, self.connection.iris.iri(owner_of(self.key)))
+        return VerbClass.of(self.connection, owner_of(self.key))
 
     def _holds(self, other: Node) -> bool:
         return not isinstance(other, Concept)
@@ -210,6 +229,12 @@ class Member(Linked, kind=LG.Member):
     uncertain_sense_keys = texts(LG.uncertainSenseKey)
     sense_groups = texts(LG.senseGroup)
     features = texts(LG.feature)
+
+    @property
+    def rolesets(self) -> list[str]:
+        """The keys of those whose link to it holds."""
+        iris = self.connection.subjects(LG.classMember, NamedNode(self.iri))
+        return sorted(map(self.connection.iris.key, iris), key=natural_order)
 
 
 class Constituent(Node, kind=PMOVN.SynItem):
@@ -260,8 +285,13 @@ class VerbClass(Concept, kind=PMOVN.VerbClass):
         return [self, *(each for subclass in self.subclasses for each in subclass.with_subclasses)]
 
     @property
+    def ancestors(self) -> list[VerbClass]:
+        """From the top class down."""
+        return [*self.parent.ancestors, self.parent] if self.parent else []
+
+    @property
     def inherited_frames(self) -> list[SyntacticFrame]:
-        return [*self.parent.inherited_frames, *self.parent.frames] if self.parent else []
+        return [frame for ancestor in self.ancestors for frame in ancestor.frames]
 
 
 class FrameElement(Linked, kind=PMOFN.FrameElement):
@@ -273,9 +303,13 @@ class FrameElement(Linked, kind=PMOFN.FrameElement):
     semantic_types = names(PMOFN.semType)
     examples = texts(SKOS.example)
 
+    @property
+    def is_core(self) -> bool:
+        return self.core_type.startswith("Core")
+
     @cached_property
     def frame(self) -> Frame:
-        return Frame(self.connection, self.connection.iris.iri(owner_of(self.key)))
+        return Frame.of(self.connection, owner_of(self.key))
 
 
 class LexicalUnit(Node, kind=PMOFN.LexicalUnit):

@@ -2,26 +2,40 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from pyoxigraph import Literal
+
 from lexgraph.errors import LexgraphError
-from lexgraph.graph.node import Node, any_node, decimal, inverse, many, name, names, number, one, text, texts
-from lexgraph.ids import SOURCE_OF
-from lexgraph.ontology.terms import DCT, LG, PROV, RDFS, SKOS, VOID
+from lexgraph.graph.node import (
+    Node,
+    decimal,
+    many,
+    name,
+    names,
+    number,
+    one,
+    text,
+    texts,
+    typed,
+)
+from lexgraph.ids import id_of, shown_id, source_of
+from lexgraph.ontology.terms import DCT, LG, PROV, RDFS, SKOS, VOID, quoted
 from lexgraph.precedence import ORIGINS, STATED_ORIGINS
+from lexgraph.sparql.connection import Connection
+from lexgraph.text import natural_order
+
+_RELATION = re.compile(r"/(\w+)/(?=\w+:)")
+_TRUST: dict[str, int] = {origin: place for place, origin in enumerate(ORIGINS)}
 
 
 def shown_origin(origin: str) -> str:
     """For people to read: `curated` alone would suggest that a person did it."""
     return "curated (model-labelled)" if origin == "curated" else origin
-
-
-def rank(status: str, origin: str, confidence: float | None) -> tuple[bool, bool, int, float]:
-    """Sorts the most trustworthy first."""
-    place = next(place for place, known in enumerate(ORIGINS) if known == origin)
-    return status != "accepted", status != "suggested", place, -(confidence or 0)
 
 
 @dataclass(frozen=True)
@@ -45,26 +59,18 @@ class Threshold:
 
     def admits(self, origin: str, confidence: float | None) -> bool:
         """A stated or reviewed link has no confidence, and counts as certain."""
-        is_sure = confidence is None or confidence >= (self.min_confidence or 0)
-        return is_sure and (not self.stated_only or origin in STATED_ORIGINS)
+        is_confident = confidence is None or confidence >= (self.min_confidence or 0)
+        return is_confident and (not self.stated_only or origin in STATED_ORIGINS)
 
 
 class Link(Node, kind=LG.Link):
+    """Its key spells its subject, relation and object, so these need no look-up."""
+
     shown = (
-        "relation",
-        "object",
-        "origin",
-        "status",
-        "sources",
-        "versions",
-        "confidence",
-        "method",
+        *("relation", "object", "origin", "status", "sources", "versions", "confidence", "method"),
         "evidence",
     )
 
-    subject = any_node(LG.subject)
-    object = any_node(LG.object)
-    relation = name(LG.relation)
     origin = name(LG.origin)
     status = name(LG.status)
     sources = names(LG.source)
@@ -73,12 +79,68 @@ class Link(Node, kind=LG.Link):
     method = text(LG.method)
     evidence = text(LG.evidence)
 
-    def _holds(self, other: Node) -> bool:
-        return False
+    def __init__(self, connection: Connection, iri: str) -> None:
+        super().__init__(connection, iri)
+        self.key = connection.iris.key(iri)
+        self.subject_key, self.relation, self.object_key = _RELATION.split(id_of(self.key), maxsplit=1)
+
+    @cached_property
+    def subject(self) -> Node:
+        return typed(self.connection, self.connection.iris.iri(self.subject_key))
+
+    @cached_property
+    def object(self) -> Node:
+        return typed(self.connection, self.connection.iris.iri(self.object_key))
+
+    @property
+    def holds(self) -> bool:
+        return self.status == "accepted"
+
+    @property
+    def standing(self) -> str:
+        """The one word that says how far to trust it: its origin if it holds, or else its status."""
+        return self.origin if self.status == "accepted" else self.status
 
     @property
     def rank(self) -> tuple[bool, bool, int, float]:
-        return rank(self.status, self.origin, self.confidence)
+        """Sorts the most trustworthy first."""
+        status = self.status
+        return status != "accepted", status != "suggested", _TRUST[self.origin], -(self.confidence or 0)
+
+    def _holds(self, other: Node) -> bool:
+        return False
+
+
+def links_from(connection: Connection, keys: Iterable[str], relation: str = "") -> list[Link]:
+    """Best first."""
+    return _links(connection, LG.subject, keys, relation, ())
+
+
+def links_to(
+    connection: Connection, keys: Iterable[str], relation: str = "", lexicons: Iterable[str] = ()
+) -> list[Link]:
+    """Best first. `lexicons` are the prefixes of the subjects that are wanted; by default all are."""
+    return _links(connection, LG.object, keys, relation, lexicons)
+
+
+def _links(
+    connection: Connection, end: str, keys: Iterable[str], relation: str, lexicons: Iterable[str]
+) -> list[Link]:
+    """One query reads what ranks them. Their evidence is read when it is asked for."""
+    starts = (quoted(connection.iris.iri(f"link:{prefix}:")) for prefix in lexicons)
+    wanted = " || ".join(f"STRSTARTS(STR(?l), {start})" for start in starts)
+    pattern = f"""?l {end} ?x . {wanted and f"FILTER({wanted})"}
+        {relation and f"?l {LG.relation} {LG[relation]} ."}
+        ?l {LG.origin} ?origin ; {LG.status} ?status OPTIONAL {{ ?l {LG.confidence} ?confidence }}"""
+    found, start = [], len(LG.iri)
+    for iri, origin, status, confidence in connection.select_each(
+        "?l ?origin ?status ?confidence", keys, pattern
+    ):
+        link = Link(connection, iri)
+        link.origin, link.status = origin[start:], status[start:]
+        link.confidence = confidence and float(confidence)
+        found.append(link)
+    return sorted(found, key=lambda link: (link.rank, link.subject_key, link.object_key))
 
 
 class Gap(Node, kind=LG.Gap):
@@ -91,30 +153,32 @@ class Linked(Node):
     """Something that links lead from and to. Both lists end with the links that are not accepted."""
 
     gaps = many(LG.gap, lambda: Gap)
-    _outgoing = inverse(LG.subject, lambda: Link)
-    _incoming = inverse(LG.object, lambda: Link)
 
     @cached_property
     def links(self) -> list[Link]:
-        return sorted(self._outgoing, key=lambda link: link.rank)
+        return sorted(links_from(self.connection, [self.key]), key=_in_natural_order)
 
     @cached_property
     def backlinks(self) -> list[Link]:
-        return sorted(self._incoming, key=lambda link: link.rank)
+        return sorted(links_to(self.connection, [self.key]), key=_in_natural_order)
 
     def linked(self, relation: str) -> list[Link]:
         """The links of one relation that hold."""
-        return [link for link in self.links if link.relation == relation and link.status == "accepted"]
+        return [link for link in self.links if link.relation == relation and link.holds]
 
     def why_unlinked(self, source: str) -> str:
         """Why no link to a source is stated, or an empty string if one is."""
-        within = tuple(self.connection.iris.iri(f"{p}:") for p, held in SOURCE_OF.items() if held == source)
-        links = [link for link in self.links if link.values(LG.object)[0].startswith(within)]
-        if any(link.status == "accepted" and link.origin in STATED_ORIGINS for link in links):
+        links = [link for link in self.links if source_of(link.object_key) == source]
+        if any(link.holds and link.origin in STATED_ORIGINS for link in links):
             return ""
         reasons = [f"{gap.reason}: {'; '.join(gap.details)}" for gap in self.gaps if gap.source == source]
-        reasons += [f"{k.status}: {k.object.id}" for k in links if k.status in ("contradicted", "rejected")]
+        refuted = (link for link in links if link.status in ("contradicted", "rejected"))
+        reasons += [f"{link.status}: {shown_id(link.object_key)}" for link in refuted]
         return "; ".join(reasons) or "never linked"
+
+
+def _in_natural_order(link: Link) -> tuple[object, ...]:
+    return link.rank, natural_order(link.key)
 
 
 class Source(Node, kind=LG.Source):
@@ -166,6 +230,13 @@ class Synset(Concept, kind=LG.Synset):
     sense_keys = texts(LG.senseKey)
     label = text(RDFS.label)
 
+    @cached_property
+    def words_by_language(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for predicate, word in self.connection.properties(self.iri):
+            if predicate == LG.word and isinstance(word, Literal):
+                found.setdefault(word.language or "", []).append(word.value)
+        return found
+
     def words(self, language: str = "en") -> list[str]:
-        words = self.properties.get(LG.word, ())
-        return sorted(word.value for word in words if getattr(word, "language", None) == language.lower())
+        return sorted(self.words_by_language.get(language.lower(), ()))

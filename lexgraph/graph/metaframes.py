@@ -2,31 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple, cast, get_args
+from typing import Any, cast, get_args
 
 from pyoxigraph import NamedNode
 
 from lexgraph import mappings, precedence
 from lexgraph.graph.lexicon import Roleset
-from lexgraph.graph.node import Node, any_node, decimal, name, number, one, ordered, read_together, text
+from lexgraph.graph.node import Node, any_node, name, number, one, ordered, read_together, text
 from lexgraph.ids import id_of, mapping_key, name_of
+from lexgraph.mappings import Binding
 from lexgraph.ontology.terms import LG, RDFS, SKOS
 from lexgraph.text import natural_order
 
 RELATIONS: tuple[mappings.RolesetRelation, ...] = get_args(mappings.RolesetRelation)
 
 
-class Binding(NamedTuple):
-    """One role of a roleset, in one metarole."""
-
-    role: str
-    metarole: str
-    confidence: float
-    evidence: str
-    exception: str
-    origin: str
+def binding_dict(binding: Binding) -> dict[str, Any]:
+    """As JSON and CSV have it."""
+    names = "role", "metarole", "confidence", "evidence", "exception", "origin"
+    return {name: getattr(binding, name) for name in names}
 
 
 class Metarole(Node, kind=LG.Metarole):
@@ -38,60 +34,62 @@ class Membership(Node, kind=LG.Membership):
 
     roleset = one(LG.roleset, lambda: Roleset)
     metaframe = one(LG.metaframe, lambda: Metaframe)
-    closeness = decimal(LG.closeness)
     origin = name(LG.origin)
     evidence = text(LG.evidence)
 
-    @property
+    @cached_property
+    def closeness(self) -> float:
+        return float(self.first(LG.closeness))
+
+    @cached_property
     def subject(self) -> str:
         """The metarole that is this roleset's subject, if that is known."""
-        return name_of(self.connection.iris.key("".join(self.values(LG.subjectMetarole))))
+        return name_of(self.key_at(LG.subjectMetarole))
 
     @cached_property
     def paraphrase_of(self) -> str:
         """The key of the roleset that stands for its group of paraphrases, which may be its own."""
-        return self.connection.iris.key(self.values(LG.paraphraseGroup)[0]).partition("/group/")[2]
+        return _head(self.key_at(LG.paraphraseGroup))
 
     @cached_property
     def group_relations(self) -> dict[str, mappings.RolesetRelation]:
-        """By another group's IRI, how its own group is related to that one. Siblings are not listed."""
-        group = Node(self.connection, self.values(LG.paraphraseGroup)[0])
-        return {other: relation for relation in RELATIONS for other in group.values(LG[relation])}
-
-    @cached_property
-    def binding_nodes(self) -> list[Node]:
-        return [Node(self.connection, iri) for iri in self.values(LG.binding)]
-
-    @cached_property
-    def binding_records(self) -> list[mappings.Binding]:
-        return [_binding(node) for node in self.binding_nodes]
+        """Its group's relation to each other group, by that one's `paraphrase_of`. Siblings are left out."""
+        group, key = Node(self.connection, self.first(LG.paraphraseGroup)), self.connection.iris.key
+        read_together([group])
+        return {_head(key(other)): relation for relation in RELATIONS for other in group.values(LG[relation])}
 
     @cached_property
     def bindings(self) -> list[Binding]:
-        found = [
-            Binding(name_of(b.role), b.metarole, b.confidence, b.evidence, b.exception, b.origin)
-            for b in self.binding_records
-        ]
+        """Each with its role's name, such as ARG0, in place of its key."""
+        read_together(self._bindings)
+        found = map(_binding, self._bindings)
         return sorted(found, key=lambda binding: (natural_order(binding.role), binding.metarole))
 
+    @cached_property
+    def _bindings(self) -> list[Node]:
+        return [Node(self.connection, iri) for iri in self.values(LG.binding)]
+
     def as_dict(self) -> dict[str, Any]:
-        return super().as_dict() | {"bindings": [binding._asdict() for binding in self.bindings]}
+        return super().as_dict() | {"bindings": list(map(binding_dict, self.bindings))}
 
     def _holds(self, other: Node) -> bool:
         return False
 
 
-def _binding(node: Node) -> mappings.Binding:
-    own: dict[str, Any] = {predicate: values[0].value for predicate, values in node.properties.items()}
-    key = node.connection.iris.key
-    return mappings.Binding(
-        key(own[LG.role]),
-        name_of(key(own[LG.fills])),
-        float(own[LG.confidence]),
-        own.get(LG.evidence, ""),
-        own[LG.origin].removeprefix(LG.iri),
-        own.get(LG.statedTarget, ""),
-        own.get(LG.exception, ""),
+def _head(group: str) -> str:
+    return group.partition("/group/")[2]
+
+
+def _binding(node: Node) -> Binding:
+    value: Callable[[str], Any] = node.first
+    return Binding(
+        name_of(node.key_at(LG.role)),
+        name_of(node.key_at(LG.fills)),
+        float(value(LG.confidence)),
+        value(LG.evidence),
+        value(LG.origin).removeprefix(LG.iri),
+        value(LG.statedTarget),
+        value(LG.exception),
     )
 
 
@@ -110,10 +108,10 @@ class Metaframe(Node, kind=LG.Metaframe):
     @property
     def listed(self) -> list[Membership]:
         """Its memberships, unordered and unread: a membership's key ends in its roleset's."""
-        iris, found = self.connection.iris, []
+        found = []
         for iri in self.connection.subjects(LG.metaframe, NamedNode(self.iri)):
             member = Membership(self.connection, iri)
-            member.roleset = Roleset(self.connection, iris.iri(member.key.removeprefix(f"{self.key}/")))
+            member.roleset = Roleset.of(self.connection, member.key.removeprefix(f"{self.key}/"))
             found.append(member)
         return found
 
@@ -122,26 +120,31 @@ class Metaframe(Node, kind=LG.Metaframe):
         """English rolesets first, and the closest of them first."""
         found = self.listed
         read_together(found)
-        return sorted(found, key=lambda m: (not m.roleset.key.startswith("pb:"), -(m.closeness or 0), m.iri))
+        return sorted(found, key=lambda m: (not m.roleset.key.startswith("pb:"), -m.closeness, m.iri))
 
     def _holds(self, other: Node) -> bool:
         return isinstance(other, Membership)
 
 
-class _Answer(Node, kind=LG.Answer):
+class Answer(Node, kind=LG.Answer):
     """What a direct mapping says. With no pairs, its rolesets are unrelated."""
 
     relation = text(LG.rolesetRelation)
     origin = name(LG.origin)
     evidence = text(LG.evidence)
 
-    def between(self, left: str, right: str) -> mappings.DirectMapping:
-        """Of two rolesets in either order, read from left to right."""
+    @cached_property
+    def pairs(self) -> tuple[mappings.ArgumentPair, ...]:
+        read_together([self])
         # A pair's key spells all that there is to know of it, which saves a look-up for each.
         spelt = (id_of(self.connection.iris.key(iri)).split("/") for iri in self.values(LG.pair))
-        pairs = tuple(
+        return tuple(
             mappings.ArgumentPair(a, b, float(p), cast(mappings.Origin, how)) for a, b, p, how in spelt
         )
+
+    def between(self, left: str, right: str) -> mappings.DirectMapping:
+        """Of two rolesets in either order, read from left to right."""
+        pairs = self.pairs
         relation, origin = cast(mappings.RolesetRelation, self.relation), cast(mappings.Origin, self.origin)
         mapping = mappings.DirectMapping(
             min(left, right), max(left, right), relation or None, pairs, origin, (), self.evidence
@@ -152,7 +155,7 @@ class _Answer(Node, kind=LG.Answer):
 def direct_mapping(left: Roleset, right: Roleset) -> mappings.DirectMapping | None:
     connection = left.connection
     answers = connection.values(connection.iris.iri(mapping_key(left.key, right.key)), LG.answer)
-    return _Answer(connection, answers[0]).between(left.key, right.key) if answers else None
+    return Answer(connection, answers[0]).between(left.key, right.key) if answers else None
 
 
 def direct_mappings(roleset: Roleset) -> list[mappings.DirectMapping]:
@@ -163,7 +166,7 @@ def direct_mappings(roleset: Roleset) -> list[mappings.DirectMapping]:
         for own, other in ((LG.left, LG.right), (LG.right, LG.left))
     )
     rows = sorted(connection.select(f"SELECT ?other ?answer WHERE {{ {' UNION '.join(sides)} }}"))
-    answers = {iri: _Answer(connection, iri) for _, iri in rows}
+    answers = {iri: Answer(connection, iri) for _, iri in rows}
     read_together(list(answers.values()))
     return [answers[iri].between(roleset.key, connection.iris.key(other)) for other, iri in rows]
 
@@ -180,12 +183,10 @@ def by_metaframe(roleset: Roleset) -> dict[str, Membership]:
 def memberships(roleset: Roleset) -> list[Membership]:
     """That of its usual sense, then the others, closest first."""
     main = roleset.values(LG.mainMembership)
-    return sorted(
-        by_metaframe(roleset).values(), key=lambda m: (m.iri not in main, -(m.closeness or 0), m.iri)
-    )
+    return sorted(by_metaframe(roleset).values(), key=lambda m: (m.iri not in main, -m.closeness, m.iri))
 
 
 def read_memberships(members: Sequence[Membership]) -> None:
     """Read these and their bindings ahead, in a few requests if the store is remote."""
     read_together(members)
-    read_together([node for member in members for node in member.binding_nodes])
+    read_together([node for member in members for node in member._bindings])

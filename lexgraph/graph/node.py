@@ -1,16 +1,20 @@
-"""Things in the graph as Python objects. Each attribute is read from the store when it is first used."""
+"""Things in the graph as Python objects, which everything that reads the lexicon goes through.
+
+Each attribute is read when it is first used. The embedded store takes about as long for each triple as for a
+look-up, so it is asked for that attribute alone. A remote store is asked for the whole thing at once.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 from pyoxigraph import NamedNode
 
 from lexgraph.ids import shown_id
 from lexgraph.ontology.terms import LG, RDF
-from lexgraph.sparql.connection import Connection, Term
+from lexgraph.sparql.connection import Connection
 from lexgraph.text import natural_order
 
 N = TypeVar("N", bound="Node")
@@ -30,6 +34,15 @@ class Node:
 
     def __init__(self, connection: Connection, iri: str) -> None:
         self.connection, self.iri = connection, iri
+        self._values: dict[str, list[str]] = {}
+        self._is_whole = False
+
+    @classmethod
+    def of(cls, connection: Connection, key: str) -> Self:
+        """Nothing is read, so this does not check that the graph has it."""
+        node = cls(connection, connection.iris.iri(key))
+        node.key = key
+        return node
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Node) and self.iri == other.iri
@@ -48,12 +61,22 @@ class Node:
     def id(self) -> str:
         return shown_id(self.key)
 
-    @cached_property
-    def properties(self) -> dict[str, list[Term]]:
-        return _by_predicate(self.connection.properties(self.iri))
-
     def values(self, predicate: str) -> list[str]:
-        return sorted([term.value for term in self.properties.get(predicate, ())])
+        """Sorted."""
+        if not self._is_whole and predicate not in self._values:
+            if self.connection.is_remote:
+                read_together([self])
+            else:
+                self._values[predicate] = sorted(self.connection.values(self.iri, predicate))
+        return self._values.get(predicate, [])
+
+    def first(self, predicate: str) -> str:
+        values = self.values(predicate)
+        return values[0] if values else ""
+
+    def key_at(self, predicate: str) -> str:
+        """The key of what it points to, if anything."""
+        return self.connection.iris.key(self.first(predicate))
 
     def as_dict(self) -> dict[str, Any]:
         """Plain data, fit for JSON. What this thing only refers to is given by its id."""
@@ -70,30 +93,24 @@ class Node:
         return True
 
 
-def _by_predicate(properties: Iterable[tuple[str, Term]]) -> dict[str, list[Term]]:
-    found: dict[str, list[Term]] = {}
-    for predicate, value in properties:
-        found.setdefault(predicate, []).append(value)
-    return found
-
-
 def read_together(nodes: Sequence[Node]) -> None:
-    """Read the properties of many things ahead, which saves a remote store a request for each."""
-    if unread := [node for node in nodes if "properties" not in vars(node)]:
-        found = unread[0].connection.properties_of_each([node.iri for node in unread])
+    """Read all the properties of many things ahead, which saves a remote store a request for each."""
+    if unread := [node for node in nodes if not node._is_whole]:
+        found = unread[0].connection.values_of_each([node.iri for node in unread])
         for node in unread:
-            node.properties = _by_predicate(found[node.iri])
+            node._values, node._is_whole = found[node.iri], True
 
 
 def view(connection: Connection, iri: str) -> Node | None:
     """The thing with this IRI, as the class that fits its type."""
     plain = Node(connection, iri)
-    for kind in plain.properties.get(RDF.type, ()):
-        if str(kind) in _VIEWS:
-            typed = _VIEWS[str(kind)](connection, iri)
-            typed.properties = plain.properties
-            return typed
-    return plain if plain.properties else None
+    for kind in plain.values(RDF.type):
+        if f"<{kind}>" in _VIEWS:
+            node = _VIEWS[f"<{kind}>"](connection, iri)
+            node._values, node._is_whole = plain._values, plain._is_whole
+            return node
+    read_together([plain])
+    return plain if plain._values else None
 
 
 def text(predicate: str) -> cached_property[str]:
@@ -134,11 +151,11 @@ def optional(predicate: str, kind: Callable[[], type[N]]) -> cached_property[N |
 
 
 def any_node(predicate: str) -> cached_property[Node]:
-    def read(node: Node) -> Node:
-        iri = node.values(predicate)[0]
-        return view(node.connection, iri) or Node(node.connection, iri)
+    return cached_property(lambda node: typed(node.connection, node.first(predicate)))
 
-    return cached_property(read)
+
+def typed(connection: Connection, iri: str) -> Node:
+    return view(connection, iri) or Node(connection, iri)
 
 
 def many(predicate: str, kind: Callable[[], type[N]]) -> cached_property[list[N]]:
@@ -150,7 +167,7 @@ def ordered(predicate: str, kind: Callable[[], type[N]]) -> cached_property[list
 
     def read(node: Node) -> list[N]:
         found = _nodes(node, kind(), node.values(predicate))
-        return sorted(found, key=lambda item: int(item.values(LG.position)[0]))
+        return sorted(found, key=lambda item: int(item.first(LG.position)))
 
     return cached_property(read)
 

@@ -127,7 +127,7 @@ class GraphReader:
         source = source and source.strip().lower()
         if source and source not in (known := [found.id for found in self.sources()]):
             raise LexgraphError(f"the graph has no source {source!r}; it has {', '.join(known)}")
-        return findings(self.connection, code, source, self.identify(id).thing.key if id else None)
+        return findings(self.connection, code, source, self.identify(id).thing if id else None)
 
     def finding_counts(self) -> Counter[tuple[str, str]]:
         return finding_counts(self.connection)

@@ -12,11 +12,12 @@ from typing import NamedTuple
 from pyoxigraph import Literal
 
 from lexgraph.errors import LexgraphError, UnknownIdError
-from lexgraph.graph.lexicon import FormerRoleset, Frame, Roleset, VerbClass
-from lexgraph.graph.links import Concept, Linked, Synset
+from lexgraph.graph import browse
+from lexgraph.graph.lexicon import FormerRoleset, Frame, Member, Roleset, VerbClass
+from lexgraph.graph.links import Concept, Synset
 from lexgraph.graph.node import Node
 from lexgraph.ids import SOURCE_OF, id_of, prefix_of, shown_id
-from lexgraph.ontology.terms import LG, LIME, PMO, VOID
+from lexgraph.ontology.terms import LG, LIME, PMO
 from lexgraph.sparql.connection import Connection
 from lexgraph.text import clean, natural_order, regular_stems, search_key
 
@@ -117,8 +118,8 @@ def _ranked_hit(connection: Connection, iri: str, key: str) -> tuple[tuple[objec
     elif prefix_of(found) == "vn" and (classes := Node(connection, iri).values(PMO.evokedConcept)):
         hit = Hit(VerbClass(connection, classes[0]), "word", key)
     else:
-        thing = VIEWS[prefix_of(owner)](connection, connection.iris.iri(owner))
-        argument = "".join(Node(connection, iri).values(LG.argument)) if part.startswith("argument") else ""
+        thing = VIEWS[prefix_of(owner)].of(connection, owner)
+        argument = Node(connection, iri).first(LG.argument) if part.startswith("argument") else ""
         match = "argument" if argument else "word" if part else "id"
         hit = Hit(thing, match, key if part else thing.id, argument and f"names {argument}", argument)
     return _rank(hit, key), hit
@@ -152,7 +153,7 @@ def _as(connection: Connection, match: str, keys: Iterable[str], note: str = "")
 
 def _inflected(connection: Connection, key: str) -> Iterator[Hit]:
     first, space, rest = key.partition(" ")
-    irregular = Node(connection, connection.iris.iri(f"wn:form/{first}")).values(LG.formOf)
+    irregular = Node.of(connection, f"wn:form/{first}").values(LG.formOf)
     lemmas = [lemma + space + rest for lemma in dict.fromkeys([*irregular, *regular_stems(first)])]
     for hit in _as(connection, "inflection", map(search_key, lemmas), "a form of {}"):
         if prefix_of(hit.thing.key) != "fi":
@@ -160,46 +161,37 @@ def _inflected(connection: Connection, key: str) -> Iterator[Hit]:
 
 
 def _known_language(connection: Connection, language: str) -> str:
-    known = _wordnet_languages(connection) | {"en", "fi"}
+    known = browse.languages(connection)
     tag = clean(language).lower()
     if tag not in known and not connection.subjects(LIME.language, Literal(tag)):
-        raise LexgraphError(f"the graph has no language {language!r}; it has {', '.join(sorted(known))}")
+        raise LexgraphError(f"the graph has no language {language!r}; it has {', '.join(known)}")
     return tag
-
-
-def _wordnet_languages(connection: Connection) -> set[str]:
-    omw = connection.iris.term("source:omw")
-    rows = connection.select(
-        f"SELECT ?tag WHERE {{ {omw} {VOID.subset} ?part . ?part {LIME.language} ?tag }}"
-    )
-    return {tag.lower() for (tag,) in rows}
 
 
 def _through_wordnets(connection: Connection, word: str, language: str | None) -> Iterator[Hit]:
     """Rolesets and classes by the verb's synsets: those that more of them point to come first."""
     word = " ".join(word.replace("_", " ").split())
     scores: dict[str, float] = {}
-    routes: dict[str, tuple[str, str]] = {}
-    for tag in [language] if language else sorted(_wordnet_languages(connection) | {"en"}):
+    routes: dict[str, tuple[str, Synset]] = {}
+    for tag in [language] if language else browse.wordnet_languages(connection):
         for spelling in dict.fromkeys([word, word.lower()]):
             for iri in sorted(connection.subjects(LG.word, Literal(spelling, language=tag))):
-                for key, weight in _concepts_of(Synset(connection, iri)):
+                for key, weight in _concepts_of(synset := Synset(connection, iri)):
                     scores[key] = scores.get(key, 0) + weight
-                    routes.setdefault(key, (tag, iri))
+                    routes.setdefault(key, (tag, synset))
     for key in sorted(scores, key=lambda key: (_PREFIX_ORDER.index(prefix_of(key)), -scores[key], key)):
-        tag, iri = routes[key]
-        note = f"{word} ({tag}) means {', '.join(Synset(connection, iri).words())}"
-        yield Hit(VIEWS[prefix_of(key)](connection, connection.iris.iri(key)), "wordnet", word, note)
+        tag, synset = routes[key]
+        note = f"{word} ({tag}) means {', '.join(synset.words())}"
+        yield Hit(VIEWS[prefix_of(key)].of(connection, key), "wordnet", word, note)
 
 
 def _concepts_of(synset: Synset) -> Iterator[tuple[str, float]]:
     head = synset.values(LG.headword)
     for link in synset.backlinks:
-        if link.status == "accepted":
-            subject = Linked(link.connection, link.values(LG.subject)[0])
-            key = subject.key
+        if link.holds:
+            key = link.subject_key
             if prefix_of(key) == "vn":
-                key = link.connection.iris.key(subject.values(PMO.evokedConcept)[0])
+                key = Member.of(link.connection, key).verb_class.key
             # WordNet lists first the word that most often has this sense.
             leads = [search_key(shown_id(key)).rstrip("0123456789 ")] == head
             yield key, (link.confidence or 1) * (1.5 if leads else 1)
@@ -258,7 +250,7 @@ def twins(thing: Concept) -> list[Concept]:
     """The others that its source gives the same id."""
     first = re.sub(r"~\d+$", "", thing.key)
     keys = chain([first], (f"{first}~{number}" for number in count(2)))
-    bearers = (type(thing)(thing.connection, thing.connection.iris.iri(key)) for key in keys)
+    bearers = (thing.of(thing.connection, key) for key in keys)
     return [
         other for other in takewhile(lambda other: other == thing or other.file, bearers) if other != thing
     ]

@@ -5,26 +5,26 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from pyoxigraph import NamedNode
 
 from lexgraph import mappings, precedence
 from lexgraph.errors import LexgraphError
-from lexgraph.graph import browse
 from lexgraph.graph.alignments import decide
 from lexgraph.graph.lexicon import Roleset, VerbClass
-from lexgraph.graph.links import Concept, Threshold
+from lexgraph.graph.links import Concept, Threshold, links_to
 from lexgraph.graph.metaframes import (
     RELATIONS,
-    Binding,
     Membership,
     Metaframe,
+    binding_dict,
     by_metaframe,
     direct_mappings,
     read_memberships,
 )
 from lexgraph.ids import prefix_of, shown_id
+from lexgraph.mappings import Binding
 from lexgraph.ontology.terms import LG
 
 _HEADINGS = {
@@ -38,7 +38,7 @@ _HEADINGS = {
 }
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     """A roleset in a table. One that is there by a direct mapping alone has no membership."""
 
     roleset: Roleset
@@ -60,7 +60,7 @@ class Row(NamedTuple):
             "confidence": self.confidence,
             "subject": self.subject,
             "evidence": self.membership.evidence if self.membership else "",
-            "bindings": [binding._asdict() for binding in self.bindings],
+            "bindings": list(map(binding_dict, self.bindings)),
         }
 
 
@@ -91,8 +91,8 @@ class Table(Metaframe):
         return max(members, key=lambda m: (sizes[m.paraphrase_of], m.paraphrase_of == m.roleset.key)).roleset
 
     @cached_property
-    def rows(self) -> list[Row]:
-        """By relation. The table's own roleset comes first, then English ones, the surest first."""
+    def rows(self) -> list[TableRow]:
+        """By relation. The table's own roleset comes first, then English ones, the most confident first."""
         order = [*RELATIONS, None]
         return sorted(
             (row for row in self._rows() if self.relation in (None, row.relation)),
@@ -107,7 +107,7 @@ class Table(Metaframe):
         )
 
     @property
-    def groups(self) -> dict[mappings.RolesetRelation | None, list[Row]]:
+    def groups(self) -> dict[mappings.RolesetRelation | None, list[TableRow]]:
         groups = defaultdict(list)
         for row in self.rows:
             groups[row.relation].append(row)
@@ -131,14 +131,14 @@ class Table(Metaframe):
     def _whole(self) -> list[Membership]:
         return Metaframe(self.connection, self.iri).members
 
-    def _rows(self) -> Iterator[Row]:
+    def _rows(self) -> Iterator[TableRow]:
         key, ours = self.roleset.key, by_metaframe(self.roleset)
         directs = {mapping.right: mapping for mapping in direct_mappings(self.roleset)}
         theirs: dict[str, dict[str, Membership]] = {other: {} for other in directs}
         for one in self._whole:
             theirs.setdefault(one.roleset.key, {})[self.id] = one
         for id in ours.keys() - {self.id}:
-            for one in Metaframe(self.connection, self.connection.iris.iri(f"mf:{id}")).listed:
+            for one in Metaframe.of(self.connection, f"mf:{id}").listed:
                 theirs.get(one.roleset.key, {})[id] = one
         # Bindings in another metaframe count only where no direct mapping answers.
         wanted = (
@@ -151,8 +151,8 @@ class Table(Metaframe):
         bindings = [binding for binding in own.bindings if self._threshold.admits(binding.origin, None)]
         origin = own.origin
         if self._threshold.stated_only and bindings:
-            origin = precedence.weakest(cast(mappings.Origin, binding.origin) for binding in bindings)
-        yield Row(self.roleset, "same", bindings, own.subject, origin, 1.0, own, False)
+            origin = precedence.weakest(binding.origin for binding in bindings)
+        yield TableRow(self.roleset, "same", bindings, own.subject, origin, 1.0, own, False)
         for other, memberships in theirs.items():
             found = decide(directs.get(other), ours, memberships, self._threshold)
             member = memberships.get(self.id)
@@ -160,8 +160,8 @@ class Table(Metaframe):
             is_listed = found.pairs and (member or not precedence.is_weak(found.pairs))
             if is_listed or (member and not found.direct and not self._threshold):
                 origins = [pair.origin for pair in found.pairs]
-                yield Row(
-                    Roleset(self.connection, self.connection.iris.iri(other)),
+                yield TableRow(
+                    member.roleset if member else Roleset.of(self.connection, other),
                     precedence.inverse(found.relation),
                     self._cells(own, member, found),
                     member.subject if member else "",
@@ -187,7 +187,7 @@ class Table(Metaframe):
                     other = shown_id(found.direct.right) if found.direct else member and member.roleset.id
                     why = found.direct.evidence if found.direct else f"They meet in {found.metaframe}."
                     evidence = f"{other} {pair.right} is {own.roleset.id} {pair.left}. {why}"
-                    binding = Binding(pair.right, ours.metarole, pair.confidence, evidence, "", pair.origin)
+                    binding = Binding(pair.right, ours.metarole, pair.confidence, evidence, pair.origin)
                 cells.append(binding)
         taken, placed = {binding.metarole for binding in own.bindings}, {binding.role for binding in cells}
         spare = [
@@ -209,18 +209,17 @@ def checked_relation(relation: str | None) -> str | None:
 def metaframes_of(thing: Concept) -> list[Metaframe]:
     """Of a frame or a class, those that hold the most of its rolesets first.
 
-    A class has those of its top class. A frame that is one view of a situation has those of the situation.
+    A class has those of its top class. A perspective on a scenario frame has the scenario's.
     """
-    connection, anchor = thing.connection, thing
-    while isinstance(anchor, VerbClass) and anchor.parent:
-        anchor = anchor.parent
+    connection = thing.connection
+    anchor = thing.ancestors[0] if isinstance(thing, VerbClass) and thing.parent else thing
     found = [Metaframe(connection, iri) for iri in connection.subjects(LG.anchor, NamedNode(anchor.iri))]
     if len(found) == 1 or (not found and isinstance(thing, VerbClass)):
         return found
     held = Counter(
-        Metaframe(connection, connection.iris.iri(f"mf:{id}"))
+        Metaframe.of(connection, f"mf:{id}")
         for key in _rolesets_of(thing)
-        for id in by_metaframe(Roleset(connection, connection.iris.iri(key)))
+        for id in by_metaframe(Roleset.of(connection, key))
         if id.startswith(f"{prefix_of(thing.key)}.")
     )
     if not found:
@@ -233,5 +232,5 @@ def metaframes_of(thing: Concept) -> list[Metaframe]:
 
 def _rolesets_of(thing: Concept) -> set[str]:
     classes = thing.with_subclasses if isinstance(thing, VerbClass) else [thing]
-    edges = browse.edges_to(thing.connection, [one.key for one in classes], lexicons=["pb"])
-    return {edge.subject for edge in edges if edge.holds}
+    links = links_to(thing.connection, [one.key for one in classes], lexicons=["pb"])
+    return {link.subject_key for link in links if link.holds}

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from lexgraph.graph.node import Node
+from lexgraph.graph.node import Node, read_together
 from lexgraph.listing import Listing
 from lexgraph.ontology.terms import LG, NIF, RDFS
 from lexgraph.text import natural_order
@@ -24,8 +24,8 @@ def usages(thing: Node) -> list[Usage]:
 
 
 def _usage(id: str, node: Node) -> Usage:
-    corpus = node.connection.iris.key(_text(node, LG.source)).removeprefix("source:corpus-")
-    instances, guessed = int(_text(node, LG.frequency)), int(_text(node, LG.guessedFrequency) or 0)
+    corpus = node.key_at(LG.source).removeprefix("source:corpus-")
+    instances, guessed = int(node.first(LG.frequency)), int(node.first(LG.guessedFrequency) or 0)
     roles = [_role(role) for role in _linked(node, LG.roleUsage)]
     profile = Profile(
         id,
@@ -42,7 +42,7 @@ def _usage(id: str, node: Node) -> Usage:
 
 def _role(node: Node) -> RoleUsage:
     fillers = [
-        Filler(_text(filler, RDFS.label), _text(filler, LG.language), int(_text(filler, LG.frequency)))
+        Filler(filler.first(RDFS.label), filler.first(LG.language), int(filler.first(LG.frequency)))
         for filler in _linked(node, LG.filler)
     ]
     ways = (_counts(node, relation) for relation in ("function", "preposition", "case"))
@@ -53,13 +53,13 @@ def _attestation(corpus: str, id: str, node: Node) -> Attestation:
     arguments = (argument.partition(": ") for argument in node.values(LG.attestedArgument))
     return Attestation(
         corpus,
-        _text(node, LG.document),
-        int(_text(node, LG.sentenceNumber)),
+        node.first(LG.document),
+        int(node.first(LG.sentenceNumber)),
         id,
-        _text(node, LG.language),
-        _text(node, NIF.before),
-        _text(node, NIF.anchorOf),
-        _text(node, NIF.after),
+        node.first(LG.language),
+        node.first(NIF.before),
+        node.first(NIF.anchorOf),
+        node.first(NIF.after),
         [(role, words) for role, _, words in arguments],
     )
 
@@ -73,12 +73,10 @@ def _total(node: Node, relation: str) -> int | None:
 
 
 def _count(node: Node) -> Count:
-    return Count(_text(node, RDFS.label), int(_text(node, LG.frequency)))
+    return Count(node.first(RDFS.label), int(node.first(LG.frequency)))
 
 
 def _linked(node: Node, relation: str) -> list[Node]:
-    return [Node(node.connection, iri) for iri in sorted(node.values(relation), key=natural_order)]
-
-
-def _text(node: Node, predicate: str) -> str:
-    return next(iter(node.values(predicate)), "")
+    found = [Node(node.connection, iri) for iri in sorted(node.values(relation), key=natural_order)]
+    read_together(found)
+    return found

@@ -1,8 +1,9 @@
 """The few ways in which the Python API reads a store, be it the embedded one or a remote one."""
 
 from abc import ABC, abstractmethod
+from bisect import insort
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, cast
 
@@ -17,6 +18,7 @@ RawResult = QuerySolutions | QueryBoolean | QueryTriples
 
 # Few enough for any server to plan the query, and to answer it in one page.
 _SUBJECTS_AT_ONCE = 200
+_DEFAULT = DefaultGraph()
 
 
 class Connection(ABC):
@@ -32,18 +34,24 @@ class Connection(ABC):
         for solution in cast(QuerySolutions, self.query(text)):
             yield tuple([term and term.value for term in cast(Iterable[Term | None], solution)])
 
+    def select_each(self, columns: str, keys: Iterable[str], pattern: str) -> Iterable[tuple[Any, ...]]:
+        """The pattern's rows, with `?x` bound to each key in turn."""
+        terms = " ".join(map(self.iris.term, dict.fromkeys(keys)))
+        return self.select(f"SELECT {columns} WHERE {{ VALUES ?x {{ {terms} }} {pattern} }}") if terms else ()
+
     def properties(self, iri: str) -> Iterable[tuple[str, Term]]:
         solutions = cast(QuerySolutions, self.query(f"SELECT ?p ?o WHERE {{ <{iri}> ?p ?o }}"))
         return [(str(predicate), value) for predicate, value in solutions]
 
-    def properties_of_each(self, iris: Sequence[str]) -> Mapping[str, Iterable[tuple[str, Term]]]:
+    def values_of_each(self, iris: Sequence[str]) -> Mapping[str, dict[str, list[str]]]:
+        """For each thing, its sorted values by predicate."""
         found: dict[str, list[tuple[str, Term]]] = {iri: [] for iri in iris}
         for start in range(0, len(iris), _SUBJECTS_AT_ONCE):
             terms = " ".join(f"<{iri}>" for iri in dict.fromkeys(iris[start : start + _SUBJECTS_AT_ONCE]))
             query = f"SELECT ?s ?p ?o WHERE {{ VALUES ?s {{ {terms} }} ?s ?p ?o }}"
             for subject, predicate, value in cast(QuerySolutions, self.query(query)):
                 found[subject.value].append((str(predicate), value))
-        return found
+        return {iri: _by_predicate(properties) for iri, properties in found.items()}
 
     def values(self, iri: str, predicate: str) -> list[str]:
         return [value for (value,) in self.select(f"SELECT ?o WHERE {{ <{iri}> {predicate} ?o }}")]
@@ -69,20 +77,35 @@ class Embedded(Connection):
         return self.build.store.query(text)
 
     def properties(self, iri: str) -> Iterable[tuple[str, Term]]:
-        quads = self._match(NamedNode(iri), None, None, DefaultGraph())
-        return [(str(quad.predicate), cast(Term, quad.object)) for quad in quads]
+        quads = self._match(NamedNode(iri), None, None, _DEFAULT)
+        return [(str(quad.predicate), quad.object) for quad in quads]  # type: ignore[misc]
 
-    def properties_of_each(self, iris: Sequence[str]) -> Mapping[str, Iterable[tuple[str, Term]]]:
-        return {iri: self.properties(iri) for iri in iris}
+    def values_of_each(self, iris: Sequence[str]) -> Mapping[str, dict[str, list[str]]]:
+        return {iri: _by_predicate(self.properties(iri)) for iri in iris}
 
     def values(self, iri: str, predicate: str) -> list[str]:
-        quads = self._match(NamedNode(iri), NamedNode(predicate[1:-1]), None, DefaultGraph())
+        quads = self._match(NamedNode(iri), _node(predicate), None, _DEFAULT)
         return [cast(Term, quad.object).value for quad in quads]
 
     def subjects(self, predicate: str, value: Term) -> list[str]:
-        quads = self._match(None, NamedNode(predicate[1:-1]), value, DefaultGraph())
+        quads = self._match(None, _node(predicate), value, _DEFAULT)
         return [cast(NamedNode, quad.subject).value for quad in quads]
 
     @cached_property
     def words(self) -> list[str]:
         return self.build.words()
+
+
+def _by_predicate(properties: Iterable[tuple[str, Term]]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for predicate, term in properties:
+        if predicate in found:
+            insort(found[predicate], term.value)
+        else:
+            found[predicate] = [term.value]
+    return found
+
+
+@cache
+def _node(predicate: str) -> NamedNode:
+    return NamedNode(predicate[1:-1])

@@ -80,7 +80,7 @@ def address_of_node(node: Node) -> str:
     if isinstance(node, Concept | Metaframe | Group):
         return page(node.key)
     if isinstance(node, Link):
-        return link(node.subject.key, node.relation, node.object.key)
+        return link(node.subject_key, node.relation, node.object_key)
     if isinstance(node, Membership):
         return address("/membership", key=node.key)
     return part(node.key) if isinstance(node, Linked | Metarole) else thing(node.key)

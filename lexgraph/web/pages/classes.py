@@ -11,11 +11,11 @@ from starlette.responses import Response
 
 from lexgraph import data
 from lexgraph.graph import browse
-from lexgraph.graph.browse import ClassEntry, Edge
-from lexgraph.graph.lexicon import Frame, FrameRelation, SyntacticFrame, VerbClass
+from lexgraph.graph.browse import ClassEntry
+from lexgraph.graph.lexicon import Frame, FrameRelation, Member, Roleset, SyntacticFrame, VerbClass
+from lexgraph.graph.links import Link
 from lexgraph.graph.tables import metaframes_of
-from lexgraph.ids import id_of, name_of, owner_of, prefix_of
-from lexgraph.text import natural_order
+from lexgraph.ids import id_of, kind_of, levin_number, name_of, owner_of, prefix_of
 from lexgraph.web.pages.addresses import concept
 from lexgraph.web.pages.links import Links, by_object, by_subject, suggestions, without_suggestions
 from lexgraph.web.pages.rendering import COLOURS, LEXICONS, argument_colour, graph_of, marked_example, render
@@ -25,14 +25,13 @@ MAIN = "pb"
 _LEAST_PATTERN = 2
 
 
-class Row(NamedTuple):
-    owner: str  # the class, subclass or frame
-    member: str  # key; empty when the roleset's verb is no member
-    lemma: str
-    link: Edge | None  # from the roleset; None when the member has none
+class MatrixRow(NamedTuple):
+    owner: str  # the key of the class, subclass or frame
+    member: Member | None  # None when the roleset's verb is no member
+    link: Link | None  # from the roleset; None when the member has none
     description: str
-    cells: dict[str, list[Edge]]
-    translations: list[Edge]
+    cells: dict[str, list[Link]]
+    translations: list[Link]
 
 
 class Matrix(NamedTuple):
@@ -40,13 +39,13 @@ class Matrix(NamedTuple):
 
     lexicon: str
     lexicons: list[str]  # those that have some
-    rows: list[Row]
-    others: list[Row]  # linked to a class, and to none of its members
+    rows: list[MatrixRow]
+    others: list[MatrixRow]  # linked to a class, and to none of its members
     usual: dict[str, str]  # for a column, the argument that most of the rows put there
-    suggested: list[Edge]  # from rolesets of this lexicon, which get no row
+    suggested: list[Link]  # from rolesets of this lexicon, which get no row
 
-    def is_odd(self, column: str, edge: Edge) -> bool:
-        return edge.holds and self.usual.get(column, name_of(edge.subject)) != name_of(edge.subject)
+    def is_odd(self, column: str, edge: Link) -> bool:
+        return edge.holds and self.usual.get(column, name_of(edge.subject_key)) != name_of(edge.subject_key)
 
     def colours(self, columns: Sequence[str]) -> dict[str, str]:
         """A column has its usual argument's colour, where it is the first to claim it."""
@@ -56,7 +55,7 @@ class Matrix(NamedTuple):
         return {name: own.get(name) or next(spare) for name in columns}
 
     @property
-    def odd_rows(self) -> list[Row]:
+    def odd_rows(self) -> list[MatrixRow]:
         return [
             row
             for row in self.rows
@@ -64,9 +63,9 @@ class Matrix(NamedTuple):
         ]
 
 
-def class_matrix(links: Links, classes: Sequence[str], roles: Sequence[str], lexicon: str) -> Matrix:
+def class_matrix(links: Links, classes: Sequence[VerbClass], roles: Sequence[str], lexicon: str) -> Matrix:
     """For PropBank, a row for each member and roleset of it. For another lexicon, one for each roleset."""
-    incoming = links.into(classes, "verbClass")
+    incoming = links.into([each.key for each in classes], "verbClass")
     linked = _rows(links, incoming, roles, lexicon)
     rows = _member_rows(links, classes, linked) if lexicon == MAIN else list(linked.values())
     shown = {row.link for row in rows}
@@ -74,59 +73,61 @@ def class_matrix(links: Links, classes: Sequence[str], roles: Sequence[str], lex
     return Matrix(lexicon, _lexicons(incoming), rows, others, _usual(rows), _suggested(incoming, lexicon))
 
 
-def frame_matrix(links: Links, incoming: Sequence[Edge], elements: Sequence[str], lexicon: str) -> Matrix:
-    edges = [edge for edge in incoming if prefix_of(edge.subject) != "vn"]
+def frame_matrix(links: Links, incoming: Sequence[Link], elements: Sequence[str], lexicon: str) -> Matrix:
+    edges = [edge for edge in incoming if prefix_of(edge.subject_key) != "vn"]
     rows = list(_rows(links, edges, elements, lexicon).values())
     return Matrix(lexicon, _lexicons(edges), rows, [], _usual(rows), _suggested(edges, lexicon))
 
 
-def _suggested(edges: Sequence[Edge], lexicon: str) -> list[Edge]:
-    return [edge for edge in suggestions(edges) if prefix_of(edge.subject) == lexicon]
+def _suggested(edges: Sequence[Link], lexicon: str) -> list[Link]:
+    return [edge for edge in suggestions(edges) if prefix_of(edge.subject_key) == lexicon]
 
 
-def _lexicons(edges: Sequence[Edge]) -> list[str]:
-    present = {MAIN, *(prefix_of(edge.subject) for edge in edges)}
+def _lexicons(edges: Sequence[Link]) -> list[str]:
+    present = {MAIN, *(prefix_of(edge.subject_key) for edge in edges)}
     return [prefix for prefix in LEXICONS if prefix in present]
 
 
-def _member_rows(links: Links, classes: Sequence[str], linked: Mapping[tuple[str, str], Row]) -> list[Row]:
-    members = browse.members(links.connection, classes)
-    matched = by_object(links.into(members, "classMember", [MAIN]))
+def _member_rows(
+    links: Links, classes: Sequence[VerbClass], linked: Mapping[tuple[str, str], MatrixRow]
+) -> list[MatrixRow]:
+    members = [member for each in classes for member in each.members]
     rows = []
-    for key in sorted(members, key=lambda key: (members[key].casefold(), key)):
-        edges = [edge for edge in matched.get((key, "classMember"), ()) if edge.holds]
-        rolesets = sorted((edge.subject for edge in edges), key=natural_order)
-        own = [linked[r, owner_of(key)] for r in rolesets if (r, owner_of(key)) in linked]
-        blank = Row(owner_of(key), "", "", None, "", {}, [])
-        rows += [row._replace(member=key, lemma=members[key]) for row in own or [blank]]
+    for member in sorted(members, key=lambda member: (member.lemma.casefold(), member.key)):
+        owner = owner_of(member.key)
+        own = [linked[key, owner] for key in member.rolesets if (key, owner) in linked]
+        rows += [row._replace(member=member) for row in own] or [MatrixRow(owner, member, None, "", {}, [])]
     return rows
 
 
 def _rows(
-    links: Links, incoming: Sequence[Edge], columns: Sequence[str], lexicon: str
-) -> dict[tuple[str, str], Row]:
+    links: Links, incoming: Sequence[Link], columns: Sequence[str], lexicon: str
+) -> dict[tuple[str, str], MatrixRow]:
     """By roleset and what it is linked to."""
-    edges = sorted(edge for edge in without_suggestions(incoming) if prefix_of(edge.subject) == lexicon)
-    rolesets = [edge.subject for edge in edges]
-    glosses = browse.descriptions(links.connection, rolesets)
+    edges = [edge for edge in without_suggestions(incoming) if prefix_of(edge.subject_key) == lexicon]
+    edges.sort(key=lambda edge: (edge.subject_key, edge.object_key))
+    rolesets = [edge.subject_key for edge in edges]
     finnish = by_object(edge for edge in links.into(rolesets, "translation", ["fi"]) if edge.holds)
     rows = {}
     for edge in edges:
-        translations = finnish.get((edge.subject, "translation"), [])
-        rows[edge.subject, edge.object] = Row(
-            edge.object, "", "", edge, glosses[edge.subject], {}, translations
+        description = Roleset.of(links.connection, edge.subject_key).description
+        translations = finnish.get((edge.subject_key, "translation"), [])
+        rows[edge.subject_key, edge.object_key] = MatrixRow(
+            edge.object_key, None, edge, description, {}, translations
         )
     for edge in without_suggestions(links.into(columns, lexicons=[lexicon])):
-        if row := rows.get((owner_of(edge.subject), owner_of(edge.object))):
-            row.cells.setdefault(name_of(edge.object), []).append(edge)
+        if row := rows.get((owner_of(edge.subject_key), owner_of(edge.object_key))):
+            row.cells.setdefault(name_of(edge.object_key), []).append(edge)
     return rows
 
 
-def _usual(rows: Sequence[Row]) -> dict[str, str]:
+def _usual(rows: Sequence[MatrixRow]) -> dict[str, str]:
     counts: dict[str, Counter[str]] = {}
     for row in rows:
         for column, edges in row.cells.items():
-            counts.setdefault(column, Counter()).update(name_of(edge.subject) for edge in edges if edge.holds)
+            counts.setdefault(column, Counter()).update(
+                name_of(edge.subject_key) for edge in edges if edge.holds
+            )
     return {
         column: label
         for column, labels in counts.items()
@@ -176,7 +177,7 @@ def classes_page(request: Request) -> Response:
         if entry.parent:
             children.setdefault(entry.parent, []).append(entry)
         else:
-            groups.setdefault(_group(entry.number), []).append(entry)
+            groups.setdefault(levin_number(entry.number), []).append(entry)
     return render(
         request, "classes.html", groups=groups, children=children, names=LEVIN_GROUPS, total=len(entries)
     )
@@ -185,12 +186,12 @@ def classes_page(request: Request) -> Response:
 def class_page(request: Request) -> Response:
     links = Links(request)
     verb_class = concept(request, links.graph, VerbClass)
-    family, ancestors = verb_class.with_subclasses, _ancestors(verb_class)
+    family, ancestors = verb_class.with_subclasses, verb_class.ancestors
     roles = [role for each in family for role in each.roles]
-    group = _group(verb_class.number)
+    group = levin_number(verb_class.number)
     columns = list(dict.fromkeys(role.name for role in roles))
     lexicon = request.query_params.get("lexicon", MAIN)
-    matrix = class_matrix(links, [each.key for each in family], [role.key for role in roles], lexicon)
+    matrix = class_matrix(links, family, [role.key for role in roles], lexicon)
     return render(
         request,
         "class.html",
@@ -204,7 +205,7 @@ def class_page(request: Request) -> Response:
         links=by_subject(links.out_of([verb_class.key, *(role.key for role in verb_class.roles)])),
         metaframes=metaframes_of(verb_class),
         timeline=timeline,
-        findings=browse.findings(links.connection, None, None, verb_class.key),
+        findings=browse.findings(links.connection, about=verb_class),
     )
 
 
@@ -222,8 +223,7 @@ def comparison_page(request: Request) -> Response:
         return sorted(rows, key=lambda row: None in row)
 
     def verbs(verb_class: VerbClass) -> list[tuple[str, object]]:
-        members = browse.members(graph.connection, [each.key for each in verb_class.with_subclasses])
-        return sorted((lemma, key) for key, lemma in members.items())
+        return sorted((m.lemma, m.key) for each in verb_class.with_subclasses for m in each.members)
 
     return render(
         request,
@@ -237,21 +237,12 @@ def comparison_page(request: Request) -> Response:
     )
 
 
-def _group(number: str) -> str:
-    return re.split(r"[.-]", number)[0]
-
-
 def _frames(verb_class: VerbClass) -> list[SyntacticFrame]:
     return [*verb_class.inherited_frames, *verb_class.frames]
 
 
-def _ancestors(verb_class: VerbClass) -> list[VerbClass]:
-    """From the top class down."""
-    return [*_ancestors(verb_class.parent), verb_class.parent] if verb_class.parent else []
-
-
 # What a relation's parent is to its child, and its child to its parent.
-_KINSHIP = {
+_WORDINGS = {
     "Inheritance": ("inherits from", "is inherited by"),
     "Perspective_on": ("is a perspective on", "has the perspective"),
     "Subframe": ("is a subframe of", "has the subframe"),
@@ -267,7 +258,7 @@ _KINSHIP = {
 
 class Neighbour(NamedTuple):
     frame: Frame
-    kinship: str
+    wording: str
     relation: FrameRelation
 
 
@@ -283,9 +274,8 @@ def frame_page(request: Request) -> Response:
     incoming = links.into([frame.key], "frame")
     lexicon = request.query_params.get("lexicon", MAIN)
     matrix = frame_matrix(links, incoming, [element.key for element in frame.elements], lexicon)
-    core = [element for element in frame.elements if element.core_type.startswith("Core")]
-    peripheral = [element for element in frame.elements if element not in core]
-    class_keys = {entry.key for entry in browse.classes(links.connection)}
+    core = [element for element in frame.elements if element.is_core]
+    peripheral = [element for element in frame.elements if not element.is_core]
     filled = {column for row in matrix.rows for column in row.cells}
     return render(
         request,
@@ -296,20 +286,22 @@ def frame_page(request: Request) -> Response:
         colours=matrix.colours([e.name for e in core + peripheral if e in core or e.name in matrix.usual]),
         matrix=matrix,
         columns=[element.name for element in core + peripheral if element in core or element.name in filled],
-        classes=[edge for edge in incoming if edge.subject in class_keys],
+        classes=[edge for edge in incoming if kind_of(edge.subject_key) == "class"],
         parents=_neighbours(frame, upward=True),
         children=_neighbours(frame, upward=False),
         examples=[(example, marked_example(example)) for example in frame.examples],
         metaframes=metaframes_of(frame),
-        findings=browse.findings(links.connection, None, None, frame.key),
+        findings=browse.findings(links.connection, about=frame),
     )
 
 
 def _neighbours(frame: Frame, upward: bool) -> list[Neighbour]:
-    order = {kind: position for position, kind in enumerate(_KINSHIP)}
+    order = {kind: position for position, kind in enumerate(_WORDINGS)}
     found = [
         Neighbour(
-            each.parent if upward else each.child, _KINSHIP.get(each.kind, (each.kind,) * 2)[not upward], each
+            each.parent if upward else each.child,
+            _WORDINGS.get(each.kind, (each.kind,) * 2)[not upward],
+            each,
         )
         for each in frame.relations
         if (each.child if upward else each.parent) == frame

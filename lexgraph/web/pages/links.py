@@ -6,10 +6,9 @@ from typing import NamedTuple
 from starlette.requests import Request
 
 from lexgraph.curate.relations import SAME_PARTICIPANT
-from lexgraph.graph import browse
 from lexgraph.graph.alignments import Alignment, Pair
-from lexgraph.graph.browse import Edge
-from lexgraph.ids import name_of, owner_of, prefix_of, role_key, whole_of
+from lexgraph.graph.links import Link, links_from, links_to
+from lexgraph.ids import link_key, name_of, owner_of, prefix_of, role_key, whole_of
 from lexgraph.web.pages.rendering import curation_of, graph_of
 
 
@@ -28,21 +27,21 @@ class Links:
         self.connection = self.graph.connection
         self._curation = curation_of(request)
 
-    def out_of(self, keys: Iterable[str]) -> list[Edge]:
+    def out_of(self, keys: Iterable[str]) -> list[Link]:
         ends = set(keys)
-        added = [edge for edge in self._added(ends) if edge.subject in ends]
-        return self._reviewed(browse.edges_from(self.connection, ends) + added)
+        added = [edge for edge in self._added(ends) if edge.subject_key in ends]
+        return self._reviewed(links_from(self.connection, ends) + added)
 
-    def into(self, keys: Iterable[str], relation: str = "", lexicons: Collection[str] = ()) -> list[Edge]:
+    def into(self, keys: Iterable[str], relation: str = "", lexicons: Collection[str] = ()) -> list[Link]:
         ends = set(keys)
         added = [
             edge
             for edge in self._added(ends)
-            if edge.object in ends
+            if edge.object_key in ends
             and relation in ("", edge.relation)
-            and (not lexicons or prefix_of(edge.subject) in lexicons)
+            and (not lexicons or prefix_of(edge.subject_key) in lexicons)
         ]
-        return self._reviewed(browse.edges_to(self.connection, ends, relation, lexicons) + added)
+        return self._reviewed(links_to(self.connection, ends, relation, lexicons) + added)
 
     def ties(self, alignment: Alignment) -> list[Tie]:
         left, right = alignment.left.key, alignment.right.key
@@ -60,44 +59,43 @@ class Links:
                     ties[labels] = Tie(pair, "reviewed" if review.accepted else "rejected")
         return sorted(ties.values())
 
-    def _added(self, ends: set[str]) -> set[Edge]:
+    def _added(self, ends: set[str]) -> set[Link]:
         wholes = set(map(whole_of, ends)) if self._curation.file.reviews else ()
         reviews = (review for whole in wholes for review in self._curation.added(whole))
-        return {
-            Edge(each.subject, each.relation, each.object, "reviewed", "accepted", None) for each in reviews
-        }
+        return {Link.of(self.connection, link_key(*each.triple)) for each in reviews}
 
-    def _reviewed(self, edges: list[Edge]) -> list[Edge]:
+    def _reviewed(self, edges: list[Link]) -> list[Link]:
         if self._curation.file.reviews:
             edges = list(map(self._with_verdict, edges))
-        return sorted(edges, key=lambda edge: (edge.rank, edge.subject, edge.object))
+            edges.sort(key=lambda edge: (edge.rank, edge.subject_key, edge.object_key))
+        return edges
 
-    def _with_verdict(self, edge: Edge) -> Edge:
-        if review := self._curation.verdict(edge.subject, edge.relation, edge.object):
-            return edge._replace(origin="reviewed", status="accepted" if review.accepted else "rejected")
+    def _with_verdict(self, edge: Link) -> Link:
+        if review := self._curation.verdict(edge.subject_key, edge.relation, edge.object_key):
+            edge.origin, edge.status = "reviewed", "accepted" if review.accepted else "rejected"
         return edge
 
 
-def without_suggestions(edges: Iterable[Edge]) -> list[Edge]:
+def without_suggestions(edges: Iterable[Link]) -> list[Link]:
     """For tables and counts."""
     return [edge for edge in edges if edge.status != "suggested"]
 
 
-def suggestions(edges: Iterable[Edge]) -> list[Edge]:
+def suggestions(edges: Iterable[Link]) -> list[Link]:
     return [edge for edge in edges if edge.status == "suggested"]
 
 
-def by_subject(edges: Iterable[Edge]) -> dict[tuple[str, str], list[Edge]]:
+def by_subject(edges: Iterable[Link]) -> dict[tuple[str, str], list[Link]]:
     """By subject and relation."""
-    found: dict[tuple[str, str], list[Edge]] = {}
+    found: dict[tuple[str, str], list[Link]] = {}
     for edge in edges:
-        found.setdefault((edge.subject, edge.relation), []).append(edge)
+        found.setdefault((edge.subject_key, edge.relation), []).append(edge)
     return found
 
 
-def by_object(edges: Iterable[Edge]) -> dict[tuple[str, str], list[Edge]]:
+def by_object(edges: Iterable[Link]) -> dict[tuple[str, str], list[Link]]:
     """By object and relation."""
-    found: dict[tuple[str, str], list[Edge]] = {}
+    found: dict[tuple[str, str], list[Link]] = {}
     for edge in edges:
-        found.setdefault((edge.object, edge.relation), []).append(edge)
+        found.setdefault((edge.object_key, edge.relation), []).append(edge)
     return found

@@ -57,7 +57,6 @@ def metaframe_page(request: Request) -> Response:
         lexicons=Counter(prefix_of(row.roleset.key) for row in of_relation),
         rolesets=[row.roleset.key for row in table.rows],
         columns=[(position, name) for position, name in enumerate(metaframe.metaroles) if name in filled],
-        glosses=browse.descriptions(graph.connection, [row.roleset.key for row in paged.items]),
     )
 
 

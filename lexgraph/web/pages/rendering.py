@@ -220,7 +220,7 @@ templates.filters.update(
     part=addresses.part,
     word=addresses.word,
     thing=addresses.thing,
-    evidence=lambda edge: addresses.link(edge.subject, edge.relation, edge.object),
+    evidence=lambda edge: addresses.link(edge.subject_key, edge.relation, edge.object_key),
     confidence=lambda value: f"{value:.2f}".removeprefix("0"),
     origin=shown_origin,
     shown_id=ids.shown_id,

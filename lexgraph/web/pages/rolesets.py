@@ -7,8 +7,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from lexgraph.graph import alignments, browse, metaframes
-from lexgraph.graph.browse import Edge
-from lexgraph.graph.lexicon import Batch, CopyGroup, FormerRoleset, Group, Roleset
+from lexgraph.graph.lexicon import Batch, CopyGroup, FormerRoleset, Group, Roleset, former_rolesets
+from lexgraph.graph.links import Link
 from lexgraph.graph.usage import usages
 from lexgraph.ids import prefix_of
 from lexgraph.text import natural_order
@@ -17,7 +17,7 @@ from lexgraph.web.pages.links import Links, Tie, by_subject, without_suggestions
 from lexgraph.web.pages.rendering import marked_example, render
 
 # What the other roleset is to this one: when this one's link leads to it, and when its link leads here.
-_KINSHIP = {
+_WORDINGS = {
     "translation": ("translation", "translation"),
     "sourceVerb": ("source verb", "noun"),
     "modelledOn": ("model", "modelled on it"),
@@ -33,8 +33,8 @@ class Relative(NamedTuple):
     """Another roleset, with its arguments that name the same participants."""
 
     roleset: Roleset
-    kinship: str
-    edge: Edge
+    wording: str
+    edge: Link
     ties: list[Tie]
 
 
@@ -43,38 +43,34 @@ def roleset_page(request: Request) -> Response:
     roleset = concept(request, links.graph, Roleset)
     outgoing = links.out_of([roleset.key, *(role.key for role in roleset.roles)])
     relatives = _relatives(links, roleset, outgoing + links.into([roleset.key]))
-    namesakes = browse.namesakes(links.connection, roleset.lemma, prefix_of(roleset.key))
-    synsets = [edge.object for edge in outgoing if edge.relation == "synset"]
     return render(
         request,
         "roleset.html",
         roleset=roleset,
         links=by_subject(outgoing),
-        evidence=[(edge, links.graph.node(edge.key)) for edge in sorted(outgoing, key=lambda e: e[:2])],
-        translations=[each for each in relatives if each.kinship == "translation"],
-        source_verbs=[each for each in relatives if each.kinship == "source verb"],
-        relatives=[each for each in relatives if each.kinship not in ("translation", "source verb")],
+        evidence=sorted(outgoing, key=lambda link: (link.subject_key, link.relation)),
+        translations=[each for each in relatives if each.wording == "translation"],
+        source_verbs=[each for each in relatives if each.wording == "source verb"],
+        relatives=[each for each in relatives if each.wording not in ("translation", "source verb")],
         memberships=metaframes.memberships(roleset),
-        namesakes=namesakes,
-        glosses=browse.descriptions(links.connection, [*namesakes, *synsets]),
         examples=[(example, marked_example(example)) for example in roleset.examples],
         usages=usages(roleset),
-        history=history(roleset, namesakes),
-        findings=browse.findings(links.connection, None, None, roleset.key),
+        history=history(roleset),
+        findings=browse.findings(links.connection, about=roleset),
     )
 
 
-def _relatives(links: Links, roleset: Roleset, edges: list[Edge]) -> list[Relative]:
+def _relatives(links: Links, roleset: Roleset, edges: list[Link]) -> list[Relative]:
     found: dict[str, Relative] = {}
-    order = list(_KINSHIP)
-    kin = [edge for edge in edges if edge.relation in _KINSHIP]
-    for edge in sorted(kin, key=lambda edge: (not edge.holds, order.index(edge.relation), edge.rank)):
-        incoming = edge.object == roleset.key
-        key = edge.subject if incoming else edge.object
+    order = list(_WORDINGS)
+    related = [edge for edge in edges if edge.relation in _WORDINGS]
+    for edge in sorted(related, key=lambda edge: (not edge.holds, order.index(edge.relation), edge.rank)):
+        incoming = edge.object_key == roleset.key
+        key = edge.subject_key if incoming else edge.object_key
         if key not in found:
-            other = Roleset(roleset.connection, roleset.connection.iris.iri(key))
-            kinship = _KINSHIP[edge.relation][incoming]
-            found[key] = Relative(other, kinship, edge, links.ties(alignments.align(roleset, other)))
+            other = Roleset.of(roleset.connection, key)
+            wording = _WORDINGS[edge.relation][incoming]
+            found[key] = Relative(other, wording, edge, links.ties(alignments.align(roleset, other)))
     return list(found.values())
 
 
@@ -110,14 +106,12 @@ class History(NamedTuple):
     unification: Unification | None
 
 
-def history(roleset: Roleset, namesakes: Sequence[str]) -> History:
+def history(roleset: Roleset) -> History:
     if prefix_of(roleset.key) != "pb":
         return History([], {}, [], None)
-    connection = roleset.connection
-    bearers = [FormerRoleset(connection, iri) for iri in browse.former_bearers(connection, roleset.id)]
+    bearers = former_rolesets(roleset.connection, roleset.id)
     kept = {(former.release, former.pos) for former in bearers if former.became == roleset}
     earlier = sorted(roleset.former_rolesets, key=lambda former: natural_order(former.release), reverse=True)
-    family = [Roleset(connection, connection.iris.iri(key)) for key in namesakes]
     other_senses: dict[tuple[str, Roleset | None], list[str]] = {}
     split_off = set()
     for former in bearers:
@@ -126,7 +120,10 @@ def history(roleset: Roleset, namesakes: Sequence[str]) -> History:
         elif former.became and former.became != roleset:
             split_off.add(former.became)
     return History(
-        earlier, other_senses, sorted(split_off, key=lambda each: each.id), _unification(earlier, family)
+        earlier,
+        other_senses,
+        sorted(split_off, key=lambda each: each.id),
+        _unification(earlier, roleset.senses),
     )
 
 

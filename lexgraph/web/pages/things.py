@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from pyoxigraph import Literal, NamedNode
+from pyoxigraph import NamedNode
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
@@ -10,7 +10,7 @@ from lexgraph.errors import UnknownIdError
 from lexgraph.graph import browse
 from lexgraph.graph.links import Synset
 from lexgraph.graph.node import Node
-from lexgraph.ontology.terms import GWN, LG
+from lexgraph.ontology.terms import GWN
 from lexgraph.web.pages import addresses
 from lexgraph.web.pages.addresses import Cell, exactly, iri_cell
 from lexgraph.web.pages.links import Links
@@ -25,7 +25,7 @@ def link_page(request: Request) -> Response:
     subject, relation, target = (
         request.query_params.get(name, "") for name in ("subject", "relation", "object")
     )
-    edges = {edge.object: edge for edge in links.out_of([subject]) if edge.relation == relation}
+    edges = {edge.object_key: edge for edge in links.out_of([subject]) if edge.relation == relation}
     if target not in edges:
         raise UnknownIdError("the graph has no such link")
     edge = edges.pop(target)
@@ -34,7 +34,6 @@ def link_page(request: Request) -> Response:
         request,
         "link.html",
         edge=edge,
-        link=links.graph.node(edge.key),  # None if a review has added it since the build
         rivals=list(edges.values()),
         ends=[(end, addresses.address_of_node(end)) for end in ends],
     )
@@ -43,18 +42,11 @@ def link_page(request: Request) -> Response:
 def synset_page(request: Request) -> Response:
     links = Links(request)
     synset = exactly(links.graph, f"wn:{request.path_params['id']}", Synset)
-    words: dict[str, list[str]] = {}
-    for word in synset.properties.get(LG.word, ()):
-        if isinstance(word, Literal):
-            words.setdefault(word.language or "", []).append(word.value)
-    incoming = links.into([synset.key])
     return render(
         request,
         "synset.html",
         synset=synset,
-        words=words,
-        incoming=incoming,
-        glosses=browse.descriptions(links.connection, [edge.subject for edge in incoming]),
+        incoming=links.into([synset.key]),
         pointers={
             name: [Synset(links.connection, iri) for iri in synset.values(predicate)]
             for name, predicate in _POINTERS.items()
@@ -65,20 +57,17 @@ def synset_page(request: Request) -> Response:
 def thing_page(request: Request) -> Response:
     graph = graph_of(request)
     thing, iris = exactly(graph, request.query_params.get("key", ""), Node), graph.connection.iris
-    properties = [
-        (
-            iri_cell(iris, predicate[1:-1]),
-            sorted(iri_cell(iris, v.value) if isinstance(v, NamedNode) else Cell(v.value) for v in values),
-        )
-        for predicate, values in sorted(thing.properties.items())
-    ]
+    cells: dict[str, list[Cell]] = {}
+    for predicate, term in graph.connection.properties(thing.iri):
+        cell = iri_cell(iris, term.value) if isinstance(term, NamedNode) else Cell(term.value)
+        cells.setdefault(predicate, []).append(cell)
     paged = Paged(request, partial(browse.references_to, graph.connection, thing.key), _REFERRERS_A_PAGE)
     return render(
         request,
         "thing.html",
         thing=thing,
         own_page=addresses.address_of_node(thing),
-        properties=properties,
+        properties=[(iri_cell(iris, name[1:-1]), sorted(cells[name])) for name in sorted(cells)],
         referrers=[
             (iri_cell(iris, subject), iri_cell(iris, predicate)) for predicate, subject in sorted(paged.items)
         ],

@@ -144,7 +144,7 @@ def _own_roles(thing: Node) -> list[str]:
     if isinstance(thing, Metaframe):
         return thing.metaroles
     if isinstance(thing, Frame):
-        return [element.name for element in thing.elements if element.core_type.startswith("Core")]
+        return [element.name for element in thing.elements if element.is_core]
     return [role.name for role in thing.roles] if isinstance(thing, VerbClass | Roleset) else []
 
 

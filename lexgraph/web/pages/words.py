@@ -75,10 +75,10 @@ def word_page(request: Request) -> Response:
     hits = list({(hit.thing, hit.argument): hit for hit in exact(links.connection, key)}.values())
     if not hits:
         raise UnknownIdError(f"no lexicon has the word {word[:100]!r}")
-    senses = [hit.thing.key for hit in hits if hit.kind == "roleset" and not hit.argument]
+    senses = {hit.thing.key: hit.thing for hit in hits if hit.kind == "roleset" and not hit.argument}
     outgoing = without_suggestions(links.out_of(senses))
     incoming = without_suggestions(links.into(senses, "translation"))
-    reached = {edge.object for edge in outgoing if edge.holds}
+    reached = {edge.object_key for edge in outgoing if edge.holds}
     return render(
         request,
         "word.html",
@@ -86,8 +86,6 @@ def word_page(request: Request) -> Response:
         searched=word,
         senses=senses,
         counts=sense_counts(links.graph, word),
-        roles=browse.roles(links.connection, senses),
-        glosses=browse.descriptions(links.connection, senses),
         links=by_subject(outgoing),
         backlinks=by_object(incoming),
         named=[hit for hit in hits if hit.argument],
