@@ -131,7 +131,7 @@ def _paired(
 
 def _name(label: Label | None, numbered: bool) -> str:
     # A frame element counts as numbered: it too means something only within its sense.
-    return str(label) if label and label.role.startswith("ARGM") != numbered else ""
+    return str(label) if label and label.is_modifier != numbered else ""
 
 
 def _score(pairs: Counter[tuple[str, str]]) -> Score:

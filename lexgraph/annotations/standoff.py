@@ -15,7 +15,7 @@ from typing import Literal, NamedTuple
 from lexgraph.annotations.formats import OnError, stop
 from lexgraph.archives import InputFile
 from lexgraph.errors import InputError
-from lexgraph.ids import Label, parse_label
+from lexgraph.ids import Label, headword_of, parse_label, sense_of
 
 Dialect = Literal["release", "propbank1", "nombank"]
 
@@ -76,7 +76,7 @@ def _parse(number: int, text: str, columns: list[str]) -> StandoffLine:
     elif ":" in sixth and fifth.isdecimal():
         dialect, lemma, roleset, inflection, first = "nombank", fourth, f"{fourth}.{fifth}", "", 5
     elif "." in fifth and ":" not in sixth:
-        dialect, lemma, roleset, inflection, first = "propbank1", fifth.rpartition(".")[0], fifth, sixth, 6
+        dialect, lemma, roleset, inflection, first = "propbank1", headword_of(fifth), fifth, sixth, 6
     else:
         raise ValueError("no roleset, such as buy.01, where PropBank or NomBank has it")
     pointers = tuple(map(_pointer, columns[first:]))
@@ -122,7 +122,7 @@ def rewrite_line(record: StandoffLine, roleset: str, roles: Mapping[str, str], r
     pieces = re.split(r"(\S+)", record.text)
     columns = pieces[1::2]
     if record.dialect == "nombank":
-        columns[3], _, columns[4] = roleset.rpartition(".")
+        columns[3:5] = headword_of(roleset), sense_of(roleset)
     else:
         columns[_SENSE_COLUMN[record.dialect]] = roleset
         if release:

@@ -11,7 +11,8 @@ from lexgraph.cli.options import answering, note, note_files, open_graph
 from lexgraph.cli.output import answer, say
 
 if TYPE_CHECKING:
-    from lexgraph.migration import Converter, Migration
+    from lexgraph.migration import Converter
+    from lexgraph.releases.rewriting import Migration
 
 _FILE_SUFFIXES = (".prop", ".txt", ".conllu", ".conllup", ".amr", ".umr", ".gz", ".zip")
 

@@ -155,7 +155,7 @@ class Reviews:
             raise LexgraphError("only one of two aligned roles can be misplaced")
         key, roles = self.ends.key(text), (triple[0], triple[2])
         for role in roles:
-            if key in (role, relations.whole_of(role)):
+            if key in (role, whole_of(role)):
                 return role
         raise LexgraphError(f"the misplaced role is {' or '.join(map(shown_id, roles))}, not {shown_id(key)}")
 

@@ -14,7 +14,7 @@ from lexgraph.graph.lexicon import Frame, VerbClass
 from lexgraph.graph.links import Source, Synset
 from lexgraph.graph.node import Node
 from lexgraph.graph.reader import GraphReader
-from lexgraph.ids import SOURCE_OF, headword_of, id_of, name_of, owner_of, prefix_of
+from lexgraph.ids import SOURCE_OF, first_bearer, headword_of, id_of, name_of, owner_of, prefix_of
 from lexgraph.model import FormerRoleset
 from lexgraph.ontology.terms import GWN, LG, NIF, ONTOLEX, PMO, RDF, RDFS, SKOS
 from lexgraph.sparql.connection import Connection
@@ -145,7 +145,7 @@ class Inventory:
             return None
         flags = (roleset.used_in, roleset.values(LG.notUsedIn))
         used, unused = (any(name.startswith("AMR ") for name in names) for names in flags)
-        labels = dict.fromkeys(role.name.partition("~")[0] for role in roleset.roles)
+        labels = dict.fromkeys(first_bearer(role.name) for role in roleset.roles)
         return Entry(key, tuple(labels), used if used or unused else None)
 
     def _formers(self, id: str) -> list[FormerRoleset]:

@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from pyoxigraph import Literal, NamedNode
 
 from lexgraph.graph.reader import GraphReader
-from lexgraph.ids import headword_of, id_of, link_key, name_of, owner_of, prefix_of
+from lexgraph.ids import first_bearer, headword_of, id_of, link_key, name_of, owner_of, prefix_of
 from lexgraph.ontology.terms import LG, ONTOLEX, PMO, PMOVN, SKOS
 from lexgraph.store.source_tables import Outline, SourceTables
 from lexgraph.text import natural_order, search_key
@@ -94,7 +94,7 @@ class LexiconIndex:
     def described_roles(self, key: str) -> dict[str, tuple[str, str]]:
         """By label, the function tag and the description."""
         return {
-            name_of(role).partition("~")[0]: (
+            first_bearer(name_of(role)): (
                 self._text(role, LG.functionTag),
                 self._text(role, SKOS.definition),
             )

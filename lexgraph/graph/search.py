@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from itertools import chain, count, takewhile
@@ -16,7 +15,13 @@ from lexgraph.graph import browse
 from lexgraph.graph.lexicon import FormerRoleset, Frame, Member, Roleset, VerbClass
 from lexgraph.graph.links import Concept, Synset
 from lexgraph.graph.node import Node
-from lexgraph.ids import SOURCE_OF, id_of, prefix_of, shown_id
+from lexgraph.ids import (
+    SOURCE_OF,
+    first_bearer,
+    id_of,
+    prefix_of,
+    shown_id,
+)
 from lexgraph.ontology.terms import LG, LIME, PMO
 from lexgraph.sparql.connection import Connection
 from lexgraph.text import clean, natural_order, regular_stems, search_key
@@ -248,7 +253,7 @@ def identify(connection: Connection, text: str, kind: type[Concept] = Concept) -
 
 def twins(thing: Concept) -> list[Concept]:
     """The others that its source gives the same id."""
-    first = re.sub(r"~\d+$", "", thing.key)
+    first = first_bearer(thing.key)
     keys = chain([first], (f"{first}~{number}" for number in count(2)))
     bearers = (thing.of(thing.connection, key) for key in keys)
     return [

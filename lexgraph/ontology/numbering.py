@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from lexgraph.ids import link_key, name_of, owner_of, prefix_of, source_of
+from lexgraph.ids import first_bearer, link_key, name_of, owner_of, prefix_of, source_of
 from lexgraph.model import Lexicon, Link
 from lexgraph.ontology.terms import LG
 from lexgraph.ontology.writer import Parts
@@ -59,4 +59,4 @@ def _trust(link: Link) -> tuple[bool, float, str]:
 
 
 def _label(role: str) -> str:
-    return name_of(role).partition("~")[0]
+    return first_bearer(name_of(role))

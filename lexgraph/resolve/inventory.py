@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from lexgraph.ids import prefix_of
+from lexgraph.ids import is_modifier, prefix_of
 from lexgraph.model import (
     Frame,
     FrameElement,
@@ -29,7 +29,7 @@ def folded(name: str) -> str:
 
 
 def numbered(roleset: Roleset) -> list[Role]:
-    return [role for role in roleset.roles if not role.label.startswith("ARGM")]
+    return [role for role in roleset.roles if not is_modifier(role.label)]
 
 
 def words_of(roleset: Roleset, parts_of_speech: str = "") -> list[str]:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Literal, TypeVar
 
-from lexgraph.ids import SOURCE_OF, class_number, id_of, name_of, owner_of, prefix_of
+from lexgraph.ids import SOURCE_OF, class_number, id_of, name_of, owner_of, prefix_of, top_class_number
 from lexgraph.model import (
     Alignment,
     Finding,
@@ -196,7 +196,7 @@ class _Resolver:
         found = self.classes.get(name)
         if found is None and not (reference is statement.object and self.resolution.is_current(statement)):
             # Another release's subclass, or its name for this number: the verb says where it is now.
-            tree = self.classes.get(class_number(name).partition("-")[0])
+            tree = self.classes.get(top_class_number(name))
             if tree and (members := self.inventory.members_near(tree.key, words)):
                 found = members[0][0]
         if found is None:

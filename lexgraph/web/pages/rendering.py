@@ -25,6 +25,7 @@ from lexgraph.api import Graph
 from lexgraph.errors import GraphError, InputError, LexgraphError, UnknownIdError
 from lexgraph.graph.lexicon import Example
 from lexgraph.graph.links import shown_origin
+from lexgraph.ids import first_bearer
 from lexgraph.listing import Listing
 from lexgraph.spreadsheet import write_csv
 from lexgraph.web.curation import Curation
@@ -165,7 +166,7 @@ def colour(position: int) -> str:
 @cache
 def argument_colour(label: str) -> str:
     """The CSS class of a numbered argument. Modifiers share a grey one."""
-    number = label.removeprefix("ARG").partition("~")[0]
+    number = first_bearer(label).removeprefix("ARG")
     return colour(int(number)) if number.isdecimal() else COLOURS[-1] if number == "A" else "pm"
 
 

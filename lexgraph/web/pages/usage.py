@@ -11,6 +11,7 @@ from lexgraph.graph import browse
 from lexgraph.graph.lexicon import Frame, Roleset, VerbClass
 from lexgraph.graph.metaframes import Metaframe
 from lexgraph.graph.node import Node
+from lexgraph.ids import is_argument
 from lexgraph.listing import Listing, cut
 from lexgraph.usage import Attestation
 from lexgraph.web.pages import addresses
@@ -136,7 +137,7 @@ def _heading(request: Request, thing: Node) -> dict[str, Any]:
         "thing": thing,
         "corpus": request.query_params.get("corpus", ""),
         "names": [corpus.name for corpus in graph_of(request).corpora],
-        "colour": lambda name: argument_colour(name) if name.startswith("ARG") else own.get(name, "pm"),
+        "colour": lambda name: argument_colour(name) if is_argument(name) else own.get(name, "pm"),
     }
 
 
