@@ -1,28 +1,30 @@
 """The two ends of a link, from what people type: `buy.01`, `buy.01 Arg2`, `Commerce_buy.Seller`."""
 
 import re
-from collections.abc import Callable
-from functools import cache
+from weakref import WeakKeyDictionary
 
 from lexgraph.curate.labels import Owner, labels
 from lexgraph.errors import UnknownIdError
 from lexgraph.graph import GraphReader
 from lexgraph.graph.links import Synset
+from lexgraph.graph.node import view
 from lexgraph.graph.search import MAX_TEXT_LENGTH
 from lexgraph.ids import SOURCE_OF, name_of, prefix_of, source_of, whole_of
 from lexgraph.listing import some
+from lexgraph.sparql.connection import Connection
 from lexgraph.text import clean, search_key
 
 _WHOLE_AND_PART = re.compile(r"(.*[^\s.:/])[\s.:/]+([^\W\d][^\s.:/]*)")
 
+# Each state of the graph has its own, which goes when it does.
+_known_labels: WeakKeyDictionary[Connection, dict[str, dict[str, str]]] = WeakKeyDictionary()
+
 
 class Ends:
-    """Looks up the ends of links in one graph, and remembers them."""
+    """Looks up the ends of links in a graph as it is now."""
 
     def __init__(self, graph: GraphReader) -> None:
         self.graph = graph
-        self._labels: Callable[[str], dict[str, str]] = cache(self._read_labels)
-        self._releases: Callable[[str], str] = cache(self._read_release)
 
     def label(self, key: str) -> str | None:
         """None if the graph has no such thing."""
@@ -33,7 +35,8 @@ class Ends:
         return {part: label for part, label in self._labels(key).items() if part != key}
 
     def release(self, key: str) -> str:
-        return self._releases(source_of(key))
+        source = source_of(key)
+        return f"{source} {getattr(self.graph.node(f'source:{source}'), 'version', '')}".strip()
 
     def key(self, text: str) -> str:
         text = clean(text[:MAX_TEXT_LENGTH])
@@ -58,11 +61,12 @@ class Ends:
         names = some([name_of(part) for part in parts], 12)
         raise UnknownIdError(f"{hit.id} has no {name}; it has {names or 'no roles'}")
 
-    def _read_labels(self, key: str) -> dict[str, str]:
-        node = self.graph.node(key)
-        if isinstance(node, Synset):
-            return {key: node.description}
-        return dict(labels(node)) if isinstance(node, Owner) else {}
-
-    def _read_release(self, source: str) -> str:
-        return f"{source} {getattr(self.graph.node(f'source:{source}'), 'version', '')}".strip()
+    def _labels(self, key: str) -> dict[str, str]:
+        connection = self.graph.connection
+        known = _known_labels.setdefault(connection, {})
+        if key not in known:
+            node = view(connection, connection.iris.iri(key))
+            if not isinstance(node, Synset | Owner):
+                return {}
+            known[key] = {key: node.description} if isinstance(node, Synset) else dict(labels(node))
+        return known[key]

@@ -1,24 +1,32 @@
-"""What to review next: reviews that no longer fit, contradicted links, suggestions, the least certain."""
+"""What to review next: open questions and changed reviews, then contradicted, suggested and uncertain links.
 
-from collections.abc import Iterable, Iterator
+Within each kind the most frequent verbs come first, since an error there is met most often.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain, islice
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
-from lexgraph.curate.ends import Ends
+from pyoxigraph import Literal, NamedNode
+
 from lexgraph.curate.relations import SAME_PARTICIPANT, canonical
 from lexgraph.curate.review_file import ReviewFile, Triple
 from lexgraph.errors import LexgraphError
-from lexgraph.graph import alignments, doubts, metaframes
+from lexgraph.graph import alignments, metaframes
 from lexgraph.graph.lexicon import Roleset
 from lexgraph.graph.links import Concept, Link, links_from, links_to
 from lexgraph.graph.node import Node
-from lexgraph.ids import name_of, owner_of, role_key, whole_of
+from lexgraph.ids import kind_of, link_key, name_of, owner_of, role_key, whole_of
 from lexgraph.listing import Listing, check_limit, cut
-from lexgraph.ontology.terms import LG
+from lexgraph.ontology.terms import LG, PMO, XSD
 from lexgraph.precedence import STATED_ORIGINS
+from lexgraph.sparql.connection import Connection
 
 KINDS = ("all", "contradicted", "suggested", "links", "alignments")
+ORDERS = ("frequency", "confidence")
 MAX_ITEMS = 100_000
 
 _PARTNERS_TRIED = 3
@@ -28,47 +36,121 @@ class Item(NamedTuple):
     subject: str  # key
     relation: str
     object: str
-    reason: str  # changed, contradicted, suggested or uncertain
+    reason: str  # question, changed, contradicted, suggested or uncertain
     confidence: float | None
     evidence: str
+    frequency: int | None = None  # of the subject's roleset, in the queue's `unit`
 
     @property
     def triple(self) -> Triple:
         return canonical(self.subject, self.relation, self.object)
 
 
+class Queue(Listing[Item]):
+    """`unit` is what the frequencies count: `instance` in corpora, `example`, or nothing."""
+
+    unit = ""
+
+    @property
+    def order(self) -> str:
+        """In words, for the user."""
+        return {
+            "instance": "Frequent verbs come first, by their rolesets' instances in your corpora.",
+            "example": "Frequent verbs come first. With no corpus added, a roleset's number of examples "
+            "stands in for its frequency.",
+            "": "The likeliest suggestions and the least certain links come first.",
+        }[self.unit]
+
+
+class _Frequencies(NamedTuple):
+    """By roleset. Where corpora give the counts, the examples break their ties."""
+
+    unit: str
+    counts: Counter[str]
+    examples: Counter[str]
+
+    def rank(self, key: str) -> tuple[int, int]:
+        whole = whole_of(key)
+        return -self.counts[whole], -self.examples[whole]
+
+    def rolesets(self) -> list[str]:
+        counted = sorted(self.counts.keys() | self.examples.keys())
+        return sorted(counted, key=lambda key: (-self.counts[key], -self.examples[key]))
+
+
+_known_frequencies: WeakKeyDictionary[Connection, _Frequencies] = WeakKeyDictionary()
+
+
 def first(
-    ends: Ends, file: ReviewFile, kind: str, about: Concept | None, limit: int | None, skip: int
-) -> Listing[Item]:
-    """Going through the whole graph's uncertain items takes minutes, so their total is an upper bound."""
+    connection: Connection,
+    file: ReviewFile,
+    urgent: Sequence[Item],
+    *,
+    kind: str,
+    about: Concept | None,
+    order: str,
+    limit: int | None,
+    skip: int,
+) -> Queue:
+    """`urgent` are the reviews that need another look, and come before all else.
+
+    Going through the whole graph's uncertain items takes minutes, so their total is an upper bound.
+    """
     if kind not in KINDS:
         raise LexgraphError(f"the queue holds {', '.join(KINDS)}, not {kind[:60]!r}")
+    if order not in ORDERS:
+        raise LexgraphError(f"the queue is ordered by {' or '.join(ORDERS)}, not {order[:60]!r}")
     check_limit(limit)
     if not 0 <= skip <= skip + (limit or 0) <= MAX_ITEMS:
         raise LexgraphError(f"the queue's limit is {MAX_ITEMS:,} items at most")
+    frequencies = _frequencies(connection) if order == "frequency" else _Frequencies("", Counter(), Counter())
     streams = {
-        "contradicted": _contradicted(ends, about),
-        "suggested": _suggested(ends, about),
-        "links": _uncertain_links(ends, about),
-        "alignments": _uncertain_pairs(ends, about),
+        "contradicted": _with_status(connection, "contradicted", about, frequencies),
+        "suggested": _with_status(connection, "suggested", about, frequencies),
+        "links": _uncertain_links(connection, about, frequencies),
+        "alignments": _uncertain_pairs(connection, about, frequencies),
     }
-    changed = list(_changed(ends, file, about)) if kind == "all" else []
-    items = chain(changed, _unjudged(chain(*streams.values()) if kind == "all" else streams[kind], file))
-    if limit is None or is_short(kind, bool(about)):
-        return cut(items, limit, skip)
-    found = list(islice(items, skip + limit + 1))
-    if len(found) <= skip + limit:
-        return cut(found, limit, skip)
-    connection = ends.graph.connection
-    most = len(changed) + len(doubts.contradicted_links(connection)) if kind == "all" else 0
-    for name in ("suggested", "links", "alignments"):
-        most += doubts.count_candidates(connection, name) if kind in ("all", name) else 0
-    return cut(Listing(found, most, is_exact=False), limit, skip)
+    wanted = list(streams) if kind == "all" else [kind]
+    urgent = sorted(urgent, key=lambda item: (item.reason != "question", frequencies.rank(item.subject)))
+    items = chain(urgent, _unjudged(chain.from_iterable(streams[name] for name in wanted), file))
+    end = None if limit is None or is_short(kind, bool(about)) else skip + limit + 1
+    found = Listing(islice(items, end))
+    if len(found) == end:
+        most = len(urgent) + sum(_count_candidates(connection, name) for name in wanted)
+        found = Listing(found, most, is_exact=False)
+    page = cut(found, limit, skip)
+    queue = Queue(
+        (_completed(connection, i, frequencies) for i in page), page.total, page.skip, page.is_exact
+    )
+    queue.unit = frequencies.unit
+    return queue
 
 
 def is_short(kind: str, is_about_one: bool) -> bool:
     """Whether it can be gone through while the user waits."""
     return is_about_one or kind == "contradicted"
+
+
+def _frequencies(connection: Connection) -> _Frequencies:
+    def by_roleset(total: str, pattern: str) -> Counter[str]:
+        rows = connection.select(f"SELECT ?r ({total} AS ?total) WHERE {{ {pattern} }} GROUP BY ?r")
+        keys = ((connection.iris.key(iri), int(count)) for iri, count in rows)
+        return Counter({key: count for key, count in keys if kind_of(key) == "roleset"})
+
+    if connection not in _known_frequencies:
+        instances = by_roleset("SUM(?n)", f"?r {LG.usage} ?u . ?u {LG.frequency} ?n")
+        examples = by_roleset("COUNT(*)", f"?r {LG.example} ?e")
+        unit = "instance" if instances else "example"
+        _known_frequencies[connection] = _Frequencies(unit, instances or examples, examples)
+    return _known_frequencies[connection]
+
+
+def _count_candidates(connection: Connection, kind: str) -> int:
+    """The most items that one kind can have. Each curated or inferred link has a method."""
+    patterns = {"links": f"?x {LG.method} ?method", "alignments": f"?x {LG.fills} ?metarole"}
+    pattern = patterns.get(kind) or f"?x {LG.status} {LG[kind]}"
+    ((count,),) = connection.select(f"SELECT (COUNT(*) AS ?n) WHERE {{ {pattern} }}")
+    return int(count)
 
 
 def _unjudged(items: Iterable[Item], file: ReviewFile) -> Iterator[Item]:
@@ -81,79 +163,126 @@ def _unjudged(items: Iterable[Item], file: ReviewFile) -> Iterator[Item]:
             yield item
 
 
-def _changed(ends: Ends, file: ReviewFile, about: Concept | None) -> Iterator[Item]:
-    reported = doubts.changed_subjects(ends.graph.connection)
-    for review in file.by_owner.get(about.key, []) if about else file.reviews.values():
-        if review.subject in reported and (fault := review.fault(ends.label)) and fault[0] == "changed":
-            yield Item(*review.triple, "changed", None, f"It was {review.verdict}, but {fault[1]}.")
+def _completed(connection: Connection, item: Item, frequencies: _Frequencies) -> Item:
+    """A link's evidence is read only if the link is shown."""
+    if not item.evidence and item.relation != SAME_PARTICIPANT:
+        link = Link(connection, connection.iris.iri(link_key(*item[:3])))
+        item = item._replace(confidence=link.confidence, evidence=link.evidence)
+    return item._replace(frequency=frequencies.counts[whole_of(item.subject)] if frequencies.unit else None)
 
 
-def _contradicted(ends: Ends, about: Concept | None) -> Iterator[Item]:
-    connection = ends.graph.connection
-    iris = _links_of(about, "contradicted") if about else doubts.contradicted_links(connection)
-    yield from (_item(Link(connection, iri), "contradicted") for iri in iris)
+# Links.
 
 
-def _suggested(ends: Ends, about: Concept | None) -> Iterator[Item]:
-    """The likeliest first."""
-    connection = ends.graph.connection
-    iris = _links_of(about, "suggested")[::-1] if about else doubts.suggested_links(connection)
-    yield from (_item(Link(connection, iri), "suggested") for iri in iris)
-
-
-def _uncertain_links(ends: Ends, about: Concept | None) -> Iterator[Item]:
-    connection = ends.graph.connection
-    for iri in _links_of(about, "curated", "inferred") if about else doubts.least_certain(connection, "link"):
-        if (link := Link(connection, iri)).status == "accepted" and link.origin not in STATED_ORIGINS:
-            yield _item(link, "uncertain")
-
-
-def _links_of(thing: Concept, *standings: str) -> list[str]:
-    """To and from it and its roles, least certain first."""
-    keys = [thing.key, *(part.key for name in ("roles", "elements") for part in getattr(thing, name, ()))]
-    edges = {*links_from(thing.connection, keys), *links_to(thing.connection, keys)}
-    ranked = sorted((edge.confidence or 0, edge.key) for edge in edges if edge.standing in standings)
-    return [thing.connection.iris.iri(key) for _, key in ranked]
-
-
-def _item(link: Link, reason: str) -> Item:
-    subject, target = (link.connection.iris.key(link.values(end)[0]) for end in (LG.subject, LG.object))
-    return Item(subject, link.relation, target, reason, link.confidence, link.evidence)
-
-
-def _uncertain_pairs(ends: Ends, about: Concept | None) -> Iterator[Item]:
-    """Each doubtful binding of a role, paired with a role that fills the same metarole surely."""
-    connection = ends.graph.connection
-    bindings: Iterable[Node] = (Node(connection, iri) for iri in doubts.least_certain(connection, "mf"))
+def _with_status(
+    connection: Connection, status: str, about: Concept | None, frequencies: _Frequencies
+) -> Iterator[Item]:
+    """Of one verb's suggestions, the likeliest first."""
     if about:
-        members = metaframes.memberships(about) if isinstance(about, Roleset) else []
-        own = (Node(connection, iri) for member in members for iri in member.values(LG.binding))
-        bindings = sorted(own, key=lambda binding: float(binding.values(LG.confidence)[0]))
-    fillers = cache(lambda metarole: doubts.surest_fillers(connection, metarole, _PARTNERS_TRIED))
-    for binding in bindings:
-        role = connection.iris.key(binding.values(LG.role)[0])
-        partners = [
-            other for other in fillers(binding.values(LG.fills)[0]) if owner_of(other) != owner_of(role)
-        ]
-        yield from islice((item for other in partners for item in _paired(ends, role, other)), 1)
+        links = [(link.triple, link.confidence or 0) for link in _links_of(about) if link.status == status]
+    else:
+        where = f"?l {LG.status} {LG[status]} OPTIONAL {{ ?l {LG.confidence} ?c }}"
+        rows = connection.select(f"SELECT ?l ?c WHERE {{ {where} }}")
+        links = [(Link(connection, iri).triple, float(confidence or 0)) for iri, confidence in rows]
+    sign = -1 if status == "suggested" else 1
+    links.sort(key=lambda link: (frequencies.rank(link[0][0]), sign * link[1], link[0]))
+    yield from (Item(*triple, status, None, "") for triple, _ in links)
+
+
+def _uncertain_links(
+    connection: Connection, about: Concept | None, frequencies: _Frequencies
+) -> Iterator[Item]:
+    def items(links: Iterable[Link]) -> Iterator[Item]:
+        uncertain = (link for link in links if link.holds and link.origin not in STATED_ORIGINS)
+        return (Item(*link.triple, "uncertain", link.confidence, "") for link in uncertain)
+
+    def rank(link: Link) -> tuple[object, ...]:
+        return frequencies.rank(link.subject_key), link.confidence or 0, link.key
+
+    if about:
+        yield from items(sorted(_links_of(about), key=rank))
+        return
+    for key in frequencies.rolesets():
+        yield from items(sorted(links_from(connection, with_roles(connection, [key])), key=rank))
+    yield from items(Link(connection, iri) for iri in _least_certain(connection, "link"))
+
+
+def _links_of(thing: Concept) -> set[Link]:
+    """To and from it and its roles."""
+    keys = [thing.key, *(part.key for name in ("roles", "elements") for part in getattr(thing, name, ()))]
+    return {*links_from(thing.connection, keys), *links_to(thing.connection, keys)}
+
+
+def with_roles(connection: Connection, rolesets: Sequence[str]) -> list[str]:
+    """Their keys, and their roles'."""
+    roles = connection.select_each("?role", rolesets, f"?x {PMO.semRole} ?role")
+    return [*rolesets, *(connection.iris.key(iri) for (iri,) in roles)]
+
+
+def _least_certain(connection: Connection, prefix: str) -> Iterator[str]:
+    """The IRIs of links (`link`) or of bindings (`mf`) by rising confidence, up to but without 1.
+
+    Confidences are stored in thousandths, so the index gives them in order with no sort of them all.
+    """
+    within, decimal = connection.iris.iri(f"{prefix}:"), NamedNode(XSD.decimal[1:-1])
+    for thousandths in range(1000):
+        value = Literal(f"0.{thousandths:03}", datatype=decimal)
+        yield from sorted(iri for iri in connection.subjects(LG.confidence, value) if iri.startswith(within))
+
+
+# Aligned pairs.
+
+
+def _uncertain_pairs(
+    connection: Connection, about: Concept | None, frequencies: _Frequencies
+) -> Iterator[Item]:
+    """Each uncertain binding of a role, paired with a role that fills the same metarole most certainly."""
+    fillers = cache(lambda metarole: _most_certain_fillers(connection, metarole))
+
+    def items(bindings: Iterable[Node]) -> Iterator[Item]:
+        for binding in bindings:
+            role = binding.key_at(LG.role)
+            partners = [key for key in fillers(binding.first(LG.fills)) if owner_of(key) != owner_of(role)]
+            yield from islice((item for other in partners for item in _paired(connection, role, other)), 1)
+
     if isinstance(about, Roleset):
-        yield from _mapped_pairs(about)
+        yield from chain(items(_bindings_of(about)), _mapped_pairs(about))
+    elif not about:
+        for key in frequencies.rolesets():
+            yield from items(_bindings_of(Roleset(connection, connection.iris.iri(key))))
+        yield from items(Node(connection, iri) for iri in _least_certain(connection, "mf"))
+
+
+def _bindings_of(roleset: Roleset) -> list[Node]:
+    """The least certain first."""
+    members = metaframes.memberships(roleset)
+    own = (Node(roleset.connection, iri) for member in members for iri in member.values(LG.binding))
+    return sorted(own, key=lambda binding: float(binding.first(LG.confidence)))
+
+
+def _most_certain_fillers(connection: Connection, metarole: str) -> list[str]:
+    """The keys of the PropBank roles that fill a metarole, given by its IRI."""
+    rows = connection.select(
+        f"""SELECT ?role WHERE {{ ?b {LG.fills} <{metarole}> . ?b {LG.role} ?role ; {LG.confidence} ?c .
+            FILTER(STRSTARTS(STR(?role), "{connection.iris.iri("pb:")}")) }}
+            ORDER BY DESC(?c) ?role LIMIT {_PARTNERS_TRIED}"""
+    )
+    return [connection.iris.key(role) for (role,) in rows]
 
 
 def _mapped_pairs(roleset: Roleset) -> Iterator[Item]:
     """The least certain pair of each of its direct mappings that is curated or inferred."""
-    doubtful = [
+    uncertain = [
         (min(mapping.pairs, key=lambda pair: pair.confidence), mapping)
         for mapping in metaframes.direct_mappings(roleset)
         if mapping.pairs and mapping.origin not in STATED_ORIGINS
     ]
-    for pair, mapping in sorted(doubtful, key=lambda both: both[0].confidence):
+    for pair, mapping in sorted(uncertain, key=lambda both: both[0].confidence):
         roles = role_key(mapping.left, pair.left), role_key(mapping.right, pair.right)
         yield Item(roles[0], SAME_PARTICIPANT, roles[1], "uncertain", pair.confidence, mapping.evidence)
 
 
-def _paired(ends: Ends, role: str, other: str) -> Iterator[Item]:
-    connection = ends.graph.connection
+def _paired(connection: Connection, role: str, other: str) -> Iterator[Item]:
     left, right = (Roleset(connection, connection.iris.iri(owner_of(key))) for key in (role, other))
     for pair in alignments.align(left, right):
         if pair[:2] == (name_of(role), name_of(other)) and pair.confidence < 1:

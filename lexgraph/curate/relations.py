@@ -28,9 +28,8 @@ _RELATIONS: dict[tuple[str, str], tuple[str, ...]] = {
 
 def possible(subject: str, target: str) -> tuple[str, ...]:
     """The usual one first."""
-    if whole_of(subject) == whole_of(target):
-        return ()
-    return _RELATIONS.get((kind_of(subject), kind_of(target)), ())
+    kinds = kind_of(subject), kind_of(target)
+    return () if kinds[0] == kinds[1] and whole_of(subject) == whole_of(target) else _RELATIONS.get(kinds, ())
 
 
 def misfit(subject: str, relation: str, target: str, is_member: Callable[[str], bool]) -> str:

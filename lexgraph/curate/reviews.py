@@ -1,58 +1,115 @@
-"""Accepting, rejecting and adding links and aligned pairs."""
+"""Accepting, rejecting and adding links and aligned pairs, and undoing that."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from typing import NamedTuple
 
 from lexgraph import places
 from lexgraph.curate import queue, relations, review_file, saving
 from lexgraph.curate.ends import Ends
+from lexgraph.curate.queue import Item, Queue, with_roles
 from lexgraph.curate.relations import SAME_PARTICIPANT
-from lexgraph.curate.review_file import Review, Triple
-from lexgraph.curate.saving import one_line
+from lexgraph.curate.review_file import Review, RowChange, Triple, revision
 from lexgraph.errors import LexgraphError, UnknownIdError
-from lexgraph.graph import GraphReader
-from lexgraph.graph.lexicon import Member
-from lexgraph.graph.links import Link
-from lexgraph.ids import kind_of, link_key, role_key, shown_id, whole_of
-from lexgraph.listing import Listing
+from lexgraph.graph import GraphReader, alignments, metaframes
+from lexgraph.graph.lexicon import Member, Roleset
+from lexgraph.graph.links import Link, links_from, links_to, shown_origin
+from lexgraph.ids import SOURCE_OF, kind_of, link_key, owner_of, role_key, shown_id, shown_role, whole_of
+from lexgraph.ontology.terms import LG
 from lexgraph.text import search_key
+
+_MAX_FOLLOWED = 50  # of the links in one change, those whose effects are looked for
 
 
 class Standing(NamedTuple):
-    """`state` is `built`, `pending` until the next build, or `gone` or `changed` with a reason."""
+    """`state` is `applied`, or `gone` or `changed` with a reason. With an endpoint's graph, it is `saved`."""
 
     state: str
     reason: str = ""
 
 
+class Verdict(NamedTuple):
+    """What to save. With None, a review that already has this verdict keeps its note or misplaced role."""
+
+    accepted: bool
+    note: str | None = None
+    misplaced: str | None = None
+
+
+class Question(NamedTuple):
+    """A reviewed pair contradicts a metaframe, and only the user can say which role is misplaced.
+
+    Until then `roles[0]`, the less certain one, has no metarole there.
+    """
+
+    review: Review
+    roles: tuple[str, str]
+
+
+class Change(list[Review]):
+    """The reviews that were saved, withdrawn or restored, and what followed in the graph."""
+
+    def __init__(self, reviews: Iterable[Review], number: int, rows: Sequence[RowChange]) -> None:
+        super().__init__(reviews)
+        self.number = number  # for `Reviews.undo`; 0 if the file already said the same
+        self.rows = rows
+        self.kept: list[Review] = []  # single pairs' reviews that a verdict on all pairs left as they were
+        self.effects: list[str] = []
+        self.questions: list[Question] = []
+
+
+class UnappliedError(LexgraphError):
+    """A change that is saved, but that the graph could not take."""
+
+    def __init__(self, change: Change, cause: LexgraphError) -> None:
+        super().__init__(f"the change is saved, but the graph does not have it yet: {cause}")
+        self.change = change
+
+
 class Reviews:
     """The workspace's reviews. Ends are ids as people type them: `buy.01`, `buy.01.ARG2`, `Commerce_buy`.
 
-    The kinds of the two ends say which relation is meant. Only two rolesets may need `relation`.
+    The kinds of the two ends say which relation is meant. Only two rolesets may need `relation`. Where they
+    stand for all their pairs, a pair that has a review keeps its verdict and note, unless `replace` is given.
+    `misplaced` names the role of a pair that fills the wrong metarole, by its own id or its roleset's.
     """
 
     def __init__(self, graph: GraphReader) -> None:
         self.graph = graph
         self.workspace = places.workspace_folder(graph.workspace)
         self.ends = Ends(graph)
-        self._standings: dict[Review, Standing] = {}
 
     def __iter__(self) -> Iterator[Review]:
         return iter(review_file.current(self.workspace).reviews.values())
 
     def accept(
-        self, subject: str, object: str, *, relation: str | None = None, note: str = "", misplaced: str = ""
-    ) -> list[Review]:
+        self,
+        subject: str,
+        object: str,
+        *,
+        relation: str | None = None,
+        note: str = "",
+        misplaced: str = "",
+        replace: bool = False,
+    ) -> Change:
         """Confirm a link, or add one that the graph lacks."""
-        return self.record(self.triples(subject, object, relation), True, note, misplaced=misplaced)
+        return self._judge(subject, object, relation, Verdict(True, note or None, misplaced or None), replace)
 
     def reject(
-        self, subject: str, object: str, *, relation: str | None = None, note: str = "", misplaced: str = ""
-    ) -> list[Review]:
-        return self.record(self.triples(subject, object, relation), False, note, misplaced=misplaced)
+        self,
+        subject: str,
+        object: str,
+        *,
+        relation: str | None = None,
+        note: str = "",
+        misplaced: str = "",
+        replace: bool = False,
+    ) -> Change:
+        return self._judge(
+            subject, object, relation, Verdict(False, note or None, misplaced or None), replace
+        )
 
-    def withdraw(self, subject: str, object: str, *, relation: str | None = None) -> list[Review]:
+    def withdraw(self, subject: str, object: str, *, relation: str | None = None) -> Change:
         """Delete the reviews between the two. An end that has gone is named as the review names it."""
         typed = [self._spellings(subject), self._spellings(object)]
 
@@ -72,22 +129,63 @@ class Reviews:
             raise LexgraphError(
                 f"{subject} and {object} have reviews as {' and '.join(kinds)}: name a relation"
             )
-        return self.remove([review.triple for review in meant])
+        return self.save(dict.fromkeys(review.triple for review in meant))
+
+    def undo(self, number: int | None = None) -> Change:
+        """Put back the rows of the last change, or of the one with this number, unless edited since."""
+        with saving.changing(self.workspace):
+            number, rows = review_file.undo(self.workspace, number)
+        return self._applied(Change((row.after for row in rows if row.after), number, rows))
 
     def queue(
-        self, kind: str = "all", id: str | None = None, limit: int | None = 20, skip: int = 0
-    ) -> Listing[queue.Item]:
+        self,
+        kind: str = "all",
+        id: str | None = None,
+        limit: int | None = 20,
+        skip: int = 0,
+        order: str = "frequency",
+    ) -> Queue:
         """What most needs a review: see `queue.KINDS`. `id` keeps to one roleset, class or frame."""
         about = self.graph.identify(id).thing if id else None
-        return queue.first(self.ends, review_file.current(self.workspace), kind, about, limit, skip)
+        urgent = [
+            item
+            for item in (self._urgent() if kind == "all" else ())
+            if not about or about.key in (whole_of(item.subject), whole_of(item.object))
+        ]
+        connection, file = self.graph.connection, review_file.current(self.workspace)
+        return queue.first(
+            connection, file, urgent, kind=kind, about=about, order=order, limit=limit, skip=skip
+        )
+
+    def questions(self) -> list[Question]:
+        """Answer one by giving its verdict again, with `misplaced`."""
+        connection, saved = self.graph.connection, review_file.current(self.workspace).reviews
+        rows = connection.select(f"SELECT ?role ?other WHERE {{ ?role {LG.unsettledWith} ?other }}")
+        pairs = sorted((connection.iris.key(role), connection.iris.key(other)) for role, other in rows)
+        found = ((saved.get(relations.canonical(a, SAME_PARTICIPANT, b)), (a, b)) for a, b in pairs)
+        return [Question(review, roles) for review, roles in found if review and not review.misplaced]
 
     def standing(self, review: Review) -> Standing:
-        review = review._replace(line=0)
-        if review not in self._standings:
-            fault = review.fault(self.ends.label)
-            state = fault or ("built" if self._is_built(review) else "pending", "")
-            self._standings[review] = Standing(*state)
-        return self._standings[review]
+        if fault := review.fault(self.ends.label):
+            return Standing(*fault)
+        if why := relations.misfit(*review.triple, self._is_member):
+            return Standing("gone", why)
+        return Standing("saved" if self.graph.connection.is_remote else "applied")
+
+    def standings(self) -> list[tuple[Review, Standing]]:
+        """Of all reviews. The graph's findings name those that are set aside, so no end is looked up."""
+        connection, applied = self.graph.connection, Standing("applied")
+        if connection.is_remote:
+            return [(review, self.standing(review)) for review in self]
+        set_aside = {
+            (int(line), subject): Standing(state, message.rpartition("; ")[0] or message)
+            for state in ("gone", "changed")
+            for line, subject, message in connection.select(
+                f"""SELECT ?line ?id ?message WHERE {{ ?f {LG.code} "review-target-{state}" ;
+                    {LG.line} ?line ; {LG.concerns} ?id ; {LG.message} ?message }}"""
+            )
+        }
+        return [(review, set_aside.get((review.line, review.subject), applied)) for review in self]
 
     def triples(self, subject: str, object: str, relation: str | None = None) -> list[Triple]:
         """The links meant: one, or for the alignment of two rolesets each of its pairs."""
@@ -104,48 +202,90 @@ class Reviews:
             return self._between_rolesets(left, right, relation)
         if relation and relation not in options:
             raise LexgraphError(f"a link from {shown_id(left)} to {shown_id(right)} is {options[0]}")
-        if why := relations.misfit(left, options[0], right, lambda k: isinstance(self.graph.node(k), Member)):
+        if why := relations.misfit(left, options[0], right, self._is_member):
             raise LexgraphError(why)
         return [relations.canonical(left, options[0], right)]
 
-    def record(
-        self, triples: Sequence[Triple], accepted: bool, note: str, seen: str = "", misplaced: str = ""
-    ) -> list[Review]:
-        """Save the verdicts, all or none. Without a new note, one that stands keeps the note it had."""
-        note = one_line(note, "the note")
-        new = [
-            self._review(triple, accepted, note)._replace(misplaced=self._misplaced(triple, misplaced))
-            for triple in triples
-        ]
-        with saving.changing(self.workspace):
-            file = self._loaded(triples, seen)
-            for review in new:
-                if old := file.reviews.get(review.triple):
-                    kept = old.note if old.accepted == accepted and not seen else ""
-                    review = review._replace(note=note or kept, own_cells=old.own_cells)
-                    if old.accepted == accepted and not misplaced:
-                        review = review._replace(misplaced=old.misplaced)
-                file.reviews[review.triple] = review
-            review_file.save(self.workspace, file)
-        self._refresh()
-        return [file.reviews[triple] for triple in triples]
+    def save(self, verdicts: Mapping[Triple, Verdict | None], seen: Mapping[Triple, str] = {}) -> Change:
+        """Save all or none; None withdraws a review.
 
-    def remove(self, triples: Sequence[Triple], seen: str = "") -> list[Review]:
-        with saving.changing(self.workspace):
-            file = self._loaded(triples, seen)
-            removed = [file.reviews.pop(triple) for triple in triples if triple in file.reviews]
-            review_file.save(self.workspace, file)
-        self._refresh()
-        return removed
+        `seen` has the revision of each row that a form showed. If the row has changed since, the save is
+        refused, unless the row says what is asked already, as after a double click.
+        """
+        return self._save(verdicts, seen, lambda old, new: new)
 
     def link(self, triple: Triple) -> Link | None:
         """The link as the graph has it."""
         found = self.graph.node(link_key(*triple))
         return found if isinstance(found, Link) else None
 
-    def _refresh(self) -> None:
-        self.graph.refresh()
-        self.ends, self._standings = Ends(self.graph), {}
+    def _judge(
+        self, subject: str, object: str, relation: str | None, verdict: Verdict, replace: bool
+    ) -> Change:
+        def keeping_own(old: Review, new: Review) -> Review:
+            if old.accepted == new.accepted:
+                return new._replace(note=old.note or new.note)
+            kept.append(old)
+            return old
+
+        kept: list[Review] = []
+        verdicts = dict.fromkeys(triples := self.triples(subject, object, relation), verdict)
+        is_all_pairs = triples[0][1] == SAME_PARTICIPANT and kind_of(self.ends.key(subject)) == "roleset"
+        change = self._save(verdicts, {}, keeping_own if is_all_pairs and not replace else lambda _, new: new)
+        if len(kept) == len(triples):
+            raise LexgraphError(
+                f"each pair of {subject} and {object} is {kept[0].verdict} by a review of its own: "
+                "name two roles, or give --replace"
+            )
+        change[:], change.kept = [review for review in change if review not in kept], kept
+        return change
+
+    def _save(
+        self,
+        verdicts: Mapping[Triple, Verdict | None],
+        seen: Mapping[Triple, str],
+        choose: Callable[[Review, Review], Review],
+    ) -> Change:
+        """`choose` gives the row to keep, of an old one and the new one."""
+        given = review_file.as_stored(self._review(t, verdict) for t, verdict in verdicts.items() if verdict)
+        with saving.changing(self.workspace):
+            file, wanted = review_file.current(self.workspace), dict[Triple, Review | None]()
+            for triple, verdict in verdicts.items():
+                old, new = file.reviews.get(triple), given.get(triple)
+                if old and new and verdict:
+                    new = choose(old, _succeeding(old, new, verdict))
+                if seen.get(triple, "") not in ("", revision(old)) and revision(old) != revision(new):
+                    raise saving.ConflictError("this was reviewed elsewhere after you opened it")
+                wanted[triple] = new
+            number, rows = review_file.change(self.workspace, wanted)
+        reviews = (review or file.reviews.get(triple) for triple, review in wanted.items())
+        return self._applied(Change(filter(None, reviews), number, rows))
+
+    def _applied(self, change: Change) -> Change:
+        """Bring the graph up to date, and see what that does to it."""
+        triples = [row.triple for row in change.rows]
+        before = _Neighbourhood(self.graph, triples)
+        unsettled = {question.roles for question in self.questions()}
+        try:
+            self.graph.refresh()
+        except LexgraphError as error:
+            raise UnappliedError(change, error) from error
+        judged = {row.triple for row in change.rows if row.after}
+        change.effects = list(_Neighbourhood(self.graph, triples, before.neighbours).since(before, judged))
+        own = {review.triple for review in change}
+        change.questions = [q for q in self.questions() if q.review.triple in own or q.roles not in unsettled]
+        return change
+
+    def _urgent(self) -> Iterator[Item]:
+        for review, (role, other) in self.questions():
+            evidence = f"It is {review.verdict}, against their metaframe. Which of the two is misplaced?"
+            yield Item(role, SAME_PARTICIPANT, other, "question", None, evidence)
+        for review, (state, reason) in self.standings():
+            if state == "changed":
+                yield Item(*review.triple, "changed", None, f"It was {review.verdict}, but {reason}.")
+
+    def _is_member(self, key: str) -> bool:
+        return isinstance(self.graph.node(key), Member)
 
     def _misplaced(self, triple: Triple, text: str) -> str:
         """The role that `text` names in this pair, by its own id or its roleset's."""
@@ -159,18 +299,13 @@ class Reviews:
                 return role
         raise LexgraphError(f"the misplaced role is {' or '.join(map(shown_id, roles))}, not {shown_id(key)}")
 
-    def _loaded(self, triples: Sequence[Triple], seen: str) -> review_file.ReviewFile:
-        file = review_file.load(self.workspace)
-        if seen and seen != file.revision(triples):
-            raise saving.ConflictError("this was reviewed elsewhere after you opened it")
-        return file
-
-    def _review(self, triple: Triple, accepted: bool, note: str) -> Review:
+    def _review(self, triple: Triple, verdict: Verdict) -> Review:
         subject, relation, target = triple
         return Review(
-            *(subject, relation, target, accepted, note),
+            *(subject, relation, target, verdict.accepted, saving.one_line(verdict.note or "", "the note")),
             *(self.ends.label(subject) or "", self.ends.label(target) or ""),
             *(self.ends.release(subject), self.ends.release(target), date.today().isoformat()),
+            misplaced=self._misplaced(triple, verdict.misplaced or ""),
         )
 
     def _between_rolesets(self, left: str, right: str, relation: str | None) -> list[Triple]:
@@ -196,29 +331,89 @@ class Reviews:
             return [(right, "translation", left) if languages[0] == "en" else (left, "translation", right)]
         if relation and relation != SAME_PARTICIPANT:
             return [(left, relation, right)]
-        if not (pairs := self.graph.align(left, right)):
+        pairs = {
+            relations.canonical(role_key(left, pair.left), SAME_PARTICIPANT, role_key(right, pair.right))
+            for pair in self.graph.align(left, right)
+        }
+        # A rejected pair has left the alignment, but is still one of the two rolesets' pairs.
+        pairs.update(
+            (a, name, b)
+            for a, name, b in saved
+            if name == SAME_PARTICIPANT and {owner_of(a), owner_of(b)} == {left, right}
+            if self.ends.label(a) is not None and self.ends.label(b) is not None
+        )
+        if not pairs:
             names = f"{shown_id(left)} and {shown_id(right)}"
             raise LexgraphError(f"{names} have no link and no aligned roles: name two roles, or a relation")
-        return [
-            relations.canonical(role_key(left, pair.left), SAME_PARTICIPANT, role_key(right, pair.right))
-            for pair in pairs
-        ]
+        return sorted(pairs)
 
     def _spellings(self, text: str) -> set[str]:
-        typed = {text, *(f"{prefix}:{text}" for prefix in ("pb", "fi", "vn", "fn", "wn", "draft"))}
+        typed = {text, *(f"{prefix}:{text}" for prefix in SOURCE_OF if prefix != "nb")}
         try:
             key = self.ends.key(text)
         except UnknownIdError:
             return set(map(search_key, typed))
         return {search_key(key)}
 
-    def _is_built(self, review: Review) -> bool:
-        if review.relation != SAME_PARTICIPANT:
-            link = self.link(review.triple)
-            return link is not None and (link.origin, link.status) == ("reviewed", review.verdict)
-        left, right = whole_of(review.subject), whole_of(review.object)
-        alignment = self.graph.align(left, right)
-        if not alignment.mapping or alignment.mapping.origin != "reviewed":
-            return False
-        pairs = {(role_key(left, p.left), role_key(right, p.right)): p.origin for p in alignment}
-        return pairs.get((review.subject, review.object)) == ("reviewed" if review.accepted else None)
+
+def _succeeding(old: Review, new: Review, verdict: Verdict) -> Review:
+    """A note or a misplaced role belongs to its verdict, and goes when that is reversed."""
+    stands = old.accepted == new.accepted
+    return new._replace(
+        note=old.note if stands and verdict.note is None else new.note,
+        misplaced=old.misplaced if stands and verdict.misplaced is None else new.misplaced,
+        confidence=old.confidence if stands else None,
+        own_cells=old.own_cells,
+    )
+
+
+class _Neighbourhood:
+    """What the graph says around some reviewed links, to tell the user what their verdicts have changed.
+
+    That is the links and memberships of their ends, and the links of the rolesets that are linked to those.
+    """
+
+    def __init__(
+        self, graph: GraphReader, triples: Sequence[Triple], neighbours: Iterable[str] | None = None
+    ):
+        connection, triples = graph.connection, triples[:_MAX_FOLLOWED]
+        wholes = dict.fromkeys((whole_of(subject), whole_of(target)) for subject, _, target in triples)
+        ends = dict.fromkeys(key for both in wholes for key in both if kind_of(key) == "roleset")
+        if neighbours is None:
+            neighbours = (link.subject_key for link in links_to(connection, ends) if link.holds)
+        self.neighbours = sorted(set(neighbours) - ends.keys())
+        keys = [*with_roles(connection, [*ends, *self.neighbours]), *(subject for subject, _, _ in triples)]
+        self.links = {link.triple: link.standing for link in links_from(connection, keys)}
+        rolesets = {key: Roleset(connection, connection.iris.iri(key)) for key in ends}
+        self.memberships = {
+            (key, id): {(role_key(key, binding.role), binding.metarole) for binding in member.bindings}
+            for key, roleset in rolesets.items()
+            for id, member in metaframes.by_metaframe(roleset).items()
+        }
+        self.alignments = {
+            (left, right): alignments.align(rolesets[left], rolesets[right]).summary
+            for left, right in wholes
+            if left in ends and right in ends
+        }
+
+    def since(self, before: "_Neighbourhood", judged: Collection[Triple]) -> Iterator[str]:
+        """The differences in words, but for the links that were `judged` themselves."""
+        for (left, right), pairs in self.alignments.items():
+            if pairs != before.alignments[left, right]:
+                state = f"now align as {pairs}" if pairs else "no longer align"
+                yield f"{shown_id(left)} and {shown_id(right)} {state}"
+        for key, id in sorted(self.memberships.keys() | before.memberships.keys()):
+            old, new = before.memberships.get((key, id)), self.memberships.get((key, id))
+            if old is None or new is None:
+                yield f"{shown_id(key)} {'joins' if old is None else 'leaves'} the metaframe {id}"
+                continue
+            yield from (
+                f"{shown_role(role)} no longer fills {name} in {id}" for role, name in sorted(old - new)
+            )
+            yield from (f"{shown_role(role)} now fills {name} in {id}" for role, name in sorted(new - old))
+        links = self.links.keys() | before.links.keys()
+        for link in sorted(links, key=lambda link: (whole_of(link[0]) in self.neighbours, link)):
+            was, now = before.links.get(link, ""), self.links.get(link, "")
+            if was != now and {was, now} != {"", "suggested"} and relations.canonical(*link) not in judged:
+                state = f"is {'now' if was else 'new,'} {shown_origin(now)}" if now else "is gone"
+                yield f"{shown_id(link[0])} {link[1]} {shown_id(link[2])} {state}"

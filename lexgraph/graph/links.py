@@ -93,6 +93,10 @@ class Link(Node, kind=LG.Link):
         return typed(self.connection, self.connection.iris.iri(self.object_key))
 
     @property
+    def triple(self) -> tuple[str, str, str]:
+        return self.subject_key, self.relation, self.object_key
+
+    @property
     def holds(self) -> bool:
         return self.status == "accepted"
 

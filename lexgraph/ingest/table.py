@@ -5,6 +5,7 @@ import io
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
+from operator import eq
 from typing import NamedTuple
 
 from lexgraph.archives import File
@@ -61,7 +62,8 @@ def rows(
         location = Location(file.name, start + reader.line_num + 1)
         for cells in reader:
             cells = [cell.strip() for cell in cells]
-            if any(cells) and [column_name(cell) for cell in cells[:shortest]] != headings[:shortest]:
+            is_header = len(cells) >= shortest and all(map(eq, map(column_name, cells), headings[:shortest]))
+            if any(cells) and not is_header:
                 if len(cells) < shortest or any(cells[len(header) :]):
                     reject(location, f"the row has {len(cells)} cells, but the header has {len(header)}")
                 else:

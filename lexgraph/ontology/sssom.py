@@ -4,7 +4,9 @@ The predicates are our own: SSSOM's tools merge whatever `skos:closeMatch` or `s
 """
 
 import csv
+import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple, TextIO
 from urllib.parse import quote
 
@@ -18,6 +20,7 @@ COLUMNS = (
     *("subject_id", "subject_label", "predicate_id", "predicate_modifier", "object_id", "object_label"),
     *("mapping_justification", "confidence", "comment"),
 )
+_PLAIN_KEY = re.compile(r"\w+:[\w.~-]+", re.ASCII)
 
 
 class Row(NamedTuple):
@@ -51,6 +54,7 @@ def write_sssom(
         file.write(f"#{line}\n")
     writer = csv.writer(file, delimiter="\t", lineterminator="\n")
     writer.writerow(map(inert, (*COLUMNS, *more_columns)))
+    one_line = lru_cache(maxsize=4096)(lambda cell: inert(" ".join(cell.split())))  # most cells recur
     for row in rows:
         cells = (
             *(curie(iris, row.subject), row.subject_label, f"lg:{row.relation}"),
@@ -58,9 +62,11 @@ def write_sssom(
             *(f"semapv:{row.justification}", "" if row.confidence is None else str(row.confidence)),
             *(row.comment, *row.more),
         )
-        writer.writerow([inert(" ".join(cell.split())) for cell in cells])
+        writer.writerow(map(one_line, cells))
 
 
 def curie(iris: Iris, key: str) -> str:
     """In ASCII, as the `sssom` package drops any other row without a word."""
+    if _PLAIN_KEY.fullmatch(key):
+        return key
     return quote(iris.iri(key).removeprefix(iris.base).replace("/", ":", 1), safe=":/%")

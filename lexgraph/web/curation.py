@@ -1,34 +1,99 @@
-"""What the reading pages need of the workspace. Saved reviews show with or without `--edit`."""
+"""What every page needs of the workspace: its reviews, and the outcome of the edit that led to the page."""
 
-from collections.abc import Iterable
-from functools import cached_property, lru_cache
+import secrets
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+from urllib.parse import parse_qsl, quote, urlencode
 
 from starlette.requests import Request
 
-from lexgraph.api import Graph
 from lexgraph.curate import relations, review_file
-from lexgraph.curate.review_file import Review, ReviewFile
-from lexgraph.curate.reviews import Reviews, Standing
-from lexgraph.errors import InputError
+from lexgraph.curate.review_file import Review, ReviewFile, Triple
+from lexgraph.curate.reviews import Change, Question, Reviews, Standing
+from lexgraph.errors import InputError, LexgraphError
+from lexgraph.graph import GraphReader
 from lexgraph.graph.lexicon import VerbClass
 from lexgraph.ids import whole_of
+
+MAX_OUTCOMES = 500
+
+
+class Outcome(NamedTuple):
+    """Of one press of a button. It has both a change and an error if the graph could not take the change."""
+
+    change: Change | None = None
+    error: LexgraphError | None = None
+    is_undo: bool = False
+    notes: Mapping[Triple, str] = {}  # typed in the queue, and not yet saved
+    order: Sequence[Triple] = ()  # the queue's items, as the page had them
+    following: Sequence[Triple] = ()  # the confirmation stands before the first of these
+
+
+_outcomes: dict[str, Outcome] = {}
+
+
+def row_id(triple: Triple) -> str:
+    """Ends the names of a link's fields, so that a browser never restores one link's note to another."""
+    return ",".join(quote(part, safe=":") for part in triple)
+
+
+def remember(outcome: Outcome, address: str) -> str:
+    """The address at which a page shows this outcome. It holds a token, so no link can forge a message."""
+    change = outcome.change
+    if change is not None and not change.rows and not outcome.is_undo and _outcomes:
+        last = next(reversed(_outcomes.values()))
+        if last.change is not None and not last.is_undo and _is_repeat(change, last.change):
+            outcome = outcome._replace(change=last.change)
+    _outcomes[token := secrets.token_urlsafe(6)] = outcome
+    if len(_outcomes) > MAX_OUTCOMES:
+        del _outcomes[next(iter(_outcomes))]
+    path, _, query = address.partition("#")[0].partition("?")
+    return f"{path}?{_without_outcome(query, ('done', token))}#done"
+
+
+def _is_repeat(change: Change, last: Change) -> bool:
+    """As the second request of a double click is. A repeated withdrawal finds no review."""
+    if not change:
+        return not any(row.after for row in last.rows)
+    return [review[:-1] for review in change] == [review[:-1] for review in last]
+
+
+def _without_outcome(query: str, *more: tuple[str, str]) -> str:
+    return urlencode([*(pair for pair in parse_qsl(query, True) if pair[0] != "done"), *more])
 
 
 class Curation:
     """One for each request. A review file that cannot be read is a notice on the page, in `error`."""
 
-    def __init__(self, request: Request) -> None:
-        self._site = request.app.state.site
-        self.editable: bool = self._site.editable
-        self.here = f"{request.url.path}?{request.url.query}".removesuffix("?")
+    def __init__(self, request: Request, graph: GraphReader) -> None:
+        self.reviews = Reviews(graph)
+        self.editable: bool = request.app.state.site.editable
+        self.here = f"{request.url.path}?{_without_outcome(request.url.query)}".removesuffix("?")
+        self.outcome = _outcomes.get(request.query_params.get("done", "")) if self.editable else None
+        self.read_again()
+
+    def read_again(self) -> None:
         try:
-            self.file, self.error = review_file.current(self._site.workspace), ""
+            self.file, self.error = review_file.current(self.reviews.workspace), ""
         except InputError as error:
             self.file, self.error = ReviewFile(), str(error)
 
     @cached_property
-    def reviews(self) -> Reviews:
-        return _reviews_of(self._site.graph())
+    def questions(self) -> list[Question]:
+        """Those that the outcome's change raised, and that are still open."""
+        if not self.outcome or self.outcome.change is None or self.error:
+            return []
+        raised = {question.roles for question in self.outcome.change.questions}
+        return [question for question in self.reviews.questions() if question.roles in raised]
+
+    def is_open(self, review: Review) -> bool:
+        """Whether lexgraph asks which of its roles is misplaced."""
+        return review.triple in self._open
+
+    @cached_property
+    def _open(self) -> set[Triple]:
+        return {question.review.triple for question in self.reviews.questions()}
 
     def verdict(self, subject: str, relation: str, object: str) -> Review | None:
         """The saved review of a link or of two roles, unless its ends have changed since."""
@@ -42,7 +107,7 @@ class Curation:
     def added(self, key: str) -> list[Review]:
         """Those of them that accept a link which the graph will have from the next build."""
         links = (r for r in self.about(key) if r.accepted and r.relation != relations.SAME_PARTICIPANT)
-        return [r for r in links if self.standing(r).state == "pending" and not self.reviews.link(r.triple)]
+        return [r for r in links if self.standing(r).state == "applied" and not self.reviews.link(r.triple)]
 
     def among(self, keys: Iterable[str]) -> list[Review]:
         """The reviews of aligned roles with both ends in these rolesets."""
@@ -67,9 +132,3 @@ class Curation:
 
     def is_part(self, key: str) -> bool:
         return whole_of(key) != key
-
-
-@lru_cache(maxsize=1)
-def _reviews_of(graph: Graph) -> Reviews:
-    """Shared by the requests on one build, since it remembers what it has looked up."""
-    return Reviews(graph)

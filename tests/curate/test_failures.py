@@ -15,7 +15,12 @@ KILLED = """
 import os, pathlib, sys
 from lexgraph.cli import main
 rename, moment = pathlib.Path.replace, sys.argv.pop(1)
-pathlib.Path.replace = lambda *paths: (moment == "after" and rename(*paths), os.kill(os.getpid(), 9))
+def replace(*paths):
+    if paths[1].suffix not in (".tsv", ".xml"):
+        return rename(*paths)
+    moment == "after" and rename(*paths)
+    os.kill(os.getpid(), 9)
+pathlib.Path.replace = replace
 main()
 """
 EDITS = {
@@ -41,8 +46,14 @@ def test_a_killed_save_is_all_or_nothing(
 
 def test_a_write_that_stops_halfway_changes_nothing(cli, sample_graph_folder, workspace, reviews):
     resource = pytest.importorskip("resource")
+
+    def contents():
+        return {
+            path: path.read_bytes() for path in workspace.rglob("*") if path.is_file() and path.stat().st_size
+        }
+
     reviews.accept("eat.01", "Ingestion")
-    before = (workspace / FILE_NAME).read_bytes()
+    before, written = (workspace / FILE_NAME).read_bytes(), contents()
     for edit in EDITS.values():
         result = cli(
             *edit,
@@ -52,9 +63,7 @@ def test_a_write_that_stops_halfway_changes_nothing(cli, sample_graph_folder, wo
         )
         assert (result.returncode, result.stderr.count("\n")) == (1, 1)
         assert "nothing was changed" in result.stderr
-    assert [path.read_bytes() for path in workspace.rglob("*") if path.is_file() and path.stat().st_size] == [
-        before
-    ]
+    assert contents() == written
 
 
 def test_on_a_full_disk_the_form_comes_back_with_its_note(client, reviews, monkeypatch):

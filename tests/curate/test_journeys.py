@@ -129,3 +129,109 @@ def test_another_sites_form_is_refused(tab, server, workspace, tmp_path):
         press(page, "Go")
         expect(page.locator("body")).to_contain_text("refused")
     assert not workspace.exists()
+
+
+def verdicts(reviews):
+    return {review.triple: (review.verdict, review.note) for review in reviews}
+
+
+def key(page, name):
+    """One that leads to another page."""
+    with page.expect_navigation():
+        page.keyboard.press(name)
+
+
+def test_the_queue_from_the_keyboard(tab, reviews):
+    first, second, third = (item.triple for item in reviews.queue("links")[:3])
+    page = tab("/edit/queue?kind=links")
+    notes = page.get_by_label("Note", exact=True)
+    for name in "jjn":
+        page.keyboard.press(name)
+    page.keyboard.type("a rare use, just 1?")
+    for name in ("Escape", "k", "n"):
+        page.keyboard.press(name)
+    page.keyboard.type("wrong")
+    page.keyboard.press("Escape")
+    page.keyboard.press("Alt+a")
+    assert not verdicts(reviews)
+
+    key(page, "r")
+    expect(page.get_by_role("status")).to_contain_text("rejected")
+    assert verdicts(reviews) == {second: ("rejected", "wrong")}
+    expect(page.locator(".current input.grow")).to_have_value("a rare use, just 1?")
+    key(page, "a")
+    assert verdicts(reviews)[third] == ("accepted", "a rare use, just 1?")
+
+    key(page, "u")
+    expect(page.get_by_role("status")).to_contain_text("Undone")
+    expect(page.locator(".current input.grow")).to_have_value("a rare use, just 1?")
+    key(page, "u")
+    assert not verdicts(reviews)
+    expect(notes.nth(1)).to_have_value("wrong")
+    page.keyboard.press("k")
+    key(page, "a")
+    assert list(verdicts(reviews)) == [first]
+    page.keyboard.press("?")
+    expect(page.get_by_text("Undo the last change. Each")).to_be_visible()
+
+
+def test_a_note_outlasts_paging_and_back(tab):
+    page = tab("/edit/queue?kind=links")
+    note = page.get_by_label("Note", exact=True).nth(2)
+    note.fill("to think about")
+    page.get_by_role("link", name="Next").click()
+    page.get_by_role("link", name="Previous").click()
+    expect(note).to_have_value("to think about")
+    page.locator(".claim a").first.click()
+    page.go_back()
+    expect(note).to_have_value("to think about")
+
+
+def test_the_queue_keeps_notes_and_undoes_without_javascript(chromium, server, reviews):
+    with chromium.new_context(base_url=server, java_script_enabled=False) as context:
+        page = context.new_page()
+        page.goto("/edit/queue?kind=suggested")
+        notes = page.get_by_label("Note", exact=True)
+        notes.nth(0).fill("saved")
+        notes.nth(1).fill("only typed")
+        page.get_by_role("button", name="Reject").first.dblclick()
+        expect(page.get_by_role("status")).to_contain_text("saved")
+        expect(notes.first).to_have_value("only typed")
+        page.get_by_role("button", name="Undo", exact=True).click()
+        expect(page.get_by_role("status")).to_contain_text("Undone")
+        assert [notes.nth(number).input_value() for number in (0, 1)] == ["saved", "only typed"]
+    assert not verdicts(reviews)
+
+
+def test_reviewing_all_pairs_keeps_single_ones_and_is_undone_whole(tab, reviews):
+    reviews.reject("buy.01.ARG3", "sell.01.ARG3", note="not always")
+    before = verdicts(reviews)
+    page = tab("/align?left=buy.01&right=sell.01")
+    page.get_by_role("link", name="Review all pairs").click()
+    page.get_by_label("buy.01.ARG1 to sell.01.ARG1").get_by_label("Note").fill("the goods")
+    page.get_by_label("Note for the rest").fill("checked")
+    reviews.accept("buy.01.ARG0", "sell.01.ARG2", note="from elsewhere")
+    press(page, "Accept the rest")
+    expect(page.get_by_role("alert")).to_contain_text("reviewed elsewhere")
+    press(page, "Accept the rest")
+    expect(page.get_by_role("status")).to_contain_text("Saved")
+    assert list(verdicts(reviews).values()) == [
+        *(("accepted", note) for note in ("from elsewhere", "the goods", "checked")),
+        ("rejected", "not always"),
+    ]
+    press(page, "Undo")
+    expect(page.get_by_role("status")).to_contain_text("Undone")
+    reviews.undo()
+    assert verdicts(reviews) == before
+
+
+def test_a_mistyped_id_comes_back_to_be_corrected(tab):
+    page = tab("/edit/reviews")
+    page.get_by_label("Link", exact=True).fill("buy.01 ARG3")
+    page.get_by_label("to", exact=True).fill("Comerce_buy.Money")
+    press(page, "Add a link")
+    expect(page.get_by_role("alert")).to_contain_text("Commerce_buy")
+    expect(page.get_by_label("Link", exact=True)).to_have_value("buy.01 ARG3")
+    page.get_by_label("to", exact=True).fill("Commerce_buy.Money")
+    press(page, "Add a link")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Review a link")

@@ -54,7 +54,7 @@ def test_a_link_changes_nothing(client, workspace):
 @pytest.mark.parametrize("back", ["//elsewhere.example", "/\\elsewhere.example", "/\t/a", "javascript:x"])
 def test_a_save_leads_only_to_this_site(client, back):
     response = client.post("/edit/review", data=REJECTION | {"back": back}, follow_redirects=False)
-    assert response.headers["location"] == "/edit/reviews"
+    assert response.headers["location"].startswith("/edit/reviews?done=")
 
 
 @pytest.mark.parametrize("path", sorted({route.path for route in editing.routes}))

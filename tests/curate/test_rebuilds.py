@@ -39,7 +39,7 @@ def test_a_rejected_link_takes_with_it_what_rested_on_it(reviews, rebuild, works
     assert not graph.translate("ahmia.1")
     assert not graph.align("ahmia.1", "eat.01")
     assert standing(graph, "fi:ahmia.1.ARG0") == {"eat.01.ARG0": ("reviewed", "rejected")}
-    assert {graph.reviews.standing(review).state for review in reviews} == {"built"}
+    assert {graph.reviews.standing(review).state for review in reviews} == {"applied"}
 
 
 def test_an_accepted_link_displaces_its_rivals_and_spreads(reviews, rebuild):
@@ -75,7 +75,6 @@ def test_reviewed_pairs_override_alignments_in_python_and_sparql(reviews, rebuil
     reviews.reject("pay.01", "sell.01")
     reviews.accept("pukeutua.1.ARG0", "dress.01.ARG1")
     reviews.accept("syödä.1.ARG0", "eat.01.ARG1")
-    assert {reviews.standing(review).state for review in reviews} == {"pending"}
     built = rebuild()
 
     assert built.align("sell.01", "buy.01").summary == "ARG0=ARG2 ARG1=ARG1 ARG2=ARG0"
@@ -93,7 +92,7 @@ def test_reviewed_pairs_override_alignments_in_python_and_sparql(reviews, rebuil
     assert standing(built, "fi:syödä.1.ARG0")["eat.01.ARG0"] == ("reviewed", "rejected")
     assert built.align("buy.01", "pay.01").summary == untouched
     assert built.metaframes("buy.01")[0].id == graph.metaframes("buy.01")[0].id
-    assert {built.reviews.standing(review).state for review in reviews} == {"built"}
+    assert {built.reviews.standing(review).state for review in reviews} == {"applied"}
 
 
 ROLES, METAROLES = st.sampled_from(["ARG0", "ARG1", "ARG2"]), st.sampled_from("XYZ")
@@ -176,9 +175,9 @@ def test_what_a_new_release_breaks_is_reported_and_kept(reviews, drafts, rebuild
     assert graph.roleset("draft:devour.01") != graph.roleset("devour.01")
 
     later = graph.reviews
-    assert [later.standing(review).state for review in later] == ["changed", "gone", "built"]
+    assert [later.standing(review).state for review in later] == ["changed", "gone", "applied"]
     assert later.queue()[0][:4] == ("pb:buy.01.ARG2", "frameElement", "fn:Commerce_buy.Seller", "changed")
     later.reject("buy.01.ARG2", "Commerce_buy.Seller")
     later.withdraw("pb:eat.01", "Ingestion")
-    assert [later.standing(review).state for review in later] == ["pending", "built"]
+    assert [later.standing(review).state for review in later] == ["applied", "applied"]
     assert "ARG2 shop" in graph.drafts.edit("acquire.01", origin="buy.01").origin.outline

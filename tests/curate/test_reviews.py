@@ -73,12 +73,12 @@ def test_a_review_records_its_releases_and_keeps_its_note(reviews):
 
 
 def test_the_queue_rises_in_confidence_and_drops_what_is_reviewed(reviews):
-    items = reviews.queue("links", limit=1000)
+    items = reviews.queue("links", limit=1000, order="confidence")
     confidences = [item.confidence for item in items]
     assert len(items) > 20
     assert confidences == sorted(confidences)
-    reviews.record([items[0].triple], True, "")
-    assert reviews.queue("links", limit=1) == items[1:2]
+    reviews.accept(items[0].subject, items[0].object)
+    assert reviews.queue("links", limit=1, order="confidence") == items[1:2]
     assert {item.subject[:10] for item in reviews.queue("links", "ostaa.1")} == {"fi:ostaa.1"}
     assert {item.relation for item in reviews.queue("alignments")} == {"sameParticipant"}
 
@@ -141,6 +141,7 @@ def test_a_file_saved_again_by_a_spreadsheet_loads_and_takes_more(reviews, works
     clean = path.read_text("utf-8")
     path.write_bytes(save_again(clean).encode())
     assert [review[:-1] for review in reviews] == before
+    reviews.withdraw("buy.01.ARG3", "Commerce_buy.Money")
     reviews.accept("buy.01.ARG3", "Commerce_buy.Money")
     assert path.read_text("utf-8").replace("#comment: My reviews\n", "") == clean
 
@@ -200,8 +201,8 @@ def test_the_commands(cli, sample_graph_folder, workspace):
 
     assert "uncertain" in run("queue", "ostaa.1").stdout
     assert run("add", "buy.01.ARG3", "Commerce_buy.Money", "--note", "+1").returncode == 0
-    assert "accepted,pending" in (listed := run("list", "--format", "csv").stdout)
-    assert listed.endswith(",'+1\n")
+    assert "accepted,applied" in (listed := run("list", "--format", "csv").stdout)
+    assert listed.endswith(",'+1,\n")
     failed = run("reject", "buy.01.ARG9", "sell.01.ARG0")
     assert (failed.returncode, failed.stderr.count("\n")) == (1, 1)
 

@@ -7,6 +7,7 @@ from lexgraph.web.editing.forms import posted
 
 routes = [
     Route("/edit/queue", reviews.queue_page),
+    Route("/edit/queue", posted(reviews.act), methods=["POST"]),
     Route("/edit/reviews", reviews.list_page),
     Route("/edit/review", reviews.review_page),
     Route("/edit/review", posted(reviews.save), methods=["POST"]),

@@ -1,22 +1,36 @@
-"""The queue, the list of reviews, and the page on which one is given."""
+"""The queue, the list of reviews, and the page on which one is given.
 
+A save redirects to the page that it came from, which shows its `Outcome`.
+"""
+
+import threading
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from starlette.requests import Request
 from starlette.responses import Response
 
-from lexgraph.curate import queue, relations
-from lexgraph.curate.review_file import Review, Triple
-from lexgraph.errors import LexgraphError
+from lexgraph.curate import queue, relations, review_file
+from lexgraph.curate.queue import Item, Queue
+from lexgraph.curate.relations import SAME_PARTICIPANT
+from lexgraph.curate.review_file import Review, RowChange, Triple, revision
+from lexgraph.curate.reviews import Change, Reviews, UnappliedError, Verdict
+from lexgraph.errors import InputError, LexgraphError
 from lexgraph.graph.links import shown_origin
-from lexgraph.ids import kind_of, name_of, whole_of
-from lexgraph.web.curation import Curation
+from lexgraph.ids import SOURCE_OF, kind_of, name_of, prefix_of, whole_of
+from lexgraph.web.curation import Curation, Outcome, remember, row_id
 from lexgraph.web.editing.forms import Form, go_to, own_path, skipped, status_of
 from lexgraph.web.pages.rendering import Paged, curation_of, render
 
 QUEUE_PAGE_SIZE = 15
 LIST_PAGE_SIZE = 50
+
+_LIST = "/edit/reviews"
+_VERDICTS = {"accept": True, "reject": False}
+# So that the second request of a double click finds the first one's outcome.
+_one_at_a_time = threading.Lock()
 
 
 class Claim(NamedTuple):
@@ -30,101 +44,279 @@ class Claim(NamedTuple):
     evidence: str
     review: Review | None
 
+    @property
+    def triple(self) -> Triple:
+        return self.subject, self.relation, self.object
+
+
+def _triple_of(id: str) -> Triple:
+    subject, relation, target, *_ = *map(unquote, id.split(",")), "", ""
+    has_keys = prefix_of(subject) in SOURCE_OF and prefix_of(target) in SOURCE_OF
+    if not has_keys or relation not in relations.possible(subject, target):
+        raise LexgraphError("the form names no link")
+    return relations.canonical(subject, relation, target)
+
+
+def _listed(form: Form) -> list[Triple]:
+    return list(dict.fromkeys(map(_triple_of, form.getlist("row"))))
+
+
+# The queue and the list.
+
 
 def queue_page(request: Request) -> Response:
     curation, asked = curation_of(request), request.query_params
-    kind, id, skip = asked.get("kind", "all"), asked.get("id", ""), skipped(request)
+    kind, id, order = asked.get("kind", "all"), asked.get("id", "").strip(), asked.get("order") or "frequency"
+    outcome, error = curation.outcome or Outcome(), None
+    try:
+        items = curation.reviews.queue(kind, id, QUEUE_PAGE_SIZE, skipped(request), order)
+    except LexgraphError as cause:
+        items, error = Queue(), cause
+    asked_above = {question.review.triple for question in curation.questions}
+    cards = [item for item in items if item.triple not in asked_above]
+    shown = [item.triple for item in cards]
+    # A verdict can settle or displace other items. One that has a typed note stays on the page.
+    for triple in outcome.notes.keys() - set(shown):
+        claim = _claim(curation, triple)
+        place = min(outcome.order.index(triple) if triple in outcome.order else len(cards), len(cards))
+        cards.insert(place, Item(*triple, claim.state, claim.confidence, claim.evidence))
+    places = (place for place, item in enumerate(cards) if item.triple in outcome.following)
     return render(
         request,
         "edit/queue.html",
-        items=curation.reviews.queue(kind, id, QUEUE_PAGE_SIZE, skip),
+        status_of(error) if error else 200,
+        error=error if not curation.error else None,
+        items=items,
+        cards=cards,
+        notes=outcome.notes,
+        confirmed_at=next(places, min(len(outcome.order) - len(outcome.following), len(cards))),
         kinds=queue.KINDS,
-        kind=kind,
-        id=id,
+        asked={"kind": kind, "id": id, "order": asked.get("order", "")},
         size=QUEUE_PAGE_SIZE,
+        last=_last_change(curation),
     )
 
 
 def list_page(request: Request) -> Response:
     curation = curation_of(request)
     newest = sorted(curation.file.reviews.values(), key=lambda review: review.date, reverse=True)
-    return render(request, "edit/reviews.html", paged=Paged(request, newest, LIST_PAGE_SIZE))
+    paged = Paged(request, newest, LIST_PAGE_SIZE)
+    return render(request, "edit/reviews.html", paged=paged, last=_last_change(curation))
+
+
+def _last_change(curation: Curation) -> tuple[int, list[RowChange]] | None:
+    workspace = curation.reviews.workspace
+    with suppress(InputError):  # `lexgraph review undo` says what is wrong with the record
+        for number in review_file.undoable(workspace)[:1]:
+            return number, review_file.recorded(workspace, number)
+    return None
+
+
+def act(request: Request, form: Form) -> Response:
+    """A button of the queue or of a confirmation: `accept ROW`, `reject ROW`, `misplaced ROW ROLE`, `undo N`.
+
+    The whole queue is one form, so the notes typed for its other items come along, and go back to the page.
+    """
+    curation, order = curation_of(request), _listed(form)
+    action, id, role, *_ = *form.get("do", "").split(" ", 2), "", ""
+    notes = {
+        triple: note
+        for triple in order
+        if (note := form.get(f"note:{row_id(triple)}")) not in (None, form.get(f"was:{row_id(triple)}", ""))
+    }
+    with _one_at_a_time:
+        outcome = _attempt(lambda: _press(curation, form, action, id, role), is_undo=action == "undo")
+        touched = [row.triple for row in outcome.change.rows] if outcome.change is not None else []
+        if outcome.is_undo and outcome.change is not None:
+            # The item is back in the queue, and so is the note that was typed for it.
+            notes |= {
+                row.triple: row.before.note for row in outcome.change.rows if row.before and not row.after
+            }
+            notes = {triple: note for triple, note in notes.items() if note and order}
+            following = touched
+        else:
+            with suppress(LexgraphError):
+                touched = [_triple_of(id)]
+            if outcome.change is not None:
+                notes.pop(touched[0], None)
+            following = order[order.index(touched[0]) :] if touched and touched[0] in order else order
+        outcome = outcome._replace(notes=notes, order=order, following=following)
+        return go_to(remember(outcome, own_path(form.get("back", ""), _LIST)))
+
+
+def _press(curation: Curation, form: Form, action: str, id: str, role: str) -> Change:
+    reviews = curation.reviews
+    if action == "undo" and id.isdecimal():
+        return reviews.undo(int(id[:15]))
+    triple = _existing(reviews, _triple_of(id))
+    note, saved = form.get(f"note:{id}"), curation.file.reviews.get(triple)
+    if action in _VERDICTS:
+        verdict = Verdict(_VERDICTS[action], note)
+    elif action == "misplaced" and saved:
+        verdict = Verdict(saved.accepted, note, role)
+    else:
+        raise LexgraphError("that review has been withdrawn" if action == "misplaced" else "give a verdict")
+    return reviews.save({triple: verdict}, {triple: form.get(f"seen:{id}", "")})
+
+
+def _attempt(edit: Callable[[], Change], is_undo: bool = False) -> Outcome:
+    try:
+        return Outcome(edit(), is_undo=is_undo)
+    except UnappliedError as error:
+        return Outcome(error.change, error, is_undo)
+    except LexgraphError as error:
+        return Outcome(None, error, is_undo)
+
+
+def _existing(reviews: Reviews, triple: Triple) -> Triple:
+    """Raises if an end is not in the graph."""
+    return reviews.triples(triple[0], triple[2], triple[1])[0]
+
+
+# One link, or all pairs of two rolesets.
 
 
 def review_page(request: Request) -> Response:
-    form = Form(request.query_params.multi_items())
-    curation = curation_of(request)
+    form, curation = Form(request.query_params.multi_items()), curation_of(request)
     if not form.get("relation"):
-        subject, target = (curation.reviews.ends.key(form.get(end, "")) for end in ("subject", "object"))
-        if choices := _choices(curation, subject, target):
-            back = own_path(form.get("back", ""), "/edit/reviews")
-            return render(request, "edit/choose.html", subject=subject, choices=choices, back=back)
+        try:
+            subject, target = (curation.reviews.ends.key(form.get(end, "")) for end in ("subject", "object"))
+        except LexgraphError as error:
+            return _ends_page(request, form, error)
+        if choices := _choices(curation.reviews, subject, target):
+            return _ends_page(request, form, None, subject, choices)
     return _page(request, form)
 
 
 def save(request: Request, form: Form) -> Response:
-    curation, action, seen = curation_of(request), form.get("action"), form.get("seen", "")
-    try:
-        if action == "withdraw":
-            curation.reviews.remove(_triples(curation, form), seen)
-        elif action in ("accept", "reject"):
-            triples = curation.reviews.triples(*_asked(form))
-            curation.reviews.record(triples, action == "accept", form.get("note", ""), seen)
-        else:
+    with _one_at_a_time:
+        outcome = _attempt(lambda: _save(curation_of(request), form))
+        if outcome.change is None:
+            return _page(request, form, outcome.error)
+        return go_to(remember(outcome, own_path(form.get("back", ""), _LIST)))
+
+
+def _save(curation: Curation, form: Form) -> Change:
+    reviews, action = curation.reviews, form.get("action", "")
+    if action not in (*_VERDICTS, "withdraw", "save"):
+        raise LexgraphError("say whether to accept, reject or withdraw")
+    triples, verdicts = _triples(curation, form), dict[Triple, Verdict | None]()
+    if _is_all_pairs(curation, form, triples):
+        seen = {triple: form.get(f"seen:{row_id(triple)}", "") for triple in triples}
+        verdicts = _verdicts_on_pairs(curation, form, triples)
+    else:
+        seen = {triples[0]: form.get("seen", "")}
+        if action == "save":
             raise LexgraphError("say whether to accept, reject or withdraw")
-    except LexgraphError as error:
-        return _page(request, form, error)
-    return go_to(own_path(form.get("back", ""), "/edit/reviews"))
+        given = Verdict(action == "accept", form.get("note"), form.get("misplaced"))
+        verdicts[triples[0]] = None if action == "withdraw" else given
+    for triple in filter(verdicts.get, verdicts):
+        _existing(reviews, triple)
+    return reviews.save(verdicts, seen)
+
+
+def _verdicts_on_pairs(
+    curation: Curation, form: Form, triples: Iterable[Triple]
+) -> dict[Triple, Verdict | None]:
+    """The button and the shared note are for the pairs that have no verdict of their own."""
+    action, verdicts = form.get("action", ""), dict[Triple, Verdict | None]()
+    for triple in triples:
+        id = row_id(triple)
+        choice, note = form.get(f"verdict:{id}", ""), form.get(f"note:{id}", "")
+        was_reviewed = form.get(f"seen:{id}", revision(curation.file.reviews.get(triple))) != revision(None)
+        if "withdraw" in (action, choice):
+            if was_reviewed:
+                verdicts[triple] = None
+        elif was_reviewed:
+            if choice in _VERDICTS and _is_edited(form, id):
+                verdicts[triple] = Verdict(_VERDICTS[choice], note)
+        elif (choice or action) in _VERDICTS:
+            shared = "" if choice else form.get("note", "")
+            verdicts[triple] = Verdict(_VERDICTS[choice or action], note or shared)
+        elif note.strip():
+            raise LexgraphError("a pair has a note but no verdict: accept or reject it")
+    uses_note = any(not form.get(f"verdict:{row_id(triple)}") for triple in filter(verdicts.get, verdicts))
+    if form.get("note", "").strip() and not uses_note and action != "withdraw":
+        raise LexgraphError("the note for the rest belongs to no verdict: move it to a pair, or clear it")
+    return verdicts
+
+
+def _is_edited(form: Form, id: str) -> bool:
+    """Whether a pair's fields differ from what its form showed."""
+    return form.get(f"was:{id}", " ") != f"{form.get(f'verdict:{id}', '')} {form.get(f'note:{id}', '')}"
 
 
 def _page(request: Request, form: Form, error: LexgraphError | None = None) -> Response:
+    """After an error it has what was typed, beside the reviews as they are now."""
     curation = curation_of(request)
-    triples = _triples(curation, form)
-    claims = [_claim(curation, triple) for triple in triples]
-    notes = {claim.review.note if claim.review else "" for claim in claims}
+    curation.read_again()
+    try:
+        triples = _triples(curation, form)
+        is_all_pairs = _is_all_pairs(curation, form, triples)
+    except LexgraphError as cause:
+        return _ends_page(request, form, cause)
     return render(
         request,
-        "edit/review.html",
+        "edit/pairs.html" if is_all_pairs else "edit/review.html",
         status_of(error) if error else 200,
-        claims=claims,
-        asked=_asked(form),
-        note=form.get("note", "") if error else notes.pop() if len(notes) == 1 else "",
-        seen=curation.file.revision(triples),
-        back=own_path(form.get("back", ""), "/edit/reviews"),
+        claims=[_claim(curation, triple) for triple in triples],
+        form=form,
+        edited={id for id in map(row_id, triples) if _is_edited(form, id)},
+        back=own_path(form.get("back", ""), _LIST),
         error=error,
     )
 
 
-def _asked(form: Form) -> tuple[str, str, str | None]:
-    return form.get("subject", ""), form.get("object", ""), form.get("relation") or None
+def _ends_page(
+    request: Request,
+    form: Form,
+    error: LexgraphError | None,
+    subject: str = "",
+    choices: Iterable[tuple[str, str]] = (),
+) -> Response:
+    """The two ends as they were typed, to be corrected, or completed by one of the choices."""
+    note = " ".join(text for name, text in form.multi_items() if name.partition(":")[0] == "note" and text)
+    context = {"form": form, "note": note, "error": error, "subject": subject, "choices": choices}
+    status, back = status_of(error) if error else 200, own_path(form.get("back", ""), _LIST)
+    return render(request, "edit/choose.html", status, back=back, **context)
 
 
 def _triples(curation: Curation, form: Form) -> list[Triple]:
-    """A saved review is found even if its ends are gone."""
-    subject, target, relation = _asked(form)
-    exact = relations.canonical(subject, relation or "", target)
-    return [exact] if exact in curation.file.reviews else curation.reviews.triples(subject, target, relation)
+    """Those that the form showed. A saved review is found even if its ends are gone."""
+    subject, target, relation = form.get("subject", ""), form.get("object", ""), form.get("relation", "")
+    if listed := _listed(form):
+        return listed
+    exact = relations.canonical(subject, relation, target)
+    if exact in curation.file.reviews:
+        return [exact]
+    return curation.reviews.triples(subject, target, relation or None)
 
 
-def _choices(curation: Curation, subject: str, target: str) -> list[tuple[str, str]]:
+def _is_all_pairs(curation: Curation, form: Form, triples: list[Triple]) -> bool:
+    if triples[0][1] != SAME_PARTICIPANT or form.get("subject") in triples[0]:
+        return False
+    return kind_of(curation.reviews.ends.key(form.get("subject", ""))) == "roleset"
+
+
+def _choices(reviews: Reviews, subject: str, target: str) -> list[tuple[str, str]]:
     """The relations and objects to choose from, when the two ends do not make one link."""
     if kind_of(subject) == kind_of(target) == "roleset":
-        ways = [(relation, target) for relation in (relations.SAME_PARTICIPANT, *relations.BETWEEN_ROLESETS)]
+        ways = [(relation, target) for relation in (SAME_PARTICIPANT, *relations.BETWEEN_ROLESETS)]
     elif relations.possible(subject, target) or relations.possible(target, subject):
         return []
     else:
-        ways = [("", part) for part in curation.reviews.ends.parts(target)]
+        ways = [("", part) for part in reviews.ends.parts(target)]
     choices = []
     for relation, end in ways:
         with suppress(LexgraphError):
-            choices.append((curation.reviews.triples(subject, end, relation or None)[0][1], end))
+            choices.append((reviews.triples(subject, end, relation or None)[0][1], end))
     return choices
 
 
 def _claim(curation: Curation, triple: Triple) -> Claim:
     subject, relation, target = triple
     reviews, review = curation.reviews, curation.file.reviews.get(triple)
-    if relation != relations.SAME_PARTICIPANT:
+    if relation != SAME_PARTICIPANT:
         if link := reviews.link(triple):
             state = shown_origin(link.origin) if link.status == "accepted" else link.status
             evidence = link.evidence or f"Stated by {' and '.join(link.sources)}."

@@ -22,13 +22,14 @@ from starlette.responses import HTMLResponse, Response, StreamingResponse
 
 from lexgraph import ids
 from lexgraph.api import Graph
+from lexgraph.curate import review_file
 from lexgraph.errors import GraphError, InputError, LexgraphError, UnknownIdError
 from lexgraph.graph.lexicon import Example
 from lexgraph.graph.links import shown_origin
 from lexgraph.ids import first_bearer
 from lexgraph.listing import Listing
 from lexgraph.spreadsheet import write_csv
-from lexgraph.web.curation import Curation
+from lexgraph.web.curation import Curation, row_id
 from lexgraph.web.pages import addresses
 
 T = TypeVar("T")
@@ -214,7 +215,7 @@ templates.globals.update(
     has_corpora=_has_corpora,
     parts_of_speech=PARTS_OF_SPEECH,
     lexicon_names=LEXICONS,
-    static={name: _static(name) for name in ("site.css", "edit.css", "site.js", "icon.svg")},
+    static={name: _static(name) for name in ("site.css", "edit.css", "site.js", "queue.js", "icon.svg")},
 )
 templates.filters.update(
     page=addresses.page,
@@ -224,6 +225,8 @@ templates.filters.update(
     evidence=lambda edge: addresses.link(edge.subject_key, edge.relation, edge.object_key),
     confidence=lambda value: f"{value:.2f}".removeprefix("0"),
     origin=shown_origin,
+    row_id=row_id,
+    revision=review_file.revision,
     shown_id=ids.shown_id,
     name_of=ids.name_of,
     owner_of=ids.owner_of,
@@ -259,7 +262,7 @@ def graph_of(request: Request) -> Graph:
 
 def curation_of(request: Request) -> Curation:
     if not hasattr(request.state, "curation"):
-        request.state.curation = Curation(request)
+        request.state.curation = Curation(request, graph_of(request))
     curation: Curation = request.state.curation
     return curation
 
