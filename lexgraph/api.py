@@ -25,7 +25,7 @@ class Graph(GraphReader):
 
     @property
     def reviews(self) -> Reviews:
-        """Your verdicts on links and alignments, which override the others from the next build on."""
+        """Your verdicts on links and alignments, which outrank the sources and the model."""
         from lexgraph.curate.reviews import Reviews
 
         return Reviews(self)
