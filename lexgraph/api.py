@@ -96,6 +96,7 @@ def build(
 
     Without `base`, the last build's is kept. What the build leaves out is logged as a warning.
     If nothing has changed since the last build, that one stays, unless you give `force`.
+    `progress` is called with a line of text for each step. The steps' `done` rises from 0 to 1.
     """
     from lexgraph.pipeline import omissions, stamps
     from lexgraph.sources.locate import archives

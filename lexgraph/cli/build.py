@@ -1,4 +1,10 @@
+import sys
+import threading
 import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import Any
 
 import click
 
@@ -6,6 +12,7 @@ import lexgraph
 from lexgraph import places
 from lexgraph.cli.options import force_option, note, place, place_options
 from lexgraph.ontology.iris import DEFAULT_BASE
+from lexgraph.pipeline.progress import Step
 
 
 def _own_copies(ctx: click.Context, option: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
@@ -13,6 +20,46 @@ def _own_copies(ctx: click.Context, option: click.Parameter, values: tuple[str, 
     if not all(name and path for name, _, path in pairs):
         raise click.BadParameter("write NAME=PATH, as in propbank=../propbank-frames.")
     return {name.strip(): path for name, _, path in pairs}
+
+
+@contextmanager
+def _bar() -> Iterator[Any]:
+    """Its clock goes on through a long step."""
+    from tqdm import tqdm
+
+    def tick() -> None:
+        while not closing.wait(1):
+            bar.refresh()
+
+    closing, clock = threading.Event(), threading.Thread(target=tick, daemon=True)
+    with tqdm(total=1, bar_format="{percentage:3.0f}%|{bar:24}| {elapsed} {desc}", leave=False) as bar:
+        clock.start()
+        try:
+            yield bar
+        finally:
+            closing.set()
+            clock.join()
+
+
+@contextmanager
+def _shown_progress() -> Iterator[Callable[[str], None]]:
+    """A bar on a terminal, and a line for each step elsewhere."""
+    with ExitStack() as shown:
+        # Downloads come before the first step, with bars of their own, and warnings after the last.
+        bar = cache(lambda: shown.enter_context(_bar()))
+
+        def show(step: str) -> None:
+            if not isinstance(step, Step):
+                note(step)
+            elif not sys.stderr.isatty():
+                note(f"{step} ({step.done:.0%})")
+            elif step.done < 1:
+                bar().n = step.done
+                bar().set_description_str(step)
+            else:
+                shown.close()
+
+        yield show
 
 
 @click.command()
@@ -33,17 +80,18 @@ def build(
 ) -> None:
     """Build the graph from the lexicons, downloading those that are missing."""
     start, folder = time.monotonic(), places.graph_folder(place("graph"))
-    graph = lexgraph.build(
-        folder,
-        sources=place("sources"),
-        workspace=place("workspace"),
-        only=only,
-        source=source,
-        base=base,
-        skip_bad_files=skip_bad_files,
-        force=force,
-        progress=note,
-    )
+    with _shown_progress() as progress:
+        graph = lexgraph.build(
+            folder,
+            sources=place("sources"),
+            workspace=place("workspace"),
+            only=only,
+            source=source,
+            base=base,
+            skip_bad_files=skip_bad_files,
+            force=force,
+            progress=progress,
+        )
     counts = graph.finding_counts()
     if skipped := sum(count for (_, code), count in counts.items() if code == "file-skipped"):
         note(f"Skipped {skipped} bad files or rows: `lexgraph findings --code file-skipped` lists them.")

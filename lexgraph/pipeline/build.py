@@ -3,7 +3,7 @@
 import gc
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import cast
 
@@ -14,7 +14,7 @@ from lexgraph.corpus.workspace import corpora_in
 from lexgraph.curate.workspace import read_workspace
 from lexgraph.errors import GraphError, SourceError
 from lexgraph.graph import GraphReader
-from lexgraph.model import Alignment, Lexicon
+from lexgraph.model import Alignment, Lexicon, Link
 from lexgraph.ontology.corpus import write_corpus
 from lexgraph.ontology.coverage import write_coverage
 from lexgraph.ontology.entries import write_wordnets
@@ -27,6 +27,7 @@ from lexgraph.ontology.provenance import Edition, write_datasets, write_findings
 from lexgraph.ontology.rolesets import write_former_rolesets, write_rolesets
 from lexgraph.ontology.verbnet import write_verbnet
 from lexgraph.ontology.writer import Parts
+from lexgraph.pipeline.progress import Progress
 from lexgraph.sources.archive import Archive
 from lexgraph.sources.pins import PINS
 from lexgraph.sparql.connection import Embedded
@@ -47,26 +48,28 @@ def build_graph(
     options: Mapping[str, str] | None = None,
 ) -> Path:
     """Returns the new build's own folder."""
+    step = Progress(progress)
     try:
         with new_build(folder, force) as build, _no_cycle_collection():
             build.options = options or {}
             lexicon = Lexicon()
-            for archive in archives:
-                progress(f"Reading {archive.source}")
+            for number, archive in enumerate(archives):
+                step(f"Reading {archive.source}", "read", number / len(archives))
                 lexicon.add(ingest.read(archive))
             _check_wordnet_release(lexicon)
             if workspace:
                 lexicon.add(read_workspace(workspace, lexicon))
             parts = Parts(build.loader.append, iris)
 
-            progress("Writing the sources' triples")
+            step("Writing the sources' triples", "write")
             _write_lexicon(parts, lexicon)
             parts.close()
             build.loader.load_pending()
 
-            progress("Resolving links and aligning arguments")
+            step("Resolving links and aligning arguments", "link")
             # Most links are final early, and the store loads them while rolesets are being compared.
-            alignment = align(lexicon, partial(write_links, parts, learnt_from=_learnt_from(lexicon)))
+            alignment = align(lexicon, _link_writer(parts, lexicon, step))
+            step("Writing the alignment's triples", "write alignment")
             _write_alignment(parts, lexicon, alignment)
             write_source_tables(build.folder, lexicon, alignment.former_rolesets)
             parts.close()
@@ -77,12 +80,13 @@ def build_graph(
             parts.close()
             del lexicon, alignment
 
-            progress("Loading the store")
+            step("Loading the store", "load")
             build.finish(iris.base, parts.closed, parts.words)
     except OSError as error:
         raise GraphError(
             f"cannot write the graph in {folder} ({error}); the last build is untouched"
         ) from error
+    step("Opening the graph", "merge", 1)
     return build.folder
 
 
@@ -117,6 +121,17 @@ def _write_lexicon(parts: Parts, lexicon: Lexicon) -> None:
 
 def _learnt_from(lexicon: Lexicon) -> list[str]:
     return ["curated"] if "curated" in lexicon.versions else []
+
+
+def _link_writer(parts: Parts, lexicon: Lexicon, step: Progress) -> Callable[[list[Link]], None]:
+    calls = count()
+
+    def write(links: list[Link]) -> None:
+        if not next(calls):
+            step("Comparing rolesets", "compare")
+        write_links(parts, links, _learnt_from(lexicon))
+
+    return write
 
 
 def _write_alignment(parts: Parts, lexicon: Lexicon, alignment: Alignment) -> None:

@@ -3,12 +3,15 @@
 import hashlib
 import json
 import os
+import pty
 import random
 import resource
 import shutil
 import subprocess
 import sys
+import termios
 import time
+from contextlib import suppress
 
 import pytest
 
@@ -79,6 +82,30 @@ def test_a_killed_build_leaves_the_last_graph(built, sample_sources):
         assert lexgraph.open(built).align("buy.01", "sell.01")
     lexgraph.build(built, source=sample_sources)
     assert len(builds(built)) == 1
+
+
+def test_progress_is_text_that_says_how_far_the_build_is(tmp_path, sample_sources):
+    steps = []
+    build_only(tmp_path, sample_sources, ["propbank", "framenet"], progress=steps.append)
+    assert steps[:2] == ["Reading propbank", "Reading framenet"] and len(set(steps)) == len(steps)
+    shares = [step.done for step in steps]
+    assert shares == sorted(shares) and (shares[0], shares[-1]) == (0, 1)
+
+
+def test_progress_is_a_bar_on_a_terminal_and_lines_elsewhere(tmp_path, sample_sources):
+    command = [*build_command(tmp_path, sample_sources), "--force"]
+    lines = subprocess.run(command, check=True, capture_output=True, text=True).stderr.splitlines()
+    assert lines[0] == "Reading propbank (0%)" and "Opening the graph (100%)" in lines
+
+    screen, terminal = pty.openpty()
+    termios.tcsetwinsize(terminal, (24, 100))
+    shown = b""
+    with subprocess.Popen(command, stderr=terminal), os.fdopen(screen, "rb", 0) as output, suppress(OSError):
+        os.close(terminal)
+        while more := output.read(4096):
+            shown += more
+    *redrawn, last = shown.decode().split("\r\n")[0].split("\r")
+    assert any("%|" in bar and "Loading the store" in bar for bar in redrawn) and last.startswith("Built ")
 
 
 def test_a_full_disk_gives_one_line_and_leaves_the_last_graph(built, sample_sources):
