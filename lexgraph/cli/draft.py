@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -21,16 +22,35 @@ def draft() -> None:
     """Draft rolesets in any language. They are PropBank XML files in the workspace."""
 
 
+def _pairs(ctx: click.Context, option: click.Parameter, values: tuple[str, ...]) -> dict[str, str] | None:
+    pairs = dict(value.partition("=")[::2] for value in values if "=" in value)
+    if len(pairs) != len(values):
+        raise click.BadParameter("name each role once, like ARG0=ARG1 or ARG2=none.")
+    return pairs or None
+
+
 def _content(command: Callable[..., None]) -> Callable[..., None]:
     for option in (
         _places,
         click.option("--note", "notes", multiple=True, metavar="TEXT", help="A note on the roleset."),
         click.option("--example", "examples", multiple=True, metavar="TEXT", help="'[ARG0 They] [rel left]'"),
         click.option(
+            *("--counterpart", "counterparts"),
+            multiple=True,
+            metavar="ROLE=ROLE",
+            callback=_pairs,
+            help="ARG0=ARG1 lets its ARG0 stand for the origin's ARG1, and ARG0=none for nothing.",
+        ),
+        click.option(
             "--role", "roles", multiple=True, metavar="ROLE", help="ARG0=buyer, or ARG2-DIR=seller."
         ),
         click.option("--description", metavar="TEXT", help="What it means."),
         click.option("--lang", "language", metavar="CODE", help="Its language, such as en, fi or pt-BR."),
+        click.option(
+            *("--as", "relation"),
+            type=click.Choice(["copy", "translation", "model"]),
+            help="Its link. A copy into another language is a translation; model shares only the roles.",
+        ),
     ):
         command = option(command)
     return command
@@ -39,6 +59,7 @@ def _content(command: Callable[..., None]) -> Callable[..., None]:
 def _drafts() -> Drafts:
     from lexgraph.curate.drafts import Drafts
 
+    gc.set_threshold(500_000)  # a large batch is very many small records, none of them garbage
     return Drafts(open_graph())
 
 
@@ -63,22 +84,17 @@ def _print(one: Draft) -> None:
 def _saved(drafts: Drafts, changed: list[Draft]) -> None:
     for one in changed:
         _print(one)
-    note(f"Saved in {drafts.locate(changed[0].id)[0]}.")
+    note(f"Saved in {drafts.path_of(changed[0].id)}.")
 
 
 @draft.command()
 @click.argument("verbs", nargs=-1, required=True)
 @click.option("--copy", metavar="ID", help="Start from this roleset, and stay linked to it.")
-@click.option(
-    *("--as", "relation"),
-    type=click.Choice(["copy", "translation", "model"]),
-    help="How it is linked. A copy into another language is a translation; model shares only the roles.",
-)
 @_content
 def new(verbs: tuple[str, ...], **content: Any) -> None:
     """Draft a roleset. Several VERBS make a batch. A verb takes the first free number unless you give one."""
-    if content["relation"] and not content["copy"]:
-        raise click.UsageError("--as needs --copy.")
+    if (content["relation"] or content["counterparts"]) and not content["copy"]:
+        raise click.UsageError(f"{'--as' if content['relation'] else '--counterpart'} needs --copy.")
     drafts = _drafts()
     _saved(drafts, drafts.create(verbs, **content))
 
@@ -88,9 +104,14 @@ def new(verbs: tuple[str, ...], **content: Any) -> None:
 @click.option("--alias", "aliases", multiple=True, metavar="WORD", help="Another word for it: unmaking.n.")
 @click.option("--remove", multiple=True, metavar="WHAT", help="A role's label, or an alias, example or note.")
 @click.option("--origin", metavar="ID", help="Link it to this roleset, role to role by number.")
+@click.option("--no-origin", is_flag=True, help="Unlink it from its origin.")
 @_content
-def edit(id: str, **changes: Any) -> None:
+def edit(id: str, no_origin: bool, **changes: Any) -> None:
     """Change a draft, or add to it."""
+    if no_origin:
+        if changes["origin"] or changes["relation"]:
+            raise click.UsageError("--no-origin goes with neither --origin nor --as.")
+        changes["origin"] = ""
     if all(value in (None, ()) for value in changes.values()):
         raise click.UsageError("Say what to change.")
     drafts = _drafts()
@@ -122,4 +143,4 @@ def list_(ids: tuple[str, ...], output_format: str) -> None:
         for d in found
     ]
     header = ("id", "language", "description", "roles", "origin", "batch")
-    answer(output_format, header, rows, [one.as_dict() for one in found])
+    answer(output_format, header, rows, [one.as_dict() for one in found] if output_format == "json" else None)

@@ -17,7 +17,7 @@ _HEADER = ("verb", "model", "roles", "evidence")
 def expand(verbs: tuple[str, ...], verb_class: str | None, save: bool, output_format: str) -> None:
     """Propose rolesets for verbs that lack one.
 
-    The roles come from a verb's VerbNet class-mates, or from the base of a re- or un- verb. Without VERBS, it
+    The roles come from a verb's VerbNet co-members, or from the base of a re- or un- verb. Without VERBS, it
     takes every such verb of VerbNet and WordNet.
     """
     from lexgraph.curate.drafts import Drafts

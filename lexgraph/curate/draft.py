@@ -1,14 +1,17 @@
-"""A draft roleset, and the rules that keep it within PropBank's DTD."""
+"""A draft roleset: the rules that keep it within PropBank's DTD, and the making of one from another."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from lexgraph.curate.saving import one_line
 from lexgraph.errors import LexgraphError
-from lexgraph.ids import argument_label
+from lexgraph.ids import argument_label, split_prefix
+from lexgraph.listing import some
 from lexgraph.model import Alias, Example, Span
+from lexgraph.text import search_key
 
 NUMBERED = tuple(f"ARG{number}" for number in range(8))
 _COMMON_TAGS = "PAG PPT GOL PRD MNR DIR VSP LOC EXT CAU COM PRP SRC TMP ADJ ADV REC CXN"
@@ -16,6 +19,9 @@ COMMON_TAGS = tuple(_COMMON_TAGS.split())
 _SPATIAL_TAGS = "ANC ANC1 ANC2 ANG DOM AXS AXSp AXSc AXS1 AXS2 WHL SEQ SET PRT SE1 SE2 SE3 SE4 SE5 SE6 SCL"
 TAGS = {tag.upper(): tag for tag in (*COMMON_TAGS, *_SPATIAL_TAGS.split())}
 ORIGIN_RELATIONS = {"copy": "copyOf", "translation": "translation", "model": "modelledOn"}
+
+# What a frame file has no place for is kept in notes of this form.
+FACT = re.compile(r"lexgraph (language|batch|seed): *(.*)")
 
 _MODIFIERS = "ADJ ADV CAU COM DIR DIS DSP EXT GOL LOC LVB MNR MOD NEG PNC PRD PRP PRR PRX REC TMP CXN"
 _SPAN_LABELS = {"rel", *(f"ARGM-{tag}" for tag in _MODIFIERS.split())}
@@ -26,6 +32,29 @@ _NOT_IN_A_LEMMA = re.compile(r"""[\s.:;,/\\|<>"?*~#%&=+@^`$!()\[\]{}]|^[-_]""")
 _ABBREVIATION = re.compile(r"([^\W\d]\.){2,}")
 _MAX_LEMMA_BYTES = 200
 _BRACKETED = re.compile(r"\[\s*([^\s\[\]]+)\s([^\[\]]*)\]|([^\[\]]+)|.")
+# Outside English, a form is told by spelling alone: `compr-ó` is of `compr-ar`.
+_LEMMA_ENDING_LETTERS = 2
+_MAX_ENDING_LETTERS = 3
+_MIN_STEM_LETTERS = 3
+
+
+class DraftError(LexgraphError):
+    """A fault in one part of a draft, beside which a form can show it."""
+
+    def __init__(self, message: str, part: str = "") -> None:
+        super().__init__(message)
+        self.part = part
+
+
+@contextmanager
+def about(part: str) -> Iterator[None]:
+    """Say which part a fault is in: `verbs`, `origin`, a role's label or a field of `Draft`."""
+    try:
+        yield
+    except LexgraphError as error:
+        if type(error) is not LexgraphError:
+            raise
+        raise DraftError(str(error), part) from None
 
 
 class DraftRole(NamedTuple):
@@ -33,6 +62,9 @@ class DraftRole(NamedTuple):
     description: str
     tag: str = ""
     counterpart: str = ""  # the origin's role that it stands for
+
+
+Roles = Iterable[str | DraftRole]  # as text, `ARG2=seller` or `ARG2-DIR=seller`
 
 
 class Origin(NamedTuple):
@@ -108,7 +140,7 @@ def is_writable(label: str) -> bool:
     return label in NUMBERED or (label.startswith("ARGM-") and label.removeprefix("ARGM-") in TAGS)
 
 
-def checked_role(role: DraftRole) -> DraftRole:
+def _checked_role(role: DraftRole) -> DraftRole:
     if not is_writable(role.label):
         raise LexgraphError(f"{role.label} cannot be a role: use ARG0 to ARG7, or a modifier like ARGM-LOC")
     tag = role.tag.upper() if role.tag and role.label in NUMBERED else usual_tag(role.label)
@@ -117,20 +149,68 @@ def checked_role(role: DraftRole) -> DraftRole:
     return role._replace(tag=tag, description=one_line(role.description, f"the description of {role.label}"))
 
 
-def checked(draft: Draft) -> Draft:
-    """The draft in its clean form. Aliases and examples are checked as they are written."""
-    if repeated := [label for label, n in Counter(role.label for role in draft.roles).items() if n > 1]:
-        raise LexgraphError(f"{repeated[0]} is given twice")
-    if not draft.roles and not draft.origin:
-        raise LexgraphError("a draft needs a role, such as ARG0=buyer, or a roleset to copy")
+def checked(draft: Draft, before: Draft | None = None) -> Draft:
+    """The draft in its clean form. Aliases and examples that it had `before` stay as they were written."""
+    roles = _checked_roles(draft)
+    with about("description"):
+        description = one_line(draft.description, "the description")
+    with about("language"):
+        language = language_of(draft.language)
+    with about("aliases"):
+        known = before.aliases if before else ()
+        aliases = [text if text in known else ".".join(alias_of(text)[:2]) for text in draft.aliases]
+    with about("examples"):
+        lines = filter(None, (one_line(example, "an example") for example in draft.examples))
+        examples = tuple(_checked_example(text, roles, before) for text in lines)
+    with about("notes"):
+        notes = tuple(filter(None, (one_line(note, "a note") for note in draft.notes)))
+        if any(map(FACT.fullmatch, notes)):
+            raise LexgraphError("a note cannot start with `lexgraph language:`, `batch:` or `seed:`")
     return draft._replace(
-        description=one_line(draft.description, "the description"),
-        roles=tuple(sorted(map(checked_role, draft.roles))),
-        language=language_of(draft.language),
-        aliases=tuple(dict.fromkeys(filter(None, map(str.strip, draft.aliases)))),
-        examples=tuple(filter(None, (one_line(example, "an example") for example in draft.examples))),
-        notes=tuple(filter(None, (one_line(note, "a note") for note in draft.notes))),
+        description=description,
+        roles=roles,
+        language=language,
+        aliases=tuple(dict.fromkeys(aliases)),
+        examples=examples,
+        notes=notes,
     )
+
+
+def _checked_roles(draft: Draft) -> tuple[DraftRole, ...]:
+    if not draft.roles and not draft.origin:
+        raise DraftError("a draft needs a role, such as ARG0=buyer, or a roleset to copy", "roles")
+    roles: dict[str, DraftRole] = {}
+    for role in sorted(draft.roles):
+        with about(role.label):
+            if role.label in roles:
+                raise LexgraphError(f"{role.label} is given twice")
+            if role.counterpart and not draft.origin:
+                raise LexgraphError(f"{role.label} can have a counterpart only if the draft has an origin")
+            for other in roles.values() if role.counterpart else ():
+                if other.counterpart == role.counterpart:
+                    raise LexgraphError(
+                        f"{other.label} and {role.label} both stand for the origin's {role.counterpart}: "
+                        "give one of them another counterpart, or none"
+                    )
+            roles[role.label] = _checked_role(role)
+    return tuple(roles.values())
+
+
+def _checked_example(text: str, roles: tuple[DraftRole, ...], before: Draft | None) -> str:
+    """As it will be read back from the file, where the predicate is one span."""
+    if before:
+        removed = {role.label for role in before.roles} - {role.label for role in roles}
+        marked = {split_prefix((match[1] or "").upper())[1] for match in _BRACKETED.finditer(text)}
+        if gone := sorted(marked & removed & set(NUMBERED)):
+            advice = "change or remove the example too, or keep the role"
+            raise LexgraphError(f"the example {text[:60]!r} marks {gone[0]}: {advice}")
+        if text in before.examples:
+            return text
+    example = example_of(text, roles)
+    predicate = Span(
+        "rel", "", tuple(n for span in example.spans if span.label == "rel" for n in span.tokens)
+    )
+    return bracketed(example._replace(spans=(predicate, *(s for s in example.spans if s.label != "rel"))))
 
 
 def example_of(text: str, roles: tuple[DraftRole, ...]) -> Example:
@@ -143,7 +223,8 @@ def example_of(text: str, roles: tuple[DraftRole, ...]) -> Example:
             if not inside or not inside.split():
                 raise LexgraphError(f"mark the example {text[:60]!r} like [ARG0 They] [rel left]")
             label = "rel" if name.lower() == "rel" else name.upper()
-            undefined = label in NUMBERED and label not in [role.label for role in roles]
+            bare = split_prefix(label)[1]
+            undefined = bare in NUMBERED and bare not in [role.label for role in roles]
             if undefined or label not in _SPAN_LABELS:
                 raise LexgraphError(f"an example marks {name}, which is not a role of this draft")
             spans.append(Span(label, inside, tuple(range(len(words), len(words) + len(inside.split())))))
@@ -162,14 +243,62 @@ def bracketed(example: Example) -> str:
     return " ".join(words)
 
 
-Roles = Iterable[str | DraftRole]  # as text, `ARG2=seller` or `ARG2-DIR=seller`
+def distributed(
+    pattern: Draft, verbs: Sequence[tuple[str, str]], stems: Callable[[str], Iterable[str]]
+) -> list[list[str]]:
+    """The pattern's examples, for each verb its own. One that starts with `VERB:` is that verb's.
+
+    A verb is a lemma and a number, which may be empty. `stems` gives what an English word may be a form of.
+    """
+    examples: list[list[str]] = [[] for _ in verbs]
+    ids = [".".join(filter(None, verb)) for verb in verbs]
+    words = [search_key(lemma).split() or [lemma] for lemma, _ in verbs] if pattern.examples else []
+    is_english = pattern.language.partition("-")[0] == "en"
+    named, by_stem = defaultdict(list), defaultdict(list)
+    for at, (head, *_) in enumerate(words):
+        for name in {ids[at], verbs[at][0]}:
+            named[name].append(at)
+        by_stem[head if is_english else head[:-_LEMMA_ENDING_LETTERS] or head].append(at)
+
+    def fitting(example: Example) -> list[int]:
+        predicate = search_key(" ".join(span.text for span in example.spans if span.label == "rel")).split()
+        sentence = set(re.findall(r"[\w']+", search_key(example.text)))
+        fits: dict[int, bool] = {}  # whether the word is like enough to stand unopposed
+        for word in predicate:
+            for stem in [word, *stems(word)] if is_english else [word[: n + 1] for n in range(len(word))]:
+                for at in by_stem.get(stem, ()):
+                    if sentence.issuperset(words[at][1:]):
+                        fits[at] = fits.get(at) or is_english or _is_spelt_like(word, words[at][0])
+        # `[rel looked up]` is of `look up`, and not of `look`.
+        whole = [at for at in fits if len(words[at]) > 1 and words[at][1:] == predicate[1:]]
+        found = whole or [at for at in fits if not is_english and words[at] == predicate] or list(fits)
+        return found if len(found) > 1 or all(fits[at] for at in found) else []
+
+    for text in pattern.examples:
+        name, _, rest = text.partition(":")
+        if found := named.get(name.strip().replace(" ", "_")):
+            example_of(text := rest.strip(), pattern.roles)
+        else:
+            found = [0] if len(ids) == 1 else fitting(example_of(text, pattern.roles))
+        if len(found) != 1:
+            choices = f" (it may be {some([ids[at] for at in found], 5)})" if found else ""
+            raise LexgraphError(
+                f"the example {text[:60]!r} does not show which verb it is of{choices}: "
+                f"begin it with its verb and a colon, as in `{ids[found[0] if found else 0]}: …`"
+            )
+        examples[found[0]].append(text)
+    return examples
 
 
-def in_batch(draft: Draft, earlier: list[Draft]) -> Draft:
-    """The examples are the first verb's. Without an origin, the others are copies of the first."""
-    first = earlier[0] if earlier else draft
-    draft = draft._replace(batch=first.id, seed=first.lemma, examples=() if earlier else draft.examples)
-    if draft.origin or not earlier:
+def _is_spelt_like(word: str, lemma: str) -> bool:
+    shared = max(n for n in range(len(lemma) + 1) if word.startswith(lemma[:n]))
+    return word == lemma or (shared >= _MIN_STEM_LETTERS and len(word) - shared <= _MAX_ENDING_LETTERS)
+
+
+def in_batch(draft: Draft, first: Draft) -> Draft:
+    """Without an origin, the others are copies of the first."""
+    draft = draft._replace(batch=first.id, seed=first.lemma)
+    if draft.origin or draft.id == first.id:
         return draft
     roles = tuple(role._replace(counterpart=role.label) for role in draft.roles)
     return draft._replace(origin=Origin(first.key), roles=roles)
@@ -203,6 +332,44 @@ def merged(roles: tuple[DraftRole, ...], given: Roles) -> tuple[DraftRole, ...]:
             role._replace(tag=role.tag or before.tag, counterpart=role.counterpart or before.counterpart)
         )
     return tuple(kept)
+
+
+def counterparts_of(given: Mapping[str, str]) -> dict[str, str]:
+    """Labels as people type them: `0`, `arg1`, and `none` or nothing for no counterpart."""
+
+    def label(text: str) -> str:
+        name, tilde, number = text.strip().partition("~")
+        return "" if name.lower() in ("", "none") else argument_label(*name.split("-", 1)) + tilde + number
+
+    return {label(own): label(theirs) for own, theirs in given.items()}
+
+
+def with_counterparts(roles: tuple[DraftRole, ...], counterparts: Mapping[str, str]) -> tuple[DraftRole, ...]:
+    """A label that names no role yet makes one."""
+    known = {label: DraftRole(label, "") for label in counterparts if counterparts[label]}
+    known |= {role.label: role for role in roles}
+    if unknown := sorted(counterparts.keys() - known.keys()):
+        raise DraftError(f"the draft has no role {unknown[0]}", "roles")
+    return tuple(r._replace(counterpart=counterparts.get(r.label, r.counterpart)) for r in known.values())
+
+
+def reworded(
+    roles: Iterable[DraftRole], before: Iterable[DraftRole], copied: Iterable[DraftRole]
+) -> tuple[DraftRole, ...]:
+    """Wording that was only `copied` from the origin follows a role's counterpart, if that has changed.
+
+    When ARG0 of *gustar* comes to stand for ARG1 of *like*, it must not go on reading "liker".
+    """
+    wording = {role.counterpart: role for role in copied}
+    earlier = {role.label: wording.get(role.counterpart) for role in before}
+    result = []
+    for role in roles:
+        old, new = earlier.get(role.label), wording.get(role.counterpart)
+        if new and new != old and role.description in ("", old and old.description):
+            is_own_tag = role.tag not in ("", old.tag if old else usual_tag(role.label))
+            role = role._replace(description=new.description, tag=role.tag if is_own_tag else new.tag)
+        result.append(role)
+    return tuple(result)
 
 
 def without(draft: Draft, unwanted: str) -> Draft:

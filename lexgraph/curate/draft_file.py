@@ -1,11 +1,13 @@
-"""`drafts/*.xml`: PropBank frame files.
+"""Reading and writing `drafts/*.xml`, which are PropBank frame files.
 
 The DTD has no place for what a draft adds, so that goes where it allows free text: the format in a `<usage>`,
 the language and batch in `<note>`s, and the origin in a `<lexlink>` and `<rolelink>`s that name its lexicon.
+An edit leaves alone whatever else a file holds, since it may have been written by hand.
 """
 
+import os
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import deepcopy
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +17,7 @@ from lxml import etree
 from lexgraph.archives import File
 from lexgraph.curate import saving
 from lexgraph.curate.draft import (
+    FACT,
     ORIGIN_RELATIONS,
     TAGS,
     Draft,
@@ -26,7 +29,7 @@ from lexgraph.curate.draft import (
     language_of,
 )
 from lexgraph.errors import InputError, LexgraphError
-from lexgraph.ids import SOURCE_OF, argument_label, id_of, source_of
+from lexgraph.ids import SOURCE_OF, argument_label, id_of, source_of, unused
 from lexgraph.ingest import xml
 from lexgraph.ingest.propbank import read_frame_file
 from lexgraph.ingest.xml import Element, text_of
@@ -35,9 +38,11 @@ from lexgraph.model import Lexicon, Roleset
 FOLDER = "drafts"
 FORMAT_VERSION = 1
 FORMAT_RESOURCE = "lexgraph-draft"
-FACT = re.compile(r"lexgraph (language|batch|seed): *(.*)")
 
 _ORIGIN_PREFIXES = {SOURCE_OF[prefix]: prefix for prefix in ("pb", "fi", "nb", "draft")}
+_ID = re.compile(r"[^\s:/]+\.\d+")
+# Of a roleset's children, as the DTD demands it.
+_ORDER = ("aliases", "roles", "usagenotes", "lexlinks", "example", "note")
 _DOCTYPE = (
     '<!DOCTYPE frameset PUBLIC "-//PB//PropBank Frame v3.4 Transitional//EN" '
     '"http://propbank.org/specification/dtds/v3.4/frameset.dtd">'
@@ -50,20 +55,22 @@ class DraftFile(NamedTuple):
     lexicon: Lexicon  # the same rolesets in the same order, as the build takes them
 
 
+class Listed(NamedTuple):
+    """What is known of a draft without reading it whole."""
+
+    id: str
+    origin: str  # a key, or empty
+    path: Path
+    line: int
+
+
 _parsed: dict[Path, tuple[File, DraftFile]] = {}
+_listed: dict[str, tuple[object, list[Listed]]] = {}
 
 
 def load_all(workspace: Path) -> list[DraftFile]:
-    folder = workspace / FOLDER
-    paths = sorted(folder.iterdir()) if folder.is_dir() else []
-    found = [load(path) for path in paths if re.fullmatch(r"(?i)[^.].*\.xml", path.name)]
-    holders: dict[str, Path] = {}
-    for file in found:
-        for roleset in file.lexicon.rolesets:
-            if roleset.id in holders:
-                cause = f"{roleset.id} is also defined in {holders[roleset.id].name}; delete or rename one"
-                raise InputError(str(file.path), roleset.location.line, cause)
-            holders[roleset.id] = file.path
+    found = [load(Path(entry.path)) for entry in _entries(workspace)]
+    _by_id(Listed(r.id, "", file.path, r.location.line) for file in found for r in file.lexicon.rolesets)
     return found
 
 
@@ -75,105 +82,177 @@ def load(path: Path) -> DraftFile:
     return last[1]
 
 
-def parse(path: Path, file: File) -> DraftFile:
-    root = xml.parse(file)
-    for usage in root.iterfind(f".//usage[@resource='{FORMAT_RESOURCE}']"):
-        if (version := usage.get("version", "")) not in map(str, range(1, FORMAT_VERSION + 1)):
-            cause = f"it is in format {version!r}, which needs a newer lexgraph"
-            raise InputError(file.name, usage.sourceline or 0, cause)
+def listing(workspace: Path) -> dict[str, Listed]:
+    """Every draft by its id, as the files are now. This takes a fraction of the time of `load_all`."""
+    return _by_id(listed for entry in _entries(workspace) for listed in _list(entry))
+
+
+def _entries(workspace: Path) -> list[os.DirEntry[str]]:
+    folder = workspace / FOLDER
+    entries = os.scandir(folder) if folder.is_dir() else ()
+    found = (entry for entry in entries if entry.name[0] != "." and entry.name.lower().endswith(".xml"))
+    return sorted(found, key=lambda entry: entry.name)
+
+
+def _list(entry: os.DirEntry[str]) -> list[Listed]:
     try:
-        # The reader knows nothing of origins, so it gets a tree without them.
-        plain = deepcopy(root)
-        for link in list(filter(is_to_origin, plain.iter("lexlink", "rolelink"))):
-            detach(link)
-        lexicon = read_frame_file("drafts", f"{FOLDER}/{path.name}", plain)
+        status = entry.stat()
+    except OSError as error:
+        if not os.path.lexists(entry):  # deleted since the folder was read
+            return []
+        raise InputError(entry.path, 0, f"cannot be read ({error.strerror})") from error
+    state = status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    if (last := _listed.get(entry.path)) is None or last[0] != state:
+        path, found = Path(entry.path), []
+        for element in xml.parse(saving.read(path)).iter("roleset"):
+            origin = next(map(_origin_key, filter(is_to_origin, element.iter("lexlink"))), "")
+            found.append(Listed(element.get("id", "").strip(), origin, path, element.sourceline or 0))
+        last = _listed[entry.path] = state, found
+    return last[1]
+
+
+def _by_id(drafts: Iterable[Listed]) -> dict[str, Listed]:
+    found: dict[str, Listed] = {}
+    for draft in drafts:
+        if (first := found.setdefault(draft.id, draft)) is not draft:
+            cause = f"{draft.id} is also defined in {first.path.name}; delete or rename one"
+            raise InputError(str(draft.path), draft.line, cause)
+    return found
+
+
+def parse(path: Path, file: File) -> DraftFile:
+    return _read(path, xml.parse(file))
+
+
+def _read(path: Path, root: Element) -> DraftFile:
+    """The frame file reader knows nothing of origins, so they are taken out of the tree first."""
+    for usage in root.iter("usage"):
+        version = usage.get("version", "")
+        if usage.get("resource") == FORMAT_RESOURCE and version not in map(str, range(1, FORMAT_VERSION + 1)):
+            cause = f"it is in format {version!r}, which needs a newer lexgraph"
+            raise InputError(str(path), usage.sourceline or 0, cause)
+    elements = list(root.iterfind("predicate//roleset"))
+    origins = [_take_origin(path, element) for element in elements]
+    try:
+        lexicon = read_frame_file("drafts", f"{FOLDER}/{path.name}", root)
     except InputError as error:
-        raise InputError(file.name, error.line, error.cause) from error
+        raise InputError(str(path), error.line, error.cause) from error
     drafts = []
-    for position, element in enumerate(root.iterfind("predicate//roleset")):
+    for position, (element, roleset) in enumerate(zip(elements, lexicon.rolesets, strict=True)):
         try:
-            draft = _draft(element, lexicon.rolesets[position])
+            draft, lexicon.rolesets[position] = _draft(element, roleset, *origins[position])
         except LexgraphError as error:
-            raise InputError(file.name, element.sourceline or 0, str(error)) from error
+            raise InputError(str(path), element.sourceline or 0, str(error)) from error
         drafts.append(draft)
-        lexicon.rolesets[position] = _completed(lexicon.rolesets[position], draft)
     return DraftFile(path, drafts, lexicon)
 
 
-def is_to_origin(link: xml.Element) -> bool:
+def is_to_origin(link: Element) -> bool:
     return link.get("resource", "").lower() in _ORIGIN_PREFIXES
 
 
-def detach(element: xml.Element) -> None:
+def detach(element: Element) -> None:
     if (parent := element.getparent()) is not None:
         parent.remove(element)
 
 
-def _draft(element: xml.Element, roleset: Roleset) -> Draft:
-    if not re.fullmatch(r"[^\s:/]+\.\d+", roleset.id):
+def _take_origin(path: Path, element: Element) -> tuple[Origin | None, list[str]]:
+    """The origin, and each role's counterpart in it."""
+    origin, counterparts = None, []
+    for part in list(element.iter("role", "rolelink", "lexlink")):
+        if (tag := part.tag) == "role":
+            counterparts.append("")
+        elif is_to_origin(part):
+            if tag == "lexlink":
+                if origin or part.get("src") not in ORIGIN_RELATIONS.values():
+                    cause = f"a draft has one origin, whose src is {' or '.join(ORIGIN_RELATIONS.values())}"
+                    raise InputError(str(path), element.sourceline or 0, cause)
+                origin = Origin(
+                    _origin_key(part), part.get("src", ""), part.get("version", ""), text_of(part)
+                )
+            elif counterparts and not counterparts[-1]:
+                name = text_of(part)
+                counterparts[-1] = name if name == "Support" else name.upper()
+            detach(part)
+    return origin, counterparts if origin else [""] * len(counterparts)
+
+
+def _origin_key(link: Element) -> str:
+    return f"{_ORIGIN_PREFIXES[link.get('resource', '').lower()]}:{link.get('class', '').strip()}"
+
+
+def _draft(
+    element: Element, roleset: Roleset, origin: Origin | None, counterparts: list[str]
+) -> tuple[Draft, Roleset]:
+    """The draft, and the roleset with what the frame file reader could not know."""
+    if not _ID.fullmatch(roleset.id):
         raise LexgraphError(f"the id {roleset.id!r} is not a lemma, a dot and a number")
-    facts = {match[1]: match[2] for note in roleset.notes if (match := FACT.fullmatch(note))}
-    counterparts = [
-        next((xml.text_of(link).upper() for link in role.iter("rolelink") if is_to_origin(link)), "")
-        for role in element.iterfind("roles/role")
-    ]
-    return Draft(
+    if len(counterparts) != len(roleset.roles):
+        raise LexgraphError(f"{roleset.id} has a <role> outside its <roles>")
+    facts, notes = {}, []
+    for note in roleset.notes:
+        if match := FACT.fullmatch(note):
+            facts[match[1]] = match[2]
+        else:
+            notes.append(note)
+    roles = zip(roleset.roles, counterparts, strict=True)
+    draft = Draft(
         *(roleset.id, roleset.lemma, roleset.description),
-        tuple(
-            DraftRole(role.label, role.description, role.tag, counterpart)
-            for role, counterpart in zip(roleset.roles, counterparts, strict=True)
-        ),
+        tuple([DraftRole(role.label, role.description, role.tag, theirs) for role, theirs in roles]),
         language_of(facts.get("language", "en")),
-        tuple(f"{alias.lemma}.{alias.pos}" for alias in roleset.aliases if not alias.argument),
+        tuple([f"{alias.lemma}.{alias.pos}" for alias in roleset.aliases if not alias.argument]),
         tuple(map(bracketed, roleset.examples)),
-        tuple(
-            note for note in map(xml.text_of, element.iterfind("note")) if note and not FACT.fullmatch(note)
-        ),
-        _origin(element),
-        facts.get("batch", ""),
-        facts.get("seed", ""),
+        tuple(note for note in map(text_of, element.iterchildren("note")) if note in notes) if notes else (),
+        *(origin, facts.get("batch", ""), facts.get("seed", "")),
     )
-
-
-def _origin(element: xml.Element) -> Origin | None:
-    links = list(filter(is_to_origin, element.iter("lexlink")))
-    if not links:
-        return None
-    link, relation = links[0], links[0].get("src", "")
-    if len(links) > 1 or relation not in ORIGIN_RELATIONS.values():
-        raise LexgraphError(f"a draft has one origin, whose src is {' or '.join(ORIGIN_RELATIONS.values())}")
-    key = f"{_ORIGIN_PREFIXES[link.get('resource', '').lower()]}:{link.get('class', '').strip()}"
-    return Origin(key, relation, link.get("version", ""), xml.text_of(link))
-
-
-def _completed(roleset: Roleset, draft: Draft) -> Roleset:
-    copied = draft.origin and draft.origin.relation == "copyOf"
-    return roleset._replace(
+    return draft, roleset._replace(
         language=draft.language,
-        notes=tuple(note for note in roleset.notes if not FACT.fullmatch(note)),
-        usage=tuple(usage for usage in roleset.usage if usage.resource != FORMAT_RESOURCE),
+        notes=tuple(notes),
+        usage=tuple([usage for usage in roleset.usage if usage.resource != FORMAT_RESOURCE]),
         batch=draft.batch,
         seed=draft.seed,
-        copy_group=draft.origin.key.replace(":", ".") if draft.origin and copied else "",
+        copy_group=origin.key.replace(":", ".") if origin and origin.relation == "copyOf" else "",
     )
 
 
-def editable_tree(path: Path) -> xml.Element:
-    """With the comments that reading drops, so that an edit keeps what was written by hand."""
-    return etree.fromstring(saving.read(path).data, etree.XMLParser(resolve_entities="internal"))
+def find(path: Path, id: str) -> Element | None:
+    """A draft's `<roleset>`, in a tree of the whole file that has the comments which reading drops."""
+    file = saving.read(path)
+    try:
+        root = etree.fromstring(file.data, etree.XMLParser(resolve_entities="internal"))
+    except etree.XMLSyntaxError:
+        root = xml.parse(file)  # which names the line and the cause
+    return next((e for e in root.iterfind("predicate//roleset") if e.get("id", "").strip() == id), None)
 
 
-def save(path: Path, root: xml.Element) -> None:
-    etree.indent(root)
+def read_one(path: Path, element: Element) -> tuple[Draft, Roleset]:
+    """What `load` would make of this `<roleset>`, without the cost of the file's others."""
+    root, lemma = new_frameset(), next(element.iterancestors("predicate")).get("lemma", "")
+    etree.SubElement(root, "predicate", lemma=lemma).append(deepcopy(element))
+    etree.strip_tags(root, etree.Comment, etree.ProcessingInstruction)
+    file = _read(path, root)
+    return file.drafts[0], file.lexicon.rolesets[0]
+
+
+def save(path: Path, root: Element) -> None:
+    """Only within `saving.changing`. What would not read back is not written. An empty file goes."""
+    if root.find(".//roleset") is None:
+        path.unlink()
+        _parsed.pop(path, None)
+        return
     data = etree.tostring(root.getroottree(), encoding="utf-8", xml_declaration=True, doctype=_DOCTYPE)
     file = File(str(path), data + b"\n")
     parsed = parse(path, file)
     saving.write(path, file.data)
     _parsed[path] = file, parsed
+    _listed.pop(str(path), None)
 
 
-# The order that the DTD demands.
-_ORDER = ("aliases", "roles", "usagenotes", "lexlinks", "example", "note")
+def save_new(workspace: Path, id: str, root: Element) -> None:
+    """In a file that is named after the first draft."""
+    taken = {entry.name[: -len(".xml")].casefold() for entry in _entries(workspace)}
+    etree.indent(root)
+    save(workspace / FOLDER / f"{unused(id.casefold(), taken)}.xml", root)
 
 
 def new_frameset() -> Element:
@@ -197,8 +276,7 @@ def update(element: Element, old: Draft, new: Draft) -> None:
     if element.find(f"usagenotes/usage[@resource='{FORMAT_RESOURCE}']") is None:
         stamp = {"resource": FORMAT_RESOURCE, "version": str(FORMAT_VERSION), "inuse": "+"}
         _child(element, "usagenotes").append(_element("usage", "", stamp))
-    for link in list(filter(is_to_origin, element.iter("lexlink"))):
-        detach(link)
+    _unlink(element, "lexlink")
     if new.origin:
         attributes = _naming(new.origin) | {"confidence": "1.0", "src": new.origin.relation}
         _child(element, "lexlinks").insert(0, _element("lexlink", new.origin.outline, attributes))
@@ -206,6 +284,12 @@ def update(element: Element, old: Draft, new: Draft) -> None:
     known = dict(zip(old.examples, written, strict=True))
     _replace(element, known, written, new.examples, lambda text: _example(text, new.roles))
     _update_notes(element, new)
+    etree.indent(element, level=2)
+
+
+def remove(element: Element) -> None:
+    predicate = next(element.iterancestors("predicate"))
+    detach(predicate if len(predicate) == 1 else element)
 
 
 def state_class(element: Element, verb_class: str, version: str, thematic_roles: Mapping[str, str]) -> None:
@@ -226,17 +310,20 @@ def _update_roles(roles: Element, draft: Draft) -> None:
     _replace(roles, known, written, labels, lambda label: etree.Element("role"))
     for element, role in zip(roles.iterfind("role"), draft.roles, strict=True):
         element.attrib.update({"n": role.label[3], "f": TAGS[role.tag], "descr": role.description})
-        for link in list(filter(is_to_origin, element.iter("rolelink"))):
-            detach(link)
+        _unlink(element, "rolelink")
         if draft.origin and role.counterpart:
             _child(element, "rolelinks").insert(
                 0, _element("rolelink", role.counterpart, _naming(draft.origin))
             )
 
 
+def _unlink(element: Element, tag: str) -> None:
+    for link in list(filter(is_to_origin, element.iter(tag))):
+        links = link.getparent()
+        detach(links if links is not None and links.tag == f"{tag}s" and len(links) == 1 else link)
+
+
 def _update_notes(element: Element, draft: Draft) -> None:
-    if any(map(FACT.fullmatch, draft.notes)):
-        raise LexgraphError("a note cannot start with `lexgraph language:`, `batch:` or `seed:`")
     facts = {"language": draft.language, "batch": draft.batch, "seed": draft.seed}
     texts = [*draft.notes, *(f"lexgraph {name}: {value}" for name, value in facts.items() if value)]
     written = element.findall("note")

@@ -1,44 +1,50 @@
 """Drafting rolesets: from scratch, as a copy, or for a batch of verbs.
 
-Each edit writes one file, so that a batch is either all there or not at all.
+Each edit writes one file of drafts, so that a batch is either all there or not at all.
 """
 
+from __future__ import annotations
+
+import logging
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 from lexgraph import places
 from lexgraph.curate import draft as rules
-from lexgraph.curate import draft_file, saving
-from lexgraph.curate.draft import (
-    ORIGIN_RELATIONS,
-    TAGS,
-    Draft,
-    DraftRole,
-    Origin,
-    Roles,
-    copied_roles,
-    in_batch,
-    merged,
-    without,
-)
-from lexgraph.curate.expand import Proposal
-from lexgraph.curate.labels import outline
+from lexgraph.curate import draft_file, review_file, saving
+from lexgraph.curate.draft import ORIGIN_RELATIONS, TAGS, Draft, DraftError, DraftRole, Origin, Roles, about
+from lexgraph.curate.labels import has_changed, labels, outline
+from lexgraph.curate.review_file import Review
 from lexgraph.errors import LexgraphError, UnknownIdError
 from lexgraph.graph import GraphReader
+from lexgraph.graph.lexicon import Roleset
 from lexgraph.graph.search import exact
-from lexgraph.ids import prefix_of, unused
+from lexgraph.ids import headword_of, id_of, prefix_of, role_key, shown_id, whole_of
 from lexgraph.ingest.xml import Element
 from lexgraph.listing import some
-from lexgraph.text import clean, search_key
+from lexgraph.ontology.terms import LG
+from lexgraph.text import clean, regular_stems, search_key
+
+if TYPE_CHECKING:
+    from lexgraph.curate.expand import Proposal
 
 MAX_BATCH = 5000
 
-VerbClassLink = tuple[
-    str, str, Mapping[str, str]
-]  # the class's id, VerbNet's version, thematic roles by label
+_NUMBERED_VERB = re.compile(r"(.*)\.([0-9]{1,3})")
+_log = logging.getLogger("lexgraph")
+
+
+class _Wanted(NamedTuple):
+    """A draft that has no id yet."""
+
+    lemma: str
+    number: str  # as it was asked for, or empty for the first free one
+    pattern: Draft
+    verb_class: tuple[str, str, Mapping[str, str]] | None = None  # its id, its release, its roles by label
 
 
 class Drafts:
@@ -52,15 +58,32 @@ class Drafts:
         return (draft for file in draft_file.load_all(self.workspace) for draft in file.drafts)
 
     def __getitem__(self, id: str) -> Draft:
-        return self.locate(id)[1]
+        return draft_file.read_one(*self._find(id))[0]
 
-    def locate(self, id: str) -> tuple[Path, Draft]:
-        wanted = clean(id).removeprefix("draft:")
-        drafts = [(file.path, draft) for file in draft_file.load_all(self.workspace) for draft in file.drafts]
-        for path, draft in sorted(drafts, key=lambda found: found[1].id != wanted):
-            if search_key(draft.id) == search_key(wanted):
-                return path, draft
-        raise UnknownIdError(f"no draft is called {wanted[:60]!r}; see `lexgraph draft list`")
+    def path_of(self, id: str) -> Path:
+        return self._path_in_graph(id) or self._find(id)[0]
+
+    def reviews_of(self, key: str) -> list[Review]:
+        """The reviews with an end in the draft that has this key, or in one of its roles."""
+        return [
+            review
+            for review in review_file.current(self.workspace).reviews.values()
+            if any(end.startswith(key) and whole_of(end) == key for end in (review.subject, review.object))
+        ]
+
+    def reviews_without_target(self, id: str) -> list[Review]:
+        """Those that cite a role which the draft has lost, or all of its reviews if it is deleted."""
+        key, parts = f"draft:{id}", set()
+        if reviews := self.reviews_of(key):
+            with suppress(UnknownIdError):
+                parts = _keys(self[id])
+        return [
+            r for r in reviews if any(whole_of(e) == key and e not in parts for e in (r.subject, r.object))
+        ]
+
+    def copies_of(self, key: str) -> list[str]:
+        """The ids of the drafts that have this origin."""
+        return [listed.id for listed in draft_file.listing(self.workspace).values() if listed.origin == key]
 
     def create(
         self,
@@ -71,35 +94,51 @@ class Drafts:
         language: str | None = None,
         description: str | None = None,
         roles: Roles = (),
+        counterparts: Mapping[str, str] | None = None,
         examples: Iterable[str] = (),
         notes: Iterable[str] = (),
     ) -> list[Draft]:
         """A draft for each verb, which may be given with its number: `unmake` or `unmake.02`.
 
         `roles` are added to those of `copy`, or replace them by label. `relation` is `copy`, `model`, or
-        `translation`, which a copy into another language is unless you say otherwise.
+        `translation`, which a copy into another language is unless you say otherwise. `counterparts` gives
+        the origin's roles other numbers: with `{"ARG2": "ARG0"}`, its ARG0 becomes the draft's ARG2.
         """
         pattern = self.copy_of(copy, relation, language) if copy else Draft("", "", "", (), language or "en")
+        crossed, copied = rules.counterparts_of(counterparts or {}), pattern.roles
+        kept = tuple(r for r in copied if r.label in crossed or r.counterpart not in crossed.values())
+        renumbered = rules.reworded(rules.with_counterparts(kept, crossed), copied, copied)
         pattern = pattern._replace(
             description=pattern.description if description is None else description,
-            roles=merged(pattern.roles, roles),
+            roles=rules.merged(renumbered, roles),
             examples=tuple(examples),
             notes=tuple(notes),
         )
         return self.create_like([verbs] if isinstance(verbs, str) else verbs, pattern)
 
-    def create_like(self, verbs: Sequence[str], pattern: Draft) -> list[Draft]:
-        verbs = list(dict.fromkeys(verbs))
-        if not 0 < len(verbs) <= MAX_BATCH:
-            raise LexgraphError(f"name from 1 to {MAX_BATCH} verbs")
-        return self._add([(verb, pattern, None) for verb in verbs], as_batch=len(verbs) > 1)
+    def create_like(self, verbs: Sequence[str], pattern: Draft, once: bool = False) -> list[Draft]:
+        """With `once`, as for a form that may be sent twice, drafts that are there already are returned."""
+        with about("verbs"):
+            named = list(dict.fromkeys(map(_lemma_and_number, verbs)))
+            if not 0 < len(named) <= MAX_BATCH:
+                raise LexgraphError(f"name from 1 to {MAX_BATCH} verbs")
+        pattern = rules.checked(pattern)
+        self._check_counterparts(pattern)
+        if pattern.aliases and len(named) > 1:
+            raise DraftError("an alias belongs to one verb: add it once the batch is saved", "aliases")
+        with about("examples"):
+            examples = rules.distributed(pattern, named, self._stems)
+        wanted = [
+            _Wanted(*name, pattern._replace(examples=tuple(own)))
+            for name, own in zip(named, examples, strict=True)
+        ]
+        return self._add(wanted, len(wanted) > 1, once)
 
-    def adopt(self, proposals: Iterable[Proposal]) -> list[Draft]:
+    def adopt(self, proposals: Iterable[Proposal], once: bool = False) -> list[Draft]:
         """Save what `expand` proposes. Each draft is linked to its model, and to its verb's class."""
-        wanted: list[tuple[str, Draft, VerbClassLink | None]] = []
+        wanted = []
         for proposal in proposals:
-            draft = self.copy_of(proposal.model, "model")
-            draft = draft._replace(
+            draft = self.copy_of(proposal.model, "model")._replace(
                 description=proposal.description,
                 roles=tuple(
                     role._replace(tag=role.tag if role.tag in TAGS else "") for role in proposal.roles
@@ -110,46 +149,26 @@ class Drafts:
             if prefix_of(proposal.basis) == "vn":
                 found = self.graph.verb_class(proposal.basis)
                 verb_class = found.id, found.version, dict(proposal.thematic_roles)
-            wanted.append((proposal.verb, draft, verb_class))
-        return self._add(wanted)
+            wanted.append(_Wanted(*_lemma_and_number(proposal.verb), rules.checked(draft), verb_class))
+        return self._add(wanted, False, once) if wanted else []
 
     def copy_of(self, id: str, relation: str | None = None, language: str | None = None) -> Draft:
         """A nameless draft with the roles of a roleset or of another draft, and linked to it."""
         key, version, origin = self._original(id)
-        language = rules.language_of(language or origin.language)
+        with about("language"):
+            language = rules.language_of(language or origin.language)
         relation = relation or ("copy" if language == origin.language else "translation")
-        if relation not in ORIGIN_RELATIONS:
-            raise LexgraphError(
-                f"a draft is a {', a '.join(ORIGIN_RELATIONS)} of its origin, not {relation!r}"
-            )
-        if relation == "translation" and language == origin.language:
-            raise LexgraphError(f"a translation of {origin.id} needs a language other than {language}")
+        with about("origin"):
+            if relation not in ORIGIN_RELATIONS:
+                kinds = ", a ".join(ORIGIN_RELATIONS)
+                raise LexgraphError(f"a draft is a {kinds} of its origin, not {relation!r}")
+            if relation == "translation" and language == origin.language:
+                raise LexgraphError(f"a translation of {origin.id} needs a language other than {language}")
+            roles = rules.copied_roles(origin)
         # A draft is meant to change, so a copy of one keeps no outline to compare.
         then = "" if prefix_of(key) == "draft" else outline(origin.description, (r[:2] for r in origin.roles))
         link = Origin(key, ORIGIN_RELATIONS[relation], version, then)
-        return Draft("", "", origin.description, copied_roles(origin), language, origin=link)
-
-    def _add(
-        self, wanted: Sequence[tuple[str, Draft, VerbClassLink | None]], as_batch: bool = False
-    ) -> list[Draft]:
-        """Name each nameless draft after its verb, and save them all."""
-        with saving.changing(self.workspace):
-            taken = {search_key(draft.id) for draft in self}
-            root, made = draft_file.new_frameset(), list[Draft]()
-            for verb, draft, verb_class in wanted:
-                lemma, id = self._named(verb, taken)
-                taken.add(search_key(id))
-                draft = draft._replace(id=id, lemma=lemma, aliases=(f"{lemma}.v",))
-                made.append(rules.checked(in_batch(draft, made) if as_batch else draft))
-                element = draft_file.add(root, made[-1])
-                if verb_class:
-                    draft_file.state_class(element, *verb_class)
-            if made:
-                folder = self.workspace / draft_file.FOLDER
-                stem = unused(made[0].id.casefold(), {path.stem.casefold() for path in folder.glob("*")})
-                draft_file.save(folder / f"{stem}.xml", root)
-        self.graph.refresh()
-        return made
+        return Draft("", "", origin.description, roles, language, origin=link)
 
     def edit(
         self,
@@ -163,77 +182,128 @@ class Drafts:
         notes: Iterable[str] = (),
         remove: Iterable[str] = (),
         origin: str | None = None,
+        relation: str | None = None,
+        counterparts: Mapping[str, str] | None = None,
     ) -> Draft:
         """Add to a draft. `remove` holds role labels, and aliases, examples or notes as the draft has them.
 
-        `origin` links it to a roleset anew, role to role by number.
+        `origin` links it to a roleset, role to role by number; an empty one unlinks it. `counterparts` says
+        which of the origin's roles each label stands for instead: `{"ARG0": "ARG1", "ARG1": "ARG0"}`.
         """
 
-        def change(draft: Draft) -> Draft:
+        def change(old: Draft) -> Draft:
+            draft = old
             for unwanted in remove:
-                draft = without(draft, unwanted)
+                draft = rules.without(draft, unwanted)
             draft = draft._replace(
                 description=draft.description if description is None else description,
                 language=language or draft.language,
-                roles=merged(draft.roles, roles),
-                aliases=(*draft.aliases, *(".".join(rules.alias_of(alias)[:2]) for alias in aliases)),
+                roles=rules.merged(draft.roles, roles),
+                aliases=(*draft.aliases, *aliases),
                 examples=(*draft.examples, *examples),
                 notes=(*draft.notes, *notes),
             )
-            return self.relinked(draft, origin) if origin else draft
+            crossed = rules.counterparts_of(counterparts or {})
+            if origin is not None:
+                draft = self._linked(draft, origin, relation, crossed.values())
+            elif relation or draft.language != old.language:
+                draft = self._related(draft, relation)
+            if not crossed:
+                return draft
+            copied = self.copy_of(draft.origin.key).roles if draft.origin else ()
+            new_roles = rules.with_counterparts(draft.roles, crossed)
+            return draft._replace(roles=rules.reworded(new_roles, old.roles, copied))
 
         return self.change(id, change)
-
-    def relinked(self, draft: Draft, origin: str) -> Draft:
-        modelled = draft.origin and draft.origin.relation == ORIGIN_RELATIONS["model"]
-        copy = self.copy_of(origin, "model" if modelled else None, draft.language)
-        if copy.origin and copy.origin.key == draft.key:
-            raise LexgraphError(f"{draft.id} cannot be its own origin")
-        counterparts = {role.label: role.counterpart for role in copy.roles}
-        roles = tuple(role._replace(counterpart=counterparts.get(role.label, "")) for role in draft.roles)
-        return draft._replace(origin=copy.origin, roles=roles)
 
     def change(self, id: str, change: Callable[[Draft], Draft], seen: str = "") -> Draft:
         """`seen` is the revision of the draft that the author of the change had before them."""
         with saving.changing(self.workspace):
-            path, old, root, element = self._opened(id, seen)
-            draft_file.update(element, old, self._in_language(rules.checked(change(old)), old.language))
-            draft_file.save(path, root)
-            new = self[old.id]
+            path, element = self._find(id)
+            old, old_roleset = draft_file.read_one(path, element)
+            wanted = rules.checked(change(old), old)
+            self._check_counterparts(wanted, old)
+            if wanted.origin and wanted.origin != old.origin:
+                self._check_origin(wanted)
+            draft_file.update(element, old, wanted)
+            new, new_roleset = draft_file.read_one(path, element)
+            if new != old:  # or else a form that was sent twice would conflict with itself
+                _check_is_seen(old, seen)
+                with self._relabelling(old.key, dict(labels(old_roleset)), dict(labels(new_roleset))):
+                    draft_file.save(path, element.getroottree().getroot())
         self.graph.refresh()
+        if _keys(old) - _keys(new):
+            self._report_reviews(old.id)
         return new
 
     def delete(self, id: str, seen: str = "") -> Draft:
         with saving.changing(self.workspace):
-            path, old, root, element = self._opened(id, seen)
-            if copies := [draft.id for draft in self if draft.origin and draft.origin.key == old.key]:
+            path, element = self._find(id)
+            old, root = draft_file.read_one(path, element)[0], element.getroottree().getroot()
+            _check_is_seen(old, seen)
+            if copies := [copy for copy in self.copies_of(old.key) if copy != old.id]:
                 advice = "delete those first, or give them another origin"
                 raise LexgraphError(f"{old.id} is the origin of {some(copies, 10)}: {advice}")
-            predicate = next(element.iterancestors("predicate"))
-            draft_file.detach(predicate if len(predicate) == 1 else element)
-            if root.find(".//roleset") is None:
-                path.unlink()
-            else:
-                draft_file.save(path, root)
+            draft_file.remove(element)
+            draft_file.save(path, root)
         self.graph.refresh()
+        self._report_reviews(old.id)
         return old
 
-    def _in_language(self, draft: Draft, before: str) -> Draft:
-        """A copy that moves to another language becomes a translation, and the other way round."""
-        origin = draft.origin
-        if origin and draft.language != before and origin.relation != ORIGIN_RELATIONS["model"]:
-            with suppress(UnknownIdError):
-                is_copy = self._original(origin.key)[2].language == draft.language
-                relation = ORIGIN_RELATIONS["copy" if is_copy else "translation"]
-                return draft._replace(origin=origin._replace(relation=relation))
-        return draft
+    def _find(self, id: str) -> tuple[Path, Element]:
+        """The graph knows where the draft was. Another writer may have come since, so the files decide."""
+        wanted = clean(id).removeprefix("draft:")
+        if (path := self._path_in_graph(wanted)) and (element := draft_file.find(path, wanted)) is not None:
+            return path, element
+        listing, key = draft_file.listing(self.workspace), search_key(wanted)
+        listed = listing.get(wanted) or next((d for d in listing.values() if search_key(d.id) == key), None)
+        if listed and (element := draft_file.find(listed.path, listed.id)) is not None:
+            return listed.path, element
+        raise UnknownIdError(f"no draft is called {wanted[:60]!r}; see `lexgraph draft list`")
 
-    def _opened(self, id: str, seen: str) -> tuple[Path, Draft, Element, Element]:
-        path, draft = self.locate(id)
-        if seen and seen != saving.revision(draft):
-            raise saving.ConflictError(f"{draft.id} was changed elsewhere after you opened it")
-        root = draft_file.editable_tree(path)
-        return path, draft, root, next(e for e in root.iter("roleset") if e.get("id", "").strip() == draft.id)
+    def _path_in_graph(self, id: str) -> Path | None:
+        connection = self.graph.connection
+        file = Roleset(connection, connection.iris.iri(f"draft:{id}")).file
+        path = self.workspace / draft_file.FOLDER / Path(file).name
+        return path if file and path.is_file() else None
+
+    def _add(self, wanted: Sequence[_Wanted], as_batch: bool, once: bool) -> list[Draft]:
+        with saving.changing(self.workspace):
+            listing = draft_file.listing(self.workspace)
+            for origin in {one.pattern.origin.key for one in wanted if one.pattern.origin}:
+                if prefix_of(origin) == "draft" and id_of(origin) not in listing:
+                    raise DraftError(f"{id_of(origin)} has just been deleted", "origin")
+            if not (made := _made_before(wanted, listing.values(), as_batch) if once else []):
+                taken, root = set(map(search_key, listing)), draft_file.new_frameset()
+                for one in wanted:
+                    draft = _named(one, self._free_id(one, taken), made, as_batch)
+                    taken.add(search_key(draft.id))
+                    made.append(draft)
+                    element = draft_file.add(root, draft)
+                    if one.verb_class:
+                        draft_file.state_class(element, *one.verb_class)
+                draft_file.save_new(self.workspace, made[0].id, root)
+        self.graph.refresh()
+        return made
+
+    def _free_id(self, wanted: _Wanted, taken: Container[str]) -> str:
+        def is_free(id: str) -> bool:
+            if (key := search_key(id)) in taken:
+                return False
+            hits = (hit for hit in exact(self.graph.connection, key) if hit.match in ("id", "former id"))
+            return all(prefix_of(hit.thing.key) in ("draft", "nb") for hit in hits)
+
+        if wanted.number and is_free(asked := f"{wanted.lemma}.{wanted.number}"):
+            return asked
+        free = next(filter(is_free, (f"{wanted.lemma}.{number:02}" for number in count(1))))
+        if wanted.number:
+            cause = f"{asked} is taken, by a roleset, a former one or a draft; {free} is free"
+            raise DraftError(cause, "verbs")
+        return free
+
+    def _stems(self, word: str) -> list[str]:
+        connection = self.graph.connection
+        return [*connection.values(connection.iris.iri(f"wn:form/{word}"), LG.formOf), *regular_stems(word)]
 
     def _original(self, id: str) -> tuple[str, str, Draft]:
         """Its key, its release and its content. A draft's file may be newer than the graph."""
@@ -248,21 +318,144 @@ class Drafts:
         if prefix_of(roleset.key) == "draft":
             return roleset.key, "", self[roleset.id]
         roles = tuple(DraftRole(role.name, role.description, role.tag) for role in roleset.roles)
-        return (
-            roleset.key,
-            roleset.version,
-            Draft(roleset.id, "", roleset.description, roles, roleset.language),
-        )
+        content = Draft(roleset.id, "", roleset.description, roles, roleset.language)
+        return roleset.key, roleset.version, content
 
-    def _named(self, verb: str, taken: set[str]) -> tuple[str, str]:
-        def is_free(id: str) -> bool:
-            hits = exact(self.graph.connection, search_key(id))
-            owners = {prefix_of(hit.thing.key) for hit in hits if hit.match in ("id", "former id")}
-            return search_key(id) not in taken and owners <= {"draft", "nb"}
+    def _linked(self, draft: Draft, origin: str, relation: str | None, reserved: Iterable[str]) -> Draft:
+        """Linked again to the origin that it has, a draft keeps its counterparts."""
+        if not origin:
+            return draft._replace(origin=None, roles=tuple(r._replace(counterpart="") for r in draft.roles))
+        is_modelled = draft.origin and draft.origin.relation == ORIGIN_RELATIONS["model"]
+        copy = self.copy_of(origin, relation or ("model" if is_modelled else None), draft.language)
+        by_number = {role.label: role.counterpart for role in copy.roles}
+        is_same = draft.origin and copy.origin and draft.origin.key == copy.origin.key
+        kept = {
+            r.label: r.counterpart for r in draft.roles if is_same and r.counterpart in by_number.values()
+        }
+        used = {*kept.values(), *reserved}
+        linked = {label: theirs for label, theirs in by_number.items() if theirs not in used} | kept
+        roles = tuple(role._replace(counterpart=linked.get(role.label, "")) for role in draft.roles)
+        return draft._replace(origin=copy.origin, roles=roles)
 
-        numbered = re.fullmatch(r"(.*)\.([0-9]{1,3})", verb.strip())
-        lemma = rules.lemma_of(numbered[1] if numbered else verb)
-        free = next(filter(is_free, (f"{lemma}.{number:02}" for number in count(1))))
-        if numbered and not is_free(f"{lemma}.{numbered[2]}"):
-            raise LexgraphError(f"{verb} is taken, by a roleset, a former one or a draft; {free} is free")
-        return lemma, f"{lemma}.{numbered[2]:0>2}" if numbered else free
+    def _related(self, draft: Draft, relation: str | None) -> Draft:
+        """Without `relation`, a copy that moves to another language becomes a translation, and back."""
+        origin = draft.origin
+        if relation and not origin:
+            raise DraftError(f"{draft.id} has no origin to be a {relation} of", "origin")
+        if origin and (relation or origin.relation != ORIGIN_RELATIONS["model"]):
+            with suppress(*([] if relation else [UnknownIdError])):
+                now = self.copy_of(origin.key, relation, draft.language).origin or origin
+                return draft._replace(origin=origin._replace(relation=now.relation))
+        return draft
+
+    def _check_counterparts(self, draft: Draft, old: Draft | None = None) -> None:
+        """Only new ones: a draft can be edited although its origin has lost a role, or is gone."""
+        is_same = old and old.origin and draft.origin and old.origin.key == draft.origin.key
+        known = {"", *(role.counterpart for role in old.roles)} if old and is_same else {""}
+        if draft.origin and (new := [role for role in draft.roles if role.counterpart not in known]):
+            theirs = [role.label for role in self._original(draft.origin.key)[2].roles]
+            for role in new:
+                if role.counterpart not in theirs:
+                    cause = f"{shown_id(draft.origin.key)} has no {role.counterpart}; it has {some(theirs)}"
+                    raise DraftError(cause, role.label)
+
+    def _check_origin(self, draft: Draft) -> None:
+        """A circle of drafts would have no original."""
+        chain, key = list[str](), draft.origin.key if draft.origin else ""
+        listing = draft_file.listing(self.workspace) if prefix_of(key) == "draft" else {}
+        while prefix_of(key) == "draft" and id_of(key) in listing and id_of(key) not in chain:
+            if key == draft.key:
+                way = f", by way of {some(chain, 5)}" if chain else ""
+                raise DraftError(f"{draft.id} cannot be its own origin{way}", "origin")
+            chain.append(id_of(key))
+            key = listing[id_of(key)].origin
+
+    @contextmanager
+    def _relabelling(self, key: str, old: Mapping[str, str], new: Mapping[str, str]) -> Iterator[None]:
+        """Keep a draft's reviews in force while the block rewords it.
+
+        A review holds only while its labels match, and two files cannot be replaced at once. So the labels
+        are blank meanwhile, which matches any wording: a kill leaves the reviews applied to either draft.
+        """
+        changed = {part for part in old.keys() & new.keys() if has_changed(old[part], new[part])}
+        reviews = self.reviews_of(key) if changed else []
+
+        def label(wording: Mapping[str, str]) -> None:
+            def of(end: str, then: str) -> str:
+                return wording.get(end, "") if end in changed and not has_changed(then, old[end]) else then
+
+            file = review_file.load(self.workspace)
+            rows = [
+                r._replace(
+                    subject_label=of(r.subject, r.subject_label), object_label=of(r.object, r.object_label)
+                )
+                for r in reviews
+            ]
+            if any(file.reviews[row.triple][:-1] != row[:-1] for row in rows):
+                file.reviews |= {row.triple: row for row in rows}
+                review_file.save(self.workspace, file)
+
+        if not reviews:
+            yield
+            return
+        label({})
+        wording = old
+        try:
+            yield
+            wording = new
+        finally:
+            with suppress(OSError, saving.SaveError):  # the blank labels hold as well
+                label(wording)
+
+    def _report_reviews(self, id: str) -> None:
+        if reviews := self.reviews_without_target(id):
+            lines = (f"  {shown_id(r.subject)} {r.relation} {shown_id(r.object)}" for r in reviews)
+            _log.warning(
+                "These reviews have no target now. They are kept, but not applied:\n%s", "\n".join(lines)
+            )
+
+
+def _lemma_and_number(verb: str) -> tuple[str, str]:
+    numbered = _NUMBERED_VERB.fullmatch(verb.strip())
+    return (rules.lemma_of(numbered[1]), f"{numbered[2]:0>2}") if numbered else (rules.lemma_of(verb), "")
+
+
+def _named(wanted: _Wanted, id: str, earlier: Sequence[Draft], as_batch: bool) -> Draft:
+    aliases = tuple(dict.fromkeys((f"{wanted.lemma}.v", *wanted.pattern.aliases)))
+    draft = wanted.pattern._replace(id=id, lemma=wanted.lemma, aliases=aliases)
+    return rules.in_batch(draft, earlier[0] if earlier else draft) if as_batch else draft
+
+
+def _made_before(
+    wanted: Sequence[_Wanted], listing: Iterable[draft_file.Listed], as_batch: bool
+) -> list[Draft]:
+    """The drafts, if all are there just so. A verb that has the same sense in other words is refused."""
+    lemmas = {one.lemma for one in wanted}
+    senses: dict[str, list[Draft]] = {}
+    for path in sorted({listed.path for listed in listing if headword_of(listed.id) in lemmas}):
+        for draft in draft_file.load(path).drafts:
+            senses.setdefault(draft.lemma, []).append(draft)
+    made: list[Draft] = []
+    for one in wanted:
+        for draft in senses.get(one.lemma, ()):
+            is_asked = not one.number or draft.id == f"{one.lemma}.{one.number}"
+            if is_asked and draft == _named(one, draft.id, made, as_batch):
+                made.append(draft)
+                break
+    if len(made) == len(wanted):
+        return made
+    for lemma, number, pattern, _ in wanted:
+        for draft in () if number else senses.get(lemma, ()):
+            if (draft.description, draft.language) == (pattern.description, pattern.language):
+                advice = "edit that, or give the new sense another meaning or a number of its own"
+                raise DraftError(f"the draft {draft.id} has this meaning already: {advice}", "verbs")
+    return []
+
+
+def _keys(draft: Draft) -> set[str]:
+    return {draft.key, *(role_key(draft.key, role.label) for role in draft.roles)}
+
+
+def _check_is_seen(draft: Draft, seen: str) -> None:
+    if seen and seen != saving.revision(draft):
+        raise saving.ConflictError(f"{draft.id} was changed elsewhere after you opened it")

@@ -1,4 +1,10 @@
-"""Which verbs lack a roleset, and what to propose for each."""
+"""Which verbs lack a roleset, and roles for each, taken from a roleset that it resembles.
+
+`unmake` is in destroy-44. Each roleset of that class votes for its own set of numbered arguments, and those
+with the winning set vote on the function tags. The descriptions come from one of them, the model: a relative
+of the verb if there is one, and else the verb that the class is named after. A verb in no class, such as
+`restock`, takes the roles of its base.
+"""
 
 import re
 from collections import defaultdict
@@ -62,7 +68,7 @@ class Proposer:
             lambda verb: extracts.senses(graph.connection, verb)
         )
         self._models: Callable[[tuple[str, ...]], list[_Model]] = cache(self._read_models)
-        self._mates: Callable[[str], dict[str, set[str]]] = cache(self._read_mates)
+        self._co_members: Callable[[str], dict[str, set[str]]] = cache(self._read_co_members)
 
     def rolesets(self, verb: str, hidden: Container[str] = ()) -> list[str]:
         own = [key for key in self.evoked(verb) if prefix_of(key) == "pb"]
@@ -72,10 +78,10 @@ class Proposer:
         return [key for key in self.evoked(verb) if prefix_of(key) == "vn"]
 
     def from_class(self, verb: str, verb_class: str, hidden: Container[str] = ()) -> Proposal | None:
-        mates = self._mates(verb_class)
+        classes = self._co_members(verb_class)
         votes = {
-            model: 1.0 if verb_class in mates[model.key] else OTHER_SUBCLASS_VOTE
-            for model in self._models(tuple(mates))
+            model: 1.0 if verb_class in classes[model.key] else OTHER_SUBCLASS_VOTE
+            for model in self._models(tuple(classes))
             if model.key not in hidden
         }
         if not votes:
@@ -85,15 +91,15 @@ class Proposer:
         tags = [_winner((m.tags[at], votes[m]) for m in agreeing) for at in range(len(labels))]
         senses, namesake = self._senses(verb), id_of(verb_class).partition("-")[0]
 
-        def merit(model: _Model) -> tuple[object, ...]:
-            kin = list(_kinships(verb, senses, model))
+        def rank(model: _Model) -> tuple[object, ...]:
+            relations = list(_relations(verb, senses, model))
             same_tags = sum(own == tag for own, tag in zip(model.tags, tags, strict=True))
-            return "base" in kin, bool(kin), namesake in model.verbs, same_tags, votes[model]
+            return "base" in relations, bool(relations), namesake in model.verbs, same_tags, votes[model]
 
-        model = max(agreeing, key=merit)
-        evidence = f"{len(agreeing)} of {len(votes)} class-mates in {id_of(verb_class)} have these arguments"
-        if kin := next(_kinships(verb, senses, model), ""):
-            evidence += f"; {id_of(model.key)} is its {kin}"
+        model = max(agreeing, key=rank)
+        evidence = f"{len(agreeing)} of {len(votes)} co-members in {id_of(verb_class)} have these arguments"
+        if relation := next(_relations(verb, senses, model), ""):
+            evidence += f"; {id_of(model.key)} is its {relation}"
         roles, thematic = self._roles(model, tags), self._thematic_roles(model, verb_class)
         meaning = _meaning(senses, model, self._description(model))
         return Proposal(verb, "class-mates", verb_class, model.key, meaning, roles, thematic, evidence)
@@ -107,12 +113,12 @@ class Proposer:
         senses = self._senses(verb)
         said = {word for sense in senses for word in _words(sense.gloss.partition('"')[0]) | sense.hypernyms}
 
-        def merit(model: _Model) -> tuple[bool, bool, int]:
+        def rank(model: _Model) -> tuple[bool, bool, int]:
             is_own = headword_of(id_of(model.key)) == base.replace(" ", "_")
             shared = (said & _words(self._description(model))) - {base}
             return is_own, model.labels[:2] == ("ARG0", "ARG1"), len(shared)
 
-        model = max(models, key=merit)
+        model = max(models, key=rank)
         evidence = f"{verb} is {prefix}- and {base}"
         if senses and not self.is_derived(verb):
             evidence += ", but only in spelling as far as WordNet shows"
@@ -145,7 +151,7 @@ class Proposer:
         edges = links_from(self._connection, [f"{model.key}.{label}" for label in model.labels])
         found: dict[str, str] = {}
         for edge in sorted(edges, key=lambda edge: (edge.rank, edge.object_key)):
-            in_tree = owner_of(edge.object_key) in self._mates(verb_class)[model.key]
+            in_tree = owner_of(edge.object_key) in self._co_members(verb_class)[model.key]
             if edge.holds and edge.origin in STATED_ORIGINS and in_tree and name_of(edge.object_key) in own:
                 found.setdefault(name_of(edge.subject_key), name_of(edge.object_key))
         return tuple(sorted(found.items()))
@@ -153,16 +159,16 @@ class Proposer:
     def _class(self, key: str) -> VerbClass:
         return VerbClass(self._connection, self._connection.iris.iri(key))
 
-    def _read_mates(self, key: str) -> dict[str, set[str]]:
+    def _read_co_members(self, key: str) -> dict[str, set[str]]:
         """PropBank's rolesets in the class's tree, each with its classes there."""
         if parent := self._class(key).parent:
-            return self._mates(parent.key)
-        mates: dict[str, set[str]] = {}
+            return self._co_members(parent.key)
+        found: dict[str, set[str]] = {}
         links = links_to(self._connection, tree_of(self._class(key)), "verbClass", ["pb"])
         for edge in sorted(links, key=lambda link: link.subject_key):
             if edge.holds:
-                mates.setdefault(edge.subject_key, set()).add(edge.object_key)
-        return mates
+                found.setdefault(edge.subject_key, set()).add(edge.object_key)
+        return found
 
     def _read_models(self, keys: tuple[str, ...]) -> list[_Model]:
         """Those of the rolesets that have a numbered argument."""
@@ -191,18 +197,18 @@ def _winner(votes: Iterable[tuple[T, float]]) -> T:
     return max(totals, key=totals.__getitem__)
 
 
-def _kinships(verb: str, senses: list[Sense], model: _Model) -> Iterator[str]:
+def _relations(verb: str, senses: list[Sense], model: _Model) -> Iterator[str]:
     if split(verb)[1] in model.verbs:
         yield "base"
-    for kin in ("synonym", "hypernym", "antonym"):
-        if any(not model.verbs.isdisjoint(getattr(sense, f"{kin}s")) for sense in senses):
-            yield kin
+    for relation in ("synonym", "hypernym", "antonym"):
+        if any(not model.verbs.isdisjoint(getattr(sense, f"{relation}s")) for sense in senses):
+            yield relation
 
 
 def _meaning(senses: list[Sense], model: _Model, description: str) -> str:
-    """The gloss of the sense that ties the verb to its model, or of its only one; else the model's own."""
-    tied = [sense for sense in senses if model.verbs & (sense.synonyms | sense.hypernyms | sense.antonyms)]
-    chosen = tied or (senses if len(senses) == 1 else [])
+    """The gloss of the sense that relates the verb to its model, or of its only one; else the model's own."""
+    related = [sense for sense in senses if model.verbs & (sense.synonyms | sense.hypernyms | sense.antonyms)]
+    chosen = related or (senses if len(senses) == 1 else [])
     return chosen[0].gloss.partition('"')[0].strip("; ") if chosen else description
 
 
@@ -240,9 +246,12 @@ class Expansion:
             if is_new and self._proposer.rolesets(split(verb)[1]) and self._proposer.is_derived(verb):
                 yield verb
 
-    def propose(self, verbs: Iterable[str], verb_class: str | None = None) -> list[Proposal]:
+    def propose(
+        self, verbs: Iterable[str], verb_class: str | None = None, even_if_drafted: bool = False
+    ) -> list[Proposal]:
         """One for each of a verb's classes, or failing those one from its base."""
-        drafted, tree = self._drafted(), self._tree(verb_class) if verb_class else None
+        drafted = {} if even_if_drafted else self._drafted()
+        tree = self._tree(verb_class) if verb_class else None
         proposals: list[Proposal] = []
         for verb in dict.fromkeys(map(self.spelt, verbs)):
             if self._has(verb, drafted):
@@ -257,7 +266,7 @@ class Expansion:
         if own := self._has(verb, self._drafted()):
             return f"it already has {', '.join(own)}"
         classes = ", ".join(map(id_of, self._proposer.classes(verb)))
-        reason = f"no class-mate in {classes} has a roleset" if classes else "it is in no VerbNet class"
+        reason = f"no co-member in {classes} has a roleset" if classes else "it is in no VerbNet class"
         return reason + (f", and its base {base} has no roleset" if (base := split(verb)[1]) else "")
 
     @cached_property

@@ -2,7 +2,7 @@
 
 from starlette.routing import Route
 
-from lexgraph.web.editing import drafts, expansion, reviews
+from lexgraph.web.editing import drafts, reviews
 from lexgraph.web.editing.forms import posted
 
 routes = [
@@ -13,10 +13,10 @@ routes = [
     Route("/edit/review", posted(reviews.save), methods=["POST"]),
     Route("/edit/drafts", drafts.list_page),
     Route("/edit/drafts/new", drafts.new_page),
-    Route("/edit/drafts/new", posted(drafts.create), methods=["POST"]),
+    Route("/edit/drafts/new", posted(drafts.save), methods=["POST"]),
     Route("/edit/draft", drafts.edit_page),
     Route("/edit/draft", posted(drafts.save), methods=["POST"]),
     Route("/edit/draft/delete", posted(drafts.delete), methods=["POST"]),
-    Route("/edit/expand", expansion.proposals_page),
-    Route("/edit/expand", posted(expansion.save), methods=["POST"]),
+    Route("/edit/expand", drafts.proposals_page),
+    Route("/edit/expand", posted(drafts.adopt), methods=["POST"]),
 ]
