@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexgraph.align.curated import YES, Labels
+from lexgraph.align.curated import YES, Estimate, Labels, contradicted, curated, inferred
 from lexgraph.align.english import PREPOSITIONS, English, tokens
 from lexgraph.align.learning import (
     Bags,
@@ -28,7 +28,6 @@ from lexgraph.align.learning import (
     folds_of,
     numbers_of,
 )
-from lexgraph.align.verdicts import Estimate, contradicted, curated, inferred
 from lexgraph.ids import id_of, name_of, role_key, shown_role
 from lexgraph.model import Link, Role, Roleset
 from lexgraph.resolve.inventory import numbered

@@ -1,9 +1,11 @@
-"""How two rolesets are related, if at all, and which of their arguments are one participant.
+"""How two English rolesets are related, if at all, and which of their arguments are one participant.
 
 Three models are asked in turn: whether the two are related; which roles pair up if they are; and, knowing
 whether the subjects do, what the relation is.
 """
 
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from itertools import starmap
 from typing import Any, get_args
@@ -11,7 +13,19 @@ from typing import Any, get_args
 import numpy as np
 from scipy import sparse
 
-from lexgraph.align.context import Context
+from lexgraph.align.context import (
+    DIMENSIONS,
+    Context,
+    Matrix,
+    embedding,
+    flags,
+    matrix,
+    nearest,
+    pick,
+    products,
+    scaled,
+    unit_rows,
+)
 from lexgraph.align.curated import Labels
 from lexgraph.align.learning import (
     FOLDS,
@@ -23,11 +37,260 @@ from lexgraph.align.learning import (
     Integers,
     every_pair,
     lead,
+    numbers_of,
 )
-from lexgraph.align.pair_features import SENTENCES, PairFeatures
-from lexgraph.ids import name_of
-from lexgraph.model import ACCEPTED, ArgumentPair, PairLabel, RolesetRelation
+from lexgraph.align.memberships import Memberships
+from lexgraph.align.scenarios import Scenarios
+from lexgraph.ids import class_number, id_of, name_of, role_key
+from lexgraph.model import ACCEPTED, ArgumentPair, Judged, PairLabel, RolesetRelation
 from lexgraph.precedence import inverse
+from lexgraph.resolve.inventory import folded, words_of
+
+NEIGHBOURS = 50
+_NEGATING_PREFIXES = ("un", "de", "dis", "in", "im", "mis", "non")
+
+# Evidence that a reader can check, strongest first. It names no roleset, so that many pairs can share it.
+SENTENCES = {
+    "antonyms": "WordNet has them as antonyms.",
+    "synonyms": "WordNet has them as synonyms.",
+    "causes": "WordNet says that one causes the other.",
+    "hypernym": "WordNet has one as a kind of the other.",
+    "description names it": "The description of one names the other.",
+    "scenario": "They have the same frame, or frames that are views of one situation.",
+    "class tree": "They are in one VerbNet class.",
+    "related frames": "Their frames are related in FrameNet.",
+}
+
+
+class _Links:
+    """The probability of each English link, for turning into rows."""
+
+    def __init__(self, judged: Iterable[Judged]) -> None:
+        self._targets: dict[tuple[str, str], list[tuple[str, float]]] = defaultdict(list)
+        for link, probability, _ in sorted(judged, key=lambda one: one.probability):
+            self._targets[link.subject, link.relation].append((link.object, probability))
+
+    def rows(self, subjects: Iterable[str], relation: str, names: Callable[[str], Iterable[str]]) -> Matrix:
+        """A column for each name of a target, with the greatest probability of the targets that have it."""
+        own = (self._targets.get((subject, relation), ()) for subject in subjects)
+        return matrix({name: p for target, p in targets for name in names(target)} for targets in own)
+
+
+class PairFeatures:
+    def __init__(
+        self,
+        context: Context,
+        labels: list[PairLabel],
+        scenarios: Scenarios,
+        judged: list[Judged],
+        memberships: Memberships,
+        subjects: Mapping[str, str],
+    ) -> None:
+        self._context, links = context, _Links(judged)
+        self.roles = _RolePairs(context, labels, scenarios, links, memberships, subjects)
+        groups = _groups(context, scenarios, links)
+        # Two rows of `_shared` multiply to what their rolesets share. `_linked` has a cell for each two.
+        self._shared = groups | {
+            name: context.views[name] for name in ("description", "roles", "senses", "topics")
+        }
+        for name in ("scenario", "related frames", "class tree"):
+            # Sharing a group says more if it is small, and if its members are alike.
+            sizes = groups[name].sum(axis=0) + 1
+            cohesion = np.linalg.norm(groups[name].T @ context.vectors["context"], axis=1) / sizes
+            self._shared[f"{name}, if small"] = scaled(groups[name].T, sizes**-0.25).T.tocsr()
+            self._shared[f"{name}, if tight"] = scaled(groups[name].T, cohesion).T.tocsr()
+        self._linked = _pointers(context)
+        self._linked |= _through_paraphrases(context, labels, self._linked)
+        views = [unit_rows(groups[name]) / 2 for name in ("scenario", "related frames", "class tree")]
+        meaning = embedding([context.defining, context.views["senses"] / 2, *views], DIMENSIONS)
+        self._vectors, everyone = (
+            {"meaning": meaning, "words": context.vectors["words"]},
+            np.arange(len(meaning)),
+        )
+        self._neighbours, cosines = nearest(self._vectors.values(), everyone, NEIGHBOURS, everyone)
+        self._members = flags(memberships.values(), context.row).T
+        self._traits = {
+            "density": cosines.mean(axis=1),
+            "roles": context.role_counts,
+            "examples": np.log1p([len(roleset.examples) for roleset in context.rolesets]),
+            "has a frame": groups["frame"].sum(axis=1).clip(0, 1),
+            "has a verb": np.array([bool(words_of(roleset, "v")) for roleset in context.rolesets], float),
+            "subject is ARG0": self.roles.of_subjects("ARG0"),
+            "subject is a causer": self.roles.of_subjects("causer"),
+        }
+
+    def candidates(self) -> Matrix:
+        """A cell for each two rolesets that are worth comparing."""
+        count, each = self._neighbours.shape
+        near = _cells(np.column_stack([np.repeat(np.arange(count), each), self._neighbours.ravel()]), count)
+        return near + sum(table > 0.25 for table in self._linked.values()) + self._members @ self._members.T
+
+    def of(self, left: Integers, right: Integers) -> Features:
+        features = {name: products(rows, left, rows, right) for name, rows in self._vectors.items()}
+        features |= {name: np.sqrt(products(rows, left, rows, right)) for name, rows in self._shared.items()}
+        for name, table in self._linked.items():
+            there, back = pick(table, left, right).clip(0, 1), pick(table, right, left).clip(0, 1)
+            features[name] = np.maximum(there, back)
+            if name in ("hypernym", "causes", "description names it", "paraphrase causes it"):
+                features[f"{name}, which way"] = there - back
+        features["same lemma"] = self._context.lemmas[left] == self._context.lemmas[right]
+        for name, values in self._traits.items():
+            features[f"{name}, least"] = np.minimum(values[left], values[right])
+            features[f"{name}, most"] = np.maximum(values[left], values[right])
+            features[f"{name}, difference"] = values[left] - values[right]
+        return features | self.roles.where_subjects_are(left, right)
+
+
+def _groups(context: Context, scenarios: Scenarios, links: _Links) -> dict[str, Matrix]:
+    def frames(names: Callable[[str], Iterable[str]]) -> Matrix:
+        return links.rows(context.row, "frame", names)
+
+    def top_level_class(key: str) -> list[str]:
+        return [class_number(id_of(key)).partition(".")[0].partition("-")[0]]
+
+    return {
+        "frame": frames(lambda key: [key]),
+        "scenario": frames(lambda key: [scenarios.of[key]]),
+        "related frames": frames(lambda key: [key, scenarios.of[key], *scenarios.related_frames[key]]),
+        "class tree": links.rows(context.row, "verbClass", lambda key: [context.inventory.top(key)]),
+        "top-level Levin class": links.rows(context.row, "verbClass", top_level_class),
+    }
+
+
+def _pointers(context: Context) -> dict[str, Matrix]:
+    """From one roleset to another, by WordNet or by their words."""
+    senses, own, vocabulary = context.senses, context.own_words, context.vocabulary
+    kinds = {"hypernym": "hypernym", "antonyms": "antonym", "causes": "cause"}
+    antonyms: dict[str, list[str]] = defaultdict(list)
+    for synset in context.inventory.synsets.values():
+        for kind, key in synset.pointers:
+            if kind == "antonym" and (other := context.inventory.synsets.get(key)):
+                antonyms[folded(synset.lemmas[0])].append(folded(other.lemmas[0]))
+    bases = (
+        [w.removeprefix(prefix) for prefix in _NEGATING_PREFIXES if w.startswith(prefix)] for w in vocabulary
+    )
+    # A word with many rolesets points to each of them only weakly.
+    named = scaled(own.T, np.maximum(own.sum(axis=0), 1) ** -0.5)
+    return {name: senses @ context.pointers(kind) @ senses.T for name, kind in kinds.items()} | {
+        "synonyms": _off_diagonal(senses @ senses.T),
+        "words are antonyms": own @ flags((antonyms[word] for word in vocabulary), vocabulary) @ named,
+        "prefix negates it": own @ flags(bases, vocabulary) @ named,
+        "description names it": context.words["description"] @ named,
+    }
+
+
+def _through_paraphrases(
+    context: Context, labels: list[PairLabel], pointers: Mapping[str, Matrix]
+) -> dict[str, Matrix]:
+    """Purchase is a converse of sell if buy is. Such a path never runs along the pair's own label."""
+
+    def labelled(relation: str) -> Matrix:
+        ends = [
+            (context.row[label.left], context.row[label.right])
+            for label in labels
+            if label.relation == relation
+        ]
+        return _cells(ends, len(context.row))
+
+    same = labelled("same") + labelled("same").T + pointers["synonyms"] / 2
+    steps = {
+        "paraphrase is the same": labelled("same"),
+        "paraphrase is its converse": labelled("converse"),
+        "paraphrase is its opposite": labelled("opposite") + pointers["antonyms"] / 4,
+        "paraphrase causes it": labelled("causes") + labelled("caused-by").T + pointers["causes"] / 2,
+    }
+    return {name: _off_diagonal(same @ step + step @ same) for name, step in steps.items()}
+
+
+class _RolePairs:
+    def __init__(
+        self,
+        context: Context,
+        labels: list[PairLabel],
+        scenarios: Scenarios,
+        links: _Links,
+        memberships: Memberships,
+        subjects: Mapping[str, str],
+    ) -> None:
+        roles, records = context.roles, [context.inventory.roles[key] for key in context.role_row]
+        self._owners = np.repeat(np.arange(len(context.rolesets)), context.role_counts)
+        self._owned = flags(([role.key for role in own.roles] for own in context.rolesets), context.role_row)
+        chosen = set(subjects.values())
+        traits = {
+            "subject": [role.key in chosen for role in roles],
+            "ARG0": [role.label == "ARG0" for role in records],
+            "ARG1": [role.label == "ARG1" for role in records],
+            "causer": [any(word.startswith("caus") for word in role.words) for role in roles],
+            "animate": [r.supersenses.get("animate", 0) / (sum(r.supersenses.values()) + 1) for r in roles],
+        }
+        self._traits = {name: np.array(values, np.float32) for name, values in traits.items()}
+        self._numbers = {
+            "number": numbers_of(r.label for r in records),
+            "tag": numbers_of(r.tag for r in records),
+        }
+
+        bound: dict[str, dict[str, float]] = {key: {} for key in context.role_row}
+        for anchor, members in memberships.items():
+            for binding in (binding for member in members.values() for binding in member.bindings):
+                bound[binding.role][role_key(anchor, binding.metarole)] = binding.confidence
+        self._filled = matrix(bound.values())
+        self._held = self._owned @ self._filled
+        self._subject_fills = self._owned @ scaled(self._filled, self._traits["subject"])
+
+        def element_names(key: str) -> list[str]:
+            return [name_of(key), scenarios.participant[key]]
+
+        shared = {
+            "element names": links.rows(context.role_row, "frameElement", element_names),
+            "thematic names": links.rows(context.role_row, "thematicRole", lambda key: [name_of(key)]),
+            "words": matrix(role.words for role in roles),
+            "functions": matrix(role.functions for role in roles),
+        }
+        self._shared = {name: unit_rows(rows) for name, rows in shared.items()}
+        more = [
+            unit_rows(matrix(getattr(role, aspect) for role in roles)) for aspect in ("supersenses", "cues")
+        ]
+        self._shared["alike"] = embedding([*self._shared.values(), *more], DIMENSIONS // 5)
+        row = context.role_row
+        ends = [(row[role_key(p.left, a)], row[role_key(p.right, b)]) for p in labels for a, b in p.roles]
+        paired = _cells(ends, len(roles))
+        self._paths = (paired + paired.T) @ (paired + paired.T)
+
+    def of(self, left: Integers, right: Integers) -> Features:
+        features = {name: products(rows, left, rows, right) for name, rows in self._shared.items()}
+        same = features["same metarole"] = products(self._filled, left, self._filled, right)
+        for side, own, other in (("left", left, right), ("right", right, left)):
+            placed = products(self._filled, own, self._held, self._owners[other])
+            features[f"{side} has another partner"] = placed - same
+        features["paired by way of a third"] = pick(self._paths, left, right).clip(0, 1)
+        features |= {f"same {name}": values[left] == values[right] for name, values in self._numbers.items()}
+        for name, values in self._traits.items():
+            features[f"left {name}"], features[f"right {name}"] = values[left], values[right]
+            features[f"both {name}"] = values[left] * values[right]
+        return features
+
+    def of_subjects(self, trait: str) -> Floats:
+        return np.asarray(self._owned @ (self._traits[trait] * self._traits["subject"]))
+
+    def where_subjects_are(self, left: Integers, right: Integers) -> Features:
+        """Of two rolesets: whether each one's subject fills a metarole that the other has."""
+        fills, held = self._subject_fills, self._held
+        alike = products(fills, left, fills, right)
+        return {
+            "subjects alike": alike.clip(0, 1),
+            "left subject elsewhere": (products(fills, left, held, right) - alike).clip(0, 1),
+            "right subject elsewhere": (products(held, left, fills, right) - alike).clip(0, 1),
+        }
+
+
+def _cells(ends: Integers | list[tuple[int, int]], size: int) -> Matrix:
+    rows, columns = np.array(ends, int).reshape(-1, 2).T
+    return sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), (size, size))
+
+
+def _off_diagonal(table: Matrix) -> Matrix:
+    return sparse.csr_array(table - sparse.diags_array(table.diagonal()))
+
 
 RELATIONS: tuple[RolesetRelation, ...] = get_args(RolesetRelation)
 INVERSES = [RELATIONS.index(inverse(relation)) for relation in RELATIONS]

@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lexgraph.align import profiles
-from lexgraph.align.curated import YES, Labels
-from lexgraph.align.english import PREPOSITIONS
+from lexgraph.align.curated import YES, Estimate, Labels, by_tree, contradicted, curated, inferred
+from lexgraph.align.english import PREPOSITIONS, Profile, of_elements, of_thematic_roles
 from lexgraph.align.learning import (
     UNKNOWN,
     Bags,
@@ -24,8 +23,6 @@ from lexgraph.align.learning import (
     every_pair,
     numbers_of,
 )
-from lexgraph.align.profiles import Profile
-from lexgraph.align.verdicts import Estimate, by_tree, contradicted, curated, inferred
 from lexgraph.ids import id_of, name_of, owner_of, prefix_of, role_key, shown_role
 from lexgraph.model import ACCEPTED, PART_OF, SUGGESTED, Judged, Link, Relation
 from lexgraph.resolve.inventory import folded, numbered
@@ -49,9 +46,9 @@ class RoleModel:
         """It learns from those of the `links` that are labelled or, if none is, from what is stated."""
         inventory, english, roles = context.inventory, context.english, context.roles
         by_owner = {
-            key: list(profiles.of_elements(frame, scenarios.related_elements, english))
+            key: list(of_elements(frame, scenarios.related_elements, english))
             for key, frame in inventory.frames.items()
-        } | {key: list(profiles.of_thematic_roles(inventory, key, english)) for key in inventory.classes}
+        } | {key: list(of_thematic_roles(inventory, key, english)) for key in inventory.classes}
         rows = [*roles, *(target for own in by_owner.values() for target in own)]
         self._keys = [row.key for row in rows]
         self._owners = {key: number for number, key in enumerate([*context.row, *by_owner])}

@@ -8,9 +8,9 @@ import pytest
 from lexgraph import ingest
 from lexgraph.align import align, finnish
 from lexgraph.align.curated import Labels, Wordings
-from lexgraph.align.finnish.choice import Choice
-from lexgraph.align.finnish.derivations import forms
+from lexgraph.align.finnish import forms
 from lexgraph.align.learning import Classifier
+from lexgraph.align.translations import Choice
 from lexgraph.ids import id_of, owner_of
 from lexgraph.model import Alignment, Lexicon, Link, LinkLabel, Location
 from lexgraph.resolve.inventory import Inventory

@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lexgraph.align.context import flags, learnt_share
 from lexgraph.align.learning import FOLDS, UNKNOWN, assignment, estimate, lead
-from lexgraph.align.vectors import flags, learnt_share
 
 
 @given(st.lists(st.tuples(st.integers(-4, 4), st.integers(0, 3)), min_size=1))

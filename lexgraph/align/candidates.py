@@ -1,0 +1,280 @@
+"""The English rolesets that may translate a frameset.
+
+They are those that the source names, followed to the built release of PropBank, and those that the frameset's
+English description or a wordnet offers.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from lexgraph.align.context import flags, products, unit_rows
+from lexgraph.align.counterparts import descriptions, trigrams
+from lexgraph.align.english import English, tokens
+from lexgraph.align.learning import Floats, numbers_of
+from lexgraph.ids import id_of, source_of
+from lexgraph.model import Alignment, Finding, FormerRoleset, Gap, Role, Roleset, Statement, Synset, Wordnet
+from lexgraph.resolve.inventory import Inventory, words_of
+
+_FAR = 0.2
+
+
+def clauses(description: str) -> list[str]:
+    """Its alternatives, without remarks in brackets or examples."""
+    plain = re.sub(r"\([^()]*\)|\be\. ?g\.[^,;]*", " ", description.lower())
+    return [part.strip() for part in re.split(r"[,;/]", plain) if part.strip()]
+
+
+def similarities(pairs: Sequence[tuple[str, str]], terms: Callable[[str], Iterable[str]]) -> Floats:
+    """The cosine of each two texts. A term that few of the texts have counts for more."""
+    texts = [text for pair in pairs for text in pair]
+    rows, vectors = numbers_of(texts), unit_rows(flags(map(terms, dict.fromkeys(texts))))
+    return products(vectors, rows[::2], vectors, rows[1::2])
+
+
+def nearest(
+    texts: Sequence[str], others: Sequence[str], terms: Callable[[str], Iterable[str]], count: int
+) -> list[list[int]]:
+    """For each text, the places of the other texts that are most like it."""
+    vectors = unit_rows(flags(map(terms, [*texts, *others])))
+    cosines = vectors[: len(texts)] @ vectors[len(texts) :].T
+    cosines.data[cosines.data < _FAR] = 0  # nearly all, which would be slow to sort
+    cosines.eliminate_zeros()
+    return [
+        cosines.indices[start:end][np.argsort(-cosines.data[start:end], kind="stable")[:count]].tolist()
+        for start, end in pairwise(cosines.indptr)
+    ]
+
+
+_WORTH_OF_A_KEPT_ID = 0.03
+
+
+class Mention(NamedTuple):
+    """An English roleset that a frameset's row names."""
+
+    english: Roleset
+    labels: Mapping[str, str]  # each argument's label now, by its label then, where that is known
+    statement: Statement
+    history: str  # how it got from then to now; empty when nothing changed
+    sources: tuple[str, ...]
+
+
+class Entry(NamedTuple):
+    """A frameset with all that its row states."""
+
+    frameset: Roleset
+    mentions: list[Mention]
+    kinds: set[str]  # of its statements, also of those that name no roleset
+
+    @property
+    def is_copy(self) -> bool:
+        """One that was copied, or made in a batch, may keep another verb's description and model tag."""
+        return bool(self.frameset.copy_group) or self.frameset.seed not in ("", self.frameset.lemma)
+
+    @property
+    def is_out_of_sync(self) -> bool:
+        return not self.kinds.isdisjoint(("not-in-sync", "no-counterpart"))
+
+    def named(self, kind: str) -> dict[str, Mention]:
+        return {mention.english.key: mention for mention in self.mentions if mention.statement.kind == kind}
+
+    def chosen(self) -> dict[str, Mention]:
+        """The authors' translation: their link, or else a model tag that was written for this very verb."""
+        return self.named("link") or ({} if self.is_copy or self.is_out_of_sync else self.named("model"))
+
+    def in_sync(self) -> dict[str, Mention]:
+        """The links and model tags that vouch for equal numbers: those that no note denies."""
+        denied = self.named("not-in-sync")
+        return {
+            key: one for key, one in (self.named("model") | self.named("link")).items() if key not in denied
+        }
+
+    def pairs(self, mention: Mention) -> list[tuple[Role, Role]]:
+        english, labels = {role.label: role for role in reversed(mention.english.roles)}, mention.labels
+        return [(role, english[labels[role.label]]) for role in self.frameset.roles if role.label in labels]
+
+
+def resolve(
+    framesets: Sequence[Roleset],
+    statements: Sequence[Statement],
+    english: Mapping[str, Roleset],
+    former: Sequence[FormerRoleset],
+) -> tuple[list[Entry], Alignment]:
+    """The entries, with a gap for each statement that leads nowhere, and a finding if that is a defect."""
+    # By place, not by id, which a copy may use twice.
+    entries, out = {frameset.location: Entry(frameset, [], set()) for frameset in framesets}, Alignment()
+    traces: dict[tuple[str, str], list[FormerRoleset]] = defaultdict(list)
+    for trace in former:
+        traces[trace.release, trace.id].append(trace)
+
+    for statement in statements:
+        entry, source, target = entries[statement.location], statement.source, statement.object
+        key = entry.frameset.key
+        entry.kinds.add(statement.kind)
+        if statement.kind == "no-counterpart":
+            detail = "marked none.01: no English roleset has the same roles"
+            out.gaps.append(Gap(key, "pb", "no counterpart", detail, (source,)))
+        elif not target.id:
+            out.gaps.append(Gap(key, "pb", "no counterpart", statement.note, (source,)))
+        elif found := list(_followed(statement, traces[target.version, target.id], english)):
+            entry.mentions.append(_likeliest(entry.frameset, found))
+        elif english:
+            message = f"{id_of(key)} names {target.id} ({statement.kind}), which leads to no English roleset"
+            out.gaps.append(Gap(key, "pb", "target gone", message, (source, "propbank")))
+            out.findings.append(Finding("english-roleset-missing", source, statement.location, key, message))
+    for location, entry in entries.items():
+        key = entry.frameset.key
+        for target_key in sorted(entry.named("link").keys() & entry.named("not-in-sync")):
+            message = f"{id_of(key)} is linked to {id_of(target_key)}, but its note says not in sync"
+            out.findings.append(Finding("link-not-in-sync", source_of(key), location, key, message))
+    return list(entries.values()), out
+
+
+def _likeliest(frameset: Roleset, successors: list[Mention]) -> Mention:
+    """A roleset that was split is followed to the part described most like the frameset."""
+    if len(successors) == 1:
+        return successors[0]
+    ours = " ".join(descriptions(frameset))
+    alike = similarities([(ours, " ".join(descriptions(one.english))) for one in successors], trigrams)
+    kept_id = np.array([one.english.id == one.statement.object.id for one in successors])
+    return successors[int((alike + _WORTH_OF_A_KEPT_ID * kept_id).argmax())]
+
+
+def _followed(
+    statement: Statement, traces: list[FormerRoleset], english: Mapping[str, Roleset]
+) -> Iterator[Mention]:
+    old = statement.object
+    # Release 2.1.5 may use one id for a verb and for a noun.
+    traces = [trace for trace in traces if trace.pos == "v"] or traces
+    if not traces and (same := english.get(f"pb:{old.id}")):
+        yield Mention(
+            same, {role.label: role.label for role in same.roles}, statement, "", (statement.source,)
+        )
+    for trace in traces:
+        if now := english.get(trace.current):
+            present = {role.label for role in now.roles}
+            thens = [then for then, _ in trace.arguments]
+            labels = {then: new for then, new in trace.arguments if new in present and thens.count(then) == 1}
+            changes = [f"{old.id} of PropBank {old.version} is now {now.id}."] if now.id != old.id else []
+            changes += [f"{then} became {new}." for then, new in sorted(labels.items()) if then != new]
+            sources = tuple(sorted({statement.source, *(trace.sources if changes else ())}))
+            yield Mention(now, labels, statement, " ".join(changes), sources)
+
+
+# "Give in" names give_in as a `whole` and give as a `part`; "eat greedily" has eat as its `head`.
+# "Be destroyed" has a `light` verb and a `complement`; in "make smooth" the complement is `caused`.
+# Any other verb in a clause is an `aside`.
+NAMINGS = ("whole", "head", "complement", "caused", "part", "light", "aside")
+
+_MOST_FROM_ONE_CUE = 8
+_MOST_BY_WORDING = 3
+_FILLERS = frozenset(
+    ["a", "an", "the", "something", "someone", "somebody", "somewhere", "oneself", "itself", "sth", "s"]
+)
+_LIGHT = frozenset(
+    ["be", "become", "get", "make", "cause", "feel", "have", "do", "give", "take", "turn", "go"]
+)
+
+
+class Naming(NamedTuple):
+    how: str
+    position: int  # of the clause in the description
+    clause: str
+
+
+class Equivalent(NamedTuple):
+    """An English verb that a wordnet gives for a foreign one."""
+
+    share: float  # among the foreign verb's equivalents
+    synsets: list[Synset]  # that hold both, the English verb's commonest sense first
+
+
+@cache
+def phrase_of(text: str) -> str:
+    """One spelling for `finalise something` and `finalize`, `favour` and `favor`."""
+    phrase = " ".join(word for word in tokens(text) if word not in _FILLERS).removeprefix("to ")
+    return re.sub(r"(?<=\w{3})our", "or", re.sub(r"(?<=\w\w[iy])s(?=e|ing)", "z", phrase))
+
+
+class Candidates:
+    def __init__(self, inventory: Inventory, english: English, wordnets: list[Wordnet]) -> None:
+        self._english, self._rolesets = english, list(inventory.rolesets.values())
+        # Keys of rolesets, by the phrases that evoke them.
+        self._verbs: dict[str, list[str]] = defaultdict(list)
+        self._states: dict[str, list[str]] = defaultdict(list)  # adjectives and nouns
+        self._described: dict[str, list[str]] = defaultdict(list)
+        for key, roleset in inventory.rolesets.items():
+            verbs = words_of(roleset, "vml")
+            for word in words_of(roleset):
+                (self._verbs if word in verbs else self._states)[phrase_of(word)].append(key)
+            for clause in clauses(roleset.description):
+                self._described[phrase_of(clause)].append(key)
+        self._synsets: dict[str, list[Synset]] = defaultdict(list)
+        for key, lemma in dict.fromkeys(verb for wordnet in wordnets for verb in wordnet.verbs):
+            if key in inventory.synsets:
+                self._synsets[lemma.lower()].append(inventory.synsets[key])
+        self.equivalents = cache(self._equivalents)
+
+    def of(self, framesets: Sequence[Roleset]) -> Iterator[dict[str, list[Naming]]]:
+        """For each frameset, by key, the ways in which its description names the roleset, if any."""
+        ours, theirs = ([" ".join(descriptions(one)) for one in some] for some in (framesets, self._rolesets))
+        for frameset, alike in zip(
+            framesets, nearest(ours, theirs, self._english.lemmas, _MOST_BY_WORDING), strict=True
+        ):
+            yield {self._rolesets[n].key: [] for n in alike} | self._by_verb(frameset)
+
+    def _by_verb(self, frameset: Roleset) -> dict[str, list[Naming]]:
+        found: dict[str, list[Naming]] = defaultdict(list)
+        others: list[str] = []
+        for position, clause in enumerate(clauses(frameset.description)):
+            for how, keys in self._named(phrase_of(clause).split()):
+                for key in keys:
+                    found[key].append(Naming(how, position, clause))
+            alike = self._described.get(phrase_of(clause), [])  # as hit.01 is described as "strike"
+            others += alike if len(alike) <= _MOST_FROM_ONE_CUE else []
+        verbs = list(islice(self.equivalents(frameset.lemma), _MOST_FROM_ONE_CUE))
+        for role in frameset.roles[:2]:  # "Entity counting", "Thing counted"
+            forms = tokens(role.description)[1:4]
+            verbs += [verb for form in forms if (verb := self._english.verb(form)) not in (form, *_LIGHT)]
+        others += [key for verb in verbs for key in self._verbs.get(phrase_of(verb), ())]
+        return {key: found[key] for key in (*found, *others)}
+
+    def _named(self, words: list[str]) -> Iterator[tuple[str, list[str]]]:
+        if not words:
+            return
+        prefixes = [n for n in range(len(words), 0, -1) if " ".join(words[:n]) in self._verbs]
+        is_light = words[0] in _LIGHT and len(words) > 1
+        for n in prefixes:
+            longest = "whole" if n == len(words) else "light" if is_light and n == 1 else "head"
+            yield longest if n == prefixes[0] else "part", self._verbs[" ".join(words[:n])]
+        if len(words) > 2:
+            yield "head", self._verbs.get(f"{words[0]} {words[-1]}", [])
+        rest = [word for word in words[max(prefixes, default=0) :] if word not in (*_LIGHT, "to")]
+        for position, word in enumerate(rest[:4]):
+            how, verbs = "aside", [self._english.verb(word)]
+            if position == 0 and (is_light or not prefixes):
+                how = "caused" if words[0] in ("cause", "make") else "complement"
+                stem = word.removesuffix("e")
+                verbs += [f"{stem}en", f"{word}{word[-1]}en", f"{stem}ize"]
+                yield how, self._states.get(word, [])
+            for verb in verbs:
+                phrasal = " ".join([verb, *rest[position + 1 : position + 2]])
+                yield how, self._verbs.get(phrasal) or self._verbs.get(verb, [])
+
+    def _equivalents(self, lemma: str) -> dict[str, Equivalent]:
+        """By English phrase, likeliest first. A common sense in a small synset counts for most."""
+        senses: dict[str, list[tuple[int, Synset]]] = defaultdict(list)
+        for synset in self._synsets.get(lemma, ()):
+            for word, number in zip(synset.lemmas, synset.sense_numbers, strict=True):
+                senses[phrase_of(word)].append((max(number, 1), synset))
+        mass = {verb: sum(n**-0.5 / len(synset.lemmas) for n, synset in own) for verb, own in senses.items()}
+        total = sum(mass.values())
+        return {
+            verb: Equivalent(mass[verb] / total, [synset for _, synset in sorted(senses[verb])])
+            for verb in sorted(mass, key=lambda verb: (-mass[verb], verb))
+        }
