@@ -15,7 +15,7 @@ import numpy as np
 
 from lexgraph.align.context import flags, products, unit_rows
 from lexgraph.align.counterparts import descriptions, trigrams
-from lexgraph.align.english import English, tokens
+from lexgraph.align.english import WORDS, English, tokens
 from lexgraph.align.learning import Floats, numbers_of
 from lexgraph.ids import id_of, source_of
 from lexgraph.model import Alignment, Finding, FormerRoleset, Gap, Role, Roleset, Statement, Synset, Wordnet
@@ -173,12 +173,7 @@ NAMINGS = ("whole", "head", "complement", "caused", "part", "light", "aside")
 
 _MOST_FROM_ONE_CUE = 8
 _MOST_BY_WORDING = 3
-_FILLERS = frozenset(
-    ["a", "an", "the", "something", "someone", "somebody", "somewhere", "oneself", "itself", "sth", "s"]
-)
-_LIGHT = frozenset(
-    ["be", "become", "get", "make", "cause", "feel", "have", "do", "give", "take", "turn", "go"]
-)
+_LIGHT = WORDS["light-verbs"]
 
 
 class Naming(NamedTuple):
@@ -197,7 +192,7 @@ class Equivalent(NamedTuple):
 @cache
 def phrase_of(text: str) -> str:
     """One spelling for `finalise something` and `finalize`, `favour` and `favor`."""
-    phrase = " ".join(word for word in tokens(text) if word not in _FILLERS).removeprefix("to ")
+    phrase = " ".join(word for word in tokens(text) if word not in WORDS["placeholders"]).removeprefix("to ")
     return re.sub(r"(?<=\w{3})our", "or", re.sub(r"(?<=\w\w[iy])s(?=e|ing)", "z", phrase))
 
 

@@ -11,65 +11,41 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from lexgraph import data
 from lexgraph.align.learning import Bag
 from lexgraph.ids import name_of
 from lexgraph.model import Example, Frame, Realization, Role, Roleset, Span, SyntacticFrame
 from lexgraph.resolve.inventory import Inventory, Known, folded, words_of
+from lexgraph.text import lemma_of
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-PREPOSITIONS = _words(
-    "about above across after against along among around as at away before behind below between beyond by "
-    "down during for from in inside into like near of off on onto out over past through throughout to "
-    "toward towards under until up upon via with within without"
-)
-FUNCTION_WORDS = PREPOSITIONS | _words(
-    "a an the and or not no be is are was were been being it its this that these those which who whom what "
-    "some any something someone somebody one oneself s e g etc cod fn if when usually often especially "
-    "can may such other another their his her they he she i you we has had also than so there fe frame"
-)
-_PERSONS = _words("i you he she we they me him her us them who whom himself herself myself someone everyone")
-_CLAUSE_OPENERS = _words("that whether if how why what")
-_PASSIVE_AUXILIARIES = _words("be is are was were been being am get gets got 're 'm")
-_SUBJECT_PRONOUNS = _words("i he she we they there")
-_VAGUE_NOUNS = _words("thing entity theme patient agent cause object logical attribute item source goal")
-_DETERMINERS = _words("the a an 's")
-_NOT_ARGUMENTS = ("rel", "ARGM", "R-", "C-", "LINK")
-_BROADER = {
-    **dict.fromkeys(_words("person group animal"), "animate"),
-    **dict.fromkeys(_words("act event state process cognition communication feeling phenomenon"), "abstract"),
-    **dict.fromkeys(_words("artifact object food substance body plant"), "concrete"),
-}
-_SAME_AS = {"onto": "into", "upon": "on", "towards": "toward", "off": "from", "out": "from", "away": "from"}
-_ENDINGS = (
-    ("ies", "y"),
-    ("ied", "y"),
-    ("s", ""),
-    ("es", ""),
-    ("ed", "e"),
-    ("ed", ""),
-    ("ing", "e"),
-    ("ing", ""),
-)
+_TABLES = data.table("english-words")
+WORDS = {name: frozenset(words.split()) for name, words in _TABLES["lists"].items()}
+PREPOSITIONS = WORDS["prepositions"]
+_FUNCTION_WORDS = PREPOSITIONS | WORDS["function-words"]
+_AFTER_A_HEAD = PREPOSITIONS | WORDS["complementisers"] | {",", "who", "which"}
+_CLAUSE_OPENERS = WORDS["complementisers"] | WORDS["subject-pronouns"]
+_SAME_PREPOSITION: dict[str, str] = _TABLES["same-preposition"]
+_BROADER = {one: name for name, own in _TABLES["broader-supersenses"].items() for one in own.split()}
+_NOT_ARGUMENTS = ("rel", "ARGM", "R-", "C-", "LINK")  # how the labels of such spans begin
+_WORD = re.compile("[a-z]+")
+_PREPOSITIONAL_PHRASE = re.compile(r"PP\w*\[(\w+)")  # in FrameNet's valence tables
 
 
 class Use(NamedTuple):
-    verb: str
+    """An argument in an annotated sentence."""
+
     label: str
     function: str  # subject, object, complement, clause, infinitive or a preposition
     supersense: str
 
 
 def tokens(text: str) -> list[str]:
-    return re.findall(r"[a-z]+", text.lower())
+    return _WORD.findall(text.lower())
 
 
 def preposition(word: str) -> str:
     """One name for those that mark the same role: `onto` is `into`."""
-    return _SAME_AS.get(word, word)
+    return _SAME_PREPOSITION.get(word, word)
 
 
 class Vocabulary(NamedTuple):
@@ -95,9 +71,9 @@ def vocabulary_of(inventory: Inventory) -> Vocabulary:
 class English:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.verbs, self._irregular, self._supersenses = vocabulary
-        self.verb = cache(self._verb)
-        self.noun = cache(self._noun)
-        self.lemmas = cache(self._lemmas)
+        self.verb, self.noun, self.lemma = cache(self._verb), cache(self._noun), cache(self._lemma)
+        self.lemmas, self.nouns = cache(self._lemmas), cache(self._nouns)
+        self.described_supersense = cache(self._described_supersense)
 
     def vocabulary_for(self, texts: Iterable[str]) -> Vocabulary:
         """A small one, enough to find the lemmas of these texts in any other."""
@@ -109,37 +85,38 @@ class English:
         """The verb that a word is a form of, or else the word."""
         if word in self.verbs:
             return word
-        return self._irregular.get(word) or stripped(word, self.verbs)
+        return self._irregular.get(word) or lemma_of(word, self.verbs.__contains__)
 
     def _noun(self, word: str) -> str:
-        return stripped(word, self._supersenses) if word.endswith("s") and not word.endswith("ss") else word
+        return lemma_of(word, self._supersenses.__contains__, paradigm="english plural")
+
+    def _lemma(self, word: str) -> str:
+        return self.noun(self.verb(word))
 
     def _lemmas(self, text: str) -> list[str]:
         """The content words of a text, with phrasal verbs joined: `taking away` gives `take_away`."""
-        found = []
-        for word, following in pairwise([*tokens(text), ""]):
-            if word not in FUNCTION_WORDS:
-                lemma = self.noun(self.verb(word))
-                phrasal = f"{lemma}_{following}"
-                found.append(phrasal if phrasal in self.verbs else lemma)
-        return found
+        return [
+            phrasal if (phrasal := f"{self.lemma(word)}_{following}") in self.verbs else self.lemma(word)
+            for word, following in pairwise([*tokens(text), ""])
+            if word not in _FUNCTION_WORDS
+        ]
 
-    def nouns(self, text: str) -> list[str]:
+    def _nouns(self, text: str) -> list[str]:
         """The content words with their verb endings, since the `thing bought` is not the one `buying`."""
-        return [self.noun(word) for word in tokens(text.replace("_", " ")) if word not in FUNCTION_WORDS]
+        return [self.noun(word) for word in tokens(text) if word not in _FUNCTION_WORDS]
 
     def supersense(self, phrase: list[str]) -> str:
         """WordNet's broad class of the phrase's head: person, artifact, location and so on."""
         head = ""
         for word in phrase:
-            if word in PREPOSITIONS or word in _CLAUSE_OPENERS or word in (",", "who", "which"):
+            if word in _AFTER_A_HEAD:
                 if head:
                     break
             else:
                 head = word
-        if head.lower() in _PERSONS:
+        if head.lower() in WORDS["personal-pronouns"]:
             return "person"
-        if head.lower() in ("it", "this", "that", "which", "what", "something", ""):
+        if not head or head.lower() in WORDS["impersonal-pronouns"]:
             return ""
         if head[:1].isdigit() or head == "%":
             return "quantity"
@@ -147,12 +124,12 @@ class English:
             return "person"
         return self._supersenses.get(self.noun(head.lower()), "person" if head.istitle() else "")
 
-    def described_supersense(self, description: str) -> str:
+    def _described_supersense(self, description: str) -> str:
         """That of a description's first noun: `impelled action` is an act, `thing sold` has none."""
-        words = tokens(description.replace("_", " "))[:2]
-        if not _VAGUE_NOUNS.isdisjoint(words):
+        words = tokens(description)[:2]
+        if not WORDS["vague-nouns"].isdisjoint(words):
             return ""
-        nouns = (word for word in words if word in self._supersenses and word not in FUNCTION_WORDS)
+        nouns = (word for word in words if word in self._supersenses and word not in _FUNCTION_WORDS)
         return self._supersenses.get(next(nouns, ""), "")
 
     def uses(self, example: Example, verbs: Container[str]) -> Iterator[Use]:
@@ -165,15 +142,14 @@ class English:
         before = example.text.lower().split()[max(at - 2, 0) : at]
         arguments = [span for span in spans if not span.label.startswith(_NOT_ARGUMENTS)]
         functions = [self._marker(span, at) for span in arguments]
-        verb = self.verb(form)
-        if verb not in verbs or not _DETERMINERS.isdisjoint(before[-1:]):
-            verb, functions = "", [function if function not in ("of", "by") else "" for function in functions]
+        if self.verb(form) not in verbs or not WORDS["determiners"].isdisjoint(before[-1:]):
+            functions = [function if function not in ("of", "by") else "" for function in functions]
         else:
             participle = form not in verbs and not form.endswith(("ing", "s"))
             agent = "by" in functions and "" not in [
                 p for p, s in zip(functions, arguments, strict=True) if s.tokens[0] > at
             ]
-            passive = participle and (agent or not _PASSIVE_AUXILIARIES.isdisjoint(before))
+            passive = participle and (agent or not WORDS["passive-auxiliaries"].isdisjoint(before))
             functions = _functions(arguments, functions, at, passive)
         supersenses = [
             "act" if function in ("clause", "infinitive") else self.supersense(span.text.split())
@@ -184,7 +160,7 @@ class English:
             # `Show him the way` is `show the way to him`.
             functions = [{"object": "to", "complement": "object"}.get(p, p) for p in functions]
         for span, function, supersense in zip(arguments, functions, supersenses, strict=True):
-            yield Use(verb, span.label, function, supersense)
+            yield Use(span.label, function, supersense)
 
     def _marker(self, span: Span, predicate_at: int) -> str:
         first, second, *_ = [*span.text.split(), "", ""]
@@ -193,8 +169,7 @@ class English:
             return "infinitive"
         if first in PREPOSITIONS and second:
             return preposition(first)
-        opens = first in _CLAUSE_OPENERS or first in _SUBJECT_PRONOUNS
-        return "clause" if opens and second and span.tokens[0] > predicate_at else ""
+        return "clause" if first in _CLAUSE_OPENERS and second and span.tokens[0] > predicate_at else ""
 
 
 def _functions(arguments: list[Span], markers: list[str], at: int, passive: bool) -> list[str]:
@@ -210,37 +185,16 @@ def _functions(arguments: list[Span], markers: list[str], at: int, passive: bool
     ]
 
 
-def broad_supersenses(supersenses: Iterable[str]) -> list[str]:
+def _with_broader(supersenses: Iterable[str]) -> list[str]:
     """The supersenses, and after them their broader classes."""
     supersenses = [supersense for supersense in supersenses if supersense]
     return supersenses + [_BROADER[supersense] for supersense in supersenses if supersense in _BROADER]
-
-
-def stripped(word: str, known: Container[str]) -> str:
-    """The known word that this is a regular form of, or else the word."""
-    for ending, replacement in _ENDINGS:
-        if word.endswith(ending) and (lemma := word.removesuffix(ending) + replacement) in known:
-            return lemma
-    return word
 
 
 def damped(words: list[str]) -> dict[str, float]:
     """A bag of words in which repeats count for less and less."""
     bag = dict.fromkeys(words, 1.0)
     return bag if len(bag) == len(words) else {word: n**0.5 for word, n in Counter(words).items()}
-
-
-_SUPERSENSE_OF_TYPE = {
-    "Sentient": "person",
-    "Human": "person",
-    "Animate_being": "animal",
-    "Physical_object": "object",
-    "State_of_affairs": "state",
-    "Event": "event",
-    "Message": "communication",
-    "Content": "cognition",
-    "Location": "location",
-}
 
 
 class Profile(NamedTuple):
@@ -255,12 +209,12 @@ class Profile(NamedTuple):
     cues: Bag  # anything else that is known of it
 
 
-def bare_verbs(words: Iterable[str]) -> list[str]:
+def _without_particles(words: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(word.partition("_")[0] for word in words))
 
 
 def of_roles(roleset: Roleset, known: Known, english: English) -> Iterator[Profile]:
-    verbs = bare_verbs(words_of(roleset, "vm"))
+    verbs = _without_particles(words_of(roleset, "vm"))
     functions, fillers = _tallied(use for example in roleset.examples for use in english.uses(example, verbs))
     first = min((role.label for role in roleset.roles), default="")
     for role in roleset.roles:
@@ -274,7 +228,7 @@ def of_roles(roleset: Roleset, known: Known, english: English) -> Iterator[Profi
             words,
             words,
             damped(functions[role.label] + marked[-1:]),
-            damped(broad_supersenses([*fillers[role.label], english.described_supersense(role.description)])),
+            damped(_with_broader([*fillers[role.label], english.described_supersense(role.description)])),
             damped([folded(name_of(key)) for key in known.of(role.key, "thematicRole")]),
             dict.fromkeys(cues, 1.0),
         )
@@ -301,11 +255,11 @@ def _verb_forms(role: Role, verbs: list[str], english: English) -> Iterator[str]
             yield f"verb-{ending}" + (" and preposition" if following in PREPOSITIONS else "")
 
 
-def valence_functions(valence: Iterable[Realization]) -> dict[str, Counter[str]]:
+def _valence_functions(valence: Iterable[Realization]) -> dict[str, Counter[str]]:
     """By element, its grammatical functions in FrameNet's sentences, named as they are for PropBank's."""
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for element, function, phrase_type, sentences in valence:
-        if marked := re.fullmatch(r"PP\w*\[(\w+).*", phrase_type):
+        if marked := _PREPOSITIONAL_PHRASE.match(phrase_type):
             counts[element]["subject" if marked[1] == "by" else preposition(marked[1])] += sentences
         elif function in ("Ext", "Obj"):
             counts[element]["subject" if function == "Ext" else "object"] += sentences
@@ -316,15 +270,15 @@ def valence_functions(valence: Iterable[Realization]) -> dict[str, Counter[str]]
 
 
 def of_elements(frame: Frame, inherited: dict[str, list[str]], english: English) -> Iterator[Profile]:
-    verbs = set(bare_verbs(folded(unit.lemma) for unit in frame.lexical_units if unit.pos == "v"))
+    verbs = set(_without_particles(folded(unit.lemma) for unit in frame.lexical_units if unit.pos == "v"))
     examples = [*frame.examples, *(example for element in frame.elements for example in element.examples)]
     functions, fillers = _tallied(use for example in examples for use in english.uses(example, verbs))
-    valence = valence_functions(way for unit in frame.lexical_units for way in unit.valence)
+    valence = _valence_functions(way for unit in frame.lexical_units for way in unit.valence)
     core = [element.name for element in frame.elements if element.core_type.startswith("Core")]
     mentioned = sorted((name for name in core if name in frame.definition), key=frame.definition.find)
     names = {word for element in frame.elements for word in english.nouns(element.name)}
     for element in frame.elements:
-        lineage = [element.key]
+        lineage = [element.key]  # it, then the elements that FrameNet's relations put above it
         for key in lineage:
             lineage += [above for above in inherited.get(key, ()) if above not in lineage]
         name = english.nouns(element.name)
@@ -335,13 +289,13 @@ def of_elements(frame: Frame, inherited: dict[str, list[str]], english: English)
         if element.name.endswith(("er", "or", "ee", "_1", "_2")):
             cues.append(f"ends in {element.name[-2:]}")
         described = [english.described_supersense(element.name)]
-        described += [_SUPERSENSE_OF_TYPE.get(name, "") for name in element.semantic_types]
+        described += [_TABLES["semantic-types"].get(name, "") for name in element.semantic_types]
         yield Profile(
             element.key,
             damped(name),
             damped(words + 4 * name),
             damped([*functions[element.name], *valence[element.name].elements()]),
-            damped(broad_supersenses(fillers[element.name] + described)),
+            damped(_with_broader(fillers[element.name] + described)),
             {folded(name_of(key)): 1.0 for key in lineage},
             dict.fromkeys(cues, 1.0),
         )

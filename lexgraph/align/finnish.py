@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lexgraph import data
 from lexgraph.align.candidates import Candidates, Entry, resolve, similarities
 from lexgraph.align.counterparts import (
     PairModel,
@@ -38,6 +39,32 @@ from lexgraph.model import Alignment, Lexicon, Link, LinkLabel, Relation, Role, 
 from lexgraph.resolve.inventory import Inventory, numbered
 
 _STATED: dict[str, Relation] = {"link": "translation", "model": "modelledOn", "not-in-sync": "notInSyncWith"}
+
+# By what shows that the meanings agree, the share of right links in a model-labelled random sample.
+CONFIDENCE = {"translation": 0.9, "wording": 0.89, "form": 0.7}
+_LEAST_SIMILARITY = 0.2  # the cosine from which two descriptions agree
+
+_BACK_VOWELS = str.maketrans("äöy", "aou")
+_TABLES = data.table("finnish-derivation")
+_GRADES: list[list[str]] = _TABLES["grades"]
+_INFINITIVE = re.compile(_TABLES["infinitive"])
+_SUFFIXES = [(one["name"], re.compile(one["derived"]), one.get("base")) for one in _TABLES["suffixes"]]
+
+
+class Form(NamedTuple):
+    derived: str
+    suffix: str
+    base: str
+    is_regular: bool  # the stem's vowel and grade are as the suffix demands, so chance is unlikely
+
+
+class Derivation(NamedTuple):
+    """How two framesets are related."""
+
+    subject: Roleset
+    relation: Relation
+    object: Roleset
+    fixed: list[tuple[Role, Role]]  # the pairs that the relation itself implies
 
 
 def link(
@@ -85,9 +112,9 @@ def link(
     out.links += chain.from_iterable(model.counterparts(questions))
     if framesets[0].language == "fi":
         derived = list(derivations(framesets, translations, english))
-        tables = model.probabilities([(reading.subject, reading.object) for _, reading in derived])
-        for (one, reading), probabilities in zip(derived, tables, strict=True):
-            out.links += [one, *_derived_pairs(one, reading, probabilities)]
+        tables = model.probabilities([(derivation.subject, derivation.object) for _, derivation in derived])
+        for (one, derivation), probabilities in zip(derived, tables, strict=True):
+            out.links += [one, *_derived_pairs(one, derivation, probabilities)]
     return out, model
 
 
@@ -172,71 +199,22 @@ def _stated_pairs(entry: Entry) -> list[StatedPairs]:
     ]
 
 
-def _derived_pairs(whole: Link, reading: Reading, probabilities: Floats) -> list[Link]:
+def _derived_pairs(whole: Link, derivation: Derivation, probabilities: Floats) -> list[Link]:
     """The suffix settles the subjects. The model pairs the rest, in which there is no causer or agent."""
-    causer = subject_of(reading.subject) if reading.relation == "causativeOf" else None
-    taken = {causer, *(role for pair in reading.fixed for role in pair)}
-    rows = [role not in taken for role in participants(reading.subject)]
-    columns = [role not in taken and role.label != "ARG0" for role in numbered(reading.object)]
-    why = f" That is the rule for {reading.relation.removesuffix('Of')}s."
-    fixed = [inferred_pair(whole, own, other, 1, "derivation", why) for own, other in reading.fixed]
-    return fixed + likeliest(whole, reading.subject, reading.object, probabilities * np.outer(rows, columns))
-
-
-# By what shows that the meanings agree, the share of right links in a model-labelled random sample.
-CONFIDENCE = {"translation": 0.9, "wording": 0.89, "form": 0.7}
-_LEAST_SIMILARITY = 0.2
-
-_BACK_VOWELS = str.maketrans("äöy", "aou")
-# Consonant gradation, strong to weak, at the end of a root. A suffix may call for either grade.
-_GRADES = (
-    *(("kk", "k"), ("pp", "p"), ("tt", "t"), ("nk", "ng"), ("mp", "mm"), ("lt", "ll"), ("nt", "nn")),
-    *(("rt", "rr"), ("lk", "lj"), ("rk", "rj"), ("t", "d"), ("p", "v"), ("k", "")),
-)
-# Patterns are matched with front vowels made back. Group 1 is the root, without the stem's last vowel.
-_INFINITIVE = re.compile(r"(.+[aeiou])da|(.+[lnr])[lnr]a|(.+s)ta|(.+h)da|(.+)[aeiou]t?a")
-_NO_REGULAR_BASE = "(?!)"
-# Each suffix, what follows the root in the derived verb, and what follows it in a regular base.
-_SUFFIXES = (
-    ("-ttA", re.compile(r"(.{2,})([aeiou])ttaa"), r"\2t?a"),  # liik-u-ttaa, liikk-u-a
-    ("-ttA", re.compile(r"(.+[aeiou]{2})ttaa"), "da"),  # syö-ttää, syö-dä
-    ("-ttA", re.compile(r"(.{2,})([aeio])uttaa"), r"\2ta"),  # murh-a-uttaa, murh-a-ta
-    ("-ttA", re.compile(r"(.{2,})[aeiou]tella"), _NO_REGULAR_BASE),  # liik-u-tella, a frequentative
-    ("-ntA", re.compile(r"(.{2,})([ae])ntaa"), "eta"),  # lyh-e-ntää, lyh-e-tä
-    ("-UtU", re.compile(r"(.{2,})([aeio])utua"), r"\2t?a"),  # puk-e-utua, puk-e-a
-    ("-UtU", re.compile(r"(.{2,})([aeiou])\2ntua"), r"\2t?a"),  # kirj-a-antua, kirj-a-ta
-    ("-UtU", re.compile(r"(.+oi)tua"), "da"),  # aktivoi-tua, aktivoi-da
-    ("-U", re.compile(r"(.+t)ua"), "aa"),  # kaat-ua, kaat-aa
-    ("-U", re.compile(r"(.{2,})ua"), _NO_REGULAR_BASE),  # kuul-ua, kuul-la
-)
-
-_ANIMATE = re.compile(r"(?:the )?(?:entity|person|creature|experiencer|animal|one who)\b(?! or thing)", re.I)
-_RECIPIENT = re.compile(r"target|recipient|student|hearer|eater|experiencer|entity|person|creature", re.I)
-_STIMULUS = re.compile(r"\b(?:cause|causing|reason|stimulus|object of|of what|\w+ing thing)\b", re.I)
-_EXPERIENCER = re.compile(r"^(?!.*caus).*(?:feeling|suffering|experienc)", re.I)
-_CAUSATIVE = re.compile(r"\b(?:caus|make\b|have some|let\b)", re.I)
-_PERFORMED = re.compile(r"have some\w+ \w+ed\b", re.I)
-
-
-class Form(NamedTuple):
-    derived: str
-    suffix: str
-    base: str
-    is_regular: bool  # the stem's vowel and grade are as the suffix demands, so chance is unlikely
-
-
-class Reading(NamedTuple):
-    """One way in which two framesets may be related."""
-
-    subject: Roleset
-    relation: Relation
-    object: Roleset
-    fixed: list[tuple[Role, Role]]  # the pairs that the relation itself implies
+    causer = subject_of(derivation.subject) if derivation.relation == "causativeOf" else None
+    taken = {causer, *(role for pair in derivation.fixed for role in pair)}
+    rows = [role not in taken for role in participants(derivation.subject)]
+    columns = [role not in taken and role.label != "ARG0" for role in numbered(derivation.object)]
+    why = f" That is the rule for {derivation.relation.removesuffix('Of')}s."
+    fixed = [inferred_pair(whole, own, other, 1, "derivation", why) for own, other in derivation.fixed]
+    return fixed + likeliest(
+        whole, derivation.subject, derivation.object, probabilities * np.outer(rows, columns)
+    )
 
 
 def derivations(
     framesets: Sequence[Roleset], translations: Mapping[str, set[str]], english: English
-) -> Iterator[tuple[Link, Reading]]:
+) -> Iterator[tuple[Link, Derivation]]:
     """For each derived frameset, the one base that agrees best. `translations` holds keys, by frameset."""
     senses: dict[str, list[Roleset]] = defaultdict(list)
     for frameset in framesets:
@@ -254,32 +232,24 @@ def derivations(
         if shared:
             ground, why = "translation", f"Both translate as {id_of(min(shared))}."
         elif similarity >= _LEAST_SIMILARITY:
-            ground, why = (
-                "wording",
-                f"Their descriptions agree: “{derived.description}”, “{base.description}”.",
-            )
+            ground = "wording"
+            why = f"Their descriptions agree: “{derived.description}”, “{base.description}”."
         elif form.is_regular and len(senses[form.derived]) == len(senses[form.base]) == 1:
             ground, why = "form", "Each has only one frameset."
         else:
             continue
-        if reading := _reading(derived, form.suffix, base, bool(shared)):
+        if derivation := _by_roles(derived, form.suffix, base, bool(shared)):
             evidence = f"The verb {form.derived} is {form.base} with the suffix {form.suffix}. {why}"
             sources = ("finnish", "propbank") if shared else ("finnish",)
-            found = Estimate(CONFIDENCE[ground], evidence)
-            link = inferred(
-                reading.subject.key,
-                reading.relation,
-                reading.object.key,
-                found,
-                f"derivation by {ground}",
-                sources,
-            )
-            options.append((bool(shared) + similarity + form.is_regular / 2, derived.key, link, reading))
+            found, method = Estimate(CONFIDENCE[ground], evidence), f"derivation by {ground}"
+            subject, relation, target, _ = derivation
+            link = inferred(subject.key, relation, target.key, found, method, sources)
+            options.append((bool(shared) + similarity + form.is_regular / 2, derived.key, link, derivation))
     done: set[str | frozenset[str]] = set()
-    for _, key, link, reading in sorted(options, key=lambda option: -option[0]):
+    for _, key, link, derivation in sorted(options, key=lambda option: -option[0]):
         ends = frozenset(link[:3:2])
         if done.isdisjoint((key, ends)):
-            yield link, reading
+            yield link, derivation
         done |= {key, ends}
 
 
@@ -301,10 +271,8 @@ def forms(lemmas: Iterable[str]) -> Iterator[Form]:
                     rest = base[len(root) :].translate(_BACK_VOWELS)
                     if base not in seen and (suffix != "-U" or rest != "ua"):
                         seen.add(base)
-                        regular = re.fullmatch(match.expand(ending), rest) and _is_in_grade(
-                            own, suffix, root, rest
-                        )
-                        yield Form(lemma, suffix, base, bool(regular))
+                        fits = ending and re.fullmatch(match.expand(ending), rest)
+                        yield Form(lemma, suffix, base, bool(fits) and _is_in_grade(own, suffix, root, rest))
 
 
 def _grades(root: str) -> list[str]:
@@ -326,7 +294,7 @@ def _is_in_grade(derived_root: str, suffix: str, base_root: str, base_ending: st
     return next((strong.removesuffix(old) + new for old, new in _GRADES if strong.endswith(old)), "") == weak
 
 
-def _reading(derived: Roleset, suffix: str, base: Roleset, are_synonyms: bool) -> Reading | None:
+def _by_roles(derived: Roleset, suffix: str, base: Roleset, are_synonyms: bool) -> Derivation | None:
     """None if the two sets of roles do not differ as the suffix says. Synonyms share an English roleset."""
     own, theirs = _by_label(derived), _by_label(base)
     if suffix in ("-ttA", "-ntA"):
@@ -334,29 +302,29 @@ def _reading(derived: Roleset, suffix: str, base: Roleset, are_synonyms: bool) -
         adds_nothing = (
             are_synonyms and subject_of(base) == theirs.get("ARG0") and own.keys() >= theirs.keys() > {"ARG0"}
         )
-        if adds_nothing and not exclusive_roles(base) and not _CAUSATIVE.search(derived.description):
+        if adds_nothing and not exclusive_roles(base) and not _reads_as("causative", derived):
             return None
         return _causative(derived, base, may_be_transitive=True)
     if not {"ARG0", "ARG1"} <= theirs.keys() or exclusive_roles(base) or not (subject := subject_of(derived)):
         return None
     both = [(subject, theirs["ARG0"]), (subject, theirs["ARG1"])]
     if is_reflexive(derived) and not exclusive_roles(derived):
-        return Reading(derived, "reflexiveOf", base, both)
+        return Derivation(derived, "reflexiveOf", base, both)
     if subject.label == "ARG1":
         # The one who falls in love (rakastua) is the lover (rakastaa), not the loved.
-        is_state = _EXPERIENCER.search(theirs["ARG0"].description)
-        return None if is_state else Reading(derived, "automativeOf", base, [(subject, theirs["ARG1"])])
+        is_state = _reads_as("experiencer", theirs["ARG0"])
+        return None if is_state else Derivation(derived, "automativeOf", base, [(subject, theirs["ARG1"])])
     if exclusive_roles(derived) or suffix == "-U":
         # kiinnostua and siirtyä keep an Arg0, which is not the causer: it is the other verb that adds one.
         return _causative(base, derived, may_be_transitive=False)
     if "ARG1" in own and own["ARG1"].description == theirs["ARG1"].description:
-        return Reading(
+        return Derivation(
             derived, "reflexiveOf", base, [(own[n], theirs[n]) for n in ("ARG0", "ARG1") if n in own]
         )
-    return Reading(derived, "reflexiveOf", base, both) if subject.label == "ARG0" else None
+    return Derivation(derived, "reflexiveOf", base, both) if subject.label == "ARG0" else None
 
 
-def _causative(causative: Roleset, base: Roleset, may_be_transitive: bool) -> Reading | None:
+def _causative(causative: Roleset, base: Roleset, may_be_transitive: bool) -> Derivation | None:
     causer, subject = subject_of(causative), subject_of(base)
     rest = [role for role in numbered(causative) if role != causer]
     if causer is None or subject is None or not rest or exclusive_roles(causative):
@@ -368,17 +336,23 @@ def _causative(causative: Roleset, base: Roleset, may_be_transitive: bool) -> Re
     causee = rest[0]
     fixed = [(causee, role) for role in twins or [subject]]
     if causer.label == "ARGA":
-        return Reading(causative, "causativeOf", base, fixed) if subject.label == "ARG0" else None
-    if theme and _PERFORMED.search(causative.description):
-        return Reading(causative, "causativeOf", base, [(causee, theme)])  # the killer goes unnamed
-    if theme and may_be_transitive and not _ANIMATE.match(causee.description):
-        if len(rest) > 1 and _RECIPIENT.search(rest[1].description):
-            return Reading(causative, "causativeOf", base, [(rest[1], subject), (causee, theme)])  # syöttää
-        if not _CAUSATIVE.search(causative.description):
+        return Derivation(causative, "causativeOf", base, fixed) if subject.label == "ARG0" else None
+    if theme and _reads_as("curative", causative):
+        return Derivation(causative, "causativeOf", base, [(causee, theme)])  # the killer goes unnamed
+    if theme and may_be_transitive and not _reads_as("animate", causee):
+        if len(rest) > 1 and _reads_as("recipient", rest[1]):
+            return Derivation(
+                causative, "causativeOf", base, [(rest[1], subject), (causee, theme)]
+            )  # syöttää
+        if not _reads_as("causative", causative):
             return None
-    if theme and _STIMULUS.search(theme.description):
+    if theme and _reads_as("stimulus", theme):
         fixed.append((causer, theme))  # what frightens is what is feared
-    return Reading(causative, "causativeOf", base, fixed)
+    return Derivation(causative, "causativeOf", base, fixed)
+
+
+def _reads_as(kind: str, entry: Role | Roleset) -> bool:
+    return bool(re.search(_TABLES["wording"][kind], entry.description, re.I))
 
 
 def _by_label(frameset: Roleset) -> dict[str, Role]:

@@ -27,6 +27,7 @@ from lexgraph.align.context import (
     unit_rows,
 )
 from lexgraph.align.curated import Labels
+from lexgraph.align.english import WORDS
 from lexgraph.align.learning import (
     FOLDS,
     UNKNOWN,
@@ -47,7 +48,6 @@ from lexgraph.precedence import inverse
 from lexgraph.resolve.inventory import folded, words_of
 
 NEIGHBOURS = 50
-_NEGATING_PREFIXES = ("un", "de", "dis", "in", "im", "mis", "non")
 
 # Evidence that a reader can check, strongest first. It names no roleset, so that many pairs can share it.
 SENTENCES = {
@@ -166,9 +166,8 @@ def _pointers(context: Context) -> dict[str, Matrix]:
         for kind, key in synset.pointers:
             if kind == "antonym" and (other := context.inventory.synsets.get(key)):
                 antonyms[folded(synset.lemmas[0])].append(folded(other.lemmas[0]))
-    bases = (
-        [w.removeprefix(prefix) for prefix in _NEGATING_PREFIXES if w.startswith(prefix)] for w in vocabulary
-    )
+    prefixes = sorted(WORDS["negating-prefixes"])
+    bases = ([w.removeprefix(prefix) for prefix in prefixes if w.startswith(prefix)] for w in vocabulary)
     # A word with many rolesets points to each of them only weakly.
     named = scaled(own.T, np.maximum(own.sum(axis=0), 1) ** -0.5)
     return {name: senses @ context.pointers(kind) @ senses.T for name, kind in kinds.items()} | {
