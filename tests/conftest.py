@@ -32,11 +32,6 @@ def _no_user_folders(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def shared():
-    return data.sources().parent
-
-
-@pytest.fixture(scope="session")
 def real_lexicon():
     return data.lexicon()
 
