@@ -105,9 +105,9 @@ def first(
         raise LexgraphError(f"the queue's limit is {MAX_ITEMS:,} items at most")
     frequencies = _frequencies(connection) if order == "frequency" else _Frequencies("", Counter(), Counter())
     streams = {
-        "contradicted": _with_status(connection, "contradicted", about, frequencies),
-        "suggested": _with_status(connection, "suggested", about, frequencies),
-        "links": _uncertain_links(connection, about, frequencies),
+        "contradicted": _links(connection, "contradicted", about, frequencies),
+        "suggested": _links(connection, "suggested", about, frequencies),
+        "links": _links(connection, "uncertain", about, frequencies),
         "alignments": _uncertain_pairs(connection, about, frequencies),
     }
     wanted = list(streams) if kind == "all" else [kind]
@@ -167,44 +167,51 @@ def _completed(connection: Connection, item: Item, frequencies: _Frequencies) ->
     """A link's evidence is read only if the link is shown."""
     if not item.evidence and item.relation != SAME_PARTICIPANT:
         link = Link(connection, connection.iris.iri(link_key(*item[:3])))
-        item = item._replace(confidence=link.confidence, evidence=link.evidence)
+        item = item._replace(evidence=link.evidence)
     return item._replace(frequency=frequencies.counts[whole_of(item.subject)] if frequencies.unit else None)
 
 
 # Links.
 
 
-def _with_status(
-    connection: Connection, status: str, about: Concept | None, frequencies: _Frequencies
+def _links(
+    connection: Connection, reason: str, about: Concept | None, frequencies: _Frequencies
 ) -> Iterator[Item]:
-    """Of one verb's suggestions, the likeliest first."""
-    if about:
-        links = [(link.triple, link.confidence or 0) for link in _links_of(about) if link.status == status]
-    else:
-        where = f"?l {LG.status} {LG[status]} OPTIONAL {{ ?l {LG.confidence} ?c }}"
-        rows = connection.select(f"SELECT ?l ?c WHERE {{ {where} }}")
-        links = [(Link(connection, iri).triple, float(confidence or 0)) for iri, confidence in rows]
-    sign = -1 if status == "suggested" else 1
-    links.sort(key=lambda link: (frequencies.rank(link[0][0]), sign * link[1], link[0]))
-    yield from (Item(*triple, status, None, "") for triple, _ in links)
+    """Some come twice. Of one roleset's, the likeliest suggestion and the least certain link come first."""
 
-
-def _uncertain_links(
-    connection: Connection, about: Concept | None, frequencies: _Frequencies
-) -> Iterator[Item]:
-    def items(links: Iterable[Link]) -> Iterator[Item]:
-        uncertain = (link for link in links if link.holds and link.origin not in STATED_ORIGINS)
-        return (Item(*link.triple, "uncertain", link.confidence, "") for link in uncertain)
+    def is_wanted(link: Link) -> bool:
+        if reason == "uncertain":
+            return link.holds and link.origin not in STATED_ORIGINS and link.confidence != 1
+        return link.status == reason
 
     def rank(link: Link) -> tuple[object, ...]:
-        return frequencies.rank(link.subject_key), link.confidence or 0, link.key
+        if reason == "contradicted":  # a verdict on a class or frame may settle its roles' links too
+            within: object = whole_of(link.subject_key), whole_of(link.object_key) != link.object_key
+        else:
+            within = (link.confidence or 0) * (-1 if reason == "suggested" else 1)
+        return frequencies.rank(link.subject_key), within, link.triple
 
-    if about:
-        yield from items(sorted(_links_of(about), key=rank))
-        return
-    for key in frequencies.rolesets():
-        yield from items(sorted(links_from(connection, with_roles(connection, [key])), key=rank))
-    yield from items(Link(connection, iri) for iri in _least_certain(connection, "link"))
+    def candidates() -> Iterator[Link]:
+        if about:
+            yield from sorted(_links_of(about), key=rank)
+            return
+        if reason != "contradicted":  # which are few enough to sort
+            for key in frequencies.rolesets():
+                yield from sorted(links_from(connection, with_roles(connection, [key])), key=rank)
+        if reason == "uncertain":
+            yield from (Link(connection, iri) for iri in _least_certain(connection, "link"))
+        else:
+            yield from sorted(_with_status(connection, reason), key=rank)
+
+    return (Item(*link.triple, reason, link.confidence, "") for link in candidates() if is_wanted(link))
+
+
+def _with_status(connection: Connection, status: str) -> Iterator[Link]:
+    where = f"?l {LG.status} {LG[status]} OPTIONAL {{ ?l {LG.confidence} ?c }}"
+    for iri, confidence in connection.select(f"SELECT ?l ?c WHERE {{ {where} }}"):
+        link = Link(connection, iri)
+        link.status, link.confidence = status, confidence and float(confidence)
+        yield link
 
 
 def _links_of(thing: Concept) -> set[Link]:

@@ -150,7 +150,7 @@ class Reviews:
         urgent = [
             item
             for item in (self._urgent() if kind == "all" else ())
-            if not about or about.key in (whole_of(item.subject), whole_of(item.object))
+            if not about or about.key in _wholes(item.triple)
         ]
         connection, file = self.graph.connection, review_file.current(self.workspace)
         return queue.first(
@@ -272,8 +272,10 @@ class Reviews:
             raise UnappliedError(change, error) from error
         judged = {row.triple for row in change.rows if row.after}
         change.effects = list(_Neighbourhood(self.graph, triples, before.neighbours).since(before, judged))
-        own = {review.triple for review in change}
-        change.questions = [q for q in self.questions() if q.review.triple in own or q.roles not in unsettled]
+        own = {_wholes(review.triple) for review in change}
+        change.questions = [
+            q for q in self.questions() if _wholes(q.review.triple) in own or q.roles not in unsettled
+        ]
         return change
 
     def _urgent(self) -> Iterator[Item]:
@@ -356,6 +358,10 @@ class Reviews:
         return {search_key(key)}
 
 
+def _wholes(triple: Triple) -> tuple[str, str]:
+    return whole_of(triple[0]), whole_of(triple[2])
+
+
 def _succeeding(old: Review, new: Review, verdict: Verdict) -> Review:
     """A note or a misplaced role belongs to its verdict, and goes when that is reversed."""
     stands = old.accepted == new.accepted
@@ -377,7 +383,7 @@ class _Neighbourhood:
         self, graph: GraphReader, triples: Sequence[Triple], neighbours: Iterable[str] | None = None
     ):
         connection, triples = graph.connection, triples[:_MAX_FOLLOWED]
-        wholes = dict.fromkeys((whole_of(subject), whole_of(target)) for subject, _, target in triples)
+        wholes = dict.fromkeys(map(_wholes, triples))
         ends = dict.fromkeys(key for both in wholes for key in both if kind_of(key) == "roleset")
         if neighbours is None:
             neighbours = (link.subject_key for link in links_to(connection, ends) if link.holds)

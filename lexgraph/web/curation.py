@@ -40,23 +40,11 @@ def row_id(triple: Triple) -> str:
 
 def remember(outcome: Outcome, address: str) -> str:
     """The address at which a page shows this outcome. It holds a token, so no link can forge a message."""
-    change = outcome.change
-    if change is not None and not change.rows and not outcome.is_undo and _outcomes:
-        last = next(reversed(_outcomes.values()))
-        if last.change is not None and not last.is_undo and _is_repeat(change, last.change):
-            outcome = outcome._replace(change=last.change)
     _outcomes[token := secrets.token_urlsafe(6)] = outcome
     if len(_outcomes) > MAX_OUTCOMES:
         del _outcomes[next(iter(_outcomes))]
     path, _, query = address.partition("#")[0].partition("?")
     return f"{path}?{_without_outcome(query, ('done', token))}#done"
-
-
-def _is_repeat(change: Change, last: Change) -> bool:
-    """As the second request of a double click is. A repeated withdrawal finds no review."""
-    if not change:
-        return not any(row.after for row in last.rows)
-    return [review[:-1] for review in change] == [review[:-1] for review in last]
 
 
 def _without_outcome(query: str, *more: tuple[str, str]) -> str:

@@ -1,6 +1,7 @@
 """The editing pages, over HTTP."""
 
 import pytest
+from lxml import html
 from starlette.testclient import TestClient
 
 from lexgraph.curate.review_file import FILE_NAME
@@ -65,6 +66,7 @@ def test_nonsense_is_no_crash(client, path, value):
     names = (
         "subject object relation id kind skip page copy verbs verb_class chosen label language as seen action"
     )
+    names += " do row order"
     for fields in (names.split(), names.split()[:2], ["id"], ["verbs"]):
         asked = dict.fromkeys(fields, value)
         assert client.get(path, params=asked).status_code < 500
@@ -94,3 +96,51 @@ def test_a_review_whose_target_is_gone_can_be_seen_and_withdrawn(client, workspa
         assert "hawk.01.ARG2, reviewed in propbank sample, is not in this graph" in page.text
     client.post("/edit/review", data=ends | {"action": "withdraw"})
     assert list(reviews) == []
+
+
+def form_of(response, action):
+    """The fields that a browser would send for the page's last form that posts there."""
+    form = html.fromstring(response.text).xpath(f"//form[@action='{action}']")[-1]
+    fields = {name: "" if value == "on" else value for name, value in form.form_values()}  # a blank radio
+    return fields | {"row": form.xpath(".//input[@name='row']/@value")}
+
+
+@pytest.mark.parametrize("action", ["reject", "withdraw"])
+def test_a_double_click_is_one_change_that_can_be_undone(client, reviews, action):
+    reviews.accept("buy.01.ARG3", "sell.01.ARG3", note="mine")
+    before = list(reviews)
+    ends = {"subject": "buy.01", "object": "sell.01", "relation": "sameParticipant"}
+    form = form_of(client.get("/edit/review", params=ends), "/edit/review") | {"action": action}
+    client.post("/edit/review", data=form)
+    second = client.post("/edit/review", data=form)
+    assert 'value="undo 2"' in html.tostring(html.fromstring(second.text).get_element_by_id("done")).decode()
+    for _ in range(2):
+        assert "Undone" in client.post("/edit/queue", data={"do": "undo 2"}).text
+    assert [review[:-1] for review in reviews] == [review[:-1] for review in before]
+
+
+def test_the_queue_keeps_a_note_whose_item_has_left_it(client, reviews, workspace):
+    form = form_of(client.get("/edit/queue?kind=links"), "/edit/queue")
+    first, second = [name.removeprefix("note:") for name in form if name.startswith("note:")][:2]
+    item = reviews.queue("links")[0]
+    reviews.accept(item.subject, item.object, note="theirs")
+    form |= {
+        f"note:{first}": "mine",
+        f"note:{second}": "later",
+        "do": f"reject {first}",
+    }
+    page = client.post("/edit/queue", data=form)
+    assert "reviewed elsewhere" in page.text
+    assert "theirs" in page.text
+    assert {"mine", "later"} <= set(map(str, form_of(page, "/edit/queue").values()))
+
+    (workspace / FILE_NAME).write_text("nonsense")
+    page = client.post("/edit/queue", data=form)
+    assert "no header with the columns" in page.text
+    assert {"mine", "later"} <= set(map(str, form_of(page, "/edit/queue").values()))
+
+
+def test_a_note_outlasts_an_end_that_is_not_found(client):
+    page = client.post("/edit/review", data=REJECTION | {"object": "Comerce_buy", "note": "a long thought"})
+    form = form_of(page, "/edit/review") | {"object": "Commerce_buy"}
+    assert ">a long thought</textarea>" in client.get("/edit/review", params=form).text

@@ -227,3 +227,17 @@ def test_the_misplaced_role_has_a_column_only_while_one_is_named(reviews, worksp
         review_file.parse(File("x", path.read_bytes().replace(b"ARG1\n", b"ARG2\n")))
     reviews.accept("myydä.1.ARG1", "buy.01.ARG1")
     assert "lexgraph_misplaced" not in path.read_text()
+
+
+@pytest.mark.parametrize("kind", ["suggested", "links", "alignments"])
+def test_the_queue_puts_frequent_verbs_first_across_pages(reviews, kind):
+    whole = reviews.queue(kind, limit=None)
+    frequencies = [item.frequency for item in whole]
+    assert frequencies == sorted(frequencies, reverse=True)
+    assert frequencies[0] > frequencies[-1]
+    assert "examples" in whole.order
+    assert [*reviews.queue(kind, limit=2), *reviews.queue(kind, limit=3, skip=2)] == whole[:5]
+    if kind != "alignments":
+        assert {item[:6] for item in whole} == {
+            item[:6] for item in reviews.queue(kind, limit=None, order="confidence")
+        }

@@ -6,6 +6,7 @@ A save redirects to the page that it came from, which shows its `Outcome`.
 import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import wraps
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -15,7 +16,7 @@ from starlette.responses import Response
 from lexgraph.curate import queue, relations, review_file
 from lexgraph.curate.queue import Item, Queue
 from lexgraph.curate.relations import SAME_PARTICIPANT
-from lexgraph.curate.review_file import Review, RowChange, Triple, revision
+from lexgraph.curate.review_file import Review, ReviewFile, RowChange, Triple, revision
 from lexgraph.curate.reviews import Change, Reviews, UnappliedError, Verdict
 from lexgraph.errors import InputError, LexgraphError
 from lexgraph.graph.links import shown_origin
@@ -29,8 +30,6 @@ LIST_PAGE_SIZE = 50
 
 _LIST = "/edit/reviews"
 _VERDICTS = {"accept": True, "reject": False}
-# So that the second request of a double click finds the first one's outcome.
-_one_at_a_time = threading.Lock()
 
 
 class Claim(NamedTuple):
@@ -89,7 +88,7 @@ def queue_page(request: Request) -> Response:
         items=items,
         cards=cards,
         notes=outcome.notes,
-        confirmed_at=next(places, min(len(outcome.order) - len(outcome.following), len(cards))),
+        confirmed_at=next(places, 0 if outcome.is_undo else len(outcome.order) - len(outcome.following)),
         kinds=queue.KINDS,
         asked={"kind": kind, "id": id, "order": asked.get("order", "")},
         size=QUEUE_PAGE_SIZE,
@@ -112,6 +111,29 @@ def _last_change(curation: Curation) -> tuple[int, list[RowChange]] | None:
     return None
 
 
+def _once(handler: Callable[[Request, Form], Response]) -> Callable[[Request, Form], Response]:
+    """The second request of a double click is led to the first one's outcome."""
+    lock = threading.Lock()
+    last: list[tuple[Form, ReviewFile, str]] = []
+
+    @wraps(handler)
+    def guarded(request: Request, form: Form) -> Response:
+        with lock:
+            curation = curation_of(request)
+            before = curation.file
+            for sent, saved, address in last:
+                if sent == form and saved is before:
+                    return go_to(address)
+            response = handler(request, form)
+            curation.read_again()
+            if curation.file is not before and "location" in response.headers:
+                last[:] = [(form, curation.file, response.headers["location"])]
+            return response
+
+    return guarded
+
+
+@_once
 def act(request: Request, form: Form) -> Response:
     """A button of the queue or of a confirmation: `accept ROW`, `reject ROW`, `misplaced ROW ROLE`, `undo N`.
 
@@ -119,29 +141,22 @@ def act(request: Request, form: Form) -> Response:
     """
     curation, order = curation_of(request), _listed(form)
     action, id, role, *_ = *form.get("do", "").split(" ", 2), "", ""
+    outcome = _attempt(lambda: _press(curation, form, action, id, role), is_undo=action == "undo")
+    pressed = next((place for place, triple in enumerate(order) if row_id(triple) == id), None)
     notes = {
         triple: note
-        for triple in order
-        if (note := form.get(f"note:{row_id(triple)}")) not in (None, form.get(f"was:{row_id(triple)}", ""))
+        for place, triple in enumerate(order)
+        if (note := form.get(f"note:{row_id(triple)}", "")) != form.get(f"was:{row_id(triple)}", "")
+        if place != pressed or outcome.change is None
     }
-    with _one_at_a_time:
-        outcome = _attempt(lambda: _press(curation, form, action, id, role), is_undo=action == "undo")
-        touched = [row.triple for row in outcome.change.rows] if outcome.change is not None else []
-        if outcome.is_undo and outcome.change is not None:
-            # The item is back in the queue, and so is the note that was typed for it.
-            notes |= {
-                row.triple: row.before.note for row in outcome.change.rows if row.before and not row.after
-            }
-            notes = {triple: note for triple, note in notes.items() if note and order}
-            following = touched
-        else:
-            with suppress(LexgraphError):
-                touched = [_triple_of(id)]
-            if outcome.change is not None:
-                notes.pop(touched[0], None)
-            following = order[order.index(touched[0]) :] if touched and touched[0] in order else order
-        outcome = outcome._replace(notes=notes, order=order, following=following)
-        return go_to(remember(outcome, own_path(form.get("back", ""), _LIST)))
+    following = order[pressed:]
+    if outcome.is_undo and outcome.change is not None:
+        following = [row.triple for row in outcome.change.rows]
+        # The item is back in the queue, and so is the note that was typed for it.
+        undone = (row.before for row in outcome.change.rows if row.before and not row.after)
+        notes |= {review.triple: review.note for review in undone if review.note}
+    outcome = outcome._replace(notes=notes, order=order, following=following)
+    return go_to(remember(outcome, own_path(form.get("back", ""), _LIST)))
 
 
 def _press(curation: Curation, form: Form, action: str, id: str, role: str) -> Change:
@@ -188,12 +203,12 @@ def review_page(request: Request) -> Response:
     return _page(request, form)
 
 
+@_once
 def save(request: Request, form: Form) -> Response:
-    with _one_at_a_time:
-        outcome = _attempt(lambda: _save(curation_of(request), form))
-        if outcome.change is None:
-            return _page(request, form, outcome.error)
-        return go_to(remember(outcome, own_path(form.get("back", ""), _LIST)))
+    outcome = _attempt(lambda: _save(curation_of(request), form))
+    if outcome.change is None:
+        return _page(request, form, outcome.error)
+    return go_to(remember(outcome, own_path(form.get("back", ""), _LIST)))
 
 
 def _save(curation: Curation, form: Form) -> Change:
@@ -220,6 +235,7 @@ def _verdicts_on_pairs(
 ) -> dict[Triple, Verdict | None]:
     """The button and the shared note are for the pairs that have no verdict of their own."""
     action, verdicts = form.get("action", ""), dict[Triple, Verdict | None]()
+    shared = form.get("note", "").strip()
     for triple in triples:
         id = row_id(triple)
         choice, note = form.get(f"verdict:{id}", ""), form.get(f"note:{id}", "")
@@ -231,12 +247,10 @@ def _verdicts_on_pairs(
             if choice in _VERDICTS and _is_edited(form, id):
                 verdicts[triple] = Verdict(_VERDICTS[choice], note)
         elif (choice or action) in _VERDICTS:
-            shared = "" if choice else form.get("note", "")
-            verdicts[triple] = Verdict(_VERDICTS[choice or action], note or shared)
+            verdicts[triple] = Verdict(_VERDICTS[choice or action], note or ("" if choice else shared))
         elif note.strip():
             raise LexgraphError("a pair has a note but no verdict: accept or reject it")
-    uses_note = any(not form.get(f"verdict:{row_id(triple)}") for triple in filter(verdicts.get, verdicts))
-    if form.get("note", "").strip() and not uses_note and action != "withdraw":
+    if shared and action != "withdraw" and all(not v or v.note != shared for v in verdicts.values()):
         raise LexgraphError("the note for the rest belongs to no verdict: move it to a pair, or clear it")
     return verdicts
 
