@@ -187,7 +187,7 @@ def write_graphml(build: Build, parts: Sequence[Part], file: BinaryIO) -> None:
 def _rows(build: Build, parts: Sequence[Part]) -> Iterator[_BindingRow]:
     for member in _Chosen(build, parts, "mf").each("mf", Membership, LG.roleset):
         relations = " ".join(f"{relation}={head}" for head, relation in member.group_relations.items())
-        metaframe, roleset = member.key_at(LG.metaframe), member.key_at(LG.roleset)
+        metaframe, roleset = member.metaframe_key, member.roleset_key
         for b in member.bindings:
             yield _BindingRow(
                 *(metaframe, b.metarole, roleset, b.role, b.metarole == member.subject, member.closeness),

@@ -6,7 +6,7 @@ import re
 from functools import cached_property
 from typing import ClassVar
 
-from pyoxigraph import Literal, NamedNode
+from pyoxigraph import Literal
 
 from lexgraph.graph.links import Concept, Linked
 from lexgraph.graph.node import (
@@ -229,12 +229,6 @@ class Member(Linked, kind=LG.Member):
     uncertain_sense_keys = texts(LG.uncertainSenseKey)
     sense_groups = texts(LG.senseGroup)
     features = texts(LG.feature)
-
-    @property
-    def rolesets(self) -> list[str]:
-        """The keys of those whose link to it holds."""
-        iris = self.connection.subjects(LG.classMember, NamedNode(self.iri))
-        return sorted(map(self.connection.iris.key, iris), key=natural_order)
 
 
 class Constituent(Node, kind=PMOVN.SynItem):

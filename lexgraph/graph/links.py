@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from pyoxigraph import Literal
+from pyoxigraph import Literal, NamedNode
 
 from lexgraph.errors import LexgraphError
 from lexgraph.graph.node import (
@@ -132,9 +132,10 @@ def _links(
 ) -> list[Link]:
     """One query reads what ranks them. Their evidence is read when it is asked for."""
     starts = (quoted(connection.iris.iri(f"link:{prefix}:")) for prefix in lexicons)
-    wanted = " || ".join(f"STRSTARTS(STR(?l), {start})" for start in starts)
-    pattern = f"""?l {end} ?x . {wanted and f"FILTER({wanted})"}
-        {relation and f"?l {LG.relation} {LG[relation]} ."}
+    # A test of the IRI is quicker than a look-up.
+    tests = [" || ".join(f"STRSTARTS(STR(?l), {start})" for start in starts)]
+    tests += [relation and f"CONTAINS(STR(?l), {quoted(f'/{relation}/')})"]
+    pattern = f"""?l {end} ?x . {" ".join(f"FILTER({test})" for test in tests if test)}
         ?l {LG.origin} ?origin ; {LG.status} ?status OPTIONAL {{ ?l {LG.confidence} ?confidence }}"""
     found, start = [], len(LG.iri)
     for iri, origin, status, confidence in connection.select_each(
@@ -169,6 +170,11 @@ class Linked(Node):
     def linked(self, relation: str) -> list[Link]:
         """The links of one relation that hold."""
         return [link for link in self.links if link.relation == relation and link.holds]
+
+    def linked_from(self, relation: str) -> list[str]:
+        """The keys of those whose link to it holds. This reads the shortcuts, and no link."""
+        iris = self.connection.subjects(LG[relation], NamedNode(self.iri))
+        return list(map(self.connection.iris.key, iris))
 
     def why_unlinked(self, source: str) -> str:
         """Why no link to a source is stated, or an empty string if one is."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, cast, get_args
@@ -10,13 +11,15 @@ from pyoxigraph import NamedNode
 
 from lexgraph import mappings, precedence
 from lexgraph.graph.lexicon import Roleset
-from lexgraph.graph.node import Node, any_node, name, number, one, ordered, read_together, text
+from lexgraph.graph.node import Node, any_node, name, number, ordered, read_together, text
 from lexgraph.ids import id_of, mapping_key, name_of
 from lexgraph.mappings import Binding
 from lexgraph.ontology.terms import LG, RDFS, SKOS
+from lexgraph.sparql.connection import Connection
 from lexgraph.text import natural_order
 
 RELATIONS: tuple[mappings.RolesetRelation, ...] = get_args(mappings.RolesetRelation)
+_BEFORE_ROLESET = re.compile(r"/(?=\w+:)")
 
 
 def binding_dict(binding: Binding) -> dict[str, Any]:
@@ -30,12 +33,25 @@ class Metarole(Node, kind=LG.Metarole):
 
 
 class Membership(Node, kind=LG.Membership):
+    """Its key spells its metaframe's and its roleset's, so these need no look-up."""
+
     shown = ("roleset", "closeness", "origin", "subject", "evidence")
 
-    roleset = one(LG.roleset, lambda: Roleset)
-    metaframe = one(LG.metaframe, lambda: Metaframe)
     origin = name(LG.origin)
     evidence = text(LG.evidence)
+
+    def __init__(self, connection: Connection, iri: str) -> None:
+        super().__init__(connection, iri)
+        self.key = connection.iris.key(iri)
+        self.metaframe_key, self.roleset_key = _BEFORE_ROLESET.split(self.key, maxsplit=1)
+
+    @cached_property
+    def roleset(self) -> Roleset:
+        return Roleset.of(self.connection, self.roleset_key)
+
+    @cached_property
+    def metaframe(self) -> Metaframe:
+        return Metaframe.of(self.connection, self.metaframe_key)
 
     @cached_property
     def closeness(self) -> float:
@@ -107,20 +123,15 @@ class Metaframe(Node, kind=LG.Metaframe):
 
     @property
     def listed(self) -> list[Membership]:
-        """Its memberships, unordered and unread: a membership's key ends in its roleset's."""
-        found = []
-        for iri in self.connection.subjects(LG.metaframe, NamedNode(self.iri)):
-            member = Membership(self.connection, iri)
-            member.roleset = Roleset.of(self.connection, member.key.removeprefix(f"{self.key}/"))
-            found.append(member)
-        return found
+        """Its memberships, unordered and unread."""
+        return _memberships(self, LG.metaframe)
 
     @cached_property
     def members(self) -> list[Membership]:
         """English rolesets first, and the closest of them first."""
         found = self.listed
         read_together(found)
-        return sorted(found, key=lambda m: (not m.roleset.key.startswith("pb:"), -m.closeness, m.iri))
+        return sorted(found, key=lambda m: (not m.roleset_key.startswith("pb:"), -m.closeness, m.iri))
 
     def _holds(self, other: Node) -> bool:
         return isinstance(other, Membership)
@@ -171,13 +182,16 @@ def direct_mappings(roleset: Roleset) -> list[mappings.DirectMapping]:
     return [answers[iri].between(roleset.key, connection.iris.key(other)) for other, iri in rows]
 
 
+def _memberships(thing: Node, predicate: str) -> list[Membership]:
+    connection = thing.connection
+    within = connection.iris.iri("mf:")
+    iris = connection.subjects(predicate, NamedNode(thing.iri))
+    return [Membership(connection, iri) for iri in iris if iri.startswith(within)]
+
+
 def by_metaframe(roleset: Roleset) -> dict[str, Membership]:
-    """The roleset's memberships by their metaframes' ids, which their keys spell."""
-    found = (
-        Membership(roleset.connection, iri)
-        for iri in roleset.connection.subjects(LG.roleset, NamedNode(roleset.iri))
-    )
-    return {id_of(m.key).removesuffix(f"/{roleset.key}"): m for m in found if m.key.startswith("mf:")}
+    """The roleset's memberships by their metaframes' ids."""
+    return {id_of(member.metaframe_key): member for member in _memberships(roleset, LG.roleset)}
 
 
 def memberships(roleset: Roleset) -> list[Membership]:

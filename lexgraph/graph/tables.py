@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from functools import cached_property
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import Any
 
 from pyoxigraph import NamedNode
 
@@ -13,7 +14,7 @@ from lexgraph import mappings, precedence
 from lexgraph.errors import LexgraphError
 from lexgraph.graph.alignments import decide
 from lexgraph.graph.lexicon import Roleset, VerbClass
-from lexgraph.graph.links import Concept, Threshold, links_to
+from lexgraph.graph.links import Concept, Threshold
 from lexgraph.graph.metaframes import (
     RELATIONS,
     Membership,
@@ -38,17 +39,23 @@ _HEADINGS = {
 }
 
 
-class TableRow(NamedTuple):
+@dataclass
+class TableRow:
     """A roleset in a table. One that is there by a direct mapping alone has no membership."""
 
     roleset: Roleset
     relation: mappings.RolesetRelation | None  # of this roleset to the table's: kill.01 causes die.01
-    bindings: list[Binding]
+    _cells: Callable[[], list[Binding]] = field(repr=False, compare=False)
     subject: str
     origin: str  # of its alignment with the table's roleset: the weakest of the pairs'
     confidence: float  # the highest of the pairs'
     membership: Membership | None
     is_direct: bool
+
+    @cached_property
+    def bindings(self) -> list[Binding]:
+        """Read when first used, as a page shows only some of a large table's rows."""
+        return self._cells()
 
     def as_dict(self) -> dict[str, Any]:
         return {
@@ -86,9 +93,9 @@ class Table(Metaframe):
         if isinstance(self._asked, Roleset) and self.id in by_metaframe(self._asked):
             return self._asked
         own = _rolesets_of(self._asked) if self._asked and not isinstance(self._asked, Roleset) else set()
-        members = [m for m in self._whole if m.roleset.key in own] or self._whole
-        sizes = Counter(m.paraphrase_of for m in members if prefix_of(m.roleset.key) == "pb")
-        return max(members, key=lambda m: (sizes[m.paraphrase_of], m.paraphrase_of == m.roleset.key)).roleset
+        members = [m for m in self._whole if m.roleset_key in own] or self._whole
+        sizes = Counter(m.paraphrase_of for m in members if prefix_of(m.roleset_key) == "pb")
+        return max(members, key=lambda m: (sizes[m.paraphrase_of], m.paraphrase_of == m.roleset_key)).roleset
 
     @cached_property
     def rows(self) -> list[TableRow]:
@@ -136,15 +143,14 @@ class Table(Metaframe):
         directs = {mapping.right: mapping for mapping in direct_mappings(self.roleset)}
         theirs: dict[str, dict[str, Membership]] = {other: {} for other in directs}
         for one in self._whole:
-            theirs.setdefault(one.roleset.key, {})[self.id] = one
+            theirs.setdefault(one.roleset_key, {})[self.id] = one
         for id in ours.keys() - {self.id}:
             for one in Metaframe.of(self.connection, f"mf:{id}").listed:
-                theirs.get(one.roleset.key, {})[id] = one
-        # Bindings in another metaframe count only where no direct mapping answers.
-        wanted = (
-            m for k, own in theirs.items() for id, m in own.items() if id == self.id or k not in directs
-        )
-        read_memberships(list(wanted))
+                theirs.get(one.roleset_key, {})[id] = one
+        if self.connection.is_remote:
+            # Bindings in another metaframe count only where no direct mapping answers.
+            others = (m for other, own in theirs.items() if other not in directs for m in own.values())
+            read_memberships([*self._whole, *others])
 
         own = theirs.pop(key)[self.id]
         # The other rows are read against this one, so no least confidence empties it.
@@ -152,7 +158,7 @@ class Table(Metaframe):
         origin = own.origin
         if self._threshold.stated_only and bindings:
             origin = precedence.weakest(binding.origin for binding in bindings)
-        yield TableRow(self.roleset, "same", bindings, own.subject, origin, 1.0, own, False)
+        yield TableRow(self.roleset, "same", bindings.copy, own.subject, origin, 1.0, own, False)
         for other, memberships in theirs.items():
             found = decide(directs.get(other), ours, memberships, self._threshold)
             member = memberships.get(self.id)
@@ -163,7 +169,7 @@ class Table(Metaframe):
                 yield TableRow(
                     member.roleset if member else Roleset.of(self.connection, other),
                     precedence.inverse(found.relation),
-                    self._cells(own, member, found),
+                    partial(self._cells, own, member, found),
                     member.subject if member else "",
                     member.origin if member and not origins else precedence.weakest(origins),
                     max((pair.confidence for pair in found.pairs), default=0.0),
@@ -217,20 +223,24 @@ def metaframes_of(thing: Concept) -> list[Metaframe]:
     if len(found) == 1 or (not found and isinstance(thing, VerbClass)):
         return found
     held = Counter(
-        Metaframe.of(connection, f"mf:{id}")
+        id
         for key in _rolesets_of(thing)
         for id in by_metaframe(Roleset.of(connection, key))
         if id.startswith(f"{prefix_of(thing.key)}.")
     )
     if not found:
+        found = [Metaframe.of(connection, f"mf:{id}") for id in held]
         anchors: Counter[object] = Counter()
-        for metaframe, count in held.items():
-            anchors[metaframe.anchor] += count
-        found = [metaframe for metaframe in held if anchors[metaframe.anchor] == max(anchors.values())]
-    return sorted(found, key=lambda metaframe: (-held[metaframe], metaframe.id))
+        for metaframe in found:
+            anchors[metaframe.anchor] += held[metaframe.id]
+        found = [metaframe for metaframe in found if anchors[metaframe.anchor] == max(anchors.values())]
+    return sorted(found, key=lambda metaframe: (-held[metaframe.id], metaframe.id))
 
 
 def _rolesets_of(thing: Concept) -> set[str]:
-    classes = thing.with_subclasses if isinstance(thing, VerbClass) else [thing]
-    links = links_to(thing.connection, [one.key for one in classes], lexicons=["pb"])
-    return {link.subject_key for link in links if link.holds}
+    """PropBank's, of a frame or of a class with its subclasses."""
+    if isinstance(thing, VerbClass):
+        keys = [key for each in thing.with_subclasses for key in each.linked_from("verbClass")]
+    else:
+        keys = thing.linked_from("frame")
+    return {key for key in keys if prefix_of(key) == "pb"}

@@ -16,6 +16,7 @@ from lexgraph.graph.lexicon import Frame, FrameRelation, Member, Roleset, Syntac
 from lexgraph.graph.links import Link
 from lexgraph.graph.tables import metaframes_of
 from lexgraph.ids import id_of, kind_of, levin_number, name_of, owner_of, prefix_of
+from lexgraph.text import natural_order
 from lexgraph.web.pages.addresses import concept
 from lexgraph.web.pages.links import Links, by_object, by_subject, suggestions, without_suggestions
 from lexgraph.web.pages.rendering import COLOURS, LEXICONS, argument_colour, graph_of, marked_example, render
@@ -95,7 +96,8 @@ def _member_rows(
     rows = []
     for member in sorted(members, key=lambda member: (member.lemma.casefold(), member.key)):
         owner = owner_of(member.key)
-        own = [linked[key, owner] for key in member.rolesets if (key, owner) in linked]
+        rolesets = sorted(member.linked_from("classMember"), key=natural_order)
+        own = [linked[key, owner] for key in rolesets if (key, owner) in linked]
         rows += [row._replace(member=member) for row in own] or [MatrixRow(owner, member, None, "", {}, [])]
     return rows
 

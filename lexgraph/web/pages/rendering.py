@@ -16,6 +16,7 @@ from zlib import crc32
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context
 from lxml import html
+from markupsafe import Markup
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response, StreamingResponse
@@ -149,6 +150,7 @@ LEXICONS = {
     "wn": "WordNet",
     "draft": "Draft",
 }
+_SIGNS = {"reviewed": "✓", "suggested": "?", "contradicted": "!", "rejected": "✕"}
 PARTS_OF_SPEECH = {
     "v": "verb",
     "n": "noun",
@@ -169,6 +171,14 @@ def argument_colour(label: str) -> str:
     """The CSS class of a numbered argument. Modifiers share a grey one."""
     number = first_bearer(label).removeprefix("ARG")
     return colour(int(number)) if number.isdecimal() else COLOURS[-1] if number == "A" else "pm"
+
+
+@cache
+def _sign(standing: str) -> Markup:
+    """What marks a link that is not simply stated: words for a screen reader, and a sign for the eye."""
+    words = Markup('<span class="unseen"> {} </span>').format(shown_origin(standing))
+    sign = Markup('<span class="sign" aria-hidden="true">{}</span>').format(_SIGNS.get(standing))
+    return Markup() if standing == "stated" else words + sign if standing in _SIGNS else words
 
 
 def colours_of(names: Iterable[str]) -> dict[str, str]:
@@ -227,6 +237,7 @@ templates.filters.update(
     origin=shown_origin,
     row_id=row_id,
     revision=review_file.revision,
+    sign=_sign,
     shown_id=ids.shown_id,
     name_of=ids.name_of,
     owner_of=ids.owner_of,
