@@ -24,13 +24,12 @@ from evaluation import data
 from evaluation.fit import correlation
 from evaluation.labelling import sentences_in
 from lexgraph.annotations.conllu import FORM, XPOS, read_conllu
-from lexgraph.annotations.heads import find_head
+from lexgraph.annotations.formats import ReadingOptions, find_sources
+from lexgraph.annotations.heads import find_head, penn_letter
 from lexgraph.annotations.standoff import read_standoff
-from lexgraph.annotations.tags import penn_letter
 from lexgraph.archives import InputFile, files_in
+from lexgraph.corpus.adding import Task
 from lexgraph.corpus.api import Corpora
-from lexgraph.corpus.inputs import Options, find_sources
-from lexgraph.corpus.segment import Task, write_segment
 
 HEAD_TARGET, FIT_TARGET, COVERAGE_TARGET = 0.90, 0.40, 0.95
 READING_TARGET = 3
@@ -226,7 +225,7 @@ def one_segment(paths, workspace):
     for source in find_sources(paths)[0]:
         bare.append(bare_seconds([source.file.path]))
         start = time.process_time()
-        write_segment(Task(folder, [source], Options()))
+        Task(folder, [source], ReadingOptions()).write()
         ours.append(time.process_time() - start)
     ratio = statistics.median(ours) / statistics.median(bare)
     figure = f"{SEGMENT_FILLERS / statistics.median(ours):,.0f} fillers a second, {ratio:.2f}× iterparse"

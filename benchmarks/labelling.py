@@ -10,7 +10,7 @@ import lexgraph
 from benchmarks.timing import LEXGRAPH, process, report, run, run_parts
 from evaluation import data
 from evaluation.labelling import as_v2, finnish_folds, labelled, sentences_in
-from lexgraph.annotations.conllu_writer import write_sentence
+from lexgraph.annotations.conllu import write_sentence
 from lexgraph.annotations.scoring import score
 from lexgraph.corpus.comparing import compare
 from lexgraph.graph.extracts import predicates

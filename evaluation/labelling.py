@@ -1,9 +1,18 @@
 """The splits on which the role labeller is measured, and their Finnish trees in Universal Dependencies v2."""
 
 from evaluation import data
-from lexgraph.annotations.conllu import DEPREL, DEPS, FEATS, HEAD, LEMMA, UPOS, XPOS, read_conllu
+from lexgraph.annotations.conllu import (
+    DEPREL,
+    DEPS,
+    FEATS,
+    HEAD,
+    LEMMA,
+    UPOS,
+    XPOS,
+    predicate_words,
+    read_conllu,
+)
 from lexgraph.archives import files_in
-from lexgraph.label.files import predicate_words
 from lexgraph.label.labelling import label_sentences
 
 RARE = 5  # a roleset that training saw fewer times is rare

@@ -1,6 +1,6 @@
 """The one way to cut a list: what is kept knows how much there is."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Generic, TypeVar
 
 from lexgraph.errors import LexgraphError
@@ -58,3 +58,17 @@ def some(names: Sequence[str], limit: int | None = None) -> str:
     """For a sentence: `a, b, c and 4 more`."""
     shown = cut(names, limit)
     return ", ".join(shown) + (f" and {shown.remaining:,} more" if shown.remaining else "")
+
+
+def runs(sizes: Iterable[tuple[T, int]], limit: int) -> Iterator[list[T]]:
+    """Neighbours that together are within the limit, or one that alone is over it."""
+    run: list[T] = []
+    total = 0
+    for item, size in sizes:
+        if run and total + size > limit:
+            yield run
+            run, total = [], 0
+        run.append(item)
+        total += size
+    if run:
+        yield run

@@ -16,8 +16,7 @@ from pathlib import Path
 from typing import IO, BinaryIO, NamedTuple
 
 from lexgraph.annotations.amr import roleset_spellings
-from lexgraph.annotations.formats import patched
-from lexgraph.annotations.releases import release_name
+from lexgraph.annotations.formats import patched, release_name
 from lexgraph.archives import InputFile, is_container, is_hidden, walk, zip_members
 from lexgraph.errors import GraphError, InputError, LexgraphError, UnknownIdError
 from lexgraph.files import move_to_free_name, output, scratch

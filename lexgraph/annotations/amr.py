@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from itertools import accumulate, chain
 from typing import Any, NamedTuple
 
-from lexgraph.annotations.formats import MalformedRecord, OnError, format_of, stop, text_start
-from lexgraph.annotations.releases import StatedReleases
+from lexgraph.annotations.formats import MalformedRecord, OnError, StatedReleases, format_of, stop, text_start
 from lexgraph.archives import InputFile
 from lexgraph.errors import InputError
 

@@ -8,17 +8,17 @@ from typing import NamedTuple
 from lxml import etree
 
 from lexgraph.annotations.formats import OnError, stop
-from lexgraph.annotations.tags import claws_letter, penn_letter
+from lexgraph.annotations.heads import claws_letter, penn_letter
 from lexgraph.archives import InputFile
 from lexgraph.errors import InputError
 
 Element = etree._Element
 
 
-class Filler(NamedTuple):
+class ElementSpan(NamedTuple):
     element: str
-    words: tuple[int, ...]  # from 0; none when the element is understood
-    function: str  # Ext, Obj, Dep and so on; for one that is understood, DNI, INI, CNI or INC
+    words: tuple[int, ...]  # from 0; none for a null instantiation
+    function: str  # Ext, Obj, Dep and so on; for a null instantiation, DNI, INI, CNI or INC
     phrase: str  # NP, PP, Sfin and so on
     layer: int = 1  # a later one's words belong to another element too, and have no function or phrase
 
@@ -29,13 +29,13 @@ class Target(NamedTuple):
     frame: str
     unit: str  # buy.v
     words: tuple[int, ...]
-    fillers: tuple[Filler, ...]
+    fillers: tuple[ElementSpan, ...]
 
 
 class FrameSentence(NamedTuple):
     id: str
     words: list[str]
-    tags: str  # the letters of `tags`
+    tags: str  # a letter for each word, as in `data/tags.toml`
     targets: list[Target]
 
 
@@ -99,16 +99,16 @@ def _target(
     functions, phrases = (
         {label.get("start"): label.get("name", "") for label in layers.get(name, ())} for name in ("GF", "PT")
     )
-    fillers: dict[str, Filler] = {}
+    fillers: dict[str, ElementSpan] = {}
     for layer, key in enumerate(["FE", *sorted(key for key in layers if key.startswith("FE "))], 1):
         for label in layers.get(key, ()):
             name, start = label.get("name", ""), label.get("start")
             if start is None:
-                fillers.setdefault(name, Filler(name, (), label.get("itype", ""), "", layer))
+                fillers.setdefault(name, ElementSpan(name, (), label.get("itype", ""), "", layer))
                 continue
             syntax = (functions.get(start, ""), phrases.get(start, "")) if layer == 1 else ("", "")
             # An element that is split has a label for each part.
-            first = fillers.get(name) or Filler(name, (), *syntax, layer)
+            first = fillers.get(name) or ElementSpan(name, (), *syntax, layer)
             fillers[name] = first._replace(words=tuple(sorted({*first.words, *words_of(label)})))
     target = tuple(sorted({word for label in layers["Target"] for word in words_of(label)}))
     return Target(

@@ -1,13 +1,41 @@
 """The head of a span, by the three rules of Rollenwechsel-English (Sayeed, Shkadzko and Demberg 2018).
 
-A sentence is a string of the letters in `tags`, one a word. Words are numbered from 0.
+A sentence is a string with a letter for each word's part of speech, as `data/tags.toml` lists them, and words
+are numbered from 0. Heads are content words, as in Universal Dependencies: a phrase's noun and not its
+preposition, a clause's main verb and not its auxiliary, and what a copula says of its subject.
 """
 
+import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from lexgraph.annotations.linear import linear_head
-from lexgraph.annotations.tags import OPEN_CLASS
+from lexgraph import data
+
+_OPEN_CLASS = frozenset("NSPRC$VIGEHJB")
+WORD_CLASS = data.headings("tags", "classes")
+_LETTER = data.headings("tags", "letters")
+_VERBS, _SUBORDINATORS = data.headings("tags", "auxiliaries"), data.headings("tags", "subordinators")
+
+
+def penn_letter(tag: str, word: str) -> str:
+    """For a tag of the Penn Treebank or of TreeTagger."""
+    letter = letter_of(tag)
+    if letter in "VIGE":
+        return _VERBS.get(word.lower(), letter)
+    return "s" if letter == "p" and word.lower() in _SUBORDINATORS else letter
+
+
+def claws_letter(tag: str) -> str:
+    """For a tag of the British National Corpus, which writes an uncertain one as `NN1-VVB`."""
+    tag = tag.partition("-")[0].upper()
+    return "p" if tag == "PRP" else "A" if tag.startswith("VB") else letter_of(tag)
+
+
+@lru_cache(maxsize=1024)
+def letter_of(tag: str) -> str:
+    return _LETTER.get(tag.upper(), "X")
+
 
 Rule = Literal["MALT", "MALT-SPAN", "LINEAR", "FAILED"]
 
@@ -20,7 +48,7 @@ class Head(NamedTuple):
 def find_head(tags: str, span: Sequence[int], predicate: int = -1, parents: Sequence[int] = ()) -> Head:
     """`parents` holds the word that each word depends on, or -1. Without it only the tags are used."""
     if parents:
-        candidates = [word for word in span if tags[word] in OPEN_CLASS]
+        candidates = [word for word in span if tags[word] in _OPEN_CLASS]
         if (word := _nearest_below(predicate, candidates, parents)) is not None:
             return Head(word, "MALT")
         if (word := _attached_furthest_left(span, candidates, parents)) is not None:
@@ -59,3 +87,105 @@ def _attached_furthest_left(span: Sequence[int], candidates: list[int], parents:
         (min(link), rank, word) for link in links for rank, word in enumerate(link[::-1]) if word in eligible
     ]
     return min(claims)[2] if claims else None
+
+
+# The head is found early or not at all, and some patterns are quadratic.
+_WORDS_READ = 120
+
+_OPENING = re.compile(r"(?:[,Uc\-prs]|X(?=[^X,])|B+(?=[,swt].*[^,]|p[DO].*p)|B(?=p[GC]))*+")
+_MODIFIER = r"""(?>
+      [JC$NSP'X] | (?<=')[DO]
+    | (?<=[^,])-(?=[^,]) | (?<=-)[EGIprB]                           # a little-known rule
+    | B+(?=[JC$-]|[EG][JNS])                                        # a very old rule
+    | (?<![NSP])[EG](?=[-JNSP])                                     # the attached file
+    | (?<=J)[,c](?=B*[JE][JC,c]*[NS])(?!J,)                         # a big and old house
+    | (?<=[DOJ]),(?=[JNSP]) | (?<=[DO],[NP]),(?=[NS]) | (?<=[DO],[NPJ][NP]),(?=[NS])  # the "edit" menu
+    | (?<=C)[cpt](?=C[JNS]) | (?<=J)p(?=[C$])                       # two or three days, more than 60 days
+    | (?<=[DO])[BpI](?=[-NS])                                       # an inside cabin
+    | (?<=[DO][NP])c(?=[NP][NS])                                    # their ham and egg sandwich
+)"""
+_NOUN_PHRASE = re.compile(
+    rf"""W[NS]+ | [RxW](?:D(?![JNSPC]))?
+    | [DO]*(?:{_MODIFIER}*(?:[NSPC$JX]|(?<=-)[EG])|(?<=[DO])G) | D""",
+    re.VERBOSE,
+)
+_ADVERBS = re.compile(r"B+(?![BAHMVIGEt])")
+_VERB_GROUP = re.compile(r"[Bt,]*(?:[AHM][RD]?[B,]*)*([VIGE])")
+_AUXILIARIES = re.compile(r"[Bt,]*(?:[AHM]R?B*(?=[AHM]))*([AHM])")
+_FINITE = re.compile(r"(?<![tM])(?<![tM]B)[AHMV]")
+# What shows that a finite verb further on is in a clause of its own.
+_NEW_CLAUSE = re.compile(r"[Wws]|[NS]P$|[NSPRJCB],?[Rx]|[NSP][DO]|,c|c[Rx]|cB?$|p$")
+_RELATIVE = re.compile(r"[NSP],?p?[Ww]|[NSP][Rs]")
+_BEFORE_COMPLEMENT = re.compile(r"(?:R(?=.*\w))?[B,]*p*,?")
+_MEASURED = re.compile("C[NS](J)")  # 19 years old
+_PHRASE_HEADS = [
+    re.compile(pattern)
+    for pattern in (r"^([RxW])(?![NS])", r"(\$)C*$", r"([NS])[^NS]*$", r"(P)[^P]*$", r"(C)[^J]*$", r"(J)$")
+]
+
+
+@lru_cache(maxsize=2**14)
+def linear_head(tags: str, copula: int | None = None) -> int | None:
+    """The head's place in `tags`. `copula` is the place of a verb known to be that of the main clause."""
+    tags = tags[:_WORDS_READ]
+    in_main_clause = copula is not None and not _RELATIVE.search(tags, 0, copula)
+    place = _clause_head(tags, copula or 0) if in_main_clause else _head_from(tags, 0)
+    if place is None:
+        place = next((tags.index(letter) for letter in "NSPRVIGEJCB$HAM" if letter in tags), None)
+    return place
+
+
+def _head_from(tags: str, start: int) -> int | None:
+    start = opening.end() if (opening := _OPENING.match(tags, start)) else start
+    if tags[start : start + 1] in ("W", "w") and (verb := _FINITE.search(tags, start)):
+        return _clause_head(tags, verb.start())
+    phrase = _NOUN_PHRASE.match(tags, start)
+    if tags[start : start + 1] in ("G", "w") or not phrase:
+        if adverbs := _ADVERBS.match(tags, start):
+            following = _NOUN_PHRASE.match(tags, adverbs.end())
+            return _phrase_or_clause(tags, following) if following else adverbs.end() - 1
+        return _clause_head(tags, start + (tags[start : start + 1] == "w"))
+    return _phrase_or_clause(tags, phrase)
+
+
+def _phrase_or_clause(tags: str, phrase: re.Match[str]) -> int | None:
+    if infinitive := re.match("p[RN]tB?([IH])", tags):  # for them to come, in order to see
+        return infinitive.start(1)
+    verb = _FINITE.search(tags, phrase.end())
+    if verb and not _NEW_CLAUSE.search(tags, phrase.end() - 1, verb.start()):
+        return verb.start() if phrase[0] == "x" and verb[0] == "A" else _clause_head(tags, verb.start())
+    if re.fullmatch("[BDJ]*[CJ][NS]B", tags):  # two weeks ago
+        return len(tags) - 1
+    return _phrase_head(tags, phrase)
+
+
+def _clause_head(tags: str, start: int) -> int | None:
+    if group := _VERB_GROUP.match(tags, start):
+        return group.start(1)
+    auxiliaries = _AUXILIARIES.match(tags, start)
+    if not auxiliaries:
+        return None
+    is_copula = auxiliaries[1] == "A" and "x" not in tags[:start]
+    return (_complement_head(tags, auxiliaries.end()) if is_copula else None) or auxiliaries.start(1)
+
+
+def _complement_head(tags: str, start: int) -> int | None:
+    rest = _BEFORE_COMPLEMENT.match(tags, start)
+    end = rest.end() if rest else start
+    if measured := _MEASURED.match(tags, end):
+        return measured.start(1)
+    if complement := _NOUN_PHRASE.match(tags, end):
+        return _phrase_head(tags, complement)
+    adverb = tags.rfind("B", start, end)
+    return adverb if adverb >= 0 else None
+
+
+def _phrase_head(tags: str, phrase: re.Match[str]) -> int:
+    # A possessor is not the head.
+    start = max(phrase.start(), tags.rfind("'", phrase.start(), phrase.end() - 1) + 1)
+    text = tags[start : phrase.end()]
+    # A person's name is headed by its first word. After a preposition a name is more often a place's.
+    if re.fullmatch("PP+|[JPN]*NPP+", text) and tags[start - 1 : start] != "p":
+        return start + len(text.rstrip("P"))
+    found = next((found for pattern in _PHRASE_HEADS if (found := pattern.search(text))), None)
+    return start + found.start(1) if found else phrase.end() - 1

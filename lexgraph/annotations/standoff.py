@@ -1,4 +1,4 @@
-"""Stand-off lines: a proposition a line, pointing into a treebank that is kept elsewhere.
+"""Stand-off lines, a proposition each, and the Penn Treebank brackets that they point into.
 
 release    nw/wsj_0001.parse 0 8 gold join join.01 ----- 0:2-ARG0 8:0-rel
 propbank1  wsj_0001.mrg 0 8 gold join.01 vf--a 0:2-ARG0 8:0-rel
@@ -7,12 +7,17 @@ nombank    wsj_0001.mrg 0 14 director 01 14:0-rel 13:0-ARG2
 The format has no comments, so a migrated line names its release after its annotator: `gold@propbank-3.4`.
 """
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from lexgraph import data
 from lexgraph.annotations.formats import OnError, stop
+from lexgraph.annotations.heads import penn_letter
 from lexgraph.archives import InputFile
 from lexgraph.errors import InputError
 from lexgraph.ids import Label, headword_of, parse_label, sense_of
@@ -24,6 +29,13 @@ _SENSE_COLUMN = {"release": 5, "propbank1": 4, "nombank": 4}
 _FIRST_POINTER_COLUMN = {"release": 7, "propbank1": 6, "nombank": 5}
 _RELEASE_MARK = "@propbank-"
 _NOMBANK_LEMMAS = {"%": "perc-sign", "1/10th": "oneslashonezeroth"}
+
+MAX_DEPTH = 500
+_PIECE = re.compile(r"\(\s*([^\s()]+)\s+([^\s()]+)\s*\)|\(\s*([^\s()]*)|\)|([^\s()]+)")
+_INDEX = re.compile(r"-(\d+)(?:=\d+)?$")
+_HEAD_PATTERNS = {
+    kind: [re.compile(names) for names in ranks] for kind, ranks in data.table("tags")["phrase_heads"].items()
+}
 
 
 class Pointer(NamedTuple):
@@ -144,3 +156,107 @@ def with_release(record: StandoffLine, release: str) -> str:
 
 def _marked(annotator: str, release: str) -> str:
     return annotator.partition(_RELEASE_MARK)[0] + _RELEASE_MARK + release
+
+
+@dataclass(slots=True, eq=False)
+class Constituent:
+    label: str
+    parent: Constituent | None
+    start: int  # its words are `start` up to but without `end`; an empty element has none
+    end: int = 0
+    children: list[Constituent] = field(default_factory=list)
+    trace: str = ""  # an empty element's text: `*T*-1`
+    head: int = -1
+
+    @property
+    def category(self) -> str:
+        return self.label.partition("-")[0].partition("=")[0]
+
+
+@dataclass(slots=True)
+class PennTree:
+    words: list[str] = field(default_factory=list)
+    tags: str = ""  # a letter for each word, as in `data/tags.toml`
+    parents: list[int] = field(default_factory=list)  # the word that each word depends on, or -1
+    terminals: list[Constituent] = field(
+        default_factory=list
+    )  # empty elements included, as pointers count them
+    indexed: dict[str, Constituent] = field(default_factory=dict)
+
+    def node(self, token: int, height: int) -> Constituent | None:
+        node = self.terminals[token] if token < len(self.terminals) else None
+        while node and height:
+            node, height = node.parent, height - 1
+        return node
+
+    def antecedent(self, node: Constituent) -> Constituent:
+        """The words that a trace stands for, by way of its index; any other node is itself."""
+        for _ in range(len(self.indexed)):
+            leaf = node
+            while leaf.start == leaf.end and leaf.children:
+                leaf = leaf.children[-1]
+            index = _INDEX.search(leaf.trace)
+            if not index or index[1] not in self.indexed:
+                break
+            node = self.indexed[index[1]]
+        return node
+
+
+def read_trees(file: InputFile) -> Iterator[PennTree]:
+    text = "\n".join("" if line.startswith("*x*") else line for line in file.lines())
+    tree, path = PennTree(), list[Constituent]()
+    for piece in _PIECE.finditer(text):
+        tag, word, label, stray = piece.groups()
+        if stray or len(path) > MAX_DEPTH or (not path and label is None):
+            cause = (
+                f"nested over {MAX_DEPTH} deep" if len(path) > MAX_DEPTH else "the brackets are not a tree"
+            )
+            raise InputError(file.name, text.count("\n", 0, piece.start()) + 1, cause)
+        if tag:
+            _add_terminal(tree, path[-1], tag, word)
+        elif label is not None:
+            path.append(Constituent(label, path[-1] if path else None, len(tree.words)))
+        else:
+            _close(tree, path.pop())
+            if not path:
+                yield tree
+                tree = PennTree()
+    if path:
+        raise InputError(file.name, text.count("\n") + 1, "the last tree is not closed")
+
+
+def _add_terminal(tree: PennTree, parent: Constituent, tag: str, word: str) -> None:
+    node = Constituent(tag, parent, len(tree.words))
+    if tag == "-NONE-":
+        node.trace = word
+    else:
+        node.head = node.start
+        tree.words.append(word)
+        tree.tags += penn_letter(tag, word)
+        tree.parents.append(-1)
+    node.end = len(tree.words)
+    tree.terminals.append(node)
+    parent.children.append(node)
+
+
+def _close(tree: PennTree, node: Constituent) -> None:
+    node.end = len(tree.words)
+    if node.parent:
+        node.parent.children.append(node)
+    if index := _INDEX.search(node.label):
+        tree.indexed[index[1]] = node
+    if overt := [child for child in node.children if child.head >= 0]:
+        node.head = _head_child(tree, node, overt).head
+        for child in overt:
+            if child.head != node.head:
+                tree.parents[child.head] = node.head
+
+
+def _head_child(tree: PennTree, node: Constituent, children: list[Constituent]) -> Constituent:
+    kind = node.label.removeprefix("WH")[:1]
+    for rank, pattern in enumerate(_HEAD_PATTERNS.get(kind, ())):
+        # A noun phrase ends in its noun, but is headed by the first of the phrases inside it.
+        for child in reversed(children) if kind == "N" and rank != 1 else children:
+            if pattern.fullmatch(child.category) or (pattern.pattern == "PRD" and "-PRD" in child.label):
+                return child
+    return next((child for child in children if tree.tags[child.head] != ","), children[0])

@@ -1,19 +1,23 @@
-"""`corpus add`: atomic, resumable, and counting no file twice."""
+"""`corpus add`: atomic, resumable, and counting nothing twice.
 
+Files repeat each other whole or in part, and FrameNet's `lu/` repeats its full text.
+"""
+
+import hashlib
 import os
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from lexgraph.corpus.batches import runs
-from lexgraph.corpus.inputs import Options, Source, with_digests
-from lexgraph.corpus.repeats import parts_of_files, repeated_annotations
+from lexgraph.annotations.formats import AnnotationFile, ReadingOptions, root_of, with_digests
+from lexgraph.archives import InputFile
 from lexgraph.corpus.runners import Runner
-from lexgraph.corpus.segment import Task, stored_options, write_segment
 from lexgraph.corpus.workspace import (
+    FORMAT_VERSION,
     BadRecord,
     Corpus,
     Segment,
@@ -28,11 +32,41 @@ from lexgraph.corpus.workspace import (
     write_json,
 )
 from lexgraph.errors import InputError
+from lexgraph.listing import runs
 
 # Small files share a segment until it is this large.
 SEGMENT_BYTES = 2**21
 _BAD_RECORDS_SHOWN = 10
 _ANEW = "to make the corpus anew, add all its files with --replace"
+_UNIT, _FULL_TEXT = "lexUnit", "fullTextAnnotation"
+# Fewer can be in two texts by chance: "Thanks", "See the attached file".
+_FEWEST_IN_A_PART = 10
+_ANNOTATION_ID = re.compile(r'<annotationSet\b[^>]*\sID="(\d+)"')
+
+
+class Task(NamedTuple):
+    folder: Path
+    sources: list[AnnotationFile]
+    options: ReadingOptions
+
+    @property
+    def id(self) -> str:
+        """The same work has the same id, which is what lets an add resume."""
+        files = [(source.file.name, source.digest) for source in self.sources]
+        work = repr((FORMAT_VERSION, files, self.options.stored, _digest(self.options.repeated)))
+        return hashlib.sha256(work.encode()).hexdigest()[:20]
+
+    def write(self) -> str:
+        """Returns its id. Only the processes that do this need pyarrow."""
+        from lexgraph.corpus.segments import write_segment
+
+        write_segment(self.folder, id := self.id, self.sources, self.options)
+        return id
+
+
+@lru_cache(maxsize=1)
+def _digest(ids: frozenset[str]) -> str:
+    return hashlib.sha256(repr(sorted(ids)).encode()).hexdigest()
 
 
 class Added(NamedTuple):
@@ -47,8 +81,8 @@ class Added(NamedTuple):
 
 def add_corpus(
     folder: Path,
-    sources: list[Source],
-    options: Options,
+    sources: list[AnnotationFile],
+    options: ReadingOptions,
     replace: bool,
     run: Runner,
     progress: Callable[[int, int], None],
@@ -59,14 +93,14 @@ def add_corpus(
             raise InputError(str(folder / "corpus.json"), 0, cause)
         earlier = None if replace else read_corpus(folder)
         fresh = _unseen(_digested(run, sources), earlier, options)
-        options = options._replace(repeated=repeated_annotations(fresh, earlier))
+        options = options._replace(repeated=_repeated_annotations(fresh, earlier))
         resumable = _left_by_unfinished_adds(folder)
         (folder / "segments").mkdir(parents=True, exist_ok=True)
         written: set[str] = set()
         while True:
             tasks = [Task(folder, batch, options) for batch in _batches(fresh)]
             pending = [task for task in tasks if task.id not in resumable and task.id not in written]
-            for done, id in enumerate(run(write_segment, pending), len(tasks) - len(pending) + 1):
+            for done, id in enumerate(run(Task.write, pending), len(tasks) - len(pending) + 1):
                 written.add(id)
                 progress(done, len(tasks))
             if not (parts := _parts(folder, tasks, earlier)):
@@ -106,27 +140,29 @@ def _left_by_unfinished_adds(folder: Path) -> set[str]:
     return {mark.stem for mark in folder.glob("segments/*.json")} - set(corpus.segment_ids if corpus else ())
 
 
-def _batches(sources: list[Source]) -> Iterator[list[Source]]:
+def _batches(sources: list[AnnotationFile]) -> Iterator[list[AnnotationFile]]:
     return runs(((source, source.size) for source in sources), SEGMENT_BYTES)
 
 
-def _digested(run: Runner, sources: list[Source]) -> list[Source]:
+def _digested(run: Runner, sources: list[AnnotationFile]) -> list[AnnotationFile]:
     by_file = {
         source.file: source for batch in run(with_digests, list(_batches(sources))) for source in batch
     }
     return [by_file[source.file] for source in sources]
 
 
-def _unseen(sources: list[Source], earlier: Corpus | None, options: Options) -> list[Source]:
+def _unseen(
+    sources: list[AnnotationFile], earlier: Corpus | None, options: ReadingOptions
+) -> list[AnnotationFile]:
     stored = [
         (file, segment) for segment in (earlier.segments() if earlier else ()) for file in segment.files
     ]
     options_of = {file.digest: segment.options for file, segment in stored}
     paths = {os.path.realpath(file.name) for file, _ in stored}
-    fresh: dict[str, Source] = {}
+    fresh: dict[str, AnnotationFile] = {}
     for source in sources:
         if source.digest in options_of:
-            pairs = zip(stored_options(options), options_of[source.digest], strict=True)
+            pairs = zip(options.stored, options_of[source.digest], strict=True)
             if any(asked and asked != used for asked, used in pairs):
                 cause = "is in the corpus already, with other trees, release or language"
                 raise InputError(source.file.name, 0, f"{cause}; {_ANEW}")
@@ -144,7 +180,7 @@ def _parts(folder: Path, tasks: list[Task], earlier: Corpus | None) -> set[str]:
     if len(fresh) < (1 if earlier else 2):
         return set()
     paths = [segment_path(folder, task.id, "parquet") for task in tasks]
-    pairs = parts_of_files([*paths, *(earlier.instance_paths() if earlier else ())])
+    pairs = _parts_of_files([*paths, *(earlier.instance_paths() if earlier else ())])
     parts: set[str] = set()
     for part, whole in reversed(pairs):
         if part in fresh and whole not in parts:
@@ -157,7 +193,7 @@ def _parts(folder: Path, tasks: list[Task], earlier: Corpus | None) -> set[str]:
 
 
 def _commit(folder: Path, earlier: Corpus | None, segments: list[Segment], totals: Totals) -> Corpus:
-    from lexgraph.corpus.counts import predicates_in, write_counts
+    from lexgraph.corpus.database import predicates_in, write_counts
 
     ids = (*(earlier.segment_ids if earlier else ()), *(segment.id for segment in segments))
     paths = [segment_path(folder, segment.id, "parquet") for segment in segments]
@@ -169,3 +205,65 @@ def _commit(folder: Path, earlier: Corpus | None, segments: list[Segment], total
     corpus.save()
     remove_unused(folder, corpus)
     return corpus
+
+
+def _repeated_annotations(fresh: list[AnnotationFile], earlier: Corpus | None) -> frozenset[str]:
+    """The `Instance.id`s to pass over: those that the other kind of file has brought, or brings now."""
+    roots = {source.file: root_of(source.file) for source in fresh if source.format == "framenet"}
+    full_texts = [file for file, root in roots.items() if root == _FULL_TEXT]
+    stored = _stored_ids(earlier) if earlier and roots else {}
+    has_units = _UNIT in roots.values()
+    coming = _ids_in(full_texts) if has_units or _UNIT in stored else set()
+    repeated = {f"{_FULL_TEXT}/{id}" for id in coming & stored.get(_UNIT, set())}
+    if has_units:
+        repeated.update(f"{_UNIT}/{id}" for id in coming | stored.get(_FULL_TEXT, set()))
+    return frozenset(repeated)
+
+
+def _parts_of_files(paths: list[Path]) -> list[tuple[str, str]]:
+    """Each (part, whole) of these segments' files, where the whole has every instance that the part has."""
+    from lexgraph.corpus import database
+
+    labelled = f"(FROM {database.parquet(paths)} WHERE release != '' AND id = '')"
+    # One sentence or document of each file rules out nearly every pair, and is far quicker to read.
+    candidates = database.rows(f"""
+        WITH texts AS MATERIALIZED (
+            SELECT DISTINCT file, hash(if(token = '', text, document)) AS text FROM {labelled}
+        ), probes AS (SELECT file, min(text) AS text FROM texts GROUP BY file)
+        SELECT probes.file, texts.file FROM probes JOIN texts USING (text) WHERE probes.file != texts.file
+    """)
+    if not candidates:
+        return []
+    files = database.listed({file for pair in candidates for file in pair})
+    # A stand-off line says where it is; a sentence's number changes when its file is cut.
+    place = "if(token = '', hash(text, position, head), hash(document, sentence, token, pointer))"
+    return database.rows(f"""
+        WITH instances AS MATERIALIZED (
+            SELECT DISTINCT file, hash({place}, roleset, release, role) AS instance
+            FROM {labelled} WHERE file IN {files}
+        ), files AS (
+            SELECT file, count(*) AS size, min(instance) AS probe FROM instances
+            GROUP BY file HAVING size >= {_FEWEST_IN_A_PART}
+        ), candidates AS (
+            SELECT files.file AS part, instances.file AS whole, size
+            FROM files JOIN instances ON instance = probe AND instances.file != files.file
+        )
+        SELECT part, whole FROM candidates
+        JOIN instances AS own ON own.file = part
+        JOIN instances AS other ON other.file = whole AND other.instance = own.instance
+        GROUP BY part, whole, size HAVING count(*) = size ORDER BY part, whole
+    """)
+
+
+def _ids_in(files: Iterable[InputFile]) -> set[str]:
+    return {id for file in files for line in file.lines() for id in _ANNOTATION_ID.findall(line)}
+
+
+def _stored_ids(corpus: Corpus) -> dict[str, set[str]]:
+    from lexgraph.corpus import database
+
+    stored: dict[str, set[str]] = {}
+    for (id,) in database.rows(f"SELECT id FROM {database.parquet(corpus.instance_paths())} WHERE id != ''"):
+        root, _, number = id.partition("/")
+        stored.setdefault(root, set()).add(number)
+    return stored

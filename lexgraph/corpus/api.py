@@ -61,8 +61,8 @@ class Corpora:
         progress: Callable[[int, int], None] = lambda done, total: None,
     ) -> Added:
         """`progress` is told how many segments are done, and of how many."""
+        from lexgraph.annotations.formats import ReadingOptions, find_sources, release_number
         from lexgraph.corpus.adding import add_corpus
-        from lexgraph.corpus.inputs import Options, find_sources, release_number
         from lexgraph.corpus.runners import runner
         from lexgraph.corpus.workspace import corpus_folder
 
@@ -73,7 +73,7 @@ class Corpora:
             else [Path(trees)]
         )
         sources, treebanks, passed_over = find_sources(map(Path, paths), tree_paths)
-        options = Options(release_number(release, sources), language.strip().lower(), treebanks)
+        options = ReadingOptions(release_number(release, sources), language.strip().lower(), treebanks)
         with runner(jobs, scheduler) as run:
             added = add_corpus(folder, sources, options, replace, run, progress)
         self._refresh()

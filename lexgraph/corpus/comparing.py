@@ -11,11 +11,11 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from lexgraph.annotations.conllu import FORM, Proposition, read_conllu
+from lexgraph.annotations.formats import ReadingOptions, find_sources
 from lexgraph.annotations.framenet import UnannotatedTarget
 from lexgraph.annotations.scoring import Agreement, Score
-from lexgraph.corpus.convert import tables
-from lexgraph.corpus.inputs import Options, find_sources
 from lexgraph.corpus.resolving import Labelling, Resolver
+from lexgraph.corpus.segments import tables
 from lexgraph.corpus.workspace import corpora_in, corpus_named, damaged
 from lexgraph.errors import GraphError, InputError, LexgraphError
 from lexgraph.ids import Label, id_of, split_prefix
@@ -28,6 +28,9 @@ _COLUMNS = (
     *Labelling._fields,
     *("role", "suffix", "pointer", "span", "head", "rule"),
 )
+
+# What says which sentence it is, then its file and its number there.
+_Key = tuple[str, str, int]
 
 
 class Difference(NamedTuple):
@@ -61,8 +64,6 @@ class _Sentence(NamedTuple):
     origins: dict[int, tuple[str, int, str]]  # by predicate: file, line and lemma
 
 
-# What says which sentence it is, then its file and its number there.
-_Key = tuple[str, str, int]
 _Side = dict[tuple[str, int], _Sentence]
 
 
@@ -118,7 +119,7 @@ def _tables(workspace: Path, side: PathLike, passed_over: list[str]) -> Iterator
     else:
         found = find_sources([Path(side)])
         passed_over += found.passed_over
-        yield from tables(found.sources, Options(), on_error)
+        yield from tables(found.sources, ReadingOptions(), on_error)
 
 
 def _read(workspace: Path, side: PathLike, passed_over: list[str]) -> list[pa.Table]:

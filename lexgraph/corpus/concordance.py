@@ -6,12 +6,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 from typing import Any
 
+from lexgraph.annotations.instances import read_span
 from lexgraph.corpus import database
-from lexgraph.corpus.counts import COUNTS_INSTANCES, LABELLING
-from lexgraph.corpus.fit.roles import general_label, labels_named
+from lexgraph.corpus.database import COUNTS_INSTANCES, LABELLING
 from lexgraph.corpus.profiles import counts_of, instance_counts
-from lexgraph.corpus.resolving import Labelling, Resolver, Selection
-from lexgraph.corpus.spans import read_span
+from lexgraph.corpus.resolving import Labelling, Resolver, Selection, general_label, labels_named
 from lexgraph.corpus.workspace import Corpus
 from lexgraph.errors import UnknownIdError
 from lexgraph.graph.index import LexiconIndex

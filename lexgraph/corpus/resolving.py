@@ -1,13 +1,28 @@
-"""From how instances were labelled to today's rolesets. The stored instances themselves never change."""
+"""From how instances were labelled, and how people name a role, to today's rolesets and their roles.
 
+The stored instances themselves never change.
+"""
+
+import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from lexgraph import data
 from lexgraph.graph.index import LexiconIndex
-from lexgraph.ids import Label, id_of, prefix_of, split_prefix
+from lexgraph.ids import Label, id_of, parse_label, prefix_of, split_prefix
 from lexgraph.model import FormerRoleset
 from lexgraph.releases.conversion import Conversion, convert_use
+from lexgraph.text import regular_stems
 
 OTHER = "other"
+
+# A roleset's or a frame's key, and a role's label or an element's name.
+RoleRef = tuple[str, str]
+_LABEL_OF_NAME: dict[str, str] = data.table("thematic-fit")["labels"]
+NAMES_OF_MODIFIER: dict[str, list[str]] = data.table("thematic-fit")["modifiers"]
+_LEAST_CLOSENESS = 0.4
+# The members of a larger group weigh less, as it says less about each.
+_SMALL_GROUP = 20
 
 
 class Labelling(NamedTuple):
@@ -157,3 +172,66 @@ class Selection:
             return self._resolver.counterpart(labelling)
         resolution = self._resolver.resolve(labelling)
         return "" if resolution.problem else resolution.key
+
+
+def verb_rolesets(lexicon: LexiconIndex, verb: str) -> tuple[str, list[str]]:
+    """The lemma and the rolesets of a verb in any form, or of one roleset's id."""
+    for key in (verb, f"pb:{verb}", f"fi:{verb}"):
+        if lexicon.is_roleset(key):
+            return next((lemma for lemma, pos in lexicon.words(key) if pos == "v"), verb), [key]
+    for lemma in (verb, *lexicon.sources.irregular(verb, "v"), *regular_stems(verb)):
+        if keys := lexicon.rolesets_of(lemma, "v"):
+            return lemma, keys
+    return verb, []
+
+
+def general_label(role: str) -> str:
+    """The label that a role has whatever the verb; empty for a name such as `buyer`."""
+    label = parse_label(f"ARG{role}" if role.isdecimal() else role)
+    return label.role if label.is_argument else _LABEL_OF_NAME.get(role.casefold(), "")
+
+
+def labels_of(lexicon: LexiconIndex, key: str, role: str) -> list[str]:
+    label = general_label(role)
+    if not lexicon.is_roleset(key):
+        return [label] if label else []
+    roles = lexicon.described_roles(key)
+    if label.startswith("ARGM"):
+        # What is a modifier of one verb is a numbered argument of another: cut.01 ARG3 is its instrument.
+        names = [name.casefold() for name in NAMES_OF_MODIFIER.get(label, ())]
+        numbered = [own for own, (tag, text) in roles.items() if tag == label[5:] or _has(text, names)]
+        return list(dict.fromkeys([*numbered, label]))
+    if label in roles:
+        return [label]
+    return labels_named(lexicon, key, role.casefold())
+
+
+def labels_named(lexicon: LexiconIndex, key: str, name: str) -> list[str]:
+    """The role that has this name in the nearest class, frame or metaframe, or else in its description."""
+    for group in sorted(lexicon.groups(key), key=lambda group: -lexicon.closeness(group, key)):
+        for label, other in lexicon.role_names(group, key):
+            if other.casefold() == name and lexicon.closeness(group, key) >= _LEAST_CLOSENESS:
+                return [label]
+    roles = lexicon.described_roles(key)
+    return [label for label, (_, text) in roles.items() if _has(text, [name.replace("_", " ")])][:1]
+
+
+def _has(description: str, names: list[str]) -> bool:
+    return any(re.search(rf"\b{re.escape(name)}\b", description.casefold()) for name in names)
+
+
+def neighbours(lexicon: LexiconIndex, key: str, label: str) -> Iterator[tuple[str, RoleRef, float]]:
+    """The same participant elsewhere: the prefix of the group that says so, the ref, and its weight."""
+    for group in lexicon.groups(key):
+        closeness = lexicon.closeness(group, key)
+        names = {name for own, name in lexicon.role_names(group, key) if own == label}
+        names.update(NAMES_OF_MODIFIER.get(label, ()))
+        if prefix_of(group) == "fn":
+            yield from (("fn", (group, name), closeness) for name in sorted(names))
+        elif closeness >= _LEAST_CLOSENESS:
+            members = lexicon.members(group)
+            weight = closeness * _SMALL_GROUP / max(_SMALL_GROUP, len(members))
+            for member in (member for member in members if member != key):
+                labels = [other for other, name in lexicon.role_names(group, member) if name in names]
+                for other in [*labels, label] if label.startswith("ARGM") else labels:
+                    yield prefix_of(group), (member, other), weight * lexicon.closeness(group, member)

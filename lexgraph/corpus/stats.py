@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from lexgraph.corpus import database
-from lexgraph.corpus.profiles import Row, commonest, counts_of, instance_counts
+from lexgraph.corpus.profiles import Counted, commonest, counts_of, instance_counts
 from lexgraph.corpus.resolving import Resolver
 from lexgraph.corpus.workspace import Corpus
 from lexgraph.usage import Count
@@ -86,7 +86,7 @@ def statistics(
 
 
 def _statistics(
-    corpus: Corpus, rows: list[Row], resolver: Resolver, attested: dict[int, float]
+    corpus: Corpus, rows: list[Counted], resolver: Resolver, attested: dict[int, float]
 ) -> Statistics:
     releases, parts_of_speech, amr, unresolved = (Counter[str]() for _ in range(4))
     for row in rows:

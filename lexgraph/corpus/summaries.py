@@ -6,8 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from lexgraph.corpus.batches import runs
 from lexgraph.corpus.workspace import Corpus
+from lexgraph.listing import runs
 from lexgraph.usage import Attestation, Profile, Summary
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ def concerns(corpus: Corpus, drafts: Iterable[Roleset]) -> bool:
 def _predicates(corpus: Corpus) -> list[str]:
     if (stored := corpus.predicates()) is not None:
         return stored
-    from lexgraph.corpus.counts import predicates_in
+    from lexgraph.corpus.database import predicates_in
 
     return predicates_in(corpus.counts_paths())
 

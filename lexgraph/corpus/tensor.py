@@ -9,13 +9,13 @@ import pyarrow.parquet as pq
 
 from lexgraph import files
 from lexgraph.corpus import database
-from lexgraph.corpus.batches import runs
-from lexgraph.corpus.counts import LABELLING
+from lexgraph.corpus.database import LABELLING
 from lexgraph.corpus.profiles import counts_of
 from lexgraph.corpus.resolving import Labelling, Resolver
 from lexgraph.corpus.workspace import Corpus
 from lexgraph.errors import LexgraphError
 from lexgraph.ids import shown_id
+from lexgraph.listing import runs
 
 # Against the three being independent, within one language.
 _PMI = "log2(count * total::DOUBLE * total / verb_total / role_total / filler_total)"

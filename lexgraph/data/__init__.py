@@ -13,3 +13,13 @@ def table(name: str) -> dict[str, Any]:
     import tomllib
 
     return tomllib.loads((FOLDER / f"{name}.toml").read_text("utf-8"))
+
+
+def words(name: str, key: str) -> frozenset[str]:
+    """A list that `NAME.toml` writes as one string, with spaces between its items."""
+    return frozenset(table(name)[key].split())
+
+
+def headings(name: str, key: str) -> dict[str, str]:
+    """For a table of such lists, the heading that each item stands under."""
+    return {item: heading for heading, items in table(name)[key].items() for item in items.split()}

@@ -1,23 +1,112 @@
-"""From trees to propositions: predicates, then rolesets, then arguments, a batch of sentences at a time."""
+"""From trees to propositions: first the predicates, then their rolesets, then their arguments."""
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Container, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import IO, NamedTuple
 
-from lexgraph.annotations.conllu import Proposition, Sentence
+import numpy as np
+
+from lexgraph.annotations.conllu import (
+    UPOS,
+    Proposition,
+    Sentence,
+    lemma_in,
+    predicate_words,
+    read_conllu,
+)
+from lexgraph.annotations.dependencies import HarmonisedTree, why_not_universal
+from lexgraph.annotations.formats import OnError, format_of, stop
+from lexgraph.archives import InputFile
+from lexgraph.errors import InputError
 from lexgraph.ids import Label
-from lexgraph.label.arguments import arguments_of, choose_labels, conjuncts
-from lexgraph.label.candidates import Match
-from lexgraph.label.model import Model
-from lexgraph.label.senses import Sense
-from lexgraph.label.syntax import Predicate, Words
-from lexgraph.label.trees import Tree
-from lexgraph.label.triggers import choose_senses, find_triggers, given_trigger
+from lexgraph.label.features import (
+    ArgumentFeatures,
+    PredicateFeatures,
+    SenseOptions,
+    WordFeatures,
+    add_argument,
+    add_modifier,
+    add_predicate,
+    add_roles,
+    add_senses,
+)
+from lexgraph.label.model import FeatureRows, Model, probabilities
+from lexgraph.label.senses import (
+    LETTER_OF_TAG,
+    Match,
+    Sense,
+    bare_sense,
+    candidate_arguments,
+    candidate_rolesets,
+    near_rolesets,
+)
+
+MAX_SENTENCE_WORDS = 1000
+_WORDS_AT_ONCE = 4000
+
+# The least probability of being an argument at all, and then of having one particular label.
+_LIKELY_ARGUMENT = 0.4
+_LIKELY_LABEL = 0.25
+_Proposal = tuple[float, int, Label]  # probability, word, label
+
+
+class StandardInput(InputFile):
+    @property
+    def name(self) -> str:
+        return "standard input"
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        yield sys.stdin.buffer
+
+
+def label_file(
+    model: Model, file: InputFile, keep_predicates: bool = False, on_error: OnError = stop
+) -> Iterator[tuple[Sentence, list[Proposition]]]:
+    """In order, a few thousand words at a time. What was read before a fatal fault is still given."""
+    # A pipe cannot be read twice, so its sentences have to speak for themselves.
+    if file.path.is_file() and file.size() and format_of(file) != "conllu":
+        raise InputError(file.name, 0, "not CoNLL-U; run a Universal Dependencies parser on the text first")
+    batch: list[Sentence] = []
+    words = 0
+
+    def finish() -> Iterator[tuple[Sentence, list[Proposition]]]:
+        given = [predicate_words(sentence) for sentence in batch] if keep_predicates else None
+        return zip(batch, label_sentences(model, batch, given), strict=True)
+
+    try:
+        for sentence in parsed_sentences(file, on_error, propositions=False):
+            batch.append(sentence)
+            words += len(sentence.words)
+            if words >= _WORDS_AT_ONCE:
+                yield from finish()
+                batch, words = [], 0
+    except InputError:
+        yield from finish()
+        raise
+    yield from finish()
+
+
+def known_verbs(model: Model, sentence: Sentence) -> list[bool]:
+    """Whether the model knows each verb's lemma. Where it knows few, the text is in another language."""
+    return [lemma_in(row) in model.aliases for row in sentence.words if row[UPOS] in ("VERB", "AUX")]
+
+
+def parsed_sentences(file: InputFile, on_error: OnError, propositions: bool) -> Iterator[Sentence]:
+    for sentence in read_conllu(file, on_error, propositions):
+        too_long = f"sentence is over the limit of {MAX_SENTENCE_WORDS:,} words; split it"
+        if cause := too_long if len(sentence.words) > MAX_SENTENCE_WORDS else why_not_universal(sentence):
+            on_error(InputError(file.name, sentence.line_of(1), cause))
+        else:
+            yield sentence
 
 
 def label_sentences(
     model: Model, sentences: Sequence[Sentence], given: Sequence[Sequence[int]] | None = None
 ) -> list[list[Proposition]]:
     """`given` holds the words of each sentence's predicates; without it, they are found."""
-    trees = [Words(Tree(sentence)) for sentence in sentences]
+    trees = [WordFeatures(HarmonisedTree(sentence)) for sentence in sentences]
     if given is None:
         found = find_triggers(model, trees)
     else:
@@ -30,19 +119,23 @@ def label_sentences(
     for predicate in predicates:
         predicate.words.predicates.add(predicate.word)
     chosen = list(choose_senses(model, triggers))
-    senses: dict[Words, dict[int, Sense]] = {words: {} for words in trees}
+    senses: dict[WordFeatures, dict[int, Sense]] = {words: {} for words in trees}
     for predicate, (sense, _) in zip(predicates, chosen, strict=True):
         senses[predicate.words][predicate.word] = sense
     idle, borrows = frozenset(model.conventions.idle_paths), model.conventions.borrows
     groups = [arguments_of(predicate, senses[predicate.words], idle, borrows) for predicate in predicates]
-    propositions: dict[Words, list[Proposition]] = {words: [] for words in trees}
+    propositions: dict[WordFeatures, list[Proposition]] = {words: [] for words in trees}
     for predicate, choice, labels in zip(predicates, chosen, choose_labels(model, groups), strict=True):
         propositions[predicate.words].append(_proposition(model, predicate, *choice, labels))
     return list(propositions.values())
 
 
 def _proposition(
-    model: Model, predicate: Predicate, sense: Sense, matches: Sequence[Match], labels: dict[int, Label]
+    model: Model,
+    predicate: PredicateFeatures,
+    sense: Sense,
+    matches: Sequence[Match],
+    labels: dict[int, Label],
 ) -> Proposition:
     tree, word = predicate.tree, predicate.word
     if model.conventions.spreads:
@@ -50,3 +143,152 @@ def _proposition(
     others = {other for match in matches for other in match.others if other not in labels}
     particles = tuple(other for other in sorted(others) if tree.relations[other] == "compound:prt")
     return Proposition(word, sense.id, tuple(sorted(labels.items())), particles)
+
+
+class Trigger(NamedTuple):
+    predicate: PredicateFeatures
+    options: SenseOptions
+
+
+def possible_triggers(model: Model, words: WordFeatures) -> Iterator[Trigger]:
+    tree = words.tree
+    for word in tree.words:
+        if tree.tags[word] in LETTER_OF_TAG:
+            options = _options(model, candidate_rolesets(tree, word, model.aliases))
+            if options:
+                yield Trigger(PredicateFeatures(words, word), options)
+
+
+def given_trigger(model: Model, words: WordFeatures, word: int) -> Trigger:
+    options = _options(model, candidate_rolesets(words.tree, word, model.aliases))
+    options = options or _options(model, near_rolesets(words.tree, word, model.aliases))
+    return Trigger(PredicateFeatures(words, word), options)
+
+
+def _options(model: Model, found: dict[str, list[Match]]) -> SenseOptions:
+    return [(model.senses[id], found[id]) for id in sorted(found) if id in model.senses]
+
+
+def find_triggers(model: Model, sentences: Sequence[WordFeatures]) -> list[list[Trigger]]:
+    possible = [list(possible_triggers(model, words)) for words in sentences]
+    rows = FeatureRows()
+    for triggers in possible:
+        for trigger in triggers:
+            add_predicate(rows, *trigger)
+    scores = iter(model.stages["predicate"].scores(rows)[:, 0].tolist())
+    return [[t for t in triggers if next(scores) > 0 or _new_idioms(model, t)] for triggers in possible]
+
+
+def choose_senses(model: Model, triggers: Sequence[Trigger]) -> Iterator[tuple[Sense, Sequence[Match]]]:
+    rows = FeatureRows()
+    choices = [_new_idioms(model, trigger) or trigger.options for trigger in triggers]
+    for trigger, options in zip(triggers, choices, strict=True):
+        if len(options) > 1:
+            add_senses(rows, trigger.predicate, options)
+    scores = iter(model.stages["sense"].scores(rows)[:, 0].tolist())
+    for trigger, options in zip(triggers, choices, strict=True):
+        if len(options) > 1:
+            yield max(options, key=lambda _: next(scores))
+        else:
+            yield options[0] if options else (_unframed(trigger.predicate), ())
+
+
+def _unframed(predicate: PredicateFeatures) -> Sense:
+    """`.00` is the field's way to say that a predicate has no roleset yet."""
+    lemma = "_".join(predicate.lemma.replace("#", "").replace("|", " ").split())
+    return bare_sense(f"{lemma}.00", ("ARG0", "ARG1"))
+
+
+def is_new_idiom(model: Model, sense: Sense, matches: Sequence[Match]) -> bool:
+    """The corpus never uses it. It may be older than the roleset, and then says nothing against it."""
+    return sense.id not in model.conventions.seen and all(match.pos == "m" for match in matches)
+
+
+def _new_idioms(model: Model, trigger: Trigger) -> SenseOptions:
+    """Those that are all there, with a verb and a noun: `jump on the bandwagon`, but not `cut it`."""
+    if trigger.predicate.tag != "VERB":
+        return []
+    tags = trigger.predicate.tree.tags
+    return [
+        (sense, matches)
+        for sense, matches in trigger.options
+        if is_new_idiom(model, sense, matches) and any(tags[w] == "NOUN" for m in matches for w in m.others)
+    ]
+
+
+def arguments_of(
+    predicate: PredicateFeatures, senses: Mapping[int, Sense], idle: Container[str], borrows: bool
+) -> list[ArgumentFeatures]:
+    """The candidates. `senses` holds the roleset of each predicate of the sentence."""
+    sense = senses[predicate.word]
+    # What is learnt of `sell` serves `sale` only when aliases are unified.
+    name = sense.id if borrows else f"{sense.id} {predicate.lemma} {predicate.tag}"
+
+    def status(word: int) -> str:
+        return "-" if word not in senses else "light" if senses[word].id.endswith(".LV") else "+"
+
+    own = status(predicate.word)
+    return [
+        ArgumentFeatures(predicate, sense, name, found, f"{own} {status(found.up[-1])} {status(found.word)}")
+        for found in candidate_arguments(predicate.tree, predicate.word)
+        if found.path not in idle
+    ]
+
+
+def choose_labels(model: Model, groups: Sequence[Sequence[ArgumentFeatures]]) -> list[dict[int, Label]]:
+    """For the candidates of each predicate, the labels by word."""
+    arguments = [(number, argument) for number, group in enumerate(groups) for argument in group]
+    rows = FeatureRows()
+    for _, argument in arguments:
+        add_argument(rows, argument)
+    scored = zip(arguments, probabilities(model.stages["argument"].scores(rows)[:, 0]).tolist(), strict=True)
+    likely = [
+        (number, argument, probability)
+        for (number, argument), probability in scored
+        if probability > _LIKELY_ARGUMENT
+    ]
+    proposals: list[list[_Proposal]] = [[] for _ in groups]
+    shares = _label_shares(model, [argument for _, argument, _ in likely])
+    for (number, argument, probability), own in zip(likely, shares, strict=True):
+        proposals[number] += [(probability * share, argument.candidate.word, label) for label, share in own]
+    return [_assign(each) for each in proposals]
+
+
+def _label_shares(model: Model, arguments: Sequence[ArgumentFeatures]) -> Iterator[list[tuple[Label, float]]]:
+    """If it is an argument, the probability of each of its roleset's roles and of the best modifier."""
+    kinds, roles = FeatureRows(), FeatureRows()
+    for argument in arguments:
+        add_modifier(kinds, argument)
+        add_roles(roles, argument)
+    modifiers = probabilities(model.stages["modifier"].scores(kinds))
+    best, confidences = modifiers.argmax(axis=1), (modifiers.max(axis=1) / modifiers.sum(axis=1)).tolist()
+    prefixes = model.stages["prefix"].scores(kinds).argmax(axis=1)
+    odds = iter(np.exp(model.stages["role"].scores(roles)[:, 0].clip(-60, 60)).tolist())
+    for argument, modifier, confidence, prefix in zip(arguments, best, confidences, prefixes, strict=True):
+        names = [*argument.sense.roles, model.conventions.modifiers[modifier]]
+        own = [next(odds) for _ in names]
+        total = sum(own)
+        own[-1] *= confidence
+        labels = (Label(name, model.conventions.prefixes[prefix]) for name in names)
+        yield [(label, odd / total) for label, odd in zip(labels, own, strict=True)]
+
+
+def _assign(proposals: list[_Proposal]) -> dict[int, Label]:
+    """Likeliest first: one label to a word, and a numbered role to one word."""
+    labels: dict[int, Label] = {}
+    for probability, word, label in sorted(proposals, reverse=True):
+        if (
+            probability > _LIKELY_LABEL
+            and word not in labels
+            and not (label.is_numbered and label in labels.values())
+        ):
+            labels[word] = label
+    return labels
+
+
+def conjuncts(tree: HarmonisedTree, word: int, predicate: int) -> list[int]:
+    """Those that share an argument's role. A clause joined to the predicate's own head is not one."""
+    found = [other for other in tree.conjuncts(word) if other != predicate]
+    if tree.heads[predicate] == word:
+        return [other for other in found if tree.tags[other] != "VERB" and not tree.child(other, "cop")]
+    return found

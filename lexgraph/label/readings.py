@@ -5,13 +5,12 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from lexgraph.annotations.conllu import FORM, ID, LEMMA, MISC, Proposition, Sentence
-from lexgraph.annotations.relations import stays_in_argument
+from lexgraph.annotations.dependencies import HarmonisedTree
 from lexgraph.graph import GraphReader
 from lexgraph.graph.lexicon import Role, Roleset
 from lexgraph.graph.links import Threshold
 from lexgraph.graph.metaframes import memberships
 from lexgraph.ids import id_of, name_of, owner_of, role_key
-from lexgraph.label.trees import Tree
 
 
 class RoleMeaning(NamedTuple):
@@ -61,7 +60,7 @@ class Reader:
         self._meaning = cache(lambda id: _roleset_meaning(graph, f"{lexicon}:{id}", threshold or Threshold()))
 
     def read(self, sentence: Sentence, propositions: Sequence[Proposition]) -> SentenceReading:
-        tree, (text, places) = Tree(sentence), _text(sentence)
+        tree, (text, places) = HarmonisedTree(sentence), _text(sentence)
 
         def phrase(head: int, first: int, last: int) -> Phrase:
             start, end = places[first - 1][0], places[last - 1][1]
@@ -74,7 +73,7 @@ class Reader:
             found = [
                 ArgumentReading(
                     str(label),
-                    phrase(word, *_extent(tree, word, heads, predicate)),
+                    phrase(word, *tree.extent(word, predicate, heads)),
                     meaning.roles.get(str(label), RoleMeaning()),
                 )
                 for word, label in arguments
@@ -116,30 +115,6 @@ def _text(sentence: Sentence) -> tuple[str, list[tuple[int, int]]]:
         places += [(len(text) - len(row[FORM]), len(text))] * (covered - len(places))
         space = "" if "SpaceAfter=No" in "".join(row[MISC : MISC + 1]) else " "
     return text, places
-
-
-def _extent(tree: Tree, head: int, others: set[int], predicate: int) -> tuple[int, int]:
-    """The first and last word of its subtree, as far as that runs without meeting another part."""
-    if tree.relations[head] in ("aux", "aux:pass", "cop"):
-        return head, head
-    branch = predicate
-    while branch and tree.heads[branch] != head:
-        branch = tree.heads[branch]
-    has_copula = bool(tree.child(head, "cop"))
-    words = [
-        child
-        for child in tree.children[head]
-        if child not in others
-        and tree.relations[child] != "cc"
-        and stays_in_argument(tree.relations[child], tree.relations[branch], has_copula)
-    ]
-    for word in words:
-        words += [child for child in tree.children[word] if child not in others]
-    words.append(head)
-    before = max((other for other in others if other < head), default=0)
-    after = min((other for other in others if other > head), default=len(tree.heads))
-    inside = [word for word in words if before < word < after]
-    return min(inside), max(inside)
 
 
 def as_dict(sentence: SentenceReading) -> dict[str, Any]:

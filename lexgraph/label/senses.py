@@ -1,4 +1,4 @@
-"""What the labeller knows of each roleset before it has seen a sentence.
+"""What the labeller knows of each roleset before it has seen a sentence, and a sentence's candidates.
 
 A *trait* is anything that a role shares with other roles: a function tag, a VerbNet role, a metarole, a
 batch, the traits of its English counterpart. Weights are learnt for traits, so what the corpus shows of
@@ -7,28 +7,29 @@ batch, the traits of its English counterpart. Weights are learnt for traits, so 
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from lexgraph import data
+from lexgraph.annotations.dependencies import HarmonisedTree
 from lexgraph.graph.extracts import ExampleSpan, Predicates
 from lexgraph.ids import id_of, name_of, owner_of, prefix_of, role_key
-from lexgraph.text import natural_order
+from lexgraph.text import natural_order, regular_stems
 
 _STEM_LETTERS = 5
 _WORD = re.compile(r"[^\W\d_]{2,}")
-_LEADS = frozenset(
-    """about across after against along among around as at away back because before behind between by down
-    for from how if in inside into like near of off on onto out over than that through to toward towards under
-    until up upon what whether with within without""".split()  # noqa: SIM905
-)
-_EMPTY = frozenset("a an the of or and to thing entity arg taho tai asia joka jota jotain jotakin".split())  # noqa: SIM905
-# Finnish descriptions show a role's case on a pronoun: `asia, josta kerrotaan` is a thing told *about*.
+_MARKERS = data.words("labelling", "markers")
+_STOP_WORDS = data.words("labelling", "stop_words")
 _FINNISH_PRONOUN = re.compile(r"\b(?:jo|mi|kene)(?:ta)?(ss|st|lt|ll[aä]|lle|h[oi]n|ksi|n[aä]\b|nka kanssa)")
-_CASES = {"ss": "Ine", "st": "Ela", "lt": "Abl", "lla": "Ade", "lle": "All", "ksi": "Tra", "na": "Ess"}
-_CASES |= {"llä": "Ade", "nä": "Ess", "hon": "Ill", "hin": "Ill", "nka kanssa": "kanssa"}
+_CASES = data.table("labelling")["pronoun_endings"]
+
+Aliases = Mapping[str, Sequence[Sequence[str]]]  # by word: (roleset, part of speech, other words)
+MAX_STEPS_UP = 3
+MAX_SIBLINGS = 30
+LETTER_OF_TAG = {"VERB": "v", "AUX": "v", "NOUN": "n", "PROPN": "n", "ADJ": "j", "ADV": "r"}
 
 
-class RoleEntry(NamedTuple):
+class RoleTraits(NamedTuple):
     traits: list[str]
     gloss: list[str]  # stems of its description
     cues: list[str]  # how its examples express it: by a preposition, or `before` or `after` the predicate
@@ -37,7 +38,7 @@ class RoleEntry(NamedTuple):
 
 class Sense(NamedTuple):
     id: str
-    roles: dict[str, RoleEntry]  # the numbered ones
+    roles: dict[str, RoleTraits]  # the numbered ones
     traits: list[str]  # what it is: shared with its class, frame, batch and so on
     priors: list[str]  # signs of how common it is
     gloss: list[str]
@@ -49,7 +50,7 @@ def stem(word: str) -> str:
 
 def bare_sense(id: str, labels: Iterable[str]) -> Sense:
     """One of which the graph tells nothing but its roles."""
-    return Sense(id, {label: RoleEntry([], [], [], []) for label in sorted(labels)}, [], [], [])
+    return Sense(id, {label: RoleTraits([], [], [], []) for label in sorted(labels)}, [], [], [])
 
 
 def senses_of(lexicon: Predicates, prefix: str, borrow: bool) -> dict[str, Sense]:
@@ -63,9 +64,9 @@ def _sense(lexicon: Predicates, key: str, borrow: bool) -> Sense:
     labels = sorted((name for name in names if re.fullmatch(r"ARG(\d+|A)", name)), key=natural_order)
     if not borrow:
         return bare_sense(id_of(key), labels)
-    traits = _kin(lexicon, key)
+    traits = _groups(lexicon, key)
     for english in facts.get("english", ()):
-        traits += [english, *_kin(lexicon, english)]
+        traits += [english, *_groups(lexicon, english)]
     examples = lexicon.examples.get(key, [])
     priors = [f"{kind}={value}" for kind in ("flag", "used") for value in facts.get(kind, ())]
     priors += [f"has={kind}" for kind in ("class", "frame", "batch", "copy") if kind in facts]
@@ -75,15 +76,15 @@ def _sense(lexicon: Predicates, key: str, borrow: bool) -> Sense:
     return Sense(id_of(key), roles, sorted(set(traits)), priors, sorted(set(_words(texts))))
 
 
-def _kin(lexicon: Predicates, key: str) -> list[str]:
+def _groups(lexicon: Predicates, key: str) -> list[str]:
     facts = lexicon.facts.get(key, {})
-    kin = [
+    groups = [
         value for kind in ("frame", "metaframe", "batch", "copy", "topic") for value in facts.get(kind, ())
     ]
-    return kin + [re.sub(r"(-\d[\d.]*)-.*", r"\1", name) for name in facts.get("class", ())]
+    return groups + [re.sub(r"(-\d[\d.]*)-.*", r"\1", name) for name in facts.get("class", ())]
 
 
-def _role(lexicon: Predicates, roleset: str, label: str) -> RoleEntry:
+def _role(lexicon: Predicates, roleset: str, label: str) -> RoleTraits:
     key = role_key(roleset, label)
     facts, group = lexicon.facts.get(key, {}), lexicon.facts.get(roleset, {})
     traits = [f"{name}.{label}" for kind in ("batch", "copy") for name in group.get(kind, ())]
@@ -106,7 +107,7 @@ def _role(lexicon: Predicates, roleset: str, label: str) -> RoleEntry:
     gloss |= {f"-{words[0][-2:]}" for text in texts if (words := _words([text]))}
     gloss |= {f"first={words[0]}" for text in texts if (words := _WORD.findall(text.lower()))}
     gloss |= {f"last={text[-3:]}" for text in facts.get("native", ())}
-    return RoleEntry(
+    return RoleTraits(
         sorted(set(traits)), sorted(gloss), [cue for cue, _ in cues.most_common()], sorted(fillers)
     )
 
@@ -121,14 +122,14 @@ def _role_traits(lexicon: Predicates, key: str) -> list[str]:
 
 def _cue(span: ExampleSpan, example: list[ExampleSpan]) -> str:
     first = span.text.lower().partition(" ")[0]
-    if first in _LEADS:
+    if first in _MARKERS:
         return first
     predicate = next((other.start for other in example if other.label == "rel"), -1)
     return "before" if span.start < predicate else "after"
 
 
 def _words(texts: Iterable[str]) -> list[str]:
-    return [word for text in texts for word in _WORD.findall(text.lower()) if word not in _EMPTY]
+    return [word for text in texts for word in _WORD.findall(text.lower()) if word not in _STOP_WORDS]
 
 
 def aliases_of(lexicon: Predicates, prefix: str) -> dict[str, list[tuple[str, str, str]]]:
@@ -144,6 +145,84 @@ def aliases_of(lexicon: Predicates, prefix: str) -> dict[str, list[tuple[str, st
             index[words[0]].add((f"{words[0]}.LV", "l", words[-1]))
             continue
         for position, word in enumerate(words):
-            if len(words) == 1 or word not in _LEADS:
+            if len(words) == 1 or word not in _MARKERS:
                 index[word].add((id_of(key), pos, " ".join(words[:position] + words[position + 1 :])))
     return {word: sorted(entries) for word, entries in index.items()}
+
+
+class Match(NamedTuple):
+    pos: str  # of the alias
+    others: tuple[int, ...]  # the other words of a phrase
+
+
+class Candidate(NamedTuple):
+    word: int
+    up: tuple[int, ...]  # from the predicate to the common ancestor, which is the last
+    path: str
+
+
+def candidate_rolesets(tree: HarmonisedTree, word: int, aliases: Aliases) -> dict[str, list[Match]]:
+    """Each with the ways in which its aliases fit the sentence."""
+    found: dict[str, list[Match]] = {}
+    entries = [entry for spelling in _spellings(tree, word) for entry in aliases.get(spelling, ())]
+    below = _below(tree, word) if any(rest for _, _, rest in entries) else {}
+    for id, pos, rest in entries:
+        if all(map(below.__contains__, others := rest.split())):
+            found.setdefault(id, []).append(Match(pos, tuple([below[other] for other in others])))
+    return found
+
+
+def _spellings(tree: HarmonisedTree, word: int) -> list[str]:
+    lemma, form = tree.lemmas[word], tree.forms[word]
+    spellings = [lemma.replace("#", "")]
+    if tree.tags[word] != "VERB" or lemma == form:
+        spellings.append(form)
+    if lemma.endswith("minen"):
+        spellings += regular_stems(spellings[0], "finnish action noun")
+    return list(dict.fromkeys(spellings))
+
+
+def near_rolesets(tree: HarmonisedTree, word: int, aliases: Aliases) -> dict[str, list[Match]]:
+    """For a word that is known to be a predicate, and is no alias as it stands."""
+    lemma = tree.lemmas[word]
+    last_part = lemma.replace("#", "-").rpartition("-")[2]
+    for spelling in (tree.forms[word], last_part, *regular_stems(lemma)):
+        if found := {id: [Match("near", ())] for id, _, rest in aliases.get(spelling, ()) if not rest}:
+            return found
+    return {id: [Match("part", ())] for id, pos, _ in aliases.get(lemma, ()) if pos != "l"}
+
+
+def _below(tree: HarmonisedTree, head: int) -> dict[str, int]:
+    """The words that may form a phrase with it, by lemma and by form; the nearest of each spelling."""
+    found: dict[str, int] = {}
+    level = tree.children[head]
+    for _ in range(3):
+        for word in level:
+            found.setdefault(tree.lemmas[word], word)
+            found.setdefault(tree.forms[word], word)
+        phrases = (word for word in level if tree.tags[word] != "VERB" and tree.relations[word] != "conj")
+        level = [child for word in phrases for child in tree.children[word]]
+    return found
+
+
+def candidate_arguments(tree: HarmonisedTree, predicate: int) -> Iterator[Candidate]:
+    """The predicate's dependents, its nearest ancestors and their dependents."""
+    relations = tree.relations
+    up: tuple[int, ...] = (predicate,)
+    path = ""
+    while True:
+        for child in _nearest(tree.children[up[-1]], predicate):
+            if child not in up:
+                yield Candidate(child, up, f"{path}>{relations[child]}")
+        head = tree.heads[up[-1]]
+        if not head or len(up) > MAX_STEPS_UP + (relations[predicate] in ("cop", "conj")):
+            return
+        path += f"{relations[up[-1]]}<"
+        up += (head,)
+        yield Candidate(head, up, path)
+
+
+def _nearest(words: list[int], predicate: int) -> list[int]:
+    if len(words) <= MAX_SIBLINGS:
+        return words
+    return sorted(words, key=lambda word: abs(word - predicate))[:MAX_SIBLINGS]

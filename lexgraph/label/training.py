@@ -1,28 +1,105 @@
 """Learning a model from annotated sentences and the graph."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 
-from lexgraph.annotations.conllu import Layout, Proposition, Sentence
-from lexgraph.errors import GraphError
+from lexgraph.annotations.conllu import (
+    Layout,
+    Proposition,
+    Sentence,
+)
+from lexgraph.annotations.dependencies import HarmonisedTree
+from lexgraph.annotations.formats import format_of, is_before, stop
+from lexgraph.archives import InputFile, files_in, is_container
+from lexgraph.errors import GraphError, InputError, LexgraphError
 from lexgraph.graph.extracts import Predicates
 from lexgraph.ids import SOURCE_OF, Label, id_of
-from lexgraph.label import candidates
-from lexgraph.label.argument_features import Argument, add_argument, add_modifier, add_roles
-from lexgraph.label.arguments import arguments_of, conjuncts
-from lexgraph.label.candidates import LETTER_OF_TAG
-from lexgraph.label.linear import Linear, Rows, fit_classes, fit_ranking
-from lexgraph.label.model import Conventions, Model
-from lexgraph.label.predicate_features import add_predicate, add_senses
-from lexgraph.label.senses import Sense, aliases_of, bare_sense, senses_of
-from lexgraph.label.syntax import Predicate, Words
-from lexgraph.label.trees import Tree
-from lexgraph.label.triggers import given_trigger, is_new_idiom, possible_triggers
+from lexgraph.label.features import (
+    ArgumentFeatures,
+    PredicateFeatures,
+    WordFeatures,
+    add_argument,
+    add_modifier,
+    add_predicate,
+    add_roles,
+    add_senses,
+)
+from lexgraph.label.labelling import (
+    arguments_of,
+    conjuncts,
+    given_trigger,
+    is_new_idiom,
+    parsed_sentences,
+    possible_triggers,
+)
+from lexgraph.label.model import Conventions, FeatureRows, Linear, Model, fit_classes, fit_ranking
+from lexgraph.label.senses import (
+    LETTER_OF_TAG,
+    Sense,
+    aliases_of,
+    bare_sense,
+    candidate_arguments,
+    candidate_rolesets,
+    senses_of,
+)
+
+MAX_TRAINING_PREDICATES = 500_000
 
 _YES, _NO = 0, 1  # the classes of a stage that gives one score
 _STRENGTH = {"predicate": 0.5, "sense": 2.0, "argument": 0.5, "role": 0.5, "modifier": 1.0, "prefix": 1.0}
+Annotated = list[tuple[WordFeatures, list[Proposition]]]
 
-Annotated = list[tuple[Words, list[Proposition]]]
+
+def training_sentences(paths: Iterable[Path], passed_over: list[str]) -> list[Sentence]:
+    """Of a folder or a zip, the CoNLL-U files. Every path must add predicates, and all from one lexicon."""
+    sentences: list[Sentence] = []
+    first_of_lexicon: dict[bool, str] = {}
+    predicates = 0
+    for path in paths:
+        before = predicates
+        for file in _conllu_files(path, passed_over):
+            unconverted = 0
+            for sentence in parsed_sentences(file, stop, propositions=True):
+                if is_before(sentence.release, "3.1"):
+                    cause = f"follows PropBank {sentence.release}; convert it with `lexgraph migrate` first"
+                    raise InputError(file.name, sentence.line, cause)
+                # Without just that predicate, the sentence would teach that its word is none.
+                if sentence.unconverted:
+                    unconverted += 1
+                    continue
+                sentences.append(sentence)
+                predicates += len(sentence.propositions)
+                if sentence.propositions:
+                    first_of_lexicon.setdefault(sentence.layout == "finnish", file.name)
+                if predicates > MAX_TRAINING_PREDICATES:
+                    cause = f"over the limit of {MAX_TRAINING_PREDICATES:,} predicates; train on a part"
+                    raise InputError(file.name, sentence.line, cause)
+            if unconverted:
+                passed_over.append(
+                    f"the sentences of {file.name} that are not fully migrated ({unconverted:,})"
+                )
+        if predicates == before:
+            cause = "no predicates to learn from; give CoNLL-U with a PropBank layer that is fully migrated"
+            raise InputError(str(path), 0, cause)
+    if len(first_of_lexicon) > 1:
+        finnish, english = first_of_lexicon[True], first_of_lexicon[False]
+        raise LexgraphError(
+            f"{finnish} has Finnish framesets and {english} English rolesets: train a model on each"
+        )
+    return sentences
+
+
+def _conllu_files(path: Path, passed_over: list[str]) -> list[InputFile]:
+    files = []
+    for file in files_in(path, passed_over):
+        if format_of(file) == "conllu":
+            files.append(file)
+        else:
+            passed_over.append(file.name)
+    if not files and not is_container(path):
+        raise InputError(str(path), 0, "not CoNLL-U: training needs dependency trees with a PropBank layer")
+    return files
 
 
 def train(sentences: Sequence[Sentence], lexicon: Predicates, borrow: bool = True, seed: int = 0) -> Model:
@@ -36,7 +113,10 @@ def train(sentences: Sequence[Sentence], lexicon: Predicates, borrow: bool = Tru
         )
     # The corpora name rolesets as PropBank 3.1 did, and a model as the graph does.
     renamed = {id: id_of(key) for id, key in lexicon.renamed.items() if id not in senses}
-    corpus = [(Words(Tree(each)), [_current(p, renamed) for p in each.propositions]) for each in sentences]
+    corpus = [
+        (WordFeatures(HarmonisedTree(each)), [_current(p, renamed) for p in each.propositions])
+        for each in sentences
+    ]
     for words, propositions in corpus:
         words.predicates.update(proposition.predicate for proposition in propositions)
     senses |= _own_senses(corpus, senses)
@@ -69,7 +149,7 @@ def _add_attested(aliases: dict[str, list[tuple[str, str, str]]], corpus: Annota
     for words, propositions in corpus:
         tree = words.tree
         for word, id, _, _ in propositions:
-            if id not in candidates.rolesets(tree, word, aliases):
+            if id not in candidate_rolesets(tree, word, aliases):
                 pos = LETTER_OF_TAG.get(tree.tags[word], "x")
                 aliases.setdefault(tree.lemmas[word].replace("#", ""), []).append((id, pos, ""))
 
@@ -85,7 +165,7 @@ def _conventions(corpus: Annotated, layout: Layout, prefix: str, borrow: bool) -
             gold = dict(arguments)
             labels.update(gold.values())
             seen[id] += 1
-            for word, _, path in candidates.arguments(words.tree, predicate):
+            for word, _, path in candidate_arguments(words.tree, predicate):
                 tried[path] += 1
                 hits[path] += word in gold
             repeated.update(
@@ -104,7 +184,7 @@ def _conventions(corpus: Annotated, layout: Layout, prefix: str, borrow: bool) -
 
 
 def _fit_predicates(model: Model, corpus: Annotated, seed: int) -> Linear:
-    rows, targets = Rows(), []
+    rows, targets = FeatureRows(), []
     for words, _ in corpus:
         for trigger in possible_triggers(model, words):
             add_predicate(rows, *trigger)
@@ -113,7 +193,7 @@ def _fit_predicates(model: Model, corpus: Annotated, seed: int) -> Linear:
 
 
 def _fit_senses(model: Model, corpus: Annotated, seed: int) -> Linear:
-    rows, pairs = Rows(), []
+    rows, pairs = FeatureRows(), []
     for words, propositions in corpus:
         for word, gold, _, _ in propositions:
             predicate, found = given_trigger(model, words, word)
@@ -128,19 +208,19 @@ def _pairs(first_row: int, count: int, right: int) -> list[tuple[int, int]]:
     return [(first_row + right, first_row + wrong) for wrong in range(count) if wrong != right]
 
 
-def _candidates(model: Model, corpus: Annotated) -> Iterator[tuple[Argument, Label | None]]:
+def _candidates(model: Model, corpus: Annotated) -> Iterator[tuple[ArgumentFeatures, Label | None]]:
     idle, borrows = frozenset(model.conventions.idle_paths), model.conventions.borrows
     for words, propositions in corpus:
         senses = {proposition.predicate: model.senses[proposition.roleset] for proposition in propositions}
         for word, _, arguments, _ in propositions:
             gold = dict(arguments)
-            for argument in arguments_of(Predicate(words, word), senses, idle, borrows):
+            for argument in arguments_of(PredicateFeatures(words, word), senses, idle, borrows):
                 yield argument, gold.get(argument.candidate.word)
 
 
 def _fit_arguments(model: Model, corpus: Annotated, seed: int) -> Iterator[tuple[str, Linear]]:
     conventions = model.conventions
-    rows = {stage: Rows() for stage in ("argument", "modifier", "prefix", "role")}
+    rows = {stage: FeatureRows() for stage in ("argument", "modifier", "prefix", "role")}
     targets: dict[str, list[int]] = defaultdict(list)
     pairs: list[tuple[int, int]] = []
     for argument, label in _candidates(model, corpus):

@@ -11,10 +11,16 @@ from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from lexgraph.annotations.amr import Word, concept_of, holds_graphs, read_amr, roleset_spellings
-from lexgraph.annotations.conllu import UPOS, read_conllu, with_language
-from lexgraph.annotations.conllu_writer import rewrite_sentence
-from lexgraph.annotations.formats import MalformedRecord, format_of, why_unread
-from lexgraph.annotations.releases import StatedReleases, is_before, release_comment, unconverted_comment
+from lexgraph.annotations.conllu import UPOS, read_conllu, rewrite_sentence, with_language
+from lexgraph.annotations.formats import (
+    MalformedRecord,
+    StatedReleases,
+    format_of,
+    is_before,
+    release_comment,
+    unconverted_comment,
+    why_unread,
+)
 from lexgraph.annotations.standoff import read_standoff, rewrite_line, with_release
 from lexgraph.archives import InputFile
 from lexgraph.errors import InputError

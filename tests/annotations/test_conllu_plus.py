@@ -9,8 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evaluation import data
-from lexgraph.annotations.conllu import read_conllu, with_language
-from lexgraph.annotations.conllu_writer import write_sentence
+from lexgraph.annotations.conllu import read_conllu, with_language, write_sentence
 from lexgraph.archives import InputFile, files_in
 from lexgraph.checker import Checker
 from lexgraph.corpus.api import Corpora

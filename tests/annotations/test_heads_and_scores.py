@@ -3,9 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexgraph.annotations.conllu import Proposition
-from lexgraph.annotations.heads import find_head
+from lexgraph.annotations.heads import WORD_CLASS, claws_letter, find_head, penn_letter
 from lexgraph.annotations.scoring import score
-from lexgraph.annotations.tags import WORD_CLASS, claws_letter, penn_letter
 from lexgraph.ids import Label
 
 

@@ -4,13 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexgraph.annotations.conllu import Proposition, read_conllu
-from lexgraph.annotations.conllu_writer import rewrite_sentence, write_sentence
+from lexgraph.annotations.conllu import Proposition, read_conllu, rewrite_sentence, write_sentence
 from lexgraph.annotations.formats import format_of, patched
 from lexgraph.annotations.framenet import read_framenet
 from lexgraph.annotations.rollenwechsel import read_rollenwechsel
-from lexgraph.annotations.standoff import read_standoff, rewrite_line
-from lexgraph.annotations.trees import read_trees
+from lexgraph.annotations.standoff import read_standoff, read_trees, rewrite_line
 from lexgraph.archives import InputFile
 from lexgraph.errors import InputError
 from lexgraph.ids import Label, parse_label

@@ -11,7 +11,8 @@ import psutil
 import pytest
 
 import lexgraph
-from lexgraph.corpus import counts, records, workspace
+from lexgraph.corpus import database, workspace
+from lexgraph.corpus.segments import SCHEMA
 from lexgraph.errors import InputError, LexgraphError
 
 SEGMENTS, SENTENCES = 6, 3000
@@ -102,8 +103,8 @@ def test_a_failed_add_changes_nothing(empty, data, tmp_path, name, content, caus
 
 
 def test_counting_in_small_steps_gives_the_same_profiles(corpora, empty, data, monkeypatch):
-    monkeypatch.setattr(counts, "_INSTANCES_AT_ONCE", 4)
-    monkeypatch.setattr(counts, "_ROWS_MERGED_AT_ONCE", 20)
+    monkeypatch.setattr(database, "_INSTANCES_AT_ONCE", 4)
+    monkeypatch.setattr(database, "_ROWS_MERGED_AT_ONCE", 20)
     assert len(empty.add("en", data / "english.conllu").corpus.counts_names) > 1
     for id in ("buy.01", "eat.01", "move.01", "sell.01"):
         assert empty.profile(id) == corpora.profile(id, "en")
@@ -141,7 +142,7 @@ def test_framenets_repeated_annotation_counts_once_over_several_adds(empty, data
 def test_what_formats_1_and_2_store():
     """Users keep these files. To change them, raise the version and go on reading this one."""
     assert workspace.FORMAT_VERSION == 2
-    assert " ".join(records.SCHEMA.names) == (
+    assert " ".join(SCHEMA.names) == (
         "file line document sentence text position token roleset release language lemma pos voice id "
         "role suffix start span pointer head word word_class rule function marker noun_case edge tokens"
     )

@@ -8,7 +8,7 @@ import pytest
 
 import lexgraph
 from lexgraph.corpus.api import Corpora
-from lexgraph.corpus.patterns import Pattern, alternations
+from lexgraph.corpus.profiles import Pattern, alternations
 from lexgraph.corpus.resolving import Labelling, Resolver, Selection
 from lexgraph.corpus.summaries import concerns, summarise
 from lexgraph.errors import LexgraphError, UnknownIdError

@@ -5,8 +5,8 @@ from pathlib import Path
 import pyarrow.parquet as pq
 import pytest
 
+from lexgraph.annotations.instances import Argument, Instance
 from lexgraph.corpus.api import Corpora
-from lexgraph.corpus.records import Argument, Instance
 from lexgraph.errors import InputError
 from lexgraph.text import may_be_form
 

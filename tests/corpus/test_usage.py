@@ -11,7 +11,7 @@ import pytest
 
 import lexgraph
 from lexgraph.corpus.api import Corpora
-from lexgraph.corpus.patterns import alternations, read_pattern
+from lexgraph.corpus.profiles import alternations, read_pattern
 from lexgraph.errors import GraphError, UnknownIdError
 
 # A workspace as release 0.1.0 wrote it, and the file that it was made of.

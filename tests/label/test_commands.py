@@ -10,9 +10,10 @@ import lexgraph
 from lexgraph.annotations.conllu import read_conllu
 from lexgraph.archives import InputFile
 from lexgraph.errors import InputError, LexgraphError
-from lexgraph.label.files import label_file, training_sentences
+from lexgraph.label.labelling import label_file
 from lexgraph.label.model import load
 from lexgraph.label.readings import Reader
+from lexgraph.label.training import training_sentences
 from tests.label.texts import ENGLISH, FINNISH, conllu, sentences
 
 INPUTS = Path(__file__).parents[1] / "inputs"

@@ -3,10 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evaluation.labelling import as_v2
+from lexgraph.annotations.dependencies import HarmonisedTree
 from lexgraph.label.labelling import label_sentences
-from lexgraph.label.linear import Rows, bag
-from lexgraph.label.model import load
-from lexgraph.label.trees import Tree
+from lexgraph.label.model import FeatureRows, bag, load
 from tests.label.texts import FINNISH, sentences
 
 
@@ -68,6 +67,11 @@ def test_a_finnish_action_noun_evokes_its_verb(finnish, noun, roleset):
     assert_labels(finnish, f"{noun}/{noun}/NOUN/0/root ; 1 {roleset}", keep=True)
 
 
+def analysis(sentence):
+    tree = HarmonisedTree(sentence)
+    return tree.heads, tree.children, tree.relations, tree.tags, [*map(tree.morphology, tree.words)]
+
+
 def test_v1_and_v2_give_one_tree():
     olla = """
 Anulla/Anu/PROPN/3/nmod:own/Case=Ade ei/ei/VERB/3/neg/Negative=Neg ole/olla/VERB/0/root
@@ -76,7 +80,7 @@ Kala/kala/NOUN/2/nsubj/Case=Nom on/olla/VERB/0/root isossa/iso/ADJ/4/amod taloss
 """
     for sentence in sentences(FINNISH + olla):
         assert as_v2(sentence).words != sentence.words
-        assert vars(Tree(as_v2(sentence))) == vars(Tree(sentence))
+        assert analysis(as_v2(sentence)) == analysis(sentence)
 
 
 @st.composite
@@ -108,7 +112,7 @@ def test_any_tree_gets_only_roles_that_its_rolesets_have(english, finnish, trees
 
 @given(st.lists(st.lists(st.tuples(*[st.lists(st.sampled_from("abc"), max_size=3)] * 2), max_size=3)))
 def test_a_product_of_bags_is_all_their_pairs(table):
-    whole, single = Rows(), Rows()
+    whole, single = FeatureRows(), FeatureRows()
     for row in table:
         whole.add(*((bag(left), bag(right), 1) for left, right in row))
         single.add(*((bag([a]), bag([b]), 1) for left, right in row for a in left for b in right))

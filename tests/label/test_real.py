@@ -9,7 +9,7 @@ from evaluation.labelling import as_v2, finnish_folds, labelled, sentences_in
 from lexgraph.annotations.scoring import score
 from lexgraph.archives import InputFile
 from lexgraph.graph.extracts import predicates
-from lexgraph.label.files import label_file
+from lexgraph.label.labelling import label_file
 from lexgraph.label.readings import Reader
 from lexgraph.label.training import train
 from lexgraph.ontology.corpus import TextWriter

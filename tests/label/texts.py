@@ -4,8 +4,7 @@ A line is a sentence: words as `form/lemma/UPOS/head/relation[/FEATS]`, then aft
 `word roleset word=label …`.
 """
 
-from lexgraph.annotations.conllu import Proposition, Sentence
-from lexgraph.annotations.conllu_writer import write_sentence
+from lexgraph.annotations.conllu import Proposition, Sentence, write_sentence
 from lexgraph.ids import parse_label
 
 ENGLISH = """

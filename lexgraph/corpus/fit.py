@@ -1,4 +1,4 @@
-"""The score, as a log: about 0 when the noun is as likely in this role as in any other.
+"""Thematic fit, as a log: about 0 when the noun is as likely in this role as in any other.
 
 Take `eat ARG1 pizza`, with no pizza in the corpora. The role has its own fillers (food, meat), and borrows
 those of the same participant in its metaframes, VerbNet classes and frames. Foods are far commoner among
@@ -9,16 +9,25 @@ once counts are large. Last comes what WordNet's definitions say of the two word
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
+from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
-from lexgraph.corpus.fit.fillers import Fillers
-from lexgraph.corpus.fit.glosses import Glosses
-from lexgraph.corpus.fit.nouns import Bag, Nouns, log_lift
-from lexgraph.corpus.fit.roles import Slot, general_label, labels_of, neighbours, verb_rolesets
-from lexgraph.corpus.profiles import sense_counts
-from lexgraph.corpus.resolving import Resolver
+from lexgraph import data
+from lexgraph.corpus import database
+from lexgraph.corpus.database import LABELLING
+from lexgraph.corpus.nouns import NAME, Bag, Glosses, Nouns, log_lift
+from lexgraph.corpus.profiles import counts_of, read_rows, sense_counts
+from lexgraph.corpus.resolving import (
+    NAMES_OF_MODIFIER,
+    Resolver,
+    RoleRef,
+    general_label,
+    labels_of,
+    neighbours,
+    verb_rolesets,
+)
 from lexgraph.corpus.workspace import Corpus
 from lexgraph.ids import prefix_of, shown_id
 from lexgraph.text import clean
@@ -41,6 +50,14 @@ _LEAST_SENSE_SHARE = 0.05
 # The weights of preference and of association: for numbered arguments, then for instruments and places.
 _CORE, _PERIPHERAL = (1.0, 0.4), (0.3, 1.5)
 
+# How many of the commonest fillers are read: for one role, for a neighbour's, and for all roles together.
+_OF_ROLE, _NEIGHBOUR, _GENERAL = 20_000, 50, 20_000
+_NOUNS = """kind = 'filler' AND detail IN ('noun', 'plural', 'name', 'pronoun')
+    AND (language = 'en' OR roleset LIKE 'fi:%')"""
+_BOUNDARIES = data.words("thematic-fit", "phrase_boundaries")
+_PLACEHOLDERS = data.words("thematic-fit", "placeholders")
+_LONGEST_PHRASE = 5
+
 
 class Fit(NamedTuple):
     score: float | None
@@ -48,7 +65,7 @@ class Fit(NamedTuple):
 
 
 class _Role(NamedTuple):
-    slots: list[Slot]
+    refs: list[RoleRef]
     own: Bag  # counts
     mixture: Bag  # shares of words
     classes: Bag  # shares of WordNet classes
@@ -72,14 +89,14 @@ class FitModel:
         found = self._role(tuple(keys or [f"pb:{verb}"]), role)
         if not keys and not found.own:
             return Fit(None, [f"neither the graph nor a corpus has the verb {verb!r}"])
-        if not found.slots:
+        if not found.refs:
             return Fit(
                 None, [f"{lemma} has no role {role!r}; give a label such as ARG1, or a name such as agent"]
             )
         word = self._spelling(noun, found, "fi" if keys and prefix_of(keys[0]) == "fi" else "")
         if not word:
             return Fit(None, [f"neither WordNet nor a corpus has the noun {noun!r}"])
-        is_peripheral = any(label.startswith("ARGM") for _, label in found.slots)
+        is_peripheral = any(label.startswith("ARGM") for _, label in found.refs)
         for_preference, for_association = _PERIPHERAL if is_peripheral else _CORE
         usual = (self._fillers.of_all_roles[word] + 0.5) / (self._general_total + 1)
         preference = for_preference * self._preference(word, found, usual)
@@ -88,7 +105,7 @@ class FitModel:
         score = preference + math.log((seen + 1) / (expected + 1)) + for_association * association
         sources = ", ".join(f"{name} {size:,.0f}" for name, size in found.sizes.items() if size >= 0.5)
         evidence = [
-            "roles: " + ", ".join(f"{shown_id(key)} {label}" for key, label in found.slots),
+            "roles: " + ", ".join(f"{shown_id(key)} {label}" for key, label in found.refs),
             f"fillers, weighted: {sources or 'none'}",
             f"preference for {word}'s kind: {preference:+.2f}",
             f"seen {seen:,.1f} times where {expected:,.1f} were expected",
@@ -128,13 +145,13 @@ class FitModel:
 
     def _gather(self, keys: tuple[str, ...], role: str) -> _Role:
         uses = dict(sense_counts(self._corpora, self._resolver, set(keys)))
-        slots = {
+        refs = {
             (key, label): uses[shown_id(key)] + 1
             for key in keys
             for label in labels_of(self._lexicon, key, role)
         }
-        total = sum(uses[shown_id(key)] + 1 for key in {key for key, _ in slots})
-        bags = self._bags({slot: weight / total for slot, weight in slots.items()})
+        total = sum(uses[shown_id(key)] + 1 for key in {key for key, _ in refs})
+        bags = self._bags({ref: weight / total for ref, weight in refs.items()})
         if label := general_label(role):
             _add(bags[_ANY_VERB], self._of_any_verb(label), 1)
         mixture: dict[str, float] = defaultdict(float)
@@ -144,30 +161,90 @@ class FitModel:
         whole = sum(mixture.values())
         shares = {word: weight / whole for word, weight in mixture.items()}
         sizes = {name: sum(bag.values()) for name, bag in bags.items()}
-        return _Role(list(slots), bags[_OWN], shares, self._nouns.shares(mixture), sizes)
+        return _Role(list(refs), bags[_OWN], shares, self._nouns.shares(mixture), sizes)
 
-    def _bags(self, slots: dict[Slot, float]) -> dict[str, dict[str, float]]:
-        """Fillers by their source. `slots` has each sense's share of the verb's uses."""
+    def _bags(self, refs: dict[RoleRef, float]) -> dict[str, dict[str, float]]:
+        """Fillers by their source. `refs` has each sense's share of the verb's uses."""
         bags: dict[str, dict[str, float]] = {name: defaultdict(float) for name in _WEIGHTS}
-        weights: dict[tuple[str, Slot], float] = defaultdict(float)
-        for slot, share in slots.items():
-            for kind, other, weight in (
-                neighbours(self._lexicon, *slot) if share >= _LEAST_SENSE_SHARE else ()
-            ):
+        weights: dict[tuple[str, RoleRef], float] = defaultdict(float)
+        for ref, share in refs.items():
+            for kind, other, weight in neighbours(self._lexicon, *ref) if share >= _LEAST_SENSE_SHARE else ():
                 weights[kind, other] += share * weight
         nearest = Counter(weights).most_common(_NEIGHBOURS)
         frames = {key for (kind, (key, _)), _ in nearest if kind == "fn"}
-        own = self._fillers.attested({key for key, _ in slots} | frames, is_own=True)
+        own = self._fillers.attested({key for key, _ in refs} | frames, is_own=True)
         borrowed = self._fillers.attested({key for (_, (key, _)), _ in nearest} - frames, is_own=False)
-        for slot, share in slots.items():
-            _add(bags[_OWN], own[slot], math.sqrt(share))
-            _add(bags[_EXAMPLES], self._fillers.exemplified(slot), math.sqrt(share))
-        for (kind, slot), weight in nearest:
-            _add(bags[_GROUPS[kind]], (own if kind == "fn" else borrowed)[slot], weight)
-            _add(bags[_BORROWED_EXAMPLES], self._fillers.exemplified(slot), weight)
+        for ref, share in refs.items():
+            _add(bags[_OWN], own[ref], math.sqrt(share))
+            _add(bags[_EXAMPLES], self._fillers.exemplified(ref), math.sqrt(share))
+        for (kind, ref), weight in nearest:
+            _add(bags[_GROUPS[kind]], (own if kind == "fn" else borrowed)[ref], weight)
+            _add(bags[_BORROWED_EXAMPLES], self._fillers.exemplified(ref), weight)
         return bags
 
 
 def _add(bag: dict[str, float], other: Bag, weight: float) -> None:
     for word, count in other.items():
         bag[word] += count * weight
+
+
+class Fillers:
+    def __init__(self, corpora: Sequence[Corpus], resolver: Resolver, nouns: Nouns) -> None:
+        self._corpora, self._resolver, self._nouns = corpora, resolver, nouns
+
+    def attested(self, keys: Iterable[str], is_own: bool) -> dict[RoleRef, Counter[str]]:
+        """For these rolesets and frames. A frame's instance also counts for the roleset of its word."""
+        found: dict[RoleRef, Counter[str]] = defaultdict(Counter)
+        if not self._corpora:
+            return found
+        spellings = {spelling for key in keys for spelling in self._resolver.spellings(key)}
+        query = f"""
+            FROM {counts_of(self._corpora, spellings)} WHERE {_NOUNS}
+            QUALIFY row_number() OVER (PARTITION BY {LABELLING}, role ORDER BY n DESC, value, detail, corpus)
+                <= {_OF_ROLE if is_own else _NEIGHBOUR} ORDER BY ALL"""
+        for _, labelling, _, role, word, word_class, n in read_rows(query):
+            key, _, problem = self._resolver.resolve(labelling)
+            filler = self._nouns.filler(word, word_class, labelling.language)
+            if filler and (not problem or not labelling.release):
+                found[key, self._resolver.role(labelling, role)][filler] += n
+                is_frame = is_own and prefix_of(key) == "fn"
+                if is_frame and (label := self._resolver.counterpart_label(labelling, role)):
+                    found[self._resolver.counterpart(labelling), label][filler] += n
+        return found
+
+    def exemplified(self, ref: RoleRef) -> Counter[str]:
+        return self._heads(self._resolver.sources.examples(*ref))
+
+    @cached_property
+    def of_all_roles(self) -> Counter[str]:
+        """With some of the lexicon's examples, so that the smallest corpus has something to differ from."""
+        return self._commonest("true", _GENERAL) + self._heads(self._resolver.sources.example_sample())
+
+    def of_any_verb(self, label: str) -> Counter[str]:
+        roles = database.listed([label, *NAMES_OF_MODIFIER.get(label, ())])
+        return self._commonest(f"role IN {roles}", _NEIGHBOUR * 10)
+
+    def _commonest(self, condition: str, limit: int) -> Counter[str]:
+        counts: Counter[str] = Counter()
+        query = f"""
+            SELECT if(detail = 'name', '', value), detail, language, sum(n)::BIGINT
+            FROM {counts_of(self._corpora)} WHERE {_NOUNS} AND {condition}
+            GROUP BY ALL ORDER BY 4 DESC, 1, 2, 3 LIMIT {limit}"""
+        for word, word_class, language, n in database.rows(query) if self._corpora else ():
+            counts[self._nouns.filler(word, word_class, language)] += n
+        del counts[""]
+        return counts
+
+    def _heads(self, texts: Iterable[str]) -> Counter[str]:
+        return Counter(filter(None, map(self._head, texts)))
+
+    def _head(self, text: str) -> str:
+        """Examples have no tags, so the head is taken to be the last word of the first short phrase."""
+        words = dropwhile(lambda word: word.lower() in _BOUNDARIES, text.split())
+        phrase = list(takewhile(lambda word: word.lower() not in _BOUNDARIES, words))
+        if not 0 < len(phrase) <= _LONGEST_PHRASE or phrase[-1].lower() in _PLACEHOLDERS:
+            return ""
+        filler = self._nouns.filler(phrase[-1].lower(), "plural")
+        if filler[0] != "#" and phrase[-1][0].isupper() and (len(phrase) > 1 or not phrase[-1].endswith("s")):
+            return NAME
+        return filler if len(filler) > 2 and self._nouns.senses(filler) else ""

@@ -1,0 +1,389 @@
+"""The one record that a corpus's formats are read into: a predicate's instance, with its arguments.
+
+Words are numbered from 1. Rollenwechsel-English is too large for a record each, and `corpus/segments.py`
+turns it into the same fields a column at a time.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from lexgraph.annotations.conllu import (
+    FORM,
+    UPOS,
+    XPOS,
+    Proposition,
+    lemma_in,
+    read_conllu,
+    with_language,
+)
+from lexgraph.annotations.dependencies import DependencyTree
+from lexgraph.annotations.formats import Format, OnError, ReadingOptions, root_of, stated_release, tree_file
+from lexgraph.annotations.framenet import ElementSpan, FrameSentence, read_framenet
+from lexgraph.annotations.heads import WORD_CLASS, find_head, letter_of
+from lexgraph.annotations.standoff import (
+    Constituent,
+    PennTree,
+    Pointer,
+    StandoffLine,
+    frame_file_id,
+    read_standoff,
+    read_trees,
+)
+from lexgraph.archives import InputFile
+from lexgraph.errors import InputError
+from lexgraph.ids import headword_of
+from lexgraph.text import may_be_form
+
+_POS_OF_CLASS = {"verb": "v", "noun": "n", "plural": "n", "name": "n", "adjective": "j"}
+
+# The release that each dialect's files were labelled with, and what their predicates are.
+_DIALECTS = {"release": ("3.1", ""), "propbank1": ("1.0", "v"), "nombank": ("1.0", "n")}
+_VOICES = {"a": "active", "p": "passive"}
+_POS = {"v": "v", "n": "n", "a": "j"}
+
+
+class Argument(NamedTuple):
+    role: str  # ARG0, ARGM-TMP or a frame element; with `R-` or `C-` for a reference or a continuation
+    suffix: str = ""  # the rest of its label: `-PRD`, `-to`
+    start: int = 0  # where it stands, to be compared with the predicate's `position`
+    span: str = ""  # `3-5,9`
+    pointer: str = ""  # a stand-off line's
+    head: int = 0  # 0 when it has none
+    word: str = ""  # the head's lemma, or failing that its form; lower case
+    word_class: str = ""  # noun, plural (a form and not a lemma), name, pronoun, verb and so on
+    rule: str = ""  # what found the head: GIVEN, MALT, MALT-SPAN, LINEAR or FAILED
+    # subject, object, indirect object, oblique, clause, complement, modifier, understood, second layer
+    function: str = ""
+    marker: str = ""  # its preposition, or a clause's subordinator
+    noun_case: str = ""
+    edge: str = ""  # `basic` or `extra` if it depends on the predicate, `none` if not; empty without a parse
+    tokens: str = ""  # its words as `word/pos/N`, where the corpus has no whole sentences
+
+
+class Instance(NamedTuple):
+    file: str
+    line: int
+    document: str
+    sentence: int  # its number in the document, or in the file
+    text: str  # the sentence's words, with a space between each two
+    position: int  # the predicate's word; without `text`, its token with empty elements counted
+    token: str  # a stand-off line's
+    roleset: str  # a key, as labelled: `pb:buy.01`, `fn:Commerce_buy`, or `pb:buy` where no sense is given
+    release: str  # of the lexicon that it was labelled with; empty where no sense is given
+    language: str
+    lemma: str
+    pos: str  # v, n, j, other; empty when unknown
+    voice: str  # active, passive; empty when unknown
+    id: str  # FrameNet's own, after the kind of file: `lexUnit/7`; empty in the other formats
+    arguments: tuple[Argument, ...]
+
+
+def read_instances(
+    file: InputFile, format: Format, options: ReadingOptions, on_error: OnError
+) -> Iterator[Instance]:
+    read = {"conllu": _of_conllu, "standoff": _of_standoff, "framenet": _of_framenet}[format]
+    return read(file, options, on_error)
+
+
+def _write_span(words: Iterable[int]) -> str:
+    """`3-5,9`, from words in rising order."""
+    runs: list[list[int]] = []
+    for word in words:
+        if runs and runs[-1][1] == word - 1:
+            runs[-1][1] = word
+        else:
+            runs.append([word, word])
+    return ",".join(f"{first}-{last}" if first < last else str(first) for first, last in runs)
+
+
+def read_span(span: str) -> list[int]:
+    runs = (run.split("-") for run in span.split(",") if run)
+    return [word for run in runs for word in range(int(run[0]), int(run[-1]) + 1)]
+
+
+def _phrase_argument(
+    role: str, words: list[str], tags: str, span: Sequence[int], predicate: int, parents: Sequence[int] = ()
+) -> Argument:
+    """Words are numbered from 0 here, as the readers number them."""
+    head, rule = find_head(tags, span, predicate, parents)
+    opening = next((word for word in span if tags[word] != "B"), span[0])
+    is_marked = tags[opening] in "pts" and (head is None or opening < head)
+    return Argument(
+        role,
+        start=span[0] + 1,
+        span=_write_span([word + 1 for word in span]),
+        head=0 if head is None else head + 1,
+        word="" if head is None else words[head].lower(),
+        word_class="" if head is None else WORD_CLASS[tags[head]],
+        rule=rule,
+        marker=words[opening].lower() if is_marked else "",
+    )
+
+
+def _voice(tags: str, verb: int) -> str:
+    """A past participle is passive unless `have` stands before it."""
+    if WORD_CLASS[tags[verb]] != "verb":
+        return ""
+    return "passive" if tags[verb] == "E" and not tags[:verb].rstrip("BR,").endswith("H") else "active"
+
+
+def _of_conllu(file: InputFile, options: ReadingOptions, on_error: OnError) -> Iterator[Instance]:
+    """An argument is a word, and its span is that word's phrase."""
+    name, document = file.name, ""
+    language, sentences = with_language(file, read_conllu(file, on_error))
+    language = options.language or language
+    for number, sentence in enumerate(sentences, 1):
+        if any("doc" in comment[:8] for comment in sentence.comments):
+            document = sentence.comment("newdoc id", "doc-name") or document
+        if not sentence.propositions:
+            continue
+        if sentence.columns and "FORM" not in sentence.columns.names:
+            raise InputError(name, sentence.line, "has labels but no words; merge it with its treebank first")
+        prefix, usual = ("fi:", "unversioned") if sentence.layout == "finnish" else ("pb:", "3.1")
+        if sentence.release and prefix == "pb:":
+            usual = stated_release(file, sentence.line, sentence.release, options)
+        tree = DependencyTree(sentence)
+        text = " ".join([row[FORM].replace(" ", "\N{NO-BREAK SPACE}") for row in sentence.words])
+        for proposition in sentence.propositions:
+            predicate = proposition.predicate
+            row = sentence.words[predicate - 1]
+            pos = _POS_OF_CLASS.get(_word_class(row[UPOS]), "other")
+            place = (name, sentence.line_of(predicate), document, number, text, predicate, "")
+            release = sentence.unconverted_release(predicate) or options.release or usual
+            sense = (prefix + proposition.roleset, release, language, lemma_in(row), pos)
+            voice = "" if pos != "v" else "passive" if tree.is_passive(predicate) else "active"
+            arguments = _dependents(tree, proposition, language)
+            yield tuple.__new__(Instance, (*place, *sense, voice, "", arguments))
+
+
+def _dependents(tree: DependencyTree, proposition: Proposition, language: str) -> tuple[Argument, ...]:
+    predicate, rows, arguments = proposition.predicate, tree.rows, []
+    for word, (role, prefix, suffix) in proposition.arguments:
+        edge, function = tree.attachment(word, predicate)
+        marker = case = ""
+        if function:
+            for child in tree.markers(word) if function != "complement" else ():
+                if not marker and rows[child][XPOS] != "POS":
+                    marker = rows[child][FORM].lower().replace(" ", "_")
+            case = tree.morphology(word).get("Case", "") if language != "en" else ""
+        else:
+            # Its preposition and case belong to another clause, but a relative pronoun shows its function.
+            pronouns = (other for other, label in proposition.arguments if label[:2] == (role, "R-"))
+            function = tree.attachment(next(pronouns, word), predicate)[1]
+        place = (word, _span(tree.phrase(word, predicate)), "", word)
+        filler = (lemma_in(rows[word]), _word_class(rows[word][UPOS]), "GIVEN", function, marker, case, edge)
+        arguments.append(tuple.__new__(Argument, (prefix + role, suffix, *place, *filler, "")))
+    return tuple(arguments)
+
+
+@lru_cache(maxsize=64)
+def _word_class(upos: str) -> str:
+    return WORD_CLASS[letter_of(upos)]
+
+
+@lru_cache(maxsize=2**14)
+def _span(bits: int) -> str:
+    return _write_span([word for word, bit in enumerate(bin(bits)[:1:-1]) if bit == "1"])
+
+
+def _of_standoff(file: InputFile, options: ReadingOptions, on_error: OnError) -> Iterator[Instance]:
+    """Its pointers are resolved to words where the user has the trees."""
+    name, language = file.name, options.language or "en"
+    records: Iterable[StandoffLine] = read_standoff(file, on_error)
+    if options.trees:
+        # NomBank is in the order of its nouns, and each file of trees should be parsed once.
+        records = sorted(records, key=lambda record: record.document)
+    for record in records:
+        line, _, dialect, document, tree, token, _, roleset, pointers, inflection, stated = record
+        usual, pos = _DIALECTS[dialect]
+        release = stated_release(file, line, stated, options) if stated else options.release or usual
+        key, lemma = _key_and_lemma(roleset, dialect)
+        voice = _VOICES.get(inflection[4:], "")
+        arguments = tuple(
+            [_unresolved(p) or _chain(p, token, voice) for p in pointers if _is_argument(p[1][0])]
+        )
+        fields = (name, line, document, tree, "", token + 1, str(token), key, release)
+        instance = tuple.__new__(Instance, (*fields, language, lemma, pos, voice, "", arguments))
+        if options.trees and (treebank := tree_file(options.trees, document)):
+            trees = _trees(treebank, options)
+            try:
+                instance = _resolved(instance, record, trees)
+            except LookupError as error:
+                on_error(InputError(name, line, f"{treebank.name} has no {error}; is it another edition?"))
+                continue
+        yield instance
+
+
+@lru_cache(maxsize=2**14)
+def _key_and_lemma(roleset: str, dialect: str) -> tuple[str, str]:
+    key = f"nb:{frame_file_id(roleset)}" if dialect == "nombank" else f"pb:{roleset}"
+    return key, headword_of(roleset)
+
+
+@lru_cache(maxsize=256)
+def _is_argument(role: str) -> bool:
+    return role.startswith("ARG")
+
+
+@lru_cache(maxsize=2**15)
+def _unresolved(pointer: Pointer) -> Argument | None:
+    """None for a chain, whose place depends on the predicate's."""
+    return None if "*" in pointer.nodes else _placed(pointer, _starts(pointer)[0])
+
+
+def _chain(pointer: Pointer, token: int, voice: str) -> Argument:
+    # The link nearest to the predicate is the trace, which shows where the argument belongs.
+    starts = _starts(pointer)
+    return _placed(pointer, min(starts, key=None if voice == "passive" else lambda start: abs(start - token)))
+
+
+@lru_cache(maxsize=2**15)
+def _starts(pointer: Pointer) -> list[int]:
+    return [link[0][0] for link in pointer.chain()]
+
+
+@lru_cache(maxsize=2**15)
+def _placed(pointer: Pointer, token: int) -> Argument:
+    role, prefix, suffix = pointer.label
+    # PropBank 1.0 writes the preposition after the label: `ARG2-to`, but `ARG2-PRD`.
+    marker = suffix[1:].lower() if suffix != suffix.upper() else ""
+    return Argument(prefix + role, suffix, token + 1, pointer=pointer.nodes, marker=marker)
+
+
+@lru_cache(maxsize=1)
+def _trees(file: InputFile, _options: ReadingOptions) -> list[PennTree]:
+    return list(read_trees(file))
+
+
+def _resolved(instance: Instance, record: StandoffLine, trees: list[PennTree]) -> Instance:
+    if record.tree >= len(trees):
+        raise LookupError(f"tree {record.tree}")
+    tree = trees[record.tree]
+    predicate = _node(tree, record.token, 0).head
+    if predicate < 0:
+        raise LookupError(f"word at token {record.token}")
+    if instance.language == "en" and not _is_predicate(record, tree.words[predicate], tree.tags[predicate]):
+        raise LookupError(
+            f"form of {instance.lemma!r} at token {record.token}, but {tree.words[predicate]!r}"
+        )
+    pos = instance.pos or _POS_OF_CLASS.get(WORD_CLASS[tree.tags[predicate]], "other")
+    voice = instance.voice or (_voice(tree.tags, predicate) if pos == "v" else "")
+    relatives = [p for p in record.pointers if p.label.role.startswith("LINK-")]
+    pointers = [p for p in record.pointers if p.label.is_argument]
+    arguments = tuple(
+        _argument(bare, _links(tree, pointer, relatives), tree, predicate, voice)
+        for bare, pointer in zip(instance.arguments, pointers, strict=True)
+    )
+    return instance._replace(
+        text=" ".join(tree.words), position=predicate + 1, pos=pos, voice=voice, arguments=arguments
+    )
+
+
+def _is_predicate(record: StandoffLine, word: str, tag: str) -> bool:
+    # OntoNotes writes the lemma with its part of speech: `run-n`.
+    lemma = record.lemma[:-2] if record.lemma.endswith(("-v", "-n", "-j")) else record.lemma
+    is_verb = record.dialect == "propbank1" or WORD_CLASS[tag] == "verb"
+    return may_be_form(word, lemma, is_verb) or may_be_form(word, headword_of(record.roleset), is_verb)
+
+
+def _node(tree: PennTree, token: int, height: int) -> Constituent:
+    node = tree.node(token, height)
+    if not node:
+        raise LookupError(f"node {token}:{height}")
+    return node
+
+
+def _links(tree: PennTree, pointer: Pointer, others: list[Pointer]) -> list[list[Constituent]]:
+    """The nodes of a chain, then what its traces and the line's `LINK-` pointers add to it."""
+    links = [[_node(tree, *place) for place in link] for link in pointer.chain()]
+    links += [[tree.antecedent(link[0])] for link in links]
+    for other in others:
+        linked = [[_node(tree, *place) for place in link] for link in other.chain()]
+        if any(link in links for link in linked):
+            links += linked
+    return links
+
+
+def _argument(
+    bare: Argument, links: list[list[Constituent]], tree: PennTree, predicate: int, voice: str
+) -> Argument:
+    function = _phrase_function(
+        min((link[0] for link in links), key=lambda n: abs(n.start - predicate)), voice
+    )
+    spans = [
+        (link[0].label.startswith("WH"), sorted({w for node in link for w in range(node.start, node.end)}))
+        for link in links
+    ]
+    # The noun that a relative pronoun stands for is a better filler than the pronoun.
+    overt = sorted((span for span in spans if span[1]), key=lambda span: span[0])
+    if not overt:
+        return bare._replace(start=links[0][0].start + 1, function=function)
+    found = _phrase_argument(bare.role, tree.words, tree.tags, overt[0][1], predicate, tree.parents)
+    marker = bare.marker or (found.marker if function in ("oblique", "clause") else "")
+    return found._replace(suffix=bare.suffix, pointer=bare.pointer, function=function, marker=marker)
+
+
+def _phrase_function(node: Constituent, voice: str) -> str:
+    while node.parent and not node.children:
+        if len(node.parent.children) > 1:
+            return "modifier"
+        node = node.parent
+    if "-SBJ" in node.label:
+        return "subject"
+    if node.category == "PP":
+        return "oblique"
+    if node.category.startswith("S"):
+        return "clause"
+    if "-PRD" in node.label:
+        return "complement"
+    if node.category == "NP" and node.parent and node.parent.category == "VP":
+        return "subject" if voice == "passive" and node.start == node.end else "object"
+    return "oblique" if "-LGS" in node.label else "modifier"
+
+
+def _of_framenet(file: InputFile, options: ReadingOptions, on_error: OnError) -> Iterator[Instance]:
+    """The frame stands where a roleset would, and its elements are the roles."""
+    document = file.name.rpartition("/")[2].removesuffix(".gz").removesuffix(".xml")
+    root = root_of(file)
+    for number, sentence in enumerate(read_framenet(file, on_error), 1):
+        text = " ".join(sentence.words)
+        for target in sentence.targets:
+            id = f"{root}/{target.id}" if target.id else ""
+            if id in options.repeated:
+                continue
+            lemma, _, pos = target.unit.rpartition(".")
+            word = target.words[0]
+            yield Instance(
+                file.name,
+                target.line,
+                document,
+                number,
+                text,
+                word + 1,
+                "",
+                f"fn:{target.frame}",
+                options.release or "1.7",
+                options.language or "en",
+                lemma.partition("[")[0].partition("(")[0].strip(" _").replace(" ", "_").lower(),
+                _POS.get(pos, "other"),
+                _voice(sentence.tags, word) if pos == "v" else "",
+                id,
+                tuple(_frame_element(sentence, filler, word) for filler in target.fillers),
+            )
+
+
+def _frame_element(sentence: FrameSentence, filler: ElementSpan, target: int) -> Argument:
+    if not filler.words:
+        return Argument(filler.element, function="understood")
+    argument = _phrase_argument(filler.element, sentence.words, sentence.tags, filler.words, target)
+    if filler.layer > 1:
+        return argument._replace(function="second layer", marker="")
+    if filler.function in ("Ext", "Obj"):
+        function = "subject" if filler.function == "Ext" else "object"
+    elif filler.phrase.startswith(("S", "VP", "QUO")):
+        function = "clause"
+    else:
+        function = "oblique" if filler.phrase.startswith("PP") else "modifier"
+    # FrameNet calls the by-phrase of a passive external.
+    return argument._replace(function="oblique" if argument.marker == "by" else function)
