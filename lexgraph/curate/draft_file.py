@@ -156,6 +156,14 @@ def detach(element: Element) -> None:
         parent.remove(element)
 
 
+def _detach_link(link: Element) -> None:
+    """With the list around it, if it is alone there."""
+    links = link.getparent()
+    detach(
+        links if links is not None and len(links) == 1 and links.tag in ("lexlinks", "rolelinks") else link
+    )
+
+
 def _take_origin(path: Path, element: Element) -> tuple[Origin | None, list[str]]:
     """The origin, and each role's counterpart in it."""
     origin, counterparts = None, []
@@ -173,7 +181,7 @@ def _take_origin(path: Path, element: Element) -> tuple[Origin | None, list[str]
             elif counterparts and not counterparts[-1]:
                 name = text_of(part)
                 counterparts[-1] = name if name == "Support" else name.upper()
-            detach(part)
+            _detach_link(part)
     return origin, counterparts if origin else [""] * len(counterparts)
 
 
@@ -235,12 +243,13 @@ def read_one(path: Path, element: Element) -> tuple[Draft, Roleset]:
 
 
 def save(path: Path, root: Element) -> None:
-    """Only within `saving.changing`. What would not read back is not written. An empty file goes."""
+    """Only within `saving.changing`. It uses up the tree, and writes nothing that would not read back."""
     if root.find(".//roleset") is None:
         path.unlink()
         _parsed.pop(path, None)
         return
     data = etree.tostring(root.getroottree(), encoding="utf-8", xml_declaration=True, doctype=_DOCTYPE)
+    root.clear()  # a large file's next tree can then have this one's memory
     file = File(str(path), data + b"\n")
     parsed = parse(path, file)
     saving.write(path, file.data)
@@ -272,11 +281,12 @@ def update(element: Element, old: Draft, new: Draft) -> None:
         aliases = _child(element, "aliases")
         written = aliases.findall("alias")
         _replace(aliases, dict(zip(old.aliases, written, strict=False)), written, new.aliases, _alias)
+    for link in list(filter(is_to_origin, element.iter("lexlink", "rolelink"))):
+        _detach_link(link)
     _update_roles(_child(element, "roles"), new)
     if element.find(f"usagenotes/usage[@resource='{FORMAT_RESOURCE}']") is None:
         stamp = {"resource": FORMAT_RESOURCE, "version": str(FORMAT_VERSION), "inuse": "+"}
         _child(element, "usagenotes").append(_element("usage", "", stamp))
-    _unlink(element, "lexlink")
     if new.origin:
         attributes = _naming(new.origin) | {"confidence": "1.0", "src": new.origin.relation}
         _child(element, "lexlinks").insert(0, _element("lexlink", new.origin.outline, attributes))
@@ -310,17 +320,10 @@ def _update_roles(roles: Element, draft: Draft) -> None:
     _replace(roles, known, written, labels, lambda label: etree.Element("role"))
     for element, role in zip(roles.iterfind("role"), draft.roles, strict=True):
         element.attrib.update({"n": role.label[3], "f": TAGS[role.tag], "descr": role.description})
-        _unlink(element, "rolelink")
         if draft.origin and role.counterpart:
             _child(element, "rolelinks").insert(
                 0, _element("rolelink", role.counterpart, _naming(draft.origin))
             )
-
-
-def _unlink(element: Element, tag: str) -> None:
-    for link in list(filter(is_to_origin, element.iter(tag))):
-        links = link.getparent()
-        detach(links if links is not None and links.tag == f"{tag}s" and len(links) == 1 else link)
 
 
 def _update_notes(element: Element, draft: Draft) -> None:
