@@ -12,7 +12,7 @@ from evaluation import data
 from evaluation.labelling import as_v2, finnish_folds, labelled, sentences_in
 from lexgraph.annotations.conllu import write_sentence
 from lexgraph.annotations.scoring import score
-from lexgraph.corpus.comparing import compare
+from lexgraph.corpus.api import Corpora
 from lexgraph.graph.extracts import predicates
 from lexgraph.label.model import load
 from lexgraph.label.training import train
@@ -28,7 +28,8 @@ def write(path, pairs, layout):
 def report_scores(name, results, layout, folder, target=0):
     """The overall figure is that of `corpus compare` on the written files."""
     gold = write(folder / "gold.conllu", ((s, s.propositions) for s, _, _ in results), layout)
-    scores = compare(folder, gold, write(folder / "found.conllu", (r[:2] for r in results), layout)).scores
+    predicted = write(folder / "found.conllu", (r[:2] for r in results), layout)
+    scores = Corpora(folder).compare(gold, predicted).scores
     rare = score(
         [[p for p in side if p.predicate in words] for side in (sentence.propositions, found)]
         for sentence, found, words in results
