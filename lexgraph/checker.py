@@ -16,7 +16,7 @@ from lexgraph.annotations.standoff import frame_file_id, read_standoff
 from lexgraph.archives import InputFile, files_in, is_container
 from lexgraph.errors import InputError
 from lexgraph.graph import GraphReader
-from lexgraph.graph.extracts import Entry, Inventory
+from lexgraph.graph.extracts import Inventory, RolesetLabels
 from lexgraph.ids import SOURCE_OF, Label, headword_of, id_of, is_numbered, placeholder, pos_suffix, sense_of
 from lexgraph.model import Location, Statement
 from lexgraph.resolve.inventory import folded
@@ -97,7 +97,7 @@ class Problem(NamedTuple):
 class _Judgement(NamedTuple):
     """`code` is empty when nothing is wrong. Without an `entry`, numbered arguments cannot be judged."""
 
-    entry: Entry | None
+    entry: RolesetLabels | None
     code: str = ""
     message: str = ""
     suggestions: tuple[str, ...] = ()
@@ -288,11 +288,11 @@ def _judge_concept(inventory: Inventory, concept: str, has_arguments: bool, is_u
     return _unknown(inventory, "pb", concept, spellings, concept_of)
 
 
-def _found(entry: Entry, code: str = "", message: str = "") -> _Judgement:
+def _found(entry: RolesetLabels, code: str = "", message: str = "") -> _Judgement:
     return _Judgement(entry, code, message, (), _LABELS_OF_ANY_ROLESET.union(entry.labels))
 
 
-def _find(inventory: Inventory, prefix: str, spellings: list[str]) -> Entry | None:
+def _find(inventory: Inventory, prefix: str, spellings: list[str]) -> RolesetLabels | None:
     inventory.require(prefix)
     found = (inventory.roleset(f"{lexicon}:{id}") for lexicon in (prefix, "draft") for id in spellings)
     return next(filter(None, found), None)

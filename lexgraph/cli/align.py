@@ -13,7 +13,7 @@ from lexgraph.errors import GraphError, OutputExistsError
 from lexgraph.graph.alignments import Alignment, Pair
 from lexgraph.graph.lexicon import Roleset
 from lexgraph.graph.links import Concept, Link, Threshold, shown_origin
-from lexgraph.graph.metaframes import RELATIONS, Metaframe, binding_dict
+from lexgraph.graph.metaframes import RELATIONS, binding_dict
 from lexgraph.graph.tables import Table, TableRow
 
 
@@ -139,7 +139,7 @@ def _print_table(found: Table) -> None:
     if not all(row.membership for row in found.rows):
         legend += ", and + a roleset that is no member but maps directly"
     say(f"{found.id}: {len(found.rows)} roleset{'s' * (len(found.rows) > 1)}; {legend}\n")
-    header, cells = _grid(found, found.rows)
+    header, cells = _header_and_cells(found, found.rows)
     rows = [
         [*own, "" if row.roleset == found.roleset else row.confidence, shown_origin(row.origin)]
         for own, row in zip(cells, found.rows, strict=True)
@@ -151,13 +151,8 @@ def _print_table(found: Table) -> None:
         say("\n".join(next(lines) for _ in group) + "\n")
 
 
-def grid(metaframe: Metaframe, rows: Sequence[TableRow]) -> str:
-    return table(*_grid(metaframe, rows))
-
-
-def _grid(metaframe: Metaframe, rows: Sequence[TableRow]) -> tuple[list[str], list[list[str]]]:
-    filled = {binding.metarole for row in rows for binding in row.bindings}
-    metaroles = [name for name in metaframe.metaroles if name in filled]
+def _header_and_cells(metaframe: Table, rows: Sequence[TableRow]) -> tuple[list[str], list[list[str]]]:
+    metaroles = metaframe.columns(rows)
     cells = [
         [row.roleset.id + ("" if row.membership else " +"), *(_cell(row, name) for name in metaroles)]
         for row in rows
@@ -190,7 +185,7 @@ def translate(
         if threshold and graph.translate(id, to):
             note(f"{missing} is {threshold}.")
         elif graph.translate(id, to, min_confidence=0):
-            note(f"{missing} is sure enough: --min-confidence 0 gives the suggestions.")
+            note(f"{missing} is confident enough: --min-confidence 0 gives the suggestions.")
         else:
             why = roleset.why_unlinked("propbank") if roleset.language != "en" else ""
             note(f"{missing} is known{why and f' ({why})'}.")
@@ -233,7 +228,7 @@ def demo(into: Path | None, force: bool) -> None:
     metaframe = graph.metaframes(_VERBS[0])[0]
     rows = [row for id in _VERBS for row in metaframe.rows if row.roleset.id == id]
     say("Which argument names which participant, in a sample lexicon (* marks the subject):\n")
-    say(grid(metaframe, rows))
+    say(table(*_header_and_cells(metaframe, rows)))
     say(f'\nAsk the sample more:\n  lexgraph --graph "{folder}" align ostaa.1 sell.01')
     say(f'  lexgraph --graph "{folder}" serve')
     say("\nBuild the real graph, which downloads PropBank, VerbNet, FrameNet and the rest:\n  lexgraph build")

@@ -9,7 +9,7 @@ from lexgraph.cli.options import answering, limit_option, note, note_if_cut, ope
 from lexgraph.cli.output import answer, print_json, say, table, wrapped
 from lexgraph.graph.browse import Finding
 from lexgraph.graph.lexicon import Frame, Role, Roleset, VerbClass
-from lexgraph.graph.links import Concept, Link, Linked
+from lexgraph.graph.links import Concept, Link, Linked, shown_origin
 from lexgraph.graph.search import twins
 from lexgraph.ids import shown_id
 
@@ -82,7 +82,7 @@ def _marked(link: Link, name: str) -> str:
 
 
 def _origin(link: Link) -> str:
-    origin = "model-labelled" if link.origin == "curated" else link.origin
+    origin = shown_origin(link.origin, brief=True)
     return origin if link.confidence is None else f"{origin}, {link.confidence:.2f}"
 
 

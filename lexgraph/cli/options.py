@@ -91,7 +91,7 @@ def threshold_options(command: F) -> F:
         "--min-confidence",
         type=click.FloatRange(0, 1),
         metavar="N",
-        help="Keep only what is at least this sure.",
+        help="Keep only what has at least this confidence.",
     )
     return stated(least(command))
 

@@ -1,30 +1,18 @@
-from __future__ import annotations
+"""The command that runs SPARQL."""
 
 import re
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from lexgraph.cli.options import current_id, open_graph, place_options
 from lexgraph.cli.output import answer, say
 from lexgraph.errors import InputError, QueryError
-
-if TYPE_CHECKING:
-    from lexgraph.sparql.results import Result
-
-_RESULT_FORMATS = {
-    "json": "application/sparql-results+json",
-    "xml": "application/sparql-results+xml",
-    "tsv": "text/tab-separated-values",
-}
-_RDF_FORMATS = {
-    "json": "application/ld+json",
-    "xml": "application/rdf+xml",
-    "turtle": "text/turtle",
-    "ntriples": "application/n-triples",
-}
+from lexgraph.sparql.catalogue import catalogue, find
+from lexgraph.sparql.results import RDF_FORMATS, RESULT_FORMATS, Result
+from lexgraph.sparql.running import Texts, run
+from lexgraph.sparql.text import QuerySyntaxError
 
 
 @click.command()
@@ -41,7 +29,7 @@ _RDF_FORMATS = {
 @click.option(
     "--format",
     "output_format",
-    type=click.Choice(["table", "csv", *_RESULT_FORMATS | _RDF_FORMATS], case_sensitive=False),
+    type=click.Choice(["table", *RESULT_FORMATS | RDF_FORMATS], case_sensitive=False),
     default="table",
     help="json, xml and tsv are SPARQL's result formats; for triples, json is JSON-LD and xml RDF/XML.",
 )
@@ -50,9 +38,6 @@ def query(
     what: str | None, pairs: tuple[str, ...], data: tuple[Path, ...], show: bool, output_format: str
 ) -> None:
     """Run a query from the catalogue, or your own SPARQL. With no argument, list the catalogue."""
-    from lexgraph.sparql.catalogue import find
-    from lexgraph.sparql.running import run
-    from lexgraph.sparql.text import QuerySyntaxError
 
     if what is None:
         _list(output_format)
@@ -65,11 +50,7 @@ def query(
     for parameter in find(text).parameters:
         if parameter.type == "roleset" and parameter.name in values:
             current_id(graph, str(values[parameter.name]))
-    connection = graph.connection
-    if data:
-        from lexgraph.sparql.running import Texts
-
-        connection = Texts(data, connection.iris)
+    connection = Texts(data, graph.connection.iris) if data else graph.connection
     try:
         result = run(connection, text, values)
     except QuerySyntaxError as error:
@@ -80,7 +61,6 @@ def query(
 
 
 def _list(output_format: str) -> None:
-    from lexgraph.sparql.catalogue import catalogue
 
     queries = catalogue().values()
     rows = [(q.name, " ".join(f"{p.name}={p.example}" for p in q.parameters), q.question) for q in queries]
@@ -91,8 +71,6 @@ def _list(output_format: str) -> None:
 def _read(what: str) -> tuple[str, str]:
     """The file's name, if it is one, and the query's name or text."""
     from os.path import exists, isdir  # unlike Path's, these take a text of any length
-
-    from lexgraph.sparql.catalogue import catalogue
 
     if what != "-" and (what in catalogue() or not exists(what) or isdir(what)):  # noqa: PTH110, PTH112
         if re.fullmatch(r"[^{}<#\n]*\.(rq|sparql)", what) and what.removesuffix(".rq") not in catalogue():
@@ -120,13 +98,14 @@ def _values(pairs: tuple[str, ...]) -> dict[str, str]:
 
 
 def _print(result: Result, output_format: str) -> None:
-    formats = _RDF_FORMATS if result.kind == "triples" else _RESULT_FORMATS
-    if output_format in formats:
-        sys.stdout.buffer.write(result.serialize(formats[output_format]).rstrip(b"\n") + b"\n")
-    elif output_format == "csv":
+    formats = RDF_FORMATS if result.kind == "triples" else RESULT_FORMATS
+    if output_format == "csv":
         answer("csv", result.columns, result)
+    elif output_format in formats:
+        sys.stdout.buffer.write(result.serialize(formats[output_format]).rstrip(b"\n") + b"\n")
     elif output_format != "table":
-        raise QueryError(f"this result cannot be {output_format}: use table, csv, {', '.join(formats)}")
+        offers = dict.fromkeys(["table", "csv", *formats])
+        raise QueryError(f"this result cannot be {output_format}: use {', '.join(offers)}")
     elif result.kind == "boolean":
         say(str(bool(result)).lower())
     else:

@@ -1,3 +1,5 @@
+"""The command that serves the explorer and the endpoint."""
+
 import socket
 from contextlib import suppress
 from ipaddress import ip_address

@@ -120,8 +120,8 @@ class Alignment(Sequence[Pair]):
         if self.mapping or not self.memberships:
             return self.reason
         membership = self.memberships[side]
-        if filled := [binding.metarole for binding in membership.bindings if binding.role == role]:
-            return f"it is {' and '.join(filled)}, for which no argument of {other.id} is known"
+        if bound := [binding.metarole for binding in membership.bindings if binding.role == role]:
+            return f"it is {' and '.join(bound)}, for which no argument of {other.id} is known"
         return f"no evidence places it in {membership.metaframe.id}"
 
     def as_dict(self) -> dict[str, Any]:
@@ -236,7 +236,7 @@ def translate(roleset: Roleset, language: str | None, threshold: Threshold) -> l
 
 
 def _linked(roleset: Roleset, parts: Sequence[Node], relation: str = "") -> list[tuple[Link, str, str]]:
-    """The links of a roleset's parts in both directions, each with its own end and the other."""
+    """The links of a roleset's parts in both directions, each with the part's key and the other's."""
     connection, keys = roleset.connection, [part.key for part in parts]
     return [(k, k.subject_key, k.object_key) for k in links_from(connection, keys, relation)] + [
         (k, k.object_key, k.subject_key) for k in links_to(connection, keys, relation)

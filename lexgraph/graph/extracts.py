@@ -1,4 +1,4 @@
-"""What drafting, checking and the role labeller need of the lexicon, as plain records."""
+"""What drafting, checking and the role labeller need of many rolesets at once, as plain records."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
@@ -39,9 +39,8 @@ class Outline(NamedTuple):
 
 def evoked(connection: Connection, verb: str) -> list[str]:
     """The keys of the rolesets, classes and frames that an English verb evokes."""
-    entry = connection.iris.iri(f"entry:en/{verb.replace(' ', '_')}-v")
-    found = (value.value for predicate, value in connection.properties(entry) if predicate == ONTOLEX.evokes)
-    return sorted(map(connection.iris.key, found))
+    entry = Node.of(connection, f"entry:en/{verb.replace(' ', '_')}-v")
+    return sorted(map(connection.iris.key, entry.values(ONTOLEX.evokes)))
 
 
 def rolesets_otherwise(connection: Connection, verb: str) -> list[str]:
@@ -80,18 +79,15 @@ def prefixed_verbs(connection: Connection) -> set[str]:
 
 
 def outlines(connection: Connection, rolesets: Collection[str]) -> list[Outline]:
-    """In two queries, as a class may have hundreds."""
-    each = f"VALUES ?x {{ {' '.join(map(connection.iris.term, rolesets))} }}"
+    """In two queries, which for the hundreds of a class take half as long as their nodes."""
     tags: dict[str, dict[str, str]] = {key: {} for key in rolesets}
     verbs: dict[str, set[str]] = {key: set() for key in rolesets}
-    for iri, tag in connection.select(
-        f"SELECT ?r ?tag WHERE {{ {each} ?x {PMO.semRole} ?r OPTIONAL {{ ?r {LG.functionTag} ?tag }} }}"
-    ):
+    roles = f"?x {PMO.semRole} ?r OPTIONAL {{ ?r {LG.functionTag} ?tag }}"
+    for iri, tag in connection.select_each("?r ?tag", rolesets, roles):
         key = connection.iris.key(iri)
         tags[owner_of(key)][name_of(key)] = tag or ""
-    for iri, lemma, pos in connection.select(
-        f"SELECT ?x ?w ?pos WHERE {{ {each} ?x {LG.alias} ?a . ?a {LG.lemma} ?w ; {LG.partOfSpeech} ?pos }}"
-    ):
+    aliases = f"?x {LG.alias} ?a . ?a {LG.lemma} ?lemma ; {LG.partOfSpeech} ?pos"
+    for iri, lemma, pos in connection.select_each("?x ?lemma ?pos", rolesets, aliases):
         if pos == "v":
             verbs[connection.iris.key(iri)].add(lemma)
     return [Outline(key, frozenset(verbs[key]), dict(sorted(tags[key].items()))) for key in rolesets]
@@ -102,21 +98,17 @@ def senses(connection: Connection, verb: str) -> list[Sense]:
     for iri in sorted(connection.subjects(LG.word, Literal(verb, language="en"))):
         synset = Synset(connection, iri)
         near = ([iri], synset.values(GWN.hypernym), synset.values(GWN.antonym))
-        words = [frozenset(w for other in iris for w in _english(connection, other)) for iris in near]
+        # From the sense keys, since a synset's words are those of thirty languages.
+        words = [frozenset(_word(k) for i in iris for k in Synset(connection, i).sense_keys) for iris in near]
         found.append(Sense(synset.key, synset.description, *words))
     return found
-
-
-def _english(connection: Connection, synset: str) -> Iterator[str]:
-    """From its sense keys, since its words are those of thirty languages."""
-    return (_word(key) for (key,) in connection.select(f"SELECT ?k WHERE {{ <{synset}> {LG.senseKey} ?k }}"))
 
 
 def _word(sense_key: str) -> str:
     return sense_key.partition("%")[0].replace("_", " ")
 
 
-class Entry(NamedTuple):
+class RolesetLabels(NamedTuple):
     key: str
     labels: tuple[str, ...]
     in_amr: bool | None  # None when its lexicon does not say
@@ -139,14 +131,14 @@ class Inventory:
         source = self._sources[SOURCE_OF[prefix]]
         return f"{source.title} {source.version}"
 
-    def roleset(self, key: str) -> Entry | None:
+    def roleset(self, key: str) -> RolesetLabels | None:
         roleset = self._graph.node(key)
         if not isinstance(roleset, lexicon.Roleset):
             return None
         flags = (roleset.used_in, roleset.values(LG.notUsedIn))
         used, unused = (any(name.startswith("AMR ") for name in names) for names in flags)
         labels = dict.fromkeys(first_bearer(role.name) for role in roleset.roles)
-        return Entry(key, tuple(labels), used if used or unused else None)
+        return RolesetLabels(key, tuple(labels), used if used or unused else None)
 
     def _formers(self, id: str) -> list[FormerRoleset]:
         """What the rolesets with this id, in any earlier release, became."""

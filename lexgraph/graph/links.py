@@ -33,9 +33,9 @@ _RELATION = re.compile(r"/(\w+)/(?=\w+:)")
 _TRUST: dict[str, int] = {origin: place for place, origin in enumerate(ORIGINS)}
 
 
-def shown_origin(origin: str) -> str:
+def shown_origin(origin: str, brief: bool = False) -> str:
     """For people to read: `curated` alone would suggest that a person did it."""
-    return "curated (model-labelled)" if origin == "curated" else origin
+    return origin if origin != "curated" else "model-labelled" if brief else "curated (model-labelled)"
 
 
 @dataclass(frozen=True)

@@ -93,7 +93,7 @@ def search(connection: Connection, text: str, language: str | None, limit: float
     take(sorted([*exact(connection, key), *_inflected(connection, key)], key=_tier))
     if language or not found:
         take(_through_wordnets(connection, clean(bare), language))
-    take(_as(connection, "prefix", _completions(connection.words, key, whole_words=bool(found))))
+    take(_as(connection, "prefix", completions(connection.words, key, whole_words=bool(found))))
     if not found:
         take(_as(connection, "typo", _similar(connection.words, key)))
     return list(found.values())
@@ -202,7 +202,7 @@ def _concepts_of(synset: Synset) -> Iterator[tuple[str, float]]:
             yield key, (link.confidence or 1) * (1.5 if leads else 1)
 
 
-def _completions(words: list[str], key: str, whole_words: bool) -> Iterator[str]:
+def completions(words: list[str], key: str, whole_words: bool) -> Iterator[str]:
     """Beside exact hits, only phrases that begin with the word: `us` must not bring `use` and `usher`."""
     start = key + " " if whole_words else key
     following = words[bisect_left(words, start) : bisect_left(words, start + "\U0010ffff")]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
@@ -124,6 +124,11 @@ class Table(Metaframe):
     def members(self) -> list[Membership]:
         """Of the rows that have one."""
         return [row.membership for row in self.rows if row.membership]
+
+    def columns(self, rows: Iterable[TableRow]) -> list[str]:
+        """The metaroles that these rows have a role for."""
+        bound = {binding.metarole for row in rows for binding in row.bindings}
+        return [name for name in self.metaroles if name in bound]
 
     def heading(self, relation: str | None) -> str:
         return _HEADINGS[relation].format(self.roleset.id)

@@ -26,6 +26,19 @@ from lexgraph.sparql.child import convert
 if TYPE_CHECKING:
     import rdflib
 
+# Media types by the names that `--format` and `?format=` take. The first of each is the default.
+RESULT_FORMATS = {
+    "json": "application/sparql-results+json",
+    "xml": "application/sparql-results+xml",
+    "csv": "text/csv",
+    "tsv": "text/tab-separated-values",
+}
+RDF_FORMATS = {
+    "turtle": "text/turtle",
+    "json": "application/ld+json",
+    "ntriples": "application/n-triples",
+    "xml": "application/rdf+xml",
+}
 _NATURAL: dict[str, Callable[[str], object]] = {
     XSD.iri + "integer": int,
     XSD.iri + "decimal": float,
@@ -92,12 +105,7 @@ class Result(Sequence[Row]):
 
     def short(self, value: object) -> object:
         """An IRI as its prefixed name, where it has one. Any other value as it is."""
-        if not isinstance(value, Iri):
-            return value
-        if value.startswith(self._iris.base):
-            return self._iris.key(value)
-        names = (f"{p}:{value[len(iri) :]}" for p, iri in VOCABULARIES.items() if value.startswith(iri))
-        return next(names, value)
+        return prefixed_name(self._iris, value) if isinstance(value, Iri) else value
 
     def serialize(self, media_type: str) -> bytes:
         """In a SPARQL result format or, for triples, an RDF one."""
@@ -128,6 +136,15 @@ class Result(Sequence[Row]):
             triples = dict.fromkeys(quad.triple for quad in parse(self._lines, RdfFormat.N_TRIPLES))
             return [row(map(_natural, cast(Iterable[object], triple))) for triple in triples]
         return [row(map(_natural, solution)) for solution in self._solutions()]
+
+
+def prefixed_name(iris: Iris, iri: str) -> str:
+    """The IRI itself where it has none."""
+    if iri.startswith(iris.base):
+        return iris.key(iri)
+    return next(
+        (f"{p}:{iri[len(start) :]}" for p, start in VOCABULARIES.items() if iri.startswith(start)), iri
+    )
 
 
 def _natural(term: object) -> object:

@@ -25,7 +25,7 @@ from lexgraph.ontology.iris import Iris
 from lexgraph.ontology.provenance import DATASET
 from lexgraph.ontology.terms import LG, RDF, Namespace
 from lexgraph.sparql.catalogue import find, read
-from lexgraph.sparql.results import Result
+from lexgraph.sparql.results import RDF_FORMATS, RESULT_FORMATS, Result
 from lexgraph.sparql.running import prepared_for, run_guarded
 from lexgraph.sparql.text import NO_GRAPHS
 from lexgraph.sparql.workers import LimitError, Limits
@@ -33,40 +33,16 @@ from lexgraph.web.pages.addresses import address_of
 from lexgraph.web.pages.rendering import render
 from lexgraph.web.site import Site
 
-RESULT_TYPES = (
-    "application/sparql-results+json",
-    "application/sparql-results+xml",
-    "text/csv",
-    "text/tab-separated-values",
-    "application/json",
-    "application/xml",
-)
-RDF_TYPES = (
-    "text/turtle",
-    "application/ld+json",
-    "application/n-triples",
-    "application/rdf+xml",
-    "application/n-quads",
-    "application/trig",
-    "application/json",
-    "application/xml",
-)
+_GENERIC = ("application/json", "application/xml")
+RESULT_TYPES = (*RESULT_FORMATS.values(), *_GENERIC)
+RDF_TYPES = (*RDF_FORMATS.values(), "application/n-quads", "application/trig", *_GENERIC)
+_SHORT_NAMES = (RESULT_FORMATS, RDF_FORMATS, {"jsonld": "application/ld+json", "html": "text/html"})
 # For a link, which cannot set a header: `format=csv`.
-_SHORT_NAMES = {
-    "json": ("application/sparql-results+json", "application/ld+json"),
-    "xml": ("application/sparql-results+xml", "application/rdf+xml"),
-    "csv": ("text/csv",),
-    "tsv": ("text/tab-separated-values",),
-    "turtle": ("text/turtle",),
-    "jsonld": ("application/ld+json",),
-    "ntriples": ("application/n-triples",),
-    "html": ("text/html",),
-}
 
 
 def negotiate(offers: Sequence[str], accept: str | None, asked: str | None = None) -> str | None:
     """`asked` is a `format` parameter, and wins if it names an offer. Ties go to the earlier offer."""
-    for media_type in _SHORT_NAMES.get((asked or "").lower(), (asked,)):
+    for media_type in (names.get((asked or "").lower(), asked) for names in _SHORT_NAMES):
         if media_type in offers:
             return media_type
     weights = dict(map(_weighted, (accept or "*/*").lower().split(",")))
@@ -205,12 +181,8 @@ def service_description(graph: GraphReader, address: str) -> Result:
     return _result(graph, triples)
 
 
-def description(graph: GraphReader, iri: str) -> Result:
-    """The triples whose subject it is. Each thing that they name has an address of its own."""
-    return _result(graph, _about(graph, iri))
-
-
 def _about(graph: GraphReader, iri: str) -> list[str]:
+    """The triples whose subject it is. Each thing that they name has an address of its own."""
     return [f"<{iri}> {predicate} {value}" for predicate, value in graph.connection.properties(iri)]
 
 
@@ -243,7 +215,7 @@ def _thing(request: Request) -> Response:
     media_type = chosen(request, (*RDF_TYPES, "text/html"), request.query_params.get("format"))
     if media_type == "text/html":
         return RedirectResponse(address_of(graph, key), 303, _VARY)
-    data = description(graph, graph.connection.iris.iri(key)).serialize(media_type)
+    data = _result(graph, _about(graph, graph.connection.iris.iri(key))).serialize(media_type)
     return Response(data, headers=_VARY, media_type=media_type)
 
 

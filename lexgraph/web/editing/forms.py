@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Awaitable, Callable
+from urllib.parse import parse_qsl
 
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import ImmutableMultiDict
@@ -13,6 +14,7 @@ from lexgraph.curate.saving import ConflictError, SaveError
 from lexgraph.errors import LexgraphError
 
 MAX_FORM_BYTES = 2**20
+_URLENCODED = "application/x-www-form-urlencoded"
 
 Form = ImmutableMultiDict[str, str]
 
@@ -24,8 +26,9 @@ def posted(handler: Callable[[Request, Form], Response]) -> Callable[[Request], 
     async def endpoint(request: Request) -> Response:
         if int(request.headers.get("content-length", MAX_FORM_BYTES + 1)) > MAX_FORM_BYTES:
             raise HTTPException(413, f"a form must give its length, of {MAX_FORM_BYTES >> 20} MB at most")
-        async with request.form(max_files=0) as fields:
-            form = Form([(name, str(value)) for name, value in fields.multi_items()])
+        if request.headers.get("content-type", _URLENCODED).partition(";")[0].strip().lower() != _URLENCODED:
+            raise HTTPException(415, f"post a form as {_URLENCODED}")
+        form = Form(parse_qsl((await request.body()).decode(errors="replace"), keep_blank_values=True))
         return await run_in_threadpool(handler, request, form)
 
     return endpoint

@@ -16,7 +16,7 @@ from lexgraph.graph.node import Node
 from lexgraph.graph.search import identify
 from lexgraph.ids import id_of, name_of, owner_of, prefix_of
 from lexgraph.ontology.iris import Iris
-from lexgraph.ontology.terms import VOCABULARIES
+from lexgraph.sparql.results import prefixed_name
 
 _SECTIONS = {"vn": "class", "fn": "frame", "mf": "metaframe", "wn": "synset", "pb": "roleset"}
 _OTHER_ROLESETS = ("fi", "nb", "draft")
@@ -115,9 +115,5 @@ class Cell(NamedTuple):
 
 def iri_cell(iris: Iris, iri: str) -> Cell:
     """Only the graph's own IRIs become links: a query can make up any other."""
-    if iri.startswith(iris.base):
-        return Cell(iris.key(iri), address("/go", key=iris.key(iri)))
-    for prefix, namespace in VOCABULARIES.items():
-        if iri.startswith(namespace):
-            return Cell(f"{prefix}:{iri.removeprefix(namespace)}")
-    return Cell(iri)
+    name = prefixed_name(iris, iri)
+    return Cell(name, address("/go", key=name) if iri.startswith(iris.base) else "")

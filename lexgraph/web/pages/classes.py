@@ -19,7 +19,7 @@ from lexgraph.ids import id_of, kind_of, levin_number, name_of, owner_of, prefix
 from lexgraph.text import natural_order
 from lexgraph.web.pages.addresses import concept
 from lexgraph.web.pages.links import Links, by_object, by_subject, suggestions, without_suggestions
-from lexgraph.web.pages.rendering import COLOURS, LEXICONS, argument_colour, graph_of, marked_example, render
+from lexgraph.web.pages.rendering import COLOURS, LEXICONS, argument_colour, graph_of, parameters, render
 
 MAIN = "pb"
 # Fewer rolesets than this set no pattern that another could break.
@@ -213,7 +213,7 @@ def class_page(request: Request) -> Response:
 
 def comparison_page(request: Request) -> Response:
     graph = graph_of(request)
-    asked = [request.query_params.get(side, "").strip() for side in ("left", "right")]
+    asked = parameters(request, "left", "right")
     if not all(asked):
         return render(request, "compare.html", asked=asked, classes=[])
     classes = [graph.verb_class(id) for id in asked]
@@ -278,7 +278,7 @@ def frame_page(request: Request) -> Response:
     matrix = frame_matrix(links, incoming, [element.key for element in frame.elements], lexicon)
     core = [element for element in frame.elements if element.is_core]
     peripheral = [element for element in frame.elements if not element.is_core]
-    filled = {column for row in matrix.rows for column in row.cells}
+    used = {column for row in matrix.rows for column in row.cells}
     return render(
         request,
         "frame.html",
@@ -287,11 +287,10 @@ def frame_page(request: Request) -> Response:
         peripheral=peripheral,
         colours=matrix.colours([e.name for e in core + peripheral if e in core or e.name in matrix.usual]),
         matrix=matrix,
-        columns=[element.name for element in core + peripheral if element in core or element.name in filled],
+        columns=[element.name for element in core + peripheral if element in core or element.name in used],
         classes=[edge for edge in incoming if kind_of(edge.subject_key) == "class"],
         parents=_neighbours(frame, upward=True),
         children=_neighbours(frame, upward=False),
-        examples=[(example, marked_example(example)) for example in frame.examples],
         metaframes=metaframes_of(frame),
         findings=browse.findings(links.connection, about=frame),
     )

@@ -12,7 +12,7 @@ from lexgraph.graph.tables import Table, checked_relation
 from lexgraph.ids import prefix_of
 from lexgraph.web.pages.addresses import exactly
 from lexgraph.web.pages.links import Links
-from lexgraph.web.pages.rendering import Paged, colours_of, graph_of, render
+from lexgraph.web.pages.rendering import Paged, colours_of, graph_of, parameters, render
 
 _ROLESETS_A_PAGE = 200
 _METAFRAMES_A_PAGE = 200
@@ -33,9 +33,7 @@ def metaframes_page(request: Request) -> Response:
 def metaframe_page(request: Request) -> Response:
     graph = graph_of(request)
     metaframe = exactly(graph, f"mf:{request.path_params['id']}", Metaframe)
-    focus, relation, lexicon = (
-        request.query_params.get(name, "") for name in ("roleset", "relation", "lexicon")
-    )
+    focus, relation, lexicon = parameters(request, "roleset", "relation", "lexicon")
     asked, relation = graph.node(focus) if focus else None, checked_relation(relation) or ""
     table = Table(metaframe, asked if isinstance(asked, Concept) else None)
     of_relation = [row for row in table.rows if relation in ("", row.relation)]
@@ -45,7 +43,6 @@ def metaframe_page(request: Request) -> Response:
     paged = Paged(
         request, table.rows[:1] + [row for row in chosen if row is not table.rows[0]], _ROLESETS_A_PAGE
     )
-    filled = {binding.metarole for row in paged.items for binding in row.bindings}
     return render(
         request,
         "metaframe.html",
@@ -56,7 +53,7 @@ def metaframe_page(request: Request) -> Response:
         lexicon=lexicon,
         lexicons=Counter(prefix_of(row.roleset.key) for row in of_relation),
         rolesets=[row.roleset.key for row in table.rows],
-        columns=[(position, name) for position, name in enumerate(metaframe.metaroles) if name in filled],
+        columns=[(table.metaroles.index(name), name) for name in table.columns(paged.items)],
     )
 
 
@@ -66,7 +63,7 @@ def membership_page(request: Request) -> Response:
 
 
 def alignment_page(request: Request) -> Response:
-    asked = [request.query_params.get(side, "").strip() for side in ("left", "right")]
+    asked = parameters(request, "left", "right")
     if not all(asked):
         return render(request, "align.html", asked=asked, alignment=None)
     links = Links(request)

@@ -32,11 +32,9 @@ async def own_query_page(request: Request) -> Response:
         query = read(text)
     except LexgraphError as error:
         return await run_in_threadpool(_answer, request, Query("", "", (), text), {}, error)
-    return (
-        await _run(request, query)
-        if text.strip()
-        else await run_in_threadpool(_answer, request, query, {}, None)
-    )
+    if text.strip():
+        return await _run(request, query)
+    return await run_in_threadpool(_answer, request, query, {}, None)
 
 
 async def catalogue_query_page(request: Request) -> Response:

@@ -59,6 +59,11 @@ class Paged(Generic[T]):
         )
 
 
+def parameters(request: Request, *names: str) -> list[str]:
+    """Each is empty if the address lacks it."""
+    return [request.query_params.get(name, "").strip() for name in names]
+
+
 def is_download(request: Request) -> bool:
     return bool(request.query_params.get("csv"))
 
@@ -116,7 +121,7 @@ class Marked(NamedTuple):
     unplaced: list[Piece]  # spans that have no position, or that others cover
 
 
-def marked_example(example: Example) -> Marked:
+def _marked_example(example: Example) -> Marked:
     return marked(example.text, [(Piece(span.text, span.label), span.ranges) for span in example.spans])
 
 
@@ -235,6 +240,7 @@ templates.filters.update(
     evidence=lambda edge: addresses.link(edge.subject_key, edge.relation, edge.object_key),
     confidence=lambda value: f"{value:.2f}".removeprefix("0"),
     origin=shown_origin,
+    marked=_marked_example,
     row_id=row_id,
     revision=review_file.revision,
     sign=_sign,

@@ -14,7 +14,7 @@ from lexgraph.ids import prefix_of
 from lexgraph.text import natural_order
 from lexgraph.web.pages.addresses import concept, exactly
 from lexgraph.web.pages.links import Links, Tie, by_subject, without_suggestions
-from lexgraph.web.pages.rendering import marked_example, render
+from lexgraph.web.pages.rendering import render
 
 # What the other roleset is to this one: when this one's link leads to it, and when its link leads here.
 _WORDINGS = {
@@ -53,7 +53,6 @@ def roleset_page(request: Request) -> Response:
         source_verbs=[each for each in relatives if each.wording == "source verb"],
         relatives=[each for each in relatives if each.wording not in ("translation", "source verb")],
         memberships=metaframes.memberships(roleset),
-        examples=[(example, marked_example(example)) for example in roleset.examples],
         usages=usages(roleset),
         history=history(roleset),
         findings=browse.findings(links.connection, about=roleset),

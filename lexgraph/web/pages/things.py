@@ -14,7 +14,7 @@ from lexgraph.ontology.terms import GWN
 from lexgraph.web.pages import addresses
 from lexgraph.web.pages.addresses import Cell, exactly, iri_cell
 from lexgraph.web.pages.links import Links
-from lexgraph.web.pages.rendering import Paged, graph_of, render
+from lexgraph.web.pages.rendering import Paged, graph_of, parameters, render
 
 _REFERRERS_A_PAGE = 100
 _POINTERS = {"Kind of": GWN.hypernym, "Causes": GWN.causes, "Entails": GWN.entails, "Opposite": GWN.antonym}
@@ -22,9 +22,7 @@ _POINTERS = {"Kind of": GWN.hypernym, "Causes": GWN.causes, "Entails": GWN.entai
 
 def link_page(request: Request) -> Response:
     links = Links(request)
-    subject, relation, target = (
-        request.query_params.get(name, "") for name in ("subject", "relation", "object")
-    )
+    subject, relation, target = parameters(request, "subject", "relation", "object")
     edges = {edge.object_key: edge for edge in links.out_of([subject]) if edge.relation == relation}
     if target not in edges:
         raise UnknownIdError("the graph has no such link")
@@ -111,7 +109,7 @@ def coverage_page(request: Request) -> Response:
 
 def findings_page(request: Request) -> Response:
     graph = graph_of(request)
-    code, source = (request.query_params.get(name, "").strip() for name in ("code", "source"))
+    code, source = parameters(request, "code", "source")
     counts = browse.counted_findings(graph.connection)
     found = graph.findings(code or None, source or None) if code else []
     paged = Paged(request, found, _FINDINGS_A_PAGE)

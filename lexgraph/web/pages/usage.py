@@ -24,6 +24,7 @@ from lexgraph.web.pages.rendering import (
     graph_of,
     is_download,
     limit_for,
+    parameters,
     render,
 )
 
@@ -45,7 +46,7 @@ def corpus_page(request: Request) -> Response:
 
 def usage_page(request: Request) -> Response:
     graph = graph_of(request)
-    thing, (corpus, pronouns, whole) = _thing(request), _parameters(request, "corpus", "pronouns", "all")
+    thing, (corpus, pronouns, whole) = _thing(request), parameters(request, "corpus", "pronouns", "all")
     limit = None if whole else limit_for(request, _ITEMS_A_LIST)
     profile = graph.corpora.profile(thing.key, corpus, limit, pronouns != "no")
     if request.query_params.get("csv") == "fillers":
@@ -68,7 +69,7 @@ def usage_page(request: Request) -> Response:
 
 def concordance_page(request: Request) -> Response:
     thing = _thing(request)
-    corpus, role, filler = _parameters(request, "corpus", "role", "filler")
+    corpus, role, filler = parameters(request, "corpus", "role", "filler")
     try:
         lines = graph_of(request).corpora.lines(thing.key, corpus, role, filler)
     except UnknownIdError as error:
@@ -81,7 +82,7 @@ def concordance_page(request: Request) -> Response:
 
 
 def _concordance(request: Request, thing: Node, status: int, **context: object) -> Response:
-    role, filler = _parameters(request, "role", "filler")
+    role, filler = parameters(request, "role", "filler")
     asked = {"role": role, "roles": _own_roles(thing), "filler": filler}
     return render(request, "concordance.html", status, **_heading(request, thing), **asked, **context)
 
@@ -93,7 +94,7 @@ def _concordance_row(line: Attestation) -> tuple[object, ...]:
 
 
 def fit_page(request: Request) -> Response:
-    asked = verb, role, nouns = _parameters(request, "verb", "role", "nouns")
+    asked = verb, role, nouns = parameters(request, "verb", "role", "nouns")
     corpora = graph_of(request).corpora
     wanted = list(dict.fromkeys(filter(None, map(str.strip, nouns.split(","))))) if all(asked) else []
     if len(wanted) > _ITEMS_A_LIST:
@@ -106,7 +107,7 @@ def fit_page(request: Request) -> Response:
 def agreement_page(request: Request) -> Response:
     corpora = graph_of(request).corpora
     # `compare` also takes paths, which a request must never choose.
-    names = [corpora[name].name for name in _parameters(request, "first", "second")]
+    names = [corpora[name].name for name in parameters(request, "first", "second")]
     comparison = corpora.compare(*names)
     paged = Paged(request, comparison.disagreements, _DISAGREEMENTS_A_PAGE)
     return render(request, "agreement.html", names=names, comparison=comparison, paged=paged)
@@ -118,10 +119,6 @@ def sense_counts(graph: Graph, word: str) -> dict[str, int]:
         return dict(graph.corpora.senses(word)) if len(graph.corpora) else {}
     except LexgraphError:
         return {}
-
-
-def _parameters(request: Request, *names: str) -> list[str]:
-    return [request.query_params.get(name, "").strip() for name in names]
 
 
 def _thing(request: Request) -> Node:

@@ -1,19 +1,16 @@
 """The ways in: the first page, the search box, a word's senses, and the index of rolesets."""
 
-from bisect import bisect_left
-from itertools import takewhile
-
 from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
 
 from lexgraph.errors import UnknownIdError
 from lexgraph.graph import browse
-from lexgraph.graph.search import MAX_TEXT_LENGTH, Hit, exact, search
+from lexgraph.graph.search import MAX_TEXT_LENGTH, Hit, completions, exact, search
 from lexgraph.ids import id_of, prefix_of
 from lexgraph.text import clean, search_key
 from lexgraph.web.pages import addresses
 from lexgraph.web.pages.links import Links, by_object, by_subject, without_suggestions
-from lexgraph.web.pages.rendering import LEXICONS, Paged, graph_of, render
+from lexgraph.web.pages.rendering import LEXICONS, Paged, graph_of, parameters, render
 from lexgraph.web.pages.usage import sense_counts
 
 _HITS_A_PAGE = 50
@@ -35,7 +32,7 @@ def home_page(request: Request) -> Response:
 
 def search_page(request: Request) -> Response:
     """An id or a word leads straight to its page, unless `all` is asked for."""
-    text, language = (request.query_params.get(name, "").strip() for name in ("q", "lang"))
+    text, language = parameters(request, "q", "lang")
     hits = graph_of(request).search(text, language or None, limit=None)
     if hits and not language and "all" not in request.query_params:
         if ":" not in text and any(hit.match == "word" for hit in hits) and not _is_id(hits[0].word):
@@ -122,7 +119,5 @@ def _summary(hit: Hit) -> str:
 
 
 def _phrases(words: list[str], key: str) -> list[str]:
-    start = f"{key} "
-    following = (words[position] for position in range(bisect_left(words, start), len(words)))
-    phrases = takewhile(lambda word: word.startswith(start), following)
+    phrases = sorted(completions(words, key, whole_words=True))
     return [phrase for phrase in phrases if not any(map(str.isdigit, phrase)) and not phrase.endswith(" lv")]
