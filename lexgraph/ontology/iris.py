@@ -11,7 +11,7 @@ DEFAULT_BASE = "https://w3id.org/lexgraph/id/"
 # `mf` holds metaframes and metaroles, and `source` the datasets.
 INSTANCE_PREFIXES = (*SOURCE_OF, "mf", "source")
 
-_UNSAFE = re.compile(r"[^\w.~/:-]")
+_UNSAFE = re.compile(r"[^a-zA-Z0-9.~/:\w-]")  # the ASCII letters are named first, for speed
 _BASE = re.compile(r"https?://[\w.-]+(:\d+)?/([\w.~-]+/)*", re.ASCII)
 
 
@@ -22,8 +22,7 @@ class Iris:
             raise LexgraphError(f"{base!r} cannot be a base: give an IRI like https://example.org/lexicon/")
 
     def iri(self, key: str) -> str:
-        path = _UNSAFE.sub(lambda match: quote(match[0], errors="replace"), key)
-        return self.base + path.replace(":", "/", 1)
+        return self.base + _UNSAFE.sub(_escaped, key).replace(":", "/", 1)
 
     def term(self, key: str) -> str:
         return f"<{self.iri(key)}>"
@@ -34,6 +33,10 @@ class Iris:
     def prefixes(self) -> dict[str, str]:
         """What every query has declared for it."""
         return VOCABULARIES | {prefix: f"{self.base}{prefix}/" for prefix in INSTANCE_PREFIXES}
+
+
+def _escaped(match: re.Match[str]) -> str:
+    return quote(match[0], errors="replace")
 
 
 def under(term: str, path: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from hashlib import sha256
 
-from lexgraph.ids import mapping_key, name_of, role_key, source_of
+from lexgraph.ids import mapping_key, name_of, prefix_of, role_key, source_of
 from lexgraph.model import DirectMapping, Membership, Metaframe
 from lexgraph.ontology.links import GRAPH_OF_ORIGIN
 from lexgraph.ontology.terms import LG, RDFS, SKOS, decimal, integer, quoted, text
@@ -77,16 +77,19 @@ def _write_membership(parts: Parts, metaframe: str, member: Membership, reveals:
 def write_mappings(parts: Parts, mappings: Iterable[DirectMapping]) -> None:
     """Many mappings have the same answer, and many answers the same argument pair, so they share nodes."""
     answers: dict[tuple[object, ...], tuple[Writer, str]] = {}
-    for given in mappings:
-        mapping = turned(given) if given.left > given.right else given
-        content = (source_of(mapping.left), source_of(mapping.right), *mapping[2:])
-        if content not in answers:
-            answers[content] = _write_answer(parts, mapping)
-        out, answer = answers[content]
+    for mapping in mappings:
+        is_turned = mapping.left > mapping.right
+        left, right = (mapping.right, mapping.left) if is_turned else mapping[:2]
+        # A review's answer is named after its two rolesets, so it is never shared.
+        ends = mapping[:2] if mapping.origin == "reviewed" else (prefix_of(left), prefix_of(right))
+        content = ends, is_turned, mapping[2:]
+        out, answer = answers.get(content) or answers.setdefault(
+            content, _write_answer(parts, turned(mapping) if is_turned else mapping)
+        )
         out.add(
-            parts.iris.term(mapping_key(mapping.left, mapping.right)),
-            (LG.left, out.term(mapping.left)),
-            (LG.right, out.term(mapping.right)),
+            parts.iris.term(mapping_key(left, right)),
+            (LG.left, parts.term(left)),
+            (LG.right, parts.term(right)),
             (LG.answer, answer),
         )
 
@@ -94,10 +97,15 @@ def write_mappings(parts: Parts, mappings: Iterable[DirectMapping]) -> None:
 def _write_answer(parts: Parts, mapping: DirectMapping) -> tuple[Writer, str]:
     reveals = source_of(mapping.left), source_of(mapping.right), *mapping.sources
     out = parts.writer(GRAPH_OF_ORIGIN.get(mapping.origin, "inferred"), *reveals)
-    # A review's evidence may quote a private note, which its name must not give away.
-    about = mapping[:2] if mapping.origin == "reviewed" else mapping.evidence
-    name = sha256(repr((reveals, mapping.relation, mapping.pairs, mapping.origin, about)).encode())
-    node = parts.iris.term(f"answer:{name.hexdigest()[:16]}")
+    pairs = {f"pair:{one.left}/{one.right}/{one.confidence:.3f}/{one.origin}": one for one in mapping.pairs}
+    if mapping.origin == "reviewed":  # its evidence may quote a private note, which a digest could give away
+        key = f"{mapping_key(mapping.left, mapping.right)}/answer"
+    else:
+        content = reveals, mapping.relation, sorted(pairs), mapping.origin, mapping.evidence
+        key = f"answer:{sha256(repr(content).encode()).hexdigest()[:16]}"
+    node = parts.iris.term(key)
+    if not out.is_new(node):
+        return out, node
     out.node(
         node,
         (LG.Answer,),
@@ -106,8 +114,8 @@ def _write_answer(parts: Parts, mapping: DirectMapping) -> tuple[Writer, str]:
         (LG.confidence, decimal(max((pair.confidence for pair in mapping.pairs), default=None))),
         (LG.evidence, text(mapping.evidence)),
     )
-    for pair in dict.fromkeys(mapping.pairs):
-        item = out.term(f"pair:{pair.left}/{pair.right}/{pair.confidence:.3f}/{pair.origin}")
+    for name, pair in pairs.items():
+        item = out.term(name)
         out.add(node, (LG.pair, item))
         if out.is_new(item):
             out.shared.add(

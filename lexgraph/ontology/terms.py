@@ -1,5 +1,6 @@
 """Vocabularies and literals. A term is a string in N-Triples syntax, which SPARQL reads too."""
 
+from functools import lru_cache
 from json.encoder import encode_basestring
 
 
@@ -55,10 +56,12 @@ def text(value: str, language: str = "") -> str | None:
     return f"{quoted(value)}@{language}" if language else quoted(value)
 
 
+@lru_cache(maxsize=2**12)
 def integer(value: int) -> str:
     return f'"{value}"^^{XSD.integer}'
 
 
+@lru_cache(maxsize=2**12)
 def decimal(value: float | None) -> str | None:
     """To three places, in the canonical form that a store gives back."""
     if value is None:

@@ -1,6 +1,6 @@
 """Triples on their way to N-Triples files, sorted into parts by the sources that they reveal."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 from urllib.parse import quote
@@ -10,7 +10,19 @@ from lexgraph.ontology.terms import LG, RDF, quoted
 from lexgraph.store.parts import Part
 from lexgraph.text import search_key
 
-_BUFFERED_LINES = 20_000
+# A node under one of these prefixes is named by its content, and any number of records may write it.
+COMMON_PREFIXES = ("entry:", "answer:", "pair:")
+
+_BUFFERED_LINES = 8_000
+
+
+class Description:
+    """Types and pairs that are the same for many things, and so are spelt out only once."""
+
+    def __init__(self, types: tuple[str, ...], *pairs: tuple[str, str | None]) -> None:
+        self.types = types
+        typed = [*((RDF.type, kind) for kind in types), *pairs]
+        self.endings = [f" {predicate} {value} .\n" for predicate, value in typed if value]
 
 
 class Writer:
@@ -19,7 +31,7 @@ class Writer:
     def __init__(self, parts: "Parts", file: str, graph: str, reveals: frozenset[str]) -> None:
         self.term = parts.term
         self.triples = 0
-        self.instances: Counter[str] = Counter()
+        self.instances: dict[str, int] = defaultdict(int)
         self.file = file
         self._parts, self._graph, self._reveals = parts, graph, reveals
         self._lines: list[str] = []
@@ -33,20 +45,31 @@ class Writer:
     def node(self, subject: str, types: tuple[str, ...], *pairs: tuple[str, str | None]) -> None:
         """Describe a thing, counting it under its first type."""
         self.instances[types[0]] += 1
-        self._lines += [f"{subject} {RDF.type} {kind} .\n" for kind in types]
+        for kind in types:
+            self._lines.append(f"{subject} {RDF.type} {kind} .\n")
         self.add(subject, *pairs)
+
+    def describe(self, subject: str, description: Description) -> None:
+        if description.types:
+            self.instances[description.types[0]] += 1
+        self._lines += [subject + ending for ending in description.endings]
+        if len(self._lines) > _BUFFERED_LINES:
+            self.flush()
 
     def add(self, subject: str, *pairs: tuple[str, str | None]) -> None:
         """A pair whose value is None is left out."""
-        self._lines += [f"{subject} {predicate} {value} .\n" for predicate, value in pairs if value]
-        if len(self._lines) > _BUFFERED_LINES:
+        lines = self._lines
+        for predicate, value in pairs:
+            if value:
+                lines.append(f"{subject} {predicate} {value} .\n")
+        if len(lines) > _BUFFERED_LINES:
             self.flush()
 
     def each(self, subject: str, predicate: str, values: Iterable[str | None]) -> None:
         self._lines += [f"{subject} {predicate} {value} .\n" for value in dict.fromkeys(values) if value]
 
     def findable(self, subject: str, *spellings: str) -> None:
-        keys = [key for key in map(search_key, spellings) if key]
+        keys = [key for key in map(self._parts.search_key, spellings) if key]
         self._parts.words.update(keys)
         self.each(subject, LG.searchKey, map(quoted, keys))
 
@@ -67,6 +90,7 @@ class Parts:
     def __init__(self, append: Callable[[str, bytes], None], iris: Iris) -> None:
         self.append = append
         self.term = cache(iris.term)
+        self.search_key = cache(search_key)
         self.iris = iris
         self.words: set[str] = set()
         self.closed: list[Part] = []
