@@ -100,12 +100,12 @@ def _write_frame(out: Writer, frame: Frame) -> None:
 
 def _write_relation(out: Writer, relation: FrameRelation) -> None:
     node = out.term(f"{relation.child}/{relation.kind}/{id_of(relation.parent)}")
-    ends = [(node, LG.FrameRelation, relation.parent, relation.child, "")]
+    relations = [(node, LG.FrameRelation, relation.parent, relation.child, "")]
     for number, (parent, child) in enumerate(relation.elements, 1):
-        ends.append((under(node, str(number)), LG.ElementRelation, parent, child, "FER"))
-        out.add(node, (LG.elementRelation, ends[-1][0]))
+        relations.append((under(node, str(number)), LG.ElementRelation, parent, child, "FER"))
+        out.add(node, (LG.elementRelation, relations[-1][0]))
     out.add(node, (RDFS.label, quoted(relation.kind)))
-    for item, kind, parent, child, suffix in ends:
+    for item, kind, parent, child, suffix in relations:
         out.node(item, (kind,), (LG.parent, out.term(parent)), (LG.child, out.term(child)))
         if relation.kind in _RELATIONS:
             name, upward = _RELATIONS[relation.kind]

@@ -20,9 +20,9 @@ def write_links(parts: Parts, links: Iterable[Link], learnt_from: Sequence[str])
     """`learnt_from` names the sources that a verdict against a stated link rests on."""
     layouts: dict[tuple[object, ...], _Layout] = {}
     for link in links:
-        ends = source_of(link.subject), source_of(link.object)
-        kind = ends, link.relation, link.origin, link.status, link.sources, link.method, link.versions
-        layout = layouts.get(kind) or layouts.setdefault(kind, _layout(parts, link, ends, learnt_from))
+        lexicons = source_of(link.subject), source_of(link.object)
+        kind = lexicons, link.relation, link.origin, link.status, link.sources, link.method, link.versions
+        layout = layouts.get(kind) or layouts.setdefault(kind, _layout(parts, link, lexicons, learnt_from))
         node = parts.iris.term(link_key(link.subject, link.relation, link.object))
         subject, target = parts.term(link.subject), parts.term(link.object)
         for out, description in layout.copies:
@@ -48,7 +48,7 @@ class _Layout(NamedTuple):
     judgement: Description
 
 
-def _layout(parts: Parts, link: Link, ends: tuple[str, str], learnt_from: Sequence[str]) -> _Layout:
+def _layout(parts: Parts, link: Link, lexicons: tuple[str, str], learnt_from: Sequence[str]) -> _Layout:
     def described(*sources: str) -> Description:
         return Description(
             (LG.Link,),
@@ -60,11 +60,13 @@ def _layout(parts: Parts, link: Link, ends: tuple[str, str], learnt_from: Sequen
 
     if link.origin == "stated":
         # Each source's graph holds the whole link, so that leaving out one loses nothing of the other's.
-        copies = [(parts.writer(source, source, *ends).shared, described(source)) for source in link.sources]
+        copies = [
+            (parts.writer(source, source, *lexicons).shared, described(source)) for source in link.sources
+        ]
         judges = learnt_from if link.status == "contradicted" else ()
-        out = parts.writer(link.sources[0], *link.sources, *ends, *judges)
+        out = parts.writer(link.sources[0], *link.sources, *lexicons, *judges)
     else:
-        out = parts.writer(GRAPH_OF_ORIGIN[link.origin], *link.sources, *ends)
+        out = parts.writer(GRAPH_OF_ORIGIN[link.origin], *link.sources, *lexicons)
         copies = [(out, described(*link.sources))]
     holds = link.status == "accepted"
     # A query written for PreMOn takes every mapping for a fact, so it sees no curated or inferred ones.

@@ -34,8 +34,8 @@ def write_metaframes(parts: Parts, metaframes: Iterable[Metaframe], learnt_from:
             _write_membership(parts, key, member, reveals)
         sources = {member.roleset: member.sources for member in metaframe.members}
         for left, relation, right in metaframe.relations:
-            of_ends = (name for end in (left, right) for name in (source_of(end), *sources.get(end, ())))
-            out = parts.writer("inferred", *reveals, *of_ends)
+            of_members = (name for end in (left, right) for name in (source_of(end), *sources.get(end, ())))
+            out = parts.writer("inferred", *reveals, *of_members)
             out.add(out.term(f"{key}/group/{left}"), (LG[relation], out.term(f"{key}/group/{right}")))
 
 
@@ -81,8 +81,8 @@ def write_mappings(parts: Parts, mappings: Iterable[DirectMapping]) -> None:
         is_turned = mapping.left > mapping.right
         left, right = (mapping.right, mapping.left) if is_turned else mapping[:2]
         # A review's answer is named after its two rolesets, so it is never shared.
-        ends = mapping[:2] if mapping.origin == "reviewed" else (prefix_of(left), prefix_of(right))
-        content = ends, is_turned, mapping[2:]
+        scope = mapping[:2] if mapping.origin == "reviewed" else (prefix_of(left), prefix_of(right))
+        content = scope, is_turned, mapping[2:]
         out, answer = answers.get(content) or answers.setdefault(
             content, _write_answer(parts, turned(mapping) if is_turned else mapping)
         )

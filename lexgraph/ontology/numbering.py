@@ -21,17 +21,17 @@ def write_numbering(parts: Parts, lexicon: Lexicon, links: Sequence[Link]) -> No
 
 
 def _uneven(lexicon: Lexicon, links: list[Link]) -> Iterator[tuple[str, str, Link, _Basis]]:
-    """The surest link for each number, and those that take its place in an export of fewer sources."""
+    """The most confident link for each number, and those that replace it in an export of fewer sources."""
     parents = {verb_class.key: verb_class.parent for verb_class in lexicon.classes}
     to_roles = (link for link in links if link.relation == "thematicRole" and prefix_of(link.subject) == "pb")
-    surest: dict[tuple[str, str], dict[str, dict[_Basis, Link]]] = defaultdict(lambda: defaultdict(dict))
+    best: dict[tuple[str, str], dict[str, dict[_Basis, Link]]] = defaultdict(lambda: defaultdict(dict))
     for link in sorted(to_roles, key=_trust, reverse=True):
         verb_class = owner_of(link.object)
         while verb_class:
-            kept = surest[verb_class, _label(link.object)][_label(link.subject)]
+            kept = best[verb_class, _label(link.object)][_label(link.subject)]
             kept |= {basis: link for basis in _bases(link) if not any(map(basis.issuperset, kept))}
             verb_class = parents.get(verb_class, "")
-    for (verb_class, _), numbers in surest.items():
+    for (verb_class, _), numbers in best.items():
         for kept in numbers.values() if len(numbers) > 1 else ():
             yield from ((verb_class, LG.unevenLink, link, basis) for basis, link in kept.items())
 
@@ -50,8 +50,10 @@ def _renumbered(links: list[Link]) -> Iterator[tuple[str, str, Link, _Basis]]:
 
 def _bases(link: Link) -> list[_Basis]:
     """A stated link needs any one of its sources, and another link all of them."""
-    ends = frozenset((source_of(link.subject), source_of(link.object)))
-    return [ends | {s} for s in link.sources] if link.origin == "stated" else [ends.union(link.sources)]
+    lexicons = frozenset((source_of(link.subject), source_of(link.object)))
+    return (
+        [lexicons | {s} for s in link.sources] if link.origin == "stated" else [lexicons.union(link.sources)]
+    )
 
 
 def _trust(link: Link) -> tuple[bool, float, str]:
