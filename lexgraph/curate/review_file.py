@@ -278,13 +278,13 @@ def serialise(reviews: Iterable[Review], header: str = "") -> bytes:
     return text.getvalue().encode()
 
 
-def _row(review: Review, has_misplaced: bool, own_columns: list[str]) -> sssom.Row:
+def _row(review: Review, has_misplaced: bool, own_columns: list[str]) -> sssom.MappingRow:
     more = [review.subject_release, review.object_release, review.date]
     if has_misplaced:
         more.append(review.misplaced and sssom.curie(Iris(), review.misplaced))
     if own_columns:
         more += [dict(review.own_cells).get(name, "") for name in own_columns]
-    return sssom.Row(
+    return sssom.MappingRow(
         *review.triple,
         justification="ManualMappingCuration",
         confidence=review.confidence,

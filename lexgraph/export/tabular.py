@@ -88,7 +88,7 @@ def write_sssom(build: Build, parts: Sequence[Part], file: BinaryIO) -> None:
     text.detach()
 
 
-def _link_rows(chosen: _Chosen) -> Iterator[sssom.Row]:
+def _link_rows(chosen: _Chosen) -> Iterator[sssom.MappingRow]:
     for link in chosen.each("link", Link, LG.status):
         if link.status != "suggested":
             sources = "model-labelled" if link.origin == "curated" else ", ".join(link.sources)
@@ -97,7 +97,7 @@ def _link_rows(chosen: _Chosen) -> Iterator[sssom.Row]:
             yield _mapping(*triple, link.origin, link.confidence, not link.holds, comment)
 
 
-def _direct_rows(chosen: _Chosen) -> Iterator[sssom.Row]:
+def _direct_rows(chosen: _Chosen) -> Iterator[sssom.MappingRow]:
     """For each direct mapping, a row for the two rolesets and one for each pair of their roles."""
     answer = cache(partial(Answer, chosen))
     for node in chosen.each("mapping", Node, LG.answer):
@@ -123,9 +123,9 @@ def _mapping(
     confidence: float | None,
     negated: bool,
     comment: str,
-) -> sssom.Row:
+) -> sssom.MappingRow:
     labels = shown_id(subject), shown_id(target)
-    return sssom.Row(
+    return sssom.MappingRow(
         subject, relation, target, _JUSTIFICATIONS[origin], confidence, negated, comment, *labels
     )
 

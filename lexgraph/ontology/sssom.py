@@ -23,7 +23,7 @@ COLUMNS = (
 _PLAIN_KEY = re.compile(r"\w+:[\w.~-]+", re.ASCII)
 
 
-class Row(NamedTuple):
+class MappingRow(NamedTuple):
     subject: str  # key
     relation: str
     object: str  # key
@@ -38,7 +38,7 @@ class Row(NamedTuple):
 
 def write_sssom(
     file: TextIO,
-    rows: Iterable[Row],
+    rows: Iterable[MappingRow],
     iris: Iris,
     metadata: Mapping[str, object],
     more_columns: Sequence[str] = (),
