@@ -10,6 +10,7 @@ import io
 import lzma
 import os
 import re
+import struct
 import zipfile
 import zlib
 from collections import defaultdict
@@ -36,7 +37,8 @@ MAX_ZIP_ENTRIES = 500_000  # of a `FileSet`
 
 Kind = Literal["file", "folder", "hidden", "circular link", "broken link", "not a regular file"]
 
-_BEGINNING_BYTES = 2**14
+_BEGINNING_BYTES = 2**13
+_LOCAL_HEADER = struct.Struct("<26xHH")  # of a zip's member: it ends in the lengths of two fields that follow
 _DOTTED = re.compile(r"/(?:\.[^/]|__MACOSX)")
 # zipfile raises NotImplementedError for a kind of compression that it lacks.
 _UNREADABLE = (
@@ -224,39 +226,57 @@ class FileSet:
     def size(self, name: str) -> int:
         return self._members[name].file_size if self._zip else (self.path / name).stat().st_size
 
-    def read(self, name: str) -> bytes:
-        with self._open(name) as stream:
+    def read(self, name: str, until: bytes = b"") -> bytes:
+        """The file, or what precedes the first `until` in it. The rest is then never unpacked."""
+        try:
+            if until:
+                return self._beginning(name, until)
             _check_size(f"{self.path}/{name}", size := self.size(name))
-            # A zip's size is only its claim. Reading to the end tries the checksum, which a false one fails.
-            return stream.read(size + 1)
+            return b"".join(self._blocks(name, max(size + 1, _BEGINNING_BYTES)))
+        except (*_UNREADABLE, ValueError) as error:  # a bad offset is a ValueError
+            raise _unreadable(f"{self.path}/{name}", error) from error
 
-    def beginning(self, name: str, until: bytes) -> bytes:
-        """A file up to where `until` first occurs, or all of it. The rest is never unpacked."""
+    def _beginning(self, name: str, until: bytes) -> bytes:
         data = bytearray()
-        with self._open(name) as stream:
-            while block := stream.read(_BEGINNING_BYTES):
-                data += block
-                if (end := data.find(until, -len(block) - len(until))) >= 0:
-                    del data[end:]
-                    break
-                _check_size(f"{self.path}/{name}", len(data))
+        for block in self._blocks(name, _BEGINNING_BYTES):
+            data += block
+            if (end := data.find(until, -len(block) - len(until))) >= 0:
+                return bytes(data[:end])
+            _check_size(f"{self.path}/{name}", len(data))
         return bytes(data)
 
-    @contextmanager
-    def _open(self, name: str) -> Iterator[IO[bytes]]:
-        try:
-            # zipfile bounds what it inflates only for these methods.
-            if self._zip and self._members[name].compress_type not in (
-                zipfile.ZIP_STORED,
-                zipfile.ZIP_DEFLATED,
-            ):
-                raise zipfile.BadZipFile("not compressed with Deflate; unpack the archive first")
-            with (
-                self._zip.open(self._members[name]) if self._zip else (self.path / name).open("rb") as stream
-            ):
-                yield stream
-        except (*_UNREADABLE, ValueError) as error:  # zipfile raises ValueError for a bad offset or name
-            raise _unreadable(f"{self.path}/{name}", error) from error
+    def _blocks(self, name: str, size: int) -> Iterator[bytes]:
+        if self._zip:
+            yield from _inflated(cast(IO[bytes], self._zip.fp), self._members[name], size)
+        else:
+            with (self.path / name).open("rb") as stream:
+                yield from iter(lambda: stream.read(size), b"")
+
+
+def _inflated(archive: IO[bytes], member: zipfile.ZipInfo, block_bytes: int) -> Iterator[bytes]:
+    """What `ZipFile.open` would read, in a third of its time: it cannot be made to use ISA-L."""
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise zipfile.BadZipFile("not compressed with Deflate; unpack the archive first")
+    archive.seek(member.header_offset)
+    header = archive.read(_LOCAL_HEADER.size)
+    if len(header) < _LOCAL_HEADER.size or not header.startswith(b"PK\3\4"):
+        raise zipfile.BadZipFile("its header is damaged")
+    archive.seek(sum(_LOCAL_HEADER.unpack(header)), os.SEEK_CUR)
+    inflater = isal_zlib.decompressobj(-zlib.MAX_WBITS)
+    unread, size, checksum = member.compress_size, 0, 0
+    while size <= member.file_size and not inflater.eof:
+        if not (block := inflater.unconsumed_tail):
+            block = archive.read(min(unread, block_bytes))
+            unread -= len(block)
+        is_last = not block
+        if member.compress_type == zipfile.ZIP_DEFLATED:
+            block = inflater.decompress(block, block_bytes)
+        if is_last and not block:
+            break
+        size, checksum = size + len(block), isal_zlib.crc32(block, checksum)
+        yield block
+    if (size, checksum) != (member.file_size, member.CRC):
+        raise zipfile.BadZipFile("its size or checksum is not what the archive says")
 
 
 def _check_size(name: str, size: int) -> None:

@@ -180,7 +180,7 @@ def _merged(earlier: Review, later: Review) -> Review:
     return later._replace(**blanks)._replace(note=joined(earlier.note, later.note), own_cells=own)
 
 
-def _review(row: table.Row) -> Review:
+def _review(row: table.TableRow) -> Review:
     cells = row.cells
     if not _is_plain("|".join(cells.values())):
         cells = {name: _as_typed(cell) for name, cell in cells.items()}

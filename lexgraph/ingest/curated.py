@@ -1,6 +1,7 @@
 """The curated labels: tables of verdicts on links, on pairs of rolesets and on frames."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import cast, get_args
 
 from lexgraph.ingest import table
@@ -38,7 +39,7 @@ def read(archive: Archive) -> Lexicon:
             lexicon.link_labels.append(LinkLabel(*ends, verdict, roles, cells["wording"], location))
     columns = "left", "right", "relation", "roles", "chosen_by", "wording"
     for location, cells in _rows(archive, "pairs", *columns):
-        left, right, relation, roles_text, chosen_by, wording = (cells[column] for column in columns)
+        left, right, relation, roles_text, chosen_by, wording = map(cells.__getitem__, columns)
         known = None if relation == "none" else cast(RolesetRelation, relation)
         pair = PairLabel(_key(left), _key(right), known, _pairs(roles_text), chosen_by, wording, location)
         lexicon.pair_labels.append(pair)
@@ -55,15 +56,17 @@ def read(archive: Archive) -> Lexicon:
     return lexicon
 
 
-def _rows(archive: Archive, name: str, *columns: str, required: bool = False) -> Iterator[table.Row]:
+def _rows(archive: Archive, name: str, *columns: str, required: bool = False) -> Iterator[table.TableRow]:
     if not required and not archive.names(f"{name}.tsv"):
         return
     chosen = [column for column in columns if column in _CHOICES]
     for file in archive.files(f"{name}.tsv"):
         for row in table.rows(file, columns, archive.reject):
-            row.cells.update({column: row.cells[column].lower() for column in chosen})
-            if odd := [column for column in chosen if row.cells[column] not in _CHOICES[column]]:
-                archive.reject(row.location, f"the {odd[0]} is none of {', '.join(_CHOICES[odd[0]])}")
+            for column in chosen:
+                row.cells[column] = row.cells[column].lower()
+                if row.cells[column] not in _CHOICES[column]:
+                    archive.reject(row.location, f"the {column} is none of {', '.join(_CHOICES[column])}")
+                    break
             else:
                 yield row
 
@@ -73,5 +76,6 @@ def _key(roleset: str) -> str:
     return roleset if ":" in roleset else f"pb:{roleset}"
 
 
+@lru_cache(maxsize=2**14)
 def _pairs(text: str) -> tuple[tuple[str, str], ...]:
     return tuple([pair.partition("=")[::2] for pair in text.split()])

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 
-from lxml import etree
-
+from lexgraph.archives import File
+from lexgraph.errors import InputError
 from lexgraph.ids import role_key, unused
-from lexgraph.ingest.xml import Element, documents
+from lexgraph.ingest.xml import Element, documents, parse
 from lexgraph.model import (
     Example,
     Finding,
@@ -42,18 +43,17 @@ def read(archive: Archive) -> Lexicon:
         if not (frame_id := root.get("name", "").strip()):
             archive.reject(location, "<frame> has no name")
             continue
-        if long := [
-            text for text in root.iter(NS + "definition") if len(text.text or "") > MAX_DEFINITION_CHARS
-        ]:
-            cause = f"a definition is over the limit of {MAX_DEFINITION_CHARS:,} characters"
-            archive.reject(Location(name, long[0].sourceline or 0), cause)
-            continue
-        key = unused(f"fn:{frame_id}", keys)
+        key, findings = unused(f"fn:{frame_id}", keys), []
         if key != f"fn:{frame_id}":
             message = f"{frame_id} is defined more than once"
-            lexicon.findings.append(Finding("frame-duplicate", archive.source, location, key, message))
-        keys.add(key)
-        lexicon.frames.append(_FrameFile(archive.source, name, key, root, lexicon.findings).frame(frame_id))
+            findings.append(Finding("frame-duplicate", archive.source, location, key, message))
+        try:
+            lexicon.frames.append(_FrameFile(archive.source, name, key, root, findings).frame(frame_id))
+        except InputError as error:
+            archive.reject(Location(name, error.line), error.cause)
+        else:
+            keys.add(key)
+            lexicon.findings += findings
     keys.update(element.key for frame in lexicon.frames for element in frame.elements)
     for name, root in documents(archive, "frRelation.xml", root=NS + "frameRelations"):
         lexicon.frame_relations += _relations(archive.source, name, root, keys, lexicon.findings)
@@ -67,20 +67,24 @@ def read(archive: Archive) -> Lexicon:
     return lexicon
 
 
+# The same few recur in thousands of units.
+_realization = lru_cache(maxsize=2**14)(Realization)
+
+
 def _with_valence(archive: Archive, files: dict[str, str], unit: LexicalUnit) -> LexicalUnit:
     """The table of single elements opens a unit's file. What follows is twenty times as long."""
     name = files.get(f"lu{unit.number}.xml")
     if not name or unit.pos != "v" or not unit.annotated_sentences:
         return unit
-    parser = etree.XMLPullParser(tag=NS + "pattern", resolve_entities="internal")
+    start = archive.beginning(name, b"<FEGroupRealization").data
     try:
-        parser.feed(archive.beginning(name, b"<FEGroupRealization").data)
-    except etree.XMLSyntaxError as error:
-        archive.reject(Location(name, error.lineno or 0), f"ill-formed XML: {error.msg}")
+        root = parse(File(name, start if b"</lexUnit>" in start else start + b"</valences></lexUnit>"))
+    except InputError as error:
+        archive.reject(Location(name, error.line), error.cause)
         return unit
     valence = [
-        Realization(way.get("FE", ""), way.get("GF", ""), way.get("PT", ""), int(total))
-        for _, pattern in parser.read_events()
+        _realization(way.get("FE", ""), way.get("GF", ""), way.get("PT", ""), int(total))
+        for pattern in root.iter(NS + "pattern")
         if (total := pattern.get("total", "")).isdecimal()
         for way in pattern.iterchildren(NS + "valenceUnit")
     ]
@@ -109,7 +113,7 @@ class _FrameFile:
         }
 
     def frame(self, frame_id: str) -> Frame:
-        definition, examples = split_definition(_definition(self.root), self.labels)
+        definition, examples = split_definition(self._definition(self.root), self.labels)
         return Frame(
             self.key,
             frame_id,
@@ -130,7 +134,7 @@ class _FrameFile:
             if _element_key(self.key, name) in taken:
                 self._report("role-duplicate", element, f"{name} is declared twice")
             taken.add(key)
-            definition, examples = split_definition(_definition(element), self.labels)
+            definition, examples = split_definition(self._definition(element), self.labels)
             yield FrameElement(
                 key,
                 name,
@@ -153,12 +157,20 @@ class _FrameFile:
             name,
             " ".join(BRACKETED.sub("", word).split()) or word,
             unit.get("POS", "").lower(),
-            plain_text(_definition(unit)),
+            plain_text(self._definition(unit)),
             unit.get("status", ""),
             int(count) if count.isdecimal() else 0,
             _semantic_types(unit),
             self._key(unit, incorporated) if incorporated else "",
         )
+
+    def _definition(self, element: Element) -> str:
+        for definition in element.iterchildren(NS + "definition"):
+            if len(text := definition.text or "") > MAX_DEFINITION_CHARS:
+                cause = f"a definition is over the limit of {MAX_DEFINITION_CHARS:,} characters"
+                raise InputError(self.name, definition.sourceline or 0, cause)
+            return text
+        return ""
 
     def _keys(self, element: Element, tag: str) -> tuple[str, ...]:
         keys = [self._key(child, child.get("name", "")) for child in element.iterchildren(NS + tag)]
@@ -205,25 +217,21 @@ def _element_key(frame: str, name: str) -> str:
 
 def _semantic_type(element: Element) -> SemanticType:
     parents = tuple(parent.get("superTypeName", "") for parent in element.iterchildren(NS + "superType"))
-    return SemanticType(element.get("name", ""), plain_text(_definition(element)), parents)
+    return SemanticType(element.get("name", ""), plain_text(element.findtext(NS + "definition", "")), parents)
 
 
 def _semantic_types(element: Element) -> tuple[str, ...]:
     return tuple([child.get("name", "") for child in element.iterchildren(NS + "semType")])
 
 
-def _definition(element: Element) -> str:
-    for definition in element.iterchildren(NS + "definition"):
-        return definition.text or ""
-    return ""
-
-
 def plain_text(markup: str) -> str:
-    return " ".join(TAG.sub("", COMMENT.sub("", markup)).split())
+    return " ".join((TAG.sub("", COMMENT.sub("", markup) if "<!" in markup else markup)).split())
 
 
 def split_definition(markup: str, labels: Mapping[str, str]) -> tuple[str, tuple[Example, ...]]:
     """The prose of a definition, and its examples. `labels` maps lower-case labels to element names."""
+    if "<ex>" not in markup:
+        return plain_text(markup), ()
     pieces = EXAMPLE.split(markup)
     examples = [_example(piece, labels) for piece in pieces[1::2]]
     return plain_text(" ".join(pieces[::2])), tuple([example for example in examples if example.text])
@@ -234,16 +242,22 @@ def _example(markup: str, labels: Mapping[str, str]) -> Example:
     text = pieces[0]
     opened: dict[str, list[tuple[str, int]]] = {"fex": [], "t": [], "target": []}
     ranges = []
-    for closing, tag, attributes, following in zip(*(pieces[n::4] for n in (1, 2, 3, 4)), strict=True):
+    for at in range(1, len(pieces), 4):
+        closing, tag, attributes, following = pieces[at : at + 4]
         if tag in opened and not closing:
-            name = found[1].strip() if (found := NAME.search(attributes)) else ""
+            name = _name_in(attributes)
             label = "rel" if tag in TARGET_TAGS else labels.get(name.lower(), name)
             opened[tag].append((label, len(text)))
         elif opened.get(tag):
             label, start = opened[tag].pop()
             ranges.append((start, len(text), label))
         text += following
-    return Example("", " ".join(text.split()), tuple(_span(text, *found) for found in sorted(ranges)))
+    return Example("", " ".join(text.split()), tuple([_span(text, *found) for found in sorted(ranges)]))
+
+
+@lru_cache(maxsize=2**12)
+def _name_in(attributes: str) -> str:
+    return found[1].strip() if (found := NAME.search(attributes)) else ""
 
 
 def _span(text: str, start: int, end: int, label: str) -> Span:

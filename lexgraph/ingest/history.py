@@ -37,7 +37,7 @@ def _read_file(source: str, file: File) -> Lexicon:
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
-        cells = [cell.strip() for cell in line.split("\t")]
+        cells = list(map(str.strip, line.split("\t")))
         if len(cells) < 6:
             raise InputError(
                 file.name, number, f"{len(cells)} tab-separated columns where at least 6 are needed"

@@ -1,6 +1,7 @@
 """The Open Multilingual Wordnet's tab files: the verbs of each language, by WordNet 3.0 synset."""
 
 import re
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 from lexgraph.model import Lexicon, Location, Wordnet
@@ -15,13 +16,14 @@ TAGS = {
     "pol": "pl", "por": "pt", "qcn": "zh-TW", "ron": "ro", "slk": "sk", "slv": "sl", "spa": "es", "swe": "sv",
     "tha": "th", "zsm": "ms",
 }  # fmt: skip
-# It starts at a literal, so that the nine rows in ten that are not verbs are passed over at C's speed.
-VERB_ROW = re.compile(r"-v\t(?<=\n(\d{8})-v\t)(?:\w+:)?lemma\t([^\t\n]*)")
-ANY_ROW = re.compile(r"\n\d{8}-[a-z]\t")
-# A verb's row with no known type or no word, or whose synset is not eight digits at the start of the line.
-BAD_VERB_ROW = re.compile(
-    r"-v(?:(?<=\n\d{8}-v)(?!\t(?:\w+:)?(?:lemma(?::\w+)?|def|exe)\t)|(?<=\d-v)(?<!\n\d{8}-v)\t)"
+# A verb's synset and word. It starts at a literal, so that the nine rows in ten that are not verbs are passed
+# over at C's speed. It matches with no synset where a verb's row has no known type or no word, or where its
+# synset is not eight digits at the start of the line.
+VERB_ROW = re.compile(
+    r"-v(?:(?<=\n(\d{8})-v)\t(?:\w++:)?lemma\t([^\t\n]*)"
+    r"|(?<=\n\d{8}-v)(?!\t(?:\w+:)?(?:lemma(?::\w+)?|def|exe)\t)|(?<=\d-v)(?<!\n\d{8}-v)\t)"
 )
+ANY_ROW = re.compile(r"\n\d{8}-[a-z]\t")
 # A GAP says that the language has no word for the synset.
 NOT_WORDS = ("", "GAP!", "PSEUDOGAP!")
 
@@ -34,34 +36,40 @@ def read(archive: Archive) -> Lexicon:
             cause = "the first line should be `# name`, language, address and licence, with tabs between"
             archive.reject(Location(name, 1), cause)
             continue
-        if line := _bad_row(text):
+        rows = VERB_ROW.findall(text)
+        if line := _bad_row(text, rows):
             archive.reject(Location(name, line), "a row should be synset, type and word, with tabs between")
             continue
         title, language, address, licence = header[:4]
-        rows = [(f"wn:{offset}-v", _word(lemma)) for offset, lemma in VERB_ROW.findall(text)]
+        words = [
+            (_synset_key(offset), word)
+            for offset, lemma in rows
+            # Nobody types the editors' marks: `!` or `?` before a word, and `+` between its morphemes.
+            if (word := lemma.strip().lstrip("!?").replace("+", "")) not in NOT_WORDS
+        ]
         wordnet = Wordnet(
             PurePosixPath(name).parent.name or language,
             " ".join(title.lstrip("#").split()),
             TAGS.get(language, language),
             licence,
             address,
-            tuple(dict.fromkeys(row for row in rows if row[1] not in NOT_WORDS)),
+            tuple(dict.fromkeys(words)),
         )
         lexicon.wordnets.append(wordnet)
     return lexicon
 
 
-def _bad_row(text: str) -> int:
+@lru_cache(maxsize=2**14)  # every wordnet names the same synsets
+def _synset_key(offset: str) -> str:
+    return f"wn:{offset}-v"
+
+
+def _bad_row(text: str, rows: list[tuple[str, str]]) -> int:
     """The line of a verb's row that would be passed over, or 2 if no row is in the format, or else 0."""
-    for bad in BAD_VERB_ROW.finditer(text):
-        if not text.startswith("#", text.rfind("\n", 0, bad.start()) + 1):
+    for bad in VERB_ROW.finditer(text) if ("", "") in rows else ():
+        if not bad[1] and not text.startswith("#", text.rfind("\n", 0, bad.start()) + 1):
             return text.count("\n", 0, bad.start()) + 1
     return 0 if ANY_ROW.search(text) else 2
-
-
-def _word(lemma: str) -> str:
-    """Without the editors' marks, which nobody types: `!` or `?` before it, and `+` between morphemes."""
-    return lemma.strip().lstrip("!?").replace("+", "")
 
 
 def _version(archive: Archive) -> str:

@@ -58,8 +58,9 @@ class _Parsed:
 
     roleset: Roleset
 
-    def __init__(self, source: str, file: str, id: str) -> None:
+    def __init__(self, source: str, file: str, id: str, has_usage_notes: bool) -> None:
         self.source, self.file = source, file
+        self.has_usage_notes = has_usage_notes  # as in release 3.4
         self.subject = Reference(_PREFIX_OF[source], id)
         self.key = f"{self.subject.lexicon}:{id}"
         self.statements: list[Statement] = []
@@ -92,7 +93,7 @@ _Group = tuple[str, tuple[str, ...], list[_Parsed]]
 def read(archive: Archive) -> Lexicon:
     """Every roleset of PropBank, NomBank or the drafts, with its links as written."""
     documents = [xml.documents(archive, *FRAME_FILES)]
-    if set(archive.names(AMR_FILE)) - set(archive.names(*FRAME_FILES)):
+    if (amr := archive.names(AMR_FILE)) and set(amr) - set(archive.names(*FRAME_FILES)):
         documents.append(xml.documents(archive, AMR_FILE))
     groups: list[_Group] = []
     unread: list[Finding] = []
@@ -100,7 +101,7 @@ def read(archive: Archive) -> Lexicon:
     release = "1.0"
     for files in documents:
         for name, root in files:
-            release = max(release, _release(name, root))
+            release = archive.version or max(release, _release(name, root))
             try:
                 groups += _read_predicates(archive.source, name, root)
                 unread += xml.unread(archive.source, name, root, _READ)
@@ -204,7 +205,7 @@ def _read_roleset(source: str, file: str, lemma: str, element: Element) -> _Pars
     id = element.get("id", "").strip()
     if not id:
         raise InputError(file, element.sourceline or 0, "a <roleset> has no id")
-    parsed = _Parsed(source, file, id)
+    parsed = _Parsed(source, file, id, next(element.iterchildren("usagenotes"), None) is not None)
     verb = _read_attribute_links(parsed, element)
     aliases: list[Alias] = []
     patterns: list[MultiwordPattern] = []
@@ -222,7 +223,7 @@ def _read_roleset(source: str, file: str, lemma: str, element: Element) -> _Pars
             case "roles":
                 _read_roles(parsed, child, roles, verb)
             case "usagenotes":
-                usage += [_usage(*flag.items()) for flag in child]
+                usage += [_usage(f.get("resource", ""), f.get("version", ""), f.get("inuse")) for f in child]
             case "lexlinks":
                 for link in child:
                     _read_link(parsed, parsed.subject, link)
@@ -240,7 +241,7 @@ def _read_roleset(source: str, file: str, lemma: str, element: Element) -> _Pars
         description=" ".join(element.get("name", "").split()),
         roles=tuple(roles.values()),
         location=Location(file, element.sourceline or 0),
-        aliases=tuple(aliases) or _implied_aliases(source, file, lemma, element),
+        aliases=tuple(aliases) or _implied_aliases(parsed, lemma),
         examples=tuple([_read_example(example, labels, parsed.report) for example in examples]),
         patterns=tuple(patterns),
         usage=tuple(usage),
@@ -269,16 +270,15 @@ def _report_misplaced(parsed: _Parsed, element: Element) -> None:
 
 
 @lru_cache(maxsize=256)
-def _usage(*attributes: tuple[str, str]) -> Usage:
-    values = dict(attributes)
-    return Usage(values.get("resource", ""), values.get("version", ""), values.get("inuse") == "+")
+def _usage(resource: str, version: str, in_use: str | None) -> Usage:
+    return Usage(resource, version, in_use == "+")
 
 
-def _implied_aliases(source: str, file: str, lemma: str, element: Element) -> tuple[Alias, ...]:
+def _implied_aliases(parsed: _Parsed, lemma: str) -> tuple[Alias, ...]:
     """Before 3.0 there are no aliases: the predicate is the word, and the file gives its part of speech."""
-    if not lemma or _AMR_FILE in file or element.find("usagenotes") is not None:
+    if not lemma or _AMR_FILE in parsed.file or parsed.has_usage_notes:
         return ()
-    return (Alias(lemma, "n" if source == "nombank" else _file_pos(file) or "v"),)
+    return (Alias(lemma, "n" if parsed.source == "nombank" else _file_pos(parsed.file) or "v"),)
 
 
 def _read_aliases(
@@ -344,7 +344,7 @@ def _read_role(parsed: _Parsed, element: Element, earlier: dict[str, Role], verb
     if not number.isdecimal() and not (number in ("m", "M", "a", "A") and _REGULAR_LABEL.fullmatch(label)):
         parsed.report("role-number-irregular", element, f"n={number!r} is not a number, A or M")
     # Older releases leave tags out or write them in lower case as a matter of course.
-    if (written_tag != tag or not tag) and element.xpath("boolean(../../usagenotes)"):
+    if (written_tag != tag or not tag) and parsed.has_usage_notes:
         parsed.report("role-tag-irregular", element, f"{label} has the function tag {written_tag or ''!r}")
     if len(element) or verb:
         _read_role_links(parsed, element, name, tag, verb)
@@ -463,16 +463,13 @@ def _read_span(element: Element, words: list[str], report: Report) -> Span:
     own_words = (element.text or "").split()
     text = " ".join(own_words)
     label = "rel" if element.tag == "rel" else element.get("type", "").strip()
-    try:
-        if label == "rel":
-            tokens = tuple(map(int, element.get("relloc", "").split()))
-            covered = [words[token] for token in tokens] if min(tokens) >= 0 else []
-        else:
-            start, end = int(element.get("start", "")), int(element.get("end", "")) + 1
-            covered = words[start:end] if start >= 0 and 0 < end <= len(words) else []
-            tokens = tuple(range(start, start + len(covered)))
-    except (ValueError, IndexError):
-        covered = []
+    if label == "rel":
+        tokens = _listed_tokens(element.get("relloc", ""))
+        covered = [words[token] for token in tokens] if tokens and max(tokens) < len(words) else []
+    else:
+        start, end = _bounds(element.get("start", ""), element.get("end", ""))
+        covered = words[start:end] if end <= len(words) else []
+        tokens = _token_range(start, end) if covered else ()
     if covered and (covered == own_words or "".join(covered).lower() == "".join(own_words).lower()):
         return Span(label, text, tokens)
     tokens = _only_occurrence(own_words, words)
@@ -485,6 +482,28 @@ def _read_span(element: Element, words: list[str], report: Report) -> Span:
     return Span(label, text, tokens)
 
 
+@lru_cache(maxsize=2**10)
+def _listed_tokens(written: str) -> tuple[int, ...]:
+    """Empty unless all are positions."""
+    try:
+        tokens = tuple(map(int, written.split()))
+    except ValueError:
+        return ()
+    return tokens if min(tokens, default=0) >= 0 else ()
+
+
+@lru_cache(maxsize=2**12)
+def _bounds(first: str, last: str) -> tuple[int, int]:
+    """Those of a slice, which is empty unless both are positions."""
+    start, end = _listed_tokens(first), _listed_tokens(last)
+    return (start[0], end[0] + 1) if len(start) == len(end) == 1 else (0, 0)
+
+
+@lru_cache(maxsize=2**12)
+def _token_range(start: int, end: int) -> tuple[int, ...]:
+    return tuple(range(start, end))
+
+
 def _locate_span(element: Element, words: list[str]) -> Span:
     """Releases before 3.4 give a span's text alone."""
     label = "rel" if element.tag == "rel" else argument_label(element.get("n", ""), element.get("f", ""))
@@ -493,13 +512,12 @@ def _locate_span(element: Element, words: list[str]) -> Span:
 
 
 def _only_occurrence(phrase: list[str], words: list[str]) -> tuple[int, ...]:
-    if not phrase:
-        return ()
-    first, size = phrase[0], len(phrase)
-    starts = [
-        start for start, word in enumerate(words) if word == first and words[start : start + size] == phrase
-    ]
-    return tuple(range(starts[0], starts[0] + size)) if len(starts) == 1 else ()
+    starts, start, size = [], -1, len(phrase)
+    for _ in range(words.count(phrase[0]) if phrase else 0):
+        start = words.index(phrase[0], start + 1)
+        if words[start : start + size] == phrase:
+            starts.append(start)
+    return _token_range(starts[0], starts[0] + size) if len(starts) == 1 else ()
 
 
 def _read_graph(element: Element, report: Report) -> str:

@@ -5,7 +5,6 @@ import io
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
-from operator import eq
 from typing import NamedTuple
 
 from lexgraph.archives import File
@@ -20,11 +19,10 @@ _CELL = r'(?:"(?:[^"]|"")*+"|[^"\t\n]*+)'
 _QUOTED_TSV = re.compile(rf"{_CELL}(?:[\t\n]{_CELL})*+")
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     location: Location
-    cells: dict[
-        str, str
-    ]  # stripped, under every column of the header, by `column_name`, or `column_3` if it has none
+    # Stripped, under every column of the header: by `column_name`, or `column_3` if it has none.
+    cells: dict[str, str]
 
 
 def column_name(heading: str) -> str:
@@ -37,14 +35,16 @@ def _refuse(location: Location, cause: str) -> None:
 
 def rows(
     file: File, required: Sequence[str], reject: Callable[[Location, str], None] = _refuse
-) -> Iterator[Row]:
+) -> Iterator[TableRow]:
     """The rows that are not empty, below the first line that names every required column.
 
     A row that overruns the header, or ends before a required column, goes to `reject`, which may raise.
     """
     lines = io.StringIO(_text(file), newline=None).readlines()
     start, separator = _header(file.name, lines, required)
-    plain = separator == "\t" and not _QUOTED_TSV.fullmatch("".join(lines[start:]))
+    plain = separator == "\t" and not (
+        '"' in (body := "".join(lines[start:])) and _QUOTED_TSV.fullmatch(body)
+    )
     reader = csv.reader(
         lines[start:],
         delimiter=separator,
@@ -59,15 +59,21 @@ def rows(
         if repeated := [name for name in header if header.count(name) > 1]:
             _refuse(location, f"the column {repeated[0]} is named twice")
         shortest = 1 + max(header.index(name) for name in required)
+        first_word, blanks = headings[0].partition("_")[0], [""] * len(header)
         location = Location(file.name, start + reader.line_num + 1)
         for cells in reader:
-            cells = [cell.strip() for cell in cells]
-            is_header = len(cells) >= shortest and all(map(eq, map(column_name, cells), headings[:shortest]))
+            cells = list(map(str.strip, cells))
+            # Tables that were joined end to end repeat their header.
+            is_header = (
+                len(cells) >= shortest
+                and first_word in cells[0].lower()
+                and list(map(column_name, cells[:shortest])) == headings[:shortest]
+            )
             if any(cells) and not is_header:
                 if len(cells) < shortest or any(cells[len(header) :]):
                     reject(location, f"the row has {len(cells)} cells, but the header has {len(header)}")
                 else:
-                    yield Row(location, dict.fromkeys(header, "") | dict(zip(header, cells, strict=False)))
+                    yield TableRow(location, dict(zip(header, cells + blanks, strict=False)))
             location = Location(file.name, start + reader.line_num + 1)
     except csv.Error as error:
         raise InputError(file.name, location.line, f"ill-formed row: {error}") from error

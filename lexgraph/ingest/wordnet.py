@@ -1,15 +1,16 @@
 """Princeton WordNet's database files, as `man 5 wndb` describes them."""
 
 import re
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
 from typing import TypeVar
 
 from lexgraph.model import Inflection, Lexicon, Location, Synset
 from lexgraph.sources.archive import Archive
 
 Record = TypeVar("Record")
-Senses = dict[str, tuple[str, int]]
+# By part of speech, the key and number of each sense, under its synset's offset and its lemma.
+Senses = dict[str, dict[str, tuple[str, int]]]
 
 # The suffix of each part of speech's files, and PropBank's letter for it.
 PARTS_OF_SPEECH = {"verb": "v", "noun": "n", "adj": "j", "adv": "r"}
@@ -30,7 +31,8 @@ RELEASE = re.compile(rb"WordNet (\d+\.\d+)")
 
 
 def read(archive: Archive) -> Lexicon:
-    senses = dict(_records(archive, "index.sense", _sense))
+    senses: Senses = {letter: {} for letter in LETTERS.values()}
+    _records(archive, "index.sense", partial(_add_sense, senses))
     topics = dict(_records(archive, "lexnames", _topic)) if archive.names("lexnames") else {}
     lexicon = Lexicon(versions={archive.source: archive.version or _version(archive)})
     for part, letter in PARTS_OF_SPEECH.items():
@@ -49,20 +51,29 @@ def _version(archive: Archive) -> str:
     return "unknown"
 
 
-def _records(archive: Archive, pattern: str, parse: Callable[[str], Record]) -> Iterator[Record]:
+def _records(archive: Archive, pattern: str, parse: Callable[[str], Record]) -> list[Record]:
+    records = []
     for name, text in archive.texts(pattern):
         for number, line in enumerate(text.split("\n"), 1):
             if line and (not line[0].isspace() or not LICENCE_OR_BLANK.match(line)):
                 try:
-                    yield parse(line)
+                    records.append(parse(line))
                 except (ValueError, LookupError):
                     archive.reject(Location(name, number), f"not a line of WordNet's {pattern}")
+    return records
 
 
-def _sense(line: str) -> tuple[str, tuple[str, int]]:
+def _add_sense(senses: Senses, line: str) -> None:
     sense_key, offset, number, _ = line.split()
     lemma, _, kind = sense_key.partition("%")
-    return f"wn:{offset}-{LETTERS[kind[0]]}{lemma}", (sense_key, int(number))
+    letter = LETTERS[kind[0]]
+    senses[letter][offset + lemma] = (sense_key, int(number)) if letter == "v" else _unkeyed(number)
+
+
+@cache
+def _unkeyed(number: str) -> tuple[str, int]:
+    """Only verbs keep their sense keys."""
+    return "", int(number)
 
 
 def _topic(line: str) -> tuple[str, str]:
@@ -73,26 +84,29 @@ def _topic(line: str) -> tuple[str, str]:
 def _synset(senses: Senses, topics: dict[str, str], line: str) -> Synset:
     head, _, gloss = line.partition("|")
     fields = head.split()
-    letter = LETTERS[fields[2]]
-    key = f"wn:{fields[0]}-{letter}"
+    offset, letter = fields[0], LETTERS[fields[2]]
     after_words = 4 + 2 * int(fields[3], 16)
-    lemmas = fields[4:after_words:2]
-    if letter == "a":
-        lemmas = [lemma.partition("(")[0] for lemma in lemmas]  # `galore(ip)` says where it may stand
-    pointers = [
-        (POINTERS[fields[n]], f"wn:{fields[n + 1]}-{LETTERS[fields[n + 2]]}")
-        for n in range(after_words + 1, after_words + 1 + 4 * int(fields[after_words]), 4)
-        if fields[n] in POINTERS
-    ]
-    sense_keys, numbers = zip(*[senses.get(key + lemma.lower(), ("", 0)) for lemma in lemmas], strict=True)
+    lemmas, sense_keys, numbers, pointers = [], [], [], {}
+    for lemma in fields[4:after_words:2]:
+        if letter == "a":
+            lemma = lemma.partition("(")[0]  # `galore(ip)` says where it may stand
+        sense_key, number = senses[letter].get(offset + lemma.lower(), ("", 0))
+        lemmas.append(lemma)
+        sense_keys.append(sense_key)
+        numbers.append(number)
+    if not lemmas:
+        raise ValueError(line)
+    for n in range(after_words + 1, after_words + 1 + 4 * int(fields[after_words]), 4):
+        if fields[n] in POINTERS:
+            # Pointers between words repeat once they are read as pointers between synsets.
+            pointers[POINTERS[fields[n]], f"wn:{fields[n + 1]}-{LETTERS[fields[n + 2]]}"] = True
     return Synset(
-        key,
+        f"wn:{offset}-{letter}",
         tuple(lemmas),
         gloss.strip(),
-        sense_keys if letter == "v" else (),
-        numbers,
-        # Pointers between words repeat once they are read as pointers between synsets.
-        tuple(dict.fromkeys(pointers) if len(pointers) > 1 else pointers),
+        tuple(sense_keys) if letter == "v" else (),
+        tuple(numbers),
+        tuple(pointers),
         topics.get(fields[1], ""),
     )
 

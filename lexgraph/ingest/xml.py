@@ -12,12 +12,13 @@ from lexgraph.sources.archive import Archive
 
 Element = etree._Element
 
+# Without remove_comments, a comment inside an element cuts its text short. lxml locks it for threads.
+_PARSER = etree.XMLParser(remove_comments=True, remove_pis=True, resolve_entities="internal")
+
 
 def parse(file: File) -> Element:
-    # Without remove_comments, a comment inside an element cuts its text short.
-    parser = etree.XMLParser(remove_comments=True, remove_pis=True, resolve_entities="internal")
     try:
-        return etree.fromstring(file.data, parser)
+        return etree.fromstring(file.data, _PARSER)
     except etree.XMLSyntaxError as error:
         # libxml2 goes on to advise the programmer on lifting its limits.
         cause = re.sub(r", (use|try|see) (XML_PARSE_HUGE|xmlCtxt).*", "", " ".join(error.msg.split()))

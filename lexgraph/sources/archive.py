@@ -113,7 +113,7 @@ class Archive:
 
     def beginning(self, name: str, until: bytes) -> File:
         """A file up to where `until` first occurs, or all of it. The rest is never unpacked."""
-        data = self._files.beginning(name, until)
+        data = self._files.read(name, until)
         self._digest.update(data)
         return File(name, data)
 

@@ -103,3 +103,15 @@ def test_counts_of_release_1_7():
     assert {(found.code, found.subject) for found in lexicon.findings} == {
         ("element-undeclared", "fn:Measurable_attributes")
     }
+
+
+@pytest.mark.parametrize("ending", ["</valences>", "<FEGroupRealization><never-read"])
+def test_a_verbs_valence_is_the_table_of_single_elements(tmp_path, ending):
+    frames = read_edited(tmp_path, "lu/lu22.xml", "</valences>", ending).frames
+    (buy,) = (unit for frame in frames for unit in frame.lexical_units if unit.number == "22")
+    assert buy.valence[1:3] == (("Goods", "Obj", "NP", 3), ("Seller", "Dep", "PP[from]", 1))
+
+
+def test_a_valence_table_that_is_cut_short_is_refused(tmp_path):
+    with pytest.raises(InputError, match=r"lu22\.xml:\d+: ill-formed XML"):
+        read_edited(tmp_path, "lu/lu22.xml", "</lexUnit>", "")

@@ -1,3 +1,4 @@
+import random
 import shutil
 import struct
 import zipfile
@@ -7,7 +8,7 @@ import pytest
 
 import lexgraph
 from lexgraph import ingest
-from lexgraph.archives import File
+from lexgraph.archives import File, FileSet
 from lexgraph.errors import InputError
 from lexgraph.ingest import xml
 from lexgraph.model import Lexicon
@@ -136,3 +137,28 @@ def test_xml_cannot_pull_in_another_file(tmp_path):
     text = f'<!DOCTYPE a [<!ENTITY other SYSTEM "{(tmp_path / "other.txt").as_uri()}">]><a>&other;</a>'
     with pytest.raises(InputError, match="other"):
         xml.parse(File("a.xml", text.encode()))
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED])
+@pytest.mark.parametrize("size", [0, 1, 2**13, 2**13 + 1, 2**20])
+def test_a_member_is_read_as_it_was_written(tmp_path, method, size):
+    contents = {"random": random.Random(size).randbytes(size), "repetitive": b"a" * size}
+    files = FileSet(zipped(tmp_path, {name: data + b"<end>" for name, data in contents.items()}, method))
+    for name, data in contents.items():
+        assert files.read(name) == files.read(name, until=b"<absent>") == data + b"<end>"
+        assert files.read(name, until=b"<end>") == data
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED])
+def test_no_damaged_byte_changes_what_is_read(tmp_path, method):
+    text = b"<frameset>" + b"<note>buy</note>" * 9
+    path = zipped(tmp_path, {"a.xml": text}, method)
+    whole, refused = path.read_bytes(), 0
+    for at in range(len(whole)):
+        path.write_bytes(whole[:at] + bytes([whole[at] ^ 0xFF]) + whole[at + 1 :])
+        try:
+            files = FileSet(path)
+            assert all(files.read(name) == text for name in files.glob("*"))
+        except InputError:
+            refused += 1
+    assert refused > len(whole) / 3
