@@ -42,7 +42,7 @@ from lexgraph.align.learning import (
 )
 from lexgraph.align.memberships import Memberships
 from lexgraph.align.scenarios import Scenarios
-from lexgraph.ids import class_number, id_of, name_of, role_key
+from lexgraph.ids import id_of, levin_number, name_of, role_key
 from lexgraph.model import ACCEPTED, ArgumentPair, Judged, PairLabel, RolesetRelation
 from lexgraph.precedence import inverse
 from lexgraph.resolve.inventory import folded, words_of
@@ -146,7 +146,7 @@ def _groups(context: Context, scenarios: Scenarios, links: _Links) -> dict[str, 
         return links.rows(context.row, "frame", names)
 
     def top_level_class(key: str) -> list[str]:
-        return [class_number(id_of(key)).partition(".")[0].partition("-")[0]]
+        return [levin_number(id_of(key))]
 
     return {
         "frame": frames(lambda key: [key]),

@@ -24,6 +24,7 @@ from lexgraph.align.counterparts import descriptions, trigrams
 from lexgraph.align.curated import YES
 from lexgraph.align.english import English
 from lexgraph.align.learning import Classifier, Features, Flags, Floats, Integers, folds_of, numbers_of
+from lexgraph.ids import is_modifier
 from lexgraph.model import ACCEPTED, SUGGESTED, Alignment, LinkLabel, Roleset, Synset
 from lexgraph.resolve.inventory import Inventory, numbered, words_of
 
@@ -310,9 +311,7 @@ class Translations:
         former: dict[str, list[set[str]]] = defaultdict(list)
         for old in alignment.former_rolesets:
             if old.release in releases and old.pos == "v":
-                former[old.current].append(
-                    {label for label, _ in old.arguments if not label.startswith("ARGM")}
-                )
+                former[old.current].append({label for label, _ in old.arguments if not is_modifier(label)})
         roles = {
             one.key: {role.label: role.description for role in numbered(one)}
             for one in (*self._framesets, *self._rolesets)

@@ -32,7 +32,7 @@ from lexgraph.annotations.standoff import (
 )
 from lexgraph.archives import InputFile
 from lexgraph.errors import InputError
-from lexgraph.ids import headword_of
+from lexgraph.ids import headword_of, is_argument
 from lexgraph.text import may_be_form
 
 _POS_OF_CLASS = {"verb": "v", "noun": "n", "plural": "n", "name": "n", "adjective": "j"}
@@ -221,9 +221,7 @@ def _key_and_lemma(roleset: str, dialect: str) -> tuple[str, str]:
     return key, headword_of(roleset)
 
 
-@lru_cache(maxsize=256)
-def _is_argument(role: str) -> bool:
-    return role.startswith("ARG")
+_is_argument = lru_cache(maxsize=256)(is_argument)  # a hit is quicker than a call
 
 
 @lru_cache(maxsize=2**15)

@@ -14,7 +14,7 @@ from lexgraph.corpus.resolving import Labelling, Resolver, Selection, general_la
 from lexgraph.corpus.workspace import Corpus
 from lexgraph.errors import UnknownIdError
 from lexgraph.graph.index import LexiconIndex
-from lexgraph.ids import parse_label, shown_id, split_prefix
+from lexgraph.ids import is_modifier, shown_id, split_prefix, typed_label
 from lexgraph.listing import Listing, check_limit
 from lexgraph.usage import Attestation
 
@@ -118,7 +118,7 @@ class Concordance:
         """In a class or metaframe, a role answers to its name there and to its own label."""
         prefix, bare = split_prefix(role)
         label = self._resolver.role(labelling, bare)
-        names = label, self._selection.role(labelling, bare), "ARGM" if label.startswith("ARGM") else label
+        names = label, self._selection.role(labelling, bare), "ARGM" if is_modifier(label) else label
         return _spelt(self.role) in (_spelt(prefix + name) for name in names)
 
     def _has_filler(self, corpus: Corpus, spellings: set[str]) -> str:
@@ -136,7 +136,7 @@ class Concordance:
 def role_label(lexicon: LexiconIndex, key: str, typed: str) -> str:
     """`2`, `a2` and, for give.01, `recipient` are all ARG2. A frame's or class's own names stay."""
     prefix, bare = split_prefix(_PREFIXES.sub(lambda match: match[0].upper(), typed))
-    label = parse_label(f"ARG{bare}" if bare.isdecimal() else bare)
+    label = typed_label(bare)
     if label.is_argument:
         return prefix + label.role
     if not lexicon.is_roleset(key) or not bare or "@" in bare or prefix + bare.upper() == "C-V":

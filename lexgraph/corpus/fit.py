@@ -29,7 +29,7 @@ from lexgraph.corpus.resolving import (
     verb_rolesets,
 )
 from lexgraph.corpus.workspace import Corpus
-from lexgraph.ids import prefix_of, shown_id
+from lexgraph.ids import is_modifier, prefix_of, shown_id
 from lexgraph.text import clean
 
 MAX_WORD_LENGTH = 100
@@ -96,7 +96,7 @@ class FitModel:
         word = self._spelling(noun, found, "fi" if keys and prefix_of(keys[0]) == "fi" else "")
         if not word:
             return Fit(None, [f"neither WordNet nor a corpus has the noun {noun!r}"])
-        is_peripheral = any(label.startswith("ARGM") for _, label in found.refs)
+        is_peripheral = any(is_modifier(label) for _, label in found.refs)
         for_preference, for_association = _PERIPHERAL if is_peripheral else _CORE
         usual = (self._fillers.of_all_roles[word] + 0.5) / (self._general_total + 1)
         preference = for_preference * self._preference(word, found, usual)

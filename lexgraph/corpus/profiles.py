@@ -14,7 +14,7 @@ from lexgraph.corpus import database
 from lexgraph.corpus.database import COUNTS_INSTANCES, LABELLING, valences_of
 from lexgraph.corpus.resolving import OTHER, Labelling, Resolver, Selection
 from lexgraph.corpus.workspace import Corpus
-from lexgraph.ids import headword_of, id_of, prefix_of, shown_id
+from lexgraph.ids import headword_of, id_of, is_argument, is_modifier, is_numbered, prefix_of, shown_id
 from lexgraph.listing import Listing, cut
 from lexgraph.text import natural_order
 from lexgraph.usage import Alternation, Count, Filler, Profile, RoleUsage
@@ -234,9 +234,8 @@ class Tally:
 
 def _role_order(usage: RoleUsage) -> tuple[bool, int, tuple[str, ...]]:
     """Numbered roles by number, and the others by frequency, modifiers last."""
-    is_modifier = usage.role.startswith("ARGM") or usage.role == OTHER
-    by_number = usage.role.startswith("ARG") and not is_modifier
-    return is_modifier, 0 if by_number else -usage.count, natural_order(usage.role)
+    is_last = is_modifier(usage.role) or usage.role == OTHER
+    return is_last, 0 if is_numbered(usage.role) else -usage.count, natural_order(usage.role)
 
 
 class Pattern(NamedTuple):
@@ -279,9 +278,9 @@ def read_pattern(stored: str, pos: str, voice: str, rename: Callable[[str], str]
         # A stand-off line without its tree has no voice and may hide a preposition, so only ARG1 counts.
         is_nominal = side == ">" and bool(voice or marker or role == "ARG1")
         if not (name := rename(role)):
-            has_unnamed_object |= is_nominal and not marker and role.startswith("ARG")
+            has_unnamed_object |= is_nominal and not marker and is_argument(role)
         # Conjuncts repeat a role.
-        elif name not in seen and not name.startswith("ARGM"):
+        elif name not in seen and not is_modifier(name):
             seen.add(name)
             if side in "<^":
                 has_subject |= side == "<"

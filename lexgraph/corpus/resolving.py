@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from lexgraph import data
 from lexgraph.graph.index import LexiconIndex
-from lexgraph.ids import Label, id_of, parse_label, prefix_of, split_prefix
+from lexgraph.ids import Label, id_of, is_modifier, placeholder, prefix_of, split_prefix, typed_label
 from lexgraph.model import FormerRoleset
 from lexgraph.releases.conversion import Conversion, convert_use
 from lexgraph.text import regular_stems
@@ -110,8 +110,7 @@ class Resolver:
             return Resolution(f"pb:{conversion.roleset}", problem=conversion.code)
         if lexicon.is_roleset(key) or lexicon.is_frame(key):
             return Resolution(key)
-        problems = {"LV": "light-verb", "XX": "sense-unassigned", "00": "sense-unassigned"}
-        return Resolution(key, problem=problems.get(key.rpartition(".")[2], "roleset-unknown"))
+        return Resolution(key, problem=placeholder(key)[0] or "roleset-unknown")
 
     def _draft(self, labelling: Labelling) -> str:
         """Annotation names a draft by its id alone. A source's own roleset of that id comes first."""
@@ -164,7 +163,7 @@ class Selection:
         if prefix_of(labelling.roleset) == "fn":
             label = self._resolver.counterpart_label(labelling, role)
         names = self._lexicon.role_names(self.key, self._member(labelling))
-        otherwise = label if label.startswith("ARGM") else OTHER
+        otherwise = label if is_modifier(label) else OTHER
         return next((name for own, name in names if own == label), otherwise)
 
     def _member(self, labelling: Labelling) -> str:
@@ -187,7 +186,7 @@ def verb_rolesets(lexicon: LexiconIndex, verb: str) -> tuple[str, list[str]]:
 
 def general_label(role: str) -> str:
     """The label that a role has whatever the verb; empty for a name such as `buyer`."""
-    label = parse_label(f"ARG{role}" if role.isdecimal() else role)
+    label = typed_label(role)
     return label.role if label.is_argument else _LABEL_OF_NAME.get(role.casefold(), "")
 
 
@@ -196,7 +195,7 @@ def labels_of(lexicon: LexiconIndex, key: str, role: str) -> list[str]:
     if not lexicon.is_roleset(key):
         return [label] if label else []
     roles = lexicon.described_roles(key)
-    if label.startswith("ARGM"):
+    if is_modifier(label):
         # What is a modifier of one verb is a numbered argument of another: cut.01 ARG3 is its instrument.
         names = [name.casefold() for name in NAMES_OF_MODIFIER.get(label, ())]
         numbered = [own for own, (tag, text) in roles.items() if tag == label[5:] or _has(text, names)]
@@ -233,5 +232,5 @@ def neighbours(lexicon: LexiconIndex, key: str, label: str) -> Iterator[tuple[st
             weight = closeness * _SMALL_GROUP / max(_SMALL_GROUP, len(members))
             for member in (member for member in members if member != key):
                 labels = [other for other, name in lexicon.role_names(group, member) if name in names]
-                for other in [*labels, label] if label.startswith("ARGM") else labels:
+                for other in [*labels, label] if is_modifier(label) else labels:
                     yield prefix_of(group), (member, other), weight * lexicon.closeness(group, member)

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from lexgraph import data
 from lexgraph.annotations.dependencies import HarmonisedTree, classes_of
+from lexgraph.ids import headword_of, sense_of
 from lexgraph.label.model import UNIT, FeatureRows, bag
 from lexgraph.label.senses import LETTER_OF_TAG, Candidate, Match, RoleTraits, Sense, stem
 
@@ -129,7 +130,7 @@ def add_senses(rows: FeatureRows, predicate: PredicateFeatures, options: SenseOp
     syntax, neighbours = bag(_syntax(predicate) + dependents + events), bag(_neighbours(predicate))
     frame = bag([f"{predicate.kind} {predicate.valence}", *dependents])
     for rank, (sense, matches) in enumerate(options):
-        lemma, _, number = sense.id.rpartition(".")
+        lemma, number = headword_of(sense.id), sense_of(sense.id)
         own = [
             f"rank={rank}",
             f"number={number}",

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from lexgraph import data
 from lexgraph.annotations.dependencies import HarmonisedTree
 from lexgraph.graph.extracts import ExampleSpan, Predicates
-from lexgraph.ids import id_of, name_of, owner_of, prefix_of, role_key
+from lexgraph.ids import id_of, name_of, owner_of, prefix_of, role_key, top_class_id
 from lexgraph.text import natural_order, regular_stems
 
 _STEM_LETTERS = 5
@@ -81,7 +81,7 @@ def _groups(lexicon: Predicates, key: str) -> list[str]:
     groups = [
         value for kind in ("frame", "metaframe", "batch", "copy", "topic") for value in facts.get(kind, ())
     ]
-    return groups + [re.sub(r"(-\d[\d.]*)-.*", r"\1", name) for name in facts.get("class", ())]
+    return groups + [top_class_id(name) for name in facts.get("class", ())]
 
 
 def _role(lexicon: Predicates, roleset: str, label: str) -> RoleTraits:
