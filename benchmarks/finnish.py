@@ -19,8 +19,9 @@ from threadpoolctl import threadpool_limits
 from benchmarks.timing import run
 from evaluation import data
 from lexgraph import ingest
-from lexgraph.align import align, finnish
+from lexgraph.align import finnish
 from lexgraph.align.curated import YES, Labels
+from lexgraph.align.pipeline import align
 from lexgraph.ids import headword_of, id_of, name_of, owner_of
 from lexgraph.ingest import table
 from lexgraph.model import Lexicon, Link

@@ -8,20 +8,55 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lexgraph import places
+from lexgraph.errors import GraphError, LexgraphError
 from lexgraph.graph import GraphReader
 from lexgraph.ontology.iris import DEFAULT_BASE, Iris
+from lexgraph.pipeline import following
 from lexgraph.places import PathLike
-from lexgraph.sparql.connection import Embedded
+from lexgraph.sparql.connection import Connection, Embedded
+from lexgraph.store.builds import Build
 
 if TYPE_CHECKING:
     from lexgraph.corpus.api import Corpora
     from lexgraph.curate.drafts import Drafts
     from lexgraph.curate.expand import Proposal
     from lexgraph.curate.reviews import Reviews
+    from lexgraph.store.parts import Triples
 
 
 class Graph(GraphReader):
     """The lexicon, with your reviews, drafts and corpora. Ids may be spelt as people type them."""
+
+    # Why the graph is as it last was, and lacks the latest changes to the workspace. Empty if it has them.
+    problem = ""
+
+    def __init__(self, connection: Connection, workspace: PathLike | None = None) -> None:
+        self._given_workspace = workspace
+        if isinstance(connection, Embedded):
+            workspace = following.workspace_of(connection.build, workspace)
+        super().__init__(connection, workspace)
+
+    def refresh(self) -> None:
+        """Answer from the newest build, with the workspace as it is now. Your own edits call this."""
+        if not isinstance(self.connection, Embedded):
+            return
+        old = self.connection.build
+        new = following.in_step(old if old.is_current() else Build(old.folder.parent), self._given_workspace)
+        self.problem = ""
+        if new is not old:
+            self.connection = Embedded(new)
+            vars(self).pop("triples", None)
+            del old
+            following.clear_old_generations(new)
+
+    @cached_property
+    def triples(self) -> Triples:
+        """What `export` and `publish` start from."""
+        from lexgraph.pipeline.generation import triples_of
+
+        if self.problem:
+            raise GraphError(self.problem)
+        return triples_of(self.build)
 
     @property
     def reviews(self) -> Reviews:
@@ -68,7 +103,7 @@ class Graph(GraphReader):
         from lexgraph.export.formats import export
 
         check_is_not_reviews(Path(path).expanduser(), self.workspace)
-        export(self.build, Path(path).expanduser(), only, corpora, notes, force)
+        export(self.triples, Path(path).expanduser(), only, corpora, notes, force)
 
 
 def open(path: PathLike | None = None, *, workspace: PathLike | None = None) -> Graph:
@@ -77,7 +112,19 @@ def open(path: PathLike | None = None, *, workspace: PathLike | None = None) -> 
         from lexgraph.sparql.remote import Remote
 
         return Graph(Remote(path), workspace)
-    return Graph(Embedded(places.graph_folder(path)), workspace)
+    build, problem = Build(places.graph_folder(path)), ""
+    try:
+        build = following.in_step(build, workspace)
+    except LexgraphError as error:
+        import logging
+
+        build, problem = following.as_it_last_was(build, workspace), str(error)
+        logging.getLogger("lexgraph").warning(
+            f"{problem}. Until that is mended, the graph answers as it last did."
+        )
+    graph = Graph(Embedded(build), workspace)
+    graph.problem = problem
+    return graph
 
 
 def build(
@@ -100,7 +147,14 @@ def build(
     """
     from lexgraph.pipeline import omissions, stamps
     from lexgraph.sources.locate import archives
-    from lexgraph.store.builds import check_folder, last_build, settled_build
+    from lexgraph.store.builds import (
+        check_folder,
+        drop_generations,
+        edits_folder,
+        last_build,
+        set_workspace,
+        settled_build,
+    )
 
     folder, sources_folder = places.graph_folder(graph), places.sources_folder(sources)
     work, last = places.workspace_folder(workspace), last_build(folder)
@@ -124,14 +178,18 @@ def build(
     if base is None and iris.base != DEFAULT_BASE:
         progress(f"Keeping the base {iris.base}")
     current = settled_build(folder)
-    inputs = stamps.of_inputs(found, work, (options, iris.base, skip_bad_files))
+    inputs = stamps.of_inputs(found, (iris.base, skip_bad_files))
     if current and inputs and not force and stamps.matches(current, inputs):
-        progress("Nothing has changed since the last build")
+        progress("Nothing has changed in the sources since the last build")
+        set_workspace(current, work)
+        if not work.is_dir():
+            drop_generations(edits_folder(current, work))
     else:
         from lexgraph.pipeline.build import build_graph
 
+        omissions.check_readable(work)
         built = build_graph(folder, found, work, iris, progress, force, options)
         if inputs:
             stamps.record(built, inputs)
     omissions.report_unread(work, [folder, sources_folder, *own.values()])
-    return open(folder, workspace=workspace)
+    return Graph(Embedded(following.in_step(Build(folder), work)), work)

@@ -24,7 +24,8 @@ class Binding(NamedTuple):
     # Key of the element or role that the sources' own relations lead to. Two stated bindings make a stated
     # pair only if they have the same one: otherwise it took a curated label to join their frames.
     target: str = ""
-    exception: Literal["", "reflexive", "exclusive"] = ""
+    # `disputed`: a review of a pair contradicts it or its partner's, and does not say which.
+    exception: Literal["", "reflexive", "exclusive", "disputed"] = ""
 
 
 class ArgumentPair(NamedTuple):

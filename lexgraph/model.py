@@ -383,7 +383,6 @@ class Review(NamedTuple):
     object: str
     accepted: bool
     note: str
-    location: Location
     misplaced: str = ""  # of two roles, the one that fills the wrong metarole, if the user said which
 
 
@@ -485,7 +484,6 @@ class Lexicon:
     pair_labels: list[PairLabel] = field(default_factory=list)
     scenario_labels: list[ScenarioLabel] = field(default_factory=list)
     agreement: list[Agreement] = field(default_factory=list)
-    reviews: list[Review] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
 
     def add(self, other: Lexicon) -> None:

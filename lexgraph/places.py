@@ -5,6 +5,10 @@ from pathlib import Path
 
 PathLike = str | os.PathLike[str]
 
+# Within the workspace.
+REVIEWS_FILE = "reviews.sssom.tsv"
+DRAFTS_FOLDER = "drafts"
+
 
 def graph_folder(given: PathLike | None = None) -> Path:
     return _folder(given, "graph")

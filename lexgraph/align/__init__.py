@@ -13,7 +13,3 @@
 
 Nothing is ever chained through a third English roleset. `lexgraph.precedence` picks the answer.
 """
-
-from lexgraph.align.pipeline import align
-
-__all__ = ["align"]

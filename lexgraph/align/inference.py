@@ -16,11 +16,11 @@ from scipy.spatial.distance import squareform
 
 from lexgraph.align import identification, memberships, roles
 from lexgraph.align.context import Context, flags, products
-from lexgraph.align.correspondences import Correspondences, by_subjects
+from lexgraph.align.correspondences import Correspondences
 from lexgraph.align.curated import SOURCES, Labels, judge
 from lexgraph.align.english import English, vocabulary_of
 from lexgraph.align.learning import Floats, Integers
-from lexgraph.align.memberships import Memberships, metaframe, with_closeness
+from lexgraph.align.memberships import Memberships, by_subjects, metaframe, with_closeness
 from lexgraph.align.pairs import (
     INVERSES,
     LEAST_RELATED,

@@ -1,19 +1,35 @@
-"""The aligner's stages, in order."""
+"""The aligner's stages in a build, in order."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import cache
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from lexgraph.align import finnish, projection, reviews
+from lexgraph.align import finnish
 from lexgraph.align.correspondences import Correspondences
 from lexgraph.align.curated import Labels
 from lexgraph.align.inference import Inference
 from lexgraph.align.scenarios import Scenarios
-from lexgraph.ids import id_of, owner_of, source_of
-from lexgraph.model import PART_OF, Alignment, Finding, Judged, Lexicon, Link, Location
+from lexgraph.align.state import Compared, Links, Placement, State
+from lexgraph.align.update import update_alignments, update_links
+from lexgraph.ids import id_of, owner_of, source_of, whole_of
+from lexgraph.model import (
+    Alignment,
+    DirectMapping,
+    Finding,
+    Frame,
+    FrameElement,
+    Judged,
+    Lexicon,
+    Link,
+    Location,
+    Member,
+)
 from lexgraph.resolve import history, nombank
-from lexgraph.resolve import reviews as reviewed_links
-from lexgraph.resolve.inventory import Inventory
+from lexgraph.resolve.inventory import Inventory, bare
 from lexgraph.resolve.stated import resolve
 
 _FINDING_OF = {
@@ -24,83 +40,120 @@ _FINDING_OF = {
 }
 
 
-def align(lexicon: Lexicon, on_links: Callable[[list[Link]], None] = lambda links: None) -> Alignment:
-    """`on_links` is given each link once, when it is final: most of them before any rolesets are compared."""
+def align(
+    lexicon: Lexicon, state: State | None = None, on_links: Callable[[], None] = lambda: None
+) -> Alignment:
+    """Fills `state`, from which edits go on. `on_links` is called when its links are final."""
+    state = state or State()
     # Sums come out a last digit apart when they are split among threads.
     with threadpool_limits(1):
-        return _align(lexicon, on_links)
+        alignment, inference = _link(lexicon, state)
+        keys = {*state.rolesets.before, *state.links.before}
+        update_links(state, keys)
+        on_links()
+        compared = inference.correspondences() if inference else Correspondences([])
+        del inference  # its features take much memory
+        keep_compared(state, lexicon, compared)
+        update_alignments(state, keys, keys)
+    return current(state, alignment, compared.mappings.values())
 
 
-def _align(lexicon: Lexicon, on_links: Callable[[list[Link]], None]) -> Alignment:
+def current(state: State, built: Alignment, unreviewed: Iterable[DirectMapping]) -> Alignment:
+    """All the links, metaframes and mappings of a state that is in memory, and the rest of `built`."""
+    changed = {key: own for key, own in sorted(state.mappings.items()) if own is not None}
+    kept = [mapping for mapping in unreviewed if f"{mapping.left}\t{mapping.right}" not in changed]
+    return replace(
+        built,
+        links=[link for key in sorted(state.links) for link in state.links[key].all],
+        metaframes=[metaframe for id in sorted(state.metaframes) if (metaframe := state.metaframes[id])],
+        mappings=kept + [mapping for own in changed.values() for mapping in own],
+    )
+
+
+def _link(lexicon: Lexicon, state: State) -> tuple[Alignment, Inference | None]:
+    """Every link that the sources state, a label gives or a model infers."""
     inventory = Inventory(lexicon)
     labels, former_rolesets = Labels(lexicon, inventory), history.trace(lexicon)
     alignment, locations = resolve(inventory, lexicon.statements, former_rolesets)
     alignment.former_rolesets = former_rolesets
     alignment.findings += labels.findings()
     scenarios, inference = Scenarios(inventory, labels.scenarios), None
+    # A stated link makes a membership only if the inference has judged it.
+    judged = {link[:3]: Judged(link, 0.0) for link in alignment.links}
     if inventory.rolesets:
-        accepted = [
-            link for link in reviewed_links.override([], lexicon.reviews) if _is_whole(inventory, link)
-        ]
-        inference = Inference(
-            inventory, labels, scenarios, alignment.links, [link[:3:2] for link in accepted]
-        )
+        inference = Inference(inventory, labels, scenarios, alignment.links)
         alignment.findings += _contradictions(inference.judged, locations)
-        judged = _reviewed(lexicon, inventory, inference) if lexicon.reviews else inference.judged
-        links = [*alignment.links, *(one.link for one in judged)]
-        alignment.links = list({link[:3]: link for link in links}.values())
+        judged |= {one.link[:3]: one for one in inference.judged}
+        alignment.links = [one.link for one in judged.values()]
+        state.fixed.put("subjects", inference.subjects)
+        state.fixed.put("role model", inference.role_model)
 
-    alignment.links = reviewed_links.override(alignment.links, lexicon.reviews)
-    translated, _ = finnish.link(lexicon, inventory, labels, alignment)
+    translated, pair_model = finnish.link(lexicon, inventory, labels, alignment)
     for more in (translated, nombank.link(lexicon, former_rolesets)):
-        alignment.links += more.links
+        judged |= {link[:3]: Judged(link, 1.0) for link in more.links}
         alignment.gaps += more.gaps
-        alignment.findings += more.findings
-    links = reviewed_links.override(alignment.links + reviewed_links.draft_links(lexicon), lexicon.reviews)
-    links = reviewed_links.override_counterparts(links, lexicon.reviews)
-    final = reviewed_links.override(links, lexicon.reviews)
-    on_links(final)
-    given = {link[:3] for link in final}
+        alignment.findings += [*more.findings, *_contradicted_pairs(inventory, more.links)]
 
-    correspondences, subjects = Correspondences([]), {}
-    if inference:
-        correspondences, subjects = inference.correspondences(), inference.subjects
-        if lexicon.reviews:
-            before, after = inference.memberships(inference.judged), inference.memberships(judged)
-            reviews.move_members(inventory, correspondences, before, after)
-    del inference  # its models and features take much memory
-    reviews.bind_accepted(correspondences, lexicon.reviews)
-    links += projection.project(inventory, scenarios, correspondences, links, subjects)
-    reviews.settle_pairs(correspondences, lexicon.reviews)
+    by_subject: dict[str, list[Judged]] = defaultdict(list)
+    whole = cache(whole_of)
+    for one in judged.values():
+        by_subject[whole(one.link.subject)].append(one)
+    for key, own in by_subject.items():
+        state.links.put(key, Links(tuple(own)))
+    for roleset in lexicon.rolesets:
+        state.rolesets.put(roleset.key, bare(roleset))
+    for name, value in ("pair model", pair_model), ("scenarios", scenarios), ("targets", _targets(lexicon)):
+        state.fixed.put(name, value)
+    return alignment, inference
 
-    alignment.links = reviewed_links.override(links, lexicon.reviews)
-    alignment.findings += _contradicted_pairs(inventory, alignment.links)
-    on_links([link for link in alignment.links if link[:3] not in given])
-    alignment.metaframes, alignment.mappings = (
-        list(correspondences.finished()),
-        list(correspondences.mappings.values()),
+
+def _targets(lexicon: Lexicon) -> Lexicon:
+    return Lexicon(
+        lexicon.versions,
+        classes=[
+            verb_class._replace(
+                frames=(),
+                members=tuple(Member(*member[:2]) for member in verb_class.members),
+                roles=tuple(role._replace(restriction=None) for role in verb_class.roles),
+            )
+            for verb_class in lexicon.classes
+        ],
+        frames=[
+            Frame(
+                *frame[:2],
+                frame.definition.partition(". ")[0],
+                tuple(FrameElement(*element[:3], "") for element in frame.elements),
+                (),
+                frame.location,
+            )
+            for frame in lexicon.frames
+        ],
     )
-    return alignment
 
 
-def _is_whole(inventory: Inventory, link: Link) -> bool:
-    return link.relation in PART_OF and link.subject in inventory.rolesets and link.status == "accepted"
-
-
-def _reviewed(lexicon: Lexicon, inventory: Inventory, inference: Inference) -> list[Judged]:
-    """The English links as reviews leave them."""
-
-    def overridden(judged: list[Judged]) -> list[Judged]:
-        before = {one.link[:3]: one for one in judged}
-        return [
-            old if old and old.link == link else Judged(link, 1.0, bool(old and old.is_main))
-            for link in reviewed_links.override([one.link for one in judged], lexicon.reviews)
-            if (old := before.get(link[:3]))
-            or inventory.rolesets.keys() & {link.subject, owner_of(link.subject)}
-        ]
-
-    wholes = [one for one in overridden(inference.wholes) if one.link.relation in PART_OF]
-    return overridden(inference.with_roles(wholes))
+def keep_compared(state: State, lexicon: Lexicon, compared: Correspondences) -> None:
+    direct: dict[str, dict[str, tuple[Any, ...]]] = defaultdict(dict)
+    labelled, paraphrases = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
+    plain = cache(lambda relation, pairs, *rest: (relation, tuple(map(tuple, pairs)), *rest))
+    for (left, right), mapping in compared.mappings.items():
+        direct[left][right] = direct[right][left] = plain(*mapping[2:])
+        if mapping.origin == "curated" and mapping.relation != "sibling":
+            for key, other in (left, right), (right, left):
+                labelled[key].append(other)
+                # The model mistakes a sibling for a paraphrase too often for one to stand in for the other.
+                paraphrases[key] += [other] * (mapping.relation == "same")
+    for key, own in direct.items():
+        state.direct.put(key, own)
+    for id, metaframe in compared.metaframes.items():
+        state.clusters.put(id, metaframe)
+    for roleset in lexicon.rolesets:
+        key, members = roleset.key, compared.memberships.get(roleset.key, {})
+        if members or key in labelled:
+            placements = {id: Placement(m, compared.metaframes[id].anchor) for id, m in members.items()}
+            state.compared.put(
+                key,
+                Compared(placements, tuple(labelled[key]), tuple(paraphrases[key]), len(roleset.examples)),
+            )
 
 
 def _contradicted_pairs(inventory: Inventory, links: list[Link]) -> Iterator[Finding]:

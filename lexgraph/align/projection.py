@@ -10,10 +10,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
 from lexgraph import precedence
-from lexgraph.align.correspondences import Correspondences
-from lexgraph.align.memberships import metaframe
-from lexgraph.align.scenarios import Scenarios
-from lexgraph.ids import name_of, owner_of, role_key, shown_id, shown_role, source_of
+from lexgraph.align.memberships import id_under, main_of, with_closeness
+from lexgraph.align.state import Placed, Placement, State
+from lexgraph.ids import name_of, owner_of, prefix_of, role_key, shown_id, shown_role, source_of
 from lexgraph.model import (
     ACCEPTED,
     PART_OF,
@@ -26,7 +25,6 @@ from lexgraph.model import (
     Roleset,
     RolesetRelation,
 )
-from lexgraph.resolve.inventory import Inventory
 from lexgraph.resolve.reviews import SOURCES
 
 # The links that join two rolesets, closest first: how the two are related, and how evidence says it.
@@ -47,13 +45,249 @@ _BECAUSE = {
     "inferred": ", by inference",
 }
 _KEEP_MEANING = ("copyOf", "sourceVerb", "translation")
+_INTO_ANCHORS = {*PART_OF, *PART_OF.values()}
+
+
+def counterparts(roleset: Roleset, links: Iterable[Link]) -> tuple[tuple[Link, DirectMapping], ...]:
+    """One for each roleset that it is linked to, best first."""
+    links = list(links)
+    own = [link for link in links if link.relation in _COUNTERPARTS]
+    parts = [link for link in links if link.relation == "counterpart" and link.status == "accepted"]
+    # A user who rejects a translation does not want its pairs back by way of the model tag.
+    refused = {link.object for link in own if link.status == "rejected"}
+    found: dict[str, tuple[Link, DirectMapping]] = {}
+    for link in sorted(own, key=_rank):
+        is_refused = link.relation not in _KEEP_MEANING and link.object in refused
+        if link.status == "accepted" and link.object != roleset.key and not is_refused:
+            relation, phrase = _COUNTERPARTS[link.relation]
+            if source_of(roleset.key) == "drafts":  # the user chose its model so that it would align
+                relation = relation or "sibling"
+            used = sorted(part for part in parts if owner_of(part.object) == link.object)
+            pairs = tuple(
+                ArgumentPair(
+                    name_of(p.subject),
+                    name_of(p.object),
+                    min(_certainty(p), _certainty(link)),
+                    precedence.weakest([p.origin, link.origin]),
+                )
+                for p in used
+            )
+            evidence = f"{shown_id(link.subject)} {phrase} {shown_id(link.object)}."
+            sources = merged(one.sources for one in (link, *used))
+            found.setdefault(
+                link.object,
+                (link, DirectMapping(*link[:3:2], relation, pairs, link.origin, sources, evidence)),
+            )
+    return tuple(found.values())
+
+
+def _rank(link: Link) -> tuple[int, int, float, str]:
+    return (
+        list(_COUNTERPARTS).index(link.relation),
+        precedence.ORIGINS.index(link.origin),
+        -_certainty(link),
+        link.object,
+    )
+
+
+def reachable(state: State, key: str) -> set[str]:
+    """Its counterparts, theirs, and so on."""
+    found: set[str] = set()
+    waiting = [key]
+    while waiting:
+        new = {link.object for link, _ in state.links[waiting.pop()].counterparts} - found
+        found |= new
+        waiting += new
+    return found
+
+
+def _possible_bases(state: State, key: str) -> list[tuple[Link, DirectMapping]]:
+    """In a ring of copies only the links that follow the order of the keys count, so none is its own base."""
+    own = state.links[key].counterparts
+    return [one for one in own if key < one[0].object or key not in reachable(state, one[0].object)]
+
+
+def carried(state: State, key: str) -> list[Link]:
+    """The links that it takes over from its best counterpart, if the two mean the same."""
+    bases = _possible_bases(state, key)
+    if not bases or bases[0][0].relation not in _KEEP_MEANING:
+        return []
+    link, mapping = bases[0]
+    links = _by_subject((*state.links[key].reviewed, *state.links[link.object].all))
+    # A reflexive role may reach one element by both of its counterparts.
+    return list({one[:3]: one for one in _carried(link, mapping, links)}.values())
+
+
+def _by_subject(links: Iterable[Link]) -> dict[str, list[Link]]:
+    found: dict[str, list[Link]] = defaultdict(list)
+    for link in links:
+        found[link.subject].append(link)
+    return found
+
+
+def _carried(link: Link, mapping: DirectMapping, links: Mapping[str, list[Link]]) -> Iterator[Link]:
+    """A roleset with classes or frames of its own keeps to those, and gains the role links that it lacks."""
+
+    def over(subject: str, confidence: float, theirs: Link) -> Iterator[Link]:
+        both = round(confidence * _certainty(theirs), 3)
+        if theirs.status == "accepted" and both >= ACCEPTED:
+            evidence = (
+                f"{mapping.evidence} {shown_id(theirs.subject)} is linked to {shown_id(theirs.object)}."
+            )
+            sources = merged([mapping.sources, theirs.sources])
+            yield Link(
+                subject, theirs.relation, theirs.object, "inferred", sources, evidence, both, "counterpart"
+            )
+
+    for whole, part in PART_OF.items():
+        own = {one.object: one for one in links.get(link.subject, ()) if one.relation == whole}
+        targets = {target for target, one in own.items() if one.status == "accepted"}
+        # To confirm one carried link in a review is no verdict on the others.
+        has_own = any(own[target].origin != "reviewed" for target in targets)
+        for theirs in [] if has_own else links.get(link.object, []):
+            if theirs.relation == whole and theirs.object not in own:
+                for new in over(link.subject, _certainty(link), theirs):
+                    targets.add(new.object)
+                    yield new
+        for pair in mapping.pairs:
+            role = role_key(link.subject, pair.left)
+            lacking = targets - {owner_of(one.object) for one in links.get(role, ()) if one.relation == part}
+            for theirs in links.get(role_key(link.object, pair.right), ()):
+                if theirs.relation == part and owner_of(theirs.object) in lacking:
+                    yield from over(role, pair.confidence, theirs)
+
+
+def placed(state: State, key: str) -> Placed:
+    """Its metaframes: by its own links, by a paraphrase or as an anchor, and by its best counterpart."""
+    roleset = state.rolesets[key]
+    if not roleset:
+        return Placed()
+    by_links = _by_own_links(state, key)
+    is_english = prefix_of(key) == "pb"
+    own = (by_links or _without_links(state, roleset)) if is_english else {}
+    bases = (m for _, m in _possible_bases(state, key) if m.relation and m.pairs)
+    base = next((mapping for mapping in bases if state.placed[mapping.right].placements), None)
+    if base:
+        own = _joined(state, roleset, base, state.placed[base.right].placements, lowest_role(roleset)) | own
+    anchors = {one.anchor for one in own.values()}
+    return Placed(own | {id: one for id, one in by_links.items() if one.anchor not in anchors}, base)
+
+
+def _by_own_links(state: State, key: str) -> dict[str, Placement]:
+    """A member keeps its cluster and its closeness when a review moves its roles."""
+    compared, reviewed = state.compared[key].placements, state.links[key].memberships
+    if reviewed is None:
+        return dict(compared)
+    found = {}
+    for id, (old, anchor, *_) in compared.items():
+        if new := reviewed.get(anchor):
+            member = with_closeness(new, old.closeness)._replace(paraphrase_of=old.paraphrase_of)
+            found[id] = Placement(member, anchor)
+    clustered = {one.anchor for one in compared.values()}
+    for anchor, new in reviewed.items():
+        # One that the build left out of every cluster stays out, unless a review has a part in it.
+        if anchor not in clustered and (prefix_of(key) == "draft" or SOURCES[0] in new.sources):
+            member = with_closeness(new, new.closeness)._replace(paraphrase_of=key)
+            found[id_under(anchor)] = Placement(member, anchor)
+    return found
+
+
+def _without_links(state: State, roleset: Roleset) -> dict[str, Placement]:
+    """Nothing is projected from a projected membership, so no chain of paraphrases forms.
+
+    Of two paraphrases that both lack links, the one with more examples is the anchor.
+    """
+
+    def rank(key: str) -> tuple[int, str]:
+        return -state.compared[key].examples, key
+
+    key, subject = roleset.key, name_of(state.subjects.get(roleset.key, ""))
+    options = []
+    for other in state.compared[key].paraphrases:
+        theirs = {
+            id: one
+            for id, one in state.placed[other].placements.items()
+            if not one.projected_by and (one.anchor != other or rank(other) < rank(key))
+        }
+        if theirs and (mapping := state.unreviewed_mapping(key, other)):
+            options.append((sum(pair.confidence for pair in mapping.pairs), other, mapping, theirs))
+    if options:
+        *_, mapping, theirs = max(options)
+        main = main_of({id: one.member for id, one in theirs.items()})
+        if found := _joined(state, roleset, mapping, {main: theirs[main]}, subject):
+            return found
+    return {id_under(key): Placement(_as_anchor(roleset, subject), key)} if roleset.roles else {}
+
+
+def _as_anchor(roleset: Roleset, subject: str) -> Membership:
+    bindings = tuple(
+        Binding(
+            role.key,
+            name_of(role.key),
+            1.0,
+            f"{roleset.id} {role.label} is “{role.description}”.",
+            "stated",
+            role.key,
+        )
+        for role in roleset.roles
+    )
+    evidence = f"{roleset.id} is the anchor."
+    return Membership(
+        roleset.key, bindings, subject, 1.0, "stated", (source_of(roleset.key),), evidence, roleset.key
+    )
+
+
+def _joined(
+    state: State, roleset: Roleset, mapping: DirectMapping, theirs: Mapping[str, Placement], subject: str
+) -> dict[str, Placement]:
+    own_links = _OwnLinks(state, roleset.key, mapping.right)
+    main, found = main_of({id: one.member for id, one in theirs.items()}), {}
+    for id, (base, anchor, *_) in theirs.items():
+        if own_links.forbid(roleset.key, base.roleset, anchor):
+            continue
+        reviewed = tuple(own_links.reviewed(roleset, anchor))
+        pairs = tuple(
+            pair
+            for pair in mapping.pairs
+            if not own_links.forbid(
+                role_key(mapping.left, pair.left), role_key(mapping.right, pair.right), anchor
+            )
+            and all(name_of(binding.role) != pair.left for binding in reviewed)
+        )
+        closeness = round(base.closeness * max(pair.confidence for pair in mapping.pairs), 3)
+        empty = Membership(roleset.key, (), "", closeness, "stated", (), is_main=id == main)
+        placement = Placement(empty, anchor, mapping._replace(pairs=pairs), reviewed, subject)
+        if member := projected(roleset, placement, base):
+            found[id] = placement._replace(member=member)
+    return found
+
+
+def projected(roleset: Roleset, placement: Placement, base: Membership) -> Membership | None:
+    """The membership that follows from its base's. None if no role of it is left."""
+    mapping, reviewed = placement.projected_by, placement.reviewed
+    if not mapping or not (bindings := _with_exceptions(roleset, [*reviewed, *_projected(mapping, base)])):
+        return None
+    filled = [binding.metarole for binding in bindings if name_of(binding.role) == placement.subject]
+    return placement.member._replace(
+        bindings=bindings,
+        subject=base.subject if base.subject in filled else next(iter(filled), ""),
+        origin=precedence.weakest([base.origin, mapping.origin, *(binding.origin for binding in bindings)]),
+        sources=merged(
+            [[source_of(roleset.key)], mapping.sources, base.sources, SOURCES if reviewed else ()]
+        ),
+        evidence=f"It is here by way of {shown_id(mapping.right)}. {mapping.evidence}",
+        paraphrase_of=base.paraphrase_of if mapping.relation == "same" else roleset.key,
+    )
 
 
 class _OwnLinks:
     """What is known of a roleset's own links, which a projection must not undo."""
 
-    def __init__(self, inventory: Inventory, scenarios: Scenarios, links: Mapping[str, list[Link]]) -> None:
-        self._inventory, self._scenarios, self._links = inventory, scenarios, links
+    def __init__(self, state: State, key: str, base: str) -> None:
+        self._inventory, self._scenarios = state.inventory, state.scenarios
+        own = [link for link in state.links[key].reviewed if link.relation in _INTO_ANCHORS]
+        theirs = [link for link in state.links[base].all if link.relation in _INTO_ANCHORS] if own else []
+        self._links = _by_subject(own + theirs)
 
     def forbid(self, key: str, base: str, anchor: str) -> bool:
         """Whether each link that puts `base` under the anchor is rejected or contradicted for `key`."""
@@ -76,236 +310,10 @@ class _OwnLinks:
     def _into(self, key: str, anchor: str) -> Iterator[tuple[str, Link]]:
         """Each with its target. A class stands for its whole tree."""
         for link in self._links.get(key, ()):
-            if link.relation in PART_OF or link.relation in PART_OF.values():
-                whole = link.object if link.relation in PART_OF else owner_of(link.object)
-                top = self._inventory.top(whole) if whole in self._inventory.classes else whole
-                if self._scenarios.of.get(whole, top) == anchor:
-                    yield top + link.object.removeprefix(whole), link
-
-
-def project(
-    inventory: Inventory,
-    scenarios: Scenarios,
-    correspondences: Correspondences,
-    links: list[Link],
-    subjects: Mapping[str, str],
-) -> list[Link]:
-    """Adds the counterparts' mappings and memberships, and returns the links that they carry over."""
-    by_subject: dict[str, list[Link]] = defaultdict(list)
-    for link in links:
-        by_subject[link.subject].append(link)
-    own_links = _OwnLinks(inventory, scenarios, by_subject)
-    _from_paraphrases(inventory, correspondences, own_links, subjects)
-    counterparts = {
-        key: own
-        for key, roleset in inventory.any_roleset.items()
-        if (own := _counterparts(roleset, by_subject))
-    }
-    labelled: dict[str, list[DirectMapping]] = defaultdict(list)
-    for mapping in correspondences.mappings.values():
-        if mapping.origin == "curated" and mapping.relation != "sibling":
-            labelled[mapping.left].append(mapping)
-            labelled[mapping.right].append(precedence.turned(mapping))
-    carried: list[Link] = []
-    for key in _counterparts_first(counterparts):
-        for _, mapping in reversed(counterparts[key]):
-            if mapping.pairs:
-                correspondences.put(mapping)
-        roleset, (link, _) = inventory.any_roleset[key], counterparts[key][0]
-        bases = (
-            m for _, m in counterparts[key] if m.relation and m.pairs and correspondences.memberships[m.right]
-        )
-        if base := next(bases, None):
-            _join(correspondences, own_links, roleset, base, _lowest(roleset))
-            for theirs in labelled[base.right] if base.relation == "same" else ():
-                _map_through(correspondences, base, theirs, subjects)
-        if link.relation in _KEEP_MEANING:
-            # A reflexive role may reach one element by both of its counterparts.
-            for new in {one[:3]: one for one in _carried(*counterparts[key][0], by_subject)}.values():
-                by_subject[new.subject].append(new)
-                carried.append(new)
-    return carried
-
-
-def _counterparts(roleset: Roleset, links: Mapping[str, list[Link]]) -> list[tuple[Link, DirectMapping]]:
-    """One for each roleset that it is linked to, best first."""
-    own = [link for link in links.get(roleset.key, ()) if link.relation in _COUNTERPARTS]
-    parts = (
-        [
-            k
-            for r in roleset.roles
-            for k in links.get(r.key, ())
-            if k.relation == "counterpart" and k.status == "accepted"
-        ]
-        if own
-        else []
-    )
-    # A user who rejects a translation does not want its pairs back by way of the model tag.
-    refused = {link.object for link in own if link.status == "rejected"}
-    found: dict[str, tuple[Link, DirectMapping]] = {}
-    for link in sorted(own, key=_rank):
-        is_refused = link.relation not in _KEEP_MEANING and link.object in refused
-        if link.status == "accepted" and link.object != roleset.key and not is_refused:
-            relation, phrase = _COUNTERPARTS[link.relation]
-            if source_of(roleset.key) == "drafts":  # the user chose its model so that it would align
-                relation = relation or "sibling"
-            used = [part for part in parts if owner_of(part.object) == link.object]
-            pairs = tuple(
-                ArgumentPair(
-                    name_of(p.subject),
-                    name_of(p.object),
-                    min(_certainty(p), _certainty(link)),
-                    precedence.weakest([p.origin, link.origin]),
-                )
-                for p in used
-            )
-            evidence = f"{shown_id(link.subject)} {phrase} {shown_id(link.object)}."
-            sources = _merged(one.sources for one in (link, *used))
-            found.setdefault(
-                link.object,
-                (link, DirectMapping(*link[:3:2], relation, pairs, link.origin, sources, evidence)),
-            )
-    return list(found.values())
-
-
-def _rank(link: Link) -> tuple[int, int, float, str]:
-    return (
-        list(_COUNTERPARTS).index(link.relation),
-        precedence.ORIGINS.index(link.origin),
-        -_certainty(link),
-        link.object,
-    )
-
-
-def _counterparts_first(counterparts: Mapping[str, list[tuple[Link, DirectMapping]]]) -> Iterator[str]:
-    """A draft may copy a frameset that translates a roleset. Each comes once, even in a ring of copies."""
-    seen: set[str] = set()
-    stack = [(key, False) for key in sorted(counterparts, reverse=True)]
-    while stack:
-        key, ready = stack.pop()
-        if ready:
-            yield key
-        elif key in counterparts and key not in seen:
-            seen.add(key)
-            stack += [(key, True), *((link.object, False) for link, _ in counterparts[key])]
-
-
-def _from_paraphrases(
-    inventory: Inventory, correspondences: Correspondences, own_links: _OwnLinks, subjects: Mapping[str, str]
-) -> None:
-    """Nothing is projected from a projected membership, so no chain of paraphrases forms."""
-    paraphrases: dict[str, list[DirectMapping]] = {
-        key: [] for key in inventory.rolesets if not correspondences.memberships[key]
-    }
-    for mapping in correspondences.mappings.values():
-        # The model mistakes a sibling for a paraphrase too often for one to stand in for the other.
-        if mapping.relation == "same" and mapping.origin == "curated":
-            for turn in (mapping, precedence.turned(mapping)):
-                paraphrases.get(turn.left, []).append(turn)
-    projected: set[str] = set()
-    for key in sorted(paraphrases, key=lambda key: (-len(inventory.rolesets[key].examples), key)):
-        roleset, subject = inventory.rolesets[key], name_of(subjects.get(key, ""))
-        bases = [
-            m for m in paraphrases[key] if correspondences.memberships[m.right] and m.right not in projected
-        ]
-        if bases:
-            best = max(bases, key=lambda m: (sum(pair.confidence for pair in m.pairs), m.right))
-            _join(correspondences, own_links, roleset, best, subject, main_only=True)
-        if correspondences.memberships[key]:
-            projected.add(key)
-        elif roleset.roles:
-            correspondences.add(metaframe(inventory, key, [_as_anchor(roleset, subject)], []))
-
-
-def _as_anchor(roleset: Roleset, subject: str) -> Membership:
-    bindings = tuple(
-        Binding(
-            role.key,
-            name_of(role.key),
-            1.0,
-            f"{roleset.id} {role.label} is “{role.description}”.",
-            "stated",
-            role.key,
-        )
-        for role in roleset.roles
-    )
-    evidence = f"{roleset.id} is the anchor."
-    return Membership(
-        roleset.key, bindings, subject, 1.0, "stated", (source_of(roleset.key),), evidence, roleset.key
-    )
-
-
-def _join(
-    correspondences: Correspondences,
-    own_links: _OwnLinks,
-    roleset: Roleset,
-    mapping: DirectMapping,
-    subject: str,
-    main_only: bool = False,
-) -> None:
-    own, theirs = correspondences.memberships[roleset.key], correspondences.memberships[mapping.right]
-    main = correspondences.main(mapping.right)
-    for id, base in theirs.items():
-        anchor = correspondences.metaframes[id].anchor
-        if id in own or (main_only and id != main) or own_links.forbid(roleset.key, base.roleset, anchor):
-            continue
-        reviewed = list(own_links.reviewed(roleset, anchor))
-        pairs = tuple(
-            pair
-            for pair in mapping.pairs
-            if not own_links.forbid(
-                role_key(mapping.left, pair.left), role_key(mapping.right, pair.right), anchor
-            )
-            and all(name_of(binding.role) != pair.left for binding in reviewed)
-        )
-        bindings = _with_exceptions(roleset, [*reviewed, *_projected(mapping._replace(pairs=pairs), base)])
-        if not bindings:
-            continue
-        filled = [binding.metarole for binding in bindings if name_of(binding.role) == subject]
-        own[id] = Membership(
-            roleset.key,
-            bindings,
-            base.subject if base.subject in filled else next(iter(filled), ""),
-            round(base.closeness * max(pair.confidence for pair in mapping.pairs), 3),
-            precedence.weakest([base.origin, mapping.origin, *(binding.origin for binding in bindings)]),
-            _merged([[source_of(roleset.key)], mapping.sources, base.sources, SOURCES if reviewed else ()]),
-            f"It is here by way of {shown_id(mapping.right)}. {mapping.evidence}",
-            base.paraphrase_of if mapping.relation == "same" else roleset.key,
-            id == main,
-        )
-        if mapping.relation != "same":
-            correspondences.branch(id, own[id], mapping.relation, base)
-
-
-def _map_through(
-    correspondences: Correspondences, own: DirectMapping, theirs: DirectMapping, subjects: Mapping[str, str]
-) -> None:
-    """A label of buy.01 and sell.01 holds for ostaa.1 too, unless its metaframes say the same already."""
-    pairs = [
-        ArgumentPair(
-            a.left, b.right, round(a.confidence * b.confidence, 2), precedence.weakest([a.origin, b.origin])
-        )
-        for a in own.pairs
-        for b in theirs.pairs
-        if a.right == b.left
-    ]
-    relation, found = theirs.relation, correspondences.answer(own.left, theirs.right)
-    # The label is of drown.02 with its causer, whom hukkua.1 lacks: hukkua.1 is no paraphrase of kill.01.
-    lost = [pair for pair in theirs.pairs if all(pair.left != one.right for one in own.pairs)]
-    subject, their_subject = (name_of(subjects.get(key, "")) for key in theirs[:2])
-    if relation == "same" and any(pair.right == their_subject == "ARG0" for pair in lost):
-        relation = "caused-by"
-    elif relation == "causes" and subject and all(pair.right != subject for pair in own.pairs):
-        relation = "sibling"
-    if not found.direct and bool(pairs) == bool(theirs.pairs) and not found.says(relation, pairs):
-        origin, sources = (
-            precedence.weakest([own.origin, theirs.origin]),
-            _merged([own.sources, theirs.sources]),
-        )
-        evidence = f"{own.evidence} A curated label relates that to {shown_id(theirs.right)}."
-        correspondences.put(
-            DirectMapping(own.left, theirs.right, relation, tuple(pairs), origin, sources, evidence)
-        )
+            whole = link.object if link.relation in PART_OF else owner_of(link.object)
+            top = self._inventory.top(whole) if whole in self._inventory.classes else whole
+            if self._scenarios.of.get(whole, top) == anchor:
+                yield top + link.object.removeprefix(whole), link
 
 
 def _projected(mapping: DirectMapping, base: Membership) -> Iterator[Binding]:
@@ -342,46 +350,14 @@ def _with_exceptions(roleset: Roleset, bindings: Iterable[Binding]) -> tuple[Bin
     )
 
 
-def _lowest(roleset: Roleset) -> str:
+def lowest_role(roleset: Roleset) -> str:
     labels = [role.label for role in roleset.roles]
     return "ARGA" if "ARGA" in labels else min(labels, default="")
-
-
-def _carried(link: Link, mapping: DirectMapping, links: Mapping[str, list[Link]]) -> Iterator[Link]:
-    """A roleset with classes or frames of its own keeps to those, and gains the role links that it lacks."""
-
-    def over(subject: str, confidence: float, theirs: Link) -> Iterator[Link]:
-        both = round(confidence * _certainty(theirs), 3)
-        if theirs.status == "accepted" and both >= ACCEPTED:
-            evidence = (
-                f"{mapping.evidence} {shown_id(theirs.subject)} is linked to {shown_id(theirs.object)}."
-            )
-            sources = _merged([mapping.sources, theirs.sources])
-            yield Link(
-                subject, theirs.relation, theirs.object, "inferred", sources, evidence, both, "counterpart"
-            )
-
-    for whole, part in PART_OF.items():
-        own = {one.object: one for one in links.get(link.subject, ()) if one.relation == whole}
-        targets = {target for target, one in own.items() if one.status == "accepted"}
-        # To confirm one carried link in a review is no verdict on the others.
-        has_own = any(own[target].origin != "reviewed" for target in targets)
-        for theirs in [] if has_own else links.get(link.object, []):
-            if theirs.relation == whole and theirs.object not in own:
-                for new in over(link.subject, _certainty(link), theirs):
-                    targets.add(new.object)
-                    yield new
-        for pair in mapping.pairs:
-            role = role_key(link.subject, pair.left)
-            lacking = targets - {owner_of(one.object) for one in links.get(role, ()) if one.relation == part}
-            for theirs in links.get(role_key(link.object, pair.right), ()):
-                if theirs.relation == part and owner_of(theirs.object) in lacking:
-                    yield from over(role, pair.confidence, theirs)
 
 
 def _certainty(link: Link) -> float:
     return 1.0 if link.confidence is None else link.confidence
 
 
-def _merged(sources: Iterable[Iterable[str]]) -> tuple[str, ...]:
+def merged(sources: Iterable[Iterable[str]]) -> tuple[str, ...]:
     return tuple(sorted({source for some in sources for source in some}))

@@ -7,8 +7,6 @@ perspective on, or the causative of.
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-import networkx as nx
-
 from lexgraph.ids import name_of, owner_of
 from lexgraph.model import FrameRelation, ScenarioLabel
 from lexgraph.resolve.inventory import Inventory
@@ -58,6 +56,8 @@ class Scenarios:
 
     def _join_elements(self, relations: Iterable[FrameRelation]) -> dict[str, str]:
         """For each element, one that stands for all that FrameNet's own relations equate with it."""
+        import networkx as nx  # an edit loads the scenarios, and has no time for this
+
         graph: nx.Graph[str] = nx.Graph()
         for relation in relations:
             graph.add_edges_from(relation.elements)

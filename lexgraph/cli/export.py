@@ -50,11 +50,11 @@ def publish(
     from lexgraph.sparql.publishing import WritableStore
 
     graph = open_graph()
-    parts = chosen_parts(graph.build, only, corpora, notes)
-    report(graph.build, parts)
+    parts = chosen_parts(graph.triples, only, corpora, notes)
+    report(graph.triples, parts)
     store = WritableStore(url, update_url, graph_store_url, plain_http)
     total = sum(part.triples for part in parts)
     with tqdm(total=total, unit=" triples", unit_scale=True, disable=None, leave=False) as bar:
-        chunks = distinct_chunks(graph.build, parts)
+        chunks = distinct_chunks(graph.triples, parts)
         name, triples = publishing.publish(store, graph.connection.iris, chunks, bar.update)
     say(f"Published {triples:,} triples as the named graph {name}")

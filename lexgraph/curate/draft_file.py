@@ -34,8 +34,9 @@ from lexgraph.ingest import xml
 from lexgraph.ingest.propbank import read_frame_file
 from lexgraph.ingest.xml import Element, text_of
 from lexgraph.model import Lexicon, Roleset
+from lexgraph.places import DRAFTS_FOLDER
 
-FOLDER = "drafts"
+FOLDER = DRAFTS_FOLDER
 FORMAT_VERSION = 1
 FORMAT_RESOURCE = "lexgraph-draft"
 

@@ -35,12 +35,6 @@ def outline(description: str, roles: Iterable[tuple[str, str]]) -> str:
     return "; ".join([description, *(f"{name} {text}" for name, text in sorted(roles))])
 
 
-def all_labels(lexicon: model.Lexicon) -> dict[str, str]:
-    owners: list[Owner] = [*lexicon.rolesets, *lexicon.classes, *lexicon.frames]
-    synsets = {synset.key: synset.gloss for synset in lexicon.synsets if synset.key.endswith("-v")}
-    return synsets | {key: label for owner in owners for key, label in labels(owner)}
-
-
 def has_changed(then: str, now: str) -> bool:
     """Case, spacing and punctuation do not count. A row typed without a label has none to compare."""
     return bool(then) and _letters(then) != _letters(now)

@@ -28,10 +28,10 @@ from lexgraph.model import Location, Relation
 from lexgraph.ontology import sssom
 from lexgraph.ontology.iris import Iris
 from lexgraph.ontology.provenance import DATASET
-from lexgraph.places import PathLike, workspace_folder
+from lexgraph.places import REVIEWS_FILE, PathLike, workspace_folder
 from lexgraph.spreadsheet import inert
 
-FILE_NAME = "reviews.sssom.tsv"
+FILE_NAME = REVIEWS_FILE
 FORMAT_VERSION = 1
 UNDO_FOLDER = ".undo"
 UNDO_FORMAT_VERSION = 1

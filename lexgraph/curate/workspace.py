@@ -1,27 +1,71 @@
-"""The workspace as the build reads it. What no longer fits is reported, and left as it is."""
+"""The workspace's drafts and reviews as the graph takes them in.
 
-from collections.abc import Iterator, Mapping
+What no longer fits is reported, and left as it is. Their notes are marked as private.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
-from typing import cast
+from typing import NamedTuple, cast
 
+from lexgraph.align.state import Load, Records, State
 from lexgraph.curate import draft_file, relations, review_file
-from lexgraph.curate.draft import Draft, Origin
-from lexgraph.curate.labels import all_labels, has_changed, outline
-from lexgraph.ids import id_of, name_of, prefix_of, source_of
-from lexgraph.model import Finding, Lexicon, Location, Reference, Relation, Review, Roleset, Statement
+from lexgraph.curate.draft import Origin
+from lexgraph.curate.labels import has_changed, labels, outline
+from lexgraph.errors import InputError
+from lexgraph.ids import id_of, kind_of, name_of, prefix_of, role_key, source_of, whole_of
+from lexgraph.model import (
+    Finding,
+    Gap,
+    Judged,
+    Link,
+    Location,
+    Predicate,
+    Relation,
+    Review,
+    Roleset,
+    Statement,
+)
+from lexgraph.resolve.inventory import Inventory, bare
+from lexgraph.resolve.stated import resolve
 from lexgraph.store.parts import private
 from lexgraph.text import search_key
 
 
-def read_workspace(workspace: Path, lexicon: Lexicon) -> Lexicon:
-    """The drafts and the reviews that hold for `lexicon`, with a finding for each that does not.
+class DraftRecords(NamedTuple):
+    roleset: Roleset
+    origin: Origin | None
+    counterparts: tuple[tuple[str, str], ...]  # each role's label, and the name of the origin's role
+    statements: tuple[Statement, ...]  # its links to classes and frames
+    gaps: tuple[Gap, ...] = ()
+    findings: tuple[Finding, ...] = ()
 
-    `versions` names `drafts` and `reviews`, if there are any. Their notes are marked as private.
-    """
-    own = Lexicon()
-    _read_drafts(workspace, lexicon, own)
-    _read_reviews(workspace, lexicon, own)
-    return own
+
+class DraftFileRecords(NamedTuple):
+    drafts: tuple[str, ...] = ()  # keys
+    predicates: tuple[Predicate, ...] = ()
+    findings: tuple[Finding, ...] = ()
+
+
+class WorkspaceState(State):
+    def __init__(self, load: Load) -> None:
+        super().__init__(load)
+        self.drafts: Records[DraftRecords | None] = self.table("drafts", None)
+        self.draft_files = self.table("draft files", DraftFileRecords())  # by path within the workspace
+        self.copies: Records[frozenset[str]] = self.table(
+            "copies", frozenset()
+        )  # the drafts made from a draft
+        self.counts = self.table("counts", 0)  # of `drafts` and of `reviews`
+        # These two have one record each, with an empty key. The first has each row of the review file, and
+        # the fault that keeps it from being applied.
+        self.rows: Records[Mapping[review_file.Triple, tuple[tuple[object, ...], tuple[str, str] | None]]]
+        self.rows = self.table("review rows", {})
+        self.stale_reviews: Records[tuple[Finding, ...]] = self.table("stale reviews", ())
+
+    def own_sources(self) -> list[str]:
+        return [name for name in ("drafts", "reviews") if self.counts[name]]
 
 
 def unread_by_curation(workspace: Path) -> Iterator[Path]:
@@ -33,84 +77,189 @@ def unread_by_curation(workspace: Path) -> Iterator[Path]:
             yield path
     if read[1].is_file():
         yield read[1]
-    drafts = {file.path for file in draft_file.load_all(workspace)}
+    drafts = set(read[1].glob("[!.]*.[xX][mM][lL]"))
     yield from (path for path in sorted(read[1].glob("[!.]*")) if path not in drafts)
 
 
-def _read_drafts(workspace: Path, lexicon: Lexicon, own: Lexicon) -> None:
-    drafts = []
-    for file in draft_file.load_all(workspace):
-        own.add(file.lexicon)
-        drafts += file.drafts
-    if not drafts:
-        return
-    own.versions["drafts"] = ""
-    own.rolesets = [r._replace(notes=tuple(map(private, r.notes))) for r in own.rolesets]
-    own.predicates = [p._replace(notes=tuple(map(private, p.notes))) for p in own.predicates]
-    rolesets = {roleset.key: roleset for roleset in lexicon.rolesets + own.rolesets}
-    ids = {search_key(r.id): r for r in lexicon.rolesets if prefix_of(r.key) != "nb"}
-    for draft, roleset in zip(drafts, own.rolesets, strict=True):
-        if rival := ids.get(search_key(draft.id)):
-            message = f"{source_of(rival.key)} now has {rival.id}; the draft is found as {draft.key}"
-            own.findings.append(Finding("draft-id-taken", "drafts", roleset.location, draft.key, message))
-        for record in _ties(draft, draft.origin, roleset.location, rolesets) if draft.origin else ():
-            if isinstance(record, Finding):
-                own.findings.append(record)
-            else:
-                own.statements.append(record)
+def take_drafts(state: WorkspaceState, workspace: Path, names: Collection[str]) -> set[str]:
+    """Read these files anew, or forget them if they are gone. Returns the drafts that this may change."""
+    read: dict[str, DraftRecords | None] = {
+        key: None for name in names for key in state.draft_files[name].drafts
+    }
+    before = len(read)
+    for name in sorted(names):
+        path, records = workspace / name, DraftFileRecords()
+        if path.exists() or path.is_symlink():
+            file = draft_file.load(path)
+            for draft in _records(file):
+                key, (_, line) = draft.roleset.key, draft.roleset.location
+                if rival := read.get(key, state.drafts[key]):
+                    other = Path(rival.roleset.location.file).name
+                    raise InputError(
+                        str(path), line, f"{id_of(key)} is also defined in {other}; delete or rename one"
+                    )
+                read[key] = draft
+            predicates = (p._replace(notes=tuple(map(private, p.notes))) for p in file.lexicon.predicates)
+            keys = tuple(roleset.key for roleset in file.lexicon.rolesets)
+            records = DraftFileRecords(keys, tuple(predicates), tuple(file.lexicon.findings))
+        state.draft_files.put(name, records)
+    state.counts.put("drafts", state.counts["drafts"] - before + sum(map(bool, read.values())))
+
+    changed = {
+        key: new for key, new in read.items() if (new and new[:4]) != ((old := state.drafts[key]) and old[:4])
+    }
+    copies: dict[str, set[str]] = {}
+    for key, new in changed.items():
+        for one, note in (state.drafts[key], set.discard), (new, set.add):
+            if one and one.origin and prefix_of(origin := one.origin.key) == "draft":
+                note(
+                    copies[origin]
+                    if origin in copies
+                    else copies.setdefault(origin, set(state.copies[origin])),
+                    key,
+                )
+        state.rolesets.put(key, new and bare(new.roleset))
+    for origin, own in copies.items():
+        state.copies.put(origin, frozenset(own))
+    for key in list(changed):
+        if _role_names(state.rolesets.old(key)) != _role_names(state.rolesets[key]):
+            changed = {copy: state.drafts[copy] for copy in state.copies[key]} | changed
+    _resolve(state, changed)
+    return {key for key in changed if key in state.rolesets.before or key in state.links.before}
 
 
-def _ties(
-    draft: Draft, origin: Origin, where: Location, rolesets: Mapping[str, Roleset]
-) -> Iterator[Statement | Finding]:
+def _records(file: draft_file.DraftFile) -> Iterator[DraftRecords]:
+    statements: dict[str, list[Statement]] = defaultdict(list)
+    for statement in file.lexicon.statements:
+        statements[statement.subject.id].append(statement)
+    for draft, roleset in zip(file.drafts, file.lexicon.rolesets, strict=True):
+        yield DraftRecords(
+            roleset._replace(notes=tuple(map(private, roleset.notes))),
+            draft.origin,
+            tuple((role.label, role.counterpart) for role in draft.roles if role.counterpart),
+            tuple(statements[roleset.id]),
+        )
+
+
+def _role_names(roleset: Roleset | None) -> list[str] | None:
+    return [role.key for role in roleset.roles] if roleset else None
+
+
+def _resolve(state: WorkspaceState, drafts: Mapping[str, DraftRecords | None]) -> None:
+    """Check each draft's links against their targets."""
+    stating = [draft.roleset for draft in drafts.values() if draft and draft.statements]
+    inventory = Inventory(replace(state.targets, rolesets=stating)) if stating else state.inventory
+    for key, draft in drafts.items():
+        links: list[Link] = []
+        if draft:
+            found = [*_to_origin(state, draft), *_taken_id(state, draft.roleset)]
+            if draft.statements:
+                stated, _ = resolve(inventory, list(draft.statements))
+                found += [*stated.links, *stated.findings]
+                draft = draft._replace(gaps=tuple(stated.gaps))
+            links = [record for record in found if isinstance(record, Link)]
+            draft = draft._replace(findings=tuple(record for record in found if isinstance(record, Finding)))
+        state.drafts.put(key, draft)
+        state.links.put(key, state.links[key]._replace(unreviewed=tuple(Judged(link, 1.0) for link in links)))
+
+
+def _taken_id(state: State, draft: Roleset) -> Iterator[Finding]:
+    if rival := state.fixed["ids"].get(search_key(draft.id)):
+        message = f"{source_of(rival)} now has {id_of(rival)}; the draft is found as {draft.key}"
+        yield Finding("draft-id-taken", "drafts", draft.location, draft.key, message)
+
+
+def _to_origin(state: State, draft: DraftRecords) -> Iterator[Link | Finding]:
     def finding(code: str, message: str) -> Finding:
-        return Finding(code, "drafts", where, draft.key, f"{draft.id}: {message}")
+        return Finding(code, "drafts", draft.roleset.location, key, f"{id_of(key)}: {message}")
 
+    key, origin = draft.roleset.key, draft.origin
+    if not origin:
+        return
     named = f"its origin {id_of(origin.key)} of {source_of(origin.key)} {origin.version}".rstrip()
-    if (roleset := rolesets.get(origin.key)) is None or origin.key == draft.key:
+    if (roleset := state.rolesets[origin.key]) is None or origin.key == key:
         yield finding("draft-origin-gone", f"{named} is not in this graph")
         return
     roles = {name_of(role.key): role.description for role in roleset.roles}
-    if has_changed(origin.outline, outline(roleset.description, roles.items())):
-        advice = f"link it again with `lexgraph draft edit {draft.id} --origin ID`"
+    # A draft is meant to change, so only a source's roleset is compared with what it was.
+    if prefix_of(origin.key) != "draft" and has_changed(
+        origin.outline, outline(roleset.description, roles.items())
+    ):
+        advice = f"link it again with `lexgraph draft edit {id_of(key)} --origin ID`"
         yield finding("draft-origin-changed", f"{named} has changed since; {advice}")
         return
-    subject = Reference("draft", draft.id)
-    target = Reference(prefix_of(origin.key), id_of(origin.key), origin.version)
-    yield Statement("drafts", subject, target, where, origin.relation)
-    for role in draft.roles:
-        if role.counterpart in roles:
-            ends = subject._replace(role=role.label), target._replace(role=role.counterpart)
-            yield Statement("drafts", *ends, where, "counterpart")
-        elif role.counterpart:
-            yield finding("draft-origin-gone", f"{named} has no {role.counterpart}")
-
-
-def _read_reviews(workspace: Path, lexicon: Lexicon, own: Lexicon) -> None:
-    reviews = review_file.load(workspace).reviews.values()
-    if not reviews:
-        return
-    own.versions["reviews"] = ""
-    labels = all_labels(lexicon) | all_labels(own)
-    members = {member.key for verb_class in lexicon.classes for member in verb_class.members}
-    for review in reviews:
-        where = Location(review_file.FILE_NAME, review.line)
-        misfit = relations.misfit(*review.triple, members.__contains__)
-        if fault := review.fault(labels.get) or (misfit and ("gone", misfit)):
-            message = f"{fault[1]}; the review is kept, but not applied"
-            own.findings.append(
-                Finding(f"review-target-{fault[0]}", "reviews", where, review.subject, message)
-            )
+    versions = tuple(filter(None, [origin.version]))
+    whole = Link(key, cast(Relation, origin.relation), origin.key, "stated", ("drafts",), versions=versions)
+    yield whole
+    for label, counterpart in draft.counterparts:
+        if counterpart in roles:
+            yield Link(role_key(key, label), "counterpart", role_key(origin.key, counterpart), *whole[3:])
         else:
-            relation = cast(Relation, review.relation)
-            own.reviews.append(
-                Review(
-                    review.subject,
-                    relation,
-                    review.object,
-                    review.accepted,
-                    private(review.note),
-                    where,
-                    review.misplaced,
+            yield finding("draft-origin-gone", f"{named} has no {counterpart}")
+
+
+def take_reviews(state: WorkspaceState, workspace: Path, drafts: Collection[str]) -> set[str]:
+    """Read the review file, given the drafts that have changed. Returns what that changes the reviews of."""
+    file, old, label_now = review_file.current(workspace).reviews, state.rows[""], _labeller(state)
+    rows, changed = {}, old.keys() - file.keys()
+    for triple, review in file.items():
+        row, known = review[3:-1], old.get(triple)
+        cites_a_draft = drafts and any(
+            end.startswith("draft:") and whole_of(end) in drafts for end in triple[::2]
+        )
+        if not known or known[0] != row or cites_a_draft:
+            misfit = relations.misfit(*triple, state.inventory.class_of.__contains__)
+            known = row, review.fault(label_now) or (("gone", misfit) if misfit else None)
+            changed.add(triple)
+        rows[triple] = known
+    state.rows.put("", rows)
+    state.counts.put("reviews", len(rows))
+    stale = (
+        Finding(
+            f"review-target-{fault[0]}",
+            "reviews",
+            Location(review_file.FILE_NAME, file[triple].line),
+            triple[0],
+            f"{fault[1]}; the review is kept, but not applied",
+        )
+        for triple, (_, fault) in rows.items()
+        if fault
+    )
+    state.stale_reviews.put("", tuple(stale))
+
+    applied: dict[str, list[Review]] = defaultdict(list)
+    for triple in changed:
+        subject, relation, target = triple
+        # A class or a frame does not depend on what is linked to it.
+        for key in {whole_of(subject), *(end for end in [whole_of(target)] if kind_of(end) == "roleset")}:
+            own = applied[key]
+            if triple in rows and not rows[triple][1]:
+                review = file[triple]
+                own.append(
+                    Review(
+                        subject,
+                        cast(Relation, relation),
+                        target,
+                        review.accepted,
+                        private(review.note),
+                        review.misplaced,
+                    )
                 )
-            )
+    for key, own in applied.items():
+        state.reviews.put(
+            key, tuple(sorted(own + [kept for kept in state.reviews[key] if kept[:3] not in changed]))
+        )
+    return set(applied)
+
+
+def _labeller(state: State) -> Callable[[str], str | None]:
+    @cache
+    def labels_of(whole: str) -> Mapping[str, str]:
+        if prefix_of(whole) == "wn":
+            return cast(Mapping[str, str], state.fixed["glosses"])
+        owner = (
+            state.inventory.classes.get(whole) or state.inventory.frames.get(whole) or state.rolesets[whole]
+        )
+        return dict(labels(owner)) if owner else {}
+
+    return lambda key: labels_of(whole_of(key)).get(key)

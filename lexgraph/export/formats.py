@@ -16,30 +16,29 @@ from lexgraph.export.selection import chosen_parts, distinct_chunks, report
 from lexgraph.files import output
 from lexgraph.ontology.iris import Iris
 from lexgraph.ontology.terms import VOCABULARIES
-from lexgraph.store.builds import Build
-from lexgraph.store.parts import Part
+from lexgraph.store.parts import Part, Triples
 
 _ESCAPE = re.compile(rb"\\(?:([bfu])|.)")
 
 
-def write_nquads(build: Build, parts: Sequence[Part], file: BinaryIO) -> None:
+def write_nquads(triples: Triples, parts: Sequence[Part], file: BinaryIO) -> None:
     for part in parts:
-        ending = f" {Iris(build.base).term(f'source:{part.graph}')} .\n".encode()
+        ending = f" {Iris(triples.base).term(f'source:{part.graph}')} .\n".encode()
         # A line break inside a literal is escaped, so each one in the file ends a triple.
-        file.writelines(chunk.replace(b" .\n", ending) for chunk in build.chunks(part))
+        file.writelines(chunk.replace(b" .\n", ending) for chunk in triples.chunks(part))
 
 
-def write_ntriples(build: Build, parts: Sequence[Part], file: BinaryIO) -> None:
-    file.writelines(distinct_chunks(build, parts))
+def write_ntriples(triples: Triples, parts: Sequence[Part], file: BinaryIO) -> None:
+    file.writelines(distinct_chunks(triples, parts))
 
 
-def write_syntax(syntax: RdfFormat, build: Build, parts: Sequence[Part], file: BinaryIO) -> None:
-    pieces = distinct_chunks(build, parts)
+def write_syntax(syntax: RdfFormat, triples: Triples, parts: Sequence[Part], file: BinaryIO) -> None:
+    pieces = distinct_chunks(triples, parts)
     if syntax == RdfFormat.RDF_XML:
         pieces = map(_fit_for_xml, pieces)
-    triples = chain.from_iterable(parse(piece, RdfFormat.N_TRIPLES, lenient=True) for piece in pieces)
+    parsed = chain.from_iterable(parse(piece, RdfFormat.N_TRIPLES, lenient=True) for piece in pieces)
     # Instances stay whole IRIs: parsers disagree on the dots and slashes in their prefixed names.
-    serialize(triples, file, syntax, prefixes=VOCABULARIES)
+    serialize(parsed, file, syntax, prefixes=VOCABULARIES)
 
 
 def _fit_for_xml(chunk: bytes) -> bytes:
@@ -50,7 +49,7 @@ def _fit_for_xml(chunk: bytes) -> bytes:
     return chunk
 
 
-FORMATS: dict[str, Callable[[Build, Sequence[Part], BinaryIO], None]] = {
+FORMATS: dict[str, Callable[[Triples, Sequence[Part], BinaryIO], None]] = {
     ".nq": write_nquads,
     ".nt": write_ntriples,
     ".ttl": partial(write_syntax, RdfFormat.TURTLE),
@@ -65,7 +64,7 @@ _GZIP_LEVEL = 3
 
 
 def export(
-    build: Build,
+    triples: Triples,
     path: Path,
     only: Iterable[str] | str | None,
     corpora: Iterable[str],
@@ -78,14 +77,14 @@ def export(
         raise LexgraphError(
             f"{path}: unknown format; end the name with {', '.join(FORMATS)}, and .gz if you like"
         )
-    parts = chosen_parts(build, only, list(corpora), notes)
+    parts = chosen_parts(triples, only, list(corpora), notes)
     try:
         with output(path, command="export", force=force) as file:
             if name.endswith(".gz"):
                 with gzip.GzipFile("", "wb", _GZIP_LEVEL, file, mtime=0) as compressed:
-                    write(build, parts, cast(BinaryIO, compressed))
+                    write(triples, parts, cast(BinaryIO, compressed))
             else:
-                write(build, parts, file)
+                write(triples, parts, file)
     except OSError as error:
         raise LexgraphError(f"cannot write {path}: {error.strerror or error}") from error
-    report(build, parts)
+    report(triples, parts)

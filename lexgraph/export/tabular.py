@@ -26,8 +26,7 @@ from lexgraph.ontology.terms import LG
 from lexgraph.precedence import is_weak
 from lexgraph.sparql.connection import Connection, RawResult
 from lexgraph.spreadsheet import write_csv
-from lexgraph.store.builds import Build
-from lexgraph.store.parts import Part
+from lexgraph.store.parts import Part, Triples
 
 _JUSTIFICATIONS = {
     "stated": "UnspecifiedMatching",
@@ -40,12 +39,12 @@ _JUSTIFICATIONS = {
 class _Chosen(Connection):
     """The things with certain prefixes, as far as the chosen parts describe them."""
 
-    def __init__(self, build: Build, parts: Iterable[Part], *prefixes: str) -> None:
-        self.iris = Iris(build.base)
+    def __init__(self, triples: Triples, parts: Iterable[Part], *prefixes: str) -> None:
+        self.iris = Iris(triples.base)
         self._things: dict[str, dict[str, list[str]]] = defaultdict(dict)
         # A pattern that begins with a literal is found many times faster than one that begins with `^`.
-        wanted = re.compile(f"\n<{re.escape(build.base)}(?:{'|'.join(prefixes)})/.*".encode())
-        for chunk in (chunk for part in parts for chunk in build.chunks(part)):
+        wanted = re.compile(f"\n<{re.escape(triples.base)}(?:{'|'.join(prefixes)})/.*".encode())
+        for chunk in (chunk for part in parts for chunk in triples.chunks(part)):
             lines = b"".join(wanted.findall(b"\n" + chunk))
             for subject, predicate, value, _ in parse(lines, RdfFormat.N_TRIPLES, lenient=True):
                 values = self._things[subject.value].setdefault(intern(str(predicate)), [])
@@ -71,12 +70,12 @@ class _Chosen(Connection):
             yield node
 
 
-def write_sssom(build: Build, parts: Sequence[Part], file: BinaryIO) -> None:
+def write_sssom(triples: Triples, parts: Sequence[Part], file: BinaryIO) -> None:
     """Links and direct mappings. What is contradicted, rejected or unrelated is marked `Not`.
 
     Suggestions are left out: SSSOM has no way to say that a row is neither claimed nor denied.
     """
-    chosen = _Chosen(build, parts, "source", "link", "mapping", "answer")
+    chosen = _Chosen(triples, parts, "source", "link", "mapping", "answer")
     credits = [f"{s.title} {s.version} ({s.licence})" for s in chosen.each("source", Source, LG.version)]
     metadata = {
         "mapping_set_id": chosen.iris.iri(DATASET),
@@ -145,13 +144,13 @@ class _BindingRow(NamedTuple):
     relations: str  # of its group to others: `converse=pb:sell.01 …`. Those not listed are siblings.
 
 
-def write_table(build: Build, parts: Sequence[Part], file: BinaryIO) -> None:
+def write_table(triples: Triples, parts: Sequence[Part], file: BinaryIO) -> None:
     text = io.TextIOWrapper(file, "utf-8", newline="")
-    write_csv(text, _BindingRow._fields, sorted(_rows(build, parts)))
+    write_csv(text, _BindingRow._fields, sorted(_rows(triples, parts)))
     text.detach()
 
 
-def write_graphml(build: Build, parts: Sequence[Part], file: BinaryIO) -> None:
+def write_graphml(triples: Triples, parts: Sequence[Part], file: BinaryIO) -> None:
     """Rolesets have roles, which fill metaroles, which belong to metaframes.
 
     A roleset is also in a group of paraphrases, and the edges between groups have their relation as `kind`.
@@ -159,7 +158,7 @@ def write_graphml(build: Build, parts: Sequence[Part], file: BinaryIO) -> None:
     import networkx
 
     network: networkx.DiGraph[str] = networkx.DiGraph()
-    for row in sorted(_rows(build, parts)):
+    for row in sorted(_rows(triples, parts)):
         role, metarole = role_key(row.roleset, row.role), role_key(row.metaframe, row.metarole)
         network.add_node(row.roleset, kind="roleset", label=row.roleset)
         network.add_node(role, kind="role", label=row.role)
@@ -184,8 +183,8 @@ def write_graphml(build: Build, parts: Sequence[Part], file: BinaryIO) -> None:
     networkx.write_graphml(network, file)
 
 
-def _rows(build: Build, parts: Sequence[Part]) -> Iterator[_BindingRow]:
-    for member in _Chosen(build, parts, "mf").each("mf", Membership, LG.roleset):
+def _rows(triples: Triples, parts: Sequence[Part]) -> Iterator[_BindingRow]:
+    for member in _Chosen(triples, parts, "mf").each("mf", Membership, LG.roleset):
         relations = " ".join(f"{relation}={head}" for head, relation in member.group_relations.items())
         metaframe, roleset = member.metaframe_key, member.roleset_key
         for b in member.bindings:

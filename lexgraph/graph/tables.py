@@ -186,14 +186,20 @@ class Table(Metaframe):
         return self._threshold.admits(binding.origin, binding.confidence)
 
     def _cells(self, own: Membership, member: Membership | None, found: precedence.Answer) -> list[Binding]:
-        """Two roles stand in one column only if `align` pairs them."""
+        """Two roles stand in one column only if `align` pairs them. A disputed role stands in none."""
         theirs = {binding[:2]: binding for binding in (member.bindings if member else ())}
+        disputed = {
+            ends for ends, binding in theirs.items() if binding.exception == "disputed" and member != own
+        }
+        theirs = {ends: binding for ends, binding in theirs.items() if ends not in disputed}
         if not found.pairs:
             return list(theirs.values())
         cells = []
         for pair in found.pairs:
             for ours in (binding for binding in own.bindings if binding.role == pair.left):
                 binding = theirs.get((pair.right, ours.metarole))
+                if (pair.right, ours.metarole) in disputed and pair.origin != "reviewed":
+                    continue
                 if not binding or not self._admits(binding):
                     other = shown_id(found.direct.right) if found.direct else member and member.roleset.id
                     why = found.direct.evidence if found.direct else f"They meet in {found.metaframe}."

@@ -1,11 +1,13 @@
 """How much of each lexicon is linked. The store takes seconds to count this, so the build does."""
 
-from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
 
 from lexgraph.ids import source_of
-from lexgraph.model import Alignment, Lexicon
+from lexgraph.model import Link, Roleset
 from lexgraph.ontology.terms import LG, integer, quoted
 from lexgraph.ontology.writer import Parts
+from lexgraph.precedence import ORIGINS
 
 _RELATIONS = {
     "rolesets": ("verbClass", "frame", "synset", "translation", "sourceVerb", "metaframe"),
@@ -13,35 +15,36 @@ _RELATIONS = {
 }
 
 
-def write_coverage(parts: Parts, lexicon: Lexicon, alignment: Alignment) -> None:
-    """A roleset or role counts once for a relation: under the most trusted origin of its links."""
-    totals = {
-        "rolesets": Counter(source_of(roleset.key) for roleset in lexicon.rolesets),
-        "roles": Counter(source_of(role.key) for roleset in lexicon.rolesets for role in roleset.roles),
-    }
-    linked: dict[tuple[str, str, str], set[str]] = defaultdict(set)
-    facts: list[tuple[str, str, str]] = [
-        (link.subject, link.relation, link.origin) for link in alignment.links if link.status == "accepted"
-    ]
-    facts += [(m.roleset, "metaframe", "inferred") for each in alignment.metaframes for m in each.members]
-    for subject, relation, origin in facts:
-        linked[source_of(subject), relation, "stated" if origin == "reviewed" else origin].add(subject)
+def coverage_of(roleset: Roleset | None, links: Iterable[Link], is_member: bool) -> list[tuple[str, ...]]:
+    """What one roleset adds to the counts: each a source with a unit, or with a relation and an origin.
 
-    out = parts.writer("findings", *lexicon.versions)
-    for unit, relations in _RELATIONS.items():
-        for source, total in totals[unit].items():
-            for relation in relations:
-                stated = linked[source, relation, "stated"]
-                curated = linked[source, relation, "curated"] - stated
-                inferred = linked[source, relation, "inferred"] - stated - curated
-                if stated or curated or inferred:
-                    out.node(
-                        out.term(f"coverage:{source}/{relation}"),
-                        (LG.Coverage,),
-                        (LG.source, out.term(f"source:{source}")),
-                        (LG.countedRelation, quoted(relation)),
-                        (LG.totalCount, integer(total)),
-                        (LG.statedCount, integer(len(stated))),
-                        (LG.curatedCount, integer(len(curated))),
-                        (LG.inferredCount, integer(len(inferred))),
-                    )
+    A roleset or role counts once for a relation: under the most trusted origin of its links.
+    """
+    if not roleset:
+        return []
+    best = {(roleset.key, "metaframe"): ORIGINS.index("inferred")} if is_member else {}
+    for link in links:
+        if link.status == "accepted":
+            trust = max(ORIGINS.index(link.origin), ORIGINS.index("stated"))
+            best[link[:2]] = min(trust, best.get(link[:2], trust))
+    source = source_of(roleset.key)
+    linked = [(source, relation, ORIGINS[trust]) for (_, relation), trust in best.items()]
+    return [(source, "rolesets"), *[(source, "roles")] * len(roleset.roles), *linked]
+
+
+def write_coverage(parts: Parts, sources: Sequence[str], counts: Mapping[tuple[str, ...], int]) -> None:
+    out = parts.writer("findings", *sources)
+    for source, (unit, relations) in product(sources, _RELATIONS.items()):
+        for relation in relations:
+            stated, curated, inferred = (counts.get((source, relation, origin), 0) for origin in ORIGINS[1:])
+            if stated or curated or inferred:
+                out.node(
+                    out.term(f"coverage:{source}/{relation}"),
+                    (LG.Coverage,),
+                    (LG.source, out.term(f"source:{source}")),
+                    (LG.countedRelation, quoted(relation)),
+                    (LG.totalCount, integer(counts[source, unit])),
+                    (LG.statedCount, integer(stated)),
+                    (LG.curatedCount, integer(curated)),
+                    (LG.inferredCount, integer(inferred)),
+                )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from hashlib import sha256
 
-from lexgraph.ids import mapping_key, name_of, prefix_of, role_key, source_of
+from lexgraph.ids import mapping_key, name_of, role_key, source_of
 from lexgraph.model import DirectMapping, Membership, Metaframe
 from lexgraph.ontology.links import GRAPH_OF_ORIGIN
 from lexgraph.ontology.terms import LG, RDFS, SKOS, decimal, integer, quoted, text
@@ -11,35 +11,44 @@ from lexgraph.ontology.writer import Parts, Writer
 from lexgraph.precedence import STATED_ORIGINS, turned
 
 
-def write_metaframes(parts: Parts, metaframes: Iterable[Metaframe], learnt_from: Sequence[str]) -> None:
-    """`learnt_from` names the sources that every metaframe rests on, whatever its members' links."""
-    for metaframe in metaframes:
-        key, reveals = f"mf:{metaframe.id}", [source_of(metaframe.anchor), *learnt_from]
-        if metaframe.id != metaframe.anchor.replace(":", ".", 1):
-            reveals.append("propbank")  # a part of a frame or class is named after a roleset
-        out = parts.writer("inferred", *reveals)
-        out.node(
-            out.term(key),
-            (LG.Metaframe,),
-            (RDFS.label, quoted(metaframe.id)),
-            (LG.anchor, out.term(metaframe.anchor)),
-            (SKOS.definition, text(metaframe.description, "en")),
-            (LG.memberCount, integer(len(metaframe.members))),
-        )
-        for position, name in enumerate(metaframe.metaroles, 1):
-            metarole = out.term(role_key(key, name))
-            out.add(out.term(key), (LG.metarole, metarole))
-            out.node(metarole, (LG.Metarole,), (RDFS.label, quoted(name)), (LG.position, integer(position)))
-        for member in metaframe.members:
-            _write_membership(parts, key, member, reveals)
-        sources = {member.roleset: member.sources for member in metaframe.members}
-        for left, relation, right in metaframe.relations:
-            of_members = (name for end in (left, right) for name in (source_of(end), *sources.get(end, ())))
-            out = parts.writer("inferred", *reveals, *of_members)
-            out.add(out.term(f"{key}/group/{left}"), (LG[relation], out.term(f"{key}/group/{right}")))
+def revealed_by(metaframe: Metaframe, learnt_from: Sequence[str]) -> tuple[str, ...]:
+    """The sources that it rests on, whatever its members' links."""
+    is_part = metaframe.id != metaframe.anchor.replace(":", ".", 1)  # which is named after a roleset
+    return source_of(metaframe.anchor), *learnt_from, *["propbank"] * is_part
 
 
-def _write_membership(parts: Parts, metaframe: str, member: Membership, reveals: Sequence[str]) -> None:
+def write_metaframe(parts: Parts, metaframe: Metaframe, members: int, reveals: Sequence[str]) -> None:
+    """Without its members and their relations."""
+    key, out = f"mf:{metaframe.id}", parts.writer("inferred", *reveals)
+    out.node(
+        out.term(key),
+        (LG.Metaframe,),
+        (RDFS.label, quoted(metaframe.id)),
+        (LG.anchor, out.term(metaframe.anchor)),
+        (SKOS.definition, text(metaframe.description, "en")),
+        (LG.memberCount, integer(members)),
+    )
+    for position, name in enumerate(metaframe.metaroles, 1):
+        metarole = out.term(role_key(key, name))
+        out.add(out.term(key), (LG.metarole, metarole))
+        out.node(metarole, (LG.Metarole,), (RDFS.label, quoted(name)), (LG.position, integer(position)))
+
+
+def write_relation(
+    parts: Parts, id: str, left: str, relation: str, right: str, reveals: Sequence[str]
+) -> None:
+    """Between two groups of a metaframe."""
+    out = parts.writer("inferred", *reveals, source_of(left), source_of(right))
+    out.add(out.term(f"mf:{id}/group/{left}"), (LG[relation], out.term(f"mf:{id}/group/{right}")))
+
+
+def write_unsettled(parts: Parts, role: str, other: str) -> None:
+    out = parts.writer("reviews", "reviews", source_of(role), source_of(other))
+    out.add(out.term(role), (LG.unsettledWith, out.term(other)))
+
+
+def write_membership(parts: Parts, id: str, member: Membership, reveals: Sequence[str]) -> None:
+    metaframe = f"mf:{id}"
     head = member.paraphrase_of or member.roleset
     graph = "reviews" if member.origin == "reviewed" else "inferred"
     out = parts.writer(graph, *reveals, source_of(member.roleset), source_of(head), *member.sources)
@@ -80,9 +89,7 @@ def write_mappings(parts: Parts, mappings: Iterable[DirectMapping]) -> None:
     for mapping in mappings:
         is_turned = mapping.left > mapping.right
         left, right = (mapping.right, mapping.left) if is_turned else mapping[:2]
-        # A review's answer is named after its two rolesets, so it is never shared.
-        scope = mapping[:2] if mapping.origin == "reviewed" else (prefix_of(left), prefix_of(right))
-        content = scope, is_turned, mapping[2:]
+        content = _is_common(mapping) or mapping[:2], is_turned, mapping[2:]
         out, answer = answers.get(content) or answers.setdefault(
             content, _write_answer(parts, turned(mapping) if is_turned else mapping)
         )
@@ -94,11 +101,16 @@ def write_mappings(parts: Parts, mappings: Iterable[DirectMapping]) -> None:
         )
 
 
+def _is_common(mapping: DirectMapping) -> bool:
+    """Whether it is a label's or the model's, whose answer other mappings may have too."""
+    return mapping.left[:3] == mapping.right[:3] == "pb:" and "reviews" not in mapping.sources
+
+
 def _write_answer(parts: Parts, mapping: DirectMapping) -> tuple[Writer, str]:
     reveals = source_of(mapping.left), source_of(mapping.right), *mapping.sources
     out = parts.writer(GRAPH_OF_ORIGIN.get(mapping.origin, "inferred"), *reveals)
     pairs = {f"pair:{one.left}/{one.right}/{one.confidence:.3f}/{one.origin}": one for one in mapping.pairs}
-    if mapping.origin == "reviewed":  # its evidence may quote a private note, which a digest could give away
+    if not _is_common(mapping):  # it goes with its mapping, and no digest gives a private note away
         key = f"{mapping_key(mapping.left, mapping.right)}/answer"
     else:
         content = reveals, mapping.relation, sorted(pairs), mapping.origin, mapping.evidence

@@ -1,10 +1,10 @@
 """Where argument numbers differ. The store takes a second to find that among all links, so the build does."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from lexgraph.ids import first_bearer, link_key, name_of, owner_of, prefix_of, source_of
-from lexgraph.model import Lexicon, Link
+from lexgraph.ids import first_bearer, link_key, name_of, owner_of, source_of
+from lexgraph.model import Link, VerbClass
 from lexgraph.ontology.terms import LG
 from lexgraph.ontology.writer import Parts
 
@@ -12,25 +12,34 @@ from lexgraph.ontology.writer import Parts
 _Basis = frozenset[str]
 
 
-def write_numbering(parts: Parts, lexicon: Lexicon, links: Sequence[Link]) -> None:
-    accepted = [link for link in links if link.status == "accepted"]
-    for subject, predicate, link, basis in (*_uneven(lexicon, accepted), *_renumbered(accepted)):
+def write_uneven(parts: Parts, classes: Mapping[str, VerbClass], links: Sequence[Link]) -> None:
+    """`links` are all the accepted ones from PropBank's roles into one tree of classes."""
+    _write(parts, _uneven(classes, links))
+
+
+def write_renumbered(parts: Parts, links: Sequence[Link]) -> None:
+    """`links` are all those of one roleset."""
+    _write(parts, _renumbered([link for link in links if link.status == "accepted"]))
+
+
+def _write(parts: Parts, found: Iterator[tuple[str, str, Link, _Basis]]) -> None:
+    for subject, predicate, link, basis in found:
         out = parts.writer("findings", *basis, overlaps=True)
         if out.is_new(subject + link_key(*link[:3])):
             out.add(out.term(subject), (predicate, out.term(link_key(*link[:3]))))
 
 
-def _uneven(lexicon: Lexicon, links: list[Link]) -> Iterator[tuple[str, str, Link, _Basis]]:
+def _uneven(
+    classes: Mapping[str, VerbClass], links: Sequence[Link]
+) -> Iterator[tuple[str, str, Link, _Basis]]:
     """The most confident link for each number, and those that replace it in an export of fewer sources."""
-    parents = {verb_class.key: verb_class.parent for verb_class in lexicon.classes}
-    to_roles = (link for link in links if link.relation == "thematicRole" and prefix_of(link.subject) == "pb")
     best: dict[tuple[str, str], dict[str, dict[_Basis, Link]]] = defaultdict(lambda: defaultdict(dict))
-    for link in sorted(to_roles, key=_trust, reverse=True):
+    for link in sorted(links, key=_trust, reverse=True):
         verb_class = owner_of(link.object)
         while verb_class:
             kept = best[verb_class, _label(link.object)][_label(link.subject)]
             kept |= {basis: link for basis in _bases(link) if not any(map(basis.issuperset, kept))}
-            verb_class = parents.get(verb_class, "")
+            verb_class = classes[verb_class].parent
     for (verb_class, _), numbers in best.items():
         for kept in numbers.values() if len(numbers) > 1 else ():
             yield from ((verb_class, LG.unevenLink, link, basis) for basis, link in kept.items())

@@ -1,7 +1,7 @@
 """Where things come from: VoID and PROV for each source, a file and line for each record and defect."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from lexgraph.ids import shown_id, source_of
@@ -10,6 +10,7 @@ from lexgraph.ontology.iris import under
 from lexgraph.ontology.terms import DCT, LG, ONTOLEX, PMO, PROV, RDFS, VOID, integer, quoted, text
 from lexgraph.ontology.writer import Parts, Writer
 from lexgraph.store.builds import FORMAT_VERSION
+from lexgraph.store.parts import Identity, Part
 
 DATASET = "dataset:lexgraph"
 
@@ -27,6 +28,20 @@ class Edition(NamedTuple):
     credit: str = ""
 
 
+class Datasets(NamedTuple):
+    """What the graph was made from, and how much it holds."""
+
+    editions: tuple[Edition, ...] = ()
+    triples: Mapping[Identity, int] = {}
+    instances: Mapping[tuple[str, str], int] = {}  # by named graph and type
+
+    def plus(self, triples: Mapping[Identity, int], instances: Mapping[tuple[str, str], int]) -> "Datasets":
+        sums = Counter(self.triples), Counter(self.instances)
+        sums[0].update(triples)
+        sums[1].update(instances)
+        return Datasets(self.editions, *({key: n for key, n in counts.items() if n} for counts in sums))  # type: ignore[arg-type]
+
+
 def write_concept(out: Writer, key: str, types: tuple[str, ...], location: Location) -> None:
     """What a roleset, a class and a frame have in common."""
     out.node(
@@ -35,8 +50,13 @@ def write_concept(out: Writer, key: str, types: tuple[str, ...], location: Locat
         (RDFS.label, quoted(shown_id(key))),
         (LG.source, out.term(f"source:{source_of(key)}")),
         (LG.file, text(location.file)),
-        (LG.line, integer(location.line)),
     )
+    if location.line:
+        out.add(out.term(key), (LG.line, integer(location.line)))
+
+
+def write_line(parts: Parts, key: str, line: int) -> None:
+    parts.source(source_of(key)).add(parts.term(key), (LG.line, integer(line)))
 
 
 def write_findings(parts: Parts, findings: Iterable[Finding], quoting: Sequence[str] = ()) -> None:
@@ -56,8 +76,8 @@ def write_findings(parts: Parts, findings: Iterable[Finding], quoting: Sequence[
         )
 
 
-def write_datasets(parts: Parts, editions: Sequence[Edition]) -> None:
-    """Describe the graph and the parts that are closed so far."""
+def write_datasets(parts: Parts, datasets: Datasets) -> None:
+    editions = datasets.editions
     out, whole = parts.writer("metadata"), parts.term(DATASET)
     out.node(
         whole,
@@ -68,16 +88,20 @@ def write_datasets(parts: Parts, editions: Sequence[Edition]) -> None:
         (LG.formatVersion, integer(FORMAT_VERSION)),
     )
     read = {edition.name for edition in editions}
-    made = [Edition(graph, graph) for graph in parts.instances if graph not in {*read, "metadata"}]
+    made = [Edition(graph, graph) for graph in sorted({part[0] for part in datasets.triples} - read)]
     for edition in [*editions, *made]:
-        own = [part for part in parts.closed if part.graph == edition.name]
+        own = [
+            Part("", g, reveals, n) for (g, reveals, _), n in datasets.triples.items() if g == edition.name
+        ]
         # A derived graph is named wherever any of it goes; its counts only where all of it does.
         shared = set.intersection(*(set(part.reveals) for part in own)) if own else set()
         node = _write_edition(parts.writer("metadata", *({edition.name} & read or shared)), edition)
         if edition.name in read:
             parts.writer("metadata", edition.name).add(whole, (PROV.wasDerivedFrom, node))
         reveals = {source for part in own for source in part.reveals} | {edition.name} & read
-        counts = parts.instances.get(edition.name, Counter())
+        counts = Counter(
+            {kind: n for (graph, kind), n in datasets.instances.items() if graph == edition.name}
+        )
         _write_counts(parts.writer("metadata", *reveals), node, counts, sum(part.triples for part in own))
 
 

@@ -10,8 +10,16 @@ from lexgraph.ontology.terms import LG, RDF, quoted
 from lexgraph.store.parts import Part
 from lexgraph.text import search_key
 
-# A node under one of these prefixes is named by its content, and any number of records may write it.
-COMMON_PREFIXES = ("entry:", "answer:", "pair:")
+# Any number of records may write a node whose key starts with one of these.
+COMMON_PREFIXES = (
+    "entry:",
+    "answer:",
+    "pair:",
+    "finding:",
+    "draft:batch/",
+    "draft:copies/",
+    "draft:predicate/",
+)
 
 _BUFFERED_LINES = 8_000
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from lexgraph.corpus.workspace import corpora_in
+from lexgraph.curate import draft_file, review_file
 from lexgraph.curate.workspace import unread_by_curation
 from lexgraph.errors import GraphError
 from lexgraph.listing import some
@@ -21,7 +22,7 @@ def check_named_workspace(workspace: Path, last: LastBuild) -> None:
         return
     if workspace.exists():
         raise GraphError(f"the workspace {workspace} is a file: give the folder that holds it")
-    if _has_users_work(last):
+    if last.has_edits:
         raise GraphError(
             f"the workspace {workspace} does not exist, and the last build had reviews, drafts or corpora: "
             "correct the name, or make the folder to build without them"
@@ -29,10 +30,17 @@ def check_named_workspace(workspace: Path, last: LastBuild) -> None:
     _log.warning(f"The workspace {workspace} does not exist, so there are no reviews, drafts or corpora.")
 
 
+def check_readable(workspace: Path) -> None:
+    """Refuse a bad file now, and not after a minute's work."""
+    review_file.current(workspace)
+    draft_file.load_all(workspace)
+    corpora_in(workspace)
+
+
 def report_dropped_options(last: LastBuild, options: Mapping[str, str]) -> None:
     """Both give each option as it is typed, under its name."""
     dropped = [typed for name, typed in last.options.items() if name not in options]
-    if _has_users_work(last) and last.options.get("workspace") not in (None, options["workspace"]):
+    if last.has_edits and last.options.get("workspace") not in (None, options["workspace"]):
         dropped.append(last.options["workspace"])
     if dropped:
         _log.warning(f"The last build had {' '.join(dropped)}, and this one does not.")
@@ -55,9 +63,5 @@ def report_unread(workspace: Path, own_folders: Sequence[Path]) -> None:
         names.sort(key=lambda name: not any(word in name.lower() for word in ("review", "draft", "corp")))
         _log.warning(
             f"Not read in the workspace {workspace}: {some(names, _UNREAD_NAMED)}. "
-            "A build reads reviews.sssom.tsv, drafts/*.xml and what `lexgraph corpus add` has added."
+            "The graph takes in reviews.sssom.tsv, drafts/*.xml and what `lexgraph corpus add` has added."
         )
-
-
-def _has_users_work(last: LastBuild) -> bool:
-    return any(name in ("reviews", "drafts") or name.startswith("corpus-") for name in last.sources)

@@ -13,11 +13,8 @@ from typing import NamedTuple
 
 import psutil
 
-from lexgraph.curate import draft_file, review_file
+from lexgraph.pipeline.following import SETTLING_S
 from lexgraph.sources.archive import Archive
-
-# Some file systems keep times only this finely, so a second change to a newer file might not show.
-SETTLING_S = 2.0
 
 _FILE_NAME = ".stamp"
 _LIBRARIES = ("duckdb", "lxml", "numpy", "pyoxigraph", "scipy", "sklearn")
@@ -31,14 +28,13 @@ class _Entry(NamedTuple):
     changed: float = 0  # which even a program that restores `modified` moves on
 
 
-def of_inputs(archives: Sequence[Archive], workspace: Path, options: object) -> str | None:
+def of_inputs(archives: Sequence[Archive], options: object) -> str | None:
     """A digest of all that the graph depends on, taken before any is read. None if any is too new."""
     now = time.time()
     # A source's path may go on into a zip.
     sources = [next(path for path in (a.path, *a.path.parents) if path.exists()) for a in archives]
-    own = [workspace / name for name in (review_file.FILE_NAME, draft_file.FOLDER, "corpora")]
     libraries = [Path(spec.origin) for spec in map(find_spec, _LIBRARIES) if spec and spec.origin]
-    data, code = list(_entries(sources + own)), list(_entries([Path(__file__).parents[1], *libraries]))
+    data, code = list(_entries(sources)), list(_entries([Path(__file__).parents[1], *libraries]))
     # Code that changed after this process began may not be the code that it runs.
     for entries, moment in ((data, now), (code, psutil.Process().create_time())):
         if any(max(entry.modified, entry.changed) > moment - SETTLING_S for entry in entries):
@@ -61,7 +57,8 @@ def matches(build_folder: Path, inputs: str) -> bool:
 
 def _stamp(build_folder: Path, inputs: str) -> bytes:
     """The graph's own files count too, so that a damaged one is built again."""
-    return _digest(inputs, list(_entries([build_folder]))).encode()
+    # A new hard link to a file counts as a change to it.
+    return _digest(inputs, [entry[:3] for entry in _entries([build_folder])]).encode()
 
 
 def _digest(*values: object) -> str:

@@ -12,6 +12,7 @@ from lexgraph.model import (
     LexicalUnit,
     Lexicon,
     Link,
+    Location,
     Member,
     Role,
     Roleset,
@@ -42,6 +43,11 @@ def words_of(roleset: Roleset, parts_of_speech: str = "") -> list[str]:
             if not parts_of_speech or pos in parts_of_speech
         )
     )
+
+
+def bare(roleset: Roleset) -> Roleset:
+    """Without what no alignment depends on, once the models are trained."""
+    return roleset._replace(examples=(), patterns=(), usage=(), notes=(), location=Location(""))
 
 
 class Inventory:

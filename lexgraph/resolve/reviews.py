@@ -6,10 +6,10 @@ the frame, and displaces the inferred links that compete with it. A link's own r
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Literal, cast, get_args
+from typing import Literal
 
-from lexgraph.ids import id_of, owner_of, role_key
-from lexgraph.model import Lexicon, Link, Reference, Relation, Review
+from lexgraph.ids import id_of, owner_of
+from lexgraph.model import Link, Relation, Review
 
 SOURCES = ("reviews",)
 
@@ -25,27 +25,6 @@ _BETWEEN_ROLESETS = {
 }
 
 _Triple = tuple[str, Relation, str]
-
-
-def draft_links(lexicon: Lexicon) -> list[Link]:
-    """From each draft to its origin, and role to role. The drafts' reader has checked both ends."""
-    return [
-        Link(
-            _key(statement.subject),
-            cast(Relation, statement.kind),
-            _key(statement.object),
-            "stated",
-            (statement.source,),
-            versions=tuple(filter(None, [statement.object.version])),
-        )
-        for statement in lexicon.statements
-        if statement.source == "drafts" and statement.kind in get_args(Relation)
-    ]
-
-
-def _key(reference: Reference) -> str:
-    owner = f"{reference.lexicon}:{reference.id}"
-    return role_key(owner, reference.role) if reference.role else owner
 
 
 def override(links: list[Link], reviews: list[Review]) -> list[Link]:

@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 from bisect import insort
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
-from pathlib import Path
 from typing import Any, cast
 
 from pyoxigraph import DefaultGraph, Literal, NamedNode, QueryBoolean, QuerySolutions, QueryTriples
@@ -68,8 +67,8 @@ class Connection(ABC):
 class Embedded(Connection):
     """Reads single nodes straight from the indexes, with no query to parse and plan."""
 
-    def __init__(self, folder: Path) -> None:
-        self.build = Build(folder)
+    def __init__(self, build: Build) -> None:
+        self.build = build
         self.iris = Iris(self.build.base)
         self._match = self.build.store.quads_for_pattern
 

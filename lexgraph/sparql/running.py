@@ -96,7 +96,7 @@ def _workers_of(connection: Connection) -> Workers:
 def _store_of(connection: Connection) -> Path:
     """The store's folder or, for one that is in memory, a file of its triples."""
     if isinstance(connection, Embedded):
-        return connection.build.folder / "store"
+        return connection.build.store_folder
     from tempfile import NamedTemporaryFile
 
     with NamedTemporaryFile(suffix=".nt", delete=False) as file:

@@ -10,7 +10,6 @@ import pyoxigraph
 if TYPE_CHECKING:
     from concurrent.futures import Future
 
-from lexgraph.store.parts import NOTE_START, unmarked
 
 # Oxigraph holds a whole batch in memory, several times over, and sorts a small one faster.
 _BATCH_BYTES = 32 * 2**20
@@ -28,7 +27,6 @@ class Loader:
         # The threads that compact the store give way too, as they inherit from the one that opens it.
         self._store = self._loader.submit(pyoxigraph.Store, folder / "store").result()
         self._loads: list[Future[None]] = []
-        self.files_with_notes: set[str] = set()
 
     def append(self, file: str, lines: bytes) -> None:
         """Add N-Triples to a part's file and to the store."""
@@ -36,10 +34,6 @@ class Loader:
 
         with (self.folder / "triples" / file).open("ab") as part:
             part.write(zstandard.compress(lines, 1))
-        mark = NOTE_START.encode()
-        if mark[0] in lines and mark in lines:  # one byte is sought many times faster
-            self.files_with_notes.add(file)
-            lines = unmarked(lines)
         with self._batch.open("ab") as batch:
             batch.write(lines)
             is_full = batch.tell() > _BATCH_BYTES

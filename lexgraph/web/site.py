@@ -3,17 +3,17 @@
 import asyncio
 import threading
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from copy import copy
 from typing import TypeVar
 from weakref import WeakSet
 
 import anyio
 from starlette.requests import Request
 
+import lexgraph
 from lexgraph import places
 from lexgraph.api import Graph
-from lexgraph.errors import GraphError
-from lexgraph.sparql.connection import Embedded
+from lexgraph.errors import LexgraphError
 from lexgraph.sparql.results import Result
 from lexgraph.sparql.running import run
 from lexgraph.sparql.workers import LimitError, Limits
@@ -33,21 +33,28 @@ class Site:
         limits: Limits | None = None,
     ) -> None:
         self.graph_folder = places.graph_folder(graph)
-        self.workspace = places.workspace_folder(workspace)
         self.editable = editable
         self.limits = limits or Limits()
-        self._graph = self._open()
-        self._lock = threading.Lock()
+        self._graph = lexgraph.open(self.graph_folder, workspace=workspace)
+        self.workspace = places.workspace_folder(self._graph.workspace)
+        self._lock, self._refreshing = threading.Lock(), threading.Lock()
         self._signals: WeakSet[threading.Event] = WeakSet()
         # Threads of their own, so that slow queries leave the pages theirs.
         self._query_threads = anyio.CapacityLimiter(MAX_WAITING)
 
     def graph(self) -> Graph:
-        """The current build. Take it once for a request, and the request sees one build throughout."""
-        with self._lock, suppress(GraphError):  # the last good build goes on answering
-            if not self._graph.build.is_current():
-                self._graph = self._open()
-        return self._graph
+        """With the workspace as it is now. A request takes it once, and so sees one state."""
+        with self._refreshing:
+            graph = copy(self._graph)
+            vars(graph).pop("corpora", None)  # which would go on asking the old one
+            try:
+                graph.refresh()
+            except LexgraphError as error:  # the last good state goes on answering
+                graph.problem = str(error)
+            if graph.connection is not self._graph.connection:
+                self._graph = graph
+            self._graph.problem = graph.problem
+            return self._graph
 
     def query(self, name_or_text: str, values: Mapping[str, object] | None = None) -> Result:
         """Run it under the limits. This blocks, so it is for handlers that are not `async`."""
@@ -88,6 +95,3 @@ class Site:
         with self._lock:
             self._signals.add(signal := threading.Event())
         return signal
-
-    def _open(self) -> Graph:
-        return Graph(Embedded(self.graph_folder), self.workspace)

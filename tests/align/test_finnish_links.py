@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 
 from lexgraph import ingest
-from lexgraph.align import align, finnish
+from lexgraph.align import finnish
 from lexgraph.align.curated import Labels, Wordings
 from lexgraph.align.finnish import forms
 from lexgraph.align.learning import Classifier
+from lexgraph.align.pipeline import align
 from lexgraph.align.translations import Choice
 from lexgraph.ids import id_of, owner_of
 from lexgraph.model import Alignment, Lexicon, Link, LinkLabel, Location
@@ -161,10 +162,11 @@ def test_a_translation_that_the_user_adds_gets_role_pairs(sample_sources):
 
 def test_links_do_not_depend_on_the_hash_seed(sample_sources):
     script = (
-        "import sys; from pathlib import Path; from lexgraph import align, ingest, model;"
+        "import sys; from pathlib import Path; from lexgraph import ingest, model;"
+        "from lexgraph.align.pipeline import align;"
         "from lexgraph.sources.archive import Archive; lexicon = model.Lexicon();"
         "[lexicon.add(ingest.read(Archive(Path(p).name, Path(p)))) for p in sys.argv[1:]];"
-        "print(ascii(align.align(lexicon)))"
+        "print(ascii(align(lexicon)))"
     )
     command = [sys.executable, "-c", script, *sample_sources.values()]
     first, second = (

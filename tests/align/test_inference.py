@@ -12,10 +12,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lexgraph import ingest
-from lexgraph.align import align
 from lexgraph.align.correspondences import Correspondences
 from lexgraph.align.curated import Wordings
-from lexgraph.ids import owner_of
+from lexgraph.align.pipeline import align, current
+from lexgraph.align.state import State
+from lexgraph.align.update import update
+from lexgraph.ids import owner_of, whole_of
 from lexgraph.model import Lexicon, LinkLabel, Location, PairLabel, Review, ScenarioLabel
 from lexgraph.resolve.inventory import Inventory
 from lexgraph.sources.locate import archives
@@ -121,8 +123,17 @@ def test_a_label_against_a_stated_link_contradicts_it_with_its_roles(read):
 
 
 def reviewed(lexicon, *verdicts):
-    reviews = [Review(*verdict, "", Location("reviews.tsv", 2)) for verdict in verdicts]
-    return align(replace(lexicon, reviews=reviews))
+    state = State()
+    built = align(lexicon, state)
+    for table in state.tables.values():
+        table.before.clear()
+    keys = {whole_of(end) for verdict in verdicts for end in verdict[:3:2] if end[:3] in ("pb:", "fi:")}
+    for key in keys:
+        own = [Review(*verdict, "") for verdict in verdicts if key in map(whole_of, verdict[:3:2])]
+        state.reviews.put(key, tuple(sorted(own)))
+    update(state, keys)
+    pairs = {tuple(sorted((key, other))) for key in list(state.direct) for other in state.direct[key]}
+    return current(state, built, [state.unreviewed_mapping(*ends) for ends in pairs])
 
 
 @pytest.mark.parametrize(
@@ -230,19 +241,6 @@ def test_a_review_changes_nothing_about_other_rolesets(read):
     assert others(reviewed(read(), ("pb:look.01", "frame", "fn:Killing", True))) == others(align(read()))
 
 
-@pytest.mark.parametrize("accepted", [True, False])
-def test_each_link_is_handed_over_once_and_as_it_ends_up(read, accepted):
-    reviews = [
-        Review("pb:buy.01", "frame", "fn:Commerce_buy", accepted, "", Location("reviews.tsv", 2)),
-        Review("fi:ostaa.1", "translation", "pb:buy.01", accepted, "", Location("reviews.tsv", 3)),
-        Review("fi:ostaa.1.ARG0", "sameParticipant", "pb:buy.01.ARG0", True, "", Location("reviews.tsv", 4)),
-        Review("fi:myydä.1", "frame", "fn:Commerce_sell", False, "", Location("reviews.tsv", 5)),
-    ]
-    given_links = []
-    alignment = align(replace(read((*ENGLISH, "finnish")), reviews=reviews), given_links.extend)
-    assert Counter(given_links) == Counter(alignment.links) != {}
-
-
 @settings(max_examples=25)
 @given(st.sets(st.sampled_from(ENGLISH)), st.randoms(use_true_random=False))
 def test_any_part_of_a_lexicon_aligns_soundly(read, left_out, random):
@@ -281,7 +279,7 @@ def test_frames_on_a_cycle_of_relations_still_align(read):
 def test_the_result_does_not_depend_on_hashing(read, tmp_path):
     (tmp_path / "lexicon").write_bytes(pickle.dumps(read()))
     script = (
-        "import pickle; from lexgraph.align import align; "
+        "import pickle; from lexgraph.align.pipeline import align; "
         "print(ascii(align(pickle.load(open('lexicon', 'rb')))))"
     )
     first, second = (

@@ -2,13 +2,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexgraph.align.correspondences import Correspondences
-from lexgraph.align.projection import project
+from lexgraph.align.pipeline import current, keep_compared
 from lexgraph.align.scenarios import Scenarios
-from lexgraph.ids import id_of, owner_of
+from lexgraph.align.state import Links, State
+from lexgraph.align.update import update
+from lexgraph.ids import id_of, owner_of, whole_of
 from lexgraph.model import (
+    Alignment,
     ArgumentPair,
     Binding,
     DirectMapping,
+    Judged,
     Lexicon,
     Link,
     Location,
@@ -50,9 +54,23 @@ def join(links, exclusive=(), mappings=(), subjects=None):
     keys = {"pb:buy.01", "pb:sell.01"} | {end for one in (*links, *mappings) for end in one[:3] if end}
     keys = sorted(key for key in keys if ":" in key and ".ARG" not in key and not key.startswith("fn:"))
     rolesets = [roleset(key, ("exclusive-arguments",) if key in exclusive else ()) for key in keys]
-    known = Correspondences([TRADE], mappings)
-    inventory = Inventory(Lexicon(rolesets=rolesets))
-    known.carried = project(inventory, Scenarios(inventory, ()), known, links, subjects or {})
+    state, lexicon = State(), Lexicon(rolesets=rolesets)
+    for name, value in (
+        ("targets", Lexicon()),
+        ("subjects", subjects),
+        ("scenarios", Scenarios(Inventory(lexicon), ())),
+    ):
+        state.fixed.put(name, value)
+    for one in rolesets:
+        own = [Judged(link, 0) for link in links if whole_of(link.subject) == one.key]
+        state.rolesets.put(one.key, one)
+        state.links.put(one.key, Links(tuple(own)))
+    compared = Correspondences([TRADE], mappings)
+    keep_compared(state, lexicon, compared)
+    update(state, keys)
+    alignment = current(state, Alignment(), compared.mappings.values())
+    known = Correspondences(alignment.metaframes, alignment.mappings)
+    known.carried = [link for key in keys for link in state.links[key].carried]
     return known
 
 
@@ -111,7 +129,9 @@ def test_the_two_exceptions_are_recorded():
     links = counterpart("fi:pukeutua.1", "translation", "pb:sell.01", "00 01")
     links += counterpart("fi:liikkua.1", "translation", "pb:sell.01", "01 11")
     known = join(links, exclusive={"fi:liikkua.1"})
-    bindings = [b for metaframe in known.finished() for one in metaframe.members for b in one.bindings]
+    bindings = [
+        b for metaframe in known.metaframes.values() for one in metaframe.members for b in one.bindings
+    ]
     assert {b.role: b.exception for b in bindings if b.exception} == {
         "fi:pukeutua.1.ARG0": "reflexive",
         "fi:liikkua.1.ARG0": "exclusive",
@@ -151,7 +171,7 @@ def test_every_counterpart_aligns_with_exactly_its_own_pairs(ties):
     assert {pair: aligned(known, *pair) for pair in ties} == ties
     assert aligned(known, "pb:buy.01", "pb:sell.01") == "02 11"
     assert aligned(known, "pb:buy.01", "pb:eat.01") == ""
-    for metaframe in known.finished():
+    for metaframe in known.metaframes.values():
         for one in metaframe.members:
             assert len({binding.metarole for binding in one.bindings}) == len(one.bindings)
             assert all(owner_of(b.role) == one.roleset for b in one.bindings)

@@ -5,9 +5,9 @@ import shutil
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexgraph.align.correspondences import Correspondences
-from lexgraph.align.reviews import settle_pairs
-from lexgraph.model import Binding, Location, Membership, Metaframe, Review
+from lexgraph.align.direct import with_verdicts
+from lexgraph.model import Binding
+from lexgraph.precedence import pairs_through
 
 
 def standing(graph, key):
@@ -101,18 +101,11 @@ BINDINGS = st.sets(st.tuples(ROLES, METAROLES), max_size=4)
 
 @given(BINDINGS, BINDINGS, st.dictionaries(st.tuples(ROLES, ROLES), st.booleans(), min_size=1))
 def test_a_reviewed_alignment_holds_every_verdict_and_invents_no_pair(ours, theirs, verdicts):
-    members = tuple(
-        Membership(key, tuple(Binding(f"{key}.{r}", m, 0.9, "") for r, m in sorted(own)), "", 1, "stated", ())
-        for key, own in (("pb:a.01", ours), ("pb:b.01", theirs))
+    left, right = (
+        [Binding(role, metarole, 0.9, "") for role, metarole in sorted(own)] for own in (ours, theirs)
     )
-    given = [
-        Review(f"pb:b.01.{right}", "sameParticipant", f"pb:a.01.{left}", accepted, "", Location(""))
-        for (left, right), accepted in verdicts.items()
-    ]
-    tables = Correspondences([Metaframe("m", "fn:M", tuple("XYZ"), members)])
-    computed = {pair[:2] for pair in tables.answer("pb:a.01", "pb:b.01").pairs}
-    settle_pairs(tables, given)
-    reviewed = {pair[:2] for pair in tables.answer("pb:a.01", "pb:b.01").pairs}
+    pairs = tuple(pairs_through(left, right))
+    computed, reviewed = ({pair[:2] for pair in some} for some in (pairs, with_verdicts(pairs, verdicts)))
     accepted = {pair for pair, verdict in verdicts.items() if verdict}
     assert accepted <= reviewed <= accepted | (computed - verdicts.keys())
     if accepted <= computed:

@@ -201,7 +201,7 @@ def test_a_refused_export_leaves_the_file_as_it_was(graph, tmp_path, name, optio
 
 @pytest.mark.parametrize("typed", ["PropBank, VerbNet", "propbank verbnet", "propbank,verbnet,"])
 def test_sources_are_named_as_people_type_them(sample_graph, typed):
-    build = sample_graph.build
+    build = sample_graph.triples
     assert chosen_parts(build, typed) == chosen_parts(build, ["propbank", "verbnet"]) != build.parts
 
 

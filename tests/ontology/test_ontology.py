@@ -88,8 +88,8 @@ def test_every_term_in_the_real_graph_is_declared(real_graph):
     # These are the W3C's and Dublin Core's, whose terms rdflib lists.
     standard = [rdflib.RDF, rdflib.RDFS, rdflib.SKOS, rdflib.DCTERMS, rdflib.VOID, rdflib.PROV]
     used = set()
-    for part in real_graph.build.parts:
-        for chunk in real_graph.build.chunks(part):
+    for part in real_graph.triples.parts:
+        for chunk in real_graph.triples.chunks(part):
             for line in chunk.splitlines():
                 _, predicate, value = line.split(b" ", 2)
                 used.add(predicate)

@@ -66,7 +66,7 @@ def store(monkeypatch):
 
 
 def put(store, graph):
-    chunks = distinct_chunks(graph.build, graph.build.parts)
+    chunks = distinct_chunks(graph.triples, graph.triples.parts)
     return publish(WritableStore(store.url), graph.connection.iris, chunks)
 
 

@@ -39,7 +39,7 @@ def _credentials(monkeypatch):
 
 
 def put(url, graph, chunks=None):
-    chunks = chunks or distinct_chunks(graph.build, graph.build.parts)
+    chunks = chunks or distinct_chunks(graph.triples, graph.triples.parts)
     return publish(WritableStore(url), graph.connection.iris, chunks)[0]
 
 
@@ -81,7 +81,7 @@ def test_answers_are_whole_past_the_cap_on_rows(url, real_graph, sample_graph):
     triples = real_graph.query(
         "CONSTRUCT { ?r lg:usedIn 'AMR 2019' ; rdfs:label ?id } { ?r a pmopb:Roleset ; rdfs:label ?id }"
     )
-    chunks = [*distinct_chunks(sample_graph.build, sample_graph.build.parts)]
+    chunks = [*distinct_chunks(sample_graph.triples, sample_graph.triples.parts)]
     put(url, sample_graph, [*chunks, triples.serialize("application/n-triples")])
     labels = {row.object for row in triples if row.predicate.endswith("label")}
     labels |= {row.roleset for row in sample_graph.query("amr-rolesets")}
@@ -118,7 +118,7 @@ def test_an_interrupted_publication_leaves_the_last_one_answering(url, sample_gr
     count = "SELECT (COUNT(*) AS ?n) { ?s ?p ?o }"
 
     def interrupted():
-        yield next(distinct_chunks(sample_graph.build, sample_graph.build.parts))
+        yield next(distinct_chunks(sample_graph.triples, sample_graph.triples.parts))
         assert list(reader.query(count)) == list(sample_graph.query(count))
         raise KeyboardInterrupt
 
@@ -136,7 +136,7 @@ def test_half_of_a_first_publication_does_not_answer(url, sample_graph):
         WritableStore(url).drop(graph)
 
     def unfinished():
-        yield from list(distinct_chunks(sample_graph.build, sample_graph.build.parts))[1:]
+        yield from list(distinct_chunks(sample_graph.triples, sample_graph.triples.parts))[1:]
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
@@ -150,7 +150,7 @@ def test_of_two_publications_at_once_the_later_wins(url, sample_graph):
 
     def overtaken():
         later.append(put(url, sample_graph))
-        yield from distinct_chunks(sample_graph.build, sample_graph.build.parts)
+        yield from distinct_chunks(sample_graph.triples, sample_graph.triples.parts)
 
     with pytest.raises(GraphError, match="took over"):
         put(url, sample_graph, overtaken())

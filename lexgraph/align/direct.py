@@ -1,0 +1,232 @@
+"""The direct mapping between two rolesets, if they have one. Each step here outranks those before it.
+
+1. A label's or the model's mapping, amended where a review has moved a role.
+2. The link that makes one the other's counterpart. Failing that and the first, a label of one's base.
+3. The reviews of their pairs.
+"""
+
+from collections.abc import Iterator, Mapping
+from functools import cache
+
+from lexgraph import precedence
+from lexgraph.align import memberships
+from lexgraph.align.projection import merged
+from lexgraph.align.state import State
+from lexgraph.ids import kind_of, name_of, owner_of, prefix_of, shown_id, shown_role, whole_of
+from lexgraph.model import ArgumentPair, DirectMapping, Membership, Review, RolesetRelation
+from lexgraph.resolve.reviews import SOURCES
+
+_Change = tuple[Membership | None, Membership | None]  # before the reviews, and after them
+
+
+class DirectMappings:
+    """Of a state whose metaframes are up to date."""
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._members, self._relations = cache(state.members), cache(self._read_relations)
+        self._unreviewed, self._moved = cache(self._read_unreviewed), cache(self._read_moved)
+        self._amended = cache(self._read_amended)
+
+    def partners(self, key: str) -> Iterator[tuple[str, str]]:
+        """Each two rolesets whose mapping may differ, now that this roleset's records have changed."""
+        state = self._state
+        others = {
+            link.object for own in (state.links.old(key), state.links[key]) for link, _ in own.counterparts
+        }
+        for base in filter(None, (state.placed.old(key).base, state.placed[key].base)):
+            others.update(state.compared[base.right].labelled if base.relation == "same" else ())
+        ends = (
+            whole_of(end) for review in (*state.reviews.old(key), *state.reviews[key]) for end in review[:3:2]
+        )
+        others.update(end for end in ends if kind_of(end) == "roleset")
+        is_reviewed = any(own.memberships is not None for own in (state.links.old(key), state.links[key]))
+        has_moved = key in state.placed.before and state.placed.old(key).placements
+        if is_reviewed or has_moved or state.corrected.old(key) or state.corrected[key]:
+            others.update(state.direct[key])
+        for labelled in state.compared[key].labelled:
+            others |= state.dependants[labelled]
+            yield from ((dependant, labelled) for dependant in state.dependants[key] - {labelled})
+        if kind_of(key) == "roleset":
+            yield from ((key, other) for other in others - {key})
+
+    def between(self, left: str, right: str) -> DirectMapping | None:
+        """`left` is the first of the two keys."""
+        state, mapping = self._state, self._amended(left, right)
+        if not (state.rolesets[left] and state.rolesets[right]):
+            return None
+        linked = [(link, m) for link, m in state.links[left].counterparts if link.object == right] or [
+            (link, precedence.turned(m)) for link, m in state.links[right].counterparts if link.object == left
+        ]
+        if linked and any(pair.origin != "reviewed" for pair in linked[0][1].pairs):
+            mapping = linked[0][1]
+        elif linked:
+            mapping = self._related(mapping, linked[0][1], is_reviewed=linked[0][0].origin == "reviewed")
+        if not mapping:
+            opposed = self._through_base(right, left)
+            mapping = self._through_base(left, right) or (opposed and precedence.turned(opposed))
+        reviews = [
+            review
+            for review in state.reviews[left]
+            if review.relation == "sameParticipant" and right in map(owner_of, review[:3:2])
+        ]
+        return self._reviewed(left, right, mapping, reviews) if reviews else mapping
+
+    def _answer(self, left: str, right: str, direct: DirectMapping | None) -> precedence.Answer:
+        ours, theirs = self._members(left), self._members(right)
+        return precedence.answer(direct, ours, theirs, lambda id, *ends: self._relations(id).get(ends))
+
+    def _read_relations(self, id: str) -> dict[tuple[str, str], RolesetRelation]:
+        metaframe = self._state.metaframes[id]
+        return {(a, b): relation for a, relation, b in metaframe.relations} if metaframe else {}
+
+    def _sources(self, left: str, right: str, found: precedence.Answer) -> tuple[str, ...]:
+        members = [self._members(key)[found.metaframe] for key in (left, right) if found.metaframe]
+        return merged(
+            [SOURCES, *(ground.sources for ground in ([found.direct] if found.direct else members))]
+        )
+
+    def _related(
+        self, direct: DirectMapping | None, linked: DirectMapping, is_reviewed: bool
+    ) -> DirectMapping | None:
+        """A reviewed link that brings no pairs of its own names the relation, and the pairs stay."""
+        if linked.pairs and not is_reviewed:
+            return linked
+        found = self._answer(*linked[:2], direct)
+        if not (is_reviewed and found.pairs):
+            return linked if linked.pairs else direct
+        return linked._replace(
+            relation=linked.relation or found.relation,
+            pairs=found.pairs,
+            sources=merged([linked.sources, self._sources(*linked[:2], found)]),
+        )
+
+    def _read_unreviewed(self, key: str) -> dict[str, Membership]:
+        """By anchor."""
+        state = self._state
+        placed = state.placed[key].placements.values()
+        found = {one.anchor: one.member for one in placed if one.projected_by or one.anchor == key}
+        if roleset := state.rolesets[key]:
+            judged, subject = state.links[key].unreviewed, state.subjects.get(key, "")
+            found |= memberships.of_roleset(roleset, state.inventory, state.scenarios, judged, subject)
+        return found
+
+    def _read_moved(self, key: str) -> dict[str, _Change]:
+        """By anchor, the memberships in which reviews have moved a role."""
+        state = self._state
+        by_links, corrected = state.links[key].memberships, state.corrected[key]
+        if by_links is None and not corrected:
+            return {}
+        placements, before = state.placed[key].placements, self._unreviewed(key)
+        after: dict[str, Membership | None] = dict(before if by_links is None else by_links)
+        after |= {
+            one.anchor: one.member for one in placements.values() if one.projected_by or one.anchor == key
+        }
+        after |= {placements[id].anchor: member for id, member in corrected.items()}
+        changes = {anchor: (before.get(anchor), after.get(anchor)) for anchor in sorted({*before, *after})}
+        return {anchor: both for anchor, both in changes.items() if _filled(both[0]) != _filled(both[1])}
+
+    def _read_amended(self, left: str, right: str) -> DirectMapping | None:
+        """What the model or a label says of two rolesets gives way where they shared a link that changed."""
+        mapping = self._state.unreviewed_mapping(left, right) if prefix_of(left) == "pb" else None
+        if not mapping:
+            return None
+        for key, other in sorted([(left, right), (right, left)]):
+            for anchor, (old, new) in self._moved(key).items():
+                if mapping and (partner := self._unreviewed(other).get(anchor)):
+                    now = self._moved(other).get(anchor, (partner, partner))[1]
+                    mapping = _amended(
+                        mapping if mapping.left == key else precedence.turned(mapping), old, new, now
+                    )
+        return precedence.turned(mapping) if mapping and mapping.left != left else mapping
+
+    def _through_base(self, key: str, other: str) -> DirectMapping | None:
+        """A label of buy.01 and sell.01 holds for ostaa.1 too, unless its metaframes say the same already."""
+        own, subjects = self._state.placed[key].base, self._state.subjects
+        if not own or own.relation != "same" or other not in self._state.compared[own.right].labelled:
+            return None
+        if not (theirs := self._amended(own.right, other)):
+            return None
+        pairs = [
+            ArgumentPair(
+                a.left,
+                b.right,
+                round(a.confidence * b.confidence, 2),
+                precedence.weakest([a.origin, b.origin]),
+            )
+            for a in own.pairs
+            for b in theirs.pairs
+            if a.right == b.left
+        ]
+        relation, found = theirs.relation, self._answer(key, other, None)
+        # The label is of drown.02 with its causer, whom hukkua.1 lacks: hukkua.1 is no paraphrase of kill.01.
+        lost = [pair for pair in theirs.pairs if all(pair.left != one.right for one in own.pairs)]
+        subject, their_subject = (name_of(subjects.get(key, "")) for key in theirs[:2])
+        if relation == "same" and any(pair.right == their_subject == "ARG0" for pair in lost):
+            relation = "caused-by"
+        elif relation == "causes" and subject and all(pair.right != subject for pair in own.pairs):
+            relation = "sibling"
+        if bool(pairs) != bool(theirs.pairs) or found.says(relation, pairs):
+            return None
+        origin, sources = (
+            precedence.weakest([own.origin, theirs.origin]),
+            merged([own.sources, theirs.sources]),
+        )
+        evidence = f"{own.evidence} A curated label relates that to {shown_id(other)}."
+        return DirectMapping(key, other, relation, tuple(pairs), origin, sources, evidence)
+
+    def _reviewed(
+        self, left: str, right: str, direct: DirectMapping | None, reviews: list[Review]
+    ) -> DirectMapping:
+        """The answer that the two would get, with the verdicts applied."""
+        found = self._answer(left, right, direct)
+        ends = [sorted(review[:3:2], key=owner_of) for review in reviews]
+        verdicts = {
+            (name_of(a), name_of(b)): review.accepted for (a, b), review in zip(ends, reviews, strict=True)
+        }
+        pairs = with_verdicts(found.pairs, verdicts)
+        evidence = " ".join(_said(review, *roles) for roles, review in zip(ends, reviews, strict=True))
+        sources = self._sources(left, right, found)
+        return DirectMapping(
+            left, right, found.relation if pairs else None, pairs, "reviewed", sources, evidence
+        )
+
+
+def with_verdicts(
+    pairs: tuple[ArgumentPair, ...], verdicts: Mapping[tuple[str, str], bool]
+) -> tuple[ArgumentPair, ...]:
+    """An added pair displaces those that its roles were in, unless they are accepted too."""
+    accepted = [ends for ends, verdict in verdicts.items() if verdict]
+    added = [ends for ends in accepted if ends not in [pair[:2] for pair in pairs]]
+    kept = [
+        p for p in pairs if p[:2] not in verdicts and not any(p.left == a or p.right == b for a, b in added)
+    ]
+    return tuple(sorted(kept + [ArgumentPair(*ends, 1.0, "reviewed") for ends in accepted]))
+
+
+def _amended(
+    mapping: DirectMapping, old: Membership | None, new: Membership | None, partner: Membership | None
+) -> DirectMapping | None:
+    """A label, with the left roleset's moved roles where they are now. An inference just goes."""
+    if mapping.origin != "curated" or not old or not mapping.pairs:
+        return mapping if mapping.origin == "curated" else None
+    roles = {name_of(role) for role, _ in set(_filled(old)) ^ set(_filled(new))}
+    met = precedence.pairs_through(new.bindings, partner.bindings) if new and partner else []
+    added = [pair for pair in met if pair.left in roles]
+    kept = [p for p in mapping.pairs if p.left not in roles and all(p.right != pair.right for pair in added)]
+    evidence = f"A curated label says so, but a review has moved a role of {shown_id(mapping.left)}."
+    sources = tuple(sorted({*mapping.sources, *SOURCES}))
+    pairs = tuple(sorted(kept + added))
+    if pairs == tuple(sorted(mapping.pairs)):
+        return mapping
+    return mapping._replace(pairs=pairs, sources=sources, evidence=evidence) if pairs else None
+
+
+def _filled(member: Membership | None) -> list[tuple[str, str]]:
+    return sorted(binding[:2] for binding in member.bindings) if member else []
+
+
+def _said(review: Review, left: str, right: str) -> str:
+    verb = "accepts" if review.accepted else "rejects"
+    note = f" Its note: {review.note}" if review.note else ""
+    return f"A review {verb} {shown_role(left)} as {shown_role(right)}.{note}"

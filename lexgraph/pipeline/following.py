@@ -1,0 +1,169 @@
+"""Keeping a graph in step with its workspace. Every command and request asks, so the asking is cheap."""
+
+import os
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from lexgraph import places
+from lexgraph.errors import GraphError
+from lexgraph.store.builds import (
+    Build,
+    Held,
+    built_workspace,
+    drop_generations,
+    edits_folder,
+    hold_current,
+    remove_unused,
+    successor,
+    turn,
+    write_manifest,
+)
+
+# Some file systems keep times only this finely, so a second change to a newer file might not show.
+SETTLING_S = 2.0
+
+# A file's size and the times of its last changes. The second moves on even if a program restores the first.
+_Status = list[int]
+
+
+def workspace_of(build: Build, given: places.PathLike | None) -> Path:
+    """The one that the user names, or else the one that the graph was built with."""
+    built = None if places.is_named(given, "workspace") else built_workspace(build.folder)
+    return built or places.workspace_folder(given)
+
+
+def in_step(build: Build, given: places.PathLike | None) -> Build:
+    """The build with the workspace's files as they are now: a new generation, if any has changed."""
+    workspace, files = _followed(build, given)
+    edits = edits_folder(build.folder, workspace)
+    held = build.generation
+    if not (held and held.folder.parent == edits and held.is_current()):
+        held = hold_current(edits)
+    if held and not files and not workspace.is_dir():
+        # As when the graph was copied to another machine, or a disk is not mounted.
+        if held is not build.generation:
+            import logging
+
+            logging.getLogger("lexgraph").warning(
+                f"The workspace {workspace} is missing, so the graph has it as it last was."
+            )
+        return build.in_generation(held)
+    if not files:
+        with suppress(OSError):
+            drop_generations(edits)
+        return build.in_generation(None)
+    if held and not _changed(workspace, files, held):
+        return build.in_generation(held)
+    del held
+    try:
+        with turn(edits):
+            _drop_abandoned(build.folder)
+            return build.in_generation(_next_generation(build, workspace, edits))
+    except OSError as error:
+        raise GraphError(
+            f"the graph in {build.folder.parent} cannot take in the changes in {workspace}, as it cannot be "
+            f"written ({error.strerror or error}). Make that possible, or build a graph of "
+            "your own with `lexgraph build --graph FOLDER`"
+        ) from error
+
+
+def as_it_last_was(build: Build, given: places.PathLike | None) -> Build:
+    return build.in_generation(hold_current(edits_folder(build.folder, _followed(build, given)[0])))
+
+
+def clear_old_generations(build: Build) -> None:
+    """After a reader has let go of one. A writer that is at work clears them itself."""
+    from filelock import FileLock, Timeout
+
+    for edits in (build.folder / ".edits").glob("*"):
+        with suppress(OSError, Timeout), FileLock(edits / ".lexgraph.lock", timeout=0):
+            remove_unused(edits)
+
+
+def _followed(build: Build, given: places.PathLike | None) -> tuple[Path, dict[str, _Status]]:
+    """`build --workspace` outranks the variable for as long as the variable's workspace is empty."""
+    workspace = workspace_of(build, given)
+    files = _files(workspace)
+    if not files and not given and (built := built_workspace(build.folder)) and built != workspace:
+        return built, _files(built)
+    return workspace, files
+
+
+def _files(workspace: Path) -> dict[str, _Status]:
+    """Those that the graph rests on, by their paths within the workspace."""
+    drafts = (name for name in _listed(workspace / places.DRAFTS_FOLDER) if name.lower().endswith(".xml"))
+    names = [places.REVIEWS_FILE, *(f"{places.DRAFTS_FOLDER}/{name}" for name in drafts)]
+    names += [f"corpora/{name}/corpus.json" for name in _listed(workspace / "corpora")]
+    return {name: status for name in names if (status := _status(f"{workspace}/{name}"))}
+
+
+def _listed(folder: Path) -> list[str]:
+    try:
+        return [name for name in os.listdir(folder) if not name.startswith(".")]  # noqa: PTH208
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    except OSError as error:
+        raise GraphError(f"{folder} cannot be read ({error.strerror})") from error
+
+
+def _status(path: str) -> _Status:
+    """Empty if there is no such file. One that cannot be read counts, so that its reader reports it."""
+    try:
+        status = os.stat(path)  # noqa: PTH116
+    except OSError as error:
+        return [-1, 0, 0] if os.path.lexists(path) or isinstance(error, PermissionError) else []
+    return [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+
+
+def _changed(workspace: Path, files: dict[str, _Status], generation: Held | None) -> set[str]:
+    """The files that are new, gone or different. One that was only touched is noted as it is now."""
+    known = generation.manifest["files"] if generation else {}
+    changed = known.keys() ^ files.keys()
+    for name in files.keys() - changed:
+        if known[name][0] != files[name]:
+            if (now := _entry(workspace / name, files[name]))[1] == known[name][1]:
+                known[name] = now
+            else:
+                changed.add(name)
+    return changed
+
+
+def _entry(path: Path, status: _Status) -> tuple[_Status, str]:
+    """The status, if the file is old enough for it to show the next change, and a digest of the content."""
+    from hashlib import file_digest
+
+    is_settled = max(status[1:]) < time.time_ns() - SETTLING_S * 1e9
+    try:
+        with path.open("rb") as file:
+            return status if is_settled else [], file_digest(file, "sha256").hexdigest()[:32]
+    except OSError as error:
+        return [], f"error {error.errno}"
+
+
+def _next_generation(build: Build, workspace: Path, edits: Path) -> Held | None:
+    from lexgraph.pipeline.generation import write_generation
+
+    # Another process may have made it while this one waited.
+    last, files = hold_current(edits), _files(workspace)
+    if changed := _changed(workspace, files, last):
+        known = last.manifest["files"] if last else {}
+        entries = {
+            n: _entry(workspace / n, status) if n in changed else known[n] for n, status in files.items()
+        }
+        with successor(edits) as folder:
+            facts = write_generation(folder, build.in_generation(last), workspace, changed)
+            # What changed while it was being read must be read again.
+            entries |= {n: ([], "") for n in changed if _status(f"{workspace}/{n}") != files.get(n, [])}
+            write_manifest(folder, workspace=str(workspace.resolve()), files=entries, **facts)
+    return hold_current(edits)
+
+
+def _drop_abandoned(build_folder: Path) -> None:
+    """The generations of workspaces that are gone, unless it is the build's own."""
+    for edits in (build_folder / ".edits").iterdir():
+        with suppress(OSError, GraphError):
+            workspace = (held := hold_current(edits)) and Path(held.manifest["workspace"])
+            del held
+            if workspace and not workspace.exists() and workspace != built_workspace(build_folder):
+                drop_generations(edits)

@@ -1,0 +1,145 @@
+"""A new generation of the graph: the last one, with what follows from the workspace's changed files."""
+
+import shutil
+from collections import Counter
+from collections.abc import Collection, Iterable
+from contextlib import closing
+from copy import copy
+from pathlib import Path
+from typing import Any
+
+import pyoxigraph
+
+from lexgraph import places
+from lexgraph.align.update import update
+from lexgraph.curate.workspace import take_drafts, take_reviews
+from lexgraph.graph import GraphReader
+from lexgraph.model import Roleset
+from lexgraph.ontology.iris import Iris
+from lexgraph.pipeline.triples import Difference, GraphState, no_cycle_collection
+from lexgraph.sparql.connection import Embedded
+from lexgraph.store.builds import Build
+from lexgraph.store.parts import Triples, unmarked
+from lexgraph.store.records import StoredRecords, save_records
+
+_N_TRIPLES = pyoxigraph.RdfFormat.N_TRIPLES
+# The store keeps changes in small files, and merges those quickly. Past this many triples it would merge them
+# into its large ones, in the background and too slowly for a command to see the end of it.
+_MAX_UNMERGED_TRIPLES = 300_000
+
+
+def write_generation(folder: Path, last: Build, workspace: Path, changed: Collection[str]) -> dict[str, Any]:
+    """`changed` has paths within the workspace. Returns what the generation's manifest needs."""
+    earlier = last.generation.folder if last.generation else None
+    facts: dict[str, Any] = last.generation.manifest if last.generation else {"words": {}, "unmerged": 0}
+    with closing(StoredRecords(*filter(None, [earlier, last.folder]))) as records, no_cycle_collection():
+        state = GraphState(records.load)
+        drafts = take_drafts(
+            state, workspace, [name for name in changed if name.startswith(places.DRAFTS_FOLDER)]
+        )
+        reviewed = (
+            take_reviews(state, workspace, drafts) if drafts or places.REVIEWS_FILE in changed else set()
+        )
+        # It is opened before the long work, during which it merges the last generations' small files.
+        edited = _EditedStore(folder / "store", last, state)
+        update(state, drafts | reviewed)
+        state.count_links()
+        edited.write(name for name in state.written if name not in ("corpora", "datasets"))
+
+        corpora = {name.split("/")[1] for name in changed if name.startswith("corpora/")}
+        redrafted = [d.roleset for key in drafts for d in (state.drafts.old(key), state.drafts[key]) if d]
+        if corpora or (redrafted and (workspace / "corpora").is_dir()):
+            _summarise(state, edited.reader(), workspace, corpora, redrafted)
+            edited.write(["corpora"])
+        edited.describe()
+
+        unmerged = facts["unmerged"] + edited.triples
+        edited.finish(merge=unmerged > _MAX_UNMERGED_TRIPLES)
+        save_records(folder, state.changes(), earlier)
+    words: Counter[str] = Counter(facts["words"])
+    words.update(edited.words)
+    return {"words": +words, "unmerged": unmerged * (unmerged <= _MAX_UNMERGED_TRIPLES)}
+
+
+def _summarise(
+    state: GraphState, graph: GraphReader, workspace: Path, changed: set[str], drafts: list[Roleset]
+) -> None:
+    from lexgraph.corpus.summaries import concerns, summarise
+    from lexgraph.corpus.workspace import corpora_in
+
+    present = {corpus.name: corpus for corpus in corpora_in(workspace)}
+    for name in changed - present.keys():
+        state.corpora.put(name, None)
+    for name, corpus in present.items():
+        if name in changed or concerns(corpus, drafts):
+            state.corpora.put(name, summarise(corpus, graph))
+
+
+class _EditedStore:
+    """A copy of the last generation's store, open for writing."""
+
+    def __init__(self, folder: Path, last: Build, state: GraphState) -> None:
+        try:
+            last.store.backup(folder)
+        except OSError:
+            # Oxigraph copies where a file system says that it has no hard links, but FAT denies permission.
+            shutil.copytree(last.store_folder, folder)
+        self._store, self._last, self._state = pyoxigraph.Store(folder), last, state
+        self._unedited, self._iris = last.in_generation(None), Iris(last.base)
+        self._datasets = state.datasets[""]
+        self.triples = 0
+        self.words: Counter[str] = Counter()
+
+    def write(self, tables: Iterable[str]) -> None:
+        """Bring the triples into line with these tables' changes."""
+        state, difference = self._state, Difference(self._iris)
+        for name in tables:
+            table = state.tables[name]
+            for key, old in table.before.items():
+                difference.add(state.statements(name, key, old), state.statements(name, key, table[key]))
+        removed, added = difference.lines()
+        for line, is_needed in difference.settle_common(state.common).items():
+            # The build's own stay, since the build's records that need them were never counted.
+            if next(pyoxigraph.parse(unmarked(line), _N_TRIPLES, lenient=True)) not in self._unedited.store:
+                (added if is_needed else removed).add(line)
+        self._datasets = self._datasets.plus(difference.triples, difference.instances)
+        self.words.update(difference.words)
+
+        for quad in pyoxigraph.parse(unmarked(b"".join(removed)), _N_TRIPLES, lenient=True):
+            self._store.remove(quad)
+        load = self._store.bulk_load if len(added) > _MAX_UNMERGED_TRIPLES else self._store.load
+        load(unmarked(b"".join(added)), _N_TRIPLES, lenient=True)
+        self.triples += len(removed) + len(added)
+
+    def describe(self) -> None:
+        """The counts of all that has been written."""
+        self._state.datasets.put("", self._datasets._replace(editions=self._state.editions()))
+        self.write(["datasets"])
+
+    def reader(self) -> GraphReader:
+        build = copy(self._last)
+        build.store = self._store
+        return GraphReader(Embedded(build))
+
+    def finish(self, merge: bool) -> None:
+        self._store.flush()
+        if merge:
+            self._store.optimize()
+        del self._store  # reading beside a writer is undefined
+
+
+def triples_of(build: Build) -> Triples:
+    """The generation's triples, from the build's files and the records that edits have changed."""
+    difference = Difference(Iris(build.base))
+    if build.generation:
+        with (
+            closing(StoredRecords(build.folder)) as built,
+            closing(StoredRecords(build.generation.folder, build.folder)) as edited,
+            no_cycle_collection(),
+        ):
+            old, new = GraphState(built.load), GraphState(edited.load)
+            for name in new.written:
+                for key in sorted(edited.keys(name)):
+                    before = old.statements(name, key, old.tables[name][key])
+                    difference.add(before, new.statements(name, key, new.tables[name][key]))
+    return Triples(build.folder, build.base, build.parts, *difference.by_part())
