@@ -8,6 +8,7 @@ from lexgraph.ids import SOURCE_OF
 from lexgraph.ontology.terms import VOCABULARIES
 
 DEFAULT_BASE = "https://w3id.org/lexgraph/id/"
+DATASET = "dataset:lexgraph"
 # `mf` holds metaframes and metaroles, and `source` the datasets.
 INSTANCE_PREFIXES = (*SOURCE_OF, "mf", "source")
 

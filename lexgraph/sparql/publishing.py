@@ -18,8 +18,7 @@ import requests
 from requests.auth import HTTPDigestAuth
 
 from lexgraph.errors import GraphError
-from lexgraph.ontology.iris import Iris
-from lexgraph.ontology.provenance import DATASET
+from lexgraph.ontology.iris import DATASET, Iris
 from lexgraph.ontology.terms import LG
 from lexgraph.sparql.remote import REGISTER, SOLUTIONS, checked_url, is_virtuoso, portable
 

@@ -70,6 +70,8 @@ def test_both_stores_give_the_same_answers(url, sample_graph):
         lambda g: list(g.query("align", left="eat.01", right="swallow.02")),
         lambda g: list(g.query("related-rolesets", of="myydä.1", relation="same")),
         lambda g: [table.as_dict() for table in g.metaframes("syödä.1")],
+        lambda g: [each.as_dict() for each in g.translate("myydä.1", min_confidence=0)],
+        lambda g: [link.as_dict() for link in g.frame("Commerce_pay").backlinks],
         lambda g: list(g.query("stated-links", roleset="myydä.1")),
         lambda g: list(g.query("SELECT ?x {}", x='ä"\\u0022 } \n#')),
     ):
