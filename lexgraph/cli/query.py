@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections.abc import Container
 from pathlib import Path
 
 import click
@@ -9,10 +10,7 @@ import click
 from lexgraph.cli.options import current_id, open_graph, place_options
 from lexgraph.cli.output import answer, say
 from lexgraph.errors import InputError, QueryError
-from lexgraph.sparql.catalogue import catalogue, find
 from lexgraph.sparql.results import RDF_FORMATS, RESULT_FORMATS, Result
-from lexgraph.sparql.running import Texts, run
-from lexgraph.sparql.text import QuerySyntaxError
 
 
 @click.command()
@@ -39,10 +37,17 @@ def query(
 ) -> None:
     """Run a query from the catalogue, or your own SPARQL. With no argument, list the catalogue."""
 
+    from lexgraph.sparql.catalogue import catalogue, find
+    from lexgraph.sparql.running import Texts, run
+    from lexgraph.sparql.text import QuerySyntaxError
+
     if what is None:
-        _list(output_format)
+        queries = catalogue().values()
+        rows = [(q.name, " ".join(map("=".join, q.examples.items())), q.question) for q in queries]
+        document = [q._asdict() | {"parameters": [p._asdict() for p in q.parameters]} for q in queries]
+        answer(output_format, ("name", "parameters", "question"), rows, document)
         return
-    file, text = _read(what)
+    file, text = _read(what, catalogue())
     if show:
         say(find(text).text.rstrip())
         return
@@ -60,20 +65,12 @@ def query(
     _print(result, output_format)
 
 
-def _list(output_format: str) -> None:
-
-    queries = catalogue().values()
-    rows = [(q.name, " ".join(f"{p.name}={p.example}" for p in q.parameters), q.question) for q in queries]
-    document = [q._asdict() | {"parameters": [p._asdict() for p in q.parameters]} for q in queries]
-    answer(output_format, ("name", "parameters", "question"), rows, document)
-
-
-def _read(what: str) -> tuple[str, str]:
+def _read(what: str, names: Container[str]) -> tuple[str, str]:
     """The file's name, if it is one, and the query's name or text."""
     from os.path import exists, isdir  # unlike Path's, these take a text of any length
 
-    if what != "-" and (what in catalogue() or not exists(what) or isdir(what)):  # noqa: PTH110, PTH112
-        if re.fullmatch(r"[^{}<#\n]*\.(rq|sparql)", what) and what.removesuffix(".rq") not in catalogue():
+    if what != "-" and (what in names or not exists(what) or isdir(what)):  # noqa: PTH110, PTH112
+        if re.fullmatch(r"[^{}<#\n]*\.(rq|sparql)", what) and what.removesuffix(".rq") not in names:
             raise InputError(what, 0, "no such file")
         return "", what
     name = "standard input" if what == "-" else what
