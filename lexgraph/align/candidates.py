@@ -7,7 +7,7 @@ English description or a wordnet offers.
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice, pairwise
 from typing import NamedTuple
 
@@ -21,9 +21,19 @@ from lexgraph.ids import id_of, source_of
 from lexgraph.model import Alignment, Finding, FormerRoleset, Gap, Role, Roleset, Statement, Synset, Wordnet
 from lexgraph.resolve.inventory import Inventory, words_of
 
-_FAR = 0.2
+# "Give in" names give_in as a `whole` and give as a `part`; "eat greedily" has eat as its `head`.
+# "Be destroyed" has a `light` verb and a `complement`; in "make smooth" the complement is `caused`.
+# Any other verb in a clause is an `aside`.
+NAMINGS = ("whole", "head", "complement", "caused", "part", "light", "aside")
+
+_MOST_FROM_ONE_CUE = 8  # candidates from a wordnet, or from a clause that describes many rolesets
+_MOST_BY_WORDING = 3  # candidates that only share words with the frameset
+_LEAST_BY_WORDING = 0.2  # their cosine
+_WORTH_OF_A_KEPT_ID = 0.03  # in cosine, among the parts of a roleset that was split
+_LIGHT = WORDS["light-verbs"]
 
 
+@lru_cache(maxsize=2**14)
 def clauses(description: str) -> list[str]:
     """Its alternatives, without remarks in brackets or examples."""
     plain = re.sub(r"\([^()]*\)|\be\. ?g\.[^,;]*", " ", description.lower())
@@ -37,21 +47,18 @@ def similarities(pairs: Sequence[tuple[str, str]], terms: Callable[[str], Iterab
     return products(vectors, rows[::2], vectors, rows[1::2])
 
 
-def nearest(
+def _nearest(
     texts: Sequence[str], others: Sequence[str], terms: Callable[[str], Iterable[str]], count: int
 ) -> list[list[int]]:
     """For each text, the places of the other texts that are most like it."""
     vectors = unit_rows(flags(map(terms, [*texts, *others])))
     cosines = vectors[: len(texts)] @ vectors[len(texts) :].T
-    cosines.data[cosines.data < _FAR] = 0  # nearly all, which would be slow to sort
+    cosines.data *= cosines.data >= _LEAST_BY_WORDING  # nearly all go, which would be slow to sort
     cosines.eliminate_zeros()
     return [
         cosines.indices[start:end][np.argsort(-cosines.data[start:end], kind="stable")[:count]].tolist()
         for start, end in pairwise(cosines.indptr)
     ]
-
-
-_WORTH_OF_A_KEPT_ID = 0.03
 
 
 class Mention(NamedTuple):
@@ -152,9 +159,8 @@ def _followed(
     # Release 2.1.5 may use one id for a verb and for a noun.
     traces = [trace for trace in traces if trace.pos == "v"] or traces
     if not traces and (same := english.get(f"pb:{old.id}")):
-        yield Mention(
-            same, {role.label: role.label for role in same.roles}, statement, "", (statement.source,)
-        )
+        unchanged = {role.label: role.label for role in same.roles}
+        yield Mention(same, unchanged, statement, "", (statement.source,))
     for trace in traces:
         if now := english.get(trace.current):
             present = {role.label for role in now.roles}
@@ -164,16 +170,6 @@ def _followed(
             changes += [f"{then} became {new}." for then, new in sorted(labels.items()) if then != new]
             sources = tuple(sorted({statement.source, *(trace.sources if changes else ())}))
             yield Mention(now, labels, statement, " ".join(changes), sources)
-
-
-# "Give in" names give_in as a `whole` and give as a `part`; "eat greedily" has eat as its `head`.
-# "Be destroyed" has a `light` verb and a `complement`; in "make smooth" the complement is `caused`.
-# Any other verb in a clause is an `aside`.
-NAMINGS = ("whole", "head", "complement", "caused", "part", "light", "aside")
-
-_MOST_FROM_ONE_CUE = 8
-_MOST_BY_WORDING = 3
-_LIGHT = WORDS["light-verbs"]
 
 
 class Naming(NamedTuple):
@@ -219,7 +215,7 @@ class Candidates:
         """For each frameset, by key, the ways in which its description names the roleset, if any."""
         ours, theirs = ([" ".join(descriptions(one)) for one in some] for some in (framesets, self._rolesets))
         for frameset, alike in zip(
-            framesets, nearest(ours, theirs, self._english.lemmas, _MOST_BY_WORDING), strict=True
+            framesets, _nearest(ours, theirs, self._english.lemmas, _MOST_BY_WORDING), strict=True
         ):
             yield {self._rolesets[n].key: [] for n in alike} | self._by_verb(frameset)
 

@@ -5,8 +5,8 @@ They are sparse matrices and embeddings, whose arithmetic comes first. Only a bu
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -14,34 +14,46 @@ from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 
 from lexgraph.align.english import English, Profile, damped, of_roles
-from lexgraph.align.learning import FOLDS, Bag, Floats, Integers, folds_of, numbers_of
+from lexgraph.align.learning import (
+    FOLDS,
+    Bag,
+    Bags,
+    Features,
+    Floats,
+    Integers,
+    batches,
+    folds_of,
+    numbers_of,
+)
 from lexgraph.ids import name_of
 from lexgraph.model import Roleset
 from lexgraph.resolve.inventory import Inventory, Known, folded, words_of
 
 Matrix = Any  # scipy's sparse arrays have no annotations
 
-_ROWS_AT_ONCE = 100_000
+DIMENSIONS = 120  # of an embedding of rolesets
+_NEIGHBOURS = 15  # that vote on a roleset's frames and classes
+_BLOCK = 12  # vectors in each block of `nearest`
+_FROM_WORDNET = ("synonyms", "gloss", "hypernyms", "hyponyms", "relatives")
+# Notes name the verbs that a roleset was modelled on: `comparison to 'buy'`, `based on buy.01`.
+_CITED_VERB = re.compile(r"\b([a-z_]{1,40})(?:\.\d\d|')")
 
 
-def matrix(bags: Iterable[Bag], columns: Mapping[str, int] | None = None) -> Matrix:
+def matrix(bags: Iterable[Bag], columns: Collection[str] | None = None) -> Matrix:
     """A row for each bag. Given `columns`, any other name is left out."""
-    bags = list(bags)
-    names = list(chain.from_iterable(bags))
-    if columns is None:
-        columns = {name: number for number, name in enumerate(dict.fromkeys(names))}
-    indices = np.array([columns.get(name, -1) for name in names], np.int32)
-    values = np.fromiter(chain.from_iterable(bag.values() for bag in bags), np.float32, len(names))
-    sizes = np.fromiter(map(len, bags), int, len(bags))
-    rows, kept = np.repeat(np.arange(len(bags), dtype=np.int32), sizes), indices >= 0
-    return sparse.csr_array((values[kept], (rows[kept], indices[kept])), shape=(len(bags), len(columns)))
+    packed = Bags(bags, columns or ())
+    shape = len(packed.starts) - 1, len(packed.words)
+    rows = sparse.csr_array((packed.values, packed.columns.astype(np.int32), packed.starts), shape)
+    rows.sort_indices()
+    return rows if columns is None else rows[:, : len(columns)]
 
 
-def flags(rows: Iterable[Iterable[str]], columns: Mapping[str, int] | None = None) -> Matrix:
-    return matrix((dict.fromkeys(names, 1.0) for names in rows), columns)
+def flags(rows: Iterable[Iterable[str]], columns: Collection[str] | None = None) -> Matrix:
+    return matrix(map(dict.fromkeys, rows, repeat(1.0)), columns)
 
 
 def scaled(rows: Matrix, factors: Floats) -> Matrix:
+    """Each row times its factor."""
     rows = sparse.csr_array(rows, copy=True)
     rows.data = (rows.data * np.repeat(factors, np.diff(rows.indptr))).astype(np.float32)
     return rows
@@ -70,48 +82,66 @@ def unit_vectors(vectors: Floats) -> Floats:
 
 
 def pick(table: Matrix, rows: Integers, columns: Integers) -> Floats:
-    table = sparse.csr_array(table)
-    table.sum_duplicates()
+    table = table.tocsr()
+    table.sum_duplicates()  # it also sorts each row, which can then be searched
     return np.asarray(table[rows, columns]) if len(rows) else np.zeros(0)
 
 
 def products(left: Matrix, rows: Integers, right: Matrix, others: Integers) -> Floats:
-    """The inner product of each row on the left with its row on the right."""
-    found = []
-    for start in range(0, len(rows), _ROWS_AT_ONCE):  # so that the copies of the rows stay small
-        ours, theirs = left[rows[start : start + _ROWS_AT_ONCE]], right[others[start : start + _ROWS_AT_ONCE]]
-        is_dense = isinstance(ours, np.ndarray)
-        found.append(np.einsum("ij,ij->i", ours, theirs) if is_dense else (ours * theirs).sum(axis=1))
+    """The inner product of each row on the left with its row on the right. Both are sparse or both dense."""
+    if isinstance(left, np.ndarray):
+        found = (np.vecdot(left.take(rows[b], 0), right.take(others[b], 0)) for b in batches(len(rows)))
+    else:
+        found = ((left[rows[b]] * right[others[b]]).sum(axis=1) for b in batches(len(rows), 100_000))
     return np.concatenate([np.zeros(0, np.float32), *found])
 
 
-def learnt_share(cues: Matrix, answers: Matrix, folds: Integers, rows: Integers, targets: Integers) -> Floats:
-    """How often examples with a row's cues have its target as their answer, on average over the cues.
+class Overlaps:
+    """What two rows have in common in each of several sparse matrices: `products`, for all at once."""
 
-    No example of the row's own fold counts, so the feature is as good for a new row as for a training one.
+    def __init__(self, tables: Mapping[str, Matrix]) -> None:
+        self._names, self._rows = list(tables), sparse.hstack(list(tables.values()), format="csr", dtype="f")
+        self._rows.sum_duplicates()
+        self._table_of = np.repeat(np.arange(len(tables)), [table.shape[1] for table in tables.values()])
+
+    def of(self, left: Integers, right: Integers) -> Features:
+        shared = self._rows[left] * self._rows[right]
+        parts = shared.data, self._table_of[shared.indices], shared.indptr
+        sums = sparse.csr_array(parts, (len(left), len(self._names))).toarray(order="F")
+        return dict(zip(self._names, sums.T, strict=True))
+
+
+def nearest(vectors: Floats, others: Floats, count: int) -> tuple[Integers, Floats]:
+    """For each vector, the places of the nearest others, nearest first, and their cosines.
+
+    They are among the blocks of others whose best is greatest, and it is quicker to find those first.
     """
-    found, has_answer = np.zeros(len(rows)), np.asarray(answers.sum(axis=1) > 0, float)
-    for fold in range(FOLDS):
-        examples = scaled(cues, has_answer * (folds != fold))
-        share = scaled(examples.T @ answers, 1 / (examples.sum(axis=0) + 1))
-        own = np.flatnonzero(folds[rows] == fold)
-        cells = cues[rows[own]].tocoo()
-        weighted = cells.data * pick(share, cells.col, targets[own][cells.row])
-        totals = [np.bincount(cells.row, values, len(own)) for values in (weighted, cells.data)]
-        found[own] = totals[0] / np.maximum(totals[1], 1e-9)
-    return np.sqrt(found)
+    count, blocks = min(count, len(others)), -(-len(others) // _BLOCK)
+    found, cosines = np.zeros((len(vectors), count), int), np.zeros((len(vectors), count), np.float32)
+    padded = np.pad(others, ((0, blocks * _BLOCK - len(others)), (0, 0))).T.copy()
+    for rows in batches(len(vectors) if count else 0, 256):
+        table = vectors[rows] @ padded
+        table[:, len(others) :] = -1
+        best = _greatest(table.reshape(len(table), _BLOCK, blocks).max(axis=1), count)
+        places = np.hstack([best + blocks * n for n in range(_BLOCK)])
+        values = np.take_along_axis(table, places, axis=1)
+        best = _greatest(values, count)
+        best = np.take_along_axis(best, np.argsort(-np.take_along_axis(values, best, 1), kind="stable"), 1)
+        found[rows], cosines[rows] = (np.take_along_axis(own, best, axis=1) for own in (places, values))
+    return found, np.maximum(cosines, 0)
 
 
-DIMENSIONS = 120
-NEIGHBOURS = 15
-
-_FROM_WORDNET = ("synonyms", "gloss", "hypernyms", "hyponyms", "relatives")
-# Notes name the verbs that a roleset was modelled on: `comparison to 'buy'`, `based on buy.01`.
-_CITED_VERB = re.compile(r"\b([a-z_]{1,40})(?:\.\d\d|')")
+def _greatest(table: Floats, count: int) -> Integers:
+    return np.argpartition(-table, min(count, table.shape[1]) - 1, axis=1)[:, :count]
 
 
 class Context:
-    """Each matrix has a row for each English roleset. Those in `words` have a column for each word."""
+    """Each matrix has a row for each English roleset.
+
+    `words` has the words of its description, roles and notes, and those around its synsets. `views` has the
+    same as unit rows, with its synsets, their topics, the shape of its roles, its classes and its frames.
+    `vectors` has two embeddings: of all the views, and of the words that define it.
+    """
 
     def __init__(
         self, inventory: Inventory, known: Known, english: English, senses: dict[tuple[str, str], float]
@@ -121,6 +151,7 @@ class Context:
         self.rolesets = [inventory.rolesets[key] for key in sorted(inventory.rolesets)]
         self.row = {roleset.key: number for number, roleset in enumerate(self.rolesets)}
         self.lemmas = numbers_of(roleset.lemma for roleset in self.rolesets)
+        self.has_verb = np.array([bool(words_of(roleset, "v")) for roleset in self.rolesets], float)
         self.folds = folds_of(roleset.lemma for roleset in self.rolesets)
 
         # The roles of all rolesets, one after another.
@@ -134,7 +165,7 @@ class Context:
         self.synsets = {k: n for n, k in enumerate(key for key in inventory.synsets if key.endswith("v"))}
         covered: dict[str, dict[str, float]] = defaultdict(dict)
         for (key, synset), probability in senses.items():
-            if probability > 0.05:
+            if probability > 0.05:  # the rest would only fill the matrix
                 covered[key][synset] = probability
         self.senses = matrix((covered[key] for key in self.row), self.synsets)
         self._read_words()
@@ -158,7 +189,13 @@ class Context:
     def nearest_in_other_folds(self, examples: Integers) -> tuple[Integers, Floats]:
         """So that a training example has no more support from its neighbours than a new roleset has."""
         if (key := examples.tobytes()) not in self._nearest:
-            self._nearest[key] = nearest(self.vectors.values(), examples, NEIGHBOURS, self.folds)
+            vectors = unit_vectors(np.hstack(list(self.vectors.values())))
+            found, cosines = (np.zeros((len(vectors), _NEIGHBOURS), kind) for kind in (int, float))
+            for fold in range(FOLDS):
+                own, others = self.folds == fold, examples[self.folds[examples] != fold]
+                places, alike = nearest(vectors[own], vectors[others], _NEIGHBOURS)
+                found[own, : places.shape[1]], cosines[own, : places.shape[1]] = others[places], alike
+            self._nearest[key] = found, cosines
         return self._nearest[key]
 
     def _by_word_vectors(self) -> Floats:
@@ -189,7 +226,7 @@ class Context:
         self.words = {}
         for kind, lists in texts.items():
             # A long list counts for more than a short one, but each of its words for less.
-            rows = matrix(({word: len(words) ** -0.5 for word in words} for words in lists), self.vocabulary)
+            rows = scaled(flags(lists, self.vocabulary), np.maximum(list(map(len, lists)), 1) ** -0.5)
             rows = self.senses @ rows if kind in _FROM_WORDNET else rows
             self.words[kind] = rows - rows.multiply(self.own_words)
 
@@ -198,22 +235,6 @@ class Context:
 
     def _frames(self, roleset: Roleset) -> list[str]:
         return [frame.key for word in words_of(roleset) for frame, _ in self.inventory.units.get(word, ())]
-
-
-def nearest(
-    spaces: Iterable[Floats], among: Integers, count: int, groups: Integers
-) -> tuple[Integers, Floats]:
-    """For each row, the nearest of the rows `among` that are not in its group, and their cosines."""
-    vectors, count = unit_vectors(np.hstack(list(spaces))), min(count, len(among))
-    others = vectors[among].T
-    found, cosines = np.zeros((len(vectors), count), int), np.zeros((len(vectors), count), np.float32)
-    for start in range(0, len(vectors) if count else 0, 1000):
-        rows = slice(start, start + 1000)
-        table = vectors[rows] @ others
-        table[groups[rows, None] == groups[among]] = 0
-        best = np.argpartition(-table, count - 1, axis=1)[:, :count]
-        found[rows], cosines[rows] = among[best], np.take_along_axis(table, best, axis=1)
-    return found, np.maximum(cosines, 0)
 
 
 def _shape(roles: list[Profile]) -> dict[str, float]:

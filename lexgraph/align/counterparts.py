@@ -35,9 +35,9 @@ from lexgraph.resolve.inventory import numbered
 Question = tuple[Link, Roleset, Roleset]  # a link with its subject and its object
 Pairs = tuple[tuple[str, str], ...]  # of roles, by name
 
-_SWAPPED = re.compile(r"vice versa|(?:other|wrong) way a?round", re.I)
+_SWAPPED = re.compile(r"vice versa|(?:other|wrong) way a?round", re.I)  # in a note
 _CAUSER = re.compile("caus|agent", re.I)
-_VOICED = re.compile(r"(?!being|.*thing)\w\w+(?:(ed)|ing|[eo]r)|agent|who")
+_VOICED = re.compile(r"(?!being|.*thing)\w\w+(?:(ed)|ing|[eo]r)|agent|who")  # see `_cues`
 _SHIFT_ONE_IN = 3  # of the stated examples
 
 
@@ -104,6 +104,8 @@ class PairModel:
 
     def probabilities(self, rolesets: Sequence[tuple[Roleset, Roleset]]) -> list[Floats]:
         """For each two, a row for each of the first's participants and a column for each other role."""
+        if not rolesets:
+            return []
         asked = [_Example(*ends) for ends in rolesets]
         own, others, cells = _cells(asked)
         features = self._features(asked, own, others, cells)
@@ -142,17 +144,11 @@ class PairModel:
     def _known(self, frameset: Roleset, other: Roleset) -> list[Link] | None:
         """None where neither the source nor a label says anything."""
         stated, labelled = self._stated_links(frameset, other), self._labelled_pairs(frameset, other)
-        links = [
-            curated(
-                own,
-                "counterpart",
-                theirs,
-                f"A curated label pairs {shown_role(own)} with {shown_role(theirs)}.",
-                self._confidence,
-            )
-            for own, theirs in labelled or ()
-            if (own, theirs) not in [link[:3:2] for link in stated or ()]
-        ]
+        links = []
+        for own, theirs in labelled or ():
+            if (own, theirs) not in [link[:3:2] for link in stated or ()]:
+                why = f"A curated label pairs {shown_role(own)} with {shown_role(theirs)}."
+                links.append(curated(own, "counterpart", theirs, why, self._confidence))
         if stated is not None:
             return stated + links
         return None if labelled is None else _with_implied(frameset, other, links)
@@ -184,79 +180,67 @@ class PairModel:
         kinds = list(map(_kinds, others))
         self._kinds = {kind: n for n, kind in enumerate(dict.fromkeys(k for three in kinds for k in three))}
         due = np.array([[self._kinds[kind] for kind in three] for three in kinds], np.int32).reshape(-1, 3)
-        rows, due = cells.left[answers == 1].astype(np.int32), due[cells.right[answers == 1]]
-        self._shares = [Shares(self._cues, folds, rows, column.copy()) for column in due.T]
+        self._shares = Shares(self._cues, folds, cells.left[answers == 1], due[cells.right[answers == 1]].T)
         features = self._features(examples, own, others, cells)
         self._classifier = Classifier(features, answers, folds[cells.left], [cells.left, cells.right])
 
     def _features(
         self, tables: list[_Example], own: list[Role], others: list[Role], cells: Cells
     ) -> Features:
+        """Their numbers, places and wording, and what the frameset's note says of them."""
         run, left, right = cells.run, cells.left, cells.right
 
         def of_table(value: Callable[[_Example], float]) -> Floats:
             return np.array(list(map(value, tables)), float)[run]
 
-        def of_roles(value: Callable[[Role], float]) -> tuple[Floats, Floats]:
-            return np.array(list(map(value, own)), float)[left], np.array(list(map(value, others)), float)[
-                right
+        def of_roles(value: Callable[[Role], float]) -> list[Floats]:
+            return [
+                np.array(list(map(value, side)), float)[at] for side, at in ((own, left), (others, right))
             ]
+
+        def note(table: _Example) -> str:
+            return self._notes.get((table.frameset.key, table.other.key), "").lower()
 
         pairs = [(own[i], others[j]) for i, j in zip(left.tolist(), right.tolist(), strict=True)]
         texts = [(ours.description, theirs.description) for ours, theirs in pairs]
-        notes = [self._notes.get((table.frameset.key, table.other.key), "") for table in tables]
-        facts = [
-            (table, note, role)
-            for table, note in zip(tables, notes, strict=True)
-            for role in participants(table.frameset)
-        ]
-        wordings = [self._stated_wording(table, role) for table, _, role in facts]
-        cues = cache(_cues)
+        rows = [(table, role) for table in tables for role in participants(table.frameset)]
+        wordings, cues = [self._stated_wording(*row) for row in rows], cache(_cues)
+        as_stated = [(wordings[i], theirs) for i, (_, theirs) in zip(left.tolist(), texts, strict=True)]
         shared = [cues(ours).keys() & cues(theirs) for ours, theirs in texts]
-        number, other_number = of_roles(
-            lambda role: int(role.label[3:]) if role.label[3:].isdecimal() else -1
-        )
-        same, is_stated = (
-            number + of_table(lambda t: t.shift) == other_number,
-            of_table(lambda t: t.is_stated),
-        )
+        number, other_number = of_roles(lambda r: int(r.label[3:]) if r.label[3:].isdecimal() else -1)
+        same = number + of_table(lambda table: table.shift) == other_number
+        is_stated = of_table(lambda table: table.is_stated)
+        is_noted = np.array([role.label.lower() in note(table) for table, role in rows])[left]
         causer, other_causer = of_roles(lambda role: bool(_CAUSER.search(role.description)))
         by_number = _by_number(number, other_number, cells) | {
-            "same number, swapped": same * np.array([bool(_SWAPPED.search(note)) for note in notes])[run],
-            "same number, in the note": same
-            * np.array([r.label.lower() in n.lower() for _, n, r in facts])[left],
+            "same number, swapped": same * of_table(lambda table: bool(_SWAPPED.search(note(table)))),
+            "same number, in the note": same * is_noted,
             "reflexive": of_table(lambda table: is_reflexive(table.frameset)) * (other_number == 0),
             "exclusive": of_table(lambda table: bool(exclusive_roles(table.frameset))) * (other_number == 0),
         }
-        as_stated = [(wordings[i], theirs) for i, (_, theirs) in zip(left.tolist(), texts, strict=True)]
-        features = {name: values * (1 - is_stated) for name, values in by_number.items()} | {
+        features: Features = {name: values * (1 - is_stated) for name, values in by_number.items()} | {
             "stated": is_stated,
             "same number, even if shifted": same,
             "words": self._words.cosines(texts, English(self._vocabulary).lemmas),
             "letters": self._letters.cosines(texts, trigrams),
             "as its stated counterpart": self._letters.cosines(as_stated, trigrams),
-            "same preposition": np.array([not PREPOSITIONS.isdisjoint(words) for words in shared]),
-            "same voice": np.array([not words.isdisjoint(("-ing", "-ed")) for words in shared]),
-            "names the tag": np.array([bool(b.tag) and b.tag in a.description for a, b in pairs]),
+            "same preposition": [not PREPOSITIONS.isdisjoint(words) for words in shared],
+            "same voice": [not words.isdisjoint(("-ing", "-ed")) for words in shared],
+            "names the tag": [bool(b.tag) and b.tag in a.description for a, b in pairs],
             "both causers": causer * other_causer,
             "other causer": (1 - causer) * other_causer,
         }
         # How often roles that are worded like this one have a counterpart of that kind.
         own_cues, folds = Bags((cues(role.description) for role in own), self._cues.words), _folds(tables)
         kinds = [[self._kinds.get(kind, len(self._kinds)) for kind in _kinds(role)] for role in others]
-        targets = np.array(kinds, int).reshape(-1, 3)[right].T
-        for name, shares, kind in zip(("label", "tag", "first word"), self._shares, targets, strict=True):
-            features[name] = shares.of(own_cues, folds, left, kind)
-        return features
+        shares = self._shares.of(own_cues, folds, left, np.array(kinds, int).reshape(-1, 3)[right].T)
+        return features | dict(zip(("label", "tag", "first word"), shares, strict=True))
 
     def _stated_wording(self, table: _Example, role: Role) -> str:
         """The description of what the role is stated to be in some other English roleset."""
-        others = (
-            one
-            for one in reversed(self._stated.get(table.frameset.key, ()))
-            if one.english != table.other.key
-        )
-        return next((text for one in others for name, _, text in one.pairs if name == name_of(role.key)), "")
+        others = [one for one in self._stated.get(table.frameset.key, ()) if one.english != table.other.key]
+        name = name_of(role.key)
+        return next((text for one in others[::-1] for own, _, text in one.pairs if own == name), "")
 
 
 class TermWeights:
@@ -291,6 +275,7 @@ def _folds(tables: Sequence[_Example]) -> Integers:
 
 
 def _kinds(role: Role) -> tuple[str, str, str]:
+    """What a counterpart is known by: its label, its function tag and its first word."""
     return f"label {role.label}", f"tag {role.tag}", next(iter(tokens(role.description)), "")
 
 

@@ -7,10 +7,10 @@ stated link that either of them is against stays in the graph as `contradicted`,
 import re
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple, TypeVar, get_args, get_type_hints
 
-from lexgraph.ids import SOURCE_OF, id_of, name_of, prefix_of
+from lexgraph.ids import SOURCE_OF, id_of, prefix_of, role_key
 from lexgraph.model import (
     ACCEPTED,
     SUGGESTED,
@@ -28,8 +28,11 @@ from lexgraph.model import (
 from lexgraph.resolve.inventory import Inventory, Known, numbered, words_of
 
 SOURCES = ("curated",)
-YES = ("main", "yes")
+YES = ("main", "yes")  # the verdicts that accept a link
 
+_VERDICTS = get_args(get_type_hints(LinkLabel)["verdict"])  # best first
+_LEXICON: dict[Relation, str] = {"frame": "fn", "verbClass": "vn", "synset": "wn"}
+_METHOD = {"frame": "frame model", "verbClass": "class model", "synset": "sense model"}
 _Label = TypeVar("_Label", RolesetLabel, LinkLabel, PairLabel, ScenarioLabel)
 
 
@@ -48,10 +51,11 @@ class Wordings:
 
     def digest(self, *keys: str) -> str | None:
         """None if the lexicon lacks one of them."""
-        if not all(key in self._letters for key in keys):
+        letters = [self._letters[key] for key in keys if key in self._letters]
+        if len(letters) < len(keys):
             return None
         # The letter keeps a spreadsheet from reading it as a number.
-        return f"w{zlib.crc32(' '.join(self._letters[key] for key in keys).encode()) >> 8:06x}"
+        return f"w{zlib.crc32(' '.join(letters).encode()) >> 8:06x}"
 
 
 class Labels:
@@ -140,16 +144,11 @@ def _faults(inventory: Inventory, label: _Label) -> Iterator[str]:
             yield "related rolesets have pairs of roles, and unrelated ones have none"
 
 
-def _unknown(inventory: Inventory, key: str, names: Iterable[str]) -> Iterator[str]:
+def _unknown(inventory: Inventory, key: str, names: Iterable[str]) -> list[str]:
     entry = inventory.any_roleset.get(key) or inventory.classes.get(key)
     parts = inventory.frames[key].elements if key in inventory.frames else entry.roles if entry else ()
-    known = {name_of(part.key) for part in parts}
-    return (f"{id_of(key)} has no role {name!r}" for name in names if name not in known)
-
-
-_VERDICTS = get_args(get_type_hints(LinkLabel)["verdict"])
-_LEXICON: dict[Relation, str] = {"frame": "fn", "verbClass": "vn", "synset": "wn"}
-_METHOD = {"frame": "frame model", "verbClass": "class model", "synset": "sense model"}
+    known = [part.key for part in parts]
+    return [f"{id_of(key)} has no role {name!r}" for name in names if role_key(key, name) not in known]
 
 
 class Estimate(NamedTuple):
@@ -157,7 +156,11 @@ class Estimate(NamedTuple):
     evidence: str
 
 
-Estimates = dict[tuple[str, str], Estimate]  # by subject and target
+class Estimates(NamedTuple):
+    """What a model says of rolesets. Labels settle most claims, so evidence is worded only on demand."""
+
+    probabilities: Mapping[tuple[str, str], float] = {}  # by roleset and target
+    evidence: Callable[[str, str], str] = lambda roleset, target: ""
 
 
 def by_tree(inventory: Inventory, labels: Mapping[str, LinkLabel]) -> dict[str, LinkLabel]:
@@ -187,9 +190,9 @@ def judge(
     inventory: Inventory, known: Known, labels: Labels, relation: Relation, estimates: Estimates
 ) -> Iterator[Judged]:
     """The links of English rolesets to frames, classes or synsets."""
-    guesses: dict[str, dict[str, Estimate]] = {key: {} for key in inventory.rolesets}
-    for (key, target), found in estimates.items():
-        guesses[key][target] = found
+    guesses: dict[str, dict[str, float]] = {key: {} for key in inventory.rolesets}
+    for (key, target), probability in estimates.probabilities.items():
+        guesses[key][target] = probability
     all_labels, is_class = labels.links_to(_LEXICON[relation]), relation == "verbClass"
     for key, roleset in inventory.rolesets.items():
         own = by_tree(inventory, all_labels.get(key, {})) if is_class else all_labels.get(key, {})
@@ -204,16 +207,17 @@ def judge(
                 done.add(tree)
                 if label.verdict != "no":
                     yield _labelled(relation, label, labels)
-        for tree, found in guesses[key].items():
-            if tree not in done and found.probability >= SUGGESTED:
+        for tree, probability in guesses[key].items():
+            if tree not in done and probability >= SUGGESTED:
+                found = Estimate(probability, estimates.evidence(key, tree))
                 members = inventory.members_near(tree, words_of(roleset)) if is_class else []
                 target = members[0][0].key if members else tree
                 link = inferred(key, relation, target, found, _METHOD[relation], inventory.sources)
                 # Whoever labelled the roleset was free to add this target, and did not.
-                yield Judged(link._replace(status="suggested") if is_read else link, found.probability)
+                yield Judged(link._replace(status="suggested") if is_read else link, probability)
 
 
-def _stated(link: Link, label: LinkLabel | None, found: Estimate | None, labels: Labels) -> Judged:
+def _stated(link: Link, label: LinkLabel | None, probability: float | None, labels: Labels) -> Judged:
     roleset, target = id_of(link.subject), id_of(link.object)
     if label and label.verdict == "no":
         return contradicted(link, f"A curated label says that {target} is not this sense of {roleset}.")
@@ -221,11 +225,11 @@ def _stated(link: Link, label: LinkLabel | None, found: Estimate | None, labels:
         judged = _labelled(link.relation, label, labels)
         return judged._replace(link=link)
     # With no labels the model learnt from these very links, and cannot judge them.
-    if not found or not labels.rolesets:
+    if probability is None or not labels.rolesets:
         return Judged(link, 1.0)
-    if found.probability < SUGGESTED:
+    if probability < SUGGESTED:
         return contradicted(link, f"The wording and the synonyms of {roleset} point away from {target}.")
-    return Judged(link, found.probability)
+    return Judged(link, probability)
 
 
 def _labelled(relation: Relation, label: LinkLabel, labels: Labels) -> Judged:

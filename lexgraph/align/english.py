@@ -8,7 +8,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator
 from functools import cache
-from itertools import pairwise
+from itertools import compress
 from typing import NamedTuple
 
 from lexgraph import data
@@ -69,8 +69,11 @@ def vocabulary_of(inventory: Inventory) -> Vocabulary:
 
 
 class English:
+    """Lemmas and supersenses by a vocabulary. It remembers its answers, so it cannot be pickled."""
+
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.verbs, self._irregular, self._supersenses = vocabulary
+        self._particles = {verb.partition("_")[2] for verb in self.verbs}
         self.verb, self.noun, self.lemma = cache(self._verb), cache(self._noun), cache(self._lemma)
         self.lemmas, self.nouns = cache(self._lemmas), cache(self._nouns)
         self.described_supersense = cache(self._described_supersense)
@@ -95,11 +98,12 @@ class English:
 
     def _lemmas(self, text: str) -> list[str]:
         """The content words of a text, with phrasal verbs joined: `taking away` gives `take_away`."""
-        return [
-            phrasal if (phrasal := f"{self.lemma(word)}_{following}") in self.verbs else self.lemma(word)
-            for word, following in pairwise([*tokens(text), ""])
-            if word not in _FUNCTION_WORDS
-        ]
+        words = tokens(text)
+        found = list(map(self.lemma, words))
+        for at in compress(range(len(words)), map(self._particles.__contains__, words[1:])):
+            if (phrasal := f"{found[at]}_{words[at + 1]}") in self.verbs:
+                found[at] = phrasal
+        return [lemma for lemma, word in zip(found, words, strict=True) if word not in _FUNCTION_WORDS]
 
     def _nouns(self, text: str) -> list[str]:
         """The content words with their verb endings, since the `thing bought` is not the one `buying`."""
@@ -194,7 +198,7 @@ def _with_broader(supersenses: Iterable[str]) -> list[str]:
 def damped(words: list[str]) -> dict[str, float]:
     """A bag of words in which repeats count for less and less."""
     bag = dict.fromkeys(words, 1.0)
-    return bag if len(bag) == len(words) else {word: n**0.5 for word, n in Counter(words).items()}
+    return bag if len(bag) == len(words) else {word: words.count(word) ** 0.5 for word in bag}
 
 
 class Profile(NamedTuple):

@@ -16,7 +16,6 @@ from lexgraph.align.context import (
     Context,
     Matrix,
     flags,
-    learnt_share,
     matrix,
     pick,
     products,
@@ -24,26 +23,28 @@ from lexgraph.align.context import (
     unit_rows,
     unit_vectors,
 )
-from lexgraph.align.curated import YES, Estimate, Estimates, Labels, by_tree
+from lexgraph.align.curated import YES, Estimates, Labels, by_tree
 from lexgraph.align.english import English, damped
 from lexgraph.align.learning import FOLDS, UNKNOWN, Features, Floats, Integers, estimate, folds_of, numbers_of
 from lexgraph.ids import id_of
-from lexgraph.model import SUGGESTED, LinkLabel, Roleset, Synset
+from lexgraph.model import LinkLabel, Roleset, Synset
 from lexgraph.resolve.inventory import Inventory, Known, folded, words_of
 
+_GUESSES = 3  # frames or classes tried for each kind of indirect evidence
 
-class _Candidate(NamedTuple):
+
+class _Sense(NamedTuple):
     roleset: Roleset
-    word: str
-    rank: int
+    word: str  # one of the roleset's verbs
+    rank: int  # of the synset among that word's senses
     synset: Synset
 
 
 def synsets(inventory: Inventory, known: Known, english: English, labels: Labels) -> Estimates:
     """Without curated labels, the senses that VerbNet lists for a roleset's member are the examples."""
-    candidates = _candidates(inventory)
-    if not candidates:
-        return {}
+    senses = _senses(inventory)
+    if not (candidates := list(senses.values())):
+        return Estimates()
     listed = {key: _listed(known, key) for key in inventory.rolesets}
     features = _by_rank(inventory, candidates) | _by_words(inventory, english, candidates)
     right = {key: own for key, own in listed.items() if own}
@@ -59,36 +60,34 @@ def synsets(inventory: Inventory, known: Known, english: English, labels: Labels
         numbers_of((c.word, c.synset.key) for c in candidates),
     ]
     found = estimate(features, np.array(answers, int), folds_of(c.roleset.lemma for c in candidates), rivals)
-    return {
-        (c.roleset.key, c.synset.key): Estimate(probability, _evidence(c, listed[c.roleset.key]))
-        for c, probability in zip(candidates, found.tolist(), strict=True)
-    }
 
+    def evidence(key: str, target: str) -> str:
+        roleset, word, rank, synset = senses[key, target]
+        sense = f"Sense {rank} of “{word}”, “{synset.gloss.partition(';')[0].strip()}”,"
+        if target in listed[key]:
+            return f"{sense} is listed for the verb in its VerbNet class."
+        return f"{sense} fits the description “{roleset.description}”."
 
-def _evidence(candidate: _Candidate, listed: set[str]) -> str:
-    roleset, word, rank, synset = candidate
-    sense = f"Sense {rank} of “{word}”, “{synset.gloss.partition(';')[0].strip()}”,"
-    if synset.key in listed:
-        return f"{sense} is listed for the verb in its VerbNet class."
-    return f"{sense} fits the description “{roleset.description}”."
+    return Estimates(dict(zip(senses, found.tolist(), strict=True)), evidence)
 
 
 def _listed(known: Known, roleset: str) -> set[str]:
     return {synset for member in known.of(roleset, "classMember") for synset in known.of(member, "synset")}
 
 
-def _candidates(inventory: Inventory) -> list[_Candidate]:
-    found: dict[tuple[str, str], _Candidate] = {}
+def _senses(inventory: Inventory) -> dict[tuple[str, str], _Sense]:
+    found: dict[tuple[str, str], _Sense] = {}
     for roleset in inventory.rolesets.values():
         for word in words_of(roleset, "vlm"):
             # The verb of `make a decision` is an alias of decide.01, but lends it none of its senses.
             if "_" in word or word in words_of(roleset, "v"):
                 for rank, synset in inventory.verb_senses.get(word, ()):
-                    found.setdefault((roleset.key, synset.key), _Candidate(roleset, word, rank, synset))
-    return list(found.values())
+                    found.setdefault((roleset.key, synset.key), _Sense(roleset, word, rank, synset))
+    return found
 
 
-def _by_rank(inventory: Inventory, candidates: list[_Candidate]) -> Features:
+def _by_rank(inventory: Inventory, candidates: list[_Sense]) -> Features:
+    """A verb's first roleset tends to have its first senses, and its only roleset all of them."""
     bearers = Counter(word for word, _ in {(c.word, c.roleset.key) for c in candidates})
     ranks = np.array([c.rank for c in candidates])
     return {
@@ -103,7 +102,7 @@ def _by_rank(inventory: Inventory, candidates: list[_Candidate]) -> Features:
     }
 
 
-def _by_words(inventory: Inventory, english: English, candidates: list[_Candidate]) -> Features:
+def _by_words(inventory: Inventory, english: English, candidates: list[_Sense]) -> Features:
     """What the roleset's descriptions and examples share with the synset, other than the verb itself."""
     rolesets = {c.roleset.key: c.roleset for c in candidates}
     synsets = {c.synset.key: c.synset for c in candidates}
@@ -141,10 +140,7 @@ def _by_words(inventory: Inventory, english: English, candidates: list[_Candidat
     }
 
 
-GUESSES = 3  # targets tried for each kind of indirect evidence
-
-
-class _Entry(NamedTuple):
+class _Listing(NamedTuple):
     """A word in a frame or class."""
 
     target: str
@@ -154,7 +150,7 @@ class _Entry(NamedTuple):
 
 class _Targets(NamedTuple):
     keys: list[str]
-    entries: dict[str, list[_Entry]]  # by word
+    entries: dict[str, list[_Listing]]  # by word
     stated: dict[str, dict[str, set[str]]]  # by roleset and target, the sources and releases that link them
     implied: dict[str, set[str]]  # by roleset, the targets that the sources' other links lead to
 
@@ -164,7 +160,7 @@ def frames(context: Context, labels: Labels) -> Estimates:
     targets = _Targets(
         list(inventory.frames),
         {
-            word: [_Entry(f.key, u.pos, u.annotated_sentences) for f, u in own]
+            word: [_Listing(f.key, u.pos, u.annotated_sentences) for f, u in own]
             for word, own in inventory.units.items()
         },
         {key: {t: set(link.sources) for t, link in known.of(key, "frame").items()} for key in context.row},
@@ -181,7 +177,7 @@ def classes(context: Context, labels: Labels) -> Estimates:
             stated[key][top(target)] |= {*link.sources, *link.versions}
     targets = _Targets(
         [key for key, verb_class in inventory.classes.items() if not verb_class.parent],
-        {word: [_Entry(top(c.key)) for c, _ in members] for word, members in inventory.memberships.items()},
+        {word: [_Listing(top(c.key)) for c, _ in members] for word, members in inventory.memberships.items()},
         stated,
         {},
     )
@@ -201,7 +197,7 @@ def _estimates(context: Context, targets: _Targets, labels: dict[str, dict[str, 
         verdicts = {key: dict.fromkeys(own, "yes") for key, own in targets.stated.items() if own}
     right = flags(([t for t, v in verdicts.get(key, {}).items() if v in YES] for key in context.row), column)
     if not right.nnz:
-        return {}
+        return Estimates()
 
     # Only rolesets of other folds vote, so that a training example has no more support than a new one.
     examples = np.array([context.row[key] for key in verdicts], int)
@@ -216,7 +212,10 @@ def _estimates(context: Context, targets: _Targets, labels: dict[str, dict[str, 
     by_words = tables["description"] + tables["synonyms"] + tables["hypernyms"] + tables["gloss"]
     guessed = _best(tables["neighbours"]) + _best(by_words)
     rows, columns = (listed + stated + tables["implied"] + guessed).sorted_indices().nonzero()
-    pairs = [(context.rolesets[row].key, keys[column]) for row, column in zip(rows, columns, strict=True)]
+    pairs = [
+        (context.rolesets[row].key, keys[column])
+        for row, column in zip(rows.tolist(), columns.tolist(), strict=True)
+    ]
 
     features: Features = {name: np.sqrt(pick(table, rows, columns)) for name, table in tables.items()}
     features |= _by_members(context, right, rows, columns)
@@ -225,10 +224,10 @@ def _estimates(context: Context, targets: _Targets, labels: dict[str, dict[str, 
         "targets that list it": np.log1p(np.diff(listed.indptr))[rows],
         "first sense": [key.endswith(".01") for key, _ in pairs],
         "examples": np.log1p([len(roleset.examples) for roleset in context.rolesets])[rows],
-        "has a verb": np.array([bool(words_of(roleset, "v")) for roleset in context.rolesets])[rows],
+        "has a verb": context.has_verb[rows],
     }
     if is_labelled:
-        for source in ("propbank", "semlink", "3.4"):
+        for source in ("propbank", "semlink", "3.4"):  # a link to the latest VerbNet is the soundest
             features[f"stated by {source}"] = [source in targets.stated[k].get(t, ()) for k, t in pairs]
         features["links stated"] = stated.sum(axis=1)[rows]
         senses = flags([roleset.lemma] for roleset in context.rolesets)
@@ -237,21 +236,17 @@ def _estimates(context: Context, targets: _Targets, labels: dict[str, dict[str, 
     answers = np.array([_answer(verdicts.get(key), target) for key, target in pairs], int)
     rivals = [rows, numbers_of(zip(context.lemmas[rows].tolist(), columns.tolist(), strict=True))]
     found = estimate(features, answers, context.folds[rows], rivals)
-    ranked = np.take_along_axis(neighbours, np.argsort(-cosines, axis=1, kind="stable"), axis=1)
 
     def evidence(key: str, target: str) -> str:
         roleset, name = context.inventory.rolesets[key], id_of(target)
         words = [w for w in words_of(roleset) if any(e.target == target for e in targets.entries.get(w, ()))]
-        near = (context.rolesets[row].key for row in ranked[context.row[key]])
-        like = [id_of(other) for other in near if verdicts[other].get(target) in YES][:2]
+        near = (context.rolesets[row].key for row in neighbours[context.row[key]].tolist())
+        like = [id_of(other) for other in near if verdicts.get(other, {}).get(target) in YES][:2]
         sentences = [f"{name} lists “{word}”." for word in words[:1]]
         sentences += [f"{name} has rolesets of a like meaning: {', '.join(like)}."] if like else []
         return " ".join(sentences) or f"{name} lists words that describe {roleset.id}."
 
-    return {
-        ends: Estimate(probability, evidence(*ends) if probability >= SUGGESTED else "")
-        for ends, probability in zip(pairs, found.tolist(), strict=True)
-    }
+    return Estimates(dict(zip(pairs, found.tolist(), strict=True)), evidence)
 
 
 def _answer(verdicts: dict[str, str] | None, target: str) -> int:
@@ -264,14 +259,14 @@ def _best(table: Matrix) -> Matrix:
     """The highest few of each row."""
     cells = table.tocoo()
     order = np.lexsort((cells.col, -cells.data, cells.row))
-    kept = order[np.arange(len(order)) - np.searchsorted(cells.row[order], cells.row[order]) < GUESSES]
+    kept = order[np.arange(len(order)) - np.searchsorted(cells.row[order], cells.row[order]) < _GUESSES]
     return sparse.csr_array((cells.data[kept], (cells.row[kept], cells.col[kept])), table.shape)
 
 
 def _by_listing(context: Context, targets: _Targets, column: dict[str, int]) -> dict[str, Matrix]:
     """Where the roleset's own words are listed, and where the words around it are."""
 
-    def own(parts_of_speech: str, listed_as: str) -> list[list[_Entry]]:
+    def own(parts_of_speech: str, listed_as: str) -> list[list[_Listing]]:
         return [
             [
                 e
@@ -295,17 +290,21 @@ def _by_listing(context: Context, targets: _Targets, column: dict[str, int]) -> 
 
 def _by_members(context: Context, right: Matrix, rows: Integers, columns: Integers) -> Features:
     """How like the roleset is to the examples that belong to the target."""
-    features = {
-        f"{name} of members": learnt_share(view, right, context.folds, rows, columns)
-        for name, view in context.views.items()
-    }
-    for name in (*context.vectors, "members"):
-        features[name] = np.zeros(len(rows))
+    names = [*(f"{name} of members" for name in context.views), *context.vectors, "members"]
+    features: Features = {name: np.zeros(len(rows)) for name in names}
+    by_cue = {name: view.T.tocsr() for name, view in context.views.items()}
     for fold in range(FOLDS):
         members, own = scaled(right, 1.0 * (context.folds != fold)), context.folds[rows] == fold
-        features["members"][own] = np.log1p(members.sum(axis=0))[columns[own]]
+        members.eliminate_zeros()
+        by_target, is_example = members.T.tocsr(), np.diff(members.indptr) > 0
+        ours, theirs = rows[own], columns[own]
+        features["members"][own] = np.log1p(members.sum(axis=0))[theirs]
         for name, vectors in context.vectors.items():
-            features[name][own] = products(
-                vectors, rows[own], unit_vectors(members.T @ vectors), columns[own]
-            )
+            features[name][own] = products(vectors, ours, unit_vectors(by_target @ vectors), theirs)
+        for name, view in context.views.items():
+            # The share of the examples with a cue that belong to the target, on average over the row's cues.
+            cues, totals = view[ours].tocoo(), is_example @ view + 1
+            shares = pick(by_cue[name] @ members, cues.col, theirs[cues.row]) / totals[cues.col]
+            weighted, weights = (np.bincount(cues.row, v, len(ours)) for v in (shares * cues.data, cues.data))
+            features[f"{name} of members"][own] = np.sqrt(weighted / np.maximum(weights, 1e-9))
     return features

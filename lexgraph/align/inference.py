@@ -139,15 +139,12 @@ def _exceptions(
         evidence = "They share a metaframe, but their meanings are too far apart."
         yield DirectMapping(left, right, None, (), "inferred", sources, evidence)
     numbers = np.flatnonzero(is_related & (~is_shared | (relations != RELATIONS.index("sibling"))))
-    columns = (
-        column[numbers].tolist() for column in (comparisons.left, comparisons.right, relations, is_shared)
-    )
-    for number, a, b, name, has_answer in zip(numbers.tolist(), *columns, strict=True):
-        left, right, relation, pairs = keys[a], keys[b], RELATIONS[name], comparisons.pairs(number)
+    columns = (comparisons.left, comparisons.right, relations, is_shared, comparisons.evidence)
+    rows = zip(comparisons.pairs(numbers), *(column[numbers].tolist() for column in columns), strict=True)
+    for pairs, a, b, name, has_answer, evidence in rows:
+        left, right, relation = keys[a], keys[b], RELATIONS[name]
         if pairs and not (has_answer and correspondences.answer(left, right).says(relation, pairs)):
-            yield DirectMapping(
-                left, right, relation, pairs, "inferred", sources, comparisons.evidence(number)
-            )
+            yield DirectMapping(left, right, relation, pairs, "inferred", sources, evidence)
 
 
 # Two clusters join if, on average, their members are at least this likely to be related.
@@ -250,12 +247,16 @@ def _table(
 
 def _clusters(similarity: Floats, least: float) -> list[Integers]:
     """By average linkage, so that no chain joins two rolesets. The largest comes first."""
-    if len(similarity) == 1:
-        return [np.zeros(1, int)]
+    joins = (similarity >= least).sum() - (similarity.diagonal() >= least).sum()
+    if joins in (0, similarity.size - len(similarity)):  # most are this plain, and SciPy is slow to start
+        return list(np.arange(len(similarity)).reshape((1, -1) if joins else (-1, 1)))
     tree = hierarchy.linkage(squareform(1 - similarity, checks=False), "average")
-    numbers = hierarchy.fcluster(tree, 1 - least, "distance")
-    clusters = (np.flatnonzero(numbers == number) for number in np.unique(numbers))
-    return sorted(clusters, key=lambda cluster: (-len(cluster), cluster[0]))
+    clusters = {number: [number] for number in range(len(similarity))}
+    for number, (one, other, _, _) in enumerate(
+        tree[tree[:, 2] <= 1 - least].astype(int).tolist(), len(clusters)
+    ):
+        clusters[number] = sorted(clusters.pop(one) + clusters.pop(other))
+    return sorted(map(np.array, clusters.values()), key=lambda cluster: (-len(cluster), cluster[0]))
 
 
 def _grouped(

@@ -4,10 +4,11 @@ An edit loads trained models, and must be quick. So this imports only NumPy, and
 """
 
 import copy
+import itertools
 import warnings
 import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,7 +24,6 @@ Features = dict[str, Any]  # a column of numbers under each name
 
 UNKNOWN = -1  # the answer of a row that is no training example
 FOLDS = 8  # of lemmas. No feature that is learnt from examples uses those of a row's own fold
-_ROWS_AT_ONCE = 4096  # so that a copy in double precision stays in the processor's cache
 # With fewer examples of its rarest answer, the network would learn noise, and the linear model stands.
 _LEAST_FOR_A_NETWORK = 30
 _ENOUGH_FOR_A_LINE = 50_000  # examples, beyond which the linear model gains nothing
@@ -31,11 +31,15 @@ _PLAINLY_FALSE = -5  # log odds, under one in a hundred
 
 
 class Layer(NamedTuple):
+    """Like all within a classifier, it takes and gives a column for each example."""
+
     weights: Floats
     bias: Floats
 
     def __call__(self, table: Floats) -> Floats:
-        return np.asarray(table @ self.weights.astype(float) + self.bias)
+        scores = self.weights.astype(float) @ table
+        scores += self.bias[:, None]
+        return np.asarray(scores)
 
 
 class Classifier:
@@ -61,88 +65,96 @@ class Classifier:
         columns = (np.asarray(column, np.float32)[known] for column in features.values())
         self._mean, spread = np.array([(c.mean(dtype=float), c.std(dtype=float)) for c in columns], "f").T
         self._spread = np.where(spread > 1e-6, spread, 1)
-        table = self._scaled(features)
+        table = self._scaled(features, (1 if len(self._seen) == 2 else len(self._seen)) + len(rivals))
         stride = 1 + known.sum() // _ENOUGH_FOR_A_LINE
         sample = np.concatenate([np.flatnonzero(answers == answer)[::stride] for answer in self._seen])
-        self._linear = _logistic_regression(table[sample], answers[sample], C=0.5, tol=1e-3)
-        _, leads, is_open = self._first_pass(table, rivals)
+        self._linear = _logistic_regression(table[: len(features), sample], answers[sample], C=0.5, tol=1e-3)
+        _, is_open = self._add_leads(table, rivals)
         taught, held_out = known & is_open & (folds != 0), known & is_open & (folds == 0)
         are_whole = all(len(np.unique(answers[part])) == len(self._seen) for part in (taught, held_out))
         if counts.min() >= _LEAST_FOR_A_NETWORK and are_whole:
-            inputs = np.hstack([table[taught], leads[taught]], dtype=np.float32)
-            self._network = _network(inputs, answers[taught])
-            odds = self._log_odds(table, leads, held_out)
-            self._calibration = _logistic_regression(odds, answers[held_out])
+            self._network = _network(table[:, taught], answers[taught])
+            self._calibration = _logistic_regression(self._log_odds(table, held_out), answers[held_out])
 
     def probabilities(self, features: Features, rivals: Sequence[Integers] = ()) -> Floats:
         """A column for each answer. They are all zero if there was nothing to learn from."""
-        found = np.zeros((len(next(iter(features.values()))), self._classes))
-        if len(self._seen) > 1 and len(found):
-            table = self._scaled(features)
-            scores, leads, is_open = self._first_pass(table, rivals)
+        found = np.zeros((self._classes, len(next(iter(features.values())))))
+        if len(self._seen) > 1 and found.size:
+            table = self._scaled(features, len(self._linear.bias) + len(rivals))
+            scores, is_open = self._add_leads(table, rivals)
             if self._network and is_open.any():
-                scores[is_open] = self._calibration(self._log_odds(table, leads, is_open))
-            found[:, self._seen] = _softmax(scores)
+                scores[:, is_open] = self._calibration(self._log_odds(table, is_open))
+            found[self._seen] = _softmax(scores)
         # Rounded, so that the last bits, which vary with the machine and the batch, do not reach the graph.
-        return found.round(3)
+        return found.round(3).T
 
-    def _scaled(self, features: Features) -> Floats:
-        """Clipped, as a rare feature would otherwise stand dozens of deviations out."""
-        table = np.array(list(features.values()), np.float32).T
-        table -= self._mean
-        table /= self._spread
-        return table.clip(-6, 6, out=table)
+    def _scaled(self, features: Features, spare: int) -> Floats:
+        """Clipped, as a rare feature would otherwise stand dozens of deviations out. Spare rows follow."""
+        table = np.empty((len(features) + spare, len(next(iter(features.values())))), np.float32)
+        for row, values, mean, spread in zip(
+            table, features.values(), self._mean, self._spread, strict=False
+        ):
+            row[:] = values
+            row -= mean
+            row /= spread
+            row.clip(-6, 6, out=row)
+        return table
 
-    def _first_pass(self, table: Floats, rivals: Sequence[Integers]) -> tuple[Floats, Floats, Flags]:
-        """The linear scores, what the network sees of them, and which rows are not plainly false."""
-        scores = np.vstack([self._linear(table[rows]) for rows in _batches(len(table))])
-        leads = np.column_stack([scores, *(lead(scores[:, 0], groups) for groups in rivals)]) / 3
-        return scores, leads, scores.max(axis=1) > _PLAINLY_FALSE
+    def _add_leads(self, table: Floats, rivals: Sequence[Integers]) -> tuple[Floats, Flags]:
+        """Fills the spare rows. It gives the linear scores, and which examples are not plainly false."""
+        features, spare = np.split(table, [len(self._mean)])
+        scores = np.hstack([self._linear(features[:, batch]) for batch in batches(table.shape[1])])
+        spare[:] = np.vstack([scores, *(lead(scores[0], groups) for groups in rivals)]) / 3
+        return scores, scores.max(axis=0) > _PLAINLY_FALSE
 
-    def _log_odds(self, table: Floats, leads: Floats, wanted: Flags) -> Floats:
-        (hidden, output), numbers = self._network, np.flatnonzero(wanted)
-        inputs = (np.hstack([table[numbers[rows]], leads[numbers[rows]]]) for rows in _batches(len(numbers)))
-        scores = np.vstack([output(np.maximum(hidden(batch), 0)) for batch in inputs])
+    def _log_odds(self, table: Floats, wanted: Flags) -> Floats:
+        hidden, output = self._network
+        layers = (hidden(table[:, batch].compress(wanted[batch], axis=1)) for batch in batches(len(wanted)))
+        scores = np.hstack([output(np.maximum(layer, 0, out=layer)) for layer in layers])
         return np.asarray(np.log(_softmax(scores) + 1e-6))
 
 
-def _batches(count: int) -> Iterator[slice]:
-    return (slice(start, start + _ROWS_AT_ONCE) for start in range(0, count, _ROWS_AT_ONCE))
+def batches(count: int, size: int = 1024) -> Iterator[slice]:
+    """By default so small that the work on one stays in the processor's cache."""
+    return (slice(start, start + size) for start in range(0, count, size))
 
 
 def _softmax(scores: Floats) -> Floats:
-    """A single column is the log odds of the second of two answers."""
-    if scores.shape[1] == 1:
-        second = (1 + np.tanh(scores / 2)) / 2
-        return np.hstack([1 - second, second])
-    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+    """A single row is the log odds of the second of two answers."""
+    if len(scores) == 1:
+        second = 1 / (1 + np.exp(-scores.clip(-50, 50)))
+        return np.vstack([1 - second, second])
+    odds = np.exp(scores - scores.max(axis=0))
+    return np.asarray(odds / odds.sum(axis=0))
 
 
 def _logistic_regression(table: Floats, answers: Integers, **settings: float) -> Layer:
     from sklearn.linear_model import LogisticRegression
 
-    model = LogisticRegression(max_iter=500, **settings).fit(table, answers)
-    return Layer(model.coef_.T, model.intercept_)
+    model = LogisticRegression(max_iter=500, **settings).fit(table.T, answers)
+    return Layer(model.coef_, model.intercept_)
 
 
 def _network(table: Floats, answers: Integers) -> list[Layer]:
-    """The fewer the examples, the stronger the regularisation and the more passes over them."""
+    """The fewer the examples, the stronger the regularisation, the smaller the steps and the more passes."""
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.neural_network import MLPClassifier
 
+    count = len(answers)
+    order, step = np.random.default_rng(0).permutation(count), np.clip(count / 12_000, 1, 4)
     network = MLPClassifier(
         (32,),
-        alpha=min(10_000 / len(table), 2),
-        batch_size=min(256, len(table)),
-        learning_rate_init=0.002,
-        max_iter=int(np.clip(400_000 / len(table), 6, 60)),
+        alpha=min(10_000 / count, 2) * step,  # scikit-learn divides it by the size of a batch
+        batch_size=min(int(256 * step), count),
+        learning_rate_init=0.0025 * step,
+        max_iter=int(np.clip(280_000 / count, 4, 50)),
+        shuffle=False,  # once is as good, and takes a third less time
         random_state=0,
     )
     # It is stopped early on purpose.
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        network.fit(table, answers)
-    return list(map(Layer, network.coefs_, network.intercepts_))
+        network.fit(table.T[order], answers[order])
+    return [Layer(weights.T, bias) for weights, bias in zip(network.coefs_, network.intercepts_, strict=True)]
 
 
 def estimate(
@@ -211,14 +223,13 @@ def every_pair(starts: Integers, sizes: Integers, others: Integers, other_sizes:
 class Bags:
     """Many bags of words, packed as the rows of a sparse matrix. Each keeps the order of its words."""
 
-    def __init__(self, bags: Iterable[Bag], words: Iterable[str] = ()) -> None:
+    def __init__(self, bags: Iterable[Bag], words: Collection[str] = ()) -> None:
         """The `words` get the first columns, so that two of these can agree on them."""
         bags = list(bags)
-        every = list(chain.from_iterable(bags))
-        self.words = list(dict.fromkeys(chain(words, every)))
-        column = {word: number for number, word in enumerate(self.words)}
-        self.columns = np.fromiter(map(column.get, every), np.min_scalar_type(len(column)), len(every))
-        self.values = np.fromiter(chain.from_iterable(bag.values() for bag in bags), np.float32, len(every))
+        column = defaultdict(itertools.count(len(words)).__next__, zip(words, itertools.count()))
+        columns = np.fromiter(map(column.__getitem__, itertools.chain.from_iterable(bags)), np.int32)
+        self.words, self.columns = list(column), columns.astype(np.min_scalar_type(len(column)))
+        self.values = np.fromiter(itertools.chain.from_iterable(bag.values() for bag in bags), np.float32)
         self.starts = np.cumsum([0, *map(len, bags)], dtype=np.int32)
 
     def __getitem__(self, row: int) -> dict[str, float]:
@@ -270,25 +281,33 @@ class Shares:
     """
 
     def __init__(self, cues: Bags, folds: Integers, rows: Integers, answers: Integers) -> None:
-        """`cues` and `folds` are by row. A row is listed once for each of its answers."""
+        """`cues` and `folds` are by row. `rows` lists an example once for each of its answers.
+
+        An answer is of several kinds, such as a role's label and its tag: `answers` has a row for each kind.
+        """
         self._cues, self._folds, self._rows, self._answers = cues, folds, rows, answers
         distinct = np.unique(rows)
         places, columns, values = cues.entries(distinct)
         self._totals = _in_other_folds(columns, folds[distinct][places], values, len(cues.words))
 
-    def of(self, cues: Bags, folds: Integers, rows: Integers, targets: Integers) -> Floats:
-        """For each row and target, the root of the mean share over the row's cues, which may be new."""
-        width = len(cues.words)
-        wanted = np.flatnonzero(np.isin(self._answers, targets))
-        places, columns, values = self._cues.entries(self._rows[wanted])
-        examples = wanted[places]
-        cells, cell = np.unique(self._answers[examples].astype(int) * width + columns, return_inverse=True)
-        counts = _in_other_folds(cell, self._folds[self._rows[examples]], values, len(cells))
-        shares = np.vstack([counts / (self._totals[cells % width] + 1), np.zeros(FOLDS)])
+    def of(self, cues: Bags, folds: Integers, rows: Integers, targets: Integers) -> Iterator[Floats]:
+        """For each kind, row and target: the root of the mean share over the row's cues, which may be new."""
         places, columns, values = cues.entries(rows)
-        own = shares[_places(cells, targets[places].astype(int) * width + columns), folds[rows][places]]
-        weighted, weights = (np.bincount(places, column, len(rows)) for column in (own * values, values))
-        return np.asarray(np.sqrt(weighted / np.maximum(weights, 1e-9)))
+        width, fold = len(cues.words), folds[rows][places]
+        weights = np.maximum(np.bincount(places, values, len(rows)), 1e-9)
+        for answers, asked in zip(self._answers, targets.astype(int), strict=True):
+            cells, shares = self._table(answers, asked, width)
+            own = shares[_places(cells, asked[places] * width + columns), fold]
+            yield np.sqrt(np.bincount(places, own * values, len(rows)) / weights)
+
+    def _table(self, answers: Integers, asked: Integers, width: int) -> tuple[Integers, Floats]:
+        """The asked answers with their examples' cues, each as one number, and its shares by fold."""
+        wanted = np.isin(answers, asked)
+        rows = self._rows[wanted]
+        places, columns, values = self._cues.entries(rows)
+        cells, cell = np.unique(answers[wanted][places].astype(int) * width + columns, return_inverse=True)
+        counts = _in_other_folds(cell, self._folds[rows][places], values, len(cells))
+        return cells, np.vstack([counts / (self._totals[cells % width] + 1), np.zeros(FOLDS)])
 
 
 def _in_other_folds(groups: Integers, folds: Integers, values: Floats, count: int) -> Floats:

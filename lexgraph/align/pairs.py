@@ -5,10 +5,9 @@ whether the subjects do, what the relation is.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
-from functools import cache
-from itertools import starmap
-from typing import Any, get_args
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import product
+from typing import get_args
 
 import numpy as np
 from scipy import sparse
@@ -17,6 +16,7 @@ from lexgraph.align.context import (
     DIMENSIONS,
     Context,
     Matrix,
+    Overlaps,
     embedding,
     flags,
     matrix,
@@ -25,6 +25,7 @@ from lexgraph.align.context import (
     products,
     scaled,
     unit_rows,
+    unit_vectors,
 )
 from lexgraph.align.curated import Labels
 from lexgraph.align.english import WORDS
@@ -36,6 +37,7 @@ from lexgraph.align.learning import (
     Features,
     Floats,
     Integers,
+    batches,
     every_pair,
     lead,
     numbers_of,
@@ -45,12 +47,31 @@ from lexgraph.align.scenarios import Scenarios
 from lexgraph.ids import id_of, levin_number, name_of, role_key
 from lexgraph.model import ACCEPTED, ArgumentPair, Judged, PairLabel, RolesetRelation
 from lexgraph.precedence import inverse
-from lexgraph.resolve.inventory import folded, words_of
+from lexgraph.resolve.inventory import folded
 
-NEIGHBOURS = 50
+RELATIONS: tuple[RolesetRelation, ...] = get_args(RolesetRelation)
+INVERSES = [RELATIONS.index(inverse(relation)) for relation in RELATIONS]
+
+# Under this, two rolesets get no answer. It is below a half, as users ask about pairs that they suspect.
+LEAST_RELATED = 0.35
+# Whoever asks for paraphrases will put one in the place of another, so a mere majority is not enough.
+LEAST_SAME = 0.75
+_PAIRS_AT_ONCE = 20_000  # of a million, whose features would take gigabytes
+_LEAST_POINTER = 0.25  # the strength from which a pointer makes two rolesets worth comparing
+
+# What the model of roles is told of their rolesets.
+_HINTS = (
+    "sought out",
+    "paraphrase is its converse",
+    "paraphrase causes it, which way",
+    "subject is ARG0, difference",
+    "roles, difference",
+    "roles, least",
+)
+_NEIGHBOURS = 50  # nearest in meaning, with which each roleset is compared
 
 # Evidence that a reader can check, strongest first. It names no roleset, so that many pairs can share it.
-SENTENCES = {
+_SENTENCES = {
     "antonyms": "WordNet has them as antonyms.",
     "synonyms": "WordNet has them as synonyms.",
     "causes": "WordNet says that one causes the other.",
@@ -77,6 +98,10 @@ class _Links:
 
 
 class PairFeatures:
+    """What is known of two rolesets: how near their meanings are, which frames, classes and words they share,
+    what points from the one to the other, and the traits of each. `roles` has the same for two roles.
+    """
+
     def __init__(
         self,
         context: Context,
@@ -89,32 +114,27 @@ class PairFeatures:
         self._context, links = context, _Links(judged)
         self.roles = _RolePairs(context, labels, scenarios, links, memberships, subjects)
         groups = _groups(context, scenarios, links)
-        # Two rows of `_shared` multiply to what their rolesets share. `_linked` has a cell for each two.
-        self._shared = groups | {
-            name: context.views[name] for name in ("description", "roles", "senses", "topics")
-        }
+        shared = groups | {name: context.views[name] for name in ("description", "roles", "senses", "topics")}
         for name in ("scenario", "related frames", "class tree"):
             # Sharing a group says more if it is small, and if its members are alike.
             sizes = groups[name].sum(axis=0) + 1
             cohesion = np.linalg.norm(groups[name].T @ context.vectors["context"], axis=1) / sizes
-            self._shared[f"{name}, if small"] = scaled(groups[name].T, sizes**-0.25).T.tocsr()
-            self._shared[f"{name}, if tight"] = scaled(groups[name].T, cohesion).T.tocsr()
-        self._linked = _pointers(context)
+            shared[f"{name}, if small"] = scaled(groups[name].T, sizes**-0.25).T.tocsr()
+            shared[f"{name}, if tight"] = scaled(groups[name].T, cohesion).T.tocsr()
+        self._shared, self._linked = Overlaps(shared), _pointers(context)
         self._linked |= _through_paraphrases(context, labels, self._linked)
         views = [unit_rows(groups[name]) / 2 for name in ("scenario", "related frames", "class tree")]
         meaning = embedding([context.defining, context.views["senses"] / 2, *views], DIMENSIONS)
-        self._vectors, everyone = (
-            {"meaning": meaning, "words": context.vectors["words"]},
-            np.arange(len(meaning)),
-        )
-        self._neighbours, cosines = nearest(self._vectors.values(), everyone, NEIGHBOURS, everyone)
+        self._vectors = {"meaning": meaning, "words": context.vectors["words"]}
+        both = unit_vectors(np.hstack(list(self._vectors.values())))
+        self._neighbours, cosines = nearest(both, both, 1 + _NEIGHBOURS)  # with each roleset itself
         self._members = flags(memberships.values(), context.row).T
         self._traits = {
-            "density": cosines.mean(axis=1),
+            "density": cosines.mean(axis=1),  # among many near meanings, nearness says less
             "roles": context.role_counts,
             "examples": np.log1p([len(roleset.examples) for roleset in context.rolesets]),
             "has a frame": groups["frame"].sum(axis=1).clip(0, 1),
-            "has a verb": np.array([bool(words_of(roleset, "v")) for roleset in context.rolesets], float),
+            "has a verb": context.has_verb,
             "subject is ARG0": self.roles.of_subjects("ARG0"),
             "subject is a causer": self.roles.of_subjects("causer"),
         }
@@ -123,11 +143,15 @@ class PairFeatures:
         """A cell for each two rolesets that are worth comparing."""
         count, each = self._neighbours.shape
         near = _cells(np.column_stack([np.repeat(np.arange(count), each), self._neighbours.ravel()]), count)
-        return near + sum(table > 0.25 for table in self._linked.values()) + self._members @ self._members.T
+        return (
+            near
+            + sum(table > _LEAST_POINTER for table in self._linked.values())
+            + self._members @ self._members.T
+        )
 
     def of(self, left: Integers, right: Integers) -> Features:
         features = {name: products(rows, left, rows, right) for name, rows in self._vectors.items()}
-        features |= {name: np.sqrt(products(rows, left, rows, right)) for name, rows in self._shared.items()}
+        features |= {name: np.sqrt(values) for name, values in self._shared.of(left, right).items()}
         for name, table in self._linked.items():
             there, back = pick(table, left, right).clip(0, 1), pick(table, right, left).clip(0, 1)
             features[name] = np.maximum(there, back)
@@ -135,13 +159,18 @@ class PairFeatures:
                 features[f"{name}, which way"] = there - back
         features["same lemma"] = self._context.lemmas[left] == self._context.lemmas[right]
         for name, values in self._traits.items():
-            features[f"{name}, least"] = np.minimum(values[left], values[right])
-            features[f"{name}, most"] = np.maximum(values[left], values[right])
-            features[f"{name}, difference"] = values[left] - values[right]
+            ours, theirs = values[left], values[right]
+            features[f"{name}, least"], features[f"{name}, most"] = (
+                np.minimum(ours, theirs),
+                np.maximum(ours, theirs),
+            )
+            features[f"{name}, difference"] = ours - theirs
         return features | self.roles.where_subjects_are(left, right)
 
 
 def _groups(context: Context, scenarios: Scenarios, links: _Links) -> dict[str, Matrix]:
+    """The groups that each roleset is in, from narrow to wide, with the probability that it is."""
+
     def frames(names: Callable[[str], Iterable[str]]) -> Matrix:
         return links.rows(context.row, "frame", names)
 
@@ -202,6 +231,8 @@ def _through_paraphrases(
 
 
 class _RolePairs:
+    """What is known of two roles: their metaroles, targets, words and functions, and the traits of each."""
+
     def __init__(
         self,
         context: Context,
@@ -212,7 +243,6 @@ class _RolePairs:
         subjects: Mapping[str, str],
     ) -> None:
         roles, records = context.roles, [context.inventory.roles[key] for key in context.role_row]
-        self._owners = np.repeat(np.arange(len(context.rolesets)), context.role_counts)
         self._owned = flags(([role.key for role in own.roles] for own in context.rolesets), context.role_row)
         chosen = set(subjects.values())
         traits = {
@@ -232,9 +262,11 @@ class _RolePairs:
         for anchor, members in memberships.items():
             for binding in (binding for member in members.values() for binding in member.bindings):
                 bound[binding.role][role_key(anchor, binding.metarole)] = binding.confidence
-        self._filled = matrix(bound.values())
-        self._held = self._owned @ self._filled
-        self._subject_fills = self._owned @ scaled(self._filled, self._traits["subject"])
+        filled = matrix(bound.values())
+        self._held, self._subject_fills = (
+            self._owned @ filled,
+            self._owned @ scaled(filled, self._traits["subject"]),
+        )
 
         def element_names(key: str) -> list[str]:
             return [name_of(key), scenarios.participant[key]]
@@ -245,27 +277,30 @@ class _RolePairs:
             "words": matrix(role.words for role in roles),
             "functions": matrix(role.functions for role in roles),
         }
-        self._shared = {name: unit_rows(rows) for name, rows in shared.items()}
+        shared = {name: unit_rows(rows) for name, rows in shared.items()}
+        self._shared = Overlaps(shared | {"same metarole": filled})
         more = [
             unit_rows(matrix(getattr(role, aspect) for role in roles)) for aspect in ("supersenses", "cues")
         ]
-        self._shared["alike"] = embedding([*self._shared.values(), *more], DIMENSIONS // 5)
+        self._vectors = embedding([*shared.values(), *more], DIMENSIONS // 5)
         row = context.role_row
         ends = [(row[role_key(p.left, a)], row[role_key(p.right, b)]) for p in labels for a, b in p.roles]
         paired = _cells(ends, len(roles))
-        self._paths = (paired + paired.T) @ (paired + paired.T)
+        self._paths = (paired + paired.T) @ (paired + paired.T)  # two labelled pairs that share a role
 
-    def of(self, left: Integers, right: Integers) -> Features:
-        features = {name: products(rows, left, rows, right) for name, rows in self._shared.items()}
-        same = features["same metarole"] = products(self._filled, left, self._filled, right)
-        for side, own, other in (("left", left, right), ("right", right, left)):
-            placed = products(self._filled, own, self._held, self._owners[other])
-            features[f"{side} has another partner"] = placed - same
+    def of(self, cells: Cells) -> Features:
+        left, right = cells.left, cells.right
+        features = self._shared.of(left, right) | {
+            "alike": products(self._vectors, left, self._vectors, right)
+        }
+        same = features["same metarole"]
+        for side, role in (("left", cells.row), ("right", cells.column)):
+            features[f"{side} has another partner"] = np.bincount(role, same)[role] - same
         features["paired by way of a third"] = pick(self._paths, left, right).clip(0, 1)
         features |= {f"same {name}": values[left] == values[right] for name, values in self._numbers.items()}
         for name, values in self._traits.items():
-            features[f"left {name}"], features[f"right {name}"] = values[left], values[right]
-            features[f"both {name}"] = values[left] * values[right]
+            ours, theirs = values[left], values[right]
+            features |= {f"left {name}": ours, f"right {name}": theirs, f"both {name}": ours * theirs}
         return features
 
     def of_subjects(self, trait: str) -> Floats:
@@ -289,26 +324,6 @@ def _cells(ends: Integers | list[tuple[int, int]], size: int) -> Matrix:
 
 def _off_diagonal(table: Matrix) -> Matrix:
     return sparse.csr_array(table - sparse.diags_array(table.diagonal()))
-
-
-RELATIONS: tuple[RolesetRelation, ...] = get_args(RolesetRelation)
-INVERSES = [RELATIONS.index(inverse(relation)) for relation in RELATIONS]
-
-# Under this, two rolesets get no answer. It is below a half, as users ask about pairs that they suspect.
-LEAST_RELATED = 0.35
-# Whoever asks for paraphrases will put one in the place of another, so a mere majority is not enough.
-LEAST_SAME = 0.75
-_PAIRS_AT_ONCE = 40_000
-
-# What the model of roles is told of their rolesets.
-_HINTS = (
-    "sought out",
-    "paraphrase is its converse",
-    "paraphrase causes it, which way",
-    "subject is ARG0, difference",
-    "roles, difference",
-    "roles, least",
-)
 
 
 class _Models:
@@ -352,7 +367,7 @@ class _Models:
         first, counts = self._context.first_role, self._context.role_counts
         cells = every_pair(first[left], counts[left], first[right], counts[right])
         hints = {name: known[name][cells.run] for name in _HINTS}
-        return cells, self._features.roles.of(cells.left, cells.right) | hints
+        return cells, self._features.roles.of(cells) | hints
 
 
 class Comparisons:
@@ -365,29 +380,33 @@ class Comparisons:
         self._codes = self.left.astype(int) * len(context.rolesets) + self.right
         self.relatedness = np.zeros(len(self.left))
         self.relations = np.zeros((len(self.left), len(RELATIONS)), np.float32)
-        self._evidence: list[str] = []
-        sentences = np.array([*SENTENCES.values(), "They are described in related words."], object)
-        found: list[tuple[Any, ...]] = [([], [], [], [])]
-        for start in range(0, len(self.left), _PAIRS_AT_ONCE):
-            rows = np.arange(start, min(start + _PAIRS_AT_ONCE, len(self.left)))
-            known = features.of(self.left[rows], self.right[rows])
-            reasons = [*(known[name] >= ACCEPTED for name in SENTENCES), np.ones(len(rows), bool)]
-            self._evidence += sentences[np.argmax(reasons, axis=0)].tolist()
-            self.relatedness[rows] = models.relatedness.probabilities(known)[:, 1]
-            is_likely = self.relatedness[rows] >= LEAST_RELATED
-            rows, known = rows[is_likely], {name: values[is_likely] for name, values in known.items()}
+        reasons, found = np.zeros(len(self.left), np.int8), [np.zeros((4, 0), np.int32)]
+        for batch in batches(len(self.left), _PAIRS_AT_ONCE):
+            known = features.of(self.left[batch], self.right[batch])
+            holds = [known[name] >= ACCEPTED for name in _SENTENCES]
+            reasons[batch] = np.select(holds, range(len(holds)), len(holds))
+            self.relatedness[batch] = models.relatedness.probabilities(known)[:, 1]
+            likely = np.flatnonzero(self.relatedness[batch] >= LEAST_RELATED)
+            rows, known = batch.start + likely, {name: values[likely] for name, values in known.items()}
             self.relations[rows], cells, paired = models.compare(self.left[rows], self.right[rows], known)
             # Each role keeps its best partner, if that has no better one.
-            kept = (paired >= ACCEPTED) & (lead(paired, cells.row) > 0) & (lead(paired, cells.column) > 0)
-            found.append((rows[cells.run[kept]], cells.left[kept], cells.right[kept], paired[kept]))
-        numbers, own, other, paired = map(np.concatenate, zip(*found, strict=True))
-        self._starts = np.searchsorted(numbers, np.arange(len(self.left) + 1)).tolist()
-        names = np.array([name_of(role.key) for role in context.roles], object)
-        # In twentieths, which is as fine as the labels can measure, and lets many pairs share one answer.
-        confidences = np.minimum((20 * paired * self.relatedness[numbers.astype(int)]).round(), 19) / 20
-        found_pairs = zip(names[own.astype(int)], names[other.astype(int)], confidences.tolist(), strict=True)
-        pair = cache(lambda left, right, confidence: ArgumentPair(left, right, confidence, "inferred"))
-        self._paired = list(starmap(pair, found_pairs))
+            kept = np.flatnonzero(paired >= ACCEPTED)
+            kept = kept[
+                (lead(paired[kept], cells.row[kept]) > 0) & (lead(paired[kept], cells.column[kept]) > 0)
+            ]
+            numbers = rows[cells.run[kept]]
+            # In twentieths, which is as fine as the labels can measure, and lets many pairs share one answer.
+            twentieths = np.minimum((20 * paired[kept] * self.relatedness[numbers]).round(), 19)
+            found.append(np.array([numbers, cells.left[kept], cells.right[kept], twentieths], np.int32))
+        self.evidence = np.array([*_SENTENCES.values(), "They are described in related words."], object)[
+            reasons
+        ]
+        numbers, own, other, twentieths = np.hstack(found)
+        self._starts = np.searchsorted(numbers, np.arange(len(self.left) + 1))
+        names, name = np.unique([name_of(role.key) for role in context.roles], return_inverse=True)
+        distinct = product(names.tolist(), names.tolist(), range(20))
+        pairs = np.fromiter((ArgumentPair(a, b, n / 20, "inferred") for a, b, n in distinct), object)
+        self._paired = tuple(pairs[(name[own] * len(names) + name[other]) * 20 + twentieths].tolist())
 
     def find(self, left: Integers, right: Integers) -> Integers:
         """The numbers of pairs that are among the candidates, in either order."""
@@ -395,12 +414,10 @@ class Comparisons:
         codes = np.minimum(left, right) * count + np.maximum(left, right)
         return np.asarray(np.searchsorted(self._codes, codes))
 
-    def pairs(self, number: int) -> tuple[ArgumentPair, ...]:
+    def pairs(self, numbers: Integers) -> Iterator[tuple[ArgumentPair, ...]]:
         """Each with the probability that the rolesets are related and that it is right."""
-        return tuple(self._paired[self._starts[number] : self._starts[number + 1]])
-
-    def evidence(self, number: int) -> str:
-        return self._evidence[number]
+        ends = zip(self._starts[numbers].tolist(), self._starts[numbers + 1].tolist(), strict=True)
+        return (self._paired[start:end] for start, end in ends)
 
 
 def named(relations: Floats) -> Integers:

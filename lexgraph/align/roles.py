@@ -183,10 +183,12 @@ class RoleModel:
             is_stated = self._is_stated(cells)
             count = np.bincount(cells.row, is_stated)[cells.row]
             features |= {"stated": is_stated / np.maximum(count, 1), "links stated": count}
-        # Where like roles went, as compared with the role's other targets.
-        for (cue, kind), shares in self._shares.items():
-            share = shares.of(self._cues[cue], self._folds, left, self._kinds[kind][right])
-            features[f"{cue}, {kind}"] = share / np.sqrt(np.bincount(cells.row, share**2)[cells.row] + 1e-5)
+        # How often roles with the same cues map to the target, as compared with the role's other targets.
+        for cue, shares in self._shares.items():
+            by_kind = shares.of(self._cues[cue], self._folds, left, self._kinds[:, right])
+            for kind, share in zip(("itself", "its name"), by_kind, strict=True):
+                total = np.bincount(cells.row, share**2)[cells.row]
+                features[f"{cue}, {kind}"] = share / np.sqrt(total + 1e-5)
         return features
 
     def _is_stated(self, cells: Cells) -> Flags:
@@ -229,37 +231,28 @@ class RoleModel:
         cells = self._cells(list(labelled) or links)
         if labelled:
             row = {key: number for number, key in enumerate(self._keys)} | {"": len(self._keys)}
-            due = [
+            dues = [
                 row[own[role]] if (role := self._keys[number]) in own else UNKNOWN
                 for (key, owner), own in labelled.items()
                 for number in self._rows(key)
             ]
-            target = np.array(due, int)[cells.row]
+            target = np.array(dues, int)[cells.row]
             answers = np.where(target == UNKNOWN, UNKNOWN, target == cells.right)
         else:
             is_stated = self._is_stated(cells)
             answers = np.where(np.bincount(cells.row, is_stated)[cells.row] > 0, is_stated, UNKNOWN)
-        roles = context.inventory.roles
+        wordings = numbers_of(context.inventory.roles[key].description.casefold() for key in context.role_row)
         self._cues = {name: self._bags[name] for name in ("functions", "supersenses", "thematic")} | {
             "words": self._vectors["words"],
             "cues": Bags(role.cues for role in context.roles),
-            "wording": Bags({roles[role.key].description.casefold(): 1} for role in context.roles),
+            "wording": Bags({str(number): 1} for number in wordings.tolist()),
         }
         # A target counts as itself anywhere in its tree of classes, and as its name anywhere in its lexicon.
         names = [(owner_of(key), folded(name_of(key))) for key in self._keys]
-        self._kinds = {
-            "itself": numbers_of((self._top.get(owner, owner), name) for owner, name in names).astype(
-                np.int32
-            ),
-            "its name": numbers_of((owner[:2], name) for owner, name in names).astype(np.int32),
-        }
-        examples, targets = cells.left[answers == 1].astype(np.int32), cells.right[answers == 1]
-        due_kinds = {kind: numbers[targets] for kind, numbers in self._kinds.items()}
-        self._shares = {
-            (cue, kind): Shares(cues, self._folds, examples, due_kinds[kind])
-            for kind in due_kinds
-            for cue, cues in self._cues.items()
-        }
+        itself = numbers_of((self._top.get(owner, owner), name) for owner, name in names)
+        self._kinds = np.array([itself, numbers_of((owner[:2], name) for owner, name in names)], np.int32)
+        examples, due = cells.left[answers == 1].astype("i"), self._kinds[:, cells.right[answers == 1]]
+        self._shares = {cue: Shares(cues, self._folds, examples, due) for cue, cues in self._cues.items()}
         rivals = [cells.row, cells.column]
         self._classifier = Classifier(self._features(cells), answers, self._folds[cells.left], rivals)
 

@@ -19,7 +19,7 @@ from lexgraph.align.candidates import (
     phrase_of,
     similarities,
 )
-from lexgraph.align.context import flags
+from lexgraph.align.context import flags, products, unit_rows
 from lexgraph.align.counterparts import descriptions, trigrams
 from lexgraph.align.curated import YES
 from lexgraph.align.english import English
@@ -28,9 +28,10 @@ from lexgraph.ids import is_modifier
 from lexgraph.model import ACCEPTED, SUGGESTED, Alignment, LinkLabel, Roleset, Synset
 from lexgraph.resolve.inventory import Inventory, numbered, words_of
 
-_OTHER_SENSE = re.compile(r"\bsenses?\b|different (?:kind|semantic)", re.I)
+_OTHER_SENSE = re.compile(r"\bsenses?\b|different (?:kind|semantic)", re.I)  # in a note
 _KINDS = _LABELLED, _LINKED, _NOTES_HIDDEN = range(3)  # of training example
 _LEAST_LOG_PROBABILITY = -8  # below which differences tell nothing
+_PENALTY = 2  # on the squared weights of a `Choice`
 
 
 class Candidate(NamedTuple):
@@ -54,19 +55,11 @@ class Translations:
     ) -> None:
         self._english, self._candidates, self._inventory = english, candidates, inventory
         self._verbs = cache(lambda key: [phrase_of(word) for word in words_of(inventory.rolesets[key], "vm")])
-        self._rows = [
-            Candidate(
-                entry,
-                inventory.rolesets[key],
-                offered.get(key, []),
-                self._equivalent(entry.frameset.lemma, key),
-                key in offered,
-            )
-            for entry, offered in zip(
-                entries, candidates.of([entry.frameset for entry in entries]), strict=True
-            )
-            for key in dict.fromkeys([*offered, *(mention.english.key for mention in entry.mentions)])
-        ]
+        self._rows: list[Candidate] = []
+        for entry, offered in zip(entries, candidates.of([one.frameset for one in entries]), strict=True):
+            for key in dict.fromkeys([*offered, *(mention.english.key for mention in entry.mentions)]):
+                evidence = offered.get(key, []), self._equivalent(entry.frameset.lemma, key), key in offered
+                self._rows.append(Candidate(entry, inventory.rolesets[key], *evidence))
         self._left = numbers_of(row.entry.frameset.key for row in self._rows)
         self._right = numbers_of(row.english.key for row in self._rows)
         self._entries = list({row.entry.frameset.key: row.entry for row in self._rows}.values())
@@ -158,6 +151,8 @@ class Translations:
         return model.probabilities(*asked)[:, 1], asked[0]["preference"]
 
     def _notes(self) -> Features:
+        """What the frameset's model tag and notes say of the roleset. Those of a copy are worth less."""
+
         def notes(row: Candidate) -> Iterable[str]:
             for mention in row.entry.mentions:
                 if mention.english is row.english:
@@ -175,6 +170,7 @@ class Translations:
         }
 
     def _naming(self) -> Features:
+        """How the description names the roleset's verb, and whether the wordnet bears that out."""
         names = [f"{where} {how}" for where in ("first", "later") for how in NAMINGS]
         found = _columns(
             ([f"{'later' if n.position else 'first'} {n.how}" for n in row.namings] for row in self._rows),
@@ -219,6 +215,7 @@ class Translations:
         }
 
     def _wordnet(self, alignment: Alignment) -> Features:
+        """The verb's share of the frameset's equivalents, and whether this sense is in their synsets."""
         senses: dict[str, list[Synset]] = defaultdict(list)
         for link in alignment.links:
             if link.relation == "synset" and link.status == "accepted":
@@ -280,6 +277,8 @@ class Translations:
         }
 
     def _wording(self) -> Features:
+        """The words and letters that the two descriptions share."""
+
         def roles(roleset: Roleset) -> str:
             return "; ".join(descriptions(roleset)[1:])
 
@@ -306,6 +305,7 @@ class Translations:
         }
 
     def _roles(self, alignment: Alignment) -> Features:
+        """How alike the two sets of roles are, and how prominent the roleset is among its verb's."""
         # The framesets were written against an older release, whose rolesets often had fewer roles.
         releases = {mention.statement.object.version for entry in self._entries for mention in entry.mentions}
         former: dict[str, list[set[str]]] = defaultdict(list)
@@ -373,11 +373,9 @@ class Translations:
         text: Callable[[Roleset], str],
         english: Callable[[Roleset], str] | None = None,
     ) -> Floats:
-        ours, theirs = list(map(text, self._framesets)), list(map(english or text, self._rolesets))
-        return similarities(
-            [(ours[i], theirs[j]) for i, j in zip(self._left.tolist(), self._right.tolist(), strict=True)],
-            terms,
-        )
+        texts = [*map(text, self._framesets), *map(english or text, self._rolesets)]
+        vectors, rows = unit_rows(flags(map(terms, dict.fromkeys(texts)))), numbers_of(texts)
+        return products(vectors, rows[self._left], vectors, rows[self._right + len(self._framesets)])
 
     def _best(self, values: Floats) -> Floats:
         """The greatest value among the candidates of each row's frameset."""
@@ -396,11 +394,11 @@ def _columns(rows: Iterable[Iterable[str]], names: Sequence[str]) -> Features:
     return dict(zip(names, table.toarray().T, strict=True))
 
 
-_PENALTY = 2  # on the squared weights
-
-
 class Choice:
-    """Options with the same number in `groups` compete. Each group of examples needs a chosen one."""
+    """A conditional logit: which option is chosen, by a softmax over their weighted features.
+
+    Options with the same number in `groups` compete. Each group of examples needs a chosen one.
+    """
 
     def __init__(self, features: Features, groups: Integers, is_chosen: Flags) -> None:
         table = _table(features)

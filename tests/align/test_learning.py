@@ -2,9 +2,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.optimize import linear_sum_assignment
 
-from lexgraph.align.context import flags, learnt_share
-from lexgraph.align.learning import FOLDS, UNKNOWN, assignment, estimate, lead
+from lexgraph.align.context import nearest, unit_vectors
+from lexgraph.align.learning import FOLDS, UNKNOWN, Bags, Shares, assignment, estimate, lead
+from lexgraph.model import SUGGESTED
 
 
 @given(st.lists(st.tuples(st.integers(-4, 4), st.integers(0, 3)), min_size=1))
@@ -32,10 +34,28 @@ def test_with_nothing_to_learn_from_nothing_is_claimed(answers):
 
 
 def test_a_row_learns_nothing_from_its_own_fold():
-    cues, answers = flags([["a"], ["a"], ["b"], ["b"]]), flags([["x"]] * 4)
-    shares = learnt_share(cues, answers, np.array([0, 0, 0, 1]), np.arange(4), np.zeros(4, int))
+    cues, folds, rows = Bags({word: 1} for word in "aabb"), np.array([0, 0, 0, 1]), np.arange(4)
+    answers = np.zeros((1, 4), int)
+    [shares] = Shares(cues, folds, rows, answers).of(cues, folds, rows, answers)
     assert (shares > 0).tolist() == [False, False, True, True]
 
 
 def test_roles_compete_for_a_target_and_may_get_none():
     assert assignment(np.array([[0.9, 0.8], [0.85, 0.1], [0.05, 0.1]])) == [(0, 1), (1, 0)]
+
+
+@given(st.integers(0, 6), st.integers(0, 8), st.integers(0, 1000))
+def test_an_assignment_is_the_best_one(rows, columns, seed):
+    table = np.random.default_rng(seed).random((rows, columns)) ** 2
+    worth = np.where(table >= SUGGESTED, table, 0)
+    cells = assignment(table)
+    assert len(cells) == len(dict(cells)) == len({column for _, column in cells})
+    best = worth[linear_sum_assignment(worth, maximize=True)].sum()
+    assert sum(table[cell] for cell in cells) == pytest.approx(best)
+
+
+@pytest.mark.parametrize("others", [0, 3, 13, 500])
+def test_the_nearest_are_those_that_a_full_sort_finds(others):
+    vectors = unit_vectors(np.random.default_rng(0).normal(size=(300 + others, 8)))
+    found, _ = nearest(vectors[:300], vectors[300:], 5)
+    assert found.tolist() == np.argsort(-vectors[:300] @ vectors[300:].T)[:, :5].tolist()
