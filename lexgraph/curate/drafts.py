@@ -38,6 +38,16 @@ _NUMBERED_VERB = re.compile(r"(.*)\.([0-9]{1,3})")
 _log = logging.getLogger("lexgraph")
 
 
+class GraphBehindError(LexgraphError):
+    """The files were changed, but the graph could not follow."""
+
+    def __init__(self, drafts: list[Draft], done: str, cause: LexgraphError) -> None:
+        super().__init__(
+            f"{some([draft.id for draft in drafts], 5)}: {done}, but the graph is as it was: {cause}"
+        )
+        self.drafts = drafts
+
+
 class _Wanted(NamedTuple):
     """A draft that has no id yet."""
 
@@ -231,9 +241,9 @@ class Drafts:
                 _check_is_seen(old, seen)
                 with self._relabelling(old.key, dict(labels(old_roleset)), dict(labels(new_roleset))):
                     draft_file.save(path, element.getroottree().getroot())
-        self.graph.refresh()
         if _keys(old) - _keys(new):
             self._report_reviews(old.id)
+        self._refresh([new], "saved")
         return new
 
     def delete(self, id: str, seen: str = "") -> Draft:
@@ -246,9 +256,15 @@ class Drafts:
                 raise LexgraphError(f"{old.id} is the origin of {some(copies, 10)}: {advice}")
             draft_file.remove(element)
             draft_file.save(path, root)
-        self.graph.refresh()
         self._report_reviews(old.id)
+        self._refresh([old], "deleted")
         return old
+
+    def _refresh(self, drafts: list[Draft], done: str) -> None:
+        try:
+            self.graph.refresh()
+        except LexgraphError as error:
+            raise GraphBehindError(drafts, done, error) from error
 
     def _find(self, id: str) -> tuple[Path, Element]:
         """The graph knows where the draft was. Another writer may have come since, so the files decide."""
@@ -283,7 +299,7 @@ class Drafts:
                     if one.verb_class:
                         draft_file.state_class(element, *one.verb_class)
                 draft_file.save_new(self.workspace, made[0].id, root)
-        self.graph.refresh()
+        self._refresh(made, "saved")
         return made
 
     def _free_id(self, wanted: _Wanted, taken: Container[str]) -> str:

@@ -14,7 +14,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple, get_args
+from typing import Any, NamedTuple, get_args
 from urllib.parse import unquote
 
 from lexgraph.archives import File
@@ -22,7 +22,7 @@ from lexgraph.curate import relations, saving
 from lexgraph.curate.labels import has_changed
 from lexgraph.curate.saving import UNWRITABLE
 from lexgraph.errors import InputError, LexgraphError
-from lexgraph.ids import SOURCE_OF, id_of, whole_of
+from lexgraph.ids import SOURCE_OF, id_of, prefix_of, whole_of
 from lexgraph.ingest import table
 from lexgraph.model import Location, Relation
 from lexgraph.ontology import sssom
@@ -377,7 +377,8 @@ def undo(workspace: Path, number: int | None) -> tuple[int, list[RowChange]]:
     if (number := numbers[0] if number is None else number) not in numbers:
         is_known = number in _records(workspace)
         raise LexgraphError(f"change {number} {'is undone already' if is_known else 'is not on record'}")
-    file, rows = load(workspace), recorded(workspace, number)
+    file = load(workspace)
+    rows = [_as_reworded(row, file.reviews.get(row.triple)) for row in recorded(workspace, number)]
     later = {row.triple for n in numbers if n > number for row in recorded(workspace, n)}
     for triple, before, after in rows:
         now = file.reviews.get(triple)
@@ -392,6 +393,20 @@ def undo(workspace: Path, number: int | None) -> tuple[int, list[RowChange]]:
     record = workspace / UNDO_FOLDER / f"{number}.done.json"
     record.replace(record.with_name(f"{number}.undone.json"))  # kept, so that its number is not used again
     return number, restored
+
+
+def _as_reworded(row: RowChange, now: Review | None) -> RowChange:
+    """Rewording a draft gives its reviews new labels, which is no later edit of them."""
+    if not (now and row.after):
+        return row
+    before, after = row.before, row.after
+    for name, end in ("subject_label", now.subject), ("object_label", now.object):
+        if prefix_of(end) == "draft":
+            label: dict[str, Any] = {name: getattr(now, name)}
+            if before and getattr(before, name) == getattr(after, name):
+                before = before._replace(**label)
+            after = after._replace(**label)
+    return RowChange(row.triple, before, after)
 
 
 def _set(file: ReviewFile, wanted: Mapping[Triple, Review | None]) -> list[RowChange]:

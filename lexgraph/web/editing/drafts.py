@@ -9,7 +9,7 @@ from starlette.responses import Response
 
 from lexgraph.curate import draft_file, saving
 from lexgraph.curate.draft import COMMON_TAGS, NUMBERED, Draft, DraftError, DraftRole, reworded, usual_tag
-from lexgraph.curate.drafts import Drafts
+from lexgraph.curate.drafts import Drafts, GraphBehindError
 from lexgraph.curate.expand import Expansion, Proposal
 from lexgraph.curate.labels import has_changed
 from lexgraph.errors import LexgraphError, UnknownIdError
@@ -112,6 +112,8 @@ def save(request: Request, fields: Form) -> Response:
             saved = [drafts.change(form.id, lambda old: _draft(drafts, form, old), form.seen)]
         else:
             saved = drafts.create_like(listed(form.verbs), _draft(drafts, form, _BLANK), once=True)
+    except GraphBehindError as behind:  # every page says why
+        saved = behind.drafts
     except LexgraphError as error:
         return _page(request, form, error)
     return _show_saved(saved)
@@ -120,7 +122,7 @@ def save(request: Request, fields: Form) -> Response:
 def delete(request: Request, fields: Form) -> Response:
     form = _typed(fields)
     try:
-        with suppress(UnknownIdError):  # the form was sent twice
+        with suppress(UnknownIdError, GraphBehindError):  # it is gone, also if the form was sent twice
             Drafts(graph_of(request)).delete(form.id, form.seen)
     except LexgraphError as error:
         return _page(request, form, error, failed="Not deleted")
@@ -140,6 +142,8 @@ def adopt(request: Request, fields: Form) -> Response:
         made = Drafts(graph).adopt([p for p in proposals if f"{p.verb} {p.basis}" in chosen], once=True)
         if not made:
             raise LexgraphError("tick the proposals that you want")
+    except GraphBehindError as behind:
+        made = behind.drafts
     except LexgraphError as error:
         return _proposals(request, fields, error)
     return _show_saved(made)
