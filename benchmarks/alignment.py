@@ -12,7 +12,7 @@ import lexgraph
 from benchmarks.timing import if_data_is_at_hand, report, run
 from evaluation import data
 from evaluation.alignment import FIGURES, FromGraph, answers, blind, calibration
-from lexgraph.align.correspondences import Correspondences
+from lexgraph.align.inference import Correspondences
 from lexgraph.align.pipeline import align
 from lexgraph.ids import headword_of, id_of, name_of, owner_of
 

@@ -11,7 +11,6 @@ import re
 import tempfile
 import zlib
 from collections import Counter, defaultdict
-from dataclasses import replace
 from pathlib import Path
 
 from threadpoolctl import threadpool_limits
@@ -76,7 +75,7 @@ class Experiment:
         self.archive, self.english, self.alignment = archive, english, alignment
 
     def links(self, hidden, unlabelled=(), given=()):
-        """Without the links and labels of `hidden`, or the labels of `unlabelled`. `given` are reviews."""
+        """Without the links and labels of `hidden`, or the labels of `unlabelled`. `given` get role pairs."""
         lexicon = Lexicon()
         lexicon.add(self.english)
         with tempfile.TemporaryDirectory() as folder:
@@ -85,9 +84,12 @@ class Experiment:
         withheld = {f"fi:{id}" for id in (*hidden, *unlabelled)}
         lexicon.link_labels = [label for label in lexicon.link_labels if label.roleset not in withheld]
         inventory = Inventory(lexicon)
-        alignment = replace(self.alignment, links=[*self.alignment.links, *given])
         with threadpool_limits(1):
-            return finnish.link(lexicon, inventory, Labels(lexicon, inventory), alignment)[0].links
+            found, model = finnish.link(lexicon, inventory, Labels(lexicon, inventory), self.alignment)
+        rolesets, asked = inventory.any_roleset, {link[:3:2] for link in given}
+        pairs = model.counterparts([(link, rolesets[link.subject], rolesets[link.object]) for link in given])
+        others = [link for link in found.links if tuple(map(owner_of, link[:3:2])) not in asked]
+        return others + [link for own in pairs for link in own]
 
 
 def first_answers(links):

@@ -1,15 +1,20 @@
 """Records in; links, metaframes and direct mappings out. The method, on buy and sell:
 
-1. `stated` checks the sources' links. `curated` adds the labels that still fit their entries.
-2. `senses` and `identification` ask whether buy.01 belongs to a synset, to `Commerce_buy` or to `get-13.5.1`,
-   and `roles` which element each of its roles is. A label answers where there is one, and otherwise a model
-   that was trained on the labels. `verdicts` makes links of the answers.
-3. `scenarios` says that `Commerce_buy` and `Commerce_sell` are views of one situation, so `memberships` binds
-   ARG2 of buy.01 and ARG0 of sell.01 to one participant, the Seller.
-4. `pairs` asks of each two such rolesets whether they are related, and how: these are converses. `metaframes`
-   keeps the related ones in one table. Where the tables would answer wrongly, or not at all, a direct mapping
-   is stored.
-5. `reviews` lays the user's verdicts over all this, and `projection` brings in ostaa.1 beside buy.01.
+1. `lexgraph.resolve` has checked the sources' links. `curated` keeps the labels that still fit their entries.
+2. `identification` asks whether buy.01 belongs to a synset, to `Commerce_buy` or to `get-13.5.1`, and `roles`
+   which element each of its roles is. A label answers where there is one, and otherwise a model that was
+   trained on the labels. `english` and `context` have the features, and `learning` the one kind of model.
+3. `scenarios` says that `Commerce_buy` and `Commerce_sell` are perspectives on one scenario, so `memberships`
+   binds ARG2 of buy.01 and ARG0 of sell.01 to one metarole, the Seller.
+4. `pairs` asks of each two such rolesets whether they are related, and how: these are converses. `inference`
+   clusters the related ones into a metaframe, and stores a direct mapping where the metaframes would answer
+   wrongly or not at all.
+5. `finnish` links ostaa.1 to buy.01: `candidates` finds the rolesets that may translate it, `translations`
+   judges them, and `counterparts` pairs the roles. `projection` then brings it into the metaframes of buy.01.
+6. `update` takes in the user's reviews and drafts, with `corrections` and `direct`. It changes the records of
+   `state` for the rolesets concerned, and trains nothing: a new link's roles are mapped by the models of
+   `roles` and `counterparts` that the build kept.
 
-Nothing is ever chained through a third English roleset. `lexgraph.precedence` picks the answer.
+`pipeline` runs these for a build. Nothing is ever chained through a third English roleset, and
+`lexgraph.precedence` picks the answer. This file imports nothing, as an edit has no time for scikit-learn.
 """

@@ -10,6 +10,7 @@ from collections.abc import Container, Iterable, Iterator
 from functools import cache
 from itertools import compress
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from lexgraph import data
 from lexgraph.align.learning import Bag
@@ -29,6 +30,7 @@ _BROADER = {one: name for name, own in _TABLES["broader-supersenses"].items() fo
 _NOT_ARGUMENTS = ("rel", "ARGM", "R-", "C-", "LINK")  # how the labels of such spans begin
 _WORD = re.compile("[a-z]+")
 _PREPOSITIONAL_PHRASE = re.compile(r"PP\w*\[(\w+)")  # in FrameNet's valence tables
+_ENGLISH_OF: WeakKeyDictionary[Inventory, "English"] = WeakKeyDictionary()
 
 
 class Use(NamedTuple):
@@ -54,7 +56,7 @@ class Vocabulary(NamedTuple):
     supersenses: dict[str, str]  # that of each noun's commonest sense
 
 
-def vocabulary_of(inventory: Inventory) -> Vocabulary:
+def _vocabulary_of(inventory: Inventory) -> Vocabulary:
     verbs = {word for roleset in inventory.rolesets.values() for word in words_of(roleset, "v")}
     verbs |= {word for word, units in inventory.units.items() if any(u.pos == "v" for _, u in units)}
     supersenses = {
@@ -77,6 +79,13 @@ class English:
         self.verb, self.noun, self.lemma = cache(self._verb), cache(self._noun), cache(self._lemma)
         self.lemmas, self.nouns = cache(self._lemmas), cache(self._nouns)
         self.described_supersense = cache(self._described_supersense)
+
+    @staticmethod
+    def of(inventory: Inventory) -> "English":
+        """The same for as long as the inventory lives, so that no stage reads a word again."""
+        if inventory not in _ENGLISH_OF:
+            _ENGLISH_OF[inventory] = English(_vocabulary_of(inventory))
+        return _ENGLISH_OF[inventory]
 
     def vocabulary_for(self, texts: Iterable[str]) -> Vocabulary:
         """A small one, enough to find the lemmas of these texts in any other."""

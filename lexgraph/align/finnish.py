@@ -31,7 +31,7 @@ from lexgraph.align.counterparts import (
     subject_of,
 )
 from lexgraph.align.curated import YES, Estimate, Labels, curated, inferred
-from lexgraph.align.english import English, vocabulary_of
+from lexgraph.align.english import English
 from lexgraph.align.learning import Floats
 from lexgraph.align.translations import Candidate, Translations
 from lexgraph.ids import SOURCE_OF, id_of, name_of, prefix_of
@@ -41,7 +41,7 @@ from lexgraph.resolve.inventory import Inventory, numbered
 _STATED: dict[str, Relation] = {"link": "translation", "model": "modelledOn", "not-in-sync": "notInSyncWith"}
 
 # By what shows that the meanings agree, the share of right links in a model-labelled random sample.
-CONFIDENCE = {"translation": 0.9, "wording": 0.89, "form": 0.7}
+_CONFIDENCE = {"translation": 0.9, "wording": 0.89, "form": 0.7}
 _LEAST_SIMILARITY = 0.2  # the cosine from which two descriptions agree
 
 _BACK_VOWELS = str.maketrans("äöy", "aou")
@@ -79,35 +79,30 @@ def link(
         return Alignment(), None
     statements = [statement for statement in lexicon.statements if statement.source == SOURCE_OF[prefix]]
     entries, out = resolve(framesets, statements, inventory.rolesets, alignment.former_rolesets)
-    english, labelled = English(vocabulary_of(inventory)), labels.links_to("pb")
+    english, labelled = English.of(inventory), labels.links_to("pb")
     wordnets = [wordnet for wordnet in lexicon.wordnets if wordnet.language == framesets[0].language]
     candidates = Candidates(inventory, english, wordnets)
     estimates = Translations(entries, inventory, english, candidates, alignment).estimates(labelled)
     sources = tuple(sorted({SOURCE_OF[prefix], *inventory.sources, *(["omw"] if wordnets else [])}))
-    reviewed: dict[str, list[Link]] = defaultdict(list)
-    for one in alignment.links:
-        if one.origin == "reviewed" and one.object in inventory.rolesets:
-            reviewed[one.subject].append(one)
 
     questions: list[Question] = []
-    translations: dict[str, set[str]] = defaultdict(set)
+    translations: dict[str, set[str]] = {}
     for entry in entries:
         key = entry.frameset.key
         links = _links(entry, labelled.get(key, {}), labels, estimates[key], sources)
         out.links += links
-        for one in _to_be_paired(links + reviewed[key]):
-            questions.append((one, entry.frameset, inventory.rolesets[one.object]))
-            if one.relation == "translation":
-                translations[key].add(one.object)
+        accepted = [one for one in links if one.status == "accepted"]
+        translated = {one.object: one for one in accepted if one.relation == "translation"}
+        paired = {one.object: one for one in accepted if one.relation == "modelledOn"} | translated
+        questions += [(one, entry.frameset, inventory.rolesets[target]) for target, one in paired.items()]
+        translations[key] = set(translated)
     stated = {entry.frameset.key: own for entry in entries if (own := _stated_pairs(entry))}
     notes = {
         (entry.frameset.key, key): mention.statement.note
         for entry in entries
         for key, mention in entry.named("not-in-sync").items()
     }
-    texts = {
-        role.description: None for one in (*inventory.rolesets.values(), *framesets) for role in one.roles
-    }
+    texts = (role.description for one in (*inventory.rolesets.values(), *framesets) for role in one.roles)
     model = PairModel(questions, stated, notes, labels, english, texts, sources)
     out.links += chain.from_iterable(model.counterparts(questions))
     if framesets[0].language == "fi":
@@ -172,17 +167,6 @@ def _reasons(candidate: Candidate) -> Iterator[str]:
         yield "A note says that the two are not in sync."
 
 
-def _to_be_paired(links: list[Link]) -> Iterable[Link]:
-    """One accepted link for each English roleset. A later link overrules an earlier one."""
-    accepted = [one for one in {one[:3]: one for one in links}.values() if one.status == "accepted"]
-    return {
-        one.object: one
-        for relation in ("modelledOn", "translation")
-        for one in accepted
-        if one.relation == relation
-    }.values()
-
-
 def _stated_pairs(entry: Entry) -> list[StatedPairs]:
     return [
         StatedPairs(
@@ -241,7 +225,7 @@ def derivations(
         if derivation := _by_roles(derived, form.suffix, base, bool(shared)):
             evidence = f"The verb {form.derived} is {form.base} with the suffix {form.suffix}. {why}"
             sources = ("finnish", "propbank") if shared else ("finnish",)
-            found, method = Estimate(CONFIDENCE[ground], evidence), f"derivation by {ground}"
+            found, method = Estimate(_CONFIDENCE[ground], evidence), f"derivation by {ground}"
             subject, relation, target, _ = derivation
             link = inferred(subject.key, relation, target.key, found, method, sources)
             options.append((bool(shared) + similarity + form.is_regular / 2, derived.key, link, derivation))

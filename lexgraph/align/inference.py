@@ -6,7 +6,7 @@ metaframe. The largest takes the anchor's name, and any other adds that of its c
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
@@ -14,13 +14,13 @@ import numpy as np
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
-from lexgraph.align import identification, memberships, roles
+from lexgraph import precedence
+from lexgraph.align import identification, roles
 from lexgraph.align.context import Context, flags, products
-from lexgraph.align.correspondences import Correspondences
-from lexgraph.align.curated import SOURCES, Labels, judge
-from lexgraph.align.english import English, vocabulary_of
+from lexgraph.align.curated import SOURCES, Labels, contradicted, judge
+from lexgraph.align.english import English
 from lexgraph.align.learning import Floats, Integers
-from lexgraph.align.memberships import Memberships, by_subjects, metaframe, with_closeness
+from lexgraph.align.memberships import Memberships, by_subjects, from_links, metaframe, with_closeness
 from lexgraph.align.pairs import (
     INVERSES,
     LEAST_RELATED,
@@ -43,80 +43,95 @@ from lexgraph.model import (
     PairLabel,
     RolesetRelation,
 )
-from lexgraph.precedence import inverse
 from lexgraph.resolve.inventory import Inventory, Known
+
+# Two clusters join if, on average, their members are at least this likely to be related.
+_COHESION = 0.65
+
+
+class Correspondences:
+    """The metaframes and direct mappings, indexed by roleset, so that they can be asked."""
+
+    def __init__(self, metaframes: Iterable[Metaframe], mappings: Iterable[DirectMapping] = ()) -> None:
+        self.metaframes: dict[str, Metaframe] = {}
+        self.memberships: dict[str, dict[str, Membership]] = defaultdict(dict)  # by roleset and metaframe
+        self.mappings: dict[tuple[str, str], DirectMapping] = {}  # by their ends, in order
+        self._relations: dict[str, dict[tuple[str, str], RolesetRelation]] = {}
+        for one in metaframes:
+            self.metaframes[one.id] = one
+            self._relations[one.id] = {(a, b): relation for a, relation, b in one.relations}
+            for member in one.members:
+                self.memberships[member.roleset][one.id] = member
+        for mapping in mappings:
+            self.put(mapping)
+
+    def put(self, mapping: DirectMapping) -> None:
+        """It takes the place of any other between the same two rolesets."""
+        if mapping.left > mapping.right:
+            mapping = precedence.turned(mapping)
+        self.mappings[mapping.left, mapping.right] = mapping
+
+    def answer(self, left: str, right: str) -> precedence.Answer:
+        direct = self.mappings.get((left, right))
+        if opposed := self.mappings.get((right, left)):
+            direct = precedence.turned(opposed)
+        return precedence.answer(
+            direct,
+            self.memberships[left],
+            self.memberships[right],
+            lambda id, *ends: self._relations[id].get(ends),
+        )
 
 
 class Inference:
     """What the sources and the labels lead to. No review has a say in it, so none changes what is learnt."""
 
     def __init__(
-        self,
-        inventory: Inventory,
-        labels: Labels,
-        scenarios: Scenarios,
-        stated: list[Link],
-        also: Sequence[tuple[str, str]] = (),
+        self, inventory: Inventory, labels: Labels, scenarios: Scenarios, stated: list[Link]
     ) -> None:
-        """`also` has rolesets with frames or classes that reviews accept, whose roles will need mapping."""
-        self._inventory, self._stated = inventory, stated
-        known, english = Known(stated), English(vocabulary_of(inventory))
-        self._scenarios = scenarios
-        synsets = list(
-            judge(
-                inventory, known, labels, "synset", identification.synsets(inventory, known, english, labels)
-            )
-        )
-        context = Context(inventory, known, english, {j.link[:3:2]: j.probability for j in synsets})
-        self.subjects = roles.subjects(context, labels)
-        self.wholes = [
-            *judge(inventory, known, labels, "frame", identification.frames(context, labels)),
-            *judge(inventory, known, labels, "verbClass", identification.classes(context, labels)),
+        self._inventory, self._labels, self._scenarios = inventory, labels, scenarios
+        known, english = Known(stated), English.of(inventory)
+        senses = identification.synsets(inventory, known, english, labels)
+        synsets = list(judge(inventory, known, labels, "synset", senses))
+        self._context = Context(inventory, known, english, {j.link[:3:2]: j.probability for j in synsets})
+        self.subjects = roles.subjects(self._context, labels)
+        wholes = [
+            *judge(inventory, known, labels, "frame", identification.frames(self._context, labels)),
+            *judge(inventory, known, labels, "verbClass", identification.classes(self._context, labels)),
         ]
-        holding = [whole.link[:3:2] for whole in self.wholes if whole.link.status == "accepted"]
-        self.role_model = roles.RoleModel(context, labels, self._scenarios, holding)
-        self._context, self._labels, self._synsets = context, labels, synsets
-        self.judged = self.with_roles(self.wholes)
+        holding = {whole.link[:3:2]: whole.probability for whole in wholes if whole.link.status == "accepted"}
+        self.role_model = roles.RoleModel(self._context, labels, scenarios, list(holding))
+        parts = chain.from_iterable(self.role_model.judge(holding).values())
+        self.judged = [*synsets, *wholes, *parts, *_fallen(inventory, stated, wholes)]
 
     def correspondences(self) -> Correspondences:
         """The metaframes and direct mappings. No link depends on them."""
         context, labels = self._context, self._labels
-        members = self.memberships(self.judged)
+        members = from_links(self._inventory, self._scenarios, self.judged, self.subjects)
         mappings = {label[:2]: _curated(label, labels) for label in labels.pairs}
         if not mappings:
-            return Correspondences(uncompared(self._inventory, members))
+            return Correspondences(_by_scenario(self._inventory, members))
         features = PairFeatures(context, labels.pairs, self._scenarios, self.judged, members, self.subjects)
         comparisons = Comparisons(context, labels, features)
-        clustered = list(compared(context, members, comparisons, mappings))
-        found = Correspondences(calibrated(clustered, context, comparisons, labels.pairs))
+        clustered = list(_clustered(context, members, comparisons, mappings))
+        found = Correspondences(_calibrated(clustered, context, comparisons, labels.pairs))
         for mapping in chain(list(_exceptions(context, comparisons, found)), mappings.values()):
             found.put(mapping)
         return found
 
-    def with_roles(self, wholes: list[Judged]) -> list[Judged]:
-        """All the English rolesets' links, given those to frames and classes."""
-        holding = {whole.link[:3:2]: whole.probability for whole in wholes if whole.link.status == "accepted"}
-        parts = chain.from_iterable(self.role_model.judge(holding).values())
-        return [*self._synsets, *wholes, *parts, *self._fallen(wholes)]
 
-    def memberships(self, judged: list[Judged]) -> memberships.Memberships:
-        return memberships.from_links(self._inventory, self._scenarios, judged, self.subjects)
-
-    def _fallen(self, wholes: list[Judged]) -> Iterator[Judged]:
-        """What was stated of the roles, and of the verb as a member, falls with the link above it."""
-        fallen = {whole.link[:3:2]: whole.link for whole in wholes if whole.link.status == "contradicted"}
-        top = self._inventory.top
-        trees = {
-            (key, top(target)): link for (key, target), link in fallen.items() if link.relation == "verbClass"
-        }
-        for link in self._stated:
-            cause = None
-            if link.relation in PART_OF.values():
-                cause = fallen.get((owner_of(link.subject), owner_of(link.object)))
-            elif link.relation == "classMember":
-                cause = trees.get((link.subject, top(self._inventory.class_of[link.object])))
-            if cause:
-                yield Judged(link._replace(status="contradicted", evidence=cause.evidence), 0)
+def _fallen(inventory: Inventory, stated: list[Link], wholes: list[Judged]) -> Iterator[Judged]:
+    """What was stated of the roles, and of the verb as a member, is contradicted with the link above it."""
+    fallen = {whole.link[:3:2]: whole.link for whole in wholes if whole.link.status == "contradicted"}
+    trees = {(k.subject, inventory.top(k.object)): k for k in fallen.values() if k.relation == "verbClass"}
+    for link in stated:
+        cause = None
+        if link.relation in PART_OF.values():
+            cause = fallen.get((owner_of(link.subject), owner_of(link.object)))
+        elif link.relation == "classMember":
+            cause = trees.get((link.subject, inventory.top(inventory.class_of[link.object])))
+        if cause:
+            yield contradicted(link, cause.evidence)
 
 
 def _curated(label: PairLabel, labels: Labels) -> DirectMapping:
@@ -147,10 +162,6 @@ def _exceptions(
             yield DirectMapping(left, right, relation, pairs, "inferred", sources, evidence)
 
 
-# Two clusters join if, on average, their members are at least this likely to be related.
-COHESION = 0.65
-
-
 class _Table(NamedTuple):
     """Each member against each other one."""
 
@@ -158,7 +169,7 @@ class _Table(NamedTuple):
     relations: Floats  # the probability of each relation, as the last axis
 
 
-def compared(
+def _clustered(
     context: Context,
     memberships: Memberships,
     comparisons: Comparisons,
@@ -172,7 +183,7 @@ def compared(
     for anchor, by_key in sorted(memberships.items()):
         members = [by_key[key] for key in sorted(by_key, key=context.row.__getitem__)]
         table = _table(context, members, comparisons, partners)
-        clusters = _clusters(table.relatedness, COHESION)
+        clusters = _clusters(table.relatedness, _COHESION)
         for number, cluster in enumerate(clusters):
             if len(cluster) > 1 or (number == 0 and anchor in context.inventory.frames):
                 part = _Table(*(values[np.ix_(cluster, cluster)] for values in table))
@@ -181,7 +192,7 @@ def compared(
                 yield metaframe(context.inventory, anchor, own, relations, head if number else "")
 
 
-def calibrated(
+def _calibrated(
     found: list[Metaframe], context: Context, comparisons: Comparisons, labels: list[PairLabel]
 ) -> Iterator[Metaframe]:
     """Members of one cluster are related more often than the model says of any two alone.
@@ -206,7 +217,7 @@ def calibrated(
         yield one._replace(members=tuple(with_closeness(m, float(m.closeness**power)) for m in one.members))
 
 
-def uncompared(inventory: Inventory, memberships: Memberships) -> Iterator[Metaframe]:
+def _by_scenario(inventory: Inventory, memberships: Memberships) -> Iterator[Metaframe]:
     """With no labelled pairs to learn from, only scenarios are metaframes, and subjects show the relation."""
     for anchor, by_key in sorted(memberships.items()):
         if anchor in inventory.frames:
@@ -241,7 +252,7 @@ def _table(
             if (other := position.get(mapping.right)) is not None:
                 table.relatedness[at, other] = table.relatedness[other, at] = bool(mapping.pairs)
                 table.relations[at, other] = [relation == mapping.relation for relation in RELATIONS]
-                table.relations[other, at] = [relation == inverse(mapping.relation) for relation in RELATIONS]
+                table.relations[other, at] = table.relations[at, other, INVERSES]
     return table
 
 
@@ -252,9 +263,8 @@ def _clusters(similarity: Floats, least: float) -> list[Integers]:
         return list(np.arange(len(similarity)).reshape((1, -1) if joins else (-1, 1)))
     tree = hierarchy.linkage(squareform(1 - similarity, checks=False), "average")
     clusters = {number: [number] for number in range(len(similarity))}
-    for number, (one, other, _, _) in enumerate(
-        tree[tree[:, 2] <= 1 - least].astype(int).tolist(), len(clusters)
-    ):
+    merges = tree[tree[:, 2] <= 1 - least, :2].astype(int).tolist()
+    for number, (one, other) in enumerate(merges, len(clusters)):
         clusters[number] = sorted(clusters.pop(one) + clusters.pop(other))
     return sorted(map(np.array, clusters.values()), key=lambda cluster: (-len(cluster), cluster[0]))
 

@@ -9,9 +9,8 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from lexgraph.align import finnish
-from lexgraph.align.correspondences import Correspondences
 from lexgraph.align.curated import Labels
-from lexgraph.align.inference import Inference
+from lexgraph.align.inference import Correspondences, Inference
 from lexgraph.align.scenarios import Scenarios
 from lexgraph.align.state import Compared, Links, Placement, State
 from lexgraph.align.update import update_alignments, update_links

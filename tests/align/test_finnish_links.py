@@ -13,7 +13,7 @@ from lexgraph.align.learning import Classifier
 from lexgraph.align.pipeline import align
 from lexgraph.align.translations import Choice
 from lexgraph.ids import id_of, owner_of
-from lexgraph.model import Alignment, Lexicon, Link, LinkLabel, Location
+from lexgraph.model import Alignment, Lexicon, LinkLabel, Location
 from lexgraph.resolve.inventory import Inventory
 from lexgraph.sources.archive import Archive
 
@@ -36,7 +36,7 @@ def test_the_sample_translates_both_ways(sample_graph):
     assert numbers(sample_graph.align("ostaa.1", "myydä.1")).startswith("02 11 20")
 
 
-def linked(lexicon, labels=(), links=()):
+def linked(lexicon, labels=()):
     """The Finnish stage alone. A label is a frameset, a roleset, a verdict and pairs such as `00 12`."""
     inventory = Inventory(lexicon)
     for frameset, english, verdict, pairs in labels:
@@ -44,7 +44,7 @@ def linked(lexicon, labels=(), links=()):
         roles = tuple((f"ARG{own}", f"ARG{other}") for own, other in pairs.split())
         wording = Wordings(inventory).digest(*ends)
         lexicon.link_labels.append(LinkLabel(*ends, verdict, roles, wording, Location("translations.tsv")))
-    return finnish.link(lexicon, inventory, Labels(lexicon, inventory), Alignment(links=list(links)))[0]
+    return finnish.link(lexicon, inventory, Labels(lexicon, inventory), Alignment())[0]
 
 
 def translations(result, frameset):
@@ -152,12 +152,6 @@ def test_a_link_to_nothing_is_a_finding(sample_sources):
     result = linked(lexicon)
     assert ("english-roleset-missing", "fi:maksaa.1") in [(f.code, f.subject) for f in result.findings]
     assert ("fi:maksaa.1", "pb", "target gone") in [gap[:3] for gap in result.gaps]
-
-
-def test_a_translation_that_the_user_adds_gets_role_pairs(sample_sources):
-    reviewed = Link("fi:maksaa.1", "translation", "pb:buy.01", "reviewed", ("reviews",))
-    result = linked(read(sample_sources, ["finnish", "propbank"]), links=[reviewed])
-    assert pairs_of(result, "maksaa.1", "buy.01")["13"] == ("inferred", "accepted")  # both are “money paid”
 
 
 def test_links_do_not_depend_on_the_hash_seed(sample_sources):

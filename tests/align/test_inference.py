@@ -12,8 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lexgraph import ingest
-from lexgraph.align.correspondences import Correspondences
 from lexgraph.align.curated import Wordings
+from lexgraph.align.inference import Correspondences
 from lexgraph.align.pipeline import align, current
 from lexgraph.align.state import State
 from lexgraph.align.update import update

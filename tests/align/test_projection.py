@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexgraph.align.correspondences import Correspondences
+from lexgraph.align.inference import Correspondences
 from lexgraph.align.pipeline import current, keep_compared
 from lexgraph.align.scenarios import Scenarios
 from lexgraph.align.state import Links, State

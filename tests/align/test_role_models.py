@@ -1,6 +1,8 @@
 """The two role models, as an edit uses them: pickled, and asked about links that the build never saw."""
 
 import pickle
+import subprocess
+import sys
 from itertools import product
 
 import pytest
@@ -76,3 +78,24 @@ def test_a_draft_is_paired_though_its_words_are_new(pair_model, inventory, descr
     draft = Roleset("draft:osta.01", "osta.01", "osta", "buy", roles, Location("osta.xml"))
     [links] = pair_model.counterparts([question(draft, inventory.rolesets["pb:buy.01"])])
     assert [name_of(link.object) for link in links][:2] == [role.label for role in roles][:2]
+
+
+def test_an_added_translation_is_paired_by_its_wording(pair_model, inventory):
+    [links] = pair_model.counterparts(
+        [question(inventory.any_roleset["fi:maksaa.1"], inventory.rolesets["pb:buy.01"])]
+    )
+    accepted = [link[:3:2] for link in links if (link.origin, link.status) == ("inferred", "accepted")]
+    assert ("fi:maksaa.1.ARG1", "pb:buy.01.ARG3") in accepted  # both are “money paid”
+
+
+def test_the_models_answer_without_the_libraries_that_trained_them(inference, pair_model, inventory):
+    asked = question(inventory.any_roleset["fi:ostaa.1"], inventory.rolesets["pb:sell.01"])
+    script = """
+import pickle, sys
+roles, pairs, question = pickle.load(sys.stdin.buffer)
+ends = "pb:sell.01", "fn:Commerce_buy"
+assert roles.parts([ends])[ends] and pairs.counterparts([question])[0]
+print(*sorted({"scipy", "sklearn", "networkx", "rdflib", "lxml"} & set(sys.modules)), end="")
+"""
+    models = pickle.dumps((inference.role_model, pair_model, asked))
+    assert subprocess.check_output([sys.executable, "-c", script], input=models) == b""
