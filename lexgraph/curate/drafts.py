@@ -241,9 +241,9 @@ class Drafts:
                 _check_is_seen(old, seen)
                 with self._relabelling(old.key, dict(labels(old_roleset)), dict(labels(new_roleset))):
                     draft_file.save(path, element.getroottree().getroot())
+        self._refresh([new], "saved")
         if _keys(old) - _keys(new):
             self._report_reviews(old.id)
-        self._refresh([new], "saved")
         return new
 
     def delete(self, id: str, seen: str = "") -> Draft:
@@ -256,8 +256,8 @@ class Drafts:
                 raise LexgraphError(f"{old.id} is the origin of {some(copies, 10)}: {advice}")
             draft_file.remove(element)
             draft_file.save(path, root)
-        self._report_reviews(old.id)
         self._refresh([old], "deleted")
+        self._report_reviews(old.id)
         return old
 
     def _refresh(self, drafts: list[Draft], done: str) -> None:

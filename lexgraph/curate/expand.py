@@ -8,12 +8,11 @@ of the verb if there is one, and else the verb that the class is named after. A 
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
-from functools import cache, cached_property
+from collections.abc import Callable, Container, Iterable, Iterator
+from functools import cache
 from typing import NamedTuple, TypeVar
+from weakref import WeakKeyDictionary
 
-from lexgraph import places
-from lexgraph.curate import draft_file
 from lexgraph.curate.draft import NUMBERED, DraftRole
 from lexgraph.curate.saving import one_line
 from lexgraph.graph import GraphReader, extracts
@@ -22,7 +21,8 @@ from lexgraph.graph.lexicon import Roleset, VerbClass
 from lexgraph.graph.links import links_from, links_to
 from lexgraph.ids import headword_of, id_of, name_of, owner_of, prefix_of
 from lexgraph.precedence import STATED_ORIGINS
-from lexgraph.text import closed_spelling, regular_stems
+from lexgraph.sparql.connection import Connection
+from lexgraph.text import regular_stems
 
 # The vote of a roleset elsewhere in the class's tree; chosen on the development half of `benchmarks.expand`.
 OTHER_SUBCLASS_VOTE = 0.3
@@ -31,6 +31,8 @@ T = TypeVar("T")
 
 _PREFIXED = re.compile(r"(re|un)[- ]?(\w{2,}.*)")
 _SAYS_AGAIN = re.compile(r"\b(again|anew|afresh|back|new|differently|second time)\b")
+# Going through every verb takes most of a second, and each page of the list needs it.
+_lacking: WeakKeyDictionary[Connection, list[str]] = WeakKeyDictionary()
 
 
 class Proposal(NamedTuple):
@@ -227,34 +229,35 @@ def expand(
 
 
 class Expansion:
-    """It remembers what it has read of the graph, but reads the drafts anew."""
+    """Of the graph as it is now: it remembers what it has read, so make a new one after an edit."""
 
     def __init__(self, graph: GraphReader) -> None:
-        self.graph = graph
+        self.graph, self._connection = graph, graph.connection
         self._proposer = Proposer(graph)
 
-    def lacking(self, verb_class: str | None = None) -> Iterator[str]:
+    def lacking(self, verb_class: str | None = None) -> list[str]:
         """VerbNet's verbs, and then WordNet's re- and un- verbs, that have no roleset and no draft."""
-        drafted, tree = (
-            self._drafted(),
-            self.graph.verb_class(verb_class).with_subclasses if verb_class else [],
-        )
-        members = [member.lemma for each in tree for member in each.members] if tree else self._members
-        yield from (verb for verb in sorted(set(members)) if not self._has(verb, drafted))
-        for verb in () if verb_class else self._prefixed:
-            is_new = not self._proposer.classes(verb) and not self._has(verb, drafted)
-            if is_new and self._proposer.rolesets(split(verb)[1]) and self._proposer.is_derived(verb):
-                yield verb
+        connection, proposer = self._connection, self._proposer
+        if verb_class:
+            tree = self.graph.verb_class(verb_class).with_subclasses
+            return self._without(member.lemma for each in tree for member in each.members)
+        if connection not in _lacking:
+            prefixed = (verb for verb in extracts.prefixed_verbs(connection) if not proposer.classes(verb))
+            _lacking[connection] = self._without(extracts.class_verbs(connection, unlinked=True)) + [
+                verb
+                for verb in self._without(prefixed)
+                if proposer.rolesets(split(verb)[1]) and proposer.is_derived(verb)
+            ]
+        return _lacking[connection]
 
     def propose(
         self, verbs: Iterable[str], verb_class: str | None = None, even_if_drafted: bool = False
     ) -> list[Proposal]:
         """One for each of a verb's classes, or failing those one from its base."""
-        drafted = {} if even_if_drafted else self._drafted()
-        tree = self._tree(verb_class) if verb_class else None
+        tree = tree_of(self.graph.verb_class(verb_class)) if verb_class else None
         proposals: list[Proposal] = []
         for verb in dict.fromkeys(map(self.spelt, verbs)):
-            if self._has(verb, drafted):
+            if self._proposer.rolesets(verb) if even_if_drafted else self._rolesets(verb):
                 continue
             classes = [key for key in self._proposer.classes(verb) if tree is None or key in tree]
             found = [proposal for key in classes if (proposal := self._proposer.from_class(verb, key))]
@@ -263,39 +266,22 @@ class Expansion:
 
     def why_none(self, verb: str) -> str:
         verb = self.spelt(verb)
-        if own := self._has(verb, self._drafted()):
-            return f"it already has {', '.join(own)}"
+        if own := self._rolesets(verb):
+            return f"it already has {', '.join(map(id_of, own))}"
         classes = ", ".join(map(id_of, self._proposer.classes(verb)))
         reason = f"no co-member in {classes} has a roleset" if classes else "it is in no VerbNet class"
         return reason + (f", and its base {base} has no roleset" if (base := split(verb)[1]) else "")
-
-    @cached_property
-    def _members(self) -> set[str]:
-        return extracts.class_verbs(self.graph.connection, unlinked=True)
-
-    @cached_property
-    def _prefixed(self) -> list[str]:
-        return sorted(extracts.prefixed_verbs(self.graph.connection))
 
     def spelt(self, text: str) -> str:
         """As the graph spells it: a few of VerbNet's verbs have capitals or hyphens."""
         verb = one_line(text, "the verb").replace("_", " ")
         if self._proposer.classes(verb):
             return verb
-        return extracts.member_spelling(self.graph.connection, verb) or verb.lower()
+        return extracts.member_spelling(self._connection, verb) or verb.lower()
 
-    def _tree(self, id: str) -> list[str]:
-        return tree_of(self.graph.verb_class(id))
+    def _without(self, verbs: Iterable[str]) -> list[str]:
+        return [verb for verb in sorted(set(verbs)) if not self._rolesets(verb)]
 
-    def _has(self, verb: str, drafted: Mapping[str, list[str]]) -> list[str]:
-        """The ids of its rolesets, or else of its drafts."""
-        return list(map(id_of, self._proposer.rolesets(verb))) or drafted.get(closed_spelling(verb), [])
-
-    def _drafted(self) -> dict[str, list[str]]:
-        """The drafts' ids, by the closed spelling of each of their verbs."""
-        found: dict[str, list[str]] = {}
-        loaded = draft_file.load_all(places.workspace_folder(self.graph.workspace))
-        for draft in (draft for file in loaded for draft in file.drafts):
-            for alias in draft.aliases if draft.language == "en" else ():
-                found.setdefault(closed_spelling(alias.removesuffix(".v")), []).append(draft.id)
-        return found
+    def _rolesets(self, verb: str) -> list[str]:
+        """The keys of its rolesets, or else of its drafts."""
+        return self._proposer.rolesets(verb) or extracts.rolesets_otherwise(self._connection, verb, "draft")

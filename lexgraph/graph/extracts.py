@@ -43,14 +43,14 @@ def evoked(connection: Connection, verb: str) -> list[str]:
     return sorted(map(connection.iris.key, entry.values(ONTOLEX.evokes)))
 
 
-def rolesets_otherwise(connection: Connection, verb: str) -> list[str]:
-    """PropBank's rolesets that have the verb in another spelling, as an idiom, or through a class member."""
+def rolesets_otherwise(connection: Connection, verb: str, prefix: str = "pb") -> list[str]:
+    """A lexicon's rolesets that have the verb in another spelling, as an idiom, or through a class member."""
     found = {
         iri
         for sense in _spelt_like(connection, verb)
         for iri in sense.values(PMO.evokedConcept) + connection.subjects(LG.classMember, NamedNode(sense.iri))
     }
-    return sorted(key for key in map(connection.iris.key, found) if prefix_of(key) == "pb")
+    return sorted(key for key in map(connection.iris.key, found) if prefix_of(key) == prefix)
 
 
 def member_spelling(connection: Connection, verb: str) -> str:

@@ -195,6 +195,42 @@ def test_reviews_that_lose_their_target_are_named(drafts, reviewed, caplog):
     assert len(caplog.messages[-1].splitlines()[1:]) == 3
 
 
+def test_a_draft_is_in_every_answer_at_once_and_gone_when_deleted(graph, drafts, tmp_path):
+    def answers():
+        graph.export(tmp_path / "out.nt")
+        return [
+            "vender.01" in [hit.id for hit in graph.search("vender")],
+            "vender.01" in [found.id for found in graph.translate("buy.01")],
+            len(list(graph.query("SELECT ?role { draft:vender.01 pmo:semRole ?role }"))) == 4,
+            "vender.01" in (tmp_path / "out.nt").read_text(),
+        ]
+
+    drafts.create("vender", copy="buy.01", language="es", counterparts={"ARG0": "ARG2", "ARG2": "ARG0"})
+    assert answers() == [True] * 4
+    assert graph.align("vender.01", "sell.01").summary == "ARG0=ARG0 ARG1=ARG1 ARG2=ARG2 ARG3=ARG3"
+    drafts.delete("vender.01")
+    assert answers() == [False] * 4
+
+
+def test_a_review_holds_and_can_be_undone_after_its_draft_is_reworded(graph, drafts):
+    drafts.create("wug", roles=["ARG0=doer"])
+    graph.reviews.accept("wug.01.ARG0", "Ingestion.Ingestor")
+    drafts.edit("wug.01", description="nibble")
+    assert [link.origin for link in graph.roleset("wug.01").roles[0].links] == ["reviewed"]
+    graph.reviews.undo()
+    assert graph.roleset("wug.01").roles[0].links == []
+
+
+def test_a_draft_is_saved_although_the_graph_cannot_follow(drafts, workspace):
+    drafts.create("wug", roles=["ARG0=doer"])
+    (workspace / review_file.FILE_NAME).write_text("no\theader\n")
+    with pytest.raises(LexgraphError, match=r"blick\.01: saved, but the graph is as it was: .*sssom"):
+        drafts.create("blick", copy="wug.01")
+    with pytest.raises(LexgraphError, match=r"blick\.01: deleted, but the graph"):
+        drafts.delete("blick.01")
+    assert [draft.id for draft in drafts] == ["wug.01"]
+
+
 def test_an_edit_reads_no_other_file_whole(drafts, monkeypatch):
     for verb in ("wug", "blick", "dax"):
         drafts.create(verb, copy="eat.01")

@@ -12,7 +12,7 @@ from lexgraph.curate.draft import COMMON_TAGS, NUMBERED, Draft, DraftError, Draf
 from lexgraph.curate.drafts import Drafts, GraphBehindError
 from lexgraph.curate.expand import Expansion, Proposal
 from lexgraph.curate.labels import has_changed
-from lexgraph.errors import LexgraphError, UnknownIdError
+from lexgraph.errors import InputError, LexgraphError, UnknownIdError
 from lexgraph.ids import shown_id
 from lexgraph.listing import Listing, cut
 from lexgraph.web.editing.forms import Form, go_to, listed, skipped, status_of
@@ -62,6 +62,10 @@ def list_page(request: Request) -> Response:
     paged = Paged(request, ordered, DRAFTS_A_PAGE)
     read = {d.id: d for path in {one.path for one in paged.items} for d in draft_file.load(path).drafts}
     deleted = "" if deleted in listing else deleted
+    orphans = []
+    if saved or deleted:
+        with suppress(InputError):  # every page says that the reviews cannot be read
+            orphans = drafts.reviews_without_target(saved.id if saved else deleted)
     return render(
         request,
         "edit/drafts.html",
@@ -70,7 +74,7 @@ def list_page(request: Request) -> Response:
         saved=saved and saved.id,
         more=int(more) if (more := asked.get("more", "")[:9]).isdecimal() else 0,
         deleted=deleted,
-        orphans=drafts.reviews_without_target(saved.id if saved else deleted) if saved or deleted else [],
+        orphans=orphans,
         is_known=graph_of(request).node,
     )
 
@@ -253,7 +257,8 @@ def _page(
     try:
         if form.id:
             saved = drafts[form.id]
-            reviews, copies = drafts.reviews_of(saved.key), drafts.copies_of(saved.key) if is_deleting else []
+            if is_deleting:
+                reviews, copies = drafts.reviews_of(saved.key), drafts.copies_of(saved.key)
     except UnknownIdError:
         error = saving.ConflictError(f"{form.id} was deleted elsewhere; save again to make it anew")
         form = form._replace(id="", seen="", verbs=form.id)
