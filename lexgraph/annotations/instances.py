@@ -97,11 +97,6 @@ def _write_span(words: Iterable[int]) -> str:
     return ",".join(f"{first}-{last}" if first < last else str(first) for first, last in runs)
 
 
-def read_span(span: str) -> list[int]:
-    runs = (run.split("-") for run in span.split(",") if run)
-    return [word for run in runs for word in range(int(run[0]), int(run[-1]) + 1)]
-
-
 def _phrase_argument(
     role: str, words: list[str], tags: str, span: Sequence[int], predicate: int, parents: Sequence[int] = ()
 ) -> Argument:

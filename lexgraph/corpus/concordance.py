@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 from typing import Any
 
-from lexgraph.annotations.instances import read_span
 from lexgraph.corpus import database
 from lexgraph.corpus.database import COUNTS_INSTANCES, LABELLING
 from lexgraph.corpus.profiles import counts_of, instance_counts
@@ -22,7 +21,7 @@ _COLUMNS = f"{LABELLING}, file, document, sentence, text, position, role, span, 
 _HAS_WORDS = "(text != '' OR release = '')"
 _GAP = "…"
 _PREFIXES = re.compile("^([rc]-)+", re.IGNORECASE)
-# A build looks this far into a corpus for its attestations, and prefers sentences of about this length.
+# A summary looks this far into a corpus for its attestations, and prefers sentences of about this length.
 _SEGMENTS_SAMPLED = 32
 _HANDY_CHARACTERS = 70
 
@@ -176,7 +175,7 @@ def _attestation(
     words = dict(enumerate(text.split(" "), 1)) if text else _scattered_words(tokens)
     words.setdefault(position, labelling.lemma)
     arguments = [
-        (rename(labelling, role), _joined(words, read_span(span)) or ("" if text else pointer))
+        (rename(labelling, role), _joined(words, _span_words(span)) or ("" if text else pointer))
         for role, span, pointer in zip(roles, spans, pointers, strict=True)
     ]
     return Attestation(
@@ -190,6 +189,11 @@ def _attestation(
         _joined(words, (place for place in sorted(words) if place > position)),
         arguments,
     )
+
+
+def _span_words(span: str) -> list[int]:
+    runs = (run.split("-") for run in span.split(",") if run)
+    return [word for run in runs for word in range(int(run[0]), int(run[-1]) + 1)]
 
 
 def _scattered_words(spans: list[str]) -> dict[int, str]:

@@ -5,8 +5,8 @@ A pattern has the subject before the predicate and the rest after it, whatever t
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, lru_cache
 from itertools import permutations
 from typing import NamedTuple
 
@@ -67,7 +67,8 @@ def profile(
     selection = Selection(resolver, key)
     key_of = cache(lambda labelling: key if selection.holds(labelling) else "")
     found = tallies(corpora, resolver, selection.spellings(), key_of, selection.role, limit, pronouns)
-    whole = found.get(key, Tally(resolver)).profile(key, limit)
+    tally = found.get(key, Tally(resolver))
+    whole = tally.profile(key, limit)._replace(alternations=cut(alternations(tally.patterns), limit))
     if resolver.lexicon.is_roleset(key):
         # A draft is a sense beside PropBank's.
         lexicons = ("pb", "draft") if prefix_of(key) in ("pb", "draft") else (prefix_of(key),)
@@ -163,39 +164,45 @@ def sense_counts(corpora: Sequence[Corpus], resolver: Resolver, keys: set[str]) 
     return commonest(counts)
 
 
-def commonest(counts: Counter[str]) -> list[Count]:
-    return [Count(*item) for item in sorted(counts.items(), key=lambda item: (-item[1], item[0]))]
+def commonest(counts: Mapping[str, int]) -> list[Count]:
+    return list(_ranked(counts, None))
+
+
+def _ranked(counts: Mapping[str, int], limit: int | None) -> Listing[Count]:
+    ordered = sorted([(-count, value) for value, count in counts.items()])
+    return Listing([Count(value, -count) for count, value in ordered[:limit]], len(counts))
+
+
+_spelt = lru_cache(maxsize=4096)(str)
 
 
 class _RoleTally:
     def __init__(self) -> None:
         self.count = 0
-        self.functions, self.prepositions, self.cases = (Counter[str]() for _ in range(3))
-        self.fillers = Listing[Filler]()
+        self.ways: tuple[dict[str, int], ...] = {}, {}, {}  # functions, prepositions and cases
+        self.fillers: Listing[Filler] = Listing()
 
     def add_shape(self, shape: str, n: int) -> None:
-        function, marker, case, *_ = shape.split("\t")
+        function, marker, case, _ = shape.split("\t", 3)
         self.count += n
-        preposition = marker if function != "clause" else ""
-        for counts, value in (
-            (self.functions, function),
-            (self.prepositions, preposition),
-            (self.cases, case),
+        for counts, value in zip(
+            self.ways, (function, marker if function != "clause" else "", case), strict=True
         ):
             if value:
-                counts[value] += n
+                counts[value] = counts.get(value, 0) + n
 
     def usage(self, role: str, limit: int | None) -> RoleUsage:
-        ways = (cut(commonest(counts), limit) for counts in (self.functions, self.prepositions, self.cases))
-        return RoleUsage._make((role, self.count, *ways, self.fillers))
+        functions, prepositions, cases = [_ranked(counts, limit) for counts in self.ways]
+        return RoleUsage(role, self.count, functions, prepositions, cases, self.fillers)
 
 
 class Tally:
     def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
         self._guessed = 0
-        self._corpora, self._senses = Counter[str](), Counter[str]()
-        self._patterns: Counter[Pattern] = Counter()
+        self._corpora: dict[str, int] = defaultdict(int)
+        self._senses: dict[str, int] = defaultdict(int)
+        self.patterns: dict[Pattern, int] = defaultdict(int)
         self.roles: dict[str, _RoleTally] = defaultdict(_RoleTally)
 
     def add_instances(self, row: Counted, rename: Rename) -> None:
@@ -207,27 +214,29 @@ class Tally:
         else:
             unit = f"{labelling.lemma}.{labelling.pos} ({id_of(key)})"
             self._senses[unit if prefix_of(key) == "fn" else shown_id(key)] += row.n
-        optional = self._resolver.lexicon.optional_elements(key) if prefix_of(key) == "fn" else ()
+        is_frame, lexicon = prefix_of(key) == "fn", self._resolver.lexicon
 
         def name(role: str) -> str:
             renamed = rename(labelling, role)
-            return "" if renamed == OTHER or renamed == role in optional else renamed
+            is_optional = is_frame and renamed == role and lexicon.is_optional(key, role)
+            return "" if renamed == OTHER or is_optional else renamed
 
-        self._patterns[read_pattern(row.value, self._resolver.pos(labelling), row.detail, name)] += row.n
+        self.patterns[read_pattern(row.value, self._resolver.pos(labelling), row.detail, name)] += row.n
 
     def profile(self, key: str, limit: int | None) -> Profile:
-        patterns: Counter[str] = Counter()
-        for pattern, count in self._patterns.items():
-            patterns[str(pattern)] += count
+        """Without the alternations, which a summary does not keep."""
+        patterns: dict[str, int] = defaultdict(int)
+        for pattern, count in self.patterns.items():
+            patterns[_spelt(pattern)] += count
         roles = [tally.usage(role, limit) for role, tally in self.roles.items()]
         return Profile(
             shown_id(key),
-            self._corpora.total(),
+            sum(self._corpora.values()),
             self._guessed,
             commonest(self._corpora),
-            cut(commonest(self._senses), limit),
-            cut(commonest(patterns), limit),
-            cut(alternations(self._patterns), limit),
+            _ranked(self._senses, limit),
+            _ranked(patterns, limit),
+            Listing(),
             sorted(roles, key=_role_order),
         )
 
@@ -271,13 +280,19 @@ class Pattern(NamedTuple):
 
 def read_pattern(stored: str, pos: str, voice: str, rename: Callable[[str], str]) -> Pattern:
     """`rename` gives a role's name here, or nothing for one to leave out."""
+    slots = stored.split("\t") if stored else []
+    return _pattern(stored, pos, voice, tuple([rename(slot.rsplit(" ", 2)[0]) for slot in slots]))
+
+
+@lru_cache(maxsize=2**14)
+def _pattern(stored: str, pos: str, voice: str, names: tuple[str, ...]) -> Pattern:
     before, bare, marked, complements, seen = [], [], [], set(), set()
     has_unnamed_object = has_subject = False
-    for slot in stored.split("\t") if stored else ():
+    for slot, name in zip(stored.split("\t"), names, strict=False):
         role, side, marker = slot.rsplit(" ", 2)
         # A stand-off line without its tree has no voice and may hide a preposition, so only ARG1 counts.
         is_nominal = side == ">" and bool(voice or marker or role == "ARG1")
-        if not (name := rename(role)):
+        if not name:
             has_unnamed_object |= is_nominal and not marker and is_argument(role)
         # Conjuncts repeat a role.
         elif name not in seen and not is_modifier(name):
@@ -297,7 +312,7 @@ def read_pattern(stored: str, pos: str, voice: str, rename: Callable[[str], str]
     return Pattern(*order, frozenset(complements), has_unnamed_object, has_subject)
 
 
-def alternations(patterns: Counter[Pattern]) -> list[Alternation]:
+def alternations(patterns: Mapping[Pattern, int]) -> list[Alternation]:
     """Only among predicates that are known to be verbs: `the price increase` is no inchoative."""
     verbs = Counter({p: n for p, n in patterns.items() if p.predicate in ("V", "V-passive")})
     least = max(1, _LEAST_SHARE * verbs.total())

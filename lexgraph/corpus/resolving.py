@@ -5,6 +5,7 @@ The stored instances themselves never change.
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from lexgraph import data
@@ -44,7 +45,11 @@ class Resolver:
         self.lexicon, self.sources = lexicon, lexicon.sources
         self._built = self.sources.version("propbank")
         self._resolutions: dict[Labelling, Resolution] = {}
-        self._roles: dict[tuple[Labelling, str], str] = {}
+        # Thousands of rolesets have one history, that no argument changed, and share their new labels.
+        self._labels_by_history: dict[object, dict[str, str]] = {}
+        self._labels = cache(
+            lambda labelling: self._labels_by_history.setdefault(self._history(labelling), {})
+        )
 
     def resolve(self, labelling: Labelling) -> Resolution:
         if labelling not in self._resolutions:
@@ -53,14 +58,24 @@ class Resolver:
 
     def role(self, labelling: Labelling, role: str) -> str:
         """One that only a person can migrate keeps its label and gains its release: `ARG2@1.0`."""
-        if (labelling, role) not in self._roles:
+        labels = self._labels(labelling)
+        if role not in labels:
             prefix, bare = split_prefix(role)
             today = role
-            if Label(bare).is_argument and not self.resolve(labelling).problem and self._is_old(labelling):
+            if Label(bare).is_argument and self._history(labelling):
                 kept = f"{bare}@{labelling.release}" if Label(bare).is_numbered else bare
                 today = prefix + self._convert(labelling, (bare,)).arguments.get(bare, kept)
-            self._roles[labelling, role] = today
-        return self._roles[labelling, role]
+            labels[role] = today
+        return labels[role]
+
+    def _history(self, labelling: Labelling) -> object:
+        """All that its roles' new labels depend on. None if they stand as they are."""
+        if self.resolve(labelling).problem or not self._is_old(labelling):
+            return None
+        changes = tuple(
+            [(former.pos, former.arguments, former.sources) for former in self._formers(labelling)]
+        )
+        return labelling.release, labelling.pos, changes
 
     def pos(self, labelling: Labelling) -> str:
         """Unified stand-off lines do not say; but many rolesets have words of one part of speech only."""

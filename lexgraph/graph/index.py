@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from pyoxigraph import Literal, NamedNode
 
 from lexgraph.graph.reader import GraphReader
-from lexgraph.ids import first_bearer, headword_of, id_of, link_key, name_of, owner_of, prefix_of
+from lexgraph.ids import first_bearer, headword_of, id_of, link_key, name_of, owner_of, prefix_of, role_key
 from lexgraph.ontology.terms import LG, ONTOLEX, PMO, PMOVN, SKOS
 from lexgraph.store.source_tables import Outline, SourceTables
 from lexgraph.text import natural_order, search_key
@@ -31,7 +31,7 @@ class LexiconIndex:
         self._values, self._subjects = cache(self._read_values), cache(self._read_subjects)
         self.members, self.words = cache(self._members), cache(self._words)
         self.rolesets_of, self.role_names = cache(self._rolesets_of), cache(self._role_names)
-        self.optional_elements, self._linked_roles = cache(self._optional), cache(self._roles_linked_to)
+        self._linked_roles = cache(self._roles_linked_to)
         self.closeness, self._closest = cache(self._closeness), cache(self._greatest_closeness)
 
     def __bool__(self) -> bool:
@@ -101,8 +101,10 @@ class LexiconIndex:
             for role in self.roles(key)
         }
 
-    def _optional(self, frame: str) -> set[str]:
-        return {name_of(role) for role in self.roles(frame) if "Core" not in self._text(role, LG.coreType)}
+    def is_optional(self, frame: str, element: str) -> bool:
+        """Whether the frame has it, and not as a core element."""
+        core_type = self._text(role_key(frame, element), LG.coreType)
+        return bool(core_type) and "Core" not in core_type
 
     def frames(self, key: str) -> list[str]:
         return self._objects(key, LG.frame)
