@@ -6,6 +6,7 @@ and many: a `FileSet` finds them by pattern, and reads each whole, within a limi
 
 import codecs
 import glob
+import gzip
 import io
 import lzma
 import os
@@ -24,12 +25,6 @@ from typing import IO, Literal, NamedTuple, cast
 
 from lexgraph.errors import InputError
 
-try:
-    from isal import igzip, isal_zlib
-except ImportError:  # it has no wheel for Windows on ARM
-    import gzip as igzip  # type: ignore[no-redef]
-    import zlib as isal_zlib  # type: ignore[no-redef]
-
 BLOCK_BYTES = 2**18
 MAX_LINE_CHARACTERS = 2**20
 MAX_FILE_BYTES = 64 * 2**20  # of a file that is read whole
@@ -47,7 +42,6 @@ _UNREADABLE = (
     NotImplementedError,
     zipfile.BadZipFile,
     zlib.error,
-    cast(type[Exception], isal_zlib.error),
     lzma.LZMAError,
 )
 
@@ -72,9 +66,8 @@ class InputFile(NamedTuple):
         """Its bytes, decompressed. A fault met while reading them is an `InputError`."""
         with self.open_stored() as stream:
             if _is_gzip(stream):
-                # Three times as fast as `gzip`, and an add unpacks each file twice.
-                with igzip.open(stream) as unpacked:  # type: ignore[no-untyped-call]
-                    yield unpacked
+                with gzip.open(stream) as unpacked:
+                    yield cast(IO[bytes], unpacked)
             else:
                 yield stream
 

@@ -1,6 +1,5 @@
 """lexgraph removes or replaces only what it wrote, whichever command writes, and however it ends."""
 
-import gzip
 import os
 import shutil
 import subprocess
@@ -230,11 +229,3 @@ def test_the_demo_replaces_a_sample_but_not_a_real_graph(cli, tmp_path, sample_g
     graph = lexgraph.build(folder, source={"verbnet": sample_sources["verbnet"]}, only="verbnet")
     assert "--force" in cli("demo", "--into", folder).stderr
     assert graph.build.is_current()
-
-
-def test_gzip_is_read_where_isal_has_no_wheel(tmp_path):
-    (tmp_path / "a.conllu.gz").write_bytes(gzip.compress(SENTENCE.encode()))
-    program = "import sys; sys.modules['isal'] = None; from lexgraph.cli import main; main()"
-    arguments = ["corpus", "add", "x", tmp_path / "a.conllu.gz", "--workspace", tmp_path]
-    subprocess.run([sys.executable, "-c", program, *arguments], check=True, capture_output=True)
-    assert Corpora(tmp_path)["x"].totals.instances == 1
