@@ -8,6 +8,7 @@ which Universal Dependencies v1 and v2 differ, so that a labeller trained on one
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cache, cached_property, lru_cache
+from operator import itemgetter
 
 from lexgraph import data
 from lexgraph.annotations.conllu import (
@@ -16,6 +17,7 @@ from lexgraph.annotations.conllu import (
     FORM,
     HEAD,
     LEMMA,
+    MAX_SENTENCE_LINES,
     UPOS,
     XPOS,
     Sentence,
@@ -35,6 +37,7 @@ _IN_NOUN_PHRASE = data.words("dependencies", "in_noun_phrase")
 _OF_CLAUSE = data.words("dependencies", "of_clause")
 _COPULAR_CASES = data.words("dependencies", "copular_cases") | {""}
 _KEPT_BY_COMPLEMENT = data.words("dependencies", "kept_by_complement")
+_BITS = [1 << word for word in range(MAX_SENTENCE_LINES + 1)]
 
 
 class DependencyTree:
@@ -42,12 +45,13 @@ class DependencyTree:
 
     def __init__(self, sentence: Sentence) -> None:
         self.sentence, self.rows = sentence, [[""] * 10, *sentence.words]
-        self.relations = [_renamed(row[DEPREL]) for row in self.rows]
+        self.relations = [*map(_renamed, map(itemgetter(DEPREL), self.rows))]
         self.heads = [0, *sentence.heads]
         self.words = range(1, len(self.heads))
         self.children: list[list[int]] = [[] for _ in self.heads]
+        children = self.children
         for word, head in enumerate(sentence.heads, 1):
-            self.children[head].append(word)
+            children[head].append(word)
 
     def child(self, word: int, *relations: str) -> int:
         """The first with one of these relations, or 0."""
@@ -61,13 +65,15 @@ class DependencyTree:
 
     def markers(self, word: int) -> list[int]:
         """Its adpositions and subordinators."""
-        return [child for child in self.children[word] if self.relations[child] in ("case", "mark")]
+        relations = self.relations
+        return [child for child in self.children[word] if relations[child] in ("case", "mark")]
 
     def morphology(self, word: int) -> dict[str, str]:
         return _features(self.rows[word][FEATS])
 
     def is_marked_passive(self, verb: int) -> bool:
-        return self.morphology(verb).get("Voice") == "Pass" or self.child(verb, *_PASSIVE) > 0
+        below = map(self.relations.__getitem__, self.children[verb])
+        return "Voice=Pass" in self.rows[verb][FEATS] or not _PASSIVE.isdisjoint(below)
 
     def is_passive(self, verb: int) -> bool:
         """Treebanks mark few passives that have no `be`: `get it fixed`, `if needed`, `a car sold here`."""
@@ -128,11 +134,12 @@ class DependencyTree:
     @cached_property
     def _subtrees(self) -> list[int]:
         """Each as a bit for each of its words."""
-        subtrees, order = [1 << word for word in range(len(self.heads))], self.children[0].copy()
+        subtrees, order = _BITS[: len(self.heads)], self.children[0].copy()
+        children, heads = self.children, self.heads
         for word in order:
-            order += self.children[word]
+            order += children[word]
         for word in reversed(order):
-            subtrees[self.heads[word]] |= subtrees[word]
+            subtrees[heads[word]] |= subtrees[word]
         return subtrees
 
 

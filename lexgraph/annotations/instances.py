@@ -6,6 +6,7 @@ turns it into the same fields a column at a time.
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from lexgraph.annotations.conllu import (
@@ -129,7 +130,7 @@ def _of_conllu(file: InputFile, options: ReadingOptions, on_error: OnError) -> I
     language, sentences = with_language(file, read_conllu(file, on_error))
     language = options.language or language
     for number, sentence in enumerate(sentences, 1):
-        if any("doc" in comment[:8] for comment in sentence.comments):
+        if "doc" in "".join([comment[:8] for comment in sentence.comments]):
             document = sentence.comment("newdoc id", "doc-name") or document
         if not sentence.propositions:
             continue
@@ -139,13 +140,15 @@ def _of_conllu(file: InputFile, options: ReadingOptions, on_error: OnError) -> I
         if sentence.release and prefix == "pb:":
             usual = stated_release(file, sentence.line, sentence.release, options)
         tree = DependencyTree(sentence)
-        text = " ".join([row[FORM].replace(" ", "\N{NO-BREAK SPACE}") for row in sentence.words])
+        forms = "\t".join(map(itemgetter(FORM), sentence.words))
+        text = forms.replace(" ", "\N{NO-BREAK SPACE}").replace("\t", " ")
         for proposition in sentence.propositions:
             predicate = proposition.predicate
             row = sentence.words[predicate - 1]
             pos = _POS_OF_CLASS.get(_word_class(row[UPOS]), "other")
             place = (name, sentence.line_of(predicate), document, number, text, predicate, "")
-            release = sentence.unconverted_release(predicate) or options.release or usual
+            unconverted = sentence.unconverted_release(predicate) if sentence.unconverted else ""
+            release = unconverted or options.release or usual
             sense = (prefix + proposition.roleset, release, language, lemma_in(row), pos)
             voice = "" if pos != "v" else "passive" if tree.is_passive(predicate) else "active"
             arguments = _dependents(tree, proposition, language)
@@ -158,7 +161,7 @@ def _dependents(tree: DependencyTree, proposition: Proposition, language: str) -
         edge, function = tree.attachment(word, predicate)
         marker = case = ""
         if function:
-            for child in tree.markers(word) if function != "complement" else ():
+            for child in tree.markers(word) if tree.children[word] and function != "complement" else ():
                 if not marker and rows[child][XPOS] != "POS":
                     marker = rows[child][FORM].lower().replace(" ", "_")
             case = tree.morphology(word).get("Case", "") if language != "en" else ""
@@ -166,9 +169,9 @@ def _dependents(tree: DependencyTree, proposition: Proposition, language: str) -
             # Its preposition and case belong to another clause, but a relative pronoun shows its function.
             pronouns = (other for other, label in proposition.arguments if label[:2] == (role, "R-"))
             function = tree.attachment(next(pronouns, word), predicate)[1]
-        place = (word, _span(tree.phrase(word, predicate)), "", word)
-        filler = (lemma_in(rows[word]), _word_class(rows[word][UPOS]), "GIVEN", function, marker, case, edge)
-        arguments.append(tuple.__new__(Argument, (prefix + role, suffix, *place, *filler, "")))
+        row, span = rows[word], _span(tree.phrase(word, predicate))
+        filler = (word, lemma_in(row), _word_class(row[UPOS]), "GIVEN", function, marker, case, edge, "")
+        arguments.append(tuple.__new__(Argument, (prefix + role, suffix, word, span, "", *filler)))
     return tuple(arguments)
 
 

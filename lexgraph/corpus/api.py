@@ -29,7 +29,7 @@ Names = Iterable[str] | str
 
 
 class Corpora:
-    """Answers from the corpora as they are now, with no rebuild. `names` chooses among them.
+    """Answers from the corpora as they are now. `names` chooses among them.
 
     Without a graph, ids stand as they were labelled, and nothing rolls up.
     """
