@@ -235,7 +235,7 @@ def _has(description: str, names: list[str]) -> bool:
 
 
 def neighbours(lexicon: LexiconIndex, key: str, label: str) -> Iterator[tuple[str, RoleRef, float]]:
-    """The same participant elsewhere: the prefix of the group that says so, the ref, and its weight."""
+    """The same participant elsewhere: the prefix of the group that says so, the role, and its weight."""
     for group in lexicon.groups(key):
         closeness = lexicon.closeness(group, key)
         names = {name for own, name in lexicon.role_names(group, key) if own == label}

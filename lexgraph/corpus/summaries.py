@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import gc
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from lexgraph.corpus.workspace import Corpus
@@ -38,19 +36,6 @@ def _predicates(corpus: Corpus) -> list[str]:
     return predicates_in(corpus.counts_paths())
 
 
-@contextmanager
-def _without_collection() -> Iterator[None]:
-    """A summary is very many small lists and no garbage. Walking them would take a third of the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_without_collection()
 def summarise(corpus: Corpus, graph: GraphReader) -> Summary:
     """It depends on the sources and on the drafts that `concerns` picks out, and on no review."""
     from lexgraph.corpus.concordance import samples
