@@ -247,7 +247,7 @@ class FileSet:
 
 
 def _inflated(archive: IO[bytes], member: zipfile.ZipInfo, block_bytes: int) -> Iterator[bytes]:
-    """What `ZipFile.open` would read, in a third of its time: it cannot be made to use ISA-L."""
+    """What `ZipFile.open` would read, in under two thirds of its time for thousands of small members."""
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise zipfile.BadZipFile("not compressed with Deflate; unpack the archive first")
     archive.seek(member.header_offset)
@@ -255,7 +255,7 @@ def _inflated(archive: IO[bytes], member: zipfile.ZipInfo, block_bytes: int) -> 
     if len(header) < _LOCAL_HEADER.size or not header.startswith(b"PK\3\4"):
         raise zipfile.BadZipFile("its header is damaged")
     archive.seek(sum(_LOCAL_HEADER.unpack(header)), os.SEEK_CUR)
-    inflater = isal_zlib.decompressobj(-zlib.MAX_WBITS)
+    inflater = zlib.decompressobj(-zlib.MAX_WBITS)
     unread, size, checksum = member.compress_size, 0, 0
     while size <= member.file_size and not inflater.eof:
         if not (block := inflater.unconsumed_tail):
@@ -266,7 +266,7 @@ def _inflated(archive: IO[bytes], member: zipfile.ZipInfo, block_bytes: int) -> 
             block = inflater.decompress(block, block_bytes)
         if is_last and not block:
             break
-        size, checksum = size + len(block), isal_zlib.crc32(block, checksum)
+        size, checksum = size + len(block), zlib.crc32(block, checksum)
         yield block
     if (size, checksum) != (member.file_size, member.CRC):
         raise zipfile.BadZipFile("its size or checksum is not what the archive says")
