@@ -5,7 +5,6 @@ The stored instances themselves never change.
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from typing import NamedTuple
 
 from lexgraph import data
@@ -47,9 +46,7 @@ class Resolver:
         self._resolutions: dict[Labelling, Resolution] = {}
         # Thousands of rolesets have one history, that no argument changed, and share their new labels.
         self._labels_by_history: dict[object, dict[str, str]] = {}
-        self._labels = cache(
-            lambda labelling: self._labels_by_history.setdefault(self._history(labelling), {})
-        )
+        self._labels: dict[Labelling, dict[str, str]] = {}
 
     def resolve(self, labelling: Labelling) -> Resolution:
         if labelling not in self._resolutions:
@@ -58,7 +55,10 @@ class Resolver:
 
     def role(self, labelling: Labelling, role: str) -> str:
         """One that only a person can migrate keeps its label and gains its release: `ARG2@1.0`."""
-        labels = self._labels(labelling)
+        if (labels := self._labels.get(labelling)) is None:
+            labels = self._labels[labelling] = self._labels_by_history.setdefault(
+                self._history(labelling), {}
+            )
         if role not in labels:
             prefix, bare = split_prefix(role)
             today = role

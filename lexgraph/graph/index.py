@@ -4,7 +4,9 @@ Where a key spells what is wanted, as a binding's spells its role and metarole, 
 """
 
 from collections import defaultdict
-from functools import cache, cached_property
+from collections.abc import Callable
+from functools import cached_property, wraps
+from typing import Any, TypeVar, cast
 
 from pyoxigraph import Literal, NamedNode
 
@@ -18,6 +20,20 @@ _ROLESETS = ("pb:", "fi:", "nb:", "draft:")
 _LINKS = {"vn": ("verbClass", "thematicRole"), "fn": ("frame", "frameElement")}
 _MARGINAL_SHARE = 0.8
 
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def _read_once(method: Method) -> Method:
+    """A `cache` of a bound method makes a cycle, which would keep the store open after its last use."""
+
+    @wraps(method)
+    def kept(index: "LexiconIndex", *arguments: object) -> Any:
+        if (key := (method, *arguments)) not in index._kept:
+            index._kept[key] = method(index, *arguments)
+        return index._kept[key]
+
+    return cast(Method, kept)
+
 
 class LexiconIndex:
     """Of one state of the graph, by keys. With no graph it is empty.
@@ -28,19 +44,17 @@ class LexiconIndex:
     def __init__(self, graph: GraphReader | None) -> None:
         self.connection = graph.connection if graph else None
         self.sources = SourceTables(graph.build.folder if graph else None)
-        self._values, self._subjects = cache(self._read_values), cache(self._read_subjects)
-        self.members, self.words = cache(self._members), cache(self._words)
-        self.rolesets_of, self.role_names = cache(self._rolesets_of), cache(self._role_names)
-        self._linked_roles = cache(self._roles_linked_to)
-        self.closeness, self._closest = cache(self._closeness), cache(self._greatest_closeness)
+        self._kept: dict[tuple[object, ...], Any] = {}
 
     def __bool__(self) -> bool:
         return self.connection is not None
 
-    def _read_values(self, key: str, predicate: str) -> list[str]:
+    @_read_once
+    def _values(self, key: str, predicate: str) -> list[str]:
         return self.connection.values(self.connection.iris.iri(key), predicate) if self.connection else []
 
-    def _read_subjects(self, predicate: str, value: str | Literal) -> list[str]:
+    @_read_once
+    def _subjects(self, predicate: str, value: str | Literal) -> list[str]:
         """The keys of the things that point to this key, or have this literal."""
         if not self.connection:
             return []
@@ -69,14 +83,16 @@ class LexiconIndex:
             return known
         return Outline({pos for _, pos in self.words(key)}, self.roles(key), in_amr=False)
 
-    def _words(self, key: str) -> list[tuple[str, str]]:
+    @_read_once
+    def words(self, key: str) -> list[tuple[str, str]]:
         """A roleset's aliases as (lemma, pos). Those that it is named after come first."""
-        entries = self._read_subjects(ONTOLEX.evokes, key) if key.startswith(_ROLESETS) else ()
+        entries = self._subjects(ONTOLEX.evokes, key) if key.startswith(_ROLESETS) else ()
         spelt = (entry.partition("/")[2].lower().rpartition("-") for entry in entries)
         headword = headword_of(id_of(key))
         return sorted(((lemma, pos) for lemma, _, pos in spelt), key=lambda word: word[0] != headword)
 
-    def _rolesets_of(self, lemma: str, pos: str = "") -> list[str]:
+    @_read_once
+    def rolesets_of(self, lemma: str, pos: str = "") -> list[str]:
         """Those named after the word come first, in the order of their numbers. NomBank's come last."""
         found = {
             alias.partition("/alias/")[0]
@@ -118,7 +134,8 @@ class LexiconIndex:
     def _metaframes(self, key: str) -> list[str]:
         return [m.removesuffix(f"/{key}") for m in self._subjects(LG.roleset, key) if m.startswith("mf:")]
 
-    def _members(self, group: str) -> dict[str, str]:
+    @_read_once
+    def members(self, group: str) -> dict[str, str]:
         """Each with the group itself, or with the subclass that it is linked to."""
         if prefix_of(group) == "mf":
             return {key.removeprefix(f"{group}/"): group for key in self._subjects(LG.metaframe, group)}
@@ -130,28 +147,32 @@ class LexiconIndex:
             found |= {key: own for key, own in self.members(subclass).items() if key not in found}
         return found
 
-    def _role_names(self, group: str, member: str) -> list[tuple[str, str]]:
+    @_read_once
+    def role_names(self, group: str, member: str) -> list[tuple[str, str]]:
         """Each of the member's labels, with the role's name in the group."""
         if prefix_of(group) == "mf":
             bindings = (binding.rsplit("/", 2) for binding in self._objects(f"{group}/{member}", LG.binding))
             return [(label, metarole) for _, label, metarole in bindings]
         return sorted(self._linked_roles(self.members(group)[member]).get(member, ()))
 
-    def _roles_linked_to(self, group: str) -> dict[str, list[tuple[str, str]]]:
+    @_read_once
+    def _linked_roles(self, group: str) -> dict[str, list[tuple[str, str]]]:
         found = defaultdict(list)
         for role in self.roles(group):
-            for linked in self._read_subjects(LG[_LINKS[prefix_of(group)][1]], role):
+            for linked in self._subjects(LG[_LINKS[prefix_of(group)][1]], role):
                 found[owner_of(linked)].append((name_of(linked), name_of(role)))
         return found
 
-    def _closeness(self, group: str, member: str) -> float:
+    @_read_once
+    def closeness(self, group: str, member: str) -> float:
         """In a class or a frame it is the link's confidence, and 1 if the link is stated."""
         if prefix_of(group) == "mf":
             return float(self._text(f"{group}/{member}", LG.closeness))
         link = link_key(member, _LINKS[prefix_of(group)][0], self.members(group)[member])
         return float(self._text(link, LG.confidence) or 1)
 
-    def _greatest_closeness(self, metaframe: str) -> float:
+    @_read_once
+    def _closest(self, metaframe: str) -> float:
         return max(self.closeness(metaframe, member) for member in self.members(metaframe))
 
     def is_marginal(self, group: str, member: str) -> bool:

@@ -1,6 +1,7 @@
 import json
 import math
 import pickle
+import weakref
 from collections import Counter
 
 import pyarrow.parquet as pq
@@ -12,9 +13,11 @@ from lexgraph.corpus.profiles import Pattern, alternations
 from lexgraph.corpus.resolving import Labelling, Resolver, Selection
 from lexgraph.corpus.summaries import concerns, summarise
 from lexgraph.errors import LexgraphError, UnknownIdError
+from lexgraph.graph import GraphReader
 from lexgraph.graph.index import LexiconIndex
 from lexgraph.graph.metaframes import memberships
 from lexgraph.model import Alias, Location, Roleset
+from lexgraph.pipeline.triples import no_cycle_collection
 from lexgraph.usage import plain
 
 
@@ -226,6 +229,17 @@ def test_a_summary_is_the_same_each_time_and_pickles(corpora, sample_graph):
     kept = pickle.loads(pickle.dumps(summary))
     assert plain(kept) == plain(summarise(corpora["en"], sample_graph))
     assert "pb:buy.01.ARG1" in kept.defined_roles
+
+
+def test_a_summary_lets_go_of_the_store_at_once(corpora, sample_graph_folder):
+    """It is made from a store that is open for writing, and that must close before anyone reads it."""
+    graph = GraphReader(lexgraph.open(sample_graph_folder).connection)
+    connection = weakref.ref(graph.connection)
+    with no_cycle_collection():
+        for corpus in corpora:
+            summarise(corpus, graph)
+        del graph
+        assert connection() is None
 
 
 @pytest.mark.parametrize("has_list", [True, False])
