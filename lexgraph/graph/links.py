@@ -148,6 +148,31 @@ def _links(
     return sorted(found, key=lambda link: (link.rank, link.subject_key, link.object_key))
 
 
+def without_suggestions(links: Iterable[Link]) -> list[Link]:
+    """For tables and counts."""
+    return [link for link in links if link.status != "suggested"]
+
+
+def suggestions(links: Iterable[Link]) -> list[Link]:
+    return [link for link in links if link.status == "suggested"]
+
+
+def by_subject(links: Iterable[Link]) -> dict[tuple[str, str], list[Link]]:
+    """By subject and relation."""
+    found: dict[tuple[str, str], list[Link]] = {}
+    for link in links:
+        found.setdefault((link.subject_key, link.relation), []).append(link)
+    return found
+
+
+def by_object(links: Iterable[Link]) -> dict[tuple[str, str], list[Link]]:
+    """By object and relation."""
+    found: dict[tuple[str, str], list[Link]] = {}
+    for link in links:
+        found.setdefault((link.object_key, link.relation), []).append(link)
+    return found
+
+
 class Gap(Node, kind=LG.Gap):
     source = text(LG.targetSource)
     reason = text(LG.reason)

@@ -8,11 +8,11 @@ from urllib.parse import parse_qsl, quote, urlencode
 
 from starlette.requests import Request
 
+from lexgraph.api import Graph
 from lexgraph.curate import relations, review_file
 from lexgraph.curate.review_file import Review, ReviewFile, Triple
 from lexgraph.curate.reviews import Change, Question, Reviews, Standing
 from lexgraph.errors import InputError, LexgraphError
-from lexgraph.graph import GraphReader
 from lexgraph.graph.lexicon import VerbClass
 from lexgraph.ids import whole_of
 
@@ -52,13 +52,14 @@ def _without_outcome(query: str, *more: tuple[str, str]) -> str:
 
 
 class Curation:
-    """One for each request. A review file that cannot be read is a notice on the page, in `error`."""
+    """One for each request. If the review file cannot be read, `file` is empty and `error` says why."""
 
-    def __init__(self, request: Request, graph: GraphReader) -> None:
+    def __init__(self, request: Request, graph: Graph) -> None:
         self.reviews = Reviews(graph)
         self.editable: bool = request.app.state.site.editable
         self.here = f"{request.url.path}?{_without_outcome(request.url.query)}".removesuffix("?")
         self.outcome = _outcomes.get(request.query_params.get("done", "")) if self.editable else None
+        self.problem = graph.problem  # why the graph lacks the latest changes to the workspace
         self.read_again()
 
     def read_again(self) -> None:
@@ -83,19 +84,9 @@ class Curation:
     def _open(self) -> set[Triple]:
         return {question.review.triple for question in self.reviews.questions()}
 
-    def verdict(self, subject: str, relation: str, object: str) -> Review | None:
-        """The saved review of a link or of two roles, unless its ends have changed since."""
-        review = self.file.reviews.get(relations.canonical(subject, relation, object))
-        return review if review and not review.fault(self.reviews.ends.label) else None
-
     def about(self, key: str) -> list[Review]:
         """The reviews with an end in this roleset, class or frame."""
         return self.file.by_owner.get(key, [])
-
-    def added(self, key: str) -> list[Review]:
-        """Those of them that accept a link which the graph will have from the next build."""
-        links = (r for r in self.about(key) if r.accepted and r.relation != relations.SAME_PARTICIPANT)
-        return [r for r in links if self.standing(r).state == "applied" and not self.reviews.link(r.triple)]
 
     def among(self, keys: Iterable[str]) -> list[Review]:
         """The reviews of aligned roles with both ends in these rolesets."""

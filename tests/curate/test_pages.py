@@ -14,7 +14,7 @@ REJECTION = {"subject": "buy.01", "object": "Commerce_buy", "action": "reject"}
 
 
 def test_editing_is_off_by_default_but_reviews_show(sample_graph_folder, workspace, reviews):
-    reviews.reject("buy.01", "Commerce_buy", note="<i>too</i> narrow")
+    reviews.accept("buy.01", "Commerce_buy", note="<i>too</i> narrow")
     reviews.reject("buy.01.ARG3", "sell.01.ARG3", note="<i>too</i> narrow")
     reader = TestClient(create_app(Site(sample_graph_folder, workspace)), base_url="http://localhost")
     for path in POSTED:

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from lexgraph.archives import File
 from lexgraph.curate import review_file
 from lexgraph.curate.ends import Ends
-from lexgraph.curate.labels import all_labels, has_changed
+from lexgraph.curate.labels import has_changed, labels
 from lexgraph.curate.review_file import FILE_NAME, Review
 from lexgraph.errors import InputError, LexgraphError
 
@@ -89,8 +89,9 @@ def test_the_real_queue_starts_with_the_contradicted(real_graph):
 
 def test_the_build_and_the_graph_agree_on_every_label(real_graph, real_lexicon):
     ends = Ends(real_graph)
-    for key, label in list(all_labels(real_lexicon).items())[::97]:
-        assert not has_changed(label, ends.label(key))
+    for owner in [*real_lexicon.rolesets, *real_lexicon.classes, *real_lexicon.frames][::47]:
+        for key, label in labels(owner):
+            assert not has_changed(label, ends.label(key))
 
 
 def test_writers_at_once_lose_nothing(graph):

@@ -112,7 +112,7 @@ def test_a_review_shows_at_once_on_every_page(sample, graph):
     assert "Commerce_buy reviewed" in sample.table("/word/eat", "pb")["eat.01"]["FrameNet"]
     assert "eat.01 reviewed" in sample.table("/frame/Commerce_buy", "rolesets")
     assert "reviewed" in sample.text("/link?subject=pb:eat.01&relation=frame&object=fn:Commerce_buy")
-    assert sample.table("/align?left=sell.01&right=buy.01", "pairs")["ARG2"]["Origin"] == "rejected"
+    assert "ARG2" not in sample.table("/align?left=sell.01&right=buy.01", "pairs")
     assert sample.table("/align?left=eat.01&right=buy.01", "pairs")["ARG0"]["Origin"] == "reviewed"
     assert not sample.page("/roleset/buy.01").xpath("//a[starts-with(@href, '/edit')]")
 

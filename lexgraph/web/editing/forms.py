@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Awaitable, Callable
+from copy import copy
 from urllib.parse import parse_qsl
 
 from starlette.concurrency import run_in_threadpool
@@ -29,7 +30,12 @@ def posted(handler: Callable[[Request, Form], Response]) -> Callable[[Request], 
         if request.headers.get("content-type", _URLENCODED).partition(";")[0].strip().lower() != _URLENCODED:
             raise HTTPException(415, f"post a form as {_URLENCODED}")
         form = Form(parse_qsl((await request.body()).decode(errors="replace"), keep_blank_values=True))
-        return await run_in_threadpool(handler, request, form)
+        return await run_in_threadpool(edit, request, form)
+
+    def edit(request: Request, form: Form) -> Response:
+        # An edit refreshes its graph, and other requests must go on seeing one state of theirs.
+        request.state.graph = copy(request.app.state.site.graph())
+        return handler(request, form)
 
     return endpoint
 

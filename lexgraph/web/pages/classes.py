@@ -13,12 +13,20 @@ from lexgraph import data
 from lexgraph.graph import browse
 from lexgraph.graph.browse import ClassEntry
 from lexgraph.graph.lexicon import Frame, FrameRelation, Member, Roleset, SyntacticFrame, VerbClass
-from lexgraph.graph.links import Link
+from lexgraph.graph.links import (
+    Link,
+    by_object,
+    by_subject,
+    links_from,
+    links_to,
+    suggestions,
+    without_suggestions,
+)
 from lexgraph.graph.tables import metaframes_of
 from lexgraph.ids import id_of, kind_of, levin_number, name_of, owner_of, prefix_of
+from lexgraph.sparql.connection import Connection
 from lexgraph.text import natural_order
 from lexgraph.web.pages.addresses import concept
-from lexgraph.web.pages.links import Links, by_object, by_subject, suggestions, without_suggestions
 from lexgraph.web.pages.rendering import COLOURS, LEXICONS, argument_colour, graph_of, parameters, render
 
 MAIN = "pb"
@@ -64,19 +72,23 @@ class Matrix(NamedTuple):
         ]
 
 
-def class_matrix(links: Links, classes: Sequence[VerbClass], roles: Sequence[str], lexicon: str) -> Matrix:
+def class_matrix(
+    connection: Connection, classes: Sequence[VerbClass], roles: Sequence[str], lexicon: str
+) -> Matrix:
     """For PropBank, a row for each member and roleset of it. For another lexicon, one for each roleset."""
-    incoming = links.into([each.key for each in classes], "verbClass")
-    linked = _rows(links, incoming, roles, lexicon)
-    rows = _member_rows(links, classes, linked) if lexicon == MAIN else list(linked.values())
+    incoming = links_to(connection, [each.key for each in classes], "verbClass")
+    linked = _rows(connection, incoming, roles, lexicon)
+    rows = _member_rows(connection, classes, linked) if lexicon == MAIN else list(linked.values())
     shown = {row.link for row in rows}
     others = [row for row in linked.values() if row.link not in shown]
     return Matrix(lexicon, _lexicons(incoming), rows, others, _usual(rows), _suggested(incoming, lexicon))
 
 
-def frame_matrix(links: Links, incoming: Sequence[Link], elements: Sequence[str], lexicon: str) -> Matrix:
+def frame_matrix(
+    connection: Connection, incoming: Sequence[Link], elements: Sequence[str], lexicon: str
+) -> Matrix:
     edges = [edge for edge in incoming if prefix_of(edge.subject_key) != "vn"]
-    rows = list(_rows(links, edges, elements, lexicon).values())
+    rows = list(_rows(connection, edges, elements, lexicon).values())
     return Matrix(lexicon, _lexicons(edges), rows, [], _usual(rows), _suggested(edges, lexicon))
 
 
@@ -90,7 +102,7 @@ def _lexicons(edges: Sequence[Link]) -> list[str]:
 
 
 def _member_rows(
-    links: Links, classes: Sequence[VerbClass], linked: Mapping[tuple[str, str], MatrixRow]
+    connection: Connection, classes: Sequence[VerbClass], linked: Mapping[tuple[str, str], MatrixRow]
 ) -> list[MatrixRow]:
     members = [member for each in classes for member in each.members]
     rows = []
@@ -103,21 +115,21 @@ def _member_rows(
 
 
 def _rows(
-    links: Links, incoming: Sequence[Link], columns: Sequence[str], lexicon: str
+    connection: Connection, incoming: Sequence[Link], columns: Sequence[str], lexicon: str
 ) -> dict[tuple[str, str], MatrixRow]:
     """By roleset and what it is linked to."""
     edges = [edge for edge in without_suggestions(incoming) if prefix_of(edge.subject_key) == lexicon]
     edges.sort(key=lambda edge: (edge.subject_key, edge.object_key))
     rolesets = [edge.subject_key for edge in edges]
-    finnish = by_object(edge for edge in links.into(rolesets, "translation", ["fi"]) if edge.holds)
+    finnish = by_object(edge for edge in links_to(connection, rolesets, "translation", ["fi"]) if edge.holds)
     rows = {}
     for edge in edges:
-        description = Roleset.of(links.connection, edge.subject_key).description
+        description = Roleset.of(connection, edge.subject_key).description
         translations = finnish.get((edge.subject_key, "translation"), [])
         rows[edge.subject_key, edge.object_key] = MatrixRow(
             edge.object_key, None, edge, description, {}, translations
         )
-    for edge in without_suggestions(links.into(columns, lexicons=[lexicon])):
+    for edge in without_suggestions(links_to(connection, columns, lexicons=[lexicon])):
         if row := rows.get((owner_of(edge.subject_key), owner_of(edge.object_key))):
             row.cells.setdefault(name_of(edge.object_key), []).append(edge)
     return rows
@@ -186,14 +198,14 @@ def classes_page(request: Request) -> Response:
 
 
 def class_page(request: Request) -> Response:
-    links = Links(request)
-    verb_class = concept(request, links.graph, VerbClass)
+    graph = graph_of(request)
+    verb_class = concept(request, graph, VerbClass)
     family, ancestors = verb_class.with_subclasses, verb_class.ancestors
     roles = [role for each in family for role in each.roles]
     group = levin_number(verb_class.number)
     columns = list(dict.fromkeys(role.name for role in roles))
     lexicon = request.query_params.get("lexicon", MAIN)
-    matrix = class_matrix(links, family, [role.key for role in roles], lexicon)
+    matrix = class_matrix(graph.connection, family, [role.key for role in roles], lexicon)
     return render(
         request,
         "class.html",
@@ -204,10 +216,12 @@ def class_page(request: Request) -> Response:
         columns=columns,
         colours=matrix.colours(columns),
         matrix=matrix,
-        links=by_subject(links.out_of([verb_class.key, *(role.key for role in verb_class.roles)])),
+        links=by_subject(
+            links_from(graph.connection, [verb_class.key, *(role.key for role in verb_class.roles)])
+        ),
         metaframes=metaframes_of(verb_class),
         timeline=timeline,
-        findings=browse.findings(links.connection, about=verb_class),
+        findings=browse.findings(graph.connection, about=verb_class),
     )
 
 
@@ -271,11 +285,11 @@ def frames_page(request: Request) -> Response:
 
 
 def frame_page(request: Request) -> Response:
-    links = Links(request)
-    frame = concept(request, links.graph, Frame)
-    incoming = links.into([frame.key], "frame")
+    graph = graph_of(request)
+    frame = concept(request, graph, Frame)
+    incoming = links_to(graph.connection, [frame.key], "frame")
     lexicon = request.query_params.get("lexicon", MAIN)
-    matrix = frame_matrix(links, incoming, [element.key for element in frame.elements], lexicon)
+    matrix = frame_matrix(graph.connection, incoming, [element.key for element in frame.elements], lexicon)
     core = [element for element in frame.elements if element.is_core]
     peripheral = [element for element in frame.elements if not element.is_core]
     used = {column for row in matrix.rows for column in row.cells}
@@ -292,7 +306,7 @@ def frame_page(request: Request) -> Response:
         parents=_neighbours(frame, upward=True),
         children=_neighbours(frame, upward=False),
         metaframes=metaframes_of(frame),
-        findings=browse.findings(links.connection, about=frame),
+        findings=browse.findings(graph.connection, about=frame),
     )
 
 

@@ -6,12 +6,13 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from lexgraph.graph import browse
-from lexgraph.graph.links import Concept
+from lexgraph.graph.links import (
+    Concept,
+)
 from lexgraph.graph.metaframes import Membership, Metaframe
 from lexgraph.graph.tables import Table, checked_relation
 from lexgraph.ids import prefix_of
 from lexgraph.web.pages.addresses import exactly
-from lexgraph.web.pages.links import Links
 from lexgraph.web.pages.rendering import Paged, colours_of, graph_of, parameters, render
 
 _ROLESETS_A_PAGE = 200
@@ -66,17 +67,15 @@ def alignment_page(request: Request) -> Response:
     asked = parameters(request, "left", "right")
     if not all(asked):
         return render(request, "align.html", asked=asked, alignment=None)
-    links = Links(request)
-    alignment = links.graph.align(*asked)
-    ties = links.ties(alignment)
+    graph = graph_of(request)
+    alignment = graph.align(*asked)
     # A pair that a review added has no metarole yet.
     metaroles = alignment.metaframe.metaroles if alignment.metaframe else []
-    colours = colours_of(dict.fromkeys([*metaroles, *(tie.pair.metarole or tie.pair.left for tie in ties)]))
+    colours = colours_of(dict.fromkeys([*metaroles, *(pair.metarole or pair.left for pair in alignment)]))
     return render(
         request,
         "align.html",
         asked=[alignment.left.id, alignment.right.id],
         alignment=alignment,
-        ties=ties,
-        colour=lambda tie: colours[tie.pair.metarole or tie.pair.left],
+        colour=lambda pair: colours[pair.metarole or pair.left],
     )

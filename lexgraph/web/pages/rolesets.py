@@ -7,14 +7,20 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from lexgraph.graph import alignments, browse, metaframes
+from lexgraph.graph.alignments import Alignment
 from lexgraph.graph.lexicon import Batch, CopyGroup, FormerRoleset, Group, Roleset, former_rolesets
-from lexgraph.graph.links import Link
+from lexgraph.graph.links import (
+    Link,
+    by_subject,
+    links_from,
+    links_to,
+    without_suggestions,
+)
 from lexgraph.graph.usage import usages
 from lexgraph.ids import prefix_of
 from lexgraph.text import natural_order
 from lexgraph.web.pages.addresses import concept, exactly
-from lexgraph.web.pages.links import Links, Tie, by_subject, without_suggestions
-from lexgraph.web.pages.rendering import render
+from lexgraph.web.pages.rendering import graph_of, render
 
 # What the other roleset is to this one: when this one's link leads to it, and when its link leads here.
 _WORDINGS = {
@@ -35,14 +41,14 @@ class Relative(NamedTuple):
     roleset: Roleset
     wording: str
     edge: Link
-    ties: list[Tie]
+    pairs: Alignment
 
 
 def roleset_page(request: Request) -> Response:
-    links = Links(request)
-    roleset = concept(request, links.graph, Roleset)
-    outgoing = links.out_of([roleset.key, *(role.key for role in roleset.roles)])
-    relatives = _relatives(links, roleset, outgoing + links.into([roleset.key]))
+    graph = graph_of(request)
+    roleset = concept(request, graph, Roleset)
+    outgoing = links_from(graph.connection, [roleset.key, *(role.key for role in roleset.roles)])
+    relatives = _relatives(roleset, outgoing + links_to(graph.connection, [roleset.key]))
     return render(
         request,
         "roleset.html",
@@ -55,11 +61,11 @@ def roleset_page(request: Request) -> Response:
         memberships=metaframes.memberships(roleset),
         usages=usages(roleset),
         history=history(roleset),
-        findings=browse.findings(links.connection, about=roleset),
+        findings=browse.findings(graph.connection, about=roleset),
     )
 
 
-def _relatives(links: Links, roleset: Roleset, edges: list[Link]) -> list[Relative]:
+def _relatives(roleset: Roleset, edges: list[Link]) -> list[Relative]:
     found: dict[str, Relative] = {}
     order = list(_WORDINGS)
     related = [edge for edge in edges if edge.relation in _WORDINGS]
@@ -69,14 +75,14 @@ def _relatives(links: Links, roleset: Roleset, edges: list[Link]) -> list[Relati
         if key not in found:
             other = Roleset.of(roleset.connection, key)
             wording = _WORDINGS[edge.relation][incoming]
-            found[key] = Relative(other, wording, edge, links.ties(alignments.align(roleset, other)))
+            found[key] = Relative(other, wording, edge, alignments.align(roleset, other))
     return list(found.values())
 
 
 def group_page(request: Request) -> Response:
-    links = Links(request)
+    graph = graph_of(request)
     prefix, _, name = request.path_params["id"].partition(":")
-    group = exactly(links.graph, f"{prefix}:{request.url.path.split('/')[1]}/{name}", Group)
+    group = exactly(graph, f"{prefix}:{request.url.path.split('/')[1]}/{name}", Group)
     assert isinstance(group, Batch | CopyGroup)
     labels = {role.name for roleset in group.rolesets for role in roleset.roles}
     return render(
@@ -85,7 +91,9 @@ def group_page(request: Request) -> Response:
         group=group,
         is_batch=isinstance(group, Batch),
         labels=sorted(labels, key=natural_order),
-        links=by_subject(without_suggestions(links.out_of(roleset.key for roleset in group.rolesets))),
+        links=by_subject(
+            without_suggestions(links_from(graph.connection, [roleset.key for roleset in group.rolesets]))
+        ),
     )
 
 

@@ -8,12 +8,15 @@ from starlette.responses import RedirectResponse, Response
 
 from lexgraph.errors import UnknownIdError
 from lexgraph.graph import browse
-from lexgraph.graph.links import Synset
+from lexgraph.graph.links import (
+    Synset,
+    links_from,
+    links_to,
+)
 from lexgraph.graph.node import Node
 from lexgraph.ontology.terms import GWN
 from lexgraph.web.pages import addresses
 from lexgraph.web.pages.addresses import Cell, exactly, iri_cell
-from lexgraph.web.pages.links import Links
 from lexgraph.web.pages.rendering import Paged, graph_of, parameters, render
 
 _REFERRERS_A_PAGE = 100
@@ -21,13 +24,15 @@ _POINTERS = {"Kind of": GWN.hypernym, "Causes": GWN.causes, "Entails": GWN.entai
 
 
 def link_page(request: Request) -> Response:
-    links = Links(request)
+    graph = graph_of(request)
     subject, relation, target = parameters(request, "subject", "relation", "object")
-    edges = {edge.object_key: edge for edge in links.out_of([subject]) if edge.relation == relation}
+    edges = {
+        edge.object_key: edge for edge in links_from(graph.connection, [subject]) if edge.relation == relation
+    }
     if target not in edges:
         raise UnknownIdError("the graph has no such link")
     edge = edges.pop(target)
-    ends = [exactly(links.graph, key, Node) for key in (subject, target)]
+    ends = [exactly(graph, key, Node) for key in (subject, target)]
     return render(
         request,
         "link.html",
@@ -38,15 +43,15 @@ def link_page(request: Request) -> Response:
 
 
 def synset_page(request: Request) -> Response:
-    links = Links(request)
-    synset = exactly(links.graph, f"wn:{request.path_params['id']}", Synset)
+    graph = graph_of(request)
+    synset = exactly(graph, f"wn:{request.path_params['id']}", Synset)
     return render(
         request,
         "synset.html",
         synset=synset,
-        incoming=links.into([synset.key]),
+        incoming=links_to(graph.connection, [synset.key]),
         pointers={
-            name: [Synset(links.connection, iri) for iri in synset.values(predicate)]
+            name: [Synset(graph.connection, iri) for iri in synset.values(predicate)]
             for name, predicate in _POINTERS.items()
         },
     )

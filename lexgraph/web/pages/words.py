@@ -5,11 +5,11 @@ from starlette.responses import JSONResponse, RedirectResponse, Response
 
 from lexgraph.errors import UnknownIdError
 from lexgraph.graph import browse
+from lexgraph.graph.links import by_object, by_subject, links_from, links_to, without_suggestions
 from lexgraph.graph.search import MAX_TEXT_LENGTH, Hit, completions, exact, search
 from lexgraph.ids import id_of, prefix_of
 from lexgraph.text import clean, search_key
 from lexgraph.web.pages import addresses
-from lexgraph.web.pages.links import Links, by_object, by_subject, without_suggestions
 from lexgraph.web.pages.rendering import LEXICONS, Paged, graph_of, parameters, render
 from lexgraph.web.pages.usage import sense_counts
 
@@ -67,14 +67,14 @@ def suggestions(request: Request) -> Response:
 
 
 def word_page(request: Request) -> Response:
-    links, word = Links(request), clean(request.path_params["word"])
+    graph, word = graph_of(request), clean(request.path_params["word"])
     key = search_key(word)
-    hits = list({(hit.thing, hit.argument): hit for hit in exact(links.connection, key)}.values())
+    hits = list({(hit.thing, hit.argument): hit for hit in exact(graph.connection, key)}.values())
     if not hits:
         raise UnknownIdError(f"no lexicon has the word {word[:100]!r}")
     senses = {hit.thing.key: hit.thing for hit in hits if hit.kind == "roleset" and not hit.argument}
-    outgoing = without_suggestions(links.out_of(senses))
-    incoming = without_suggestions(links.into(senses, "translation"))
+    outgoing = without_suggestions(links_from(graph.connection, senses))
+    incoming = without_suggestions(links_to(graph.connection, senses, "translation"))
     reached = {edge.object_key for edge in outgoing if edge.holds}
     return render(
         request,
@@ -82,12 +82,12 @@ def word_page(request: Request) -> Response:
         word=word,
         searched=word,
         senses=senses,
-        counts=sense_counts(links.graph, word),
+        counts=sense_counts(graph, word),
         links=by_subject(outgoing),
         backlinks=by_object(incoming),
         named=[hit for hit in hits if hit.argument],
         unlinked=[hit for hit in hits if hit.kind != "roleset" and hit.thing.key not in reached],
-        phrases=_phrases(links.connection.words, key),
+        phrases=_phrases(graph.connection.words, key),
     )
 
 
