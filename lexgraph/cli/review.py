@@ -83,7 +83,7 @@ def _report_effects(reviews: Reviews, change: Change) -> None:
     if effects.remaining:
         say(f"  and {effects.remaining:,} more")
     for one, roles in change.questions:
-        say(f"Which role is misplaced? Until you say, {shown_id(roles[0])} stays out of the metaframe.")
+        say(f"Which role is misplaced? For now, {shown_id(roles[0])} is left out of the metaframe's table.")
         # A source may have a draft's id too.
         ids = {key: key if prefix_of(key) == "draft" else shown_id(key) for key in roles}
         for key, id in ids.items():

@@ -17,7 +17,7 @@ from lexgraph import places
 from lexgraph.curate import draft as rules
 from lexgraph.curate import draft_file, review_file, saving
 from lexgraph.curate.draft import ORIGIN_RELATIONS, TAGS, Draft, DraftError, DraftRole, Origin, Roles, about
-from lexgraph.curate.labels import has_changed, labels, outline
+from lexgraph.curate.ends import has_changed, labels, outline
 from lexgraph.curate.review_file import Review
 from lexgraph.errors import LexgraphError, UnknownIdError
 from lexgraph.graph import GraphReader

@@ -1,18 +1,101 @@
-"""The two ends of a link, from what people type: `buy.01`, `buy.01 Arg2`, `Commerce_buy.Seller`."""
+"""The two ends of a reviewed link: which relation can join them, what they meant, and how people type them.
+
+An id can outlive its meaning: `declare.01` is another sense in PropBank 3.4 than in 2.1.5. So a review keeps
+a label for each end, which is compared with the label that the id has now. Stored files hold these labels: a
+change in how they are made would make every review look stale.
+"""
 
 import re
+from collections.abc import Callable, Iterable, Iterator
 from weakref import WeakKeyDictionary
 
-from lexgraph.curate.labels import Owner, labels
+from lexgraph import model
 from lexgraph.errors import UnknownIdError
-from lexgraph.graph import GraphReader
+from lexgraph.graph import GraphReader, lexicon
 from lexgraph.graph.links import Synset
 from lexgraph.graph.node import view
 from lexgraph.graph.search import MAX_TEXT_LENGTH
-from lexgraph.ids import SOURCE_OF, name_of, prefix_of, source_of, whole_of
+from lexgraph.ids import SOURCE_OF, id_of, kind_of, name_of, prefix_of, source_of, whole_of
 from lexgraph.listing import some
 from lexgraph.sparql.connection import Connection
 from lexgraph.text import clean, search_key
+
+SAME_PARTICIPANT = "sameParticipant"
+BETWEEN_ROLESETS = (
+    *("translation", "copyOf", "modelledOn", "notInSyncWith", "sourceVerb"),
+    *("causativeOf", "reflexiveOf", "automativeOf"),
+)
+# By the kinds of subject and object.
+_RELATIONS: dict[tuple[str, str], tuple[str, ...]] = {
+    ("roleset", "roleset"): BETWEEN_ROLESETS,
+    ("roleset", "class"): ("verbClass",),
+    ("roleset", "class part"): ("classMember",),
+    ("roleset", "frame"): ("frame",),
+    ("class", "frame"): ("frame",),
+    ("class part", "frame"): ("frame",),
+    ("roleset", "synset"): ("synset",),
+    ("class part", "synset"): ("synset",),
+    ("role", "role"): (SAME_PARTICIPANT, "counterpart"),
+    ("role", "class part"): ("thematicRole",),
+    ("role", "frame element"): ("frameElement",),
+    ("class part", "frame element"): ("frameElement",),
+}
+
+
+def possible(subject: str, target: str) -> tuple[str, ...]:
+    """The usual one first."""
+    kinds = kind_of(subject), kind_of(target)
+    return () if kinds[0] == kinds[1] and whole_of(subject) == whole_of(target) else _RELATIONS.get(kinds, ())
+
+
+def misfit(subject: str, relation: str, target: str, is_member: Callable[[str], bool]) -> str:
+    """Why the link cannot be, if it has a class's member where a thematic role belongs, or the reverse."""
+    takes_member = relation in ("classMember", "frame", "synset")
+    for key in (subject, target):
+        if kind_of(key) == "class part" and is_member(key) != takes_member:
+            return f"{id_of(key)} is not a {'member' if takes_member else 'thematic role'} of its class"
+    return ""
+
+
+def canonical(subject: str, relation: str, target: str) -> tuple[str, str, str]:
+    """Two roles have one verdict, in either order and whether or not a link joins them."""
+    if relation in (SAME_PARTICIPANT, "counterpart"):
+        return min(subject, target), SAME_PARTICIPANT, max(subject, target)
+    return subject, relation, target
+
+
+Owner = model.Roleset | model.VerbClass | model.Frame | lexicon.Roleset | lexicon.VerbClass | lexicon.Frame
+
+
+def labels(owner: Owner) -> Iterator[tuple[str, str]]:
+    """The key and label of a record or its view in the graph, and then those of its parts."""
+    if isinstance(owner, model.Roleset | lexicon.Roleset):
+        yield owner.key, owner.description or owner.id
+        for role in owner.roles:
+            yield role.key, f"{role.description or role.label} ({owner.description or owner.id})"
+    elif isinstance(owner, model.VerbClass | lexicon.VerbClass):
+        yield owner.key, "class with " + ", ".join(sorted(role.name for role in owner.roles))
+        yield from ((role.key, role.name) for role in owner.roles)
+        yield from ((member.key, member.lemma) for member in owner.members)
+    else:
+        core = sorted(element.name for element in owner.elements if element.core_type == "Core")
+        yield owner.key, "frame with " + ", ".join(core)
+        yield from ((element.key, element.name) for element in owner.elements)
+
+
+def outline(description: str, roles: Iterable[tuple[str, str]]) -> str:
+    """What a draft keeps of its origin: the description, and each role's name and description."""
+    return "; ".join([description, *(f"{name} {text}" for name, text in sorted(roles))])
+
+
+def has_changed(then: str, now: str) -> bool:
+    """Case, spacing and punctuation do not count. A row typed without a label has none to compare."""
+    return bool(then) and _letters(then) != _letters(now)
+
+
+def _letters(label: str) -> str:
+    return re.sub(r"[\W_]+", "", label.casefold())
+
 
 _WHOLE_AND_PART = re.compile(r"(.*[^\s.:/])[\s.:/]+([^\W\d][^\s.:/]*)")
 

@@ -18,8 +18,8 @@ from typing import Any, NamedTuple, get_args
 from urllib.parse import unquote
 
 from lexgraph.archives import File
-from lexgraph.curate import relations, saving
-from lexgraph.curate.labels import has_changed
+from lexgraph.curate import saving
+from lexgraph.curate.ends import SAME_PARTICIPANT, canonical, has_changed, possible
 from lexgraph.curate.saving import UNWRITABLE
 from lexgraph.errors import InputError, LexgraphError
 from lexgraph.ids import SOURCE_OF, id_of, prefix_of, whole_of
@@ -43,7 +43,7 @@ _MORE_COLUMNS = ("subject_source_version", "object_source_version", "mapping_dat
 _MISPLACED = "lexgraph_misplaced"
 _KNOWN_COLUMNS = {*sssom.COLUMNS, *_MORE_COLUMNS, _MISPLACED}
 _RECORD_NAME = re.compile(r"([0-9]{1,15})\.(done|undone)\.json")
-_RELATIONS = {name.lower(): name for name in (*get_args(Relation), relations.SAME_PARTICIPANT)}
+_RELATIONS = {name.lower(): name for name in (*get_args(Relation), SAME_PARTICIPANT)}
 
 Triple = tuple[str, str, str]
 
@@ -187,12 +187,12 @@ def _review(row: table.TableRow) -> Review:
     relation = _RELATIONS.get(cells["predicate_id"].lower().removeprefix("lg:"))
     if relation is None:
         raise InputError(*row.location, f"{cells['predicate_id']!r} is no relation, such as lg:frameElement")
-    if relation not in relations.possible(subject, target):
+    if relation not in possible(subject, target):
         raise InputError(*row.location, f"lg:{relation} cannot lead from {subject} to {target}")
     modifier = cells["predicate_modifier"].lower()
     if modifier not in ("", "not"):
         raise InputError(*row.location, f"predicate_modifier is {modifier!r}: write Not, or nothing")
-    triple = relations.canonical(subject, relation, target)
+    triple = canonical(subject, relation, target)
     first, second = ("subject", "object") if triple[0] == subject else ("object", "subject")
     own = [(name, cells[name]) for name in cells.keys() - _KNOWN_COLUMNS if cells[name]]
     return Review(
@@ -214,7 +214,7 @@ def _review(row: table.TableRow) -> Review:
 def _misplaced(cell: str, triple: Triple, location: Location) -> str:
     if not cell:
         return ""
-    if triple[1] != relations.SAME_PARTICIPANT:
+    if triple[1] != SAME_PARTICIPANT:
         raise InputError(*location, f"{_MISPLACED} is for two aligned roles, not for lg:{triple[1]}")
     if (key := _key(cell, location)) not in triple:
         raise InputError(*location, f"{_MISPLACED} is {cell!r}: write {triple[0]}, {triple[2]}, or nothing")

@@ -5,10 +5,9 @@ from datetime import date
 from typing import NamedTuple
 
 from lexgraph import places
-from lexgraph.curate import queue, relations, review_file, saving
-from lexgraph.curate.ends import Ends
+from lexgraph.curate import queue, review_file, saving
+from lexgraph.curate.ends import BETWEEN_ROLESETS, SAME_PARTICIPANT, Ends, canonical, misfit, possible
 from lexgraph.curate.queue import Item, Queue, with_roles
-from lexgraph.curate.relations import SAME_PARTICIPANT
 from lexgraph.curate.review_file import Review, RowChange, Triple, revision
 from lexgraph.errors import LexgraphError, UnknownIdError
 from lexgraph.graph import GraphReader, alignments, metaframes
@@ -39,7 +38,7 @@ class Verdict(NamedTuple):
 class Question(NamedTuple):
     """A reviewed pair contradicts a metaframe, and only the user can say which role is misplaced.
 
-    Until then `roles[0]`, the less certain one, has no metarole there.
+    Until then `roles[0]`, the less certain one, is left out of the metaframe's table.
     """
 
     review: Review
@@ -162,13 +161,13 @@ class Reviews:
         connection, saved = self.graph.connection, review_file.current(self.workspace).reviews
         rows = connection.select(f"SELECT ?role ?other WHERE {{ ?role {LG.unsettledWith} ?other }}")
         pairs = sorted((connection.iris.key(role), connection.iris.key(other)) for role, other in rows)
-        found = ((saved.get(relations.canonical(a, SAME_PARTICIPANT, b)), (a, b)) for a, b in pairs)
+        found = ((saved.get(canonical(a, SAME_PARTICIPANT, b)), (a, b)) for a, b in pairs)
         return [Question(review, roles) for review, roles in found if review and not review.misplaced]
 
     def standing(self, review: Review) -> Standing:
         if fault := review.fault(self.ends.label):
             return Standing(*fault)
-        if why := relations.misfit(*review.triple, self._is_member):
+        if why := misfit(*review.triple, self._is_member):
             return Standing("gone", why)
         return Standing("saved" if self.graph.connection.is_remote else "applied")
 
@@ -190,9 +189,9 @@ class Reviews:
     def triples(self, subject: str, object: str, relation: str | None = None) -> list[Triple]:
         """The links meant: one, or for the alignment of two rolesets each of its pairs."""
         left, right = self.ends.key(subject), self.ends.key(object)
-        if not relations.possible(left, right):
+        if not possible(left, right):
             left, right = right, left
-        options = relations.possible(left, right)
+        options = possible(left, right)
         if not options:
             kinds = [f"{shown_id(key)} (a {kind_of(key)})" for key in (right, left)]
             raise LexgraphError(
@@ -202,9 +201,9 @@ class Reviews:
             return self._between_rolesets(left, right, relation)
         if relation and relation not in options:
             raise LexgraphError(f"a link from {shown_id(left)} to {shown_id(right)} is {options[0]}")
-        if why := relations.misfit(left, options[0], right, self._is_member):
+        if why := misfit(left, options[0], right, self._is_member):
             raise LexgraphError(why)
-        return [relations.canonical(left, options[0], right)]
+        return [canonical(left, options[0], right)]
 
     def save(self, verdicts: Mapping[Triple, Verdict | None], seen: Mapping[Triple, str] = {}) -> Change:
         """Save all or none; None withdraws a review.
@@ -311,12 +310,10 @@ class Reviews:
         )
 
     def _between_rolesets(self, left: str, right: str, relation: str | None) -> list[Triple]:
-        if relation not in (None, SAME_PARTICIPANT, *relations.BETWEEN_ROLESETS):
-            raise LexgraphError(f"two rolesets are linked by {', '.join(relations.BETWEEN_ROLESETS)}")
+        if relation not in (None, SAME_PARTICIPANT, *BETWEEN_ROLESETS):
+            raise LexgraphError(f"two rolesets are linked by {', '.join(BETWEEN_ROLESETS)}")
         saved = review_file.current(self.workspace).reviews
-        ways = [
-            (a, name, b) for a, b in ((left, right), (right, left)) for name in relations.BETWEEN_ROLESETS
-        ]
+        ways = [(a, name, b) for a, b in ((left, right), (right, left)) for name in BETWEEN_ROLESETS]
         known = [way for way in ways if relation in (None, way[1]) and (way in saved or self.link(way))]
         known = [way for way in known if way[1] == "translation"] or known
         if len({way[1] for way in known}) > 1:
@@ -334,7 +331,7 @@ class Reviews:
         if relation and relation != SAME_PARTICIPANT:
             return [(left, relation, right)]
         pairs = {
-            relations.canonical(role_key(left, pair.left), SAME_PARTICIPANT, role_key(right, pair.right))
+            canonical(role_key(left, pair.left), SAME_PARTICIPANT, role_key(right, pair.right))
             for pair in self.graph.align(left, right)
         }
         # A rejected pair has left the alignment, but is still one of the two rolesets' pairs.
@@ -420,6 +417,6 @@ class _Neighbourhood:
         links = self.links.keys() | before.links.keys()
         for link in sorted(links, key=lambda link: (whole_of(link[0]) in self.neighbours, link)):
             was, now = before.links.get(link, ""), self.links.get(link, "")
-            if was != now and {was, now} != {"", "suggested"} and relations.canonical(*link) not in judged:
+            if was != now and {was, now} != {"", "suggested"} and canonical(*link) not in judged:
                 state = f"is {'now' if was else 'new,'} {shown_origin(now)}" if now else "is gone"
                 yield f"{shown_id(link[0])} {link[1]} {shown_id(link[2])} {state}"

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import NamedTuple, cast
 
 from lexgraph.align.state import Load, Records, State
-from lexgraph.curate import draft_file, relations, review_file
+from lexgraph.curate import draft_file, review_file
 from lexgraph.curate.draft import Origin
-from lexgraph.curate.labels import has_changed, labels, outline
+from lexgraph.curate.ends import has_changed, labels, misfit, outline
 from lexgraph.errors import InputError
 from lexgraph.ids import id_of, kind_of, name_of, prefix_of, role_key, source_of, whole_of
 from lexgraph.model import (
@@ -208,8 +208,8 @@ def take_reviews(state: WorkspaceState, workspace: Path, drafts: Collection[str]
             end.startswith("draft:") and whole_of(end) in drafts for end in triple[::2]
         )
         if not known or known[0] != row or cites_a_draft:
-            misfit = relations.misfit(*triple, state.inventory.class_of.__contains__)
-            known = row, review.fault(label_now) or (("gone", misfit) if misfit else None)
+            why = misfit(*triple, state.inventory.class_of.__contains__)
+            known = row, review.fault(label_now) or (("gone", why) if why else None)
             changed.add(triple)
         rows[triple] = known
     state.rows.put("", rows)

@@ -9,7 +9,8 @@ from urllib.parse import parse_qsl, quote, urlencode
 from starlette.requests import Request
 
 from lexgraph.api import Graph
-from lexgraph.curate import relations, review_file
+from lexgraph.curate import review_file
+from lexgraph.curate.ends import SAME_PARTICIPANT
 from lexgraph.curate.review_file import Review, ReviewFile, Triple
 from lexgraph.curate.reviews import Change, Question, Reviews, Standing
 from lexgraph.errors import InputError, LexgraphError
@@ -95,7 +96,7 @@ class Curation:
             review
             for key in sorted(wholes)
             for review in self.about(key)
-            if review.relation == relations.SAME_PARTICIPANT
+            if review.relation == SAME_PARTICIPANT
             and whole_of(review.subject) == key
             and whole_of(review.object) in wholes
         ]

@@ -15,8 +15,8 @@ import lexgraph
 from evaluation import data
 from lexgraph.curate import draft_file, review_file
 from lexgraph.curate.draft import bracketed, example_of
+from lexgraph.curate.ends import labels
 from lexgraph.curate.expand import Expansion
-from lexgraph.curate.labels import labels
 from lexgraph.errors import InputError, LexgraphError
 
 

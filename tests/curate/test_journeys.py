@@ -235,3 +235,22 @@ def test_a_mistyped_id_comes_back_to_be_corrected(tab):
     page.get_by_label("to", exact=True).fill("Commerce_buy.Money")
     press(page, "Add a link")
     expect(page.get_by_role("heading", level=1)).to_have_text("Review a link")
+
+
+def test_the_page_asks_which_role_is_misplaced(tab, reviews):
+    page = tab("/align?left=buy.01&right=sell.01")
+    page.get_by_role("link", name="Review buy.01.ARG3 to sell.01.ARG3").click()
+    page.get_by_label("Note").fill("kept")
+    press(page, "Reject")
+    question = page.get_by_role("group", name="Which role is misplaced?")
+    question.get_by_role("button", name="buy.01.ARG3 money paid").click()
+    expect(page.get_by_role("status")).to_contain_text("buy.01.ARG3 was misplaced")
+    assert [(review.note, review.misplaced) for review in reviews] == [("kept", "pb:buy.01.ARG3")]
+
+    press(page, "Undo")
+    expect(question).to_be_visible()
+    page.goto("/edit/queue")
+    second = question.locator("button b").last.inner_text()
+    key(page, "2")
+    expect(question).to_have_count(0)
+    assert [(review.note, review.misplaced) for review in reviews] == [("kept", f"pb:{second}")]

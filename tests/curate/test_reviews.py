@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 from lexgraph.archives import File
 from lexgraph.curate import review_file
-from lexgraph.curate.ends import Ends
-from lexgraph.curate.labels import has_changed, labels
+from lexgraph.curate.ends import Ends, has_changed, labels
 from lexgraph.curate.review_file import FILE_NAME, Review
 from lexgraph.errors import InputError, LexgraphError
+from lexgraph.ids import whole_of
 
 MONEY = ("pb:buy.01.ARG3", "frameElement", "fn:Commerce_buy.Money")
 HEADER = "subject_id\tpredicate_id\tpredicate_modifier\tobject_id\n"
@@ -242,3 +242,14 @@ def test_the_queue_puts_frequent_verbs_first_across_pages(reviews, kind):
         assert {item[:6] for item in whole} == {
             item[:6] for item in reviews.queue(kind, limit=None, order="confidence")
         }
+
+
+def test_a_corpus_gives_the_queue_its_frequencies(graph, tmp_path):
+    english = [item for item in graph.reviews.queue("links", limit=None) if item.subject.startswith("pb:")]
+    last = graph.roleset(whole_of(english[-1].subject))
+    line = f"1\t{last.lemma}\t{last.lemma}\tVERB\tVB\t_\t0\troot\t_\t_\t{last.id}\tV\n\n"
+    (tmp_path / "a.conllu").write_text(line * 2)
+    graph.corpora.add("a", tmp_path / "a.conllu", jobs=1)
+    items = graph.reviews.queue("links")
+    assert (whole_of(items[0].subject), items[0].frequency) == (last.key, 2)
+    assert "your corpora" in items.order

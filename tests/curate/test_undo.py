@@ -1,9 +1,12 @@
 """Confirming a verdict, taking it back, and judging all pairs of two rolesets at once."""
 
+import shlex
+
 import pytest
 
 from lexgraph.curate import review_file
 from lexgraph.curate.review_file import FILE_NAME, UNDO_FOLDER
+from lexgraph.curate.reviews import UnappliedError
 from lexgraph.curate.saving import ConflictError
 from lexgraph.curate.workspace import unread_by_curation
 from lexgraph.errors import InputError, LexgraphError
@@ -104,3 +107,47 @@ def test_the_command_confirms_and_undoes(cli, sample_graph_folder, workspace):
     assert "lexgraph review undo 1" in run("reject", "buy.01", "Commerce_buy").stderr
     assert run("undo").stdout.startswith("unreviewed again: buy.01 frame Commerce_buy\n")
     assert run("undo").returncode == 1
+
+
+def test_a_verdict_says_what_followed_and_an_undo_takes_that_back(reviews, graph):
+    effects = reviews.reject("buy.01", "Commerce_buy").effects
+    assert "buy.01.ARG0 frameElement Commerce_buy.Buyer is now rejected" in effects
+    assert any(effect.startswith("buy.01 leaves the metaframe") for effect in effects)
+    assert any(effect.startswith("ostaa.1 frame Commerce_buy is ") for effect in effects)
+    assert not graph.align("buy.01", "sell.01")
+    assert "buy.01 frame Commerce_buy is now stated" in reviews.undo().effects
+    assert graph.align("buy.01", "sell.01")
+    assert "buy.01 and sell.01 now align as ARG0=ARG2 ARG1=ARG1 ARG2=ARG0" in reviews.reject(*PRICE).effects
+
+
+def test_the_command_prints_the_question_with_the_commands_that_answer(
+    cli, sample_graph_folder, workspace, graph
+):
+    places = ["--graph", sample_graph_folder, "--workspace", workspace]
+    lines = cli("review", "reject", *PRICE, "--note", "kept", *places).stdout.splitlines()
+    assert any("money paid" in line for line in lines)
+    answers = [shlex.split(line) for line in lines if "--misplaced" in line]
+    assert {words[words.index("--misplaced") + 1] for words in answers} == set(PRICE)
+    graph.refresh()
+    assert graph.reviews.queue()[0].reason == "question"
+    assert "misplaced" not in cli(*answers[0][1:]).stdout
+    assert [(review.note, bool(review.misplaced)) for review in graph.reviews] == [("kept", True)]
+
+
+def test_a_verdict_that_the_graph_cannot_take_is_still_saved(reviews, workspace, client):
+    (workspace / "drafts").mkdir(parents=True)
+    (workspace / "drafts" / "broken.xml").write_text("<frameset")
+    with pytest.raises(UnappliedError, match=r"is saved, but .*broken\.xml"):
+        reviews.accept("eat.01", "Ingestion")
+    page = client.post(
+        "/edit/review", data={"subject": "buy.01", "object": "Commerce_buy", "action": "reject"}
+    )
+    assert "is saved, but" in page.text
+    assert len(list(reviews)) == 2
+
+
+def test_a_draft_can_be_reviewed_at_once(reviews, drafts, graph):
+    drafts.create("acquire", copy="buy.01")
+    reviews.reject("acquire.01.ARG3", "buy.01.ARG3")
+    assert "ARG3" not in graph.align("acquire.01", "buy.01").summary
+    assert [standing.state for _, standing in reviews.standings()] == ["applied"]

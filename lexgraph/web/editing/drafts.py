@@ -10,8 +10,8 @@ from starlette.responses import Response
 from lexgraph.curate import draft_file, saving
 from lexgraph.curate.draft import COMMON_TAGS, NUMBERED, Draft, DraftError, DraftRole, reworded, usual_tag
 from lexgraph.curate.drafts import Drafts, GraphBehindError
+from lexgraph.curate.ends import has_changed
 from lexgraph.curate.expand import Expansion, Proposal
-from lexgraph.curate.labels import has_changed
 from lexgraph.errors import InputError, LexgraphError, UnknownIdError
 from lexgraph.ids import shown_id
 from lexgraph.listing import Listing, cut

@@ -13,9 +13,9 @@ from urllib.parse import unquote
 from starlette.requests import Request
 from starlette.responses import Response
 
-from lexgraph.curate import queue, relations, review_file
+from lexgraph.curate import queue, review_file
+from lexgraph.curate.ends import BETWEEN_ROLESETS, SAME_PARTICIPANT, canonical, possible
 from lexgraph.curate.queue import Item, Queue
-from lexgraph.curate.relations import SAME_PARTICIPANT
 from lexgraph.curate.review_file import Review, ReviewFile, RowChange, Triple, revision
 from lexgraph.curate.reviews import Change, Reviews, UnappliedError, Verdict
 from lexgraph.errors import InputError, LexgraphError
@@ -51,9 +51,9 @@ class Claim(NamedTuple):
 def _triple_of(id: str) -> Triple:
     subject, relation, target, *_ = *map(unquote, id.split(",")), "", ""
     has_keys = prefix_of(subject) in SOURCE_OF and prefix_of(target) in SOURCE_OF
-    if not has_keys or relation not in relations.possible(subject, target):
+    if not has_keys or relation not in possible(subject, target):
         raise LexgraphError("the form names no link")
-    return relations.canonical(subject, relation, target)
+    return canonical(subject, relation, target)
 
 
 def _listed(form: Form) -> list[Triple]:
@@ -300,7 +300,7 @@ def _triples(curation: Curation, form: Form) -> list[Triple]:
     subject, target, relation = form.get("subject", ""), form.get("object", ""), form.get("relation", "")
     if listed := _listed(form):
         return listed
-    exact = relations.canonical(subject, relation, target)
+    exact = canonical(subject, relation, target)
     if exact in curation.file.reviews:
         return [exact]
     return curation.reviews.triples(subject, target, relation or None)
@@ -315,8 +315,8 @@ def _is_all_pairs(curation: Curation, form: Form, triples: list[Triple]) -> bool
 def _choices(reviews: Reviews, subject: str, target: str) -> list[tuple[str, str]]:
     """The relations and objects to choose from, when the two ends do not make one link."""
     if kind_of(subject) == kind_of(target) == "roleset":
-        ways = [(relation, target) for relation in (SAME_PARTICIPANT, *relations.BETWEEN_ROLESETS)]
-    elif relations.possible(subject, target) or relations.possible(target, subject):
+        ways = [(relation, target) for relation in (SAME_PARTICIPANT, *BETWEEN_ROLESETS)]
+    elif possible(subject, target) or possible(target, subject):
         return []
     else:
         ways = [("", part) for part in reviews.ends.parts(target)]
