@@ -36,9 +36,6 @@ def test_a_build_with_nothing_changed_keeps_the_graph_and_clears_remains(build, 
     "file",
     [
         "verbnet/more/notes.txt",
-        "work/reviews.sssom.tsv",
-        "work/drafts/notes.txt",
-        "work/corpora/news/notes.txt",
         "code/data/labels.tsv",
     ],
 )

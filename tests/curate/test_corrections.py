@@ -1,0 +1,68 @@
+"""A corrected pair is corrected everywhere, or the user is asked which role is misplaced."""
+
+
+def column(graph, id, argument):
+    """Who fills the same metarole, by the catalogue's query."""
+    return {
+        (row["roleset"], row["its_argument"]) for row in graph.query("participant", of=id, argument=argument)
+    }
+
+
+def cells(graph, focus, id):
+    (row,) = [row for row in graph.metaframes(focus)[0].rows if row.roleset.id == id]
+    return {binding.role: binding.metarole for binding in row.bindings}
+
+
+def test_the_misplaced_role_moves_for_everyone(graph):
+    graph.reviews.accept("sell.01.ARG3", "buy.01.ARG1", misplaced="sell.01")
+    assert ("sell.01", "ARG3") in column(graph, "buy.01", "ARG1") and ("sell.01", "ARG1") not in column(
+        graph, "buy.01", "ARG1"
+    )
+    assert cells(graph, "pay.01", "sell.01") == {"ARG0": "Seller", "ARG2": "Buyer", "ARG3": "Goods"}
+    for seller, buyer in ("sell.01", "buy.01"), ("sell.01", "ostaa.1"), ("myydä.1", "ostaa.1"):
+        assert graph.align(seller, buyer).summary == "ARG0=ARG2 ARG2=ARG0 ARG3=ARG1"
+    assert not graph.reviews.questions()
+
+
+def test_a_role_follows_a_partner_that_another_review_moved(graph):
+    graph.reviews.accept("pay.01.ARG1", "sell.01.ARG3", misplaced="pay.01")
+    graph.reviews.accept("sell.01.ARG3", "buy.01.ARG1", misplaced="sell.01")
+    graph.reviews.accept("myydä.1.ARG3", "buy.01.ARG1")
+    assert {("pay.01", "ARG1"), ("myydä.1", "ARG3")} <= column(graph, "buy.01", "ARG1")
+    assert not graph.reviews.questions()
+
+
+def test_where_nothing_tells_which_is_misplaced_no_table_pairs_them_and_the_user_is_asked(graph):
+    others = [graph.align(id, "pay.01").summary for id in ("buy.01", "sell.01")]
+    graph.reviews.reject("buy.01.ARG3", "sell.01.ARG3")
+    assert ("sell.01", "ARG3") not in column(graph, "buy.01", "ARG3")
+    assert ("buy.01", "ARG3") not in column(graph, "sell.01", "ARG3")
+    assert sum("ARG3" in cells(graph, "pay.01", id) for id in ("buy.01", "sell.01")) == 1
+    assert [graph.align(id, "pay.01").summary for id in ("buy.01", "sell.01")] == others
+    assert [set(question.roles) for question in graph.reviews.questions()] == [
+        {"pb:buy.01.ARG3", "pb:sell.01.ARG3"}
+    ]
+
+    graph.reviews.reject("buy.01.ARG3", "sell.01.ARG3", misplaced="buy.01")
+    assert not graph.reviews.questions()
+    assert "ARG3" in cells(graph, "pay.01", "sell.01") and "ARG3" not in cells(graph, "pay.01", "buy.01")
+    assert "ARG3=" not in graph.align("ostaa.1", "pay.01").summary
+
+
+def test_a_role_that_a_review_has_placed_is_not_the_misplaced_one(graph):
+    graph.reviews.accept("buy.01.ARG3", "Commerce_buy.Money")
+    graph.reviews.reject("buy.01.ARG3", "sell.01.ARG3")
+    assert not graph.reviews.questions() and "ARG3" not in cells(graph, "pay.01", "sell.01")
+
+
+def test_a_reviewed_relation_keeps_the_pairs(graph):
+    before = graph.align("feed.01", "eat.01")
+    graph.reviews.accept("feed.01", "eat.01", relation="causativeOf")
+    after = graph.align("feed.01", "eat.01")
+    assert before and (after.summary, after.relation) == (before.summary, "causes")
+    first, *rest = before
+    graph.reviews.accept(f"feed.01.{first.left}", f"eat.01.{first.right}")
+    assert [pair.origin for pair in graph.align("feed.01", "eat.01")] == [
+        "reviewed",
+        *(p.origin for p in rest),
+    ]
