@@ -15,6 +15,7 @@ from benchmarks.timing import LACKS_DATA
 # Each name's module, and the part of it. Speed comes first, then quality.
 BENCHMARKS = {
     "build": ["build"],
+    "edits": ["edits"],
     "lookups": ["lookups"],
     "commands": ["commands", "workspace"],
     "export": ["commands", "export"],

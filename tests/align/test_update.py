@@ -36,7 +36,12 @@ def after(state):
 
 def random_review(state, random, rolesets):
     one, other = (state.rolesets[key] for key in random.sample(rolesets, 2))
-    links = [link for key in (one.key, other.key) for link in state.links[key].all if link.relation != "counterpart"]
+    links = [
+        link
+        for key in (one.key, other.key)
+        for link in state.links[key].all
+        if link.relation != "counterpart"
+    ]
     kind, accepted = random.random(), random.random() < 0.5
     if kind < 0.5 and one.roles and other.roles:
         ends = sorted(random.choice(roleset.roles).key for roleset in (one, other))
@@ -101,7 +106,9 @@ def test_edits_one_by_one_end_where_all_at_once_do(built, seed):
         put_draft(fresh, model, key, origin)
     update(fresh, {*DRAFTS, *put_reviews(fresh, reviews, reviews)})
     touched = {(name, key) for one in (state, fresh) for name in one.tables for key in one.tables[name]}
-    assert [ends for ends in sorted(touched) if state.tables[ends[0]][ends[1]] != fresh.tables[ends[0]][ends[1]]] == []
+    assert [
+        ends for ends in sorted(touched) if state.tables[ends[0]][ends[1]] != fresh.tables[ends[0]][ends[1]]
+    ] == []
 
     # Working out every roleset in reach once more finds nothing that the edits missed.
     again = after(state)
@@ -111,5 +118,9 @@ def test_edits_one_by_one_end_where_all_at_once_do(built, seed):
     for subject, relation, target, accepted, *_ in reviews.values():
         ours, theirs = (state.members(owner_of(end)) for end in (subject, target))
         for id in ours.keys() & theirs.keys() if relation == "sameParticipant" and not accepted else ():
-            undisputed = ([b for b in own[id].bindings if b.exception != "disputed"] for own in (ours, theirs))
-            assert (name_of(subject), name_of(target)) not in [pair[:2] for pair in pairs_through(*undisputed)]
+            undisputed = (
+                [b for b in own[id].bindings if b.exception != "disputed"] for own in (ours, theirs)
+            )
+            assert (name_of(subject), name_of(target)) not in [
+                pair[:2] for pair in pairs_through(*undisputed)
+            ]

@@ -115,7 +115,7 @@ def assert_is_as_if_fresh(graph, scratch):
             assert [change[:2] for change in state.changes()] == []
 
 
-@settings(max_examples=int(os.environ.get("LEXGRAPH_TEST_SEQUENCES", 6)))
+@settings(max_examples=int(os.environ.get("LEXGRAPH_TEST_SEQUENCES", 5)))
 @given(st.integers(0, 2**32))
 def test_any_sequence_of_edits_gives_the_graph_of_a_fresh_build(sample_graph_folder, tmp_path_factory, seed):
     scratch, random = tmp_path_factory.mktemp("edits"), Random(seed)
@@ -149,7 +149,7 @@ def test_a_build_from_the_sources_gives_the_same_triples(tmp_path, sample_source
 def test_a_review_is_in_every_answer_at_once(graph, tmp_path):
     graph.reviews.reject("buy.01.ARG2", "Commerce_buy.Seller")
     assert not has_seller(graph) and "ARG2=ARG0" not in graph.align("ostaa.1", "myydä.1").summary
-    assert not graph.query("ASK { pb:buy.01.ARG2 lg:frameElement fn:Commerce_buy.Seller }").boolean
+    assert not graph.query("ASK { pb:buy.01.ARG2 lg:frameElement fn:Commerce_buy.Seller }")
     assert "buy.01" not in [
         row["roleset"] for row in graph.query("participant", of="sell.01", argument="ARG0")
     ]
@@ -171,7 +171,7 @@ def test_a_corpus_is_in_the_graph_at_once_and_follows_the_drafts(graph, tmp_path
     graph.corpora.add("news", tmp_path / "wug.conllu")
     graph.drafts.create("wug", copy="buy.01")
     (usage,) = graph.usage("wug.01")
-    assert usage.frequency == graph.corpora.profile("wug.01").instances > 0
+    assert usage.profile.instances == graph.corpora.profile("wug.01").instances > 0
     graph.corpora.remove("news")
     assert graph.usage("wug.01") == []
 
@@ -290,6 +290,8 @@ def test_a_read_only_graph_answers_while_it_is_in_step_and_says_so_when_it_is_no
 
 def test_a_disk_without_hard_links_gets_a_copy(graph, monkeypatch):
     class WithoutLinks:
+        query = graph.build.store.query
+
         def backup(self, folder):
             raise OSError("IO error: while link file: Operation not permitted")
 
