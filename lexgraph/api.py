@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from lexgraph import places
 from lexgraph.errors import GraphError, LexgraphError
 from lexgraph.graph import GraphReader
-from lexgraph.ontology.iris import DEFAULT_BASE, Iris
+from lexgraph.ontology.terms import DEFAULT_BASE, Iris
 from lexgraph.pipeline import following
 from lexgraph.places import PathLike
 from lexgraph.sparql.connection import Connection, Embedded

@@ -11,7 +11,7 @@ import click
 import lexgraph
 from lexgraph import places
 from lexgraph.cli.options import force_option, note, place, place_options
-from lexgraph.ontology.iris import DEFAULT_BASE
+from lexgraph.ontology.terms import DEFAULT_BASE
 from lexgraph.pipeline.progress import Step
 
 

@@ -26,7 +26,7 @@ from lexgraph.ids import SOURCE_OF, id_of, prefix_of, whole_of
 from lexgraph.ingest import table
 from lexgraph.model import Location, Relation
 from lexgraph.ontology import sssom
-from lexgraph.ontology.iris import DATASET, Iris
+from lexgraph.ontology.terms import DATASET, Iris
 from lexgraph.places import REVIEWS_FILE, PathLike, workspace_folder
 from lexgraph.spreadsheet import inert
 

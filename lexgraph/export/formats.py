@@ -14,8 +14,7 @@ from lexgraph.errors import LexgraphError
 from lexgraph.export import tabular
 from lexgraph.export.selection import chosen_parts, distinct_chunks, report
 from lexgraph.files import output
-from lexgraph.ontology.iris import Iris
-from lexgraph.ontology.terms import VOCABULARIES
+from lexgraph.ontology.terms import VOCABULARIES, Iris
 from lexgraph.store.parts import Part, Triples
 
 _ESCAPE = re.compile(rb"\\(?:([bfu])|.)")

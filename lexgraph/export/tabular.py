@@ -20,8 +20,7 @@ from lexgraph.graph.metaframes import Answer, Membership
 from lexgraph.graph.node import N, Node, read_together
 from lexgraph.ids import role_key, shown_id
 from lexgraph.ontology import sssom
-from lexgraph.ontology.iris import DATASET, Iris
-from lexgraph.ontology.terms import LG
+from lexgraph.ontology.terms import DATASET, LG, Iris
 from lexgraph.precedence import is_weak
 from lexgraph.sparql.connection import Connection, RawResult
 from lexgraph.spreadsheet import write_csv

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 
 from lexgraph.ids import id_of, name_of, role_key, shown_id, source_of
 from lexgraph.listing import Listing
-from lexgraph.ontology.iris import Iris, under
-from lexgraph.ontology.terms import LG, NIF, RDF, RDFS, integer, quoted, text
+from lexgraph.ontology.terms import LG, NIF, RDF, RDFS, Iris, integer, quoted, text, under
 from lexgraph.ontology.writer import Parts, Writer
 from lexgraph.usage import Attestation, Count, Profile, Summary
 

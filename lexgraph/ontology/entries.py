@@ -7,7 +7,6 @@ from itertools import accumulate
 from lexgraph.ids import id_of
 from lexgraph.listing import some
 from lexgraph.model import Example, Finding, Lexicon, Location
-from lexgraph.ontology.iris import under
 from lexgraph.ontology.provenance import write_findings
 from lexgraph.ontology.terms import (
     DCT,
@@ -25,6 +24,7 @@ from lexgraph.ontology.terms import (
     integer,
     quoted,
     text,
+    under,
 )
 from lexgraph.ontology.writer import Parts, Writer
 from lexgraph.text import closed_spelling

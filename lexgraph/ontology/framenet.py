@@ -5,9 +5,8 @@ from collections.abc import Iterable
 from lexgraph.ids import id_of
 from lexgraph.model import Frame, FrameRelation, Lexicon
 from lexgraph.ontology.entries import write_examples, write_sense
-from lexgraph.ontology.iris import under
 from lexgraph.ontology.provenance import write_concept
-from lexgraph.ontology.terms import LG, PMO, PMOFN, RDFS, SKOS, integer, quoted, text
+from lexgraph.ontology.terms import LG, PMO, PMOFN, RDFS, SKOS, integer, quoted, text, under
 from lexgraph.ontology.writer import Parts, Writer
 
 _CORE_TYPES = {

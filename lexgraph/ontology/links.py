@@ -1,13 +1,20 @@
-"""Links as triples: a node that says where each came from, and a one-hop shortcut for those that hold."""
+"""The alignment as triples: links, metaframes and direct mappings.
 
-from collections.abc import Iterable, Sequence
+Coverage and differences in numbering follow from the links. They are written too, as a query for them takes
+the store seconds.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from hashlib import sha256
+from itertools import product
 from typing import NamedTuple
 
-from lexgraph.ids import link_key, source_of
-from lexgraph.model import Gap, Link
-from lexgraph.ontology.terms import LG, PMO, decimal, quoted, text
+from lexgraph.ids import first_bearer, link_key, mapping_key, name_of, owner_of, role_key, source_of
+from lexgraph.model import DirectMapping, Gap, Link, Membership, Metaframe, Roleset, VerbClass
+from lexgraph.ontology.terms import LG, PMO, RDFS, SKOS, decimal, integer, quoted, text
 from lexgraph.ontology.writer import Description, Parts, Writer
-from lexgraph.precedence import STATED_ORIGINS
+from lexgraph.precedence import ORIGINS, STATED_ORIGINS, turned
 
 _PREMON_TYPE = {
     **dict.fromkeys(("thematicRole", "frameElement", "counterpart"), PMO.SemanticRoleMapping),
@@ -17,7 +24,10 @@ GRAPH_OF_ORIGIN = {"inferred": "inferred", "curated": "curated", "reviewed": "re
 
 
 def write_links(parts: Parts, links: Iterable[Link], learnt_from: Sequence[str]) -> None:
-    """`learnt_from` names the sources that a verdict against a stated link rests on."""
+    """A node that says where each link came from, and a one-hop shortcut for those that hold.
+
+    `learnt_from` names the sources that a verdict against a stated link rests on.
+    """
     layouts: dict[tuple[object, ...], _Layout] = {}
     for link in links:
         lexicons = source_of(link.subject), source_of(link.object)
@@ -91,3 +101,238 @@ def write_gaps(parts: Parts, gaps: Iterable[Gap]) -> None:
             out.node(node, (LG.Gap,), (LG.targetSource, quoted(target)), (LG.reason, quoted(gap.reason)))
         if out.is_new(node + gap.detail):
             out.add(node, (LG.evidence, text(gap.detail)))
+
+
+def revealed_by(metaframe: Metaframe, learnt_from: Sequence[str]) -> tuple[str, ...]:
+    """The sources that it rests on, whatever its members' links."""
+    is_part = metaframe.id != metaframe.anchor.replace(":", ".", 1)  # which is named after a roleset
+    return source_of(metaframe.anchor), *learnt_from, *["propbank"] * is_part
+
+
+def write_metaframe(parts: Parts, metaframe: Metaframe, members: int, reveals: Sequence[str]) -> None:
+    """Without its members and their relations."""
+    key, out = f"mf:{metaframe.id}", parts.writer("inferred", *reveals)
+    out.node(
+        out.term(key),
+        (LG.Metaframe,),
+        (RDFS.label, quoted(metaframe.id)),
+        (LG.anchor, out.term(metaframe.anchor)),
+        (SKOS.definition, text(metaframe.description, "en")),
+        (LG.memberCount, integer(members)),
+    )
+    for position, name in enumerate(metaframe.metaroles, 1):
+        metarole = out.term(role_key(key, name))
+        out.add(out.term(key), (LG.metarole, metarole))
+        out.node(metarole, (LG.Metarole,), (RDFS.label, quoted(name)), (LG.position, integer(position)))
+
+
+def write_relation(
+    parts: Parts, id: str, left: str, relation: str, right: str, reveals: Sequence[str]
+) -> None:
+    """Between two groups of a metaframe."""
+    out = parts.writer("inferred", *reveals, source_of(left), source_of(right))
+    out.add(out.term(f"mf:{id}/group/{left}"), (LG[relation], out.term(f"mf:{id}/group/{right}")))
+
+
+def write_unsettled(parts: Parts, role: str, other: str) -> None:
+    out = parts.writer("reviews", "reviews", source_of(role), source_of(other))
+    out.add(out.term(role), (LG.unsettledWith, out.term(other)))
+
+
+def write_membership(parts: Parts, id: str, member: Membership, reveals: Sequence[str]) -> None:
+    metaframe = f"mf:{id}"
+    head = member.paraphrase_of or member.roleset
+    graph = "reviews" if member.origin == "reviewed" else "inferred"
+    out = parts.writer(graph, *reveals, source_of(member.roleset), source_of(head), *member.sources)
+    key = f"{metaframe}/{member.roleset}"
+    node = parts.iris.term(key)
+    out.node(
+        node,
+        (LG.Membership,),
+        (LG.roleset, out.term(member.roleset)),
+        (LG.metaframe, out.term(metaframe)),
+        (LG.paraphraseGroup, out.term(f"{metaframe}/group/{head}")),
+        (LG.closeness, decimal(member.closeness)),
+        (LG.subjectMetarole, out.term(role_key(metaframe, member.subject)) if member.subject else None),
+        (LG.origin, LG[member.origin]),
+        (LG.evidence, text(member.evidence)),
+    )
+    if member.is_main:
+        out.add(out.term(member.roleset), (LG.mainMembership, node))
+    for binding in member.bindings:
+        item = parts.iris.term(f"{key}/{name_of(binding.role)}/{binding.metarole}")
+        out.add(node, (LG.binding, item))
+        out.add(
+            item,
+            (LG.role, out.term(binding.role)),
+            (LG.fills, out.term(role_key(metaframe, binding.metarole))),
+            (LG.confidence, decimal(binding.confidence)),
+            (LG.origin, LG[binding.origin]),
+            # It can change the origin of a pair only if both bindings are stated.
+            (LG.statedTarget, text(binding.target) if binding.origin in STATED_ORIGINS else None),
+            (LG.evidence, text(binding.evidence)),
+            (LG.exception, text(binding.exception)),
+        )
+
+
+def write_mappings(parts: Parts, mappings: Iterable[DirectMapping]) -> None:
+    """Many mappings have the same answer, and many answers the same argument pair, so they share nodes."""
+    answers: dict[tuple[object, ...], tuple[Writer, str]] = {}
+    for mapping in mappings:
+        is_turned = mapping.left > mapping.right
+        left, right = (mapping.right, mapping.left) if is_turned else mapping[:2]
+        content = _is_common(mapping) or mapping[:2], is_turned, mapping[2:]
+        out, answer = answers.get(content) or answers.setdefault(
+            content, _write_answer(parts, turned(mapping) if is_turned else mapping)
+        )
+        out.add(
+            parts.iris.term(mapping_key(left, right)),
+            (LG.left, parts.term(left)),
+            (LG.right, parts.term(right)),
+            (LG.answer, answer),
+        )
+
+
+def _is_common(mapping: DirectMapping) -> bool:
+    """Whether it is a label's or the model's, whose answer other mappings may have too."""
+    return mapping.left[:3] == mapping.right[:3] == "pb:" and "reviews" not in mapping.sources
+
+
+def _write_answer(parts: Parts, mapping: DirectMapping) -> tuple[Writer, str]:
+    reveals = source_of(mapping.left), source_of(mapping.right), *mapping.sources
+    out = parts.writer(GRAPH_OF_ORIGIN.get(mapping.origin, "inferred"), *reveals)
+    pairs = {f"pair:{one.left}/{one.right}/{one.confidence:.3f}/{one.origin}": one for one in mapping.pairs}
+    if not _is_common(mapping):  # it goes with its mapping, and no digest gives a private note away
+        key = f"{mapping_key(mapping.left, mapping.right)}/answer"
+    else:
+        content = reveals, mapping.relation, sorted(pairs), mapping.origin, mapping.evidence
+        key = f"answer:{sha256(repr(content).encode()).hexdigest()[:16]}"
+    node = parts.iris.term(key)
+    if not out.is_new(node):
+        return out, node
+    out.node(
+        node,
+        (LG.Answer,),
+        (LG.rolesetRelation, text(mapping.relation or "")),
+        (LG.origin, LG[mapping.origin]),
+        (LG.confidence, decimal(max((pair.confidence for pair in mapping.pairs), default=None))),
+        (LG.evidence, text(mapping.evidence)),
+    )
+    for name, pair in pairs.items():
+        item = out.term(name)
+        out.add(node, (LG.pair, item))
+        if out.is_new(item):
+            out.shared.add(
+                item,
+                (LG.leftArgument, quoted(pair.left)),
+                (LG.rightArgument, quoted(pair.right)),
+                (LG.confidence, decimal(pair.confidence)),
+                (LG.origin, LG[pair.origin]),
+            )
+    return out, node
+
+
+_COUNTED_RELATIONS = {
+    "rolesets": ("verbClass", "frame", "synset", "translation", "sourceVerb", "metaframe"),
+    "roles": ("thematicRole", "frameElement", "counterpart"),
+}
+
+
+def coverage_of(roleset: Roleset | None, links: Iterable[Link], is_member: bool) -> list[tuple[str, ...]]:
+    """What one roleset adds to the counts: each a source with a unit, or with a relation and an origin.
+
+    A roleset or role counts once for a relation: under the most trusted origin of its links.
+    """
+    if not roleset:
+        return []
+    best = {(roleset.key, "metaframe"): ORIGINS.index("inferred")} if is_member else {}
+    for link in links:
+        if link.status == "accepted":
+            trust = max(ORIGINS.index(link.origin), ORIGINS.index("stated"))
+            best[link[:2]] = min(trust, best.get(link[:2], trust))
+    source = source_of(roleset.key)
+    linked = [(source, relation, ORIGINS[trust]) for (_, relation), trust in best.items()]
+    return [(source, "rolesets"), *[(source, "roles")] * len(roleset.roles), *linked]
+
+
+def write_coverage(parts: Parts, sources: Sequence[str], counts: Mapping[tuple[str, ...], int]) -> None:
+    out = parts.writer("findings", *sources)
+    for source, (unit, relations) in product(sources, _COUNTED_RELATIONS.items()):
+        for relation in relations:
+            stated, curated, inferred = (counts.get((source, relation, origin), 0) for origin in ORIGINS[1:])
+            if stated or curated or inferred:
+                out.node(
+                    out.term(f"coverage:{source}/{relation}"),
+                    (LG.Coverage,),
+                    (LG.source, out.term(f"source:{source}")),
+                    (LG.countedRelation, quoted(relation)),
+                    (LG.totalCount, integer(counts[source, unit])),
+                    (LG.statedCount, integer(stated)),
+                    (LG.curatedCount, integer(curated)),
+                    (LG.inferredCount, integer(inferred)),
+                )
+
+
+# The sources that an export must have for it to hold a link.
+_Basis = frozenset[str]
+
+
+def write_uneven(parts: Parts, classes: Mapping[str, VerbClass], links: Sequence[Link]) -> None:
+    """`links` are all the accepted ones from PropBank's roles into one tree of classes."""
+    _write_numbering(parts, _uneven(classes, links))
+
+
+def write_renumbered(parts: Parts, links: Sequence[Link]) -> None:
+    """`links` are all those of one roleset."""
+    _write_numbering(parts, _renumbered([link for link in links if link.status == "accepted"]))
+
+
+def _write_numbering(parts: Parts, found: Iterator[tuple[str, str, Link, _Basis]]) -> None:
+    for subject, predicate, link, basis in found:
+        out = parts.writer("findings", *basis, overlaps=True)
+        if out.is_new(subject + link_key(*link[:3])):
+            out.add(out.term(subject), (predicate, out.term(link_key(*link[:3]))))
+
+
+def _uneven(
+    classes: Mapping[str, VerbClass], links: Sequence[Link]
+) -> Iterator[tuple[str, str, Link, _Basis]]:
+    """The most confident link for each number, and those that replace it in an export of fewer sources."""
+    best: dict[tuple[str, str], dict[str, dict[_Basis, Link]]] = defaultdict(lambda: defaultdict(dict))
+    for link in sorted(links, key=_trust, reverse=True):
+        verb_class = owner_of(link.object)
+        while verb_class:
+            kept = best[verb_class, _label(link.object)][_label(link.subject)]
+            kept |= {basis: link for basis in _bases(link) if not any(map(basis.issuperset, kept))}
+            verb_class = classes[verb_class].parent
+    for (verb_class, _), numbers in best.items():
+        for kept in numbers.values() if len(numbers) > 1 else ():
+            yield from ((verb_class, LG.unevenLink, link, basis) for basis, link in kept.items())
+
+
+def _renumbered(links: list[Link]) -> Iterator[tuple[str, str, Link, _Basis]]:
+    translations = {(link.subject, link.object): link for link in links if link.relation == "translation"}
+    for pair in links:
+        if pair.relation != "counterpart" or _label(pair.subject) == _label(pair.object):
+            continue
+        if whole := translations.get((owner_of(pair.subject), owner_of(pair.object))):
+            for basis in _bases(whole):
+                yield from (
+                    (link_key(*whole[:3]), LG.renumberingLink, pair, basis | own) for own in _bases(pair)
+                )
+
+
+def _bases(link: Link) -> list[_Basis]:
+    """A stated link needs any one of its sources, and another link all of them."""
+    lexicons = frozenset((source_of(link.subject), source_of(link.object)))
+    return (
+        [lexicons | {s} for s in link.sources] if link.origin == "stated" else [lexicons.union(link.sources)]
+    )
+
+
+def _trust(link: Link) -> tuple[bool, float, str]:
+    return link.confidence is None, link.confidence or 0, link.origin
+
+
+def _label(role: str) -> str:
+    return first_bearer(name_of(role))

@@ -6,8 +6,20 @@ from typing import NamedTuple
 
 from lexgraph.ids import shown_id, source_of
 from lexgraph.model import Finding, Location
-from lexgraph.ontology.iris import DATASET, under
-from lexgraph.ontology.terms import DCT, LG, ONTOLEX, PMO, PROV, RDFS, VOID, integer, quoted, text
+from lexgraph.ontology.terms import (
+    DATASET,
+    DCT,
+    LG,
+    ONTOLEX,
+    PMO,
+    PROV,
+    RDFS,
+    VOID,
+    integer,
+    quoted,
+    text,
+    under,
+)
 from lexgraph.ontology.writer import Parts, Writer
 from lexgraph.store.builds import FORMAT_VERSION
 from lexgraph.store.parts import Identity, Part

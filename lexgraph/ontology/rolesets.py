@@ -6,9 +6,8 @@ from collections.abc import Container, Iterable
 from lexgraph.ids import SOURCE_OF, prefix_of, shown_id
 from lexgraph.model import FormerRoleset, Lexicon, MultiwordPattern, Predicate, Role, Roleset
 from lexgraph.ontology.entries import write_examples, write_sense, write_subterm
-from lexgraph.ontology.iris import under
 from lexgraph.ontology.provenance import write_concept
-from lexgraph.ontology.terms import LG, LIME, PMO, PMONB, PMOPB, RDFS, SKOS, integer, quoted, text
+from lexgraph.ontology.terms import LG, LIME, PMO, PMONB, PMOPB, RDFS, SKOS, integer, quoted, text, under
 from lexgraph.ontology.writer import Parts, Writer
 
 # PreMOn has individuals for these labels and tags only.

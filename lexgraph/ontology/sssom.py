@@ -11,8 +11,7 @@ from typing import NamedTuple, TextIO
 from urllib.parse import quote
 
 from lexgraph.ids import SOURCE_OF
-from lexgraph.ontology.iris import Iris
-from lexgraph.ontology.terms import LG
+from lexgraph.ontology.terms import LG, Iris
 from lexgraph.spreadsheet import inert
 
 UNSPECIFIED_LICENCE = "https://w3id.org/sssom/license/unspecified"

@@ -1,7 +1,12 @@
-"""Vocabularies and literals. A term is a string in N-Triples syntax, which SPARQL reads too."""
+"""Vocabularies, literals and IRIs. A term is a string in N-Triples syntax, which SPARQL reads too."""
 
+import re
 from functools import lru_cache
 from json.encoder import encode_basestring
+from urllib.parse import quote, unquote
+
+from lexgraph.errors import LexgraphError
+from lexgraph.ids import SOURCE_OF
 
 
 class Namespace:
@@ -72,3 +77,43 @@ def decimal(value: float | None) -> str | None:
 
 def boolean(value: bool) -> str:
     return f'"{str(value).lower()}"^^{XSD.boolean}'
+
+
+DEFAULT_BASE = "https://w3id.org/lexgraph/id/"
+DATASET = "dataset:lexgraph"
+# `mf` holds metaframes and metaroles, and `source` the datasets.
+INSTANCE_PREFIXES = (*SOURCE_OF, "mf", "source")
+
+_UNSAFE = re.compile(r"[^a-zA-Z0-9.~/:\w-]")  # the ASCII letters are named first, for speed
+_BASE = re.compile(r"https?://[\w.-]+(:\d+)?/([\w.~-]+/)*", re.ASCII)
+
+
+class Iris:
+    """The IRIs of instances: the key `pb:buy.01` is `BASE/pb/buy.01`."""
+
+    def __init__(self, base: str = DEFAULT_BASE) -> None:
+        self.base = base.rstrip("/") + "/"
+        if not _BASE.fullmatch(self.base):
+            raise LexgraphError(f"{base!r} cannot be a base: give an IRI like https://example.org/lexicon/")
+
+    def iri(self, key: str) -> str:
+        return self.base + _UNSAFE.sub(_escaped, key).replace(":", "/", 1)
+
+    def term(self, key: str) -> str:
+        return f"<{self.iri(key)}>"
+
+    def key(self, iri: str) -> str:
+        return unquote(iri.removeprefix(self.base)).replace("/", ":", 1)
+
+    def prefixes(self) -> dict[str, str]:
+        """What every query has declared for it."""
+        return VOCABULARIES | {prefix: f"{self.base}{prefix}/" for prefix in INSTANCE_PREFIXES}
+
+
+def _escaped(match: re.Match[str]) -> str:
+    return quote(match[0], errors="replace")
+
+
+def under(term: str, path: str) -> str:
+    """The term of a part of something, such as its `example/2`. The path must need no escaping."""
+    return f"{term[:-1]}/{path}>"

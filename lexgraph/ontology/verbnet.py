@@ -2,9 +2,8 @@
 
 from lexgraph.model import Example, Lexicon, Member, Restriction, SemanticPredicate, SyntacticFrame, VerbClass
 from lexgraph.ontology.entries import write_examples, write_sense
-from lexgraph.ontology.iris import under
 from lexgraph.ontology.provenance import write_concept
-from lexgraph.ontology.terms import LG, PMO, PMOVN, RDFS, boolean, integer, quoted, text
+from lexgraph.ontology.terms import LG, PMO, PMOVN, RDFS, boolean, integer, quoted, text, under
 from lexgraph.ontology.writer import Parts, Writer
 from lexgraph.text import search_key
 

@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 from urllib.parse import quote
 
-from lexgraph.ontology.iris import Iris
-from lexgraph.ontology.terms import LG, RDF, quoted
+from lexgraph.ontology.terms import LG, RDF, Iris, quoted
 from lexgraph.store.parts import Part
 from lexgraph.text import search_key
 

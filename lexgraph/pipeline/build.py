@@ -11,11 +11,10 @@ from lexgraph.ids import prefix_of
 from lexgraph.model import Lexicon
 from lexgraph.ontology.entries import write_wordnets
 from lexgraph.ontology.framenet import write_framenet
-from lexgraph.ontology.iris import Iris
-from lexgraph.ontology.links import write_gaps
-from lexgraph.ontology.metaframes import write_mappings
+from lexgraph.ontology.links import write_gaps, write_mappings
 from lexgraph.ontology.provenance import Datasets, Edition, write_findings
 from lexgraph.ontology.rolesets import write_former_rolesets, write_rolesets
+from lexgraph.ontology.terms import Iris
 from lexgraph.ontology.verbnet import write_verbnet
 from lexgraph.ontology.writer import Parts
 from lexgraph.pipeline.progress import Progress

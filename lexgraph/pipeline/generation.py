@@ -15,7 +15,7 @@ from lexgraph.align.update import update
 from lexgraph.curate.workspace import take_drafts, take_reviews
 from lexgraph.graph import GraphReader
 from lexgraph.model import Roleset
-from lexgraph.ontology.iris import Iris
+from lexgraph.ontology.terms import Iris
 from lexgraph.pipeline.triples import Difference, GraphState, no_cycle_collection
 from lexgraph.sparql.connection import Embedded
 from lexgraph.store.builds import Build

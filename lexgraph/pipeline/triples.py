@@ -11,15 +11,24 @@ from lexgraph.align.state import Corrected, Links, Load, Records
 from lexgraph.curate.workspace import DraftFileRecords, DraftRecords, WorkspaceState
 from lexgraph.ids import owner_of, prefix_of
 from lexgraph.model import DirectMapping, Finding, Lexicon, Link, Metaframe
-from lexgraph.ontology import metaframes
 from lexgraph.ontology.corpus import write_corpus
-from lexgraph.ontology.coverage import coverage_of, write_coverage
-from lexgraph.ontology.iris import Iris
-from lexgraph.ontology.links import write_gaps, write_links
-from lexgraph.ontology.numbering import write_renumbered, write_uneven
+from lexgraph.ontology.links import (
+    coverage_of,
+    revealed_by,
+    write_coverage,
+    write_gaps,
+    write_links,
+    write_mappings,
+    write_membership,
+    write_metaframe,
+    write_relation,
+    write_renumbered,
+    write_uneven,
+    write_unsettled,
+)
 from lexgraph.ontology.provenance import Datasets, Edition, write_datasets, write_findings, write_line
 from lexgraph.ontology.rolesets import write_rolesets
-from lexgraph.ontology.terms import RDF
+from lexgraph.ontology.terms import RDF, Iris
 from lexgraph.ontology.writer import COMMON_PREFIXES, Parts
 from lexgraph.store.parts import Identity
 from lexgraph.usage import Summary
@@ -114,16 +123,16 @@ class GraphState(WorkspaceState):
     def _of_metaframe(self, id: str, metaframe: Metaframe | None) -> Collection[Statement]:
         if not metaframe:
             return ()
-        reveals, members = metaframes.revealed_by(metaframe, self.learnt_from), metaframe.members
+        reveals, members = revealed_by(metaframe, self.learnt_from), metaframe.members
         sources = {member.roleset: member.sources for member in members}
         bare = metaframe._replace(members=(), relations=())
         return dict.fromkeys(
             [
-                (metaframes.write_metaframe, bare, len(members), reveals),
-                *((metaframes.write_membership, id, member, reveals) for member in members),
+                (write_metaframe, bare, len(members), reveals),
+                *((write_membership, id, member, reveals) for member in members),
                 *(
                     (
-                        metaframes.write_relation,
+                        write_relation,
                         id,
                         left,
                         relation,
@@ -136,12 +145,12 @@ class GraphState(WorkspaceState):
         )
 
     def _of_corrections(self, id: str, corrected: Corrected) -> set[Statement]:
-        return {(metaframes.write_unsettled, *ends) for ends in corrected.unsettled}
+        return {(write_unsettled, *ends) for ends in corrected.unsettled}
 
     def _of_mapping(self, key: str, own: tuple[DirectMapping, ...] | None) -> list[Statement]:
         if own is None:
             own = tuple(filter(None, [self.unreviewed_mapping(*key.split("\t"))]))
-        return [(metaframes.write_mappings, own)]
+        return [(write_mappings, own)]
 
     def _of_draft(self, key: str, draft: DraftRecords | None) -> set[Statement]:
         if not draft:
@@ -196,7 +205,7 @@ class Difference:
         self.words.update(dict.fromkeys(parts.words, sign))
         for graph, kinds in parts.instances.items():
             self.instances.update({(graph, kind): sign * count for kind, count in kinds.items()})
-        is_common = statement[0] is metaframes.write_unsettled
+        is_common = statement[0] is write_unsettled
         for part in parts.closed:
             identity, own = part.identity, (self._new if sign > 0 else self._old)[part.identity]
             start = len(own)

@@ -8,8 +8,7 @@ from typing import Any, cast
 
 from pyoxigraph import DefaultGraph, Literal, NamedNode, QueryBoolean, QuerySolutions, QueryTriples
 
-from lexgraph.ontology.iris import Iris
-from lexgraph.ontology.terms import LG
+from lexgraph.ontology.terms import LG, Iris
 from lexgraph.store.builds import Build
 
 Term = NamedNode | Literal

@@ -18,8 +18,7 @@ import requests
 from requests.auth import HTTPDigestAuth
 
 from lexgraph.errors import GraphError
-from lexgraph.ontology.iris import DATASET, Iris
-from lexgraph.ontology.terms import LG
+from lexgraph.ontology.terms import DATASET, LG, Iris
 from lexgraph.sparql.remote import REGISTER, SOLUTIONS, checked_url, is_virtuoso, portable
 
 USER, PASSWORD, TOKEN = (f"LEXGRAPH_PUBLISH_{name}" for name in ("USER", "PASSWORD", "TOKEN"))

@@ -12,8 +12,7 @@ from SPARQLWrapper import POST, SPARQLWrapper
 from SPARQLWrapper.SPARQLExceptions import QueryBadFormed, SPARQLWrapperException
 
 from lexgraph.errors import GraphError, QueryError
-from lexgraph.ontology.iris import Iris
-from lexgraph.ontology.terms import LG, VOID
+from lexgraph.ontology.terms import LG, VOID, Iris
 from lexgraph.sparql.child import lines_of
 from lexgraph.sparql.connection import Connection, RawResult
 from lexgraph.sparql.text import Token, form_of, tokens

@@ -19,8 +19,7 @@ from pyoxigraph import (
 )
 
 from lexgraph.errors import QueryError
-from lexgraph.ontology.iris import Iris
-from lexgraph.ontology.terms import VOCABULARIES, XSD
+from lexgraph.ontology.terms import VOCABULARIES, XSD, Iris
 from lexgraph.sparql.child import convert
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary, finalize
 from pyoxigraph import RdfFormat, Store
 
 from lexgraph.errors import InputError, QueryError
-from lexgraph.ontology.iris import DATASET, Iris
+from lexgraph.ontology.terms import DATASET, Iris
 from lexgraph.sparql.catalogue import Query, find
 from lexgraph.sparql.child import lines_of
 from lexgraph.sparql.connection import Connection, Embedded, RawResult

@@ -21,8 +21,7 @@ from lexgraph import places
 from lexgraph.api import Graph
 from lexgraph.errors import LexgraphError, QueryError
 from lexgraph.graph import GraphReader
-from lexgraph.ontology.iris import DATASET, Iris
-from lexgraph.ontology.terms import LG, RDF, Namespace
+from lexgraph.ontology.terms import DATASET, LG, RDF, Iris, Namespace
 from lexgraph.sparql.catalogue import find, read
 from lexgraph.sparql.results import RDF_FORMATS, RESULT_FORMATS, Result
 from lexgraph.sparql.running import prepared_for, run_guarded

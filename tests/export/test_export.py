@@ -13,7 +13,7 @@ import rdflib
 import lexgraph
 from lexgraph.errors import LexgraphError
 from lexgraph.export.selection import chosen_parts
-from lexgraph.ontology.iris import DEFAULT_BASE, Iris
+from lexgraph.ontology.terms import DEFAULT_BASE, Iris
 from lexgraph.sparql.catalogue import find
 
 RDFLIB = {"nq": "nquads", "nt": "nt", "ttl": "turtle", "jsonld": "json-ld", "rdf": "xml"}

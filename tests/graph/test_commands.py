@@ -16,7 +16,7 @@ from lexgraph.cli import lexgraph as root_command
 from lexgraph.cli.output import wrapped
 from lexgraph.curate.expand import Expansion
 from lexgraph.errors import LexgraphError
-from lexgraph.ontology.iris import Iris
+from lexgraph.ontology.terms import Iris
 from lexgraph.text import search_key
 
 ANSWERING = [

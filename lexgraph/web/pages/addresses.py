@@ -15,7 +15,7 @@ from lexgraph.graph.metaframes import Membership, Metaframe, Metarole
 from lexgraph.graph.node import Node
 from lexgraph.graph.search import identify
 from lexgraph.ids import id_of, name_of, owner_of, prefix_of
-from lexgraph.ontology.iris import Iris
+from lexgraph.ontology.terms import Iris
 from lexgraph.sparql.results import prefixed_name
 
 _SECTIONS = {"vn": "class", "fn": "frame", "mf": "metaframe", "wn": "synset", "pb": "roleset"}
