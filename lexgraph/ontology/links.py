@@ -28,7 +28,7 @@ def write_links(parts: Parts, links: Iterable[Link], learnt_from: Sequence[str])
 
     `learnt_from` names the sources that a verdict against a stated link rests on.
     """
-    layouts: dict[tuple[object, ...], _Layout] = {}
+    layouts: dict[tuple[object, ...], _Layout] = parts.memo.setdefault(("links", *learnt_from), {})
     for link in links:
         lexicons = source_of(link.subject), source_of(link.object)
         kind = lexicons, link.relation, link.origin, link.status, link.sources, link.method, link.versions

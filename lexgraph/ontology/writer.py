@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from functools import cache, cached_property
+from typing import Any
 from urllib.parse import quote
 
 from lexgraph.ontology.terms import LG, RDF, Iris, quoted
@@ -102,6 +103,7 @@ class Parts:
         self.words: set[str] = set()
         self.closed: list[Part] = []
         self.instances: dict[str, Counter[str]] = {}
+        self.memo: dict[object, Any] = {}  # what a writer keeps between its calls, until the parts close
         self._minted: Counter[str] = Counter()
         self._open: dict[tuple[str, frozenset[str], bool], Writer] = {}
 
@@ -129,3 +131,4 @@ class Parts:
             self.instances.setdefault(graph, Counter()).update(writer.instances)
             self.closed.append(Part(writer.file, graph, tuple(sorted(reveals)), writer.triples, overlaps))
         self._open.clear()
+        self.memo.clear()
