@@ -27,9 +27,6 @@ if TYPE_CHECKING:
 class Graph(GraphReader):
     """The lexicon, with your reviews, drafts and corpora. Ids may be spelt as people type them."""
 
-    # Why the graph is as it last was, and lacks the latest changes to the workspace. Empty if it has them.
-    problem = ""
-
     def __init__(self, connection: Connection, workspace: PathLike | None = None) -> None:
         self._given_workspace = workspace
         if isinstance(connection, Embedded):

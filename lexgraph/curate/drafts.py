@@ -38,16 +38,6 @@ _NUMBERED_VERB = re.compile(r"(.*)\.([0-9]{1,3})")
 _log = logging.getLogger("lexgraph")
 
 
-class GraphBehindError(LexgraphError):
-    """The files were changed, but the graph could not follow."""
-
-    def __init__(self, drafts: list[Draft], done: str, cause: LexgraphError) -> None:
-        super().__init__(
-            f"{some([draft.id for draft in drafts], 5)}: {done}, but the graph is as it was: {cause}"
-        )
-        self.drafts = drafts
-
-
 class _Wanted(NamedTuple):
     """A draft that has no id yet."""
 
@@ -264,7 +254,8 @@ class Drafts:
         try:
             self.graph.refresh()
         except LexgraphError as error:
-            raise GraphBehindError(drafts, done, error) from error
+            names = some([draft.id for draft in drafts], 5)
+            raise saving.GraphBehindError(drafts, f"{names}: {done}", error) from error
 
     def _find(self, id: str) -> tuple[Path, Element]:
         """The graph knows where the draft was. Another writer may have come since, so the files decide."""

@@ -21,7 +21,7 @@ _MAX_FOLLOWED = 50  # of the links in one change, those whose effects are looked
 
 
 class Standing(NamedTuple):
-    """`state` is `applied`, or `gone` or `changed` with a reason. With an endpoint's graph, it is `saved`."""
+    """`state` is `applied`, or `gone` or `changed` with a reason; or `saved`, if the graph cannot follow."""
 
     state: str
     reason: str = ""
@@ -55,14 +55,6 @@ class Change(list[Review]):
         self.kept: list[Review] = []  # single pairs' reviews that a verdict on all pairs left as they were
         self.effects: list[str] = []
         self.questions: list[Question] = []
-
-
-class UnappliedError(LexgraphError):
-    """A change that is saved, but that the graph could not take."""
-
-    def __init__(self, change: Change, cause: LexgraphError) -> None:
-        super().__init__(f"the change is saved, but the graph does not have it yet: {cause}")
-        self.change = change
 
 
 class Reviews:
@@ -169,12 +161,12 @@ class Reviews:
             return Standing(*fault)
         if why := misfit(*review.triple, self._is_member):
             return Standing("gone", why)
-        return Standing("saved" if self.graph.connection.is_remote else "applied")
+        return Standing("applied" if self._is_followed else "saved")
 
     def standings(self) -> list[tuple[Review, Standing]]:
         """Of all reviews. The graph's findings name those that are set aside, so no end is looked up."""
         connection, applied = self.graph.connection, Standing("applied")
-        if connection.is_remote:
+        if not self._is_followed:
             return [(review, self.standing(review)) for review in self]
         set_aside = {
             (int(line), subject): Standing(state, message.rpartition("; ")[0] or message)
@@ -268,7 +260,7 @@ class Reviews:
         try:
             self.graph.refresh()
         except LexgraphError as error:
-            raise UnappliedError(change, error) from error
+            raise saving.GraphBehindError(change, "the change is saved", error) from error
         judged = {row.triple for row in change.rows if row.after}
         change.effects = list(_Neighbourhood(self.graph, triples, before.neighbours).since(before, judged))
         own = {_wholes(review.triple) for review in change}
@@ -284,6 +276,10 @@ class Reviews:
         for review, (state, reason) in self.standings():
             if state == "changed":
                 yield Item(*review.triple, "changed", None, f"It was {review.verdict}, but {reason}.")
+
+    @property
+    def _is_followed(self) -> bool:
+        return not (self.graph.problem or self.graph.connection.is_remote)
 
     def _is_member(self, key: str) -> bool:
         return isinstance(self.graph.node(key), Member)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import Path
+from typing import Any
 
 from lexgraph.archives import MAX_FILE_BYTES, File
 from lexgraph.errors import InputError, LexgraphError
@@ -24,6 +25,14 @@ class ConflictError(LexgraphError):
 
 class SaveError(LexgraphError):
     """An edit that could not be written. The file is as it was."""
+
+
+class GraphBehindError(LexgraphError):
+    """An edit that was written, but that the graph could not take. `saved` is what the edit would return."""
+
+    def __init__(self, saved: Any, done: str, cause: LexgraphError) -> None:
+        super().__init__(f"{done}, but the graph is as it was: {cause}")
+        self.saved = saved
 
 
 def read(path: Path) -> File:

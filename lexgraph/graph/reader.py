@@ -30,6 +30,9 @@ if TYPE_CHECKING:
 class GraphReader:
     """Answers from one state of the graph until it is refreshed. Ids may be spelt as people type them."""
 
+    # Why the graph is as it last was, and lacks the latest changes to the workspace. Empty if it has them.
+    problem = ""
+
     def __init__(self, connection: Connection, workspace: PathLike | None = None) -> None:
         self.connection = connection
         self.workspace = workspace

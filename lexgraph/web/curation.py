@@ -8,12 +8,12 @@ from urllib.parse import parse_qsl, quote, urlencode
 
 from starlette.requests import Request
 
-from lexgraph.api import Graph
 from lexgraph.curate import review_file
 from lexgraph.curate.ends import SAME_PARTICIPANT
 from lexgraph.curate.review_file import Review, ReviewFile, Triple
 from lexgraph.curate.reviews import Change, Question, Reviews, Standing
 from lexgraph.errors import InputError, LexgraphError
+from lexgraph.graph import GraphReader
 from lexgraph.graph.lexicon import VerbClass
 from lexgraph.ids import whole_of
 
@@ -55,7 +55,7 @@ def _without_outcome(query: str, *more: tuple[str, str]) -> str:
 class Curation:
     """One for each request. If the review file cannot be read, `file` is empty and `error` says why."""
 
-    def __init__(self, request: Request, graph: Graph) -> None:
+    def __init__(self, request: Request, graph: GraphReader) -> None:
         self.reviews = Reviews(graph)
         self.editable: bool = request.app.state.site.editable
         self.here = f"{request.url.path}?{_without_outcome(request.url.query)}".removesuffix("?")

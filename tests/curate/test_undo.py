@@ -3,11 +3,11 @@
 import shlex
 
 import pytest
+from lxml import html
 
 from lexgraph.curate import review_file
 from lexgraph.curate.review_file import FILE_NAME, UNDO_FOLDER
-from lexgraph.curate.reviews import UnappliedError
-from lexgraph.curate.saving import ConflictError
+from lexgraph.curate.saving import ConflictError, GraphBehindError
 from lexgraph.curate.workspace import unread_by_curation
 from lexgraph.errors import InputError, LexgraphError
 
@@ -137,12 +137,13 @@ def test_the_command_prints_the_question_with_the_commands_that_answer(
 def test_a_verdict_that_the_graph_cannot_take_is_still_saved(reviews, workspace, client):
     (workspace / "drafts").mkdir(parents=True)
     (workspace / "drafts" / "broken.xml").write_text("<frameset")
-    with pytest.raises(UnappliedError, match=r"is saved, but .*broken\.xml"):
+    with pytest.raises(GraphBehindError, match=r"is saved, but .*broken\.xml"):
         reviews.accept("eat.01", "Ingestion")
     page = client.post(
         "/edit/review", data={"subject": "buy.01", "object": "Commerce_buy", "action": "reject"}
     )
     assert "is saved, but" in page.text
+    assert html.fromstring(page.text).xpath("//td[last()]/small/text()") == ["saved", "saved"]
     assert len(list(reviews)) == 2
 
 

@@ -9,9 +9,10 @@ from starlette.responses import Response
 
 from lexgraph.curate import draft_file, saving
 from lexgraph.curate.draft import COMMON_TAGS, NUMBERED, Draft, DraftError, DraftRole, reworded, usual_tag
-from lexgraph.curate.drafts import Drafts, GraphBehindError
+from lexgraph.curate.drafts import Drafts
 from lexgraph.curate.ends import has_changed
 from lexgraph.curate.expand import Expansion, Proposal
+from lexgraph.curate.saving import GraphBehindError
 from lexgraph.errors import InputError, LexgraphError, UnknownIdError
 from lexgraph.ids import shown_id
 from lexgraph.listing import Listing, cut
@@ -117,7 +118,7 @@ def save(request: Request, fields: Form) -> Response:
         else:
             saved = drafts.create_like(listed(form.verbs), _draft(drafts, form, _BLANK), once=True)
     except GraphBehindError as behind:  # every page says why
-        saved = behind.drafts
+        saved = behind.saved
     except LexgraphError as error:
         return _page(request, form, error)
     return _show_saved(saved)
@@ -147,7 +148,7 @@ def adopt(request: Request, fields: Form) -> Response:
         if not made:
             raise LexgraphError("tick the proposals that you want")
     except GraphBehindError as behind:
-        made = behind.drafts
+        made = behind.saved
     except LexgraphError as error:
         return _proposals(request, fields, error)
     return _show_saved(made)

@@ -17,7 +17,8 @@ from lexgraph.curate import queue, review_file
 from lexgraph.curate.ends import BETWEEN_ROLESETS, SAME_PARTICIPANT, canonical, possible
 from lexgraph.curate.queue import Item, Queue
 from lexgraph.curate.review_file import Review, ReviewFile, RowChange, Triple, revision
-from lexgraph.curate.reviews import Change, Reviews, UnappliedError, Verdict
+from lexgraph.curate.reviews import Change, Reviews, Verdict
+from lexgraph.curate.saving import GraphBehindError
 from lexgraph.errors import InputError, LexgraphError
 from lexgraph.graph.links import shown_origin
 from lexgraph.ids import SOURCE_OF, kind_of, name_of, prefix_of, whole_of
@@ -177,8 +178,8 @@ def _press(curation: Curation, form: Form, action: str, id: str, role: str) -> C
 def _attempt(edit: Callable[[], Change], is_undo: bool = False) -> Outcome:
     try:
         return Outcome(edit(), is_undo=is_undo)
-    except UnappliedError as error:
-        return Outcome(error.change, error, is_undo)
+    except GraphBehindError as error:
+        return Outcome(error.saved, error, is_undo)
     except LexgraphError as error:
         return Outcome(None, error, is_undo)
 
