@@ -150,12 +150,12 @@ class Proposer:
 
     def _thematic_roles(self, model: _Model, verb_class: str) -> tuple[tuple[str, str], ...]:
         own = {role.name for role in self._class(verb_class).roles}
-        edges = links_from(self._connection, [f"{model.key}.{label}" for label in model.labels])
+        links = links_from(self._connection, [f"{model.key}.{label}" for label in model.labels])
         found: dict[str, str] = {}
-        for edge in sorted(edges, key=lambda edge: (edge.rank, edge.object_key)):
-            in_tree = owner_of(edge.object_key) in self._co_members(verb_class)[model.key]
-            if edge.holds and edge.origin in STATED_ORIGINS and in_tree and name_of(edge.object_key) in own:
-                found.setdefault(name_of(edge.subject_key), name_of(edge.object_key))
+        for link in sorted(links, key=lambda link: (link.rank, link.object_key)):
+            in_tree = owner_of(link.object_key) in self._co_members(verb_class)[model.key]
+            if link.holds and link.origin in STATED_ORIGINS and in_tree and name_of(link.object_key) in own:
+                found.setdefault(name_of(link.subject_key), name_of(link.object_key))
         return tuple(sorted(found.items()))
 
     def _class(self, key: str) -> VerbClass:
@@ -167,9 +167,9 @@ class Proposer:
             return self._co_members(parent.key)
         found: dict[str, set[str]] = {}
         links = links_to(self._connection, tree_of(self._class(key)), "verbClass", ["pb"])
-        for edge in sorted(links, key=lambda link: link.subject_key):
-            if edge.holds:
-                found.setdefault(edge.subject_key, set()).add(edge.object_key)
+        for link in sorted(links, key=lambda link: link.subject_key):
+            if link.holds:
+                found.setdefault(link.subject_key, set()).add(link.object_key)
         return found
 
     def _read_models(self, keys: tuple[str, ...]) -> list[_Model]:

@@ -153,10 +153,6 @@ def without_suggestions(links: Iterable[Link]) -> list[Link]:
     return [link for link in links if link.status != "suggested"]
 
 
-def suggestions(links: Iterable[Link]) -> list[Link]:
-    return [link for link in links if link.status == "suggested"]
-
-
 def by_subject(links: Iterable[Link]) -> dict[tuple[str, str], list[Link]]:
     """By subject and relation."""
     found: dict[tuple[str, str], list[Link]] = {}

@@ -1,7 +1,7 @@
 """VerbNet's classes and FrameNet's frames, each with a matrix of its rolesets against its roles."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import cycle, groupby
 from typing import NamedTuple
@@ -13,18 +13,9 @@ from lexgraph import data
 from lexgraph.graph import browse
 from lexgraph.graph.browse import ClassEntry
 from lexgraph.graph.lexicon import Frame, FrameRelation, Member, Roleset, SyntacticFrame, VerbClass
-from lexgraph.graph.links import (
-    Link,
-    by_object,
-    by_subject,
-    links_from,
-    links_to,
-    suggestions,
-    without_suggestions,
-)
+from lexgraph.graph.links import Link, by_object, by_subject, links_from, links_to, without_suggestions
 from lexgraph.graph.tables import metaframes_of
 from lexgraph.ids import id_of, kind_of, levin_number, name_of, owner_of, prefix_of
-from lexgraph.sparql.connection import Connection
 from lexgraph.text import natural_order
 from lexgraph.web.pages.addresses import concept
 from lexgraph.web.pages.rendering import COLOURS, LEXICONS, argument_colour, graph_of, parameters, render
@@ -53,8 +44,8 @@ class Matrix(NamedTuple):
     usual: dict[str, str]  # for a column, the argument that most of the rows put there
     suggested: list[Link]  # from rolesets of this lexicon, which get no row
 
-    def is_odd(self, column: str, edge: Link) -> bool:
-        return edge.holds and self.usual.get(column, name_of(edge.subject_key)) != name_of(edge.subject_key)
+    def is_odd(self, column: str, link: Link) -> bool:
+        return link.holds and self.usual.get(column, name_of(link.subject_key)) != name_of(link.subject_key)
 
     def colours(self, columns: Sequence[str]) -> dict[str, str]:
         """A column has its usual argument's colour, where it is the first to claim it."""
@@ -68,41 +59,29 @@ class Matrix(NamedTuple):
         return [
             row
             for row in self.rows
-            if any(self.is_odd(column, edge) for column, edges in row.cells.items() for edge in edges)
+            if any(self.is_odd(column, link) for column, links in row.cells.items() for link in links)
         ]
 
 
-def class_matrix(
-    connection: Connection, classes: Sequence[VerbClass], roles: Sequence[str], lexicon: str
-) -> Matrix:
-    """For PropBank, a row for each member and roleset of it. For another lexicon, one for each roleset."""
-    incoming = links_to(connection, [each.key for each in classes], "verbClass")
-    linked = _rows(connection, incoming, roles, lexicon)
-    rows = _member_rows(connection, classes, linked) if lexicon == MAIN else list(linked.values())
+def _matrix(request: Request, owners: Sequence[VerbClass | Frame], incoming: Sequence[Link]) -> Matrix:
+    """A row for each roleset that `incoming` links to an owner.
+
+    In a class, PropBank's stand under its members, and a member that has none gets a row too.
+    """
+    lexicon = request.query_params.get("lexicon", MAIN)
+    own = [link for link in incoming if prefix_of(link.subject_key) == lexicon]
+    linked = _rows(owners, without_suggestions(own), lexicon)
+    classes = [each for each in owners if isinstance(each, VerbClass)]
+    rows = _member_rows(classes, linked) if classes and lexicon == MAIN else list(linked.values())
     shown = {row.link for row in rows}
     others = [row for row in linked.values() if row.link not in shown]
-    return Matrix(lexicon, _lexicons(incoming), rows, others, _usual(rows), _suggested(incoming, lexicon))
-
-
-def frame_matrix(
-    connection: Connection, incoming: Sequence[Link], elements: Sequence[str], lexicon: str
-) -> Matrix:
-    edges = [edge for edge in incoming if prefix_of(edge.subject_key) != "vn"]
-    rows = list(_rows(connection, edges, elements, lexicon).values())
-    return Matrix(lexicon, _lexicons(edges), rows, [], _usual(rows), _suggested(edges, lexicon))
-
-
-def _suggested(edges: Sequence[Link], lexicon: str) -> list[Link]:
-    return [edge for edge in suggestions(edges) if prefix_of(edge.subject_key) == lexicon]
-
-
-def _lexicons(edges: Sequence[Link]) -> list[str]:
-    present = {MAIN, *(prefix_of(edge.subject_key) for edge in edges)}
-    return [prefix for prefix in LEXICONS if prefix in present]
+    present = {MAIN, *(prefix_of(link.subject_key) for link in incoming)}
+    lexicons = [prefix for prefix in LEXICONS if prefix in present]
+    return Matrix(lexicon, lexicons, rows, others, _usual(rows), [k for k in own if k.status == "suggested"])
 
 
 def _member_rows(
-    connection: Connection, classes: Sequence[VerbClass], linked: Mapping[tuple[str, str], MatrixRow]
+    classes: Sequence[VerbClass], linked: Mapping[tuple[str, str], MatrixRow]
 ) -> list[MatrixRow]:
     members = [member for each in classes for member in each.members]
     rows = []
@@ -115,33 +94,29 @@ def _member_rows(
 
 
 def _rows(
-    connection: Connection, incoming: Sequence[Link], columns: Sequence[str], lexicon: str
+    owners: Sequence[VerbClass | Frame], links: Sequence[Link], lexicon: str
 ) -> dict[tuple[str, str], MatrixRow]:
     """By roleset and what it is linked to."""
-    edges = [edge for edge in without_suggestions(incoming) if prefix_of(edge.subject_key) == lexicon]
-    edges.sort(key=lambda edge: (edge.subject_key, edge.object_key))
-    rolesets = [edge.subject_key for edge in edges]
-    finnish = by_object(edge for edge in links_to(connection, rolesets, "translation", ["fi"]) if edge.holds)
+    connection, rolesets = owners[0].connection, [link.subject_key for link in links]
+    finnish = by_object(link for link in links_to(connection, rolesets, "translation", ["fi"]) if link.holds)
     rows = {}
-    for edge in edges:
-        description = Roleset.of(connection, edge.subject_key).description
-        translations = finnish.get((edge.subject_key, "translation"), [])
-        rows[edge.subject_key, edge.object_key] = MatrixRow(
-            edge.object_key, None, edge, description, {}, translations
-        )
-    for edge in without_suggestions(links_to(connection, columns, lexicons=[lexicon])):
-        if row := rows.get((owner_of(edge.subject_key), owner_of(edge.object_key))):
-            row.cells.setdefault(name_of(edge.object_key), []).append(edge)
+    for link in sorted(links, key=lambda link: (link.subject_key, link.object_key)):
+        description = Roleset.of(connection, link.subject_key).description
+        translations = finnish.get((link.subject_key, "translation"), [])
+        row = MatrixRow(link.object_key, None, link, description, {}, translations)
+        rows[link.subject_key, link.object_key] = row
+    roles = [role.key for o in owners for role in (o.elements if isinstance(o, Frame) else o.roles)]
+    for link in without_suggestions(links_to(connection, roles, lexicons=[lexicon])):
+        if (pair := (owner_of(link.subject_key), owner_of(link.object_key))) in rows:
+            rows[pair].cells.setdefault(name_of(link.object_key), []).append(link)
     return rows
 
 
 def _usual(rows: Sequence[MatrixRow]) -> dict[str, str]:
-    counts: dict[str, Counter[str]] = {}
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
     for row in rows:
-        for column, edges in row.cells.items():
-            counts.setdefault(column, Counter()).update(
-                name_of(edge.subject_key) for edge in edges if edge.holds
-            )
+        for column, links in row.cells.items():
+            counts[column].update([name_of(link.subject_key) for link in links if link.holds])
     return {
         column: label
         for column, labels in counts.items()
@@ -201,11 +176,10 @@ def class_page(request: Request) -> Response:
     graph = graph_of(request)
     verb_class = concept(request, graph, VerbClass)
     family, ancestors = verb_class.with_subclasses, verb_class.ancestors
-    roles = [role for each in family for role in each.roles]
     group = levin_number(verb_class.number)
-    columns = list(dict.fromkeys(role.name for role in roles))
-    lexicon = request.query_params.get("lexicon", MAIN)
-    matrix = class_matrix(graph.connection, family, [role.key for role in roles], lexicon)
+    columns = list(dict.fromkeys(role.name for each in family for role in each.roles))
+    matrix = _matrix(request, family, links_to(graph.connection, [each.key for each in family], "verbClass"))
+    outgoing = links_from(graph.connection, [each.key for each in (verb_class, *verb_class.roles)])
     return render(
         request,
         "class.html",
@@ -216,9 +190,7 @@ def class_page(request: Request) -> Response:
         columns=columns,
         colours=matrix.colours(columns),
         matrix=matrix,
-        links=by_subject(
-            links_from(graph.connection, [verb_class.key, *(role.key for role in verb_class.roles)])
-        ),
+        links=by_subject(outgoing),
         metaframes=metaframes_of(verb_class),
         timeline=timeline,
         findings=browse.findings(graph.connection, about=verb_class),
@@ -254,7 +226,7 @@ def comparison_page(request: Request) -> Response:
 
 
 def _frames(verb_class: VerbClass) -> list[SyntacticFrame]:
-    return [*verb_class.inherited_frames, *verb_class.frames]
+    return verb_class.inherited_frames + verb_class.frames
 
 
 # What a relation's parent is to its child, and its child to its parent.
@@ -288,8 +260,7 @@ def frame_page(request: Request) -> Response:
     graph = graph_of(request)
     frame = concept(request, graph, Frame)
     incoming = links_to(graph.connection, [frame.key], "frame")
-    lexicon = request.query_params.get("lexicon", MAIN)
-    matrix = frame_matrix(graph.connection, incoming, [element.key for element in frame.elements], lexicon)
+    matrix = _matrix(request, [frame], [link for link in incoming if prefix_of(link.subject_key) != "vn"])
     core = [element for element in frame.elements if element.is_core]
     peripheral = [element for element in frame.elements if not element.is_core]
     used = {column for row in matrix.rows for column in row.cells}
@@ -302,7 +273,7 @@ def frame_page(request: Request) -> Response:
         colours=matrix.colours([e.name for e in core + peripheral if e in core or e.name in matrix.usual]),
         matrix=matrix,
         columns=[element.name for element in core + peripheral if element in core or element.name in used],
-        classes=[edge for edge in incoming if kind_of(edge.subject_key) == "class"],
+        classes=[link for link in incoming if kind_of(link.subject_key) == "class"],
         parents=_neighbours(frame, upward=True),
         children=_neighbours(frame, upward=False),
         metaframes=metaframes_of(frame),
@@ -313,12 +284,8 @@ def frame_page(request: Request) -> Response:
 def _neighbours(frame: Frame, upward: bool) -> list[Neighbour]:
     order = {kind: position for position, kind in enumerate(_WORDINGS)}
     found = [
-        Neighbour(
-            each.parent if upward else each.child,
-            _WORDINGS.get(each.kind, (each.kind,) * 2)[not upward],
-            each,
-        )
-        for each in frame.relations
-        if (each.child if upward else each.parent) == frame
+        Neighbour(r.parent if upward else r.child, _WORDINGS.get(r.kind, (r.kind, r.kind))[not upward], r)
+        for r in frame.relations
+        if (r.child if upward else r.parent) == frame
     ]
     return sorted(found, key=lambda each: (order.get(each.relation.kind, len(order)), each.frame.id))

@@ -237,7 +237,7 @@ templates.filters.update(
     part=addresses.part,
     word=addresses.word,
     thing=addresses.thing,
-    evidence=lambda edge: addresses.link(edge.subject_key, edge.relation, edge.object_key),
+    evidence=lambda link: addresses.link(link.subject_key, link.relation, link.object_key),
     confidence=lambda value: f"{value:.2f}".removeprefix("0"),
     origin=shown_origin,
     marked=_marked_example,

@@ -40,7 +40,7 @@ class Relative(NamedTuple):
 
     roleset: Roleset
     wording: str
-    edge: Link
+    link: Link
     pairs: Alignment
 
 
@@ -65,17 +65,17 @@ def roleset_page(request: Request) -> Response:
     )
 
 
-def _relatives(roleset: Roleset, edges: list[Link]) -> list[Relative]:
+def _relatives(roleset: Roleset, links: list[Link]) -> list[Relative]:
     found: dict[str, Relative] = {}
     order = list(_WORDINGS)
-    related = [edge for edge in edges if edge.relation in _WORDINGS]
-    for edge in sorted(related, key=lambda edge: (not edge.holds, order.index(edge.relation), edge.rank)):
-        incoming = edge.object_key == roleset.key
-        key = edge.subject_key if incoming else edge.object_key
+    related = [link for link in links if link.relation in _WORDINGS]
+    for link in sorted(related, key=lambda link: (not link.holds, order.index(link.relation), link.rank)):
+        incoming = link.object_key == roleset.key
+        key = link.subject_key if incoming else link.object_key
         if key not in found:
             other = Roleset.of(roleset.connection, key)
-            wording = _WORDINGS[edge.relation][incoming]
-            found[key] = Relative(other, wording, edge, alignments.align(roleset, other))
+            wording = _WORDINGS[link.relation][incoming]
+            found[key] = Relative(other, wording, link, alignments.align(roleset, other))
     return list(found.values())
 
 
@@ -84,6 +84,7 @@ def group_page(request: Request) -> Response:
     prefix, _, name = request.path_params["id"].partition(":")
     group = exactly(graph, f"{prefix}:{request.url.path.split('/')[1]}/{name}", Group)
     assert isinstance(group, Batch | CopyGroup)
+    links = links_from(graph.connection, [roleset.key for roleset in group.rolesets])
     labels = {role.name for roleset in group.rolesets for role in roleset.roles}
     return render(
         request,
@@ -91,9 +92,7 @@ def group_page(request: Request) -> Response:
         group=group,
         is_batch=isinstance(group, Batch),
         labels=sorted(labels, key=natural_order),
-        links=by_subject(
-            without_suggestions(links_from(graph.connection, [roleset.key for roleset in group.rolesets]))
-        ),
+        links=by_subject(without_suggestions(links)),
     )
 
 

@@ -26,19 +26,17 @@ _POINTERS = {"Kind of": GWN.hypernym, "Causes": GWN.causes, "Entails": GWN.entai
 def link_page(request: Request) -> Response:
     graph = graph_of(request)
     subject, relation, target = parameters(request, "subject", "relation", "object")
-    edges = {
-        edge.object_key: edge for edge in links_from(graph.connection, [subject]) if edge.relation == relation
-    }
-    if target not in edges:
+    links = {k.object_key: k for k in links_from(graph.connection, [subject]) if k.relation == relation}
+    if target not in links:
         raise UnknownIdError("the graph has no such link")
-    edge = edges.pop(target)
-    ends = [exactly(graph, key, Node) for key in (subject, target)]
+    link = links.pop(target)
+    things = [exactly(graph, key, Node) for key in (subject, target)]
     return render(
         request,
         "link.html",
-        edge=edge,
-        rivals=list(edges.values()),
-        ends=[(end, addresses.address_of_node(end)) for end in ends],
+        link=link,
+        rivals=list(links.values()),
+        things=[(thing, addresses.address_of_node(thing)) for thing in things],
     )
 
 

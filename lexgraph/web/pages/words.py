@@ -75,7 +75,7 @@ def word_page(request: Request) -> Response:
     senses = {hit.thing.key: hit.thing for hit in hits if hit.kind == "roleset" and not hit.argument}
     outgoing = without_suggestions(links_from(graph.connection, senses))
     incoming = without_suggestions(links_to(graph.connection, senses, "translation"))
-    reached = {edge.object_key for edge in outgoing if edge.holds}
+    reached = {link.object_key for link in outgoing if link.holds}
     return render(
         request,
         "word.html",
