@@ -102,7 +102,13 @@ class Curation:
         ]
 
     def standing(self, review: Review) -> Standing:
-        return self.reviews.standing(review)
+        return self._standings.get(review.triple) or self.reviews.standing(review)
+
+    @cached_property
+    def _standings(self) -> dict[Triple, Standing]:
+        """All at once, which is quick while the graph follows the workspace."""
+        found = () if self.problem or self.error else self.reviews.standings()
+        return {review.triple: standing for review, standing in found}
 
     def roles(self, key: str) -> dict[str, str]:
         """Labels by key. A class's members are left out: it may have hundreds."""
