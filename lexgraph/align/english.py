@@ -15,7 +15,7 @@ from weakref import WeakKeyDictionary
 from lexgraph import data
 from lexgraph.align.learning import Bag
 from lexgraph.ids import name_of
-from lexgraph.model import Example, Frame, Realization, Role, Roleset, Span, SyntacticFrame
+from lexgraph.model import Example, Frame, Realization, Roleset, Span, SyntacticFrame
 from lexgraph.resolve.inventory import Inventory, Known, folded, words_of
 from lexgraph.text import lemma_of
 
@@ -31,14 +31,6 @@ _NOT_ARGUMENTS = ("rel", "ARGM", "R-", "C-", "LINK")  # how the labels of such s
 _WORD = re.compile("[a-z]+")
 _PREPOSITIONAL_PHRASE = re.compile(r"PP\w*\[(\w+)")  # in FrameNet's valence tables
 _ENGLISH_OF: WeakKeyDictionary[Inventory, "English"] = WeakKeyDictionary()
-
-
-class Use(NamedTuple):
-    """An argument in an annotated sentence."""
-
-    label: str
-    function: str  # subject, object, complement, clause, infinitive or a preposition
-    supersense: str
 
 
 def tokens(text: str) -> list[str]:
@@ -76,7 +68,8 @@ class English:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.verbs, self._irregular, self._supersenses = vocabulary
         self._particles = {verb.partition("_")[2] for verb in self.verbs}
-        self.verb, self.noun, self.lemma = cache(self._verb), cache(self._noun), cache(self._lemma)
+        self.verb, self.noun = cache(self._verb), cache(self._noun)
+        self._lemma = cache(lambda word: self.noun(self.verb(word)))
         self.lemmas, self.nouns = cache(self._lemmas), cache(self._nouns)
         self.described_supersense = cache(self._described_supersense)
 
@@ -102,13 +95,10 @@ class English:
     def _noun(self, word: str) -> str:
         return lemma_of(word, self._supersenses.__contains__, paradigm="english plural")
 
-    def _lemma(self, word: str) -> str:
-        return self.noun(self.verb(word))
-
     def _lemmas(self, text: str) -> list[str]:
         """The content words of a text, with phrasal verbs joined: `taking away` gives `take_away`."""
         words = tokens(text)
-        found = list(map(self.lemma, words))
+        found = list(map(self._lemma, words))
         for at in compress(range(len(words)), map(self._particles.__contains__, words[1:])):
             if (phrasal := f"{found[at]}_{words[at + 1]}") in self.verbs:
                 found[at] = phrasal
@@ -145,23 +135,25 @@ class English:
         nouns = (word for word in words if word in self._supersenses and word not in _FUNCTION_WORDS)
         return self._supersenses.get(next(nouns, ""), "")
 
-    def uses(self, example: Example, verbs: Container[str]) -> Iterator[Use]:
-        """How each argument is expressed, as in an active clause. With a noun, only prepositions tell."""
+    def uses(self, example: Example, verbs: Container[str]) -> Iterator[tuple[Span, str, str]]:
+        """Each argument, with its grammatical function in an active clause and its supersense.
+
+        A function is subject, object, complement, clause, infinitive or, also with a noun, a preposition.
+        """
         spans = sorted((span for span in example.spans if span.tokens), key=lambda span: span.tokens)
         predicate = next((span for span in spans if span.label == "rel"), None)
         if predicate is None:
             return
         at, form = predicate.tokens[0], folded(predicate.text).partition("_")[0]
-        before = example.text.lower().split()[max(at - 2, 0) : at]
+        before = example.text.lower().split(None, at)[max(at - 2, 0) : at]
         arguments = [span for span in spans if not span.label.startswith(_NOT_ARGUMENTS)]
         functions = [self._marker(span, at) for span in arguments]
         if self.verb(form) not in verbs or not WORDS["determiners"].isdisjoint(before[-1:]):
             functions = [function if function not in ("of", "by") else "" for function in functions]
         else:
             participle = form not in verbs and not form.endswith(("ing", "s"))
-            agent = "by" in functions and "" not in [
-                p for p, s in zip(functions, arguments, strict=True) if s.tokens[0] > at
-            ]
+            after = [one for one, span in zip(functions, arguments, strict=True) if span.tokens[0] > at]
+            agent = "by" in functions and "" not in after
             passive = participle and (agent or not WORDS["passive-auxiliaries"].isdisjoint(before))
             functions = _functions(arguments, functions, at, passive)
         supersenses = [
@@ -172,11 +164,10 @@ class English:
         if filler.get("object") == "person" and filler.get("complement", "") not in ("", "person"):
             # `Show him the way` is `show the way to him`.
             functions = [{"object": "to", "complement": "object"}.get(p, p) for p in functions]
-        for span, function, supersense in zip(arguments, functions, supersenses, strict=True):
-            yield Use(span.label, function, supersense)
+        yield from zip(arguments, functions, supersenses, strict=True)
 
     def _marker(self, span: Span, predicate_at: int) -> str:
-        first, second, *_ = [*span.text.split(), "", ""]
+        first, second, *_ = [*span.text.split(None, 2), "", ""]
         first = first.lower()
         if first == "to" and second in self.verbs:
             return "infinitive"
@@ -228,13 +219,14 @@ def _without_particles(words: Iterable[str]) -> list[str]:
 
 def of_roles(roleset: Roleset, known: Known, english: English) -> Iterator[Profile]:
     verbs = _without_particles(words_of(roleset, "vm"))
-    functions, fillers = _tallied(use for example in roleset.examples for use in english.uses(example, verbs))
+    functions, fillers = _tallied(roleset.examples, verbs, english)
     first = min((role.label for role in roleset.roles), default="")
     for role in roleset.roles:
         aliases = [alias.lemma for alias in roleset.aliases if alias.argument == role.label]
         words = damped(english.nouns(" ".join([role.description, *aliases])))
-        marked = [word for word in tokens(role.description)[1:] if word in PREPOSITIONS and word != "of"]
-        cues = [role.label, f"tag {role.tag}", *_verb_forms(role, verbs, english)]
+        described = tokens(role.description)
+        marked = [word for word in described[1:] if word in PREPOSITIONS and word != "of"]
+        cues = [role.label, f"tag {role.tag}", *_verb_forms(described, verbs, english)]
         cues += ["lowest"] if role.label == first else [] if first == "ARG0" else [f"{role.label}, no ARG0"]
         yield Profile(
             role.key,
@@ -247,20 +239,20 @@ def of_roles(roleset: Roleset, known: Known, english: English) -> Iterator[Profi
         )
 
 
-def _tallied(uses: Iterable[Use]) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
-    functions: dict[str, list[str]] = defaultdict(list)
-    supersenses: dict[str, list[str]] = defaultdict(list)
-    for use in uses:
-        if use.function:
-            functions[use.label].append(use.function)
-        if use.supersense:
-            supersenses[use.label].append(use.supersense)
-    return functions, supersenses
+def _tallied(
+    examples: Iterable[Example], verbs: Container[str], english: English
+) -> list[dict[str, list[str]]]:
+    """By label, the grammatical functions of the arguments, and their supersenses."""
+    functions, supersenses = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
+    for example in examples:
+        for span, function, supersense in english.uses(example, verbs):
+            functions[span.label] += [function] if function else []
+            supersenses[span.label].append(supersense)
+    return [functions, supersenses]
 
 
-def _verb_forms(role: Role, verbs: list[str], english: English) -> Iterator[str]:
+def _verb_forms(words: list[str], verbs: list[str], english: English) -> Iterator[str]:
     """How a description uses the roleset's verb: `buyer`, `thing bought`, `entity rising`, `given to`."""
-    words = tokens(role.description)
     stems = tuple(verb[: max(3, len(verb) - 1)] for verb in verbs)
     for word, following in zip(words, [*words[1:], ""], strict=False):
         if word.startswith(stems) or english.verb(word) in verbs:
@@ -285,7 +277,7 @@ def _valence_functions(valence: Iterable[Realization]) -> dict[str, Counter[str]
 def of_elements(frame: Frame, inherited: dict[str, list[str]], english: English) -> Iterator[Profile]:
     verbs = set(_without_particles(folded(unit.lemma) for unit in frame.lexical_units if unit.pos == "v"))
     examples = [*frame.examples, *(example for element in frame.elements for example in element.examples)]
-    functions, fillers = _tallied(use for example in examples for use in english.uses(example, verbs))
+    functions, fillers = _tallied(examples, verbs, english)
     valence = _valence_functions(way for unit in frame.lexical_units for way in unit.valence)
     core = [element.name for element in frame.elements if element.core_type.startswith("Core")]
     mentioned = sorted((name for name in core if name in frame.definition), key=frame.definition.find)
@@ -324,6 +316,7 @@ def of_thematic_roles(inventory: Inventory, key: str, english: English) -> Itera
 
 
 def _functions_in(frame: SyntacticFrame) -> Iterator[tuple[str, str]]:
+    """Each thematic role with a grammatical function that it may have in one of VerbNet's frames."""
     expected = ["subject"]
     for constituent in frame.syntax:
         if constituent.category == "VERB":

@@ -153,13 +153,12 @@ def _curated(label: LinkLabel, labels: Labels) -> Link:
 
 
 def _reasons(candidate: Candidate) -> Iterator[str]:
-    entry, english, namings, equivalent, _ = candidate
+    entry, english, namings, synsets, _ = candidate
     own = entry.frameset
     yield f"{own.id} is described as “{own.description}”, and {english.id} as “{english.description}”."
     if namings:
         yield f"The words “{namings[0].clause}” name it."
-    if equivalent:
-        synset = equivalent.synsets[0]
+    for synset in synsets[:1]:
         yield f"The wordnet gives {own.lemma} for {', '.join(synset.lemmas)} ({id_of(synset.key)})."
     if english.key in entry.named("model"):
         yield "The model tag names it."
@@ -185,15 +184,13 @@ def _stated_pairs(entry: Entry) -> list[StatedPairs]:
 
 def _derived_pairs(whole: Link, derivation: Derivation, probabilities: Floats) -> list[Link]:
     """The suffix settles the subjects. The model pairs the rest, in which there is no causer or agent."""
-    causer = subject_of(derivation.subject) if derivation.relation == "causativeOf" else None
-    taken = {causer, *(role for pair in derivation.fixed for role in pair)}
-    rows = [role not in taken for role in participants(derivation.subject)]
-    columns = [role not in taken and role.label != "ARG0" for role in numbered(derivation.object)]
-    why = f" That is the rule for {derivation.relation.removesuffix('Of')}s."
-    fixed = [inferred_pair(whole, own, other, 1, "derivation", why) for own, other in derivation.fixed]
-    return fixed + likeliest(
-        whole, derivation.subject, derivation.object, probabilities * np.outer(rows, columns)
-    )
+    subject, relation, base, pairs = derivation
+    taken = {subject_of(subject) if relation == "causativeOf" else None, *chain.from_iterable(pairs)}
+    rows = [role not in taken for role in participants(subject)]
+    columns = [role not in taken and role.label != "ARG0" for role in numbered(base)]
+    why = f" That is the rule for {relation.removesuffix('Of')}s."
+    fixed = [inferred_pair(whole, own, other, 1, "derivation", why) for own, other in pairs]
+    return fixed + likeliest(whole, subject, base, probabilities * np.outer(rows, columns))
 
 
 def derivations(
@@ -203,12 +200,7 @@ def derivations(
     senses: dict[str, list[Roleset]] = defaultdict(list)
     for frameset in framesets:
         senses[frameset.lemma].append(frameset)
-    pairs = [
-        (form, one, base)
-        for form in forms(senses)
-        for one in senses[form.derived]
-        for base in senses[form.base]
-    ]
+    pairs = [(f, one, base) for f in forms(senses) for one in senses[f.derived] for base in senses[f.base]]
     texts = [(" ".join(descriptions(one)[:3]), " ".join(descriptions(base)[:3])) for _, one, base in pairs]
     options = []
     for (form, derived, base), similarity in zip(pairs, similarities(texts, english.lemmas), strict=True):
@@ -302,9 +294,8 @@ def _by_roles(derived: Roleset, suffix: str, base: Roleset, are_synonyms: bool) 
         # kiinnostua and siirtyä keep an Arg0, which is not the causer: it is the other verb that adds one.
         return _causative(base, derived, may_be_transitive=False)
     if "ARG1" in own and own["ARG1"].description == theirs["ARG1"].description:
-        return Derivation(
-            derived, "reflexiveOf", base, [(own[n], theirs[n]) for n in ("ARG0", "ARG1") if n in own]
-        )
+        unchanged = [(own[label], theirs[label]) for label in ("ARG0", "ARG1") if label in own]
+        return Derivation(derived, "reflexiveOf", base, unchanged)
     return Derivation(derived, "reflexiveOf", base, both) if subject.label == "ARG0" else None
 
 
@@ -325,9 +316,8 @@ def _causative(causative: Roleset, base: Roleset, may_be_transitive: bool) -> De
         return Derivation(causative, "causativeOf", base, [(causee, theme)])  # the killer goes unnamed
     if theme and may_be_transitive and not _reads_as("animate", causee):
         if len(rest) > 1 and _reads_as("recipient", rest[1]):
-            return Derivation(
-                causative, "causativeOf", base, [(rest[1], subject), (causee, theme)]
-            )  # syöttää
+            fixed = [(rest[1], subject), (causee, theme)]  # syöttää: the eater is the recipient
+            return Derivation(causative, "causativeOf", base, fixed)
         if not _reads_as("causative", causative):
             return None
     if theme and _reads_as("stimulus", theme):

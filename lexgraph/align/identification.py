@@ -52,13 +52,8 @@ def synsets(inventory: Inventory, known: Known, english: English, labels: Labels
         right = {key: {t for t, label in own.items() if label.verdict in YES} for key, own in judged.items()}
         features["listed"] = [c.synset.key in listed[c.roleset.key] for c in candidates]
         features["has a list"] = [bool(listed[c.roleset.key]) for c in candidates]
-    answers = [
-        c.synset.key in right[c.roleset.key] if c.roleset.key in right else UNKNOWN for c in candidates
-    ]
-    rivals = [
-        numbers_of(c.roleset.key for c in candidates),
-        numbers_of((c.word, c.synset.key) for c in candidates),
-    ]
+    answers = [synset in right[key] if key in right else UNKNOWN for key, synset in senses]
+    rivals = [numbers_of(key for key, _ in senses), numbers_of((c.word, c.synset.key) for c in candidates)]
     found = estimate(features, np.array(answers, int), folds_of(c.roleset.lemma for c in candidates), rivals)
 
     def evidence(key: str, target: str) -> str:
@@ -110,12 +105,8 @@ def _by_words(inventory: Inventory, english: English, candidates: list[_Sense]) 
     left, right = np.array([(row[c.roleset.key], row[c.synset.key]) for c in candidates]).T
     own = {key: set(words_of(roleset)) for key, roleset in rolesets.items()}
     lemmas = {key: [folded(lemma) for lemma in synset.lemmas] for key, synset in synsets.items()}
-    above = {
-        key: [
-            folded(lemma) for other in inventory.hypernyms(key) for lemma in inventory.synsets[other].lemmas
-        ]
-        for key in synsets
-    }
+    hypernyms = {key: [inventory.synsets[other] for other in inventory.hypernyms(key)] for key in synsets}
+    above = {key: [folded(word) for one in own for word in one.lemmas] for key, own in hypernyms.items()}
     glosses = [damped(english.lemmas(s.gloss) + lemmas[key] + above[key]) for key, s in synsets.items()]
 
     def words(key: str, texts: Iterable[str]) -> list[str]:
@@ -157,12 +148,10 @@ class _Targets(NamedTuple):
 
 def frames(context: Context, labels: Labels) -> Estimates:
     inventory, known, judged = context.inventory, context.known, labels.links_to("fn")
+    units = inventory.units.items()
     targets = _Targets(
         list(inventory.frames),
-        {
-            word: [_Listing(f.key, u.pos, u.annotated_sentences) for f, u in own]
-            for word, own in inventory.units.items()
-        },
+        {word: [_Listing(f.key, u.pos, u.annotated_sentences) for f, u in own] for word, own in units},
         {key: {t: set(link.sources) for t, link in known.of(key, "frame").items()} for key in context.row},
         {key: {t for m in known.of(key, "classMember") for t in known.of(m, "frame")} for key in context.row},
     )
@@ -181,9 +170,8 @@ def classes(context: Context, labels: Labels) -> Estimates:
         stated,
         {},
     )
-    return _estimates(
-        context, targets, {key: by_tree(inventory, judged.get(key, {})) for key in labels.rolesets}
-    )
+    by_top = {key: by_tree(inventory, judged.get(key, {})) for key in labels.rolesets}
+    return _estimates(context, targets, by_top)
 
 
 def _estimates(context: Context, targets: _Targets, labels: dict[str, dict[str, LinkLabel]]) -> Estimates:
@@ -267,15 +255,8 @@ def _by_listing(context: Context, targets: _Targets, column: dict[str, int]) -> 
     """Where the roleset's own words are listed, and where the words around it are."""
 
     def own(parts_of_speech: str, listed_as: str) -> list[list[_Listing]]:
-        return [
-            [
-                e
-                for w in words_of(r, parts_of_speech)
-                for e in targets.entries.get(w, ())
-                if e.pos in listed_as
-            ]
-            for r in context.rolesets
-        ]
+        words = (words_of(roleset, parts_of_speech) for roleset in context.rolesets)
+        return [[e for w in own for e in targets.entries.get(w, ()) if e.pos in listed_as] for own in words]
 
     verbs, others = own("vm", "v"), own("njl", "na")
     sentences = matrix(({entry.target: entry.sentences for entry in entries} for entries in verbs), column)

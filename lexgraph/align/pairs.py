@@ -213,11 +213,7 @@ def _through_paraphrases(
     """Purchase is a converse of sell if buy is. Such a path never runs along the pair's own label."""
 
     def labelled(relation: str) -> Matrix:
-        ends = [
-            (context.row[label.left], context.row[label.right])
-            for label in labels
-            if label.relation == relation
-        ]
+        ends = [(context.row[p.left], context.row[p.right]) for p in labels if p.relation == relation]
         return _cells(ends, len(context.row))
 
     same = labelled("same") + labelled("same").T + pointers["synonyms"] / 2
@@ -253,10 +249,8 @@ class _RolePairs:
             "animate": [r.supersenses.get("animate", 0) / (sum(r.supersenses.values()) + 1) for r in roles],
         }
         self._traits = {name: np.array(values, np.float32) for name, values in traits.items()}
-        self._numbers = {
-            "number": numbers_of(r.label for r in records),
-            "tag": numbers_of(r.tag for r in records),
-        }
+        self._numbers = {"number": numbers_of(r.label for r in records)}
+        self._numbers["tag"] = numbers_of(r.tag for r in records)
 
         bound: dict[str, dict[str, float]] = {key: {} for key in context.role_row}
         for anchor, members in memberships.items():
@@ -279,9 +273,7 @@ class _RolePairs:
         }
         shared = {name: unit_rows(rows) for name, rows in shared.items()}
         self._shared = Overlaps(shared | {"same metarole": filled})
-        more = [
-            unit_rows(matrix(getattr(role, aspect) for role in roles)) for aspect in ("supersenses", "cues")
-        ]
+        more = [unit_rows(matrix(getattr(role, name) for role in roles)) for name in ("supersenses", "cues")]
         self._vectors = embedding([*shared.values(), *more], DIMENSIONS // 5)
         row = context.role_row
         ends = [(row[role_key(p.left, a)], row[role_key(p.right, b)]) for p in labels for a, b in p.roles]

@@ -289,8 +289,8 @@ def subjects(context: Context, labels: Labels) -> dict[str, str]:
     owners = [owner_of(role.key) for role in context.roles]
     due = {key: role_key(key, label.subject) for key, label in labels.rolesets.items()}
     answers = [
-        role.key == due[key] if key in due else UNKNOWN
-        for role, key in zip(context.roles, owners, strict=True)
+        role == due[key] if key in due else UNKNOWN
+        for role, key in zip(context.role_row, owners, strict=True)
     ]
     cues = ("ARG0", "ARG1", "lowest", "tag PAG", "tag PPT", "tag CAU", "verb-er", "verb-ing", "verb-ed")
     features: Features = {cue: [cue in role.cues for role in context.roles] for cue in cues}

@@ -38,7 +38,7 @@ class Candidate(NamedTuple):
     entry: Entry
     english: Roleset
     namings: list[Naming]
-    equivalent: Equivalent | None
+    synsets: list[Synset]  # in which a wordnet has both verbs
     is_offered: bool  # by more than a link, a tag or a note
 
 
@@ -58,13 +58,15 @@ class Translations:
         self._rows: list[Candidate] = []
         for entry, offered in zip(entries, candidates.of([one.frameset for one in entries]), strict=True):
             for key in dict.fromkeys([*offered, *(mention.english.key for mention in entry.mentions)]):
-                evidence = offered.get(key, []), self._equivalent(entry.frameset.lemma, key), key in offered
+                equivalent = self._equivalent(entry.frameset.lemma, key)
+                evidence = offered.get(key, []), equivalent.synsets if equivalent else [], key in offered
                 self._rows.append(Candidate(entry, inventory.rolesets[key], *evidence))
         self._left = numbers_of(row.entry.frameset.key for row in self._rows)
         self._right = numbers_of(row.english.key for row in self._rows)
         self._entries = list({row.entry.frameset.key: row.entry for row in self._rows}.values())
         self._framesets = [entry.frameset for entry in self._entries]
         self._rolesets = list({row.english.key: row.english for row in self._rows}.values())
+        self._both = [*self._framesets, *self._rolesets]
         self._features = self._naming() | self._wordnet(alignment) | self._wording() | self._roles(alignment)
         for name in ("all words", "roles by number", "share"):
             self._features[f"{name}, at best"] = self._best(self._features[name])
@@ -119,9 +121,7 @@ class Translations:
             return chosen, kinds
 
         def rivals(chosen: Integers, kinds: Integers) -> list[Integers]:
-            return [
-                np.unique(group[chosen] * len(_KINDS) + kinds, return_inverse=True)[1] for group in groups
-            ]
+            return [np.unique(own[chosen] * len(_KINDS) + kinds, return_inverse=True)[1] for own in groups]
 
         def evidence(chosen: Integers, kinds: Integers) -> Features:
             shown = {name: values[chosen] * (kinds != _NOTES_HIDDEN) for name, values in notes.items()}
@@ -140,9 +140,8 @@ class Translations:
 
         chosen, kinds = examples(is_labelled, is_chosen)
         answers = is_chosen[chosen].astype(int)
-        verdicts = (
-            labels[rows[n].entry.frameset.key].get(rows[n].english.key) for n in chosen[kinds == _LABELLED]
-        )
+        labelled = (rows[n] for n in chosen[kinds == _LABELLED])
+        verdicts = (labels[row.entry.frameset.key].get(row.english.key) for row in labelled)
         answers[kinds == _LABELLED] = [bool(label and label.verdict in YES) for label in verdicts]
         folds = folds_of(frameset.lemma for frameset in self._framesets)[self._left[chosen]]
         features, competing = table(chosen, kinds)
@@ -172,29 +171,25 @@ class Translations:
     def _naming(self) -> Features:
         """How the description names the roleset's verb, and whether the wordnet bears that out."""
         names = [f"{where} {how}" for where in ("first", "later") for how in NAMINGS]
-        found = _columns(
-            ([f"{'later' if n.position else 'first'} {n.how}" for n in row.namings] for row in self._rows),
-            names,
-        )
+        hows = ([f"{'later' if n.position else 'first'} {n.how}" for n in row.namings] for row in self._rows)
+        found = _columns(hows, names)
         named = np.max([found[name] for name in names if name.endswith(NAMINGS[:4])], axis=0)
-        in_wordnet = self._of_row(lambda row: bool(row.equivalent))
-        alternatives = self._of_entry(lambda entry: len(clauses(entry.frameset.description)))
+        in_wordnet = self._of_row(lambda row: bool(row.synsets))
+        alternatives = self._of_frameset(lambda frameset: len(clauses(frameset.description)))
         is_copy = self._of_entry(lambda entry: entry.is_copy)
-        is_own = self._of_entry(
-            lambda entry: entry.frameset.lemma in clauses(entry.frameset.native_description)
-        )
         # "Categorize, class" beside "Luokitella, luokittaa": luokittaa is class.
         places = {
             one.key: [n for n, clause in enumerate(clauses(one.native_description)) if clause == one.lemma]
             for one in self._framesets
         }
+        is_own = self._of_frameset(lambda frameset: bool(places[frameset.key]))
+
+        def is_beside_its_lemma(row: Candidate) -> bool:
+            return any(n.position in places[row.entry.frameset.key] for n in row.namings if n.how != "aside")
+
         return found | {
             "named": named,
-            "named beside its lemma": self._of_row(
-                lambda row: any(
-                    n.position in places[row.entry.frameset.key] for n in row.namings if n.how != "aside"
-                )
-            ),
+            "named beside its lemma": self._of_row(is_beside_its_lemma),
             "named alone": named * (alternatives == 1),
             "named by a copy": named * is_copy * (1 - is_own),
             "named by its own description": named * is_own,
@@ -205,8 +200,7 @@ class Translations:
             ),
             "in the wordnet, which has no named verb": in_wordnet * (1 - self._best(named * in_wordnet)),
             "in the wordnet, for a copy": in_wordnet * is_copy * (1 - is_own),
-            "in the wordnet, for an idiom": in_wordnet
-            * self._of_entry(lambda e: "phrasal" in e.frameset.flags),
+            "in the wordnet, for an idiom": in_wordnet * self._of_frameset(lambda f: "phrasal" in f.flags),
             "another is named whole": self._best(found["first whole"]) - found["first whole"],
             "any is named": self._best(named),
             "any is in the wordnet": self._best(in_wordnet),
@@ -228,10 +222,7 @@ class Translations:
 
         def shares(lemmas: Callable[[Roleset], list[str]]) -> Floats:
             """The roleset's share among the equivalents of some verbs, on average."""
-            known = [
-                [word for word in lemmas(frameset) if self._candidates.equivalents(word)]
-                for frameset in self._framesets
-            ]
+            known = [list(filter(self._candidates.equivalents, lemmas(one))) for one in self._framesets]
             found = (
                 sum(one.share**0.5 for word in known[n] if (one := self._equivalent(word, row.english.key)))
                 / (len(known[n]) or 1)
@@ -240,39 +231,27 @@ class Translations:
             return np.fromiter(found, float)
 
         def glosses(roleset: Roleset) -> str:
-            return " ".join(
-                f"{' '.join(one.lemmas)} {one.gloss.partition(';')[0]}" for one in senses[roleset.key]
-            )
+            return " ".join(f"{' '.join(s.lemmas)} {s.gloss.partition(';')[0]}" for s in senses[roleset.key])
 
         share = shares(lambda frameset: [frameset.lemma])
-        same = self._of_row(
-            lambda row: (
-                sum(one in senses[row.english.key] for one in row.equivalent.synsets) if row.equivalent else 0
-            )
-        )
+        synonyms = shares(lambda one: [word for word in clauses(one.native_description) if word != one.lemma])
+        same = self._of_row(lambda row: sum(one in senses[row.english.key] for one in row.synsets))
+        is_shared = self._of_frameset(lambda frameset: len(described[frameset.description]) > 1)
+        of_verb = self._of_english(lambda roleset: len(self._inventory.verb_senses.get(roleset.lemma, ())))
         own = self._of_english(lambda roleset: len(senses[roleset.key]))
         return {
             "share": share,
             "best share": (share > 0) & (share == self._best(share)),
-            "share, of the only frameset": share * self._of_entry(lambda e: framesets[e.frameset.lemma] == 1),
-            "share, with a shared description": share
-            * self._of_entry(lambda entry: len(described[entry.frameset.description]) > 1),
+            "share, of the only frameset": share * self._of_frameset(lambda one: framesets[one.lemma] == 1),
+            "share, with a shared description": share * is_shared,
             "share of its copies": shares(lambda frameset: described[frameset.description]),
-            "share of its synonyms": shares(
-                lambda one: [c for c in clauses(one.native_description) if c != one.lemma]
-            ),
-            "synsets with both verbs": np.log1p(
-                self._of_row(lambda row: len(row.equivalent.synsets) if row.equivalent else 0)
-            ),
+            "share of its synonyms": synonyms,
+            "synsets with both verbs": np.log1p(self._of_row(lambda row: len(row.synsets))),
             "same synset": same > 0,
             "same synsets": same / np.maximum(own, 1),
             "other synset": (same == 0) & (share > 0) & (own > 0),
-            "synsets of the verb": np.log1p(
-                self._of_english(lambda r: len(self._inventory.verb_senses.get(r.lemma, ())))
-            ),
-            "equivalents of the verb": np.log1p(
-                self._of_english(lambda roleset: verbs[phrase_of(roleset.lemma)])
-            ),
+            "synsets of the verb": np.log1p(of_verb),
+            "equivalents of the verb": np.log1p(self._of_english(lambda one: verbs[phrase_of(one.lemma)])),
             "glosses": self._alike(self._english.lemmas, lambda frameset: frameset.description, glosses),
         }
 
@@ -284,24 +263,16 @@ class Translations:
 
         lemmas = self._english.lemmas
         in_roles = {one.key: " " + " ".join(lemmas(roles(one))) for one in self._framesets}
-        parts = {
-            one.key: set(map(phrase_of, clauses(one.description)))
-            for one in (*self._framesets, *self._rolesets)
-        }
+        parts = {one.key: set(map(phrase_of, clauses(one.description))) for one in self._both}
+        stems = {one.key: " " + one.lemma.partition("_")[0].removesuffix("e") for one in self._rolesets}
+        ends = [(row.entry.frameset.key, row.english) for row in self._rows]
         return {
             "all words": self._alike(lemmas, lambda roleset: " ".join(descriptions(roleset))),
             "descriptions": self._alike(lemmas, lambda roleset: roleset.description),
             "descriptions, by letters": self._alike(trigrams, lambda roleset: roleset.description),
             "loanword": self._alike(trigrams, lambda roleset: roleset.lemma),
-            "same clause": self._of_row(
-                lambda row: len(parts[row.entry.frameset.key] & parts[row.english.key] - {row.english.lemma})
-            ),
-            "verb in roles": self._of_row(
-                lambda row: (
-                    f" {row.english.lemma.partition('_')[0].removesuffix('e')}"
-                    in in_roles[row.entry.frameset.key]
-                )
-            ),
+            "same clause": np.array([len(parts[key] & parts[one.key] - {one.lemma}) for key, one in ends]),
+            "verb in roles": np.array([stems[one.key] in in_roles[key] for key, one in ends]),
         }
 
     def _roles(self, alignment: Alignment) -> Features:
@@ -312,23 +283,15 @@ class Translations:
         for old in alignment.former_rolesets:
             if old.release in releases and old.pos == "v":
                 former[old.current].append({label for label, _ in old.arguments if not is_modifier(label)})
-        roles = {
-            one.key: {role.label: role.description for role in numbered(one)}
-            for one in (*self._framesets, *self._rolesets)
-        }
+        roles = {one.key: {role.label: role.description for role in numbered(one)} for one in self._both}
         pairs = [
-            (roles[row.entry.frameset.key], roles[row.english.key], former[row.english.key])
-            for row in self._rows
+            (roles[r.entry.frameset.key], roles[r.english.key], former[r.english.key]) for r in self._rows
         ]
-        apart = np.array(
-            [min(len(ours.keys() ^ labels) for labels in (theirs, *old)) for ours, theirs, old in pairs]
-        )
+        apart = np.array([min(len(ours.keys() ^ own) for own in (now, *old)) for ours, now, old in pairs])
         cells = [(n, label) for n, (ours, theirs, _) in enumerate(pairs) for label in ours if label in theirs]
         alike = similarities([(pairs[n][0][label], pairs[n][1][label]) for n, label in cells], trigrams)
-        owners, sizes = (
-            np.array([n for n, _ in cells], int),
-            self._of_entry(lambda entry: len(entry.frameset.roles) or 1),
-        )
+        owners, sizes = np.array([n for n, _ in cells], int), self._of_frameset(lambda f: len(f.roles) or 1)
+        number = self._of_english(lambda one: int(one.id[-2:]) if one.id[-2:].isdecimal() else 99)
         senses = Counter(roleset.lemma for roleset in self._inventory.rolesets.values())
         classed = {link.subject for link in alignment.links if link.relation == "verbClass"}
         return {
@@ -336,14 +299,10 @@ class Translations:
             "same roles then": np.array([set(ours) in old for ours, _, old in pairs]),
             "roles apart": apart,
             "extra roles": np.array([not ours.keys() <= theirs.keys() for ours, theirs, _ in pairs]),
-            "lacks the agent": np.array(
-                ["ARG0" in theirs and "ARG0" not in ours for ours, theirs, _ in pairs]
-            ),
+            "lacks the agent": np.array(["ARG0" in now and "ARG0" not in ours for ours, now, _ in pairs]),
             "roles by number": np.bincount(owners, alike, len(pairs)) / sizes,
             "copied roles": np.bincount(owners, alike**3, len(pairs)) / sizes,
-            "sense number": np.log1p(
-                self._of_english(lambda one: int(one.id[-2:]) if one.id[-2:].isdecimal() else 99)
-            ),
+            "sense number": np.log1p(number),
             "rolesets of the verb": np.log(self._of_english(lambda roleset: senses[roleset.lemma])),
             "examples": np.log1p(self._of_english(lambda roleset: len(roleset.examples))),
             "has a class": self._of_english(lambda roleset: roleset.key in classed),
@@ -360,6 +319,9 @@ class Translations:
 
     def _of_entry(self, value: Callable[[Entry], float]) -> Floats:
         return np.array(list(map(value, self._entries)), np.float32)[self._left]
+
+    def _of_frameset(self, value: Callable[[Roleset], float]) -> Floats:
+        return self._of_entry(lambda entry: value(entry.frameset))
 
     def _of_english(self, value: Callable[[Roleset], float]) -> Floats:
         return np.array(list(map(value, self._rolesets)), np.float32)[self._right]
