@@ -9,15 +9,7 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import NamedTuple
 
-from lexgraph.annotations.conllu import (
-    FORM,
-    UPOS,
-    XPOS,
-    Proposition,
-    lemma_in,
-    read_conllu,
-    with_language,
-)
+from lexgraph.annotations.conllu import FORM, UPOS, XPOS, Proposition, lemma_in, read_conllu, with_language
 from lexgraph.annotations.dependencies import DependencyTree
 from lexgraph.annotations.formats import Format, OnError, ReadingOptions, root_of, stated_release, tree_file
 from lexgraph.annotations.framenet import ElementSpan, FrameSentence, read_framenet

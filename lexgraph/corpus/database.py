@@ -17,7 +17,7 @@ Format 1 has `pattern` rows in place of `valence`, with only `<` and `>`. They s
 import glob
 import os
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from itertools import count
@@ -92,6 +92,14 @@ def literal(value: str) -> str:
 
 def listed(values: Iterable[str]) -> str:
     return f"({', '.join(map(literal, values)) or 'NULL'})"
+
+
+def table(header: str, values: Sequence[Sequence[str]]) -> str:
+    """SQL for these rows, in one string: DuckDB is slow to parse thousands of VALUES."""
+    columns = ", ".join(f"cells[{place}] AS {name}" for place, name in enumerate(header.split(", "), 1))
+    text = literal("\x1e".join(map("\x1f".join, values)))
+    cells = f"SELECT string_split(unnest(string_split({text}, chr(30))), chr(31)) AS cells"
+    return f"(SELECT {columns} FROM ({cells}))"
 
 
 def parquet(paths: Iterable[Path], function: str = "read_parquet") -> str:

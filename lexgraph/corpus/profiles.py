@@ -131,27 +131,24 @@ def _fillers(
     """`roles` gives the key and the name for each labelling and role. Plurals count with their singulars."""
     if not roles:
         return
-    plurals = database.rows(f"SELECT DISTINCT value FROM {fillers} WHERE detail = 'plural'")
-    singulars = [(plural, "plural", resolver.sources.singular(plural)) for (plural,) in plurals]
-    names = _table(f"{LABELLING}, role, key, name", [(*role, *name) for role, name in roles.items()])
+    names = database.table(f"{LABELLING}, role, key, name", [(*role, *name) for role, name in roles.items()])
     ranked = "(-uses, word, language)"
     kept = f"min({ranked}, {limit})" if limit and limit < _MOST_RANKED else f"list_sort(list({ranked}))"
     query = f"""
         SELECT key, name, count(*), {kept} FROM (
             SELECT key, name, coalesce(singular, value) AS word, language, sum(n)::BIGINT AS uses
             FROM {fillers} JOIN {names} USING ({LABELLING}, role)
-            LEFT JOIN {_table("value, detail, singular", singulars)} USING (value, detail) GROUP BY ALL
+            LEFT JOIN {singulars(fillers, resolver)} USING (value, detail) GROUP BY ALL
         ) GROUP BY key, name"""
     for key, name, total, words in database.rows(query):
         yield key, name, Listing((Filler(word, language, -n) for n, word, language in words[:limit]), total)
 
 
-def _table(header: str, rows: Sequence[Sequence[str]]) -> str:
-    """SQL for these rows, in one string: DuckDB is slow to parse thousands of VALUES."""
-    columns = ", ".join(f"cells[{place}] AS {name}" for place, name in enumerate(header.split(", "), 1))
-    text = database.literal("\x1e".join(map("\x1f".join, rows)))
-    cells = f"SELECT string_split(unnest(string_split({text}, chr(30))), chr(31)) AS cells"
-    return f"(SELECT {columns} FROM ({cells}))"
+def singulars(fillers: str, resolver: Resolver) -> str:
+    """SQL for the `singular` of each of these fillers that is a plural without a lemma."""
+    plurals = database.rows(f"SELECT DISTINCT value FROM {fillers} WHERE detail = 'plural'")
+    rows = [(plural, "plural", resolver.sources.singular(plural)) for (plural,) in plurals]
+    return database.table("value, detail, singular", rows)
 
 
 def sense_counts(corpora: Sequence[Corpus], resolver: Resolver, keys: set[str]) -> list[Count]:

@@ -17,14 +17,7 @@ from lexgraph.annotations.heads import WORD_CLASS, penn_letter
 from lexgraph.annotations.instances import Argument, Instance, read_instances
 from lexgraph.annotations.rollenwechsel import Batch, read_rollenwechsel
 from lexgraph.archives import InputFile
-from lexgraph.corpus.workspace import (
-    FORMAT_VERSION,
-    Segment,
-    StoredFile,
-    Totals,
-    segment_path,
-    write_json,
-)
+from lexgraph.corpus.workspace import FORMAT_VERSION, Segment, StoredFile, Totals, segment_path, write_json
 from lexgraph.errors import InputError
 from lexgraph.files import replacing
 from lexgraph.ids import parse_label

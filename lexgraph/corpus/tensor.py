@@ -4,13 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-import pyarrow as pa
 import pyarrow.parquet as pq
 
 from lexgraph import files
 from lexgraph.corpus import database
 from lexgraph.corpus.database import LABELLING
-from lexgraph.corpus.profiles import counts_of
+from lexgraph.corpus.profiles import counts_of, singulars
 from lexgraph.corpus.resolving import Labelling, Resolver
 from lexgraph.corpus.workspace import Corpus
 from lexgraph.errors import LexgraphError
@@ -70,12 +69,10 @@ def _cells(corpora: Sequence[Corpus], resolver: Resolver, by_sense: bool, scratc
     """Files of cells that share no verb, in the verbs' order."""
     wanted = f"kind = 'filler' AND ({bool(by_sense)} OR pos = 'v')"
     fillers = f"(FROM {counts_of(corpora)} WHERE {wanted})"
-    plurals = database.rows(f"SELECT DISTINCT value FROM {fillers} WHERE detail = 'plural'")
-    singulars = [(plural, "plural", resolver.sources.singular(plural)) for (plural,) in plurals]
-    lemmas = _table(scratch / "plurals", "value, detail, singular", singulars)
+    lemmas = singulars(fillers, resolver)
     for number, verbs in enumerate(runs(_verbs(fillers, resolver, by_sense), _ROWS_AT_ONCE)):
         renamings = [renaming for verb in verbs for renaming in verb]
-        renamed = _table(scratch / f"roles-{number}", f"{LABELLING}, role, verb, today", renamings)
+        renamed = database.table(f"{LABELLING}, role, verb, today", renamings)
         query = f"""
             SELECT language, verb, today AS role, coalesce(singular, value) AS filler, sum(n)::BIGINT AS count
             FROM (FROM {counts_of(corpora, {renaming[0] for renaming in renamings})} WHERE {wanted})
@@ -104,10 +101,3 @@ def _margins(parts: list[Path], scratch: Path) -> Iterator[str]:
         sums = f"SELECT {by}, sum(count)::BIGINT AS {name} FROM {database.parquet(parts)} GROUP BY ALL"
         database.copy(sums, scratch / name, threads=1)
         yield f" JOIN {database.parquet([scratch / name])} AS {name}s USING ({by})"
-
-
-def _table(path: Path, header: str, rows: Sequence[tuple[str, ...]]) -> str:
-    names = header.split(", ")
-    columns = [pa.array([row[place] for row in rows], pa.string()) for place in range(len(names))]
-    pq.write_table(pa.table(columns, names), path)
-    return database.parquet([path])

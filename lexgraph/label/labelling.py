@@ -7,14 +7,7 @@ from typing import IO, NamedTuple
 
 import numpy as np
 
-from lexgraph.annotations.conllu import (
-    UPOS,
-    Proposition,
-    Sentence,
-    lemma_in,
-    predicate_words,
-    read_conllu,
-)
+from lexgraph.annotations.conllu import UPOS, Proposition, Sentence, lemma_in, predicate_words, read_conllu
 from lexgraph.annotations.dependencies import HarmonisedTree, why_not_universal
 from lexgraph.annotations.formats import OnError, format_of, stop
 from lexgraph.archives import InputFile

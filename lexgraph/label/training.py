@@ -4,11 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from lexgraph.annotations.conllu import (
-    Layout,
-    Proposition,
-    Sentence,
-)
+from lexgraph.annotations.conllu import Layout, Proposition, Sentence
 from lexgraph.annotations.dependencies import HarmonisedTree
 from lexgraph.annotations.formats import format_of, is_before, stop
 from lexgraph.archives import InputFile, files_in, is_container

@@ -10,6 +10,11 @@ from lexgraph.ontology.terms import LG, NIF, RDF, RDFS, Iris, integer, quoted, t
 from lexgraph.ontology.writer import Parts, Writer
 from lexgraph.usage import Attestation, Count, Profile, Summary
 
+if TYPE_CHECKING:
+    from lexgraph.label.readings import ArgumentReading, Phrase, PropositionReading, SentenceReading
+
+Triple = tuple[str, str, str]
+
 
 def write_corpus(parts: Parts, summary: Summary) -> None:
     """A corpus's words go into parts of their own, which exports leave out."""
@@ -86,12 +91,6 @@ def _write_attestations(out: Writer, usage: str, attestations: Iterable[Attestat
         )
         spoken = (f"{role}: {words}" for role, words in attestation.arguments if words)
         out.each(node, LG.attestedArgument, map(quoted, spoken))
-
-
-if TYPE_CHECKING:
-    from lexgraph.label.readings import ArgumentReading, Phrase, PropositionReading, SentenceReading
-
-Triple = tuple[str, str, str]
 
 
 class TextWriter:

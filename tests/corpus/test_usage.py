@@ -215,3 +215,17 @@ def test_a_comparison_names_the_files_that_it_passes_over(cli, tmp_path):
     (tmp_path / "b.gold_conll").write_text("d 0 0 Go VB * go 01 - - * (V*) -\n")
     result = cli("corpus", "compare", tmp_path, CLAUSES)
     assert (result.returncode, f"Passed over: {tmp_path / 'b.gold_conll'}." in result.stderr) == (0, True)
+
+
+def test_a_review_and_a_removal_reach_the_answers_at_once(cli, data, sample_sources, tmp_path):
+    places = {"graph": tmp_path / "graph", "workspace": tmp_path / "work"}
+    places["workspace"].mkdir()
+    graph = lexgraph.build(places["graph"], source=sample_sources, workspace=places["workspace"])
+    graph.corpora.add("mine", data / "english.conllu", jobs=1)
+    (bought,) = graph.usage("buy.01")
+    before = graph.corpora.profile("get-13.5.1").instances
+    graph.reviews.reject("buy.01", "get-13.5.1")
+    assert graph.corpora.profile("get-13.5.1").instances == before - bought.profile.instances < before
+    assert cli("corpus", "remove", "mine", **places).returncode == 0
+    graph.refresh()
+    assert graph.usage("buy.01") == []
