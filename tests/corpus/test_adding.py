@@ -10,8 +10,8 @@ import zipfile
 import psutil
 import pytest
 
-import lexgraph
 from lexgraph.corpus import database, workspace
+from lexgraph.corpus.api import Corpora
 from lexgraph.corpus.segments import SCHEMA
 from lexgraph.errors import InputError, LexgraphError
 
@@ -248,13 +248,13 @@ def test_a_missing_extra_is_named(empty, data, monkeypatch):
 
 
 @pytest.mark.parametrize(("comment", "role"), [("", "ARG2@3.1"), ("# propbank_release = 3.4\n", "ARG2")])
-def test_a_file_may_name_its_release(real_graph_folder, tmp_path, comment, role):
+def test_a_file_may_name_its_release(real_graph, tmp_path, comment, role):
     """`copy.01` ARG2 means something else in 3.1."""
     sentence = "1\tcopy\tcopy\tVERB\tVB\t_\t0\troot\t_\t_\tcopy.01\tV\n"
     sentence += "2\tit\tit\tPRON\tPRP\t_\t1\tobj\t_\t_\t_\tARG2\n\n"
     (tmp_path / "text").mkdir()
     (tmp_path / "text" / "a.conllu").write_text(comment + sentence * 2)
     (tmp_path / "text" / "notes.txt").write_text("To do: more.")
-    corpora = lexgraph.open(real_graph_folder, workspace=tmp_path).corpora
+    corpora = Corpora(tmp_path, real_graph)
     assert corpora.add("mine", tmp_path / "text").unknown_files == (str(tmp_path / "text" / "notes.txt"),)
     assert [(used.role, used.count) for used in corpora.profile("copy.01").roles if used.count] == [(role, 2)]
