@@ -146,3 +146,14 @@ def test_pages_fit_a_phone_and_have_enough_contrast(open_tab, scheme):
         assert page.goto(address).ok
         assert page.evaluate("document.documentElement.scrollWidth") == 360, address
         assert page.evaluate(LEAST_CONTRAST) >= 4.5, address
+
+
+def test_suggested_links_stand_above_the_table_and_cover_none_of_it(page, sample_graph):
+    (iri,), *_ = sample_graph.query(
+        """SELECT ?target { ?link lg:status lg:suggested ; lg:subject/lg:source source:propbank ;
+               lg:object ?target . ?target lg:member [] } ORDER BY ?target"""
+    )
+    page.goto(f"/go?key={sample_graph.connection.iris.key(iri)}")
+    page.get_by_text("Suggested, and left out of the table").click()
+    box = page.locator("details[open]").bounding_box()
+    assert box["y"] + box["height"] <= page.locator("#members-table").bounding_box()["y"]
