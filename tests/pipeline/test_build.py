@@ -207,7 +207,7 @@ def test_what_is_not_read_in_the_workspace_is_named(sample_sources, workspace):
         (workspace / name).touch()
     command = [*build_command(workspace / "graph", sample_sources), "--workspace", workspace]
     said = subprocess.run(command, check=True, capture_output=True, text=True).stderr
-    assert f"{workspace}: reviews.sssom.csv, drafts/b.xml.txt, drafts/old/, corpora/raw/. A build" in said
+    assert f"{workspace}: reviews.sssom.csv, drafts/b.xml.txt, drafts/old/, corpora/raw/. The graph" in said
 
 
 def test_a_stale_graph_names_the_command_that_makes_it_again(built):
