@@ -122,7 +122,7 @@ def _align(
 
     state.fixed.put("ids", {search_key(r.id): r.key for r in lexicon.rolesets if prefix_of(r.key) != "nb"})
     state.fixed.put("glosses", {s.key: s.gloss for s in lexicon.synsets if s.key.endswith("-v")})
-    save_records(folder, state.changes())
+    save_records(folder, list(state.changes()))
     write_source_tables(folder, lexicon, alignment.former_rolesets)
 
 

@@ -20,7 +20,7 @@ from lexgraph.pipeline.triples import Difference, GraphState, no_cycle_collectio
 from lexgraph.sparql.connection import Embedded
 from lexgraph.store.builds import Build
 from lexgraph.store.parts import Triples, unmarked
-from lexgraph.store.records import StoredRecords, save_records
+from lexgraph.store.records import StoredRecords
 
 _N_TRIPLES = pyoxigraph.RdfFormat.N_TRIPLES
 # The store keeps changes in small files, and merges those quickly. Past this many triples it would merge them
@@ -55,7 +55,7 @@ def write_generation(folder: Path, last: Build, workspace: Path, changed: Collec
 
         unmerged = facts["unmerged"] + edited.triples
         edited.finish(merge=unmerged > _MAX_UNMERGED_TRIPLES)
-        save_records(folder, state.changes(), earlier)
+        records.save_with(folder, state.changes())
     words: Counter[str] = Counter(facts["words"])
     words.update(edited.words)
     return {"words": +words, "unmerged": unmerged * (unmerged <= _MAX_UNMERGED_TRIPLES)}

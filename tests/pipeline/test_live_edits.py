@@ -259,7 +259,7 @@ graph.reviews.reject("buy.01.ARG2", "Commerce_buy.Seller")
 @pytest.mark.parametrize(
     ("module", "step"),
     [
-        *((generation, step) for step in ("take_reviews", "update", "unmarked", "save_records")),
+        *((generation, step) for step in ("take_reviews", "update", "unmarked", "Counter")),
         *((following, step) for step in ("write_manifest", "clear_old_generations")),
     ],
 )
