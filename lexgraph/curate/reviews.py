@@ -153,7 +153,9 @@ class Reviews:
         connection, saved = self.graph.connection, review_file.current(self.workspace).reviews
         rows = connection.select(f"SELECT ?role ?other WHERE {{ ?role {LG.unsettledWith} ?other }}")
         pairs = sorted((connection.iris.key(role), connection.iris.key(other)) for role, other in rows)
-        found = ((saved.get(canonical(a, SAME_PARTICIPANT, b)), (a, b)) for a, b in pairs)
+        # Where the two meet in several metaframes, either may be left out, and one answer settles all.
+        asked = {canonical(role, SAME_PARTICIPANT, other): (role, other) for role, other in pairs}
+        found = ((saved.get(triple), roles) for triple, roles in asked.items())
         return [Question(review, roles) for review, roles in found if review and not review.misplaced]
 
     def standing(self, review: Review) -> Standing:
@@ -256,7 +258,7 @@ class Reviews:
         """Bring the graph up to date, and see what that does to it."""
         triples = [row.triple for row in change.rows]
         before = _Neighbourhood(self.graph, triples)
-        unsettled = {question.roles for question in self.questions()}
+        unsettled = {question.review.triple for question in self.questions()}
         try:
             self.graph.refresh()
         except LexgraphError as error:
@@ -265,7 +267,7 @@ class Reviews:
         change.effects = list(_Neighbourhood(self.graph, triples, before.neighbours).since(before, judged))
         own = {_wholes(review.triple) for review in change}
         change.questions = [
-            q for q in self.questions() if _wholes(q.review.triple) in own or q.roles not in unsettled
+            q for q in self.questions() if _wholes(q.review.triple) in own or q.review.triple not in unsettled
         ]
         return change
 
@@ -379,7 +381,9 @@ class _Neighbourhood:
         wholes = dict.fromkeys(map(_wholes, triples))
         ends = dict.fromkeys(key for both in wholes for key in both if kind_of(key) == "roleset")
         if neighbours is None:
-            neighbours = (link.subject_key for link in links_to(connection, ends) if link.holds)
+            # A pair's verdict changes no link of a third roleset.
+            linked = ends if any(relation != SAME_PARTICIPANT for _, relation, _ in triples) else {}
+            neighbours = (link.subject_key for link in links_to(connection, linked) if link.holds)
         self.neighbours = sorted(set(neighbours) - ends.keys())
         keys = [*with_roles(connection, [*ends, *self.neighbours]), *(subject for subject, _, _ in triples)]
         self.links = {link.triple: link.standing for link in links_from(connection, keys)}

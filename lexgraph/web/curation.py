@@ -74,8 +74,8 @@ class Curation:
         """Those that the outcome's change raised, and that are still open."""
         if not self.outcome or self.outcome.change is None or self.error:
             return []
-        raised = {question.roles for question in self.outcome.change.questions}
-        return [question for question in self.reviews.questions() if question.roles in raised]
+        raised = {question.review.triple for question in self.outcome.change.questions}
+        return [question for question in self.reviews.questions() if question.review.triple in raised]
 
     def is_open(self, review: Review) -> bool:
         """Whether lexgraph asks which of its roles is misplaced."""
