@@ -47,6 +47,7 @@ from lexgraph.resolve.inventory import Inventory, Known
 
 # Two clusters join if, on average, their members are at least this likely to be related.
 _COHESION = 0.65
+_TIE_BREAK = 1e-5  # well under the thousandths in which probabilities are given
 
 
 class Correspondences:
@@ -183,7 +184,7 @@ def _clustered(
     for anchor, by_key in sorted(memberships.items()):
         members = [by_key[key] for key in sorted(by_key, key=context.row.__getitem__)]
         table = _table(context, members, comparisons, partners)
-        clusters = _clusters(table.relatedness, _COHESION)
+        clusters = clusters_of(table.relatedness, [labelled[member.roleset] for member in members])
         for number, cluster in enumerate(clusters):
             if len(cluster) > 1 or (number == 0 and anchor in context.inventory.frames):
                 part = _Table(*(values[np.ix_(cluster, cluster)] for values in table))
@@ -254,6 +255,16 @@ def _table(
                 table.relations[at, other] = [relation == mapping.relation for relation in RELATIONS]
                 table.relations[other, at] = table.relations[at, other, INVERSES]
     return table
+
+
+def clusters_of(relatedness: Floats, labels: list[int]) -> list[Integers]:
+    """The members of each metaframe, given how many labelled pairs each member is in.
+
+    Labelled pairs all tie at 1, and the order in which they join decides much. So the commonest members join
+    first, and stay together whatever the model says of the rare ones.
+    """
+    ranks = np.argsort(np.argsort(np.negative(labels), kind="stable")) / len(labels)
+    return _clusters(relatedness - _TIE_BREAK * (ranks + ranks[:, None]), _COHESION)
 
 
 def _clusters(similarity: Floats, least: float) -> list[Integers]:

@@ -115,7 +115,8 @@ def test_evidence_names_both_roles(real_graph):
 
 
 def test_the_nearest_metaframe_of_buy_is_the_commercial_transaction(real_graph):
-    assert real_graph.metaframes("buy.01")[0].id == "fn.Commerce_scenario"
+    for roleset in ("buy.01", "purchase.01", "sell.01", "pay.01", "cost.01"):
+        assert real_graph.metaframes(roleset)[0].id == "fn.Commerce_scenario"
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,5 @@
+from itertools import permutations
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -5,6 +7,7 @@ from hypothesis import strategies as st
 from scipy.optimize import linear_sum_assignment
 
 from lexgraph.align.context import nearest, unit_vectors
+from lexgraph.align.inference import clusters_of
 from lexgraph.align.learning import FOLDS, UNKNOWN, Bags, Shares, assignment, estimate, lead
 from lexgraph.model import SUGGESTED
 
@@ -59,3 +62,10 @@ def test_the_nearest_are_those_that_a_full_sort_finds(others):
     vectors = unit_vectors(np.random.default_rng(0).normal(size=(300 + others, 8)))
     found, _ = nearest(vectors[:300], vectors[300:], 5)
     assert found.tolist() == np.argsort(-vectors[:300] @ vectors[300:].T)[:, :5].tolist()
+
+
+@pytest.mark.parametrize("order", list(permutations(range(3))))
+def test_of_two_labelled_partners_a_roleset_joins_the_commoner(order):
+    relatedness, labels = np.array([[1, 1, 1], [1, 1, 0.1], [1, 0.1, 1]]), [20, 10, 1]
+    largest, _ = clusters_of(relatedness[np.ix_(order, order)], [labels[n] for n in order])
+    assert {order[at] for at in largest} == {0, 1}
