@@ -21,7 +21,7 @@ COMMON_PREFIXES = (
     "draft:predicate/",
 )
 
-_BUFFERED_LINES = 8_000
+_BUFFERED_LINES = 20_000
 
 
 class Description:
