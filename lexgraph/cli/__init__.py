@@ -21,6 +21,8 @@ _MODULES = {
     **dict.fromkeys(("show", "search", "stats", "findings"), "lookup"),
     **dict.fromkeys(("metaframe", "translate", "demo"), "align"),
     "publish": "export",
+    "migrate": "check",
+    "expand": "draft",
     "fit": "corpus",
     "train": "label",
 }

@@ -1,9 +1,21 @@
+"""The commands that hold annotations against the lexicon: check and migrate."""
+
+from __future__ import annotations
+
+import sys
 from collections import Counter
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from lexgraph.cli.options import answering, note, note_files, open_graph
 from lexgraph.cli.output import answer, say
+
+if TYPE_CHECKING:
+    from lexgraph.migration import Converter
+    from lexgraph.releases.rewriting import Migration
 
 _HEADER = ("file", "line", "code", "severity", "message", "roleset", "suggestions")
 
@@ -48,3 +60,63 @@ def check(ctx: click.Context, paths: tuple[str, ...], ignore: tuple[str, ...], o
     }
     note(", ".join(f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.items()))
     ctx.exit(1 if severities["fault"] else 0)
+
+
+_FILE_SUFFIXES = (".prop", ".txt", ".conllu", ".conllup", ".amr", ".umr", ".gz", ".zip")
+
+
+@click.command()
+@click.argument("subject", metavar="ID|FILE")
+@click.option("--from", "release", metavar="RELEASE", required=True, help="1.0, 2.1.5, 2.2.9 or 3.1.")
+@click.option("-o", "--output", metavar="PATH", help="The new file, or the new folder for a folder or zip.")
+@click.option(
+    "--force", is_flag=True, help="Replace the output file if it exists. The input is never replaced."
+)
+@answering
+def migrate(subject: str, release: str, output: str | None, force: bool, output_format: str) -> None:
+    """Convert an id or an annotation file from an earlier PropBank.
+
+    A predicate that only a person can convert is left as it was, marked and listed. Without --output, the
+    converted file goes to standard output and the list to standard error.
+    """
+    from lexgraph.migration import Converter, migrate_file
+
+    converter, path = Converter(open_graph(), release), Path(subject)
+    if not (output or path.exists() or path.name != subject or path.suffix.lower() in _FILE_SUFFIXES):
+        _show_successors(converter, subject, output_format)
+        return
+    migration = migrate_file(converter, path, output or sys.stdout.buffer, replace=force)
+    with redirect_stdout(sys.stdout if output else sys.stderr):
+        _show_cases(migration, output_format)
+    # Where the list is on standard error, a program that reads it must find nothing else there.
+    if output or output_format == "table":
+        note_files("Copied as they are", migration.copied)
+        converted = f"{migration.converted:,} converted to PropBank {converter.target}"
+        note(f"{converted} ({migration.changed:,} changed), {len(migration.cases):,} left for a person")
+
+
+def _show_successors(converter: Converter, id: str, output_format: str) -> None:
+    successors = converter.successors(id)
+    rows = []
+    for old_id, pos, new_id, arguments, evidence in successors:
+        for number, (old, new) in enumerate(arguments or [("", "")]):
+            shown_evidence = "" if number and output_format == "table" else evidence
+            rows.append((old_id, pos, old, new_id or "(none)", new or (old and "(none)"), shown_evidence))
+    header = ("old_id", "pos", "old_argument", "id", "argument", "evidence")
+    answer(output_format, header, rows, [successor._asdict() for successor in successors])
+    labels = sorted({old for successor in successors for old, _ in successor.arguments})
+    parts_of_speech = "".join({successor.pos for successor in successors})
+    if (conversion := converter.convert(successors[0].old_id, labels, parts_of_speech)).code:
+        note(f"Some uses need a person: {conversion.message}.")
+    elif not all(successor.arguments for successor in successors):
+        note("Any use with a numbered argument needs a person: no argument map is recorded.")
+
+
+def _show_cases(migration: Migration, output_format: str) -> None:
+    if output_format == "table":
+        for case in migration.cases:
+            say(str(case))
+    else:
+        spell = list if output_format == "json" else " ".join
+        rows = ((*case[:-1], spell(case.candidates)) for case in migration.cases)
+        answer(output_format, ("file", "line", "code", "message", "roleset", "candidates"), rows)
