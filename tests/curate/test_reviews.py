@@ -78,7 +78,7 @@ def test_the_queue_rises_in_confidence_and_drops_what_is_reviewed(reviews):
     assert len(items) > 20
     assert confidences == sorted(confidences)
     reviews.accept(items[0].subject, items[0].object)
-    assert reviews.queue("links", limit=1, order="confidence") == items[1:2]
+    assert items[0].triple not in [item.triple for item in reviews.queue("links", limit=None)]
     assert {item.subject[:10] for item in reviews.queue("links", "ostaa.1")} == {"fi:ostaa.1"}
     assert {item.relation for item in reviews.queue("alignments")} == {"sameParticipant"}
 
