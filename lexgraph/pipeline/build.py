@@ -54,13 +54,15 @@ def build_graph(
             step("Writing the sources' triples", "write")
             _write_lexicon(parts, lexicon)
             parts.close()
-            build.loader.load_pending()
 
             step("Resolving links and aligning arguments", "link")
             _align(build.folder, parts, lexicon, _editions(archives, lexicon), step)
             del lexicon
 
             step("Loading the store", "load")
+            build.loader.finish(
+                lambda n, total: step(f"Merging index {n + 1} of {total}", "merge", n / total)
+            )
             build.finish(iris.base, parts.closed, parts.words)
     except OSError as error:
         raise GraphError(

@@ -17,7 +17,7 @@ from lexgraph.pipeline.following import SETTLING_S
 from lexgraph.sources.archive import Archive
 
 _FILE_NAME = ".stamp"
-_LIBRARIES = ("duckdb", "lxml", "numpy", "pyoxigraph", "scipy", "sklearn")
+_LIBRARIES = ("duckdb", "lxml", "numpy", "pyoxigraph", "rocksdict", "scipy", "sklearn")
 _MAX_DEPTH = 10  # deeper than any reader looks
 
 

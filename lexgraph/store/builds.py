@@ -145,7 +145,7 @@ class NewBuild:
         self.options: Mapping[str, str] = {}  # for the next build to compare with its own
 
     def finish(self, base: str, parts: Iterable[Part], words: Iterable[str]) -> None:
-        self.loader.finish()
+        """Once the loader has finished."""
         _write(self.folder / "words.txt", "\n".join(sorted(words)))
         write_manifest(self.folder, base=base, parts=list(parts), options=self.options)
 

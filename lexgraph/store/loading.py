@@ -1,7 +1,17 @@
-"""Filling a new store and its parts, while the build goes on making triples."""
+"""Filling a new store and its parts, while the build goes on making triples.
+
+Oxigraph sorts each batch of triples into table files of RocksDB, its storage engine. Given one store for all
+the batches, it merges those files again after every second batch, on one core, and leaves the result
+uncompressed; it has no setting for either. So each batch gets a store of its own, and RocksDB itself merges
+them once, with the LZ4 compression that Oxigraph's own batches have. The keys pass through unread.
+"""
 
 import os
+import re
+import shutil
 import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,9 +20,14 @@ import pyoxigraph
 if TYPE_CHECKING:
     from concurrent.futures import Future
 
+    import rocksdict
 
 # Oxigraph holds a whole batch in memory, several times over, and sorts a small one faster.
-_BATCH_BYTES = 32 * 2**20
+BATCH_BYTES = 20 * 2**20
+# A merge keeps its files open, and macOS allows a process 256.
+MAX_MERGED_FILES = 128
+_THREADS = min(os.cpu_count() or 1, 4)  # more would only wait for triples
+_FILE_NUMBER = re.compile(r"^ (\d+):", re.MULTILINE)
 
 
 class Loader:
@@ -21,56 +36,127 @@ class Loader:
 
         self.folder = folder
         (folder / "triples").mkdir(parents=True)
-        # Oxigraph loads without Python's lock, so it keeps pace with the build on another core.
-        # One load alone leaves a core idle while it sorts and ingests.
-        self._loader = ThreadPoolExecutor(2, initializer=_give_way)
-        # The threads that compact the store give way too, as they inherit from the one that opens it.
-        self._store = self._loader.submit(pyoxigraph.Store, folder / "store").result()
-        self._loads: list[Future[None]] = []
+        # Oxigraph loads without Python's lock, so it keeps pace with the build on other cores.
+        self._pool = ThreadPoolExecutor(_THREADS, initializer=_give_way)
+        self._loads: list[Future[Path]] = []
+        self._batch: list[bytes] = []  # compressed, as many batches may be waiting
+        self._batch_bytes = 0
 
     def append(self, file: str, lines: bytes) -> None:
         """Add N-Triples to a part's file and to the store."""
         import zstandard
 
+        compressed = zstandard.compress(lines, 1)
         with (self.folder / "triples" / file).open("ab") as part:
-            part.write(zstandard.compress(lines, 1))
-        with self._batch.open("ab") as batch:
-            batch.write(lines)
-            is_full = batch.tell() > _BATCH_BYTES
-        if is_full:
-            self.load_pending()
+            part.write(compressed)
+        self._batch.append(compressed)
+        self._batch_bytes += len(lines)
+        if self._batch_bytes > BATCH_BYTES:
+            self._start_load()
 
-    def load_pending(self) -> None:
-        """Start to load what has been appended, without waiting for a full batch."""
-        if self._batch.exists():
-            self._loads.append(self._loader.submit(self._load, self._batch))
+    def _start_load(self) -> None:
+        store = self.folder / f"batch-{len(self._loads)}"
+        self._loads.append(self._pool.submit(_load, store, self._batch))
+        self._batch, self._batch_bytes = [], 0
 
-    @property
-    def _batch(self) -> Path:
-        return self.folder / f"{len(self._loads)}.nt"
-
-    def _load(self, batch: Path) -> None:
-        self._store.bulk_load(path=batch, lenient=True)
-        batch.unlink()
-
-    def loaded(self) -> pyoxigraph.Store:
-        """The store, once it holds all that has been appended."""
-        self.load_pending()
-        for load in self._loads:
-            load.result()
-        return self._store
-
-    def finish(self) -> None:
-        self.loaded()
-        self._store.optimize()
-        self._store.flush()
-        del self._store  # reading beside a writer is undefined
+    def finish(self, on_index: Callable[[int, int], None] = lambda merged, total: None) -> None:
+        """`on_index` is called as the merge of each index begins."""
+        self._start_load()
+        batches = [load.result() for load in self._loads]
+        _merge(batches, self.folder / "store", on_index)
+        for batch in batches:
+            shutil.rmtree(batch)
 
     def stop(self) -> None:
-        self._loader.shutdown(cancel_futures=True)
+        self._pool.shutdown(cancel_futures=True)
 
 
 def _give_way() -> None:
     """The loader's threads would otherwise crowd out the one that feeds them."""
     if sys.platform == "linux":  # elsewhere this would lower the whole process
         os.nice(8)
+
+
+def _load(store: Path, compressed: list[bytes]) -> Path:
+    import zstandard
+
+    lines = b"".join(map(zstandard.decompress, compressed))
+    # N-Triples are also Turtle. Under their own name, a machine with many cores would split them into
+    # several batches, and start to merge those.
+    pyoxigraph.Store(store).bulk_load(lines, pyoxigraph.RdfFormat.TURTLE, lenient=True)
+    return store
+
+
+def _merge(batches: list[Path], store: Path, on_index: Callable[[int, int], None]) -> None:
+    import rocksdict
+
+    pyoxigraph.Store(store)  # Oxigraph names the column families, and notes its own version
+    try:
+        files = _table_files(batches)
+        with _open(store, rocksdict.AccessType.read_write()) as database:
+            for merged, (name, paths) in enumerate(files.items()):
+                on_index(merged, len(files))
+                with database.get_column_family(name) as family:
+                    for start in range(0, len(paths), MAX_MERGED_FILES):
+                        _merge_into(family, paths[start : start + MAX_MERGED_FILES])
+    except Exception as error:
+        if type(error) is not Exception:  # rocksdict has no class for its errors
+            raise
+        raise OSError(str(error)) from error
+
+
+def _table_files(stores: Iterable[Path]) -> dict[str, list[str]]:
+    """By column family: Oxigraph has one for each index, and one for the text of the terms."""
+    import rocksdict
+
+    files = defaultdict(list)
+    for store in stores:
+        with _open(store, rocksdict.AccessType.read_only()) as database:
+            for name in rocksdict.Rdict.list_cf(str(store))[1:]:  # the first holds only the version
+                listed = database.get_column_family(name).property_value("rocksdb.sstables") or ""
+                for number in _FILE_NUMBER.findall(listed):
+                    files[name].append(str(store / f"{number:0>6}.sst"))
+    return files
+
+
+def _merge_into(family: "rocksdict.Rdict", paths: list[str]) -> None:
+    import rocksdict
+
+    linked = rocksdict.IngestExternalFileOptions()
+    linked.set_move_files(True)
+    try:
+        family.ingest_external_file(paths, linked)
+    except Exception:  # a file system without hard links; any other error comes again
+        family.ingest_external_file(paths)
+    family.compact_range(None, None)
+    if family.property_int_value("rocksdb.num-files-at-level0"):  # `compact_range` reports no errors
+        raise OSError("the store's files could not be merged: the disk may be full")
+
+
+def _open(store: Path, access: "rocksdict.AccessType") -> "rocksdict.Rdict":
+    import rocksdict
+
+    names = rocksdict.Rdict.list_cf(str(store))
+    families = {name: _options(has_point_lookups=name == "id2str") for name in names}
+    return rocksdict.Rdict(str(store), _options(has_point_lookups=False), families, access)
+
+
+def _options(has_point_lookups: bool) -> "rocksdict.Options":
+    """Oxigraph's own layout of a file, but compressed."""
+    import rocksdict
+
+    table = rocksdict.BlockBasedOptions()
+    table.set_format_version(5)
+    if has_point_lookups:
+        table.set_bloom_filter(10, False)
+        table.set_data_block_index_type(rocksdict.DataBlockIndexType.binary_and_hash())
+    else:
+        table.set_index_block_restart_interval(16)
+        table.set_block_size(8192)  # twice the default, which saves 8% of the disk
+    options = rocksdict.Options(raw_mode=True)
+    options.set_block_based_table_factory(table)
+    options.set_compression_type(rocksdict.DBCompressionType.lz4())
+    options.set_disable_auto_compactions(True)
+    options.set_max_subcompactions(_THREADS)
+    options.set_target_file_size_base(32 * 2**20)  # no thread is given less than one file to write
+    return options
