@@ -137,22 +137,23 @@ def _open(store: Path, access: "rocksdict.AccessType") -> "rocksdict.Rdict":
     import rocksdict
 
     names = rocksdict.Rdict.list_cf(str(store))
-    families = {name: _options(has_point_lookups=name == "id2str") for name in names}
-    return rocksdict.Rdict(str(store), _options(has_point_lookups=False), families, access)
+    families = {name: _options(name) for name in names}
+    return rocksdict.Rdict(str(store), _options("default"), families, access)
 
 
-def _options(has_point_lookups: bool) -> "rocksdict.Options":
+def _options(family: str) -> "rocksdict.Options":
     """Oxigraph's own layout of a file, but compressed."""
     import rocksdict
 
     table = rocksdict.BlockBasedOptions()
     table.set_format_version(5)
-    if has_point_lookups:
+    if family == "id2str":
         table.set_bloom_filter(10, False)
         table.set_data_block_index_type(rocksdict.DataBlockIndexType.binary_and_hash())
     else:
         table.set_index_block_restart_interval(16)
-        table.set_block_size(8192)  # twice the default, which saves 8% of the disk
+        if family != "dspo":  # which look-ups read most
+            table.set_block_size(8192)  # twice the default, which saves 8% of the disk
     options = rocksdict.Options(raw_mode=True)
     options.set_block_based_table_factory(table)
     options.set_compression_type(rocksdict.DBCompressionType.lz4())

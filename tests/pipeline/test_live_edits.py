@@ -290,7 +290,8 @@ def test_a_read_only_graph_answers_while_it_is_in_step_and_says_so_when_it_is_no
 
 def test_a_disk_without_hard_links_gets_a_copy(graph, monkeypatch):
     class WithoutLinks:
-        query = graph.build.store.query
+        store = graph.build.store
+        query, __contains__ = store.query, store.__contains__
 
         def backup(self, folder):
             raise OSError("IO error: while link file: Operation not permitted")
