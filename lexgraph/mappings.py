@@ -33,6 +33,7 @@ class ArgumentPair(NamedTuple):
     right: str
     confidence: float
     origin: Origin
+    evidence: str = ""  # only where a review has given its mapping other grounds than this pair has
 
 
 class DirectMapping(NamedTuple):

@@ -109,6 +109,16 @@ def pairs_through(left: Sequence[Binding], right: Sequence[Binding]) -> list[Arg
     return sorted(pairs.values())
 
 
+def meetings(
+    left: Sequence[Binding], right: Sequence[Binding]
+) -> dict[tuple[str, str], tuple[Binding, Binding]]:
+    """The bindings of each two roles that fill one metarole. If they share two, the more confident counts."""
+    met = [(a, b) for a in left for b in right if a.metarole == b.metarole]
+    if len({(a.role, b.role) for a, b in met}) < len(met):
+        met.sort(key=lambda both: (pairs_through(both[:1], both[1:]), both[0].metarole))
+    return {(name_of(a.role), name_of(b.role)): (a, b) for a, b in met}
+
+
 def inverse(relation: _Relation) -> _Relation:
     return _INVERSE.get(relation, relation)
 

@@ -86,6 +86,14 @@ class DirectMappings:
             [SOURCES, *(ground.sources for ground in ([found.direct] if found.direct else members))]
         )
 
+    def _with_grounds(self, left: str, right: str, found: precedence.Answer) -> tuple[ArgumentPair, ...]:
+        """The answer's pairs, each with the evidence that it has there, to keep under a review's mapping."""
+        if direct := found.direct:
+            return tuple(pair._replace(evidence=pair.evidence or direct.evidence) for pair in found.pairs)
+        ours, theirs = (self._members(key).get(found.metaframe) for key in (left, right))
+        met = precedence.meetings(ours.bindings, theirs.bindings) if ours and theirs else {}
+        return tuple(p._replace(evidence=" ".join(b.evidence for b in met[p[:2]])) for p in found.pairs)
+
     def _related(
         self, direct: DirectMapping | None, linked: DirectMapping, is_reviewed: bool
     ) -> DirectMapping | None:
@@ -97,7 +105,7 @@ class DirectMappings:
             return linked if linked.pairs else direct
         return linked._replace(
             relation=linked.relation or found.relation,
-            pairs=found.pairs,
+            pairs=self._with_grounds(*linked[:2], found),
             sources=merged([linked.sources, self._sources(*linked[:2], found)]),
         )
 
@@ -180,13 +188,16 @@ class DirectMappings:
     ) -> DirectMapping:
         """The answer that the two would get, with the verdicts applied."""
         found = self._answer(left, right, direct)
-        ends = [sorted(review[:3:2], key=owner_of) for review in reviews]
-        verdicts = {
-            (name_of(a), name_of(b)): review.accepted for (a, b), review in zip(ends, reviews, strict=True)
-        }
-        pairs = with_verdicts(found.pairs, verdicts)
-        evidence = " ".join(_said(review, *roles) for roles, review in zip(ends, reviews, strict=True))
-        sources = self._sources(left, right, found)
+        verdicts, said = {}, {}
+        for review in reviews:
+            ours, theirs = sorted(review[:3:2], key=owner_of)
+            ends = name_of(ours), name_of(theirs)
+            verdicts[ends], said[ends] = review.accepted, _said(review, ours, theirs)
+        pairs = tuple(
+            pair._replace(evidence=said.get(pair[:2], pair.evidence))
+            for pair in with_verdicts(self._with_grounds(left, right, found), verdicts)
+        )
+        evidence, sources = " ".join(said.values()), self._sources(left, right, found)
         return DirectMapping(
             left, right, found.relation if pairs else None, pairs, "reviewed", sources, evidence
         )

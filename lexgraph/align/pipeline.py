@@ -133,7 +133,7 @@ def _targets(lexicon: Lexicon) -> Lexicon:
 def keep_compared(state: State, lexicon: Lexicon, compared: Correspondences) -> None:
     direct: dict[str, dict[str, tuple[Any, ...]]] = defaultdict(dict)
     labelled, paraphrases = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
-    plain = cache(lambda relation, pairs, *rest: (relation, tuple(map(tuple, pairs)), *rest))
+    plain = cache(lambda relation, pairs, *rest: (relation, tuple(pair[:4] for pair in pairs), *rest))
     for (left, right), mapping in compared.mappings.items():
         direct[left][right] = direct[right][left] = plain(*mapping[2:])
         if mapping.origin == "curated" and mapping.relation != "sibling":

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
+from itertools import starmap
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 from lexgraph import precedence
@@ -166,7 +167,7 @@ class State:
             return None
         relation, pairs, *rest = found
         first, second = sorted((left, right))
-        mapping = DirectMapping(first, second, relation, tuple(map(ArgumentPair._make, pairs)), *rest)
+        mapping = DirectMapping(first, second, relation, tuple(starmap(ArgumentPair, pairs)), *rest)
         return mapping if left < right else precedence.turned(mapping)
 
     def members(self, key: str) -> dict[str, Membership]:

@@ -163,29 +163,19 @@ def align(left: Roleset, right: Roleset, threshold: Threshold | None = None) -> 
     # A direct mapping has no participants of its own: they are named where the two would meet without it.
     id = (decide(None, ours, theirs, Threshold()) if found.direct else found).metaframe
     shared = (ours[id], theirs[id]) if id else None
-    through = _shared_metaroles(*shared) if shared and found.pairs else {}
+    through = precedence.meetings(*(one.bindings for one in shared)) if shared and found.pairs else {}
     pairs = []
     for pair in found.pairs:
         bindings = through.get(pair[:2], ())
         if found.direct:
             evidence = f"{_described(left, pair.left)} is {_described(right, pair.right)}."
-            evidence += f" {found.direct.evidence}"
+            evidence += f" {pair.evidence or found.direct.evidence}"
         else:
             evidence = " ".join(binding.evidence for binding in bindings)
         metarole = bindings[0].metarole if bindings else ""
         pairs.append(Pair(pair.left, pair.right, metarole, pair.confidence, evidence, pair.origin))
     pairs.sort(key=lambda pair: (natural_order(pair.left), pair.metarole, pair.right))
     return Alignment(left, right, tuple(pairs), found.relation, shared, found.direct, threshold)
-
-
-def _shared_metaroles(
-    left: Membership, right: Membership
-) -> dict[tuple[str, str], tuple[mappings.Binding, ...]]:
-    """The bindings of each two roles that fill one metarole. If they share two, the more confident counts."""
-    met = [(a, b) for a in left.bindings for b in right.bindings if a.metarole == b.metarole]
-    if len({(a.role, b.role) for a, b in met}) < len(met):
-        met.sort(key=lambda both: (precedence.pairs_through(both[:1], both[1:]), both[0].metarole))
-    return {(a.role, b.role): (a, b) for a, b in met}
 
 
 def _described(roleset: Roleset, name: str) -> str:

@@ -147,11 +147,13 @@ class Answer(Node, kind=LG.Answer):
     @cached_property
     def pairs(self) -> tuple[mappings.ArgumentPair, ...]:
         read_together([self])
-        # A pair's key spells all that there is to know of it, which saves a look-up for each.
-        spelt = (id_of(self.connection.iris.key(iri)).split("/") for iri in self.values(LG.pair))
-        return tuple(
-            mappings.ArgumentPair(a, b, float(p), cast(mappings.Origin, how)) for a, b, p, how in spelt
-        )
+        return tuple(map(self._pair, self.values(LG.pair)))
+
+    def _pair(self, iri: str) -> mappings.ArgumentPair:
+        """Its key spells all but its evidence, which only a pair under this answer's own IRI has."""
+        left, right, confidence, origin = id_of(self.connection.iris.key(iri)).split("/")[-4:]
+        evidence = Node(self.connection, iri).first(LG.evidence) if iri.startswith(self.iri) else ""
+        return mappings.ArgumentPair(left, right, float(confidence), cast(mappings.Origin, origin), evidence)
 
     def between(self, left: str, right: str) -> mappings.DirectMapping:
         """Of two rolesets in either order, read from left to right."""

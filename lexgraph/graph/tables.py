@@ -203,7 +203,7 @@ class Table(Metaframe):
                 if not binding or not self._admits(binding):
                     other = shown_id(found.direct.right) if found.direct else member and member.roleset.id
                     why = found.direct.evidence if found.direct else f"They meet in {found.metaframe}."
-                    evidence = f"{other} {pair.right} is {own.roleset.id} {pair.left}. {why}"
+                    evidence = f"{other} {pair.right} is {own.roleset.id} {pair.left}. {pair.evidence or why}"
                     binding = Binding(pair.right, ours.metarole, pair.confidence, evidence, pair.origin)
                 cells.append(binding)
         taken, placed = {binding.metarole for binding in own.bindings}, {binding.role for binding in cells}

@@ -10,7 +10,7 @@ from hashlib import sha256
 from itertools import product
 from typing import NamedTuple
 
-from lexgraph.ids import first_bearer, link_key, mapping_key, name_of, owner_of, role_key, source_of
+from lexgraph.ids import first_bearer, id_of, link_key, mapping_key, name_of, owner_of, role_key, source_of
 from lexgraph.model import DirectMapping, Gap, Link, Membership, Metaframe, Roleset, VerbClass
 from lexgraph.ontology.terms import LG, PMO, RDFS, SKOS, decimal, integer, quoted, text
 from lexgraph.ontology.writer import Description, Parts, Writer
@@ -219,15 +219,16 @@ def _write_answer(parts: Parts, mapping: DirectMapping) -> tuple[Writer, str]:
         (LG.evidence, text(mapping.evidence)),
     )
     for name, pair in pairs.items():
-        item = out.term(name)
+        item = out.term(f"{key}/{id_of(name)}" if pair.evidence else name)
         out.add(node, (LG.pair, item))
         if out.is_new(item):
-            out.shared.add(
+            (out if pair.evidence else out.shared).add(
                 item,
                 (LG.leftArgument, quoted(pair.left)),
                 (LG.rightArgument, quoted(pair.right)),
                 (LG.confidence, decimal(pair.confidence)),
                 (LG.origin, LG[pair.origin]),
+                (LG.evidence, text(pair.evidence)),
             )
     return out, node
 

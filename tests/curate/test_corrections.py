@@ -1,5 +1,7 @@
 """A corrected pair is corrected everywhere, or the user is asked which role is misplaced."""
 
+import pytest
+
 
 def column(graph, id, argument):
     """Who fills the same metarole, by the catalogue's query."""
@@ -60,9 +62,23 @@ def test_a_reviewed_relation_keeps_the_pairs(graph):
     graph.reviews.accept("feed.01", "eat.01", relation="causativeOf")
     after = graph.align("feed.01", "eat.01")
     assert before and (after.summary, after.relation) == (before.summary, "causes")
+    assert all(new.evidence.endswith(old.evidence) for old, new in zip(before, after, strict=True))
     first, *rest = before
     graph.reviews.accept(f"feed.01.{first.left}", f"eat.01.{first.right}")
     assert [pair.origin for pair in graph.align("feed.01", "eat.01")] == [
         "reviewed",
         *(p.origin for p in rest),
     ]
+
+
+@pytest.mark.parametrize("other", ["sell.01", "ostaa.1", "myydä.1"])
+def test_each_pair_keeps_its_own_grounds_when_another_is_reviewed(graph, other):
+    first, second, *rest = graph.align("buy.01", other)
+    graph.reviews.accept(f"buy.01.{first.left}", f"{other}.{first.right}", note="plainly")
+    graph.reviews.accept(f"buy.01.{second.left}", f"{other}.{second.right}", note="surely")
+    accepted, _, *unjudged = after = graph.align("buy.01", other)
+    assert "plainly" in accepted.evidence and "surely" not in accepted.evidence
+    for old, new in zip(rest, unjudged, strict=True):
+        assert set(old.evidence.split()) <= set(new.evidence.split()) and "review" not in new.evidence
+    rows = graph.query("align", left="buy.01", right=other)
+    assert [row["evidence"] for row in rows] == [pair.evidence for pair in after]
