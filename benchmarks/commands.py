@@ -12,7 +12,7 @@ from pathlib import Path
 import lexgraph
 from benchmarks.timing import LEXGRAPH, process, report, run, run_parts, seconds
 from evaluation import data
-from lexgraph.export.formats import FORMATS
+from lexgraph.export import FORMATS
 
 NQUADS_TARGET = 1.5
 

@@ -26,8 +26,7 @@ from lexgraph.ingest import table
 from lexgraph.model import Lexicon, Link
 from lexgraph.precedence import ORIGINS
 from lexgraph.resolve.inventory import Inventory, numbered
-from lexgraph.sources.archive import Archive
-from lexgraph.sources.locate import archives
+from lexgraph.sources import Archive, archives
 
 FIRST_ANSWER_TARGET = 0.88
 FOLDS = 4

@@ -7,8 +7,7 @@ from unittest import SkipTest
 
 from lexgraph import ingest, places
 from lexgraph.model import Lexicon
-from lexgraph.sources.locate import archives
-from lexgraph.sources.pins import PINS
+from lexgraph.sources import PINS, archives
 
 HERE = Path(__file__).resolve().parent
 GOLD = HERE / "gold"

@@ -14,8 +14,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 from evaluation import data
 from lexgraph.errors import SourceError
 from lexgraph.files import replacing
-from lexgraph.sources.locate import download
-from lexgraph.sources.pins import Pin
+from lexgraph.sources import Pin, download
 
 
 def fetch(name, facts, folder):

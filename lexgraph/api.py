@@ -97,7 +97,7 @@ class Graph(GraphReader):
     ) -> None:
         """Write a file, in the format of its extension. Corpora's words and your notes go only if asked."""
         from lexgraph.curate.review_file import check_is_not_reviews
-        from lexgraph.export.formats import export
+        from lexgraph.export import export
 
         check_is_not_reviews(Path(path).expanduser(), self.workspace)
         export(self.triples, Path(path).expanduser(), only, corpora, notes, force)
@@ -142,8 +142,8 @@ def build(
     If nothing has changed since the last build, that one stays, unless you give `force`.
     `progress` is called with a line of text for each step. The steps' `done` rises from 0 to 1.
     """
-    from lexgraph.pipeline import omissions, stamps
-    from lexgraph.sources.locate import archives
+    from lexgraph.pipeline import preflight
+    from lexgraph.sources import archives
     from lexgraph.store.builds import (
         check_folder,
         drop_generations,
@@ -159,7 +159,7 @@ def build(
     if not force:
         check_folder(folder)
     if places.is_named(workspace, "workspace"):
-        omissions.check_named_workspace(work, last)
+        preflight.check_named_workspace(work, last)
     own = {name: Path(path).expanduser() for name, path in (source or {}).items()}
     listed = only.split(",") if isinstance(only, str) else only
     names = None if listed is None else [name.strip() for name in listed]
@@ -171,12 +171,12 @@ def build(
         options["only"] = f"--only {','.join(names)}"
     if places.is_named(sources, "sources"):
         options["sources"] = f"--sources {sources_folder.absolute()}"
-    omissions.report_dropped_options(last, options)
+    preflight.report_dropped_options(last, options)
     if base is None and iris.base != DEFAULT_BASE:
         progress(f"Keeping the base {iris.base}")
     current = settled_build(folder)
-    inputs = stamps.of_inputs(found, (iris.base, skip_bad_files))
-    if current and inputs and not force and stamps.matches(current, inputs):
+    inputs = preflight.digest_of_inputs(found, (iris.base, skip_bad_files))
+    if current and inputs and not force and preflight.has_stamp(current, inputs):
         progress("Nothing has changed in the sources since the last build")
         set_workspace(current, work)
         if not work.is_dir():
@@ -184,9 +184,9 @@ def build(
     else:
         from lexgraph.pipeline.build import build_graph
 
-        omissions.check_readable(work)
+        preflight.check_readable(work)
         built = build_graph(folder, found, work, iris, progress, force, options)
         if inputs:
-            stamps.record(built, inputs)
-    omissions.report_unread(work, [folder, sources_folder, *own.values()])
+            preflight.stamp_build(built, inputs)
+    preflight.report_unread(work, [folder, sources_folder, *own.values()])
     return Graph(Embedded(following.in_step(Build(folder), work)), work)

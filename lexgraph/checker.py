@@ -4,6 +4,7 @@ A fault fails the check; a note does not. Each file's problems come in the order
 """
 
 import os
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from pathlib import Path
@@ -14,10 +15,21 @@ from lexgraph.annotations.conllu import read_conllu
 from lexgraph.annotations.formats import format_of, why_unread
 from lexgraph.annotations.standoff import frame_file_id, read_standoff
 from lexgraph.archives import InputFile, files_in, is_container
-from lexgraph.errors import InputError
-from lexgraph.graph import GraphReader
-from lexgraph.graph.extracts import Inventory, RolesetLabels
-from lexgraph.ids import SOURCE_OF, Label, headword_of, id_of, is_numbered, placeholder, pos_suffix, sense_of
+from lexgraph.errors import InputError, MissingSourceError
+from lexgraph.graph import GraphReader, browse
+from lexgraph.graph.lexicon import Frame, Roleset, VerbClass, former_rolesets
+from lexgraph.ids import (
+    SOURCE_OF,
+    Label,
+    first_bearer,
+    headword_of,
+    id_of,
+    is_numbered,
+    placeholder,
+    pos_suffix,
+    prefix_of,
+    sense_of,
+)
 from lexgraph.model import Location, Statement
 from lexgraph.resolve.inventory import folded
 
@@ -94,23 +106,66 @@ class Problem(NamedTuple):
         return f"{self.file}:{self.line}: {self.code} {self.message}"
 
 
+class _Defined(NamedTuple):
+    """A roleset, with the labels that it defines."""
+
+    key: str
+    labels: tuple[str, ...]
+    in_amr: bool | None  # None when its lexicon does not say
+
+
+class _KnownIds:
+    def __init__(self, graph: GraphReader) -> None:
+        self.graph, self._sources = graph, {source.id: source for source in graph.sources()}
+        self.versions = {name: source.version for name, source in self._sources.items()}
+        self.ids_by_lemma = cache(self._ids_by_lemma)
+        self.part_names = cache(self._part_names)
+
+    def edition(self, prefix: str) -> str:
+        source = self._sources[SOURCE_OF[prefix]]
+        return f"{source.title} {source.version}"
+
+    def roleset(self, key: str) -> _Defined | None:
+        roleset = self.graph.node(key)
+        if not isinstance(roleset, Roleset):
+            return None
+        flags = (roleset.used_in, roleset.not_used_in)
+        used, unused = (any(name.startswith("AMR ") for name in names) for names in flags)
+        labels = dict.fromkeys(first_bearer(role.name) for role in roleset.roles)
+        return _Defined(key, tuple(labels), used if used or unused else None)
+
+    def _ids_by_lemma(self, prefix: str) -> dict[str, list[str]]:
+        keys = browse.rolesets(self.graph.connection)
+        ids = defaultdict(list)
+        for id in sorted(id_of(key) for key in keys if prefix_of(key) == prefix and "~" not in key):
+            ids[headword_of(id).lower()].append(id)
+        return dict(ids)
+
+    def _part_names(self, key: str) -> list[str] | None:
+        """A class's thematic roles or a frame's elements; None if there is no such thing."""
+        thing = self.graph.node(key)
+        if isinstance(thing, VerbClass):
+            return [role.name for role in thing.roles]
+        return [element.name for element in thing.elements] if isinstance(thing, Frame) else None
+
+
 class _Judgement(NamedTuple):
     """`code` is empty when nothing is wrong. Without an `entry`, numbered arguments cannot be judged."""
 
-    entry: RolesetLabels | None
+    entry: _Defined | None
     code: str = ""
     message: str = ""
     suggestions: tuple[str, ...] = ()
     valid_labels: frozenset[str] = _LABELS_OF_ANY_ROLESET
 
-    def on(self, inventory: Inventory, roleset: str, label: Label) -> "_Judgement":
+    def on(self, known: _KnownIds, roleset: str, label: Label) -> "_Judgement":
         """The judgement on a label that is not among the valid ones."""
         if not label.is_numbered:
             return _Judgement(None, "label-unknown", f"{label} is not a known label or modifier")
         if self.entry is None:
             return _Judgement(None)
         # An annotation cannot say which of two rolesets with one id it means.
-        if (twin := inventory.roleset(f"{self.entry.key}~2")) and label.role in twin.labels:
+        if (twin := known.roleset(f"{self.entry.key}~2")) and label.role in twin.labels:
             return _Judgement(None)
         defined = ", ".join(role for role in self.entry.labels if is_numbered(role)) or "none"
         return _Judgement(None, "argument-undefined", f"{roleset} has no {label.role}; it defines {defined}")
@@ -130,9 +185,9 @@ class Checker:
     def __init__(self, graph: GraphReader) -> None:
         self.files = self.predicates = 0
         self.passed_over: list[str] = []
-        self._inventory = Inventory(graph)
-        self._judge = cache(partial(_judge, self._inventory))
-        self._judge_concept = cache(partial(_judge_concept, self._inventory))
+        self._known = _KnownIds(graph)
+        self._judge = cache(partial(_judge, self._known))
+        self._judge_concept = cache(partial(_judge_concept, self._known))
         self._defined_at: dict[tuple[str, str], Location] = {}
         self._problems: list[Problem] = []
 
@@ -185,7 +240,7 @@ class Checker:
                         file,
                         record.line,
                         record.roleset,
-                        judgement.on(self._inventory, record.roleset, label),
+                        judgement.on(self._known, record.roleset, label),
                     )
 
     def _conllu(self, file: InputFile) -> None:
@@ -203,7 +258,7 @@ class Checker:
                             file,
                             sentence.line_of(word),
                             roleset,
-                            judgement.on(self._inventory, roleset, label),
+                            judgement.on(self._known, roleset, label),
                         )
 
     def _graphs(self, file: InputFile) -> None:
@@ -219,11 +274,11 @@ class Checker:
                         file,
                         argument.line,
                         concept,
-                        judgement.on(self._inventory, concept, Label(argument.text.upper())),
+                        judgement.on(self._known, concept, Label(argument.text.upper())),
                     )
 
     def _note_release(self, file: InputFile, line: int, roleset: str, release: str) -> None:
-        if release != (built := self._inventory.versions.get("propbank")):
+        if release != (built := self._known.versions.get("propbank")):
             message = f"{roleset} follows PropBank {release}, and may mean something else in {built}"
             self._problems.append(Problem(file.name, line, "other-release", message, roleset))
 
@@ -254,23 +309,23 @@ class Checker:
             if first.file != file.name:
                 message = f"{roleset.id} is also defined at {first.file}:{first.line}"
                 self._problems.append(Problem(*roleset.location, "roleset-duplicate", message, roleset.id))
-        self._problems += filter(None, (_broken_link(self._inventory, link) for link in lexicon.statements))
+        self._problems += filter(None, (_broken_link(self._known, link) for link in lexicon.statements))
 
     def _malformed(self, error: InputError) -> None:
         self._problems.append(Problem(error.file, error.line or 1, "malformed", error.cause))
 
 
-def _judge(inventory: Inventory, prefix: str, id: str) -> _Judgement:
-    if entry := _find(inventory, prefix, [frame_file_id(id) if prefix == "nb" else id]):
+def _judge(known: _KnownIds, prefix: str, id: str) -> _Judgement:
+    if entry := _find(known, prefix, [frame_file_id(id) if prefix == "nb" else id]):
         return _found(entry)
     if any(reason := placeholder(id)):
         return _Judgement(None, *reason)
-    return _unknown(inventory, prefix, id, [id], str)
+    return _unknown(known, prefix, id, [id], str)
 
 
-def _judge_concept(inventory: Inventory, concept: str, has_arguments: bool, is_umr: bool) -> _Judgement:
+def _judge_concept(known: _KnownIds, concept: str, has_arguments: bool, is_umr: bool) -> _Judgement:
     spellings = roleset_spellings(concept)
-    if entry := _find(inventory, "pb", spellings):
+    if entry := _find(known, "pb", spellings):
         if entry.in_amr is False and not is_umr:
             return _found(entry, "roleset-outside-amr", f"{concept} is in PropBank, but AMR does not use it")
         return _found(entry)
@@ -283,54 +338,59 @@ def _judge_concept(inventory: Inventory, concept: str, has_arguments: bool, is_u
             )
         return _Judgement(None)
     # `covid-19` and `f-16` are plain concepts.
-    if not (has_arguments or concept[-2] in "09" or _senses(inventory, "pb", spellings)):
+    if not (has_arguments or concept[-2] in "09" or _senses(known, "pb", spellings)):
         return _Judgement(None)
-    return _unknown(inventory, "pb", concept, spellings, concept_of)
+    return _unknown(known, "pb", concept, spellings, concept_of)
 
 
-def _found(entry: RolesetLabels, code: str = "", message: str = "") -> _Judgement:
+def _found(entry: _Defined, code: str = "", message: str = "") -> _Judgement:
     return _Judgement(entry, code, message, (), _LABELS_OF_ANY_ROLESET.union(entry.labels))
 
 
-def _find(inventory: Inventory, prefix: str, spellings: list[str]) -> RolesetLabels | None:
-    inventory.require(prefix)
-    found = (inventory.roleset(f"{lexicon}:{id}") for lexicon in (prefix, "draft") for id in spellings)
+def _find(known: _KnownIds, prefix: str, spellings: list[str]) -> _Defined | None:
+    if SOURCE_OF[prefix] not in known.versions:
+        raise MissingSourceError(SOURCE_OF[prefix])
+    found = (known.roleset(f"{lexicon}:{id}") for lexicon in (prefix, "draft") for id in spellings)
     return next(filter(None, found), None)
 
 
 def _unknown(
-    inventory: Inventory, prefix: str, written: str, spellings: list[str], spell: Callable[[str], str]
+    known: _KnownIds, prefix: str, written: str, spellings: list[str], spell: Callable[[str], str]
 ) -> _Judgement:
-    message = f"{written} is not in {inventory.edition(prefix)}"
-    formers = [former for id in spellings for former in inventory.formers(id)] if prefix == "pb" else []
+    message = f"{written} is not in {known.edition(prefix)}"
+    formers = (
+        [former for id in spellings for former in former_rolesets(known.graph.connection, id)]
+        if prefix == "pb"
+        else []
+    )
     if formers:
         release = max(former.release for former in formers)
-        ids = {id_of(former.current) for former in formers if former.release == release and former.current}
+        ids = {former.became.id for former in formers if former.release == release and former.became}
         advice = f"; the roleset of that name in {release} became {{}}"
         if not ids:
             return _Judgement(
                 None, "roleset-unknown", f"{message}; it was in {release}, and has no successor"
             )
     else:
-        ids, advice = _near_matches(inventory, prefix, spellings), "; did you mean {}?"
+        ids, advice = _near_matches(known, prefix, spellings), "; did you mean {}?"
     suggestions = tuple(spell(id) for id in sorted(ids))
     message += advice.format(" or ".join(suggestions)) if suggestions else ""
     return _Judgement(None, "roleset-unknown", message, suggestions)
 
 
-def _senses(inventory: Inventory, prefix: str, spellings: list[str]) -> list[str]:
-    lemmas = inventory.ids_by_lemma(prefix)
+def _senses(known: _KnownIds, prefix: str, spellings: list[str]) -> list[str]:
+    lemmas = known.ids_by_lemma(prefix)
     return [id for spelling in spellings for id in lemmas.get(headword_of(spelling).lower(), ())]
 
 
-def _near_matches(inventory: Inventory, prefix: str, spellings: list[str]) -> set[str]:
+def _near_matches(known: _KnownIds, prefix: str, spellings: list[str]) -> set[str]:
     """Other senses of the lemma, or of the nearest lemma; one with the same number if there is one."""
     sense = sense_of(spellings[0])
-    ids = _senses(inventory, prefix, spellings)
+    ids = _senses(known, prefix, spellings)
     if not ids:
         from rapidfuzz import fuzz, process
 
-        lemmas = inventory.ids_by_lemma(prefix)
+        lemmas = known.ids_by_lemma(prefix)
         word = (headword_of(spellings[0]) or sense).lower()
         # A slip seldom hits the first letter, and `south` is no misspelling of `mouth`.
         rivals = [rival for rival in lemmas if rival[:1] == word[:1]]
@@ -340,17 +400,17 @@ def _near_matches(inventory: Inventory, prefix: str, spellings: list[str]) -> se
     return same_number or set(ids[:5])
 
 
-def _broken_link(inventory: Inventory, statement: Statement) -> Problem | None:
+def _broken_link(known: _KnownIds, statement: Statement) -> Problem | None:
     """A link to a release that is not built cannot be judged: there, the same id may be another class."""
     target, id = statement.object, statement.subject.id
-    built = inventory.versions.get(SOURCE_OF[target.lexicon])
+    built = known.versions.get(SOURCE_OF[target.lexicon])
     # Bare class numbers are the mark of PropBank before 3.4, which linked to older VerbNets.
     if built is None or target.version not in ("", built) or target.id[:1].isdecimal():
         return None
     no_target, no_role = _LINK_CODES[target.lexicon]
-    names = inventory.part_names(f"{target.lexicon}:{target.id}")
+    names = known.part_names(f"{target.lexicon}:{target.id}")
     if names is None:
-        message = f"{id}: {inventory.edition(target.lexicon)} has no {target.id}"
+        message = f"{id}: {known.edition(target.lexicon)} has no {target.id}"
         return Problem(*statement.location, no_target, message, id)
     if target.role and folded(target.role) not in map(folded, names):
         message = f"{id}: {target.id} has no {target.role!r}; it has {', '.join(names)}"

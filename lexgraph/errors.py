@@ -24,6 +24,13 @@ class GraphError(LexgraphError):
     """A graph that is missing, stale or out of reach."""
 
 
+class MissingSourceError(GraphError):
+    """Its one argument is a source that the graph lacks."""
+
+    def __str__(self) -> str:
+        return f"the graph was built without {self.args[0]}; run `lexgraph build` with that source"
+
+
 class UnknownIdError(LexgraphError, LookupError):
     """An id that names nothing in the graph."""
 

@@ -2,18 +2,20 @@
 
 `output` is for a path that the user names. `replacing` is for a file whose name lexgraph chose, in a folder
 that it made. Both work under a hidden name, which `scratch` gives and a later run clears after a kill.
+`write_csv` keeps a spreadsheet from running any cell as a formula.
 """
 
+import csv
 import hashlib
 import os
 import platform
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TextIO
 
 from lexgraph import places
 from lexgraph.errors import LexgraphError, OutputExistsError
@@ -164,3 +166,17 @@ def _remove(path: Path) -> None:
             shutil.rmtree(path)
         else:
             path.unlink()
+
+
+_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+
+
+def inert(value: object) -> object:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+
+
+def write_csv(file: TextIO, header: Sequence[object], rows: Iterable[Sequence[object]]) -> None:
+    writer = csv.writer(file, lineterminator="\n")
+    writer.writerow(map(inert, header))
+    writer.writerows(map(inert, row) for row in rows)

@@ -12,7 +12,7 @@ from hypothesis import settings
 import lexgraph
 from evaluation import data
 from lexgraph.pipeline.build import build_sample
-from lexgraph.sources.pins import PINS
+from lexgraph.sources import PINS
 
 settings.register_profile("quick", max_examples=50, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")

@@ -8,9 +8,9 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
+import lexgraph.sources
 from evaluation import data, fetch
-from lexgraph.sources import locate
-from lexgraph.sources.pins import PINS
+from lexgraph.sources import PINS
 
 UPSTREAM = {"top/LICENSE": b"free", "top/a/dev.txt": b"dev", "top/a/train.txt": b"train", "top/v.ttl": b"v"}
 LISTING = f"{sha256(b'free').hexdigest()}  LICENSE\n{sha256(b'dev').hexdigest()}  a/dev.txt\n"
@@ -40,7 +40,7 @@ def served(tmp_path, monkeypatch):
         monkeypatch.setattr(data, "DOWNLOADS", {"one": facts})
         for name in ("SHARED", "FETCHED", "SOURCES"):
             monkeypatch.setattr(data, name, tmp_path / name)
-        monkeypatch.setattr(locate, "RETRIES", 0)
+        monkeypatch.setattr(lexgraph.sources, "RETRIES", 0)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield folder

@@ -27,9 +27,9 @@ from lexgraph.model import (
     Location,
     Member,
 )
-from lexgraph.resolve import history, nombank
+from lexgraph.resolve import history
 from lexgraph.resolve.inventory import Inventory, bare
-from lexgraph.resolve.stated import resolve
+from lexgraph.resolve.stated import resolve, source_verbs
 
 _FINDING_OF = {
     "verbClass": "class-contradicted",
@@ -88,7 +88,7 @@ def _link(lexicon: Lexicon, state: State) -> tuple[Alignment, Inference | None]:
         state.fixed.put("role model", inference.role_model)
 
     translated, pair_model = finnish.link(lexicon, inventory, labels, alignment)
-    for more in (translated, nombank.link(lexicon, former_rolesets)):
+    for more in (translated, source_verbs(lexicon, former_rolesets)):
         judged |= {link[:3]: Judged(link, 1.0) for link in more.links}
         alignment.gaps += more.gaps
         alignment.findings += [*more.findings, *_contradicted_pairs(inventory, more.links)]

@@ -20,7 +20,7 @@ COMMANDS = (
 _MODULES = {
     **dict.fromkeys(("show", "search", "stats", "findings"), "lookup"),
     **dict.fromkeys(("metaframe", "translate", "demo"), "align"),
-    "publish": "export",
+    **dict.fromkeys(("export", "publish", "serve"), "share"),
     "migrate": "check",
     "expand": "draft",
     "fit": "corpus",

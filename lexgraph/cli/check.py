@@ -14,8 +14,7 @@ from lexgraph.cli.options import answering, note, note_files, open_graph
 from lexgraph.cli.output import answer, say
 
 if TYPE_CHECKING:
-    from lexgraph.migration import Converter
-    from lexgraph.releases.rewriting import Migration
+    from lexgraph.migration import Converter, Migration
 
 _HEADER = ("file", "line", "code", "severity", "message", "roleset", "suggestions")
 

@@ -7,8 +7,6 @@ import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
-from lexgraph.spreadsheet import write_csv
-
 # A source's text must not drive the terminal.
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 _WIDEST_PADDED_CELL = 60
@@ -21,6 +19,8 @@ def answer(
     if output_format == "json":
         print_json([dict(zip(header, row, strict=True)) for row in rows] if document is None else document)
     elif output_format == "csv":
+        from lexgraph.files import write_csv
+
         write_csv(sys.stdout, header, rows)
     else:
         say(table(header, rows))

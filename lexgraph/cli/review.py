@@ -87,7 +87,7 @@ def _report_effects(reviews: Reviews, change: Change) -> None:
         # A source may have a draft's id too.
         ids = {key: key if prefix_of(key) == "draft" else shown_id(key) for key in roles}
         for key, id in ids.items():
-            say(f"  {id}: {reviews.ends.label(key)}")
+            say(f"  {id}: {reviews.entities.label(key)}")
             say(f"    {_command('accept' if one.accepted else 'reject', *ids.values(), '--misplaced', id)}")
     if reviews.graph.connection.is_remote:
         note("The endpoint has this once you publish again.")

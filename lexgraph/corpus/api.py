@@ -62,8 +62,7 @@ class Corpora:
     ) -> Added:
         """`progress` is told how many segments are done, and of how many."""
         from lexgraph.annotations.formats import ReadingOptions, find_sources, release_number
-        from lexgraph.corpus.adding import add_corpus
-        from lexgraph.corpus.runners import runner
+        from lexgraph.corpus.adding import add_corpus, runner
         from lexgraph.corpus.workspace import corpus_folder
 
         folder = corpus_folder(self.workspace, name)
@@ -178,7 +177,7 @@ class Corpora:
     def _resolver(self) -> Resolver:
         """What it has read of the lexicon holds until the graph is refreshed."""
         from lexgraph.corpus.resolving import Resolver
-        from lexgraph.graph.index import LexiconIndex
+        from lexgraph.graph.extracts import LexiconIndex
 
         kept = self._last_resolver
         if not kept or (self._graph and kept.lexicon.connection is not self._graph.connection):

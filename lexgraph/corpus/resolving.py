@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from lexgraph import data
-from lexgraph.graph.index import LexiconIndex
+from lexgraph.graph.extracts import LexiconIndex
 from lexgraph.ids import Label, id_of, is_modifier, placeholder, prefix_of, split_prefix, typed_label
 from lexgraph.model import FormerRoleset
-from lexgraph.releases.conversion import Conversion, convert_use
+from lexgraph.releases import Conversion, convert_use
 from lexgraph.text import regular_stems
 
 OTHER = "other"

@@ -36,7 +36,6 @@ from lexgraph.ingest.xml import Element, text_of
 from lexgraph.model import Lexicon, Roleset
 from lexgraph.places import DRAFTS_FOLDER
 
-FOLDER = DRAFTS_FOLDER
 FORMAT_VERSION = 1
 FORMAT_RESOURCE = "lexgraph-draft"
 
@@ -89,7 +88,7 @@ def listing(workspace: Path) -> dict[str, Listed]:
 
 
 def _entries(workspace: Path) -> list[os.DirEntry[str]]:
-    folder = workspace / FOLDER
+    folder = workspace / DRAFTS_FOLDER
     entries = os.scandir(folder) if folder.is_dir() else ()
     found = (entry for entry in entries if entry.name[0] != "." and entry.name.lower().endswith(".xml"))
     return sorted(found, key=lambda entry: entry.name)
@@ -135,7 +134,7 @@ def _read(path: Path, root: Element) -> DraftFile:
     elements = list(root.iterfind("predicate//roleset"))
     origins = [_take_origin(path, element) for element in elements]
     try:
-        lexicon = read_frame_file("drafts", f"{FOLDER}/{path.name}", root)
+        lexicon = read_frame_file("drafts", f"{DRAFTS_FOLDER}/{path.name}", root)
     except InputError as error:
         raise InputError(str(path), error.line, error.cause) from error
     drafts = []
@@ -262,7 +261,7 @@ def save_new(workspace: Path, id: str, root: Element) -> None:
     """In a file that is named after the first draft."""
     taken = {entry.name[: -len(".xml")].casefold() for entry in _entries(workspace)}
     etree.indent(root)
-    save(workspace / FOLDER / f"{unused(id.casefold(), taken)}.xml", root)
+    save(workspace / DRAFTS_FOLDER / f"{unused(id.casefold(), taken)}.xml", root)
 
 
 def new_frameset() -> Element:

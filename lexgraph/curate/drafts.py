@@ -17,7 +17,7 @@ from lexgraph import places
 from lexgraph.curate import draft as rules
 from lexgraph.curate import draft_file, review_file, saving
 from lexgraph.curate.draft import ORIGIN_RELATIONS, TAGS, Draft, DraftError, DraftRole, Origin, Roles, about
-from lexgraph.curate.ends import has_changed, labels, outline
+from lexgraph.curate.entities import has_changed, labels, outline
 from lexgraph.curate.review_file import Review
 from lexgraph.errors import LexgraphError, UnknownIdError
 from lexgraph.graph import GraphReader
@@ -271,7 +271,7 @@ class Drafts:
     def _path_in_graph(self, id: str) -> Path | None:
         connection = self.graph.connection
         file = Roleset(connection, connection.iris.iri(f"draft:{id}")).file
-        path = self.workspace / draft_file.FOLDER / Path(file).name
+        path = self.workspace / places.DRAFTS_FOLDER / Path(file).name
         return path if file and path.is_file() else None
 
     def _add(self, wanted: Sequence[_Wanted], as_batch: bool, once: bool) -> list[Draft]:

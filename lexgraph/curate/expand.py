@@ -16,7 +16,7 @@ from weakref import WeakKeyDictionary
 from lexgraph.curate.draft import NUMBERED, DraftRole
 from lexgraph.curate.saving import one_line
 from lexgraph.graph import GraphReader, extracts
-from lexgraph.graph.extracts import Sense
+from lexgraph.graph.extracts import WordnetSense
 from lexgraph.graph.lexicon import Roleset, VerbClass
 from lexgraph.graph.links import links_from, links_to
 from lexgraph.ids import headword_of, id_of, name_of, owner_of, prefix_of
@@ -50,7 +50,7 @@ class Proposal(NamedTuple):
         return self._asdict() | {"roles": roles, "thematic_roles": dict(self.thematic_roles)}
 
 
-class _Model(NamedTuple):
+class _ModelRoleset(NamedTuple):
     key: str
     verbs: frozenset[str]
     labels: tuple[str, ...]
@@ -66,10 +66,10 @@ class Proposer:
         self._otherwise: Callable[[str], list[str]] = cache(
             lambda verb: extracts.rolesets_otherwise(graph.connection, verb)
         )
-        self._senses: Callable[[str], list[Sense]] = cache(
+        self._senses: Callable[[str], list[WordnetSense]] = cache(
             lambda verb: extracts.senses(graph.connection, verb)
         )
-        self._models: Callable[[tuple[str, ...]], list[_Model]] = cache(self._read_models)
+        self._models: Callable[[tuple[str, ...]], list[_ModelRoleset]] = cache(self._read_models)
         self._co_members: Callable[[str], dict[str, set[str]]] = cache(self._read_co_members)
 
     def rolesets(self, verb: str, hidden: Container[str] = ()) -> list[str]:
@@ -93,7 +93,7 @@ class Proposer:
         tags = [_winner((m.tags[at], votes[m]) for m in agreeing) for at in range(len(labels))]
         senses, namesake = self._senses(verb), id_of(verb_class).partition("-")[0]
 
-        def rank(model: _Model) -> tuple[object, ...]:
+        def rank(model: _ModelRoleset) -> tuple[object, ...]:
             relations = list(_relations(verb, senses, model))
             same_tags = sum(own == tag for own, tag in zip(model.tags, tags, strict=True))
             return "base" in relations, bool(relations), namesake in model.verbs, same_tags, votes[model]
@@ -115,7 +115,7 @@ class Proposer:
         senses = self._senses(verb)
         said = {word for sense in senses for word in _words(sense.gloss.partition('"')[0]) | sense.hypernyms}
 
-        def rank(model: _Model) -> tuple[bool, bool, int]:
+        def rank(model: _ModelRoleset) -> tuple[bool, bool, int]:
             is_own = headword_of(id_of(model.key)) == base.replace(" ", "_")
             shared = (said & _words(self._description(model))) - {base}
             return is_own, model.labels[:2] == ("ARG0", "ARG1"), len(shared)
@@ -139,16 +139,16 @@ class Proposer:
             for gloss in [sense.gloss.partition('"')[0]]
         )
 
-    def _description(self, model: _Model) -> str:
+    def _description(self, model: _ModelRoleset) -> str:
         return Roleset.of(self._connection, model.key).description
 
-    def _roles(self, model: _Model, tags: Iterable[str]) -> tuple[DraftRole, ...]:
+    def _roles(self, model: _ModelRoleset, tags: Iterable[str]) -> tuple[DraftRole, ...]:
         """Only the chosen model's wording is read: a class may have hundreds of rolesets."""
         wording = {role.name: role.description for role in Roleset.of(self._connection, model.key).roles}
         tagged = zip(model.labels, tags, strict=True)
         return tuple(DraftRole(label, wording[label], tag, label) for label, tag in tagged)
 
-    def _thematic_roles(self, model: _Model, verb_class: str) -> tuple[tuple[str, str], ...]:
+    def _thematic_roles(self, model: _ModelRoleset, verb_class: str) -> tuple[tuple[str, str], ...]:
         own = {role.name for role in self._class(verb_class).roles}
         links = links_from(self._connection, [f"{model.key}.{label}" for label in model.labels])
         found: dict[str, str] = {}
@@ -172,12 +172,12 @@ class Proposer:
                 found.setdefault(link.subject_key, set()).add(link.object_key)
         return found
 
-    def _read_models(self, keys: tuple[str, ...]) -> list[_Model]:
+    def _read_models(self, keys: tuple[str, ...]) -> list[_ModelRoleset]:
         """Those of the rolesets that have a numbered argument."""
         return [
-            _Model(outline.key, outline.verbs, labels, tuple(outline.tags[label] for label in labels))
-            for outline in (extracts.outlines(self._connection, keys) if keys else ())
-            if (labels := tuple(label for label in outline.tags if label in NUMBERED))
+            _ModelRoleset(roleset.key, roleset.verbs, labels, tuple(roleset.tags[label] for label in labels))
+            for roleset in (extracts.role_tags(self._connection, keys) if keys else ())
+            if (labels := tuple(label for label in roleset.tags if label in NUMBERED))
         ]
 
 
@@ -199,7 +199,7 @@ def _winner(votes: Iterable[tuple[T, float]]) -> T:
     return max(totals, key=totals.__getitem__)
 
 
-def _relations(verb: str, senses: list[Sense], model: _Model) -> Iterator[str]:
+def _relations(verb: str, senses: list[WordnetSense], model: _ModelRoleset) -> Iterator[str]:
     if split(verb)[1] in model.verbs:
         yield "base"
     for relation in ("synonym", "hypernym", "antonym"):
@@ -207,7 +207,7 @@ def _relations(verb: str, senses: list[Sense], model: _Model) -> Iterator[str]:
             yield relation
 
 
-def _meaning(senses: list[Sense], model: _Model, description: str) -> str:
+def _meaning(senses: list[WordnetSense], model: _ModelRoleset, description: str) -> str:
     """The gloss of the sense that relates the verb to its model, or of its only one; else the model's own."""
     related = [sense for sense in senses if model.verbs & (sense.synonyms | sense.hypernyms | sense.antonyms)]
     chosen = related or (senses if len(senses) == 1 else [])

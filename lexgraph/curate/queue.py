@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 
 from pyoxigraph import Literal, NamedNode
 
-from lexgraph.curate.ends import SAME_PARTICIPANT, canonical
+from lexgraph.curate.entities import SAME_PARTICIPANT, canonical
 from lexgraph.curate.review_file import ReviewFile, Triple
 from lexgraph.errors import LexgraphError
 from lexgraph.graph import alignments, metaframes

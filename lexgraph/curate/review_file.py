@@ -19,18 +19,17 @@ from urllib.parse import unquote
 
 from lexgraph.archives import File
 from lexgraph.curate import saving
-from lexgraph.curate.ends import SAME_PARTICIPANT, canonical, has_changed, possible
+from lexgraph.curate.entities import SAME_PARTICIPANT, canonical, has_changed, possible
 from lexgraph.curate.saving import UNWRITABLE
 from lexgraph.errors import InputError, LexgraphError
+from lexgraph.files import inert
 from lexgraph.ids import SOURCE_OF, id_of, prefix_of, whole_of
 from lexgraph.ingest import table
 from lexgraph.model import Location, Relation
 from lexgraph.ontology import sssom
 from lexgraph.ontology.terms import DATASET, Iris
 from lexgraph.places import REVIEWS_FILE, PathLike, workspace_folder
-from lexgraph.spreadsheet import inert
 
-FILE_NAME = REVIEWS_FILE
 FORMAT_VERSION = 1
 UNDO_FOLDER = ".undo"
 UNDO_FORMAT_VERSION = 1
@@ -115,7 +114,7 @@ _last_read = b"", ReviewFile()
 def current(workspace: Path) -> ReviewFile:
     """The file as it is now. It is parsed only if its bytes are new, so the result must not be changed."""
     global _last_read
-    path = workspace / FILE_NAME
+    path = workspace / REVIEWS_FILE
     if not (path.exists() or path.is_symlink()):
         return ReviewFile()
     file, (data, parsed) = saving.read(path), _last_read
@@ -134,7 +133,7 @@ def load(workspace: Path) -> ReviewFile:
 def check_is_not_reviews(path: Path, workspace: PathLike | None) -> None:
     """Refuse an output in the reviews' place, even while there are none."""
     folder = workspace_folder(workspace)
-    if path.resolve() == (folder / FILE_NAME).resolve():
+    if path.resolve() == (folder / REVIEWS_FILE).resolve():
         raise InputError(str(path), 0, "is where the workspace keeps your reviews; choose another name")
 
 
@@ -251,7 +250,7 @@ def save(workspace: Path, file: ReviewFile) -> None:
     global _last_read
     ordered = [file.reviews[triple] for triple in sorted(file.reviews)]
     data = serialise(ordered, file.header)
-    saving.write(workspace / FILE_NAME, data)
+    saving.write(workspace / REVIEWS_FILE, data)
     numbered = enumerate(ordered, data.count(b"\n") - len(ordered) + 1)
     reviews = {
         old[:3]: old if old.line == line else Review._make((*old[:-1], line)) for line, old in numbered
@@ -261,7 +260,7 @@ def save(workspace: Path, file: ReviewFile) -> None:
 
 def as_stored(reviews: Iterable[Review]) -> dict[Triple, Review]:
     """As they will be read back: a label's spacing, for one, does not survive the file."""
-    return parse(File(FILE_NAME, serialise(reviews))).reviews
+    return parse(File(REVIEWS_FILE, serialise(reviews))).reviews
 
 
 def serialise(reviews: Iterable[Review], header: str = "") -> bytes:

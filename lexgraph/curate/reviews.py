@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lexgraph import places
 from lexgraph.curate import queue, review_file, saving
-from lexgraph.curate.ends import BETWEEN_ROLESETS, SAME_PARTICIPANT, Ends, canonical, misfit, possible
+from lexgraph.curate.entities import BETWEEN_ROLESETS, SAME_PARTICIPANT, Entities, canonical, misfit, possible
 from lexgraph.curate.queue import Item, Queue, with_roles
 from lexgraph.curate.review_file import Review, RowChange, Triple, revision
 from lexgraph.errors import LexgraphError, UnknownIdError
@@ -68,7 +68,7 @@ class Reviews:
     def __init__(self, graph: GraphReader) -> None:
         self.graph = graph
         self.workspace = places.workspace_folder(graph.workspace)
-        self.ends = Ends(graph)
+        self.entities = Entities(graph)
 
     def __iter__(self) -> Iterator[Review]:
         return iter(review_file.current(self.workspace).reviews.values())
@@ -159,7 +159,7 @@ class Reviews:
         return [Question(review, roles) for review, roles in found if review and not review.misplaced]
 
     def standing(self, review: Review) -> Standing:
-        if fault := review.fault(self.ends.label):
+        if fault := review.fault(self.entities.label):
             return Standing(*fault)
         if why := misfit(*review.triple, self._is_member):
             return Standing("gone", why)
@@ -182,7 +182,7 @@ class Reviews:
 
     def triples(self, subject: str, object: str, relation: str | None = None) -> list[Triple]:
         """The links meant: one, or for the alignment of two rolesets each of its pairs."""
-        left, right = self.ends.key(subject), self.ends.key(object)
+        left, right = self.entities.key(subject), self.entities.key(object)
         if not possible(left, right):
             left, right = right, left
         options = possible(left, right)
@@ -223,7 +223,7 @@ class Reviews:
 
         kept: list[Review] = []
         verdicts = dict.fromkeys(triples := self.triples(subject, object, relation), verdict)
-        is_all_pairs = triples[0][1] == SAME_PARTICIPANT and kind_of(self.ends.key(subject)) == "roleset"
+        is_all_pairs = triples[0][1] == SAME_PARTICIPANT and kind_of(self.entities.key(subject)) == "roleset"
         change = self._save(verdicts, {}, keeping_own if is_all_pairs and not replace else lambda _, new: new)
         if len(kept) == len(triples):
             raise LexgraphError(
@@ -292,7 +292,7 @@ class Reviews:
             return ""
         if triple[1] != SAME_PARTICIPANT:
             raise LexgraphError("only one of two aligned roles can be misplaced")
-        key, roles = self.ends.key(text), (triple[0], triple[2])
+        key, roles = self.entities.key(text), (triple[0], triple[2])
         for role in roles:
             if key in (role, whole_of(role)):
                 return role
@@ -302,8 +302,8 @@ class Reviews:
         subject, relation, target = triple
         return Review(
             *(subject, relation, target, verdict.accepted, saving.one_line(verdict.note or "", "the note")),
-            *(self.ends.label(subject) or "", self.ends.label(target) or ""),
-            *(self.ends.release(subject), self.ends.release(target), date.today().isoformat()),
+            *(self.entities.label(subject) or "", self.entities.label(target) or ""),
+            *(self.entities.release(subject), self.entities.release(target), date.today().isoformat()),
             misplaced=self._misplaced(triple, verdict.misplaced or ""),
         )
 
@@ -337,7 +337,7 @@ class Reviews:
             (a, name, b)
             for a, name, b in saved
             if name == SAME_PARTICIPANT and {owner_of(a), owner_of(b)} == {left, right}
-            if self.ends.label(a) is not None and self.ends.label(b) is not None
+            if self.entities.label(a) is not None and self.entities.label(b) is not None
         )
         if not pairs:
             names = f"{shown_id(left)} and {shown_id(right)}"
@@ -347,7 +347,7 @@ class Reviews:
     def _spellings(self, text: str) -> set[str]:
         typed = {text, *(f"{prefix}:{text}" for prefix in SOURCE_OF if prefix != "nb")}
         try:
-            key = self.ends.key(text)
+            key = self.entities.key(text)
         except UnknownIdError:
             return set(map(search_key, typed))
         return {search_key(key)}

@@ -13,7 +13,7 @@ from typing import NamedTuple, cast
 from lexgraph.align.state import Load, Records, State
 from lexgraph.curate import draft_file, review_file
 from lexgraph.curate.draft import Origin
-from lexgraph.curate.ends import has_changed, labels, misfit, outline
+from lexgraph.curate.entities import has_changed, labels, misfit, outline
 from lexgraph.errors import InputError
 from lexgraph.ids import id_of, kind_of, name_of, prefix_of, role_key, source_of, whole_of
 from lexgraph.model import (
@@ -28,6 +28,7 @@ from lexgraph.model import (
     Roleset,
     Statement,
 )
+from lexgraph.places import DRAFTS_FOLDER, REVIEWS_FILE
 from lexgraph.resolve.inventory import Inventory, bare
 from lexgraph.resolve.stated import resolve
 from lexgraph.store.parts import private
@@ -70,7 +71,7 @@ class WorkspaceState(State):
 
 def unread_by_curation(workspace: Path) -> Iterator[Path]:
     """What lies beside the reviews and among the drafts, and is neither. Hidden files do not count."""
-    read = [workspace / review_file.FILE_NAME, workspace / draft_file.FOLDER]
+    read = [workspace / REVIEWS_FILE, workspace / DRAFTS_FOLDER]
     for path in sorted(workspace.glob("[!.]*")):
         # Whether `Drafts` is `drafts` is for the file system to say.
         if not (path.exists() and any(known.exists() and path.samefile(known) for known in read)):
@@ -218,7 +219,7 @@ def take_reviews(state: WorkspaceState, workspace: Path, drafts: Collection[str]
         Finding(
             f"review-target-{fault[0]}",
             "reviews",
-            Location(review_file.FILE_NAME, file[triple].line),
+            Location(REVIEWS_FILE, file[triple].line),
             triple[0],
             f"{fault[1]}; the review is kept, but not applied",
         )

@@ -1,4 +1,4 @@
-"""The graph at large: the defects that the build found, and lists of everything of one kind."""
+"""What the graph holds beside the lexicon: findings, summaries of corpora, and lists of all of one kind."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -8,11 +8,12 @@ from weakref import WeakKeyDictionary
 
 from lexgraph.errors import LexgraphError
 from lexgraph.graph.lexicon import VerbClass
-from lexgraph.graph.node import Node
+from lexgraph.graph.node import Node, read_together
 from lexgraph.listing import Listing
-from lexgraph.ontology.terms import LG, LIME, PMO, PMOFN, PMOVN, RDF, RDFS, SKOS, VOID, quoted
+from lexgraph.ontology.terms import LG, LIME, NIF, PMO, PMOFN, PMOVN, RDF, RDFS, SKOS, VOID, quoted
 from lexgraph.sparql.connection import Connection
 from lexgraph.text import clean, natural_order
+from lexgraph.usage import Attestation, Count, Filler, Profile, RoleUsage
 
 
 def existing(connection: Connection, keys: Iterable[str]) -> set[str]:
@@ -86,14 +87,14 @@ def finding_counts(connection: Connection) -> Counter[tuple[str, str]]:
 T = TypeVar("T")
 
 
-class ClassEntry(NamedTuple):
+class ListedClass(NamedTuple):
     key: str
     number: str
     parent: str
     members: int
 
 
-class MetaframeEntry(NamedTuple):
+class ListedMetaframe(NamedTuple):
     key: str
     description: str
     members: int
@@ -108,8 +109,8 @@ class Coverage(NamedTuple):
     inferred: int
 
 
-def _once(read: Callable[[Connection], T]) -> Callable[[Connection], T]:
-    """A connection answers from one state of the graph, so a list of everything is read once for each."""
+def once(read: Callable[[Connection], T]) -> Callable[[Connection], T]:
+    """A connection answers from one state of the graph, so what is slow to read is read once for each."""
     known: WeakKeyDictionary[Connection, T] = WeakKeyDictionary()
 
     @wraps(read)
@@ -121,11 +122,11 @@ def _once(read: Callable[[Connection], T]) -> Callable[[Connection], T]:
     return remembered
 
 
-counted_findings = _once(finding_counts)
+counted_findings = once(finding_counts)
 
 
-@_once
-def classes(connection: Connection) -> list[ClassEntry]:
+@once
+def classes(connection: Connection) -> list[ListedClass]:
     """In the order of their numbers."""
     sizes = dict(connection.select(f"SELECT ?c (COUNT(*) AS ?n) WHERE {{ ?c {LG.member} ?m }} GROUP BY ?c"))
     rows = connection.select(
@@ -133,26 +134,26 @@ def classes(connection: Connection) -> list[ClassEntry]:
             OPTIONAL {{ ?c {LG.classNumber} ?number }} OPTIONAL {{ ?c {PMOVN.subclassOf} ?parent }} }}"""
     )
     key = connection.iris.key
-    found = [ClassEntry(key(c), n or "", key(parent or ""), int(sizes.get(c, 0))) for c, n, parent in rows]
+    found = [ListedClass(key(c), n or "", key(parent or ""), int(sizes.get(c, 0))) for c, n, parent in rows]
     return sorted(found, key=lambda entry: (natural_order(entry.number), entry.key))
 
 
-@_once
+@once
 def frames(connection: Connection) -> list[str]:
     return _instances(connection, PMOFN.Frame)
 
 
-@_once
-def metaframes(connection: Connection) -> list[MetaframeEntry]:
+@once
+def metaframes(connection: Connection) -> list[ListedMetaframe]:
     """Largest first."""
     rows = connection.select(
         f"SELECT ?f ?text ?n WHERE {{ ?f {LG.memberCount} ?n OPTIONAL {{ ?f {SKOS.definition} ?text }} }}"
     )
-    found = [MetaframeEntry(connection.iris.key(iri), text or "", int(n)) for iri, text, n in rows]
+    found = [ListedMetaframe(connection.iris.key(iri), text or "", int(n)) for iri, text, n in rows]
     return sorted(found, key=lambda entry: (-entry.members, entry.key))
 
 
-@_once
+@once
 def rolesets(connection: Connection) -> list[str]:
     return _instances(connection, LG.Roleset)
 
@@ -162,7 +163,7 @@ def _instances(connection: Connection, kind: str) -> list[str]:
     return sorted((connection.iris.key(iri) for (iri,) in rows), key=str.casefold)
 
 
-@_once
+@once
 def wordnet_languages(connection: Connection) -> list[str]:
     rows = connection.select(
         f"""SELECT ?tag WHERE {{ {connection.iris.term("source:omw")} {VOID.subset} ?part .
@@ -183,3 +184,78 @@ def coverage(connection: Connection) -> list[Coverage]:
                {LG.statedCount} ?stated ; {LG.curatedCount} ?curated ; {LG.inferredCount} ?inferred }}"""
     )
     return [Coverage(iri.rpartition("/")[2], relation, *map(int, counts)) for iri, relation, *counts in rows]
+
+
+class CorpusUsage(NamedTuple):
+    """A corpus's stored summary, which an endpoint has too. The profile has no senses or alternations."""
+
+    corpus: str
+    profile: Profile
+    attestations: list[Attestation]
+
+
+def usages(thing: Node) -> list[CorpusUsage]:
+    """Of a roleset or a frame: one for each corpus that has it, the largest first."""
+    found = [_usage(thing.id, node) for node in _linked(thing, LG.usage)]
+    return sorted(found, key=lambda usage: (-usage.profile.instances, usage.corpus))
+
+
+def _usage(id: str, node: Node) -> CorpusUsage:
+    corpus = node.key_at(LG.source).removeprefix("source:corpus-")
+    instances, guessed = int(node.first(LG.frequency)), int(node.first(LG.guessedFrequency) or 0)
+    roles = [_role(role) for role in _linked(node, LG.roleUsage)]
+    profile = Profile(
+        id,
+        instances,
+        guessed,
+        [Count(corpus, instances)],
+        Listing(),
+        _counts(node, "valence"),
+        Listing(),
+        roles,
+    )
+    return CorpusUsage(
+        corpus, profile, [_attestation(corpus, id, each) for each in _linked(node, LG.attestation)]
+    )
+
+
+def _role(node: Node) -> RoleUsage:
+    fillers = [
+        Filler(filler.first(RDFS.label), filler.first(LG.language), int(filler.first(LG.frequency)))
+        for filler in _linked(node, LG.filler)
+    ]
+    ways = (_counts(node, relation) for relation in ("function", "preposition", "case"))
+    return RoleUsage._make((*_count(node), *ways, Listing(fillers, _total(node, "filler"))))
+
+
+def _attestation(corpus: str, id: str, node: Node) -> Attestation:
+    arguments = (argument.partition(": ") for argument in node.values(LG.attestedArgument))
+    return Attestation(
+        corpus,
+        node.first(LG.document),
+        int(node.first(LG.sentenceNumber)),
+        id,
+        node.first(LG.language),
+        node.first(NIF.before),
+        node.first(NIF.anchorOf),
+        node.first(NIF.after),
+        [(role, words) for role, _, words in arguments],
+    )
+
+
+def _counts(node: Node, relation: str) -> Listing[Count]:
+    return Listing(map(_count, _linked(node, LG[relation])), _total(node, relation))
+
+
+def _total(node: Node, relation: str) -> int | None:
+    return next(map(int, node.values(LG[f"{relation}Total"])), None)
+
+
+def _count(node: Node) -> Count:
+    return Count(node.first(RDFS.label), int(node.first(LG.frequency)))
+
+
+def _linked(node: Node, relation: str) -> list[Node]:
+    found = [Node(node.connection, iri) for iri in sorted(node.values(relation), key=natural_order)]
+    read_together(found)
+    return found

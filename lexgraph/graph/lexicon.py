@@ -178,6 +178,7 @@ class Roleset(Concept, kind=LG.Roleset):
     patterns = many(LG.pattern, lambda: Pattern)
     examples = many(LG.example, lambda: Example)
     used_in = texts(LG.usedIn)
+    not_used_in = texts(LG.notUsedIn)
     flags = texts(LG.flag)
     batch = optional(LG.batch, lambda: Batch)
     copy_group = optional(LG.copyGroup, lambda: CopyGroup)

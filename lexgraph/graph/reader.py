@@ -9,14 +9,13 @@ from pyoxigraph import NamedNode
 
 from lexgraph.errors import GraphError, LexgraphError
 from lexgraph.graph.alignments import Alignment, Translation, align, translate
-from lexgraph.graph.browse import Finding, finding_counts, findings
+from lexgraph.graph.browse import CorpusUsage, Finding, finding_counts, findings, usages
 from lexgraph.graph.lexicon import Frame, Roleset, VerbClass
 from lexgraph.graph.links import Source, Threshold
 from lexgraph.graph.metaframes import Metaframe, memberships
 from lexgraph.graph.node import Node, view
 from lexgraph.graph.search import Hit, identify, search
 from lexgraph.graph.tables import Table, checked_relation, metaframes_of
-from lexgraph.graph.usage import Usage, usages
 from lexgraph.listing import Listing, cut
 from lexgraph.ontology.terms import LG, RDF
 from lexgraph.places import PathLike
@@ -107,8 +106,8 @@ class GraphReader:
 
         return run(self.connection, name_or_text, params)
 
-    def usage(self, id: str) -> list[Usage]:
-        """What the build recorded of a roleset or frame in each corpus."""
+    def usage(self, id: str) -> list[CorpusUsage]:
+        """The graph's summary of a roleset or frame in each corpus."""
         return usages(self.identify(id).thing)
 
     @property

@@ -3,7 +3,7 @@
 from importlib import import_module
 
 from lexgraph.model import Lexicon
-from lexgraph.sources.archive import Archive
+from lexgraph.sources import Archive
 
 # A source that is not listed has a reader of its own name.
 _READERS = {"nombank": "propbank", "propbank-history": "history"}

@@ -15,7 +15,7 @@ from lexgraph.model import (
     RolesetRelation,
     ScenarioLabel,
 )
-from lexgraph.sources.archive import Archive
+from lexgraph.sources import Archive
 
 # Each table of links, and the prefix of its targets' keys.
 _LINK_TABLES = {"frames": "fn", "classes": "vn", "synsets": "wn", "translations": "pb"}

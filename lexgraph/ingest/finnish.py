@@ -9,7 +9,7 @@ from lexgraph import ids
 from lexgraph.errors import InputError
 from lexgraph.ingest import table
 from lexgraph.model import Alias, Finding, Lexicon, Location, Predicate, Reference, Role, Roleset, Statement
-from lexgraph.sources.archive import Archive
+from lexgraph.sources import Archive
 
 SOURCE = "finnish"
 ENGLISH_RELEASE = "2.1.5"  # the PropBank release whose ids the links use

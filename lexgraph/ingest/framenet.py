@@ -21,7 +21,7 @@ from lexgraph.model import (
     SemanticType,
     Span,
 )
-from lexgraph.sources.archive import Archive
+from lexgraph.sources import Archive
 
 NS = "{http://framenet.icsi.berkeley.edu}"
 MAX_DEFINITION_CHARS = 50_000

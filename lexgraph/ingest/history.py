@@ -7,7 +7,7 @@ from lexgraph.archives import File
 from lexgraph.errors import InputError
 from lexgraph.ids import argument_label, pos_suffix
 from lexgraph.model import Finding, Lexicon, Location, Succession
-from lexgraph.sources.archive import Archive
+from lexgraph.sources import Archive
 
 _RELEASES = re.compile(r"pb([\d_]+)_to_pb([\d_]+)\.tsv")
 # A modifier may name the preposition it applies to, as in `dir(from):2`.

@@ -5,7 +5,7 @@ from functools import lru_cache
 from pathlib import PurePosixPath
 
 from lexgraph.model import Lexicon, Location, Wordnet
-from lexgraph.sources.archive import Archive
+from lexgraph.sources import Archive
 
 # BCP 47 takes the two-letter code of a language that has one. OMW names Albanian, Arabic, Chinese and Malay
 # by their standard varieties, where people ask for the macrolanguage.

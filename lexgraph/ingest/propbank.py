@@ -28,7 +28,7 @@ from lexgraph.model import (
     Token,
     Usage,
 )
-from lexgraph.sources.archive import Archive
+from lexgraph.sources import Archive
 
 FRAME_FILES = ("frames/*.xml", "*.xml")
 AMR_FILE = "AMR-UMR-*.xml"

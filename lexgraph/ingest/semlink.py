@@ -7,7 +7,7 @@ from typing import Any
 
 from lexgraph.ingest.xml import documents, unread
 from lexgraph.model import Lexicon, Location, Reference, Statement
-from lexgraph.sources.archive import Archive
+from lexgraph.sources import Archive
 
 # SemLink's README names this release. Its role map is older, and names none.
 VERBNET_VERSION = "3.3"

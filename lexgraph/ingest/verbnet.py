@@ -20,7 +20,7 @@ from lexgraph.model import (
     ThematicRole,
     VerbClass,
 )
-from lexgraph.sources.archive import Archive
+from lexgraph.sources import Archive
 
 # A checkout holds other editions of the same classes beside the release.
 PATTERNS = ("verbnet3.4/*.xml", "verbnet3.3/*.xml", "*.xml")

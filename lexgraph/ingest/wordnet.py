@@ -6,7 +6,7 @@ from functools import cache, partial
 from typing import TypeVar
 
 from lexgraph.model import Inflection, Lexicon, Location, Synset
-from lexgraph.sources.archive import Archive
+from lexgraph.sources import Archive
 
 Record = TypeVar("Record")
 # By part of speech, the key and number of each sense, under its synset's offset and its lemma.

@@ -8,7 +8,7 @@ from lxml import etree
 from lexgraph.archives import File
 from lexgraph.errors import InputError
 from lexgraph.model import Finding, Location
-from lexgraph.sources.archive import Archive
+from lexgraph.sources import Archive
 
 Element = etree._Element
 

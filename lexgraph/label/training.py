@@ -8,7 +8,7 @@ from lexgraph.annotations.conllu import Layout, Proposition, Sentence
 from lexgraph.annotations.dependencies import HarmonisedTree
 from lexgraph.annotations.formats import format_of, is_before, stop
 from lexgraph.archives import InputFile, files_in, is_container
-from lexgraph.errors import GraphError, InputError, LexgraphError
+from lexgraph.errors import InputError, LexgraphError, MissingSourceError
 from lexgraph.graph.extracts import Predicates
 from lexgraph.ids import SOURCE_OF, Label, id_of
 from lexgraph.label.features import (
@@ -104,9 +104,7 @@ def train(sentences: Sequence[Sentence], lexicon: Predicates, borrow: bool = Tru
     prefix = "fi" if layout == "finnish" else "pb"
     senses = senses_of(lexicon, prefix, borrow)
     if not senses:
-        raise GraphError(
-            f"the graph was built without {SOURCE_OF[prefix]}; run `lexgraph build` with that source"
-        )
+        raise MissingSourceError(SOURCE_OF[prefix])
     # The corpora name rolesets as PropBank 3.1 did, and a model as the graph does.
     renamed = {id: id_of(key) for id, key in lexicon.renamed.items() if id not in senses}
     corpus = [

@@ -10,9 +10,9 @@ from functools import lru_cache
 from typing import NamedTuple, TextIO
 from urllib.parse import quote
 
+from lexgraph.files import inert
 from lexgraph.ids import SOURCE_OF
 from lexgraph.ontology.terms import LG, Iris
-from lexgraph.spreadsheet import inert
 
 UNSPECIFIED_LICENCE = "https://w3id.org/sssom/license/unspecified"
 COLUMNS = (

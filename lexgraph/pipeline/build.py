@@ -19,8 +19,7 @@ from lexgraph.ontology.verbnet import write_verbnet
 from lexgraph.ontology.writer import Parts
 from lexgraph.pipeline.progress import Progress
 from lexgraph.pipeline.triples import GraphState, no_cycle_collection
-from lexgraph.sources.archive import Archive
-from lexgraph.sources.pins import PINS
+from lexgraph.sources import PINS, Archive
 from lexgraph.store.builds import new_build, set_workspace
 from lexgraph.store.parts import Identity
 from lexgraph.store.records import save_records

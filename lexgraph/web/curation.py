@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, quote, urlencode
 from starlette.requests import Request
 
 from lexgraph.curate import review_file
-from lexgraph.curate.ends import SAME_PARTICIPANT
+from lexgraph.curate.entities import SAME_PARTICIPANT
 from lexgraph.curate.review_file import Review, ReviewFile, Triple
 from lexgraph.curate.reviews import Change, Question, Reviews, Standing
 from lexgraph.errors import InputError, LexgraphError
@@ -114,7 +114,7 @@ class Curation:
         """Labels by key. A class's members are left out: it may have hundreds."""
         if isinstance(node := self.reviews.graph.node(key), VerbClass):
             return {role.key: role.name for role in node.roles}
-        return self.reviews.ends.parts(key)
+        return self.reviews.entities.parts(key)
 
     def is_part(self, key: str) -> bool:
         return whole_of(key) != key

@@ -24,9 +24,8 @@ from lexgraph.graph import GraphReader
 from lexgraph.ontology.terms import DATASET, LG, RDF, Iris, Namespace
 from lexgraph.sparql.catalogue import find, read
 from lexgraph.sparql.results import RDF_FORMATS, RESULT_FORMATS, Result
-from lexgraph.sparql.running import prepared_for, run_guarded
+from lexgraph.sparql.running import LimitError, Limits, prepared_for, run_guarded
 from lexgraph.sparql.text import NO_GRAPHS
-from lexgraph.sparql.workers import LimitError, Limits
 from lexgraph.web.pages.addresses import address_of
 from lexgraph.web.pages.rendering import render
 from lexgraph.web.site import Site

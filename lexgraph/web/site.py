@@ -15,8 +15,7 @@ from lexgraph import places
 from lexgraph.api import Graph
 from lexgraph.errors import LexgraphError
 from lexgraph.sparql.results import Result
-from lexgraph.sparql.running import run
-from lexgraph.sparql.workers import LimitError, Limits
+from lexgraph.sparql.running import LimitError, Limits, run
 
 T = TypeVar("T")
 

@@ -15,7 +15,7 @@ from lexgraph.align.translations import Choice
 from lexgraph.ids import id_of, owner_of
 from lexgraph.model import Alignment, Lexicon, LinkLabel, Location
 from lexgraph.resolve.inventory import Inventory
-from lexgraph.sources.archive import Archive
+from lexgraph.sources import Archive
 
 
 def read(sources, names):
@@ -158,7 +158,7 @@ def test_links_do_not_depend_on_the_hash_seed(sample_sources):
     script = (
         "import sys; from pathlib import Path; from lexgraph import ingest, model;"
         "from lexgraph.align.pipeline import align;"
-        "from lexgraph.sources.archive import Archive; lexicon = model.Lexicon();"
+        "from lexgraph.sources import Archive; lexicon = model.Lexicon();"
         "[lexicon.add(ingest.read(Archive(Path(p).name, Path(p)))) for p in sys.argv[1:]];"
         "print(ascii(align(lexicon)))"
     )

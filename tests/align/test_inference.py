@@ -20,7 +20,7 @@ from lexgraph.align.update import update
 from lexgraph.ids import owner_of, whole_of
 from lexgraph.model import Lexicon, LinkLabel, Location, PairLabel, Review, ScenarioLabel
 from lexgraph.resolve.inventory import Inventory
-from lexgraph.sources.locate import archives
+from lexgraph.sources import archives
 
 ENGLISH = ("propbank", "verbnet", "framenet", "semlink", "wordnet", "curated")
 BUY_SELL = {("ARG0", "ARG2"), ("ARG1", "ARG1"), ("ARG2", "ARG0"), ("ARG3", "ARG3")}

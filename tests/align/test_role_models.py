@@ -16,7 +16,7 @@ from lexgraph.ids import name_of, owner_of
 from lexgraph.model import Alignment, Lexicon, Link, Location, Role, Roleset
 from lexgraph.resolve.inventory import Inventory
 from lexgraph.resolve.stated import resolve
-from lexgraph.sources.locate import archives
+from lexgraph.sources import archives
 
 
 @pytest.fixture(scope="module")

@@ -14,7 +14,7 @@ from lexgraph.corpus.resolving import Labelling, Resolver, Selection
 from lexgraph.corpus.summaries import concerns, summarise
 from lexgraph.errors import LexgraphError, UnknownIdError
 from lexgraph.graph import GraphReader
-from lexgraph.graph.index import LexiconIndex
+from lexgraph.graph.extracts import LexiconIndex
 from lexgraph.graph.metaframes import memberships
 from lexgraph.model import Alias, Location, Roleset
 from lexgraph.pipeline.triples import no_cycle_collection

@@ -13,11 +13,12 @@ from lxml import etree
 
 import lexgraph
 from evaluation import data
-from lexgraph.curate import draft_file, review_file
+from lexgraph.curate import draft_file
 from lexgraph.curate.draft import bracketed, example_of
-from lexgraph.curate.ends import labels
+from lexgraph.curate.entities import labels
 from lexgraph.curate.expand import Expansion
 from lexgraph.errors import InputError, LexgraphError
+from lexgraph.places import REVIEWS_FILE
 
 
 @pytest.fixture(scope="module")
@@ -151,7 +152,7 @@ def test_a_role_that_an_example_marks_stays(drafts):
 def reviewed(drafts, workspace):
     """A draft with two reviews that hold and one that is stale. Gives the function that tells which hold."""
     drafts.create("wüg", description="nibble", roles=["ARG0=doer", "ARG1=food", "ARG2=tool"])
-    (workspace / review_file.FILE_NAME).write_text(
+    (workspace / REVIEWS_FILE).write_text(
         "subject_id\tsubject_label\tpredicate_id\tpredicate_modifier\tobject_id\n"
         "draft:w%C3%BCg.01\tnibble\tlg:frame\t\tfn:Ingestion\n"
         "draft:w%C3%BCg.01.ARG0\tdoer (nibble)\tlg:frameElement\t\tfn:Ingestion.Ingestor\n"
@@ -223,7 +224,7 @@ def test_a_review_holds_and_can_be_undone_after_its_draft_is_reworded(graph, dra
 
 def test_a_draft_is_saved_although_the_graph_cannot_follow(drafts, workspace):
     drafts.create("wug", roles=["ARG0=doer"])
-    (workspace / review_file.FILE_NAME).write_text("no\theader\n")
+    (workspace / REVIEWS_FILE).write_text("no\theader\n")
     with pytest.raises(LexgraphError, match=r"blick\.01: saved, but the graph is as it was: .*sssom"):
         drafts.create("blick", copy="wug.01")
     with pytest.raises(LexgraphError, match=r"blick\.01: deleted, but the graph"):

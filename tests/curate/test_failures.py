@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
-from lexgraph.curate.review_file import FILE_NAME
 from lexgraph.curate.saving import SaveError
+from lexgraph.places import REVIEWS_FILE
 
 # Dies with its lock held, at the last moment before or the first after its file takes the old one's place.
 KILLED = """
@@ -53,7 +53,7 @@ def test_a_write_that_stops_halfway_changes_nothing(cli, sample_graph_folder, wo
         }
 
     reviews.accept("eat.01", "Ingestion")
-    before, written = (workspace / FILE_NAME).read_bytes(), contents()
+    before, written = (workspace / REVIEWS_FILE).read_bytes(), contents()
     for edit in EDITS.values():
         result = cli(
             *edit,

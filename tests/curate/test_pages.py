@@ -4,7 +4,7 @@ import pytest
 from lxml import html
 from starlette.testclient import TestClient
 
-from lexgraph.curate.review_file import FILE_NAME
+from lexgraph.places import REVIEWS_FILE
 from lexgraph.web import editing
 from lexgraph.web.app import create_app
 from lexgraph.web.site import Site
@@ -79,14 +79,16 @@ def test_a_form_past_the_limit_is_refused(client):
 
 def test_a_broken_review_file_is_a_notice_on_the_page(client, workspace):
     workspace.mkdir()
-    (workspace / FILE_NAME).write_text("nonsense")
+    (workspace / REVIEWS_FILE).write_text("nonsense")
     response = client.get("/roleset/buy.01")
     assert (response.status_code, "no header with the columns" in response.text) == (200, True)
 
 
 def test_a_review_whose_target_is_gone_can_be_seen_and_withdrawn(client, workspace, reviews):
     reviews.accept("buy.01.ARG0", "sell.01.ARG2")
-    (workspace / FILE_NAME).write_text((workspace / FILE_NAME).read_text().replace("pb:sell", "pb:hawk"))
+    (workspace / REVIEWS_FILE).write_text(
+        (workspace / REVIEWS_FILE).read_text().replace("pb:sell", "pb:hawk")
+    )
     ends = {"subject": "pb:buy.01.ARG0", "relation": "sameParticipant", "object": "pb:hawk.01.ARG2"}
     for page in (
         client.get("/edit/reviews"),
@@ -134,7 +136,7 @@ def test_the_queue_keeps_a_note_whose_item_has_left_it(client, reviews, workspac
     assert "theirs" in page.text
     assert {"mine", "later"} <= set(map(str, form_of(page, "/edit/queue").values()))
 
-    (workspace / FILE_NAME).write_text("nonsense")
+    (workspace / REVIEWS_FILE).write_text("nonsense")
     page = client.post("/edit/queue", data=form)
     assert "no header with the columns" in page.text
     assert {"mine", "later"} <= set(map(str, form_of(page, "/edit/queue").values()))

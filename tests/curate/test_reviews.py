@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 
 from lexgraph.archives import File
 from lexgraph.curate import review_file
-from lexgraph.curate.ends import Ends, has_changed, labels
-from lexgraph.curate.review_file import FILE_NAME, Review
+from lexgraph.curate.entities import Entities, has_changed, labels
+from lexgraph.curate.review_file import Review
 from lexgraph.errors import InputError, LexgraphError
 from lexgraph.ids import whole_of
+from lexgraph.places import REVIEWS_FILE
 
 MONEY = ("pb:buy.01.ARG3", "frameElement", "fn:Commerce_buy.Money")
 HEADER = "subject_id\tpredicate_id\tpredicate_modifier\tobject_id\n"
@@ -88,7 +89,7 @@ def test_the_real_queue_starts_with_the_contradicted(real_graph):
 
 
 def test_the_build_and_the_graph_agree_on_every_label(real_graph, real_lexicon):
-    ends = Ends(real_graph)
+    ends = Entities(real_graph)
     for owner in [*real_lexicon.rolesets, *real_lexicon.classes, *real_lexicon.frames][::47]:
         for key, label in labels(owner):
             assert not has_changed(label, ends.label(key))
@@ -108,7 +109,7 @@ def test_the_sssom_package_accepts_the_file(reviews, workspace):
 
     reviews.reject("myydä.1", "buy.01", note='=HYPERLINK("x")\t# two\nlines')
     reviews.accept("buy.01.ARG3", "Commerce_buy.Money")
-    mappings = parse_sssom_table(workspace / FILE_NAME)
+    mappings = parse_sssom_table(workspace / REVIEWS_FILE)
     validate(mappings, ["JsonSchema", "PrefixMapCompleteness", "StrictCurieFormat"])
     assert list(mappings.df.predicate_modifier) == ["Not", ""]
     assert mappings.df.comment[0] == '\'=HYPERLINK("x") # two lines'
@@ -138,7 +139,7 @@ def resaved(text, delimiter="\t", quoting=csv.QUOTE_MINIMAL, arrange=list):
 def test_a_file_saved_again_by_a_spreadsheet_loads_and_takes_more(reviews, workspace, save_again):
     reviews.reject("myydä.1", "buy.01", note='=no; "sell", surely')
     reviews.accept("buy.01.ARG3", "Commerce_buy.Money")
-    path, before = workspace / FILE_NAME, [review[:-1] for review in reviews]
+    path, before = workspace / REVIEWS_FILE, [review[:-1] for review in reviews]
     clean = path.read_text("utf-8")
     path.write_bytes(save_again(clean).encode())
     assert [review[:-1] for review in reviews] == before
@@ -151,7 +152,7 @@ def test_a_link_listed_twice_keeps_what_either_row_says(reviews, workspace):
     workspace.mkdir()
     link = "pb:buy.01\tlg:frame\t\tfn:Commerce_buy"
     header = HEADER.replace("\n", "\tauthor_label\tsee_also\tconfidence\n")
-    (workspace / FILE_NAME).write_text(f"{header}{link}\tAino\tp. 4\t0,8\n{link}\tEero\t\t\n")
+    (workspace / REVIEWS_FILE).write_text(f"{header}{link}\tAino\tp. 4\t0,8\n{link}\tEero\t\t\n")
     reviews.accept("sell.01", "Commerce_sell")
     merged = next(iter(reviews))
     assert dict(merged.own_cells) == {"author_label": "Aino; Eero", "see_also": "p. 4"}
@@ -162,9 +163,9 @@ def test_what_the_user_adds_to_the_file_stays(reviews, workspace):
     workspace.mkdir()
     row = "pb:buy.01\tlg:frame\t\tfn:Commerce_buy\tAino\n"
     header = "#license: https://example.org/licence\n" + HEADER.replace("\n", "\tauthor_label\n")
-    (workspace / FILE_NAME).write_text(header + row)
+    (workspace / REVIEWS_FILE).write_text(header + row)
     reviews.accept("sell.01", "Commerce_sell")
-    assert "#license: https://example.org/licence" in (workspace / FILE_NAME).read_text()
+    assert "#license: https://example.org/licence" in (workspace / REVIEWS_FILE).read_text()
     assert [review.own_cells for review in reviews] == [(("author_label", "Aino"),), ()]
 
 
@@ -182,10 +183,10 @@ def test_what_the_user_adds_to_the_file_stays(reviews, workspace):
 )
 def test_a_file_that_cannot_be_read_is_never_overwritten(reviews, workspace, text, message):
     workspace.mkdir()
-    (workspace / FILE_NAME).write_text(text)
+    (workspace / REVIEWS_FILE).write_text(text)
     with pytest.raises(InputError, match=message):
         reviews.accept("buy.01", "Commerce_buy")
-    assert (workspace / FILE_NAME).read_text() == text
+    assert (workspace / REVIEWS_FILE).read_text() == text
 
 
 @given(st.lists(st.text("=+-@\"\\#;,|a ä'"), min_size=2, max_size=2), st.text("aä%#'~_", min_size=1))
@@ -211,13 +212,13 @@ def test_the_commands(cli, sample_graph_folder, workspace):
 def test_text_under_no_heading_stays(reviews, workspace):
     workspace.mkdir()
     row = "pb:buy.01\tlg:frame\t\tfn:Commerce_buy\task Aino\tp. 4\t\n"
-    (workspace / FILE_NAME).write_text(HEADER.replace("\n", "\t\t\t\n") + row)
+    (workspace / REVIEWS_FILE).write_text(HEADER.replace("\n", "\t\t\t\n") + row)
     reviews.accept("sell.01", "Commerce_sell")
     assert [cell for _, cell in next(iter(reviews)).own_cells] == ["ask Aino", "p. 4"]
 
 
 def test_the_misplaced_role_has_a_column_only_while_one_is_named(reviews, workspace):
-    path = workspace / FILE_NAME
+    path = workspace / REVIEWS_FILE
     reviews.reject("myydä.1.ARG1", "buy.01.ARG1", misplaced="myydä.1")
     assert "\tfi:myyd%C3%A4.1.ARG1\n" in path.read_text()
     assert review_file.load(workspace).reviews.popitem()[1].misplaced == "fi:myydä.1.ARG1"

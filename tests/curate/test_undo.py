@@ -6,16 +6,17 @@ import pytest
 from lxml import html
 
 from lexgraph.curate import review_file
-from lexgraph.curate.review_file import FILE_NAME, UNDO_FOLDER
+from lexgraph.curate.review_file import UNDO_FOLDER
 from lexgraph.curate.saving import ConflictError, GraphBehindError
 from lexgraph.curate.workspace import unread_by_curation
 from lexgraph.errors import InputError, LexgraphError
+from lexgraph.places import REVIEWS_FILE
 
 PRICE = ("buy.01.ARG3", "sell.01.ARG3")
 
 
 def test_each_undo_gives_back_the_file_as_it_was(reviews, workspace):
-    path, states = workspace / FILE_NAME, []
+    path, states = workspace / REVIEWS_FILE, []
     reviews.reject(*PRICE, note='=not "always"', misplaced="sell.01")
     path.write_text(
         path.read_text().replace("misplaced\n", "misplaced\tauthor\n").replace("ARG3\n", "ARG3\tAino\n")
@@ -37,7 +38,7 @@ def test_each_undo_gives_back_the_file_as_it_was(reviews, workspace):
 def test_an_undo_never_overwrites_a_later_edit(reviews, workspace):
     first = reviews.accept("eat.01", "Ingestion", note="first").number
     second = reviews.accept("buy.01", "Commerce_buy", note="mine").number
-    path = workspace / FILE_NAME
+    path = workspace / REVIEWS_FILE
     path.write_text(path.read_text().replace("mine", "by hand"))
     with pytest.raises(ConflictError, match=f"edited after change {second}.*review undo {first}"):
         reviews.undo()
@@ -80,10 +81,10 @@ def test_a_record_that_cannot_be_read_undoes_nothing(reviews, workspace, client,
 def test_a_save_leaves_the_file_parsed_as_it_would_be_read(reviews, workspace, monkeypatch):
     workspace.mkdir()
     header = "My notes\n\nsubject_id;predicate_id;predicate_modifier;object_id;z;a\n\n"
-    (workspace / FILE_NAME).write_text(f"{header}pb:sell.01;lg:frame;;fn:Commerce_sell;1;2\n")
+    (workspace / REVIEWS_FILE).write_text(f"{header}pb:sell.01;lg:frame;;fn:Commerce_sell;1;2\n")
     reviews.reject("myydä.1", "buy.01", note="'=a\u0308  b")
     reviews.reject("buy.01", "sell.01", misplaced="buy.01")
-    read = review_file.parse(review_file.saving.read(workspace / FILE_NAME))
+    read = review_file.parse(review_file.saving.read(workspace / REVIEWS_FILE))
     monkeypatch.delattr(review_file, "parse")
     assert review_file.current(workspace) == read
 

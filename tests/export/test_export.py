@@ -12,7 +12,7 @@ import rdflib
 
 import lexgraph
 from lexgraph.errors import LexgraphError
-from lexgraph.export.selection import chosen_parts
+from lexgraph.export import chosen_parts
 from lexgraph.ontology.terms import DEFAULT_BASE, Iris
 from lexgraph.sparql.catalogue import find
 

@@ -14,7 +14,7 @@ from lexgraph.graph.metaframes import RELATIONS
 from lexgraph.model import ArgumentPair, Binding, DirectMapping, Lexicon, Link, Membership
 from lexgraph.pipeline import build as pipeline
 from lexgraph.resolve.inventory import Inventory
-from lexgraph.sources.archive import Archive
+from lexgraph.sources import Archive
 
 
 def ids(rows):

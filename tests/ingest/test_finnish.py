@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from lexgraph.archives import File
 from lexgraph.errors import InputError
 from lexgraph.ingest import finnish, table
-from lexgraph.sources.archive import Archive
+from lexgraph.sources import Archive
 
 FRAMESETS = [
     line.split("|")

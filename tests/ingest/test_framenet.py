@@ -12,7 +12,7 @@ from lexgraph import ingest
 from lexgraph.errors import InputError
 from lexgraph.ingest.framenet import split_definition
 from lexgraph.model import Span
-from lexgraph.sources.archive import Archive
+from lexgraph.sources import Archive
 
 SAMPLE = Path(lexgraph.__file__).with_name("sample") / "framenet"
 

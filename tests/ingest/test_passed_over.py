@@ -7,8 +7,7 @@ import pytest
 import lexgraph
 from lexgraph import ingest
 from lexgraph.errors import InputError
-from lexgraph.sources.archive import Archive
-from lexgraph.sources.pins import PINS
+from lexgraph.sources import PINS, Archive
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from lexgraph.archives import File
 from lexgraph.errors import InputError
 from lexgraph.ingest import propbank, xml
 from lexgraph.model import Alias, Reference, Span, Token
-from lexgraph.sources.archive import Archive
+from lexgraph.sources import Archive
 
 seeded = settings(max_examples=60, derandomize=True, deadline=None, database=None)
 

@@ -13,7 +13,7 @@ from evaluation import data
 from lexgraph import ingest
 from lexgraph.errors import InputError
 from lexgraph.model import Reference
-from lexgraph.sources.archive import Archive
+from lexgraph.sources import Archive
 
 SAMPLE = Path(lexgraph.__file__).with_name("sample") / "semlink"
 

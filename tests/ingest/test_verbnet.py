@@ -11,7 +11,7 @@ from evaluation import data
 from lexgraph import ids, ingest
 from lexgraph.errors import InputError
 from lexgraph.model import Reference, Restriction
-from lexgraph.sources.archive import Archive
+from lexgraph.sources import Archive
 
 SAMPLE = Path(lexgraph.__file__).with_name("sample")
 

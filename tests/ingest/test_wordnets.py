@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import lexgraph
 from lexgraph import ingest
 from lexgraph.errors import InputError
-from lexgraph.sources.archive import Archive
+from lexgraph.sources import Archive
 
 SAMPLE = Path(lexgraph.__file__).with_name("sample")
 

@@ -6,14 +6,14 @@ import shutil
 import pytest
 
 import lexgraph
-from lexgraph.pipeline import stamps
+from lexgraph.pipeline import preflight
 
 
 @pytest.fixture
 def build(tmp_path, sample_sources, monkeypatch):
     """Builds, and gives the name of the build that answers afterwards."""
-    monkeypatch.setattr(stamps, "SETTLING_S", 0)
-    monkeypatch.setattr(stamps, "__file__", str(tmp_path / "code" / "pipeline" / "stamps.py"))
+    monkeypatch.setattr(preflight, "SETTLING_S", 0)
+    monkeypatch.setattr(preflight, "__file__", str(tmp_path / "code" / "pipeline" / "preflight.py"))
     shutil.copytree(sample_sources["verbnet"], tmp_path / "verbnet")
     (tmp_path / "code").mkdir()
     (tmp_path / "work" / "drafts").mkdir(parents=True)
@@ -68,5 +68,5 @@ def test_a_damaged_graph_is_built_again(build, tmp_path):
 
 
 def test_files_too_new_for_their_dates_to_tell_are_read_again(build, monkeypatch):
-    monkeypatch.setattr(stamps, "SETTLING_S", 3600)
+    monkeypatch.setattr(preflight, "SETTLING_S", 3600)
     assert build() != build()

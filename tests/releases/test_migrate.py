@@ -10,7 +10,7 @@ import lexgraph
 from lexgraph.errors import GraphError, LexgraphError, UnknownIdError
 from lexgraph.migration import Converter, migrate_file
 from lexgraph.model import FormerRoleset
-from lexgraph.releases.conversion import convert_use
+from lexgraph.releases import convert_use
 
 OLD = (
     "\ufeffdoc.parse 0 1 gold payment-n payment.01 -----  0:1-ARG1\t1:0-rel 2:1-ARG2-of 3:1-ARGM-tmp\r\n"

@@ -11,7 +11,7 @@ from lexgraph.checker import check
 from lexgraph.ingest import propbank
 from lexgraph.migration import Converter, migrate_file
 from lexgraph.resolve.history import trace
-from lexgraph.sources.archive import Archive
+from lexgraph.sources import Archive
 
 
 def counts(rolesets):

@@ -8,9 +8,9 @@ from lexgraph.archives import File
 from lexgraph.errors import InputError
 from lexgraph.ingest import history, propbank, xml
 from lexgraph.model import Lexicon, Location, Succession
-from lexgraph.resolve import nombank
 from lexgraph.resolve.history import trace
-from lexgraph.sources.archive import Archive
+from lexgraph.resolve.stated import source_verbs
+from lexgraph.sources import Archive
 
 
 def roleset(id, numbers, note="", in_use="+"):
@@ -124,7 +124,7 @@ def test_a_noun_follows_its_verb_with_the_numbers_that_nombank_states(tmp_path):
     roles = '<role n="0"/><role n="1" source="2"/><role n="2"/><role n="3" source="4"/>'
     nouns = f'<roleset id="tip.01" source="verb-tip.01"><roles>{roles}</roles></roleset>'
     lexicon.add(lexicon_of(nouns, '<roleset id="top.01" source="verb-top.01"/>', source="nombank"))
-    alignment = nombank.link(lexicon, trace(lexicon))
+    alignment = source_verbs(lexicon, trace(lexicon))
     assert [link[:3] for link in alignment.links] == [
         ("nb:tip.01", "sourceVerb", "pb:tip_off.02"),
         ("nb:tip.01.ARG0", "counterpart", "pb:tip_off.02.ARG0"),

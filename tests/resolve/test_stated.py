@@ -10,7 +10,7 @@ from lexgraph import ingest
 from lexgraph.model import Lexicon, Location, Reference, Statement
 from lexgraph.resolve.inventory import Inventory
 from lexgraph.resolve.stated import resolve
-from lexgraph.sources.locate import archives
+from lexgraph.sources import archives
 
 WHERE = Location("frames/sell.xml", 7)
 

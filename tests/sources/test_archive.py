@@ -12,8 +12,7 @@ from lexgraph.archives import File, FileSet
 from lexgraph.errors import InputError
 from lexgraph.ingest import xml
 from lexgraph.model import Lexicon
-from lexgraph.sources.archive import Archive
-from lexgraph.sources.pins import PINS, Repair
+from lexgraph.sources import PINS, Archive, Repair
 
 SAMPLE = Path(lexgraph.__file__).with_name("sample")
 
@@ -78,7 +77,7 @@ def test_a_repair_applies_to_its_own_file_and_is_reported(archive_of):
     assert [(found.code, found.location) for found in archive.findings] == [("file-repaired", ("end.xml", 2))]
 
 
-@pytest.mark.parametrize("limit", ["archives.MAX_FILE_BYTES", "sources.archive.MAX_SOURCE_BYTES"])
+@pytest.mark.parametrize("limit", ["archives.MAX_FILE_BYTES", "sources.MAX_SOURCE_BYTES"])
 def test_too_much_data_is_refused(archive_of, monkeypatch, limit):
     monkeypatch.setattr(f"lexgraph.{limit}", 2**20)
     with pytest.raises(InputError, match="over the limit of 1 MB"):

@@ -8,11 +8,10 @@ from pathlib import Path
 import pytest
 
 import lexgraph
+import lexgraph.sources
 from lexgraph import ingest
 from lexgraph.errors import SourceError
-from lexgraph.sources import locate
-from lexgraph.sources.locate import archives
-from lexgraph.sources.pins import PINS
+from lexgraph.sources import PINS, archives
 
 SAMPLE = Path(lexgraph.__file__).with_name("sample")
 FILE = PINS["verbnet"].file
@@ -49,7 +48,7 @@ def server(tmp_path, monkeypatch):
         address = f"http://127.0.0.1:{server.server_port}/{name}.zip"
         monkeypatch.setitem(PINS, name, pin._replace(address=address, md5=""))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr(locate, "PAUSE_SECONDS", 0)
+    monkeypatch.setattr(lexgraph.sources, "PAUSE_SECONDS", 0)
     threading.Thread(target=server.serve_forever, args=[0.01]).start()
     yield server
     server.finished.set()
@@ -76,7 +75,7 @@ def test_a_missing_source_is_downloaded_once(server, folder, monkeypatch):
 
 @pytest.mark.parametrize("fault", ["busy", "hang up", "page", "cut", "cut, with no length"])
 def test_a_passing_fault_is_retried(server, folder, fault):
-    server.faults = [fault] * locate.RETRIES
+    server.faults = [fault] * lexgraph.sources.RETRIES
     archives(folder, ["verbnet"], {})
     assert (folder / FILE).read_bytes() == server.body
 
@@ -92,8 +91,8 @@ def test_a_passing_fault_is_retried(server, folder, fault):
 )
 def test_a_lasting_fault_leaves_nothing_and_says_what_to_do(server, folder, monkeypatch, fault, cause):
     if fault == "silence":
-        monkeypatch.setattr(locate, "TIMEOUT_SECONDS", 0.05)
-    server.faults = [fault] * (1 + locate.RETRIES)
+        monkeypatch.setattr(lexgraph.sources, "TIMEOUT_SECONDS", 0.05)
+    server.faults = [fault] * (1 + lexgraph.sources.RETRIES)
     with pytest.raises(SourceError, match=cause) as caught:
         archives(folder, None, {})
     message = str(caught.value)

@@ -6,8 +6,7 @@ import pytest
 import lexgraph
 from lexgraph import ingest
 from lexgraph.errors import InputError, SourceError
-from lexgraph.sources.archive import Archive
-from lexgraph.sources.locate import archives
+from lexgraph.sources import Archive, archives
 
 SAMPLE = Path(lexgraph.__file__).with_name("sample")
 PACKAGES = {"propbank": "propbank", "verbnet": "verbnet3", "framenet": "framenet_v17", "wordnet": "wordnet"}

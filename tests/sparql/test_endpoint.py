@@ -17,7 +17,7 @@ from starlette.testclient import TestClient
 
 import lexgraph
 from evaluation.servers import serving
-from lexgraph.sparql.workers import Limits
+from lexgraph.sparql.running import Limits
 from lexgraph.web.app import create_app
 from lexgraph.web.site import Site
 
@@ -210,7 +210,7 @@ def test_a_query_past_a_limit_is_told_which(sample_graph_folder, runaway, limits
     assert f"{limit} limit" in response.text
 
 
-@pytest.mark.parametrize("full", ["lexgraph.web.site.MAX_WAITING", "lexgraph.sparql.workers.MAX_RUNNING"])
+@pytest.mark.parametrize("full", ["lexgraph.web.site.MAX_WAITING", "lexgraph.sparql.running.MAX_RUNNING"])
 def test_a_full_server_says_to_come_back(sample_graph_folder, runaway, busy_child, monkeypatch, full):
     monkeypatch.setattr(full, 1)
     with in_process(sample_graph_folder, seconds=600) as client, ThreadPoolExecutor() as pool:

@@ -7,8 +7,7 @@ import psutil
 import pytest
 
 import lexgraph
-from lexgraph.sparql.running import run
-from lexgraph.sparql.workers import LimitError, Limits
+from lexgraph.sparql.running import LimitError, Limits, run
 
 
 @pytest.fixture

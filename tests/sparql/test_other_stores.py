@@ -13,7 +13,7 @@ from pyoxigraph import NamedNode, QueryResultsFormat, Store
 
 import lexgraph
 from lexgraph.errors import GraphError
-from lexgraph.export.selection import distinct_chunks
+from lexgraph.export import distinct_chunks
 from lexgraph.ontology.terms import quoted
 from lexgraph.sparql.publishing import WritableStore, publish
 from lexgraph.sparql.remote import portable

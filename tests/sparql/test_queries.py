@@ -15,9 +15,8 @@ from pyoxigraph import Store
 import lexgraph
 from lexgraph.errors import QueryError, UnknownIdError
 from lexgraph.sparql.catalogue import read
-from lexgraph.sparql.running import run
+from lexgraph.sparql.running import LimitError, Limits, run
 from lexgraph.sparql.text import QuerySyntaxError
-from lexgraph.sparql.workers import LimitError, Limits
 
 ID = "https://w3id.org/lexgraph/id/"
 

@@ -8,7 +8,7 @@ import requests
 import lexgraph
 from evaluation.servers import PASSWORD, ROW_CAP, USER, virtuoso
 from lexgraph.errors import GraphError, QueryError, UnknownIdError
-from lexgraph.export.selection import distinct_chunks
+from lexgraph.export import distinct_chunks
 from lexgraph.ontology.terms import quoted
 from lexgraph.sparql.catalogue import catalogue
 from lexgraph.sparql.publishing import WritableStore, publish

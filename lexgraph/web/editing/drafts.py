@@ -10,7 +10,7 @@ from starlette.responses import Response
 from lexgraph.curate import draft_file, saving
 from lexgraph.curate.draft import COMMON_TAGS, NUMBERED, Draft, DraftError, DraftRole, reworded, usual_tag
 from lexgraph.curate.drafts import Drafts
-from lexgraph.curate.ends import has_changed
+from lexgraph.curate.entities import has_changed
 from lexgraph.curate.expand import Expansion, Proposal
 from lexgraph.curate.saving import GraphBehindError
 from lexgraph.errors import InputError, LexgraphError, UnknownIdError

@@ -14,7 +14,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from lexgraph.curate import queue, review_file
-from lexgraph.curate.ends import BETWEEN_ROLESETS, SAME_PARTICIPANT, canonical, possible
+from lexgraph.curate.entities import BETWEEN_ROLESETS, SAME_PARTICIPANT, canonical, possible
 from lexgraph.curate.queue import Item, Queue
 from lexgraph.curate.review_file import Review, ReviewFile, RowChange, Triple, revision
 from lexgraph.curate.reviews import Change, Reviews, Verdict
@@ -196,7 +196,9 @@ def review_page(request: Request) -> Response:
     form, curation = Form(request.query_params.multi_items()), curation_of(request)
     if not form.get("relation"):
         try:
-            subject, target = (curation.reviews.ends.key(form.get(end, "")) for end in ("subject", "object"))
+            subject, target = (
+                curation.reviews.entities.key(form.get(end, "")) for end in ("subject", "object")
+            )
         except LexgraphError as error:
             return _ends_page(request, form, error)
         if choices := _choices(curation.reviews, subject, target):
@@ -310,7 +312,7 @@ def _triples(curation: Curation, form: Form) -> list[Triple]:
 def _is_all_pairs(curation: Curation, form: Form, triples: list[Triple]) -> bool:
     if triples[0][1] != SAME_PARTICIPANT or form.get("subject") in triples[0]:
         return False
-    return kind_of(curation.reviews.ends.key(form.get("subject", ""))) == "roleset"
+    return kind_of(curation.reviews.entities.key(form.get("subject", ""))) == "roleset"
 
 
 def _choices(reviews: Reviews, subject: str, target: str) -> list[tuple[str, str]]:
@@ -320,7 +322,7 @@ def _choices(reviews: Reviews, subject: str, target: str) -> list[tuple[str, str
     elif possible(subject, target) or possible(target, subject):
         return []
     else:
-        ways = [("", part) for part in reviews.ends.parts(target)]
+        ways = [("", part) for part in reviews.entities.parts(target)]
     choices = []
     for relation, end in ways:
         with suppress(LexgraphError):
@@ -336,7 +338,7 @@ def _claim(curation: Curation, triple: Triple) -> Claim:
             state = shown_origin(link.origin) if link.status == "accepted" else link.status
             evidence = link.evidence or f"Stated by {' and '.join(link.sources)}."
             return Claim(*triple, state, link.confidence, evidence, review)
-    elif None not in (reviews.ends.label(subject), reviews.ends.label(target)):
+    elif None not in (reviews.entities.label(subject), reviews.entities.label(target)):
         for pair in reviews.graph.align(whole_of(subject), whole_of(target)):
             if pair[:2] == (name_of(subject), name_of(target)):
                 return Claim(*triple, "aligned", pair.confidence, pair.evidence, review)

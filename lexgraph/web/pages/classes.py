@@ -11,7 +11,7 @@ from starlette.responses import Response
 
 from lexgraph import data
 from lexgraph.graph import browse
-from lexgraph.graph.browse import ClassEntry
+from lexgraph.graph.browse import ListedClass
 from lexgraph.graph.lexicon import Frame, FrameRelation, Member, Roleset, SyntacticFrame, VerbClass
 from lexgraph.graph.links import Link, by_object, by_subject, links_from, links_to, without_suggestions
 from lexgraph.graph.tables import metaframes_of
@@ -159,8 +159,8 @@ LEVIN_GROUPS: dict[str, str] = data.table("levin")
 
 
 def classes_page(request: Request) -> Response:
-    groups: dict[str, list[ClassEntry]] = {}
-    children: dict[str, list[ClassEntry]] = {}
+    groups: dict[str, list[ListedClass]] = {}
+    children: dict[str, list[ListedClass]] = {}
     entries = browse.classes(graph_of(request).connection)
     for entry in entries:
         if entry.parent:

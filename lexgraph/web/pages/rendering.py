@@ -25,11 +25,11 @@ from lexgraph import ids
 from lexgraph.api import Graph
 from lexgraph.curate import review_file
 from lexgraph.errors import GraphError, InputError, LexgraphError, UnknownIdError
+from lexgraph.files import write_csv
 from lexgraph.graph.lexicon import Example
 from lexgraph.graph.links import shown_origin
 from lexgraph.ids import first_bearer
 from lexgraph.listing import Listing
-from lexgraph.spreadsheet import write_csv
 from lexgraph.web.curation import Curation, row_id
 from lexgraph.web.pages import addresses
 

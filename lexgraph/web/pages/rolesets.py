@@ -8,6 +8,7 @@ from starlette.responses import Response
 
 from lexgraph.graph import alignments, browse, metaframes
 from lexgraph.graph.alignments import Alignment
+from lexgraph.graph.browse import usages
 from lexgraph.graph.lexicon import Batch, CopyGroup, FormerRoleset, Group, Roleset, former_rolesets
 from lexgraph.graph.links import (
     Link,
@@ -16,7 +17,6 @@ from lexgraph.graph.links import (
     links_to,
     without_suggestions,
 )
-from lexgraph.graph.usage import usages
 from lexgraph.ids import prefix_of
 from lexgraph.text import natural_order
 from lexgraph.web.pages.addresses import concept, exactly

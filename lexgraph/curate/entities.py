@@ -1,8 +1,8 @@
-"""The two ends of a reviewed link: which relation can join them, what they meant, and how people type them.
+"""The subject and object of a reviewed link: what can join them, what they meant, and how people type them.
 
 An id can outlive its meaning: `declare.01` is another sense in PropBank 3.4 than in 2.1.5. So a review keeps
-a label for each end, which is compared with the label that the id has now. Stored files hold these labels: a
-change in how they are made would make every review look stale.
+a label for each entity, which is compared with the label that the id has now. Stored files hold these labels:
+a change in how they are made would make every review look stale.
 """
 
 import re
@@ -103,7 +103,7 @@ _WHOLE_AND_PART = re.compile(r"(.*[^\s.:/])[\s.:/]+([^\W\d][^\s.:/]*)")
 _known_labels: WeakKeyDictionary[Connection, dict[str, dict[str, str]]] = WeakKeyDictionary()
 
 
-class Ends:
+class Entities:
     """Looks up the ends of links in a graph as it is now."""
 
     def __init__(self, graph: GraphReader) -> None:

@@ -1,4 +1,4 @@
-"""What one use of an old roleset becomes, or why only a person can say."""
+"""What one use of an earlier PropBank's roleset becomes, or why only a person can say."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence

@@ -1,4 +1,4 @@
-"""The command that serves the explorer and the endpoint."""
+"""The commands that hand the graph to other programs: export, publish and serve."""
 
 import socket
 from contextlib import suppress
@@ -6,9 +6,65 @@ from ipaddress import ip_address
 
 import click
 
-from lexgraph.cli.options import F, note, place, place_options
+from lexgraph.cli.options import F, force_option, note, open_graph, place, place_options, sharing_options
+from lexgraph.cli.output import say
 from lexgraph.errors import LexgraphError
-from lexgraph.sparql.workers import Limits
+from lexgraph.sparql.running import Limits
+
+
+@click.command()
+@click.argument("file")
+@sharing_options
+@force_option
+@place_options("graph")
+def export(file: str, only: str | None, corpora: tuple[str, ...], notes: bool, force: bool) -> None:
+    """Write the graph to a file whose extension picks the format.
+
+    RDF: .nq (a graph for each source), .nt, .ttl, .jsonld, .rdf. Links as SSSOM: .sssom.tsv.
+    Metaframes: .csv, .graphml. Add .gz to compress any of them.
+    """
+    open_graph().export(file, only=only, corpora=corpora, notes=notes, force=force)
+    note(f"Wrote {file}")
+
+
+@click.command()
+@click.argument("url")
+@sharing_options
+@click.option("--update-url", metavar="URL", help="Where the store takes updates, if not at URL.")
+@click.option(
+    "--graph-store-url", metavar="URL", help="Its Graph Store Protocol address, which loads faster."
+)
+@click.option("--plain-http", is_flag=True, help="Send a password or token over http:// to another machine.")
+@place_options("graph")
+def publish(
+    url: str,
+    only: str | None,
+    corpora: tuple[str, ...],
+    notes: bool,
+    update_url: str | None,
+    graph_store_url: str | None,
+    plain_http: bool,
+) -> None:
+    """Load the graph into the SPARQL 1.1 store at URL, in place of the one published before.
+
+    Credentials come from LEXGRAPH_PUBLISH_USER and LEXGRAPH_PUBLISH_PASSWORD, or LEXGRAPH_PUBLISH_TOKEN.
+    """
+    from tqdm import tqdm
+
+    from lexgraph.export import chosen_parts, distinct_chunks, report
+    from lexgraph.sparql import publishing
+    from lexgraph.sparql.publishing import WritableStore
+
+    graph = open_graph()
+    parts = chosen_parts(graph.triples, only, corpora, notes)
+    report(graph.triples, parts)
+    store = WritableStore(url, update_url, graph_store_url, plain_http)
+    total = sum(part.triples for part in parts)
+    with tqdm(total=total, unit=" triples", unit_scale=True, disable=None, leave=False) as bar:
+        chunks = distinct_chunks(graph.triples, parts)
+        name, triples = publishing.publish(store, graph.connection.iris, chunks, bar.update)
+    say(f"Published {triples:,} triples as the named graph {name}")
+
 
 _LIMIT_OPTIONS = {
     "seconds": ("--time-limit", "SECONDS", "How long a query may run."),

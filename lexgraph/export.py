@@ -1,30 +1,98 @@
-"""Links as SSSOM, and metaframes as a table and as a network.
+"""The graph as files for other tools: RDF, links as SSSOM, and metaframes as a table or a network.
 
-They are read from the chosen parts, so that every format leaves out the same things.
+Every format is read from the same chosen parts of the build, and so leaves out the same things.
 """
 
+import gzip
 import io
+import logging
 import re
 from bisect import insort
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import chain
+from pathlib import Path
 from sys import intern
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple, cast
 
-from pyoxigraph import RdfFormat, parse
+from pyoxigraph import RdfFormat, parse, serialize
 
+from lexgraph.errors import LexgraphError
+from lexgraph.files import output, write_csv
 from lexgraph.graph.links import Link, Source, shown_origin
 from lexgraph.graph.metaframes import Answer, Membership
 from lexgraph.graph.node import N, Node, read_together
 from lexgraph.ids import role_key, shown_id
 from lexgraph.ontology import sssom
-from lexgraph.ontology.terms import DATASET, LG, Iris
+from lexgraph.ontology.terms import DATASET, LG, VOCABULARIES, Iris
 from lexgraph.precedence import is_weak
+from lexgraph.sources import PINS
 from lexgraph.sparql.connection import Connection, RawResult
-from lexgraph.spreadsheet import write_csv
 from lexgraph.store.parts import Part, Triples
+
+_log = logging.getLogger("lexgraph")
+
+
+def chosen_parts(
+    triples: Triples,
+    only: Iterable[str] | str | None = None,
+    corpora: Iterable[str] = (),
+    notes: bool = False,
+) -> list[Part]:
+    """Those that reveal nothing beyond `only`, and no corpus's words unless either argument names it."""
+    revealed = {name for part in triples.parts for name in part.reveals}
+    words = {name for name in revealed if name.startswith("words-")}
+    known_corpora = {name.removeprefix("corpus-") for name in revealed if name.startswith("corpus-")}
+    sources = {name for name in revealed - words if not name.startswith("corpus-")}
+
+    typed = only.replace(",", " ").split() or [""] if isinstance(only, str) else only or ()
+    listed = {name.lower() if name.lower() in sources else name for name in typed}
+    if unknown := listed - sources - known_corpora:
+        known = ", ".join(sorted(sources | known_corpora))
+        raise LexgraphError(f"the graph has no source {min(unknown)!r}; it has {known}")
+    if unknown := set(corpora) - known_corpora:
+        raise LexgraphError(f"the graph has no corpus {min(unknown)!r}: `lexgraph corpus list` names them")
+
+    allowed = revealed - words if only is None else listed
+    named = set(corpora) | (listed - sources)
+    allowed |= {f"{kind}-{name}" for name in named for kind in ("corpus", "words")}
+    return [part._replace(with_notes=notes) for part in triples.parts if allowed.issuperset(part.reveals)]
+
+
+def report(triples: Triples, parts: Sequence[Part]) -> None:
+    """Say what stays behind and how to get it, and what the user has no licence to pass on."""
+    shared = {name for part in parts for name in part.reveals}
+    withheld = sorted({name for part in triples.parts for name in part.reveals} - shared)
+    if others := [name for name in withheld if not name.startswith("words-")]:
+        _log.warning(f"Left out by --only: {', '.join(others)}, and every link to them.")
+    kept, made = (sum(p.triples for p in some if p.graph == "inferred") for some in (parts, triples.parts))
+    if kept < made and (sources := ",".join(name for name in PINS if name in shared)):
+        _log.warning(
+            "Inferred links and members of metaframes that rest on them are left out too, even between the "
+            f"chosen sources: {kept:,} of {made:,} inferred triples remain. To infer from the chosen sources "
+            f"alone, run `lexgraph build --only {sources} --graph FOLDER`, and share that graph."
+        )
+    for corpus in (name.removeprefix("words-") for name in withheld if name.startswith("words-")):
+        if f"corpus-{corpus}" in shared:
+            _log.warning(f"The words of the corpus {corpus} are left out: --corpus {corpus} includes them.")
+    if any(not part.with_notes and triples.has_notes(part) for part in parts):
+        _log.warning("The notes of your reviews and drafts are left out: --notes includes them.")
+    if unlicensed := ", ".join(name for name in PINS if name in shared and not PINS[name].grants_licence):
+        _log.warning(f"These sources give no licence to pass them on: {unlicensed}. --only leaves them out.")
+
+
+def distinct_chunks(triples: Triples, parts: Iterable[Part]) -> Iterator[bytes]:
+    """The parts as one graph: a triple that two sources share comes once."""
+    seen: set[bytes] = set()
+    for part in parts:
+        for chunk in triples.chunks(part):
+            if part.overlaps:
+                lines = [line for line in dict.fromkeys(chunk.splitlines(keepends=True)) if line not in seen]
+                seen.update(lines)
+                chunk = b"".join(lines)
+            yield chunk
+
 
 _JUSTIFICATIONS = {
     "stated": "UnspecifiedMatching",
@@ -190,3 +258,75 @@ def _rows(triples: Triples, parts: Sequence[Part]) -> Iterator[_BindingRow]:
                 *(metaframe, b.metarole, roleset, b.role, b.metarole == member.subject, member.closeness),
                 *(b.confidence, b.origin, b.exception, b.evidence, member.paraphrase_of, relations),
             )
+
+
+_ESCAPE = re.compile(rb"\\(?:([bfu])|.)")
+
+
+def write_nquads(triples: Triples, parts: Sequence[Part], file: BinaryIO) -> None:
+    for part in parts:
+        ending = f" {Iris(triples.base).term(f'source:{part.graph}')} .\n".encode()
+        # A line break inside a literal is escaped, so each one in the file ends a triple.
+        file.writelines(chunk.replace(b" .\n", ending) for chunk in triples.chunks(part))
+
+
+def write_ntriples(triples: Triples, parts: Sequence[Part], file: BinaryIO) -> None:
+    file.writelines(distinct_chunks(triples, parts))
+
+
+def write_syntax(syntax: RdfFormat, triples: Triples, parts: Sequence[Part], file: BinaryIO) -> None:
+    pieces = distinct_chunks(triples, parts)
+    if syntax == RdfFormat.RDF_XML:
+        pieces = map(_fit_for_xml, pieces)
+    parsed = chain.from_iterable(parse(piece, RdfFormat.N_TRIPLES, lenient=True) for piece in pieces)
+    # Instances stay whole IRIs: parsers disagree on the dots and slashes in their prefixed names.
+    serialize(parsed, file, syntax, prefixes=VOCABULARIES)
+
+
+def _fit_for_xml(chunk: bytes) -> bytes:
+    for escape in _ESCAPE.finditer(chunk):
+        if escape[1]:
+            subject = chunk[chunk.rfind(b"\n", 0, escape.start()) + 1 :].partition(b" ")[0].decode()
+            raise LexgraphError(f"XML cannot hold the control character in {subject}: export another format")
+    return chunk
+
+
+FORMATS: dict[str, Callable[[Triples, Sequence[Part], BinaryIO], None]] = {
+    ".nq": write_nquads,
+    ".nt": write_ntriples,
+    ".ttl": partial(write_syntax, RdfFormat.TURTLE),
+    ".jsonld": partial(write_syntax, RdfFormat.JSON_LD),
+    ".rdf": partial(write_syntax, RdfFormat.RDF_XML),
+    ".tsv": write_sssom,
+    ".csv": write_table,
+    ".graphml": write_graphml,
+}
+# N-Triples repeats itself so much that higher levels are not worth their time.
+_GZIP_LEVEL = 3
+
+
+def export(
+    triples: Triples,
+    path: Path,
+    only: Iterable[str] | str | None,
+    corpora: Iterable[str],
+    notes: bool,
+    force: bool,
+) -> None:
+    name = path.name.lower()
+    write = FORMATS.get(Path(name.removesuffix(".gz")).suffix)
+    if not write:
+        raise LexgraphError(
+            f"{path}: unknown format; end the name with {', '.join(FORMATS)}, and .gz if you like"
+        )
+    parts = chosen_parts(triples, only, list(corpora), notes)
+    try:
+        with output(path, command="export", force=force) as file:
+            if name.endswith(".gz"):
+                with gzip.GzipFile("", "wb", _GZIP_LEVEL, file, mtime=0) as compressed:
+                    write(triples, parts, cast(BinaryIO, compressed))
+            else:
+                write(triples, parts, file)
+    except OSError as error:
+        raise LexgraphError(f"cannot write {path}: {error.strerror or error}") from error
+    report(triples, parts)
