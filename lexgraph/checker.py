@@ -10,6 +10,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from lexgraph import data
 from lexgraph.annotations.amr import concept_of, holds_graphs, read_amr, roleset_spellings
 from lexgraph.annotations.conllu import read_conllu
 from lexgraph.annotations.formats import format_of, why_unread
@@ -77,12 +78,8 @@ CODES: dict[str, Severity] = {
 
 
 _FORMATS = "AMR or UMR graphs, CoNLL-U, .prop lines or a frame file"
-_MODIFIERS = (
-    "ADJ ADV CAU COM CSQ CXN DIR DIS DSP EXT GOL LOC LVB MNR MOD NEG PNC PRD PRN PRP PRR PRT PRX REC TMP"
-)
-_LABELS_OF_ANY_ROLESET = frozenset(
-    ("rel", "Support", "ARGM", "LINK-SLC", "LINK-PSV", "LINK-PRO", "LINK-PCR")
-) | {f"ARGM-{modifier}" for modifier in _MODIFIERS.split()}
+_MODIFIERS = data.words("propbank-labels", "modifiers") | data.words("propbank-labels", "corpus_modifiers")
+_LABELS_OF_ANY_ROLESET = data.words("propbank-labels", "other_labels") | {f"ARGM-{tag}" for tag in _MODIFIERS}
 _NEAR_MATCH_SCORE = 80
 _LINK_CODES = {
     "vn": ("class-missing", "thematic-role-missing"),

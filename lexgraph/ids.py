@@ -25,6 +25,7 @@ RELEASES = ("1.0", "2.1.5", "2.2.9", "3.1", "3.4")  # of PropBank
 # Not compiled here, as every look-up imports this module and few parse a label.
 _CLASS_ID = r"[^.]*?\d[\d.-]*(~\d+)?"
 _LABEL = r"((?:[RC]-)*)(?:PBARG_?|ARG|A)(\d+|A|M)(?:[-_](.+))?"
+_TYPED_LABEL = r":?(?:ARG|A)?-?((?:\d+|A|M)(?:-.+)?)"
 _HYPHEN_TAG = r"H\d+"  # NomBank: which part of a hyphenated word is meant
 
 
@@ -219,8 +220,9 @@ def spell_label(label: Label, layout: str) -> str:
 
 
 def typed_label(typed: str) -> Label:
-    """As `parse_label`, but a person may also type `2` for `ARG2`."""
-    return parse_label(f"ARG{typed}" if typed.isdecimal() else typed)
+    """As `parse_label`, but a person may also type `2`, `arg 2`, AMR's `:ARG2`, or `m loc` for ARGM-LOC."""
+    match = re.fullmatch(_TYPED_LABEL, re.sub(r"[\s_-]+", "-", typed), re.IGNORECASE)
+    return parse_label(f"ARG{match[1]}" if match else typed)
 
 
 @lru_cache(maxsize=1024)

@@ -3,7 +3,7 @@
 They stand apart from `lexgraph.model`, which offers them too, so that a look-up need not load every record.
 """
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 # Most trusted first. `curated` is a label that a language model gave and that ships with lexgraph.
 Origin = Literal["reviewed", "stated", "curated", "inferred"]
@@ -11,6 +11,7 @@ ACCEPTED = 0.5  # a claim is made when it is likelier than not
 
 # How two rolesets are related, read from left to right: kill.01 `causes` die.01.
 RolesetRelation = Literal["same", "converse", "causes", "caused-by", "opposite", "sibling"]
+RELATIONS: tuple[RolesetRelation, ...] = get_args(RolesetRelation)
 
 
 class Binding(NamedTuple):

@@ -22,7 +22,7 @@ from pathlib import Path
 from typing import IO, BinaryIO, NamedTuple
 
 from lexgraph.annotations.amr import Word, concept_of, holds_graphs, read_amr, roleset_spellings
-from lexgraph.annotations.conllu import UPOS, read_conllu, rewrite_sentence, with_language
+from lexgraph.annotations.conllu import POS_OF_UPOS, UPOS, read_conllu, rewrite_sentence, with_language
 from lexgraph.annotations.formats import (
     MalformedRecord,
     StatedReleases,
@@ -123,8 +123,6 @@ def _former_rolesets(graph: GraphReader, id: str) -> list[FormerRoleset]:
     ]
 
 
-_POS_OF_TAG = {"VERB": "v", "AUX": "v", "NOUN": "n", "PROPN": "n", "ADJ": "j"}
-
 Edits = Iterator[tuple[int, str]]
 
 
@@ -224,7 +222,7 @@ class Rewriter:
                 # In other languages, the word's part of speech is not that of the English roleset.
                 tag = sentence.words[predicate - 1][UPOS] if language == "en" else ""
                 labels = [label.role for _, label in arguments]
-                conversion = self._converter.convert(roleset, labels, _POS_OF_TAG.get(tag, ""))
+                conversion = self._converter.convert(roleset, labels, POS_OF_UPOS.get(tag, ""))
                 if self._changes(file, line, roleset, conversion):
                     changes[predicate] = conversion.roleset, conversion.arguments
                 elif conversion.code:

@@ -338,6 +338,12 @@ Relation = Literal[
 
 # The relation between the roles, under each relation between their owners.
 PART_OF: dict[Relation, Relation] = {"frame": "frameElement", "verbClass": "thematicRole"}
+# Between two rolesets: those that keep the meaning, and all.
+SAME_MEANING: tuple[Relation, ...] = ("translation", "copyOf", "sourceVerb")
+BETWEEN_ROLESETS: tuple[Relation, ...] = (
+    *("translation", "copyOf", "modelledOn", "notInSyncWith", "sourceVerb"),
+    *("causativeOf", "reflexiveOf", "automativeOf"),
+)
 # Down to this a claim is kept as a suggestion. Below it, the model contradicts a source that states it.
 SUGGESTED = 0.15
 

@@ -28,7 +28,9 @@ def test_only_a_number_marks_a_second_bearer():
 
 
 def test_a_person_may_type_a_label_in_any_spelling():
-    assert {ids.typed_label(typed).role for typed in ("2", "a2", "Arg2-to", "PBArg_2")} == {"ARG2"}
+    assert {ids.typed_label(t).role for t in ("2", "a2", "Arg2-to", "PBArg_2", ":ARG2", "arg 2")} == {"ARG2"}
+    assert {ids.typed_label(t).role for t in ("m loc", "AM-LOC", "argm_loc")} == {"ARGM-LOC"}
+    assert not any(ids.typed_label(name).is_argument for name in ("agent", "manner", "Amount"))
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import re
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import NamedTuple, TypeVar, get_args, get_type_hints
+from typing import NamedTuple, TypeVar, get_args
 
 from lexgraph.ids import SOURCE_OF, id_of, prefix_of, role_key
 from lexgraph.model import (
@@ -16,6 +16,7 @@ from lexgraph.model import (
     SUGGESTED,
     Finding,
     Judged,
+    LabelVerdict,
     Lexicon,
     Link,
     LinkLabel,
@@ -30,7 +31,7 @@ from lexgraph.resolve.inventory import Inventory, Known, numbered, words_of
 SOURCES = ("curated",)
 YES = ("main", "yes")  # the verdicts that accept a link
 
-_VERDICTS = get_args(get_type_hints(LinkLabel)["verdict"])  # best first
+_VERDICTS = get_args(LabelVerdict)  # best first
 _LEXICON: dict[Relation, str] = {"frame": "fn", "verbClass": "vn", "synset": "wn"}
 _METHOD = {"frame": "frame model", "verbClass": "class model", "synset": "sense model"}
 _Label = TypeVar("_Label", RolesetLabel, LinkLabel, PairLabel, ScenarioLabel)

@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator
 from functools import cache
 from itertools import compress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
 from lexgraph import data
@@ -18,6 +18,9 @@ from lexgraph.ids import name_of
 from lexgraph.model import Example, Frame, Realization, Roleset, Span, SyntacticFrame
 from lexgraph.resolve.inventory import Inventory, Known, folded, words_of
 from lexgraph.text import lemma_of
+
+if TYPE_CHECKING:  # an edit loads this module, and has no time for it
+    import networkx
 
 _TABLES = data.table("english-words")
 WORDS = {name: frozenset(words.split()) for name, words in _TABLES["lists"].items()}
@@ -274,7 +277,10 @@ def _valence_functions(valence: Iterable[Realization]) -> dict[str, Counter[str]
     return counts
 
 
-def of_elements(frame: Frame, inherited: dict[str, list[str]], english: English) -> Iterator[Profile]:
+def of_elements(frame: Frame, above: "networkx.DiGraph[str]", english: English) -> Iterator[Profile]:
+    """`above` leads from each element to those that FrameNet's relations put above it."""
+    import networkx
+
     verbs = set(_without_particles(folded(unit.lemma) for unit in frame.lexical_units if unit.pos == "v"))
     examples = [*frame.examples, *(example for element in frame.elements for example in element.examples)]
     functions, fillers = _tallied(examples, verbs, english)
@@ -283,9 +289,7 @@ def of_elements(frame: Frame, inherited: dict[str, list[str]], english: English)
     mentioned = sorted((name for name in core if name in frame.definition), key=frame.definition.find)
     names = {word for element in frame.elements for word in english.nouns(element.name)}
     for element in frame.elements:
-        lineage = [element.key]  # it, then the elements that FrameNet's relations put above it
-        for key in lineage:
-            lineage += [above for above in inherited.get(key, ()) if above not in lineage]
+        lineage = [element.key, *(upper for _, upper in networkx.bfs_edges(above, element.key))]
         name = english.nouns(element.name)
         words = [word for word in english.nouns(element.definition)[:25] if word not in names]
         cues = [element.core_type.removesuffix("-Unexpressed"), *element.semantic_types]

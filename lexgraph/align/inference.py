@@ -21,17 +21,10 @@ from lexgraph.align.curated import SOURCES, Labels, contradicted, judge
 from lexgraph.align.english import English
 from lexgraph.align.learning import Floats, Integers
 from lexgraph.align.memberships import Memberships, by_subjects, from_links, metaframe, with_closeness
-from lexgraph.align.pairs import (
-    INVERSES,
-    LEAST_RELATED,
-    LEAST_SAME,
-    RELATIONS,
-    Comparisons,
-    PairFeatures,
-    named,
-)
+from lexgraph.align.pairs import INVERSES, LEAST_RELATED, LEAST_SAME, Comparisons, PairFeatures, named
 from lexgraph.align.scenarios import Scenarios
 from lexgraph.ids import owner_of
+from lexgraph.mappings import RELATIONS
 from lexgraph.model import (
     PART_OF,
     ArgumentPair,

@@ -7,7 +7,6 @@ whether the subjects do, what the relation is.
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import product
-from typing import get_args
 
 import numpy as np
 from scipy import sparse
@@ -45,11 +44,11 @@ from lexgraph.align.learning import (
 from lexgraph.align.memberships import Memberships
 from lexgraph.align.scenarios import Scenarios
 from lexgraph.ids import id_of, levin_number, name_of, role_key
-from lexgraph.model import ACCEPTED, ArgumentPair, Judged, PairLabel, RolesetRelation
+from lexgraph.mappings import RELATIONS
+from lexgraph.model import ACCEPTED, ArgumentPair, Judged, PairLabel
 from lexgraph.precedence import inverse
 from lexgraph.resolve.inventory import folded
 
-RELATIONS: tuple[RolesetRelation, ...] = get_args(RolesetRelation)
 INVERSES = [RELATIONS.index(inverse(relation)) for relation in RELATIONS]
 
 # Under this, two rolesets get no answer. It is below a half, as users ask about pairs that they suspect.

@@ -16,6 +16,7 @@ from lexgraph.ids import name_of, owner_of, prefix_of, role_key, shown_id, shown
 from lexgraph.model import (
     ACCEPTED,
     PART_OF,
+    SAME_MEANING,
     ArgumentPair,
     Binding,
     DirectMapping,
@@ -44,7 +45,6 @@ _BECAUSE = {
     "curated": ", as a curated label says",
     "inferred": ", by inference",
 }
-_KEEP_MEANING = ("copyOf", "sourceVerb", "translation")
 _INTO_ANCHORS = {*PART_OF, *PART_OF.values()}
 
 
@@ -57,7 +57,7 @@ def counterparts(roleset: Roleset, links: Iterable[Link]) -> tuple[tuple[Link, D
     refused = {link.object for link in own if link.status == "rejected"}
     found: dict[str, tuple[Link, DirectMapping]] = {}
     for link in sorted(own, key=_rank):
-        is_refused = link.relation not in _KEEP_MEANING and link.object in refused
+        is_refused = link.relation not in SAME_MEANING and link.object in refused
         if link.status == "accepted" and link.object != roleset.key and not is_refused:
             relation, phrase = _COUNTERPARTS[link.relation]
             if source_of(roleset.key) == "drafts":  # the user chose its model so that it would align
@@ -110,7 +110,7 @@ def _possible_bases(state: State, key: str) -> list[tuple[Link, DirectMapping]]:
 def carried(state: State, key: str) -> list[Link]:
     """The links that it takes over from its best counterpart, if the two mean the same."""
     bases = _possible_bases(state, key)
-    if not bases or bases[0][0].relation not in _KEEP_MEANING:
+    if not bases or bases[0][0].relation not in SAME_MEANING:
         return []
     link, mapping = bases[0]
     links = _by_subject((*state.links[key].reviewed, *state.links[link.object].all))

@@ -44,10 +44,12 @@ class RoleModel:
 
     def __init__(self, context: Context, labels: Labels, scenarios: Scenarios, links: Sequence[Ends]) -> None:
         """It learns from those of the `links` that are labelled or, if none is, from what is stated."""
+        import networkx
+
         inventory, english, roles = context.inventory, context.english, context.roles
+        above = networkx.DiGraph({key: scenarios.related_elements.get(key, []) for key in inventory.elements})
         by_owner = {
-            key: list(of_elements(frame, scenarios.related_elements, english))
-            for key, frame in inventory.frames.items()
+            key: list(of_elements(frame, above, english)) for key, frame in inventory.frames.items()
         } | {key: list(of_thematic_roles(inventory, key, english)) for key in inventory.classes}
         rows = [*roles, *(target for own in by_owner.values() for target in own)]
         self._keys = [row.key for row in rows]

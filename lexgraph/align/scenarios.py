@@ -1,4 +1,4 @@
-"""Which frames are views of one situation, and which of their elements are one participant.
+"""Which frames are perspectives on one scenario, and which of their elements are one participant.
 
 Curated labels say so. In a build without them, a frame goes with the frame that FrameNet calls it a
 perspective on, or the causative of.
@@ -11,7 +11,7 @@ from lexgraph.ids import name_of, owner_of
 from lexgraph.model import FrameRelation, ScenarioLabel
 from lexgraph.resolve.inventory import Inventory
 
-_VIEWS = ("Perspective_on", "Causative_of", "Inchoative_of", "Subframe")
+_SAME_EVENT = ("Perspective_on", "Causative_of", "Inchoative_of", "Subframe")
 
 
 class Scenarios:
@@ -24,8 +24,8 @@ class Scenarios:
             self.participant |= {f"{label.frame}.{element}": name for element, name in label.participants}
         # Labels that were made by reading every frame also say which frames stay alone.
         if not labels:
-            self._follow(inventory, [r for r in relations if _is_view(inventory, r)])
-        self.stated_element = self._join_elements(r for r in relations if r.kind in _VIEWS)
+            self._follow(inventory, [r for r in relations if _is_perspective(inventory, r)])
+        self.stated_element = self._join_elements(r for r in relations if r.kind in _SAME_EVENT)
         self.related_elements: dict[str, list[str]] = defaultdict(list)
         self.related_frames: dict[str, list[str]] = defaultdict(list)
         for relation in relations:
@@ -35,23 +35,25 @@ class Scenarios:
 
     def _follow(self, inventory: Inventory, relations: list[FrameRelation]) -> None:
         """Each frame has one way up, so two of its elements never become one participant."""
-        up: dict[str, tuple[str, dict[str, str]]] = {}
+        import networkx as nx
+
+        up: nx.DiGraph[str] = nx.DiGraph()
+        up.add_nodes_from(inventory.frames)
         for relation in relations:
             pairs = [pair for pair in relation.elements if set(pair) <= inventory.elements.keys()]
+            lower, upper, elements = relation.child, relation.parent, {b: a for a, b in pairs}
             if relation.kind == "Causative_of":  # FrameNet calls the cause the parent
-                up.setdefault(relation.parent, (relation.child, dict(pairs)))
-            else:
-                up.setdefault(relation.child, (relation.parent, {child: parent for parent, child in pairs}))
+                lower, upper, elements = upper, lower, dict(pairs)
+            if not up[lower]:
+                up.add_edge(lower, upper, elements=elements)
         for key, frame in inventory.frames.items():
-            path, above = [key], {element.key: element.key for element in frame.elements}
-            while path[-1] in up and up[path[-1]][0] not in path:
-                end, elements = up[path[-1]]
-                above = {own: elements.get(other, other) for own, other in above.items()}
-                path.append(end)
-            self.of[key] = path[-1]
-            taken = {name_of(other) for other in above.values() if owner_of(other) == path[-1]}
+            top, above = key, {element.key: element.key for element in frame.elements}
+            for lower, top in nx.dfs_edges(up, key):
+                above = {own: up[lower][top]["elements"].get(other, other) for own, other in above.items()}
+            self.of[key] = top
+            taken = {name_of(other) for other in above.values() if owner_of(other) == top}
             for own, other in above.items():
-                clashes = owner_of(other) != path[-1] and name_of(other) in taken
+                clashes = owner_of(other) != top and name_of(other) in taken
                 self.participant[own] = f"{frame.id}_{name_of(own)}" if clashes else name_of(other)
 
     def _join_elements(self, relations: Iterable[FrameRelation]) -> dict[str, str]:
@@ -65,8 +67,8 @@ class Scenarios:
         return {key: joined.get(key, key) for key in self.participant}
 
 
-def _is_view(inventory: Inventory, relation: FrameRelation) -> bool:
-    """A subframe with no verbs of its own only groups other views, as the transfer of goods does."""
+def _is_perspective(inventory: Inventory, relation: FrameRelation) -> bool:
+    """A subframe with no verbs of its own only groups other perspectives, as the transfer of goods does."""
     if relation.kind == "Subframe":
         has_verbs = any(unit.pos == "v" for unit in inventory.frames[relation.child].lexical_units)
         is_phase = any(r.kind == "Precedes" and relation.child in r[1:3] for r in inventory.relations)

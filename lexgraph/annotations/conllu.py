@@ -22,6 +22,8 @@ ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 MAX_SENTENCE_LINES = 5000
 SENSE = "PBSENSE="
 BLANK = ("_", "")
+# PropBank's letter for each part of speech that a predicate may have.
+POS_OF_UPOS = {"VERB": "v", "AUX": "v", "NOUN": "n", "PROPN": "n", "ADJ": "j", "ADV": "r"}
 
 Layout = Literal["plain", "finnish", "up-english", "up", "plus"]
 ROLESET_COLUMN = {"up-english": 10, "up": 9}
@@ -63,7 +65,7 @@ class Sentence(NamedTuple):
     rows: list[list[str]]  # every column as written, ranges (`4-5`) and empty nodes (`8.1`) included
     words: list[list[str]]  # the rows with plain ids: word 1 is `words[0]`
     heads: list[int]  # of each word; 0 for the root, or for `_`
-    layout: Layout  # one without predicates may look plain: ask `layout_of` the file
+    layout: Layout  # one without predicates may look plain
     propositions: tuple[Proposition, ...]
     release: str = ""  # that the file states here
     unconverted: Mapping[str, str] = MappingProxyType({})
@@ -135,12 +137,6 @@ def read_conllu(
         if number - start >= MAX_SENTENCE_LINES and len(rows) + len(comments) > MAX_SENTENCE_LINES:
             cause = f"sentence is over the limit of {MAX_SENTENCE_LINES:,} lines; are blank lines missing?"
             raise InputError(file.name, start, cause)
-
-
-def layout_of(file: InputFile) -> Layout:
-    """That of its first sentence with a predicate."""
-    sentences = read_conllu(file, on_error=lambda error: None)
-    return next((sentence.layout for sentence in sentences if sentence.propositions), "plain")
 
 
 def with_language(file: InputFile, sentences: Iterator[Sentence]) -> tuple[str, Iterator[Sentence]]:

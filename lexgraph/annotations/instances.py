@@ -25,7 +25,7 @@ from lexgraph.annotations.standoff import (
 )
 from lexgraph.archives import InputFile
 from lexgraph.errors import InputError
-from lexgraph.ids import headword_of, is_argument
+from lexgraph.ids import headword_of, is_argument, pos_suffix
 from lexgraph.text import may_be_form
 
 _POS_OF_CLASS = {"verb": "v", "noun": "n", "plural": "n", "name": "n", "adjective": "j"}
@@ -270,7 +270,7 @@ def _resolved(instance: Instance, record: StandoffLine, trees: list[PennTree]) -
 
 def _is_predicate(record: StandoffLine, word: str, tag: str) -> bool:
     # OntoNotes writes the lemma with its part of speech: `run-n`.
-    lemma = record.lemma[:-2] if record.lemma.endswith(("-v", "-n", "-j")) else record.lemma
+    lemma = record.lemma[:-2] if pos_suffix(record.lemma) else record.lemma
     is_verb = record.dialect == "propbank1" or WORD_CLASS[tag] == "verb"
     return may_be_form(word, lemma, is_verb) or may_be_form(word, headword_of(record.roleset), is_verb)
 

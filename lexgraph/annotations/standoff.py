@@ -28,7 +28,7 @@ _POINTER = re.compile(r"(\d{1,6}:\d{1,4}(?:[*,;]\d{1,6}:\d{1,4})*)-(\S+)", re.AS
 _SENSE_COLUMN = {"release": 5, "propbank1": 4, "nombank": 4}
 _FIRST_POINTER_COLUMN = {"release": 7, "propbank1": 6, "nombank": 5}
 _RELEASE_MARK = "@propbank-"
-_NOMBANK_LEMMAS = {"%": "perc-sign", "1/10th": "oneslashonezeroth"}
+_NOMBANK_LEMMAS: dict[str, str] = data.table("propbank-labels")["nombank_lemmas"]
 
 MAX_DEPTH = 500
 _PIECE = re.compile(r"\(\s*([^\s()]+)\s+([^\s()]+)\s*\)|\(\s*([^\s()]*)|\)|([^\s()]+)")
@@ -122,8 +122,8 @@ def _pointer(column: str) -> Pointer:
 
 def frame_file_id(roleset: str) -> str:
     """NomBank's annotations spell two lemmas otherwise than its frame files do."""
-    lemma, dot, sense = roleset.rpartition(".")
-    return _NOMBANK_LEMMAS.get(lemma, lemma) + dot + sense
+    lemma = headword_of(roleset)
+    return _NOMBANK_LEMMAS.get(lemma, lemma) + roleset.removeprefix(lemma)
 
 
 def rewrite_line(record: StandoffLine, roleset: str, roles: Mapping[str, str], release: str = "") -> str:

@@ -13,8 +13,9 @@ from lexgraph.errors import GraphError, OutputExistsError
 from lexgraph.graph.alignments import Alignment, Pair
 from lexgraph.graph.lexicon import Roleset
 from lexgraph.graph.links import Concept, Link, Threshold, shown_origin
-from lexgraph.graph.metaframes import RELATIONS, binding_dict
+from lexgraph.graph.metaframes import binding_dict
 from lexgraph.graph.tables import Table, TableRow
+from lexgraph.mappings import RELATIONS
 
 
 @click.command()

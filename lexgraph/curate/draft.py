@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from lexgraph import data
 from lexgraph.curate.saving import one_line
 from lexgraph.errors import LexgraphError
 from lexgraph.ids import argument_label, split_prefix
@@ -14,17 +15,14 @@ from lexgraph.model import Alias, Example, Span
 from lexgraph.text import search_key
 
 NUMBERED = tuple(f"ARG{number}" for number in range(8))
-_COMMON_TAGS = "PAG PPT GOL PRD MNR DIR VSP LOC EXT CAU COM PRP SRC TMP ADJ ADV REC CXN"
-COMMON_TAGS = tuple(_COMMON_TAGS.split())
-_SPATIAL_TAGS = "ANC ANC1 ANC2 ANG DOM AXS AXSp AXSc AXS1 AXS2 WHL SEQ SET PRT SE1 SE2 SE3 SE4 SE5 SE6 SCL"
-TAGS = {tag.upper(): tag for tag in (*COMMON_TAGS, *_SPATIAL_TAGS.split())}
+COMMON_TAGS = tuple(data.table("propbank-labels")["common_tags"].split())
+TAGS = {tag.upper(): tag for tag in (*COMMON_TAGS, *data.words("propbank-labels", "spatial_tags"))}
 ORIGIN_RELATIONS = {"copy": "copyOf", "translation": "translation", "model": "modelledOn"}
 
 # What a frame file has no place for is kept in notes of this form.
 FACT = re.compile(r"lexgraph (language|batch|seed): *(.*)")
 
-_MODIFIERS = "ADJ ADV CAU COM DIR DIS DSP EXT GOL LOC LVB MNR MOD NEG PNC PRD PRP PRR PRX REC TMP CXN"
-_SPAN_LABELS = {"rel", *(f"ARGM-{tag}" for tag in _MODIFIERS.split())}
+_SPAN_LABELS = {"rel", *(f"ARGM-{tag}" for tag in data.words("propbank-labels", "modifiers"))}
 _SPAN_LABELS |= {f"{prefix}{label}" for label in NUMBERED for prefix in ("", "C-", "R-")}
 _PARTS_OF_SPEECH = "rpvnjlxmdf"
 _LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z\d]{2,8})*")
@@ -98,7 +96,7 @@ class Draft(NamedTuple):
         return self._asdict() | {"roles": roles, "origin": self.origin and self.origin._asdict()}
 
 
-def lemma_of(text: str) -> str:
+def checked_lemma(text: str) -> str:
     lemma = one_line(text, "the lemma").replace(" ", "_")
     is_word = _ABBREVIATION.fullmatch(lemma) or not _NOT_IN_A_LEMMA.search(lemma)
     if not lemma or not is_word or len(lemma.encode()) > _MAX_LEMMA_BYTES:
@@ -117,10 +115,10 @@ def alias_of(text: str) -> Alias:
     """`unmaking.n`. Without a letter it is a verb."""
     lemma, dot, pos = text.strip().rpartition(".")
     if not dot:
-        return Alias(lemma_of(text), "v")
+        return Alias(checked_lemma(text), "v")
     if len(pos) != 1 or pos not in _PARTS_OF_SPEECH:
         raise LexgraphError(f"the alias {text[:60]!r} should end in .v, .n or .j")
-    return Alias(lemma_of(lemma), pos)
+    return Alias(checked_lemma(lemma), pos)
 
 
 def role_of(text: str) -> DraftRole:

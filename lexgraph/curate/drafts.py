@@ -270,7 +270,7 @@ class Drafts:
 
     def _path_in_graph(self, id: str) -> Path | None:
         connection = self.graph.connection
-        file = Roleset(connection, connection.iris.iri(f"draft:{id}")).file
+        file = Roleset.of(connection, f"draft:{id}").file
         path = self.workspace / places.DRAFTS_FOLDER / Path(file).name
         return path if file and path.is_file() else None
 
@@ -424,7 +424,11 @@ class Drafts:
 
 def _lemma_and_number(verb: str) -> tuple[str, str]:
     numbered = _NUMBERED_VERB.fullmatch(verb.strip())
-    return (rules.lemma_of(numbered[1]), f"{numbered[2]:0>2}") if numbered else (rules.lemma_of(verb), "")
+    return (
+        (rules.checked_lemma(numbered[1]), f"{numbered[2]:0>2}")
+        if numbered
+        else (rules.checked_lemma(verb), "")
+    )
 
 
 def _named(wanted: _Wanted, id: str, earlier: Sequence[Draft], as_batch: bool) -> Draft:

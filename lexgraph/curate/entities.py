@@ -21,13 +21,9 @@ from lexgraph.sparql.connection import Connection
 from lexgraph.text import clean, search_key
 
 SAME_PARTICIPANT = "sameParticipant"
-BETWEEN_ROLESETS = (
-    *("translation", "copyOf", "modelledOn", "notInSyncWith", "sourceVerb"),
-    *("causativeOf", "reflexiveOf", "automativeOf"),
-)
 # By the kinds of subject and object.
 _RELATIONS: dict[tuple[str, str], tuple[str, ...]] = {
-    ("roleset", "roleset"): BETWEEN_ROLESETS,
+    ("roleset", "roleset"): model.BETWEEN_ROLESETS,
     ("roleset", "class"): ("verbClass",),
     ("roleset", "class part"): ("classMember",),
     ("roleset", "frame"): ("frame",),

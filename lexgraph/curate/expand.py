@@ -159,7 +159,7 @@ class Proposer:
         return tuple(sorted(found.items()))
 
     def _class(self, key: str) -> VerbClass:
-        return VerbClass(self._connection, self._connection.iris.iri(key))
+        return VerbClass.of(self._connection, key)
 
     def _read_co_members(self, key: str) -> dict[str, set[str]]:
         """PropBank's rolesets in the class's tree, each with its classes there."""

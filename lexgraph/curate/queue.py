@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain, islice
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 from pyoxigraph import Literal, NamedNode
 
@@ -16,6 +15,7 @@ from lexgraph.curate.entities import SAME_PARTICIPANT, canonical
 from lexgraph.curate.review_file import ReviewFile, Triple
 from lexgraph.errors import LexgraphError
 from lexgraph.graph import alignments, metaframes
+from lexgraph.graph.browse import once
 from lexgraph.graph.lexicon import Roleset
 from lexgraph.graph.links import Concept, Link, links_from, links_to
 from lexgraph.graph.node import Node
@@ -78,9 +78,6 @@ class _Frequencies(NamedTuple):
         return sorted(counted, key=lambda key: (-self.counts[key], -self.examples[key]))
 
 
-_known_frequencies: WeakKeyDictionary[Connection, _Frequencies] = WeakKeyDictionary()
-
-
 def first(
     connection: Connection,
     file: ReviewFile,
@@ -131,18 +128,16 @@ def is_short(kind: str, is_about_one: bool) -> bool:
     return is_about_one or kind == "contradicted"
 
 
+@once
 def _frequencies(connection: Connection) -> _Frequencies:
     def by_roleset(total: str, pattern: str) -> Counter[str]:
         rows = connection.select(f"SELECT ?r ({total} AS ?total) WHERE {{ {pattern} }} GROUP BY ?r")
         keys = ((connection.iris.key(iri), int(count)) for iri, count in rows)
         return Counter({key: count for key, count in keys if kind_of(key) == "roleset"})
 
-    if connection not in _known_frequencies:
-        instances = by_roleset("SUM(?n)", f"?r {LG.usage} ?u . ?u {LG.frequency} ?n")
-        examples = by_roleset("COUNT(*)", f"?r {LG.example} ?e")
-        unit = "instance" if instances else "example"
-        _known_frequencies[connection] = _Frequencies(unit, instances or examples, examples)
-    return _known_frequencies[connection]
+    instances = by_roleset("SUM(?n)", f"?r {LG.usage} ?u . ?u {LG.frequency} ?n")
+    examples = by_roleset("COUNT(*)", f"?r {LG.example} ?e")
+    return _Frequencies("instance" if instances else "example", instances or examples, examples)
 
 
 def _count_candidates(connection: Connection, kind: str) -> int:
@@ -166,7 +161,7 @@ def _unjudged(items: Iterable[Item], file: ReviewFile) -> Iterator[Item]:
 def _completed(connection: Connection, item: Item, frequencies: _Frequencies) -> Item:
     """A link's evidence is read only if the link is shown."""
     if not item.evidence and item.relation != SAME_PARTICIPANT:
-        link = Link(connection, connection.iris.iri(link_key(*item[:3])))
+        link = Link.of(connection, link_key(*item[:3]))
         item = item._replace(evidence=link.evidence)
     return item._replace(frequency=frequencies.counts[whole_of(item.subject)] if frequencies.unit else None)
 
@@ -256,7 +251,7 @@ def _uncertain_pairs(
         yield from chain(items(_bindings_of(about)), _mapped_pairs(about))
     elif not about:
         for key in frequencies.rolesets():
-            yield from items(_bindings_of(Roleset(connection, connection.iris.iri(key))))
+            yield from items(_bindings_of(Roleset.of(connection, key)))
         yield from items(Node(connection, iri) for iri in _least_certain(connection, "mf"))
 
 
@@ -290,7 +285,7 @@ def _mapped_pairs(roleset: Roleset) -> Iterator[Item]:
 
 
 def _paired(connection: Connection, role: str, other: str) -> Iterator[Item]:
-    left, right = (Roleset(connection, connection.iris.iri(owner_of(key))) for key in (role, other))
+    left, right = (Roleset.of(connection, owner_of(key)) for key in (role, other))
     for pair in alignments.align(left, right):
         if pair[:2] == (name_of(role), name_of(other)) and pair.confidence < 1:
             yield Item(role, SAME_PARTICIPANT, other, "uncertain", pair.confidence, pair.evidence)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lexgraph import places
 from lexgraph.curate import queue, review_file, saving
-from lexgraph.curate.entities import BETWEEN_ROLESETS, SAME_PARTICIPANT, Entities, canonical, misfit, possible
+from lexgraph.curate.entities import SAME_PARTICIPANT, Entities, canonical, misfit, possible
 from lexgraph.curate.queue import Item, Queue, with_roles
 from lexgraph.curate.review_file import Review, RowChange, Triple, revision
 from lexgraph.errors import LexgraphError, UnknownIdError
@@ -14,6 +14,7 @@ from lexgraph.graph import GraphReader, alignments, metaframes
 from lexgraph.graph.lexicon import Member, Roleset
 from lexgraph.graph.links import Link, links_from, links_to, shown_origin
 from lexgraph.ids import SOURCE_OF, kind_of, link_key, owner_of, role_key, shown_id, shown_role, whole_of
+from lexgraph.model import BETWEEN_ROLESETS
 from lexgraph.ontology.terms import LG
 from lexgraph.text import search_key
 
@@ -387,7 +388,7 @@ class _Neighbourhood:
         self.neighbours = sorted(set(neighbours) - ends.keys())
         keys = [*with_roles(connection, [*ends, *self.neighbours]), *(subject for subject, _, _ in triples)]
         self.links = {link.triple: link.standing for link in links_from(connection, keys)}
-        rolesets = {key: Roleset(connection, connection.iris.iri(key)) for key in ends}
+        rolesets = {key: Roleset.of(connection, key) for key in ends}
         self.memberships = {
             (key, id): {(role_key(key, binding.role), binding.metarole) for binding in member.bindings}
             for key, roleset in rolesets.items()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any, cast, get_args
+from typing import Any, cast
 
 from pyoxigraph import NamedNode
 
@@ -13,12 +13,11 @@ from lexgraph import mappings, precedence
 from lexgraph.graph.lexicon import Roleset
 from lexgraph.graph.node import Node, any_node, name, number, ordered, read_together, text
 from lexgraph.ids import id_of, mapping_key, name_of
-from lexgraph.mappings import Binding
+from lexgraph.mappings import RELATIONS, Binding
 from lexgraph.ontology.terms import LG, RDFS, SKOS
 from lexgraph.sparql.connection import Connection
 from lexgraph.text import natural_order
 
-RELATIONS: tuple[mappings.RolesetRelation, ...] = get_args(mappings.RolesetRelation)
 _BEFORE_ROLESET = re.compile(r"/(?=\w+:)")
 
 

@@ -16,7 +16,6 @@ from lexgraph.graph.alignments import decide
 from lexgraph.graph.lexicon import Roleset, VerbClass
 from lexgraph.graph.links import Concept, Threshold
 from lexgraph.graph.metaframes import (
-    RELATIONS,
     Membership,
     Metaframe,
     binding_dict,
@@ -25,7 +24,7 @@ from lexgraph.graph.metaframes import (
     read_memberships,
 )
 from lexgraph.ids import prefix_of, shown_id
-from lexgraph.mappings import Binding
+from lexgraph.mappings import RELATIONS, Binding
 from lexgraph.ontology.terms import LG
 
 _HEADINGS = {

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import cast, get_args
 
 from lexgraph.ingest import table
+from lexgraph.mappings import RELATIONS
 from lexgraph.model import (
     Agreement,
     LabelVerdict,
@@ -21,7 +22,7 @@ from lexgraph.sources import Archive
 _LINK_TABLES = {"frames": "fn", "classes": "vn", "synsets": "wn", "translations": "pb"}
 _CHOICES = {
     "verdict": get_args(LabelVerdict),
-    "relation": (*get_args(RolesetRelation), "none"),
+    "relation": (*RELATIONS, "none"),
     "chosen_by": ("chance", "doubt", "frequency"),
 }
 

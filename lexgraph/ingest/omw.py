@@ -4,18 +4,10 @@ import re
 from functools import lru_cache
 from pathlib import PurePosixPath
 
+from lexgraph import data
 from lexgraph.model import Lexicon, Location, Wordnet
 from lexgraph.sources import Archive
 
-# BCP 47 takes the two-letter code of a language that has one. OMW names Albanian, Arabic, Chinese and Malay
-# by their standard varieties, where people ask for the macrolanguage.
-TAGS = {
-    "als": "sq", "arb": "ar", "bul": "bg", "cat": "ca", "cmn": "zh", "dan": "da", "deu": "de", "ell": "el",
-    "eng": "en", "eus": "eu", "fas": "fa", "fin": "fi", "fra": "fr", "glg": "gl", "heb": "he", "hrv": "hr",
-    "ind": "id", "isl": "is", "ita": "it", "jpn": "ja", "lit": "lt", "nld": "nl", "nno": "nn", "nob": "nb",
-    "pol": "pl", "por": "pt", "qcn": "zh-TW", "ron": "ro", "slk": "sk", "slv": "sl", "spa": "es", "swe": "sv",
-    "tha": "th", "zsm": "ms",
-}  # fmt: skip
 # A verb's synset and word. It starts at a literal, so that the nine rows in ten that are not verbs are passed
 # over at C's speed. It matches with no synset where a verb's row has no known type or no word, or where its
 # synset is not eight digits at the start of the line.
@@ -50,7 +42,7 @@ def read(archive: Archive) -> Lexicon:
         wordnet = Wordnet(
             PurePosixPath(name).parent.name or language,
             " ".join(title.lstrip("#").split()),
-            TAGS.get(language, language),
+            data.table("languages").get(language, language),
             licence,
             address,
             tuple(dict.fromkeys(words)),

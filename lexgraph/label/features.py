@@ -8,10 +8,11 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from lexgraph import data
+from lexgraph.annotations.conllu import POS_OF_UPOS
 from lexgraph.annotations.dependencies import HarmonisedTree, classes_of
 from lexgraph.ids import headword_of, sense_of
 from lexgraph.label.model import UNIT, FeatureRows, bag
-from lexgraph.label.senses import LETTER_OF_TAG, Candidate, Match, RoleTraits, Sense, stem
+from lexgraph.label.senses import Candidate, Match, RoleTraits, Sense, stem
 
 _SUBJECTS = data.words("labelling", "subjects")
 _CORE = _SUBJECTS | data.words("labelling", "other_core_relations")
@@ -192,7 +193,7 @@ def _relation(predicate: PredicateFeatures, word: int) -> str:
 
 def _fit(predicate: PredicateFeatures, matches: Sequence[Match]) -> list[str]:
     """How the roleset's aliases match the word."""
-    tree, letter = predicate.tree, LETTER_OF_TAG.get(predicate.tag)
+    tree, letter = predicate.tree, POS_OF_UPOS.get(predicate.tag)
     features = [f"fits={any(match.pos == letter for match in matches)} {predicate.tag}"]
     for pos, others in matches:
         features.append(f"alias={pos} {predicate.tag} {' '.join(tree.relations[word] for word in others)}")

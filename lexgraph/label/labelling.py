@@ -7,7 +7,15 @@ from typing import IO, NamedTuple
 
 import numpy as np
 
-from lexgraph.annotations.conllu import UPOS, Proposition, Sentence, lemma_in, predicate_words, read_conllu
+from lexgraph.annotations.conllu import (
+    POS_OF_UPOS,
+    UPOS,
+    Proposition,
+    Sentence,
+    lemma_in,
+    predicate_words,
+    read_conllu,
+)
 from lexgraph.annotations.dependencies import HarmonisedTree, why_not_universal
 from lexgraph.annotations.formats import OnError, format_of, stop
 from lexgraph.archives import InputFile
@@ -26,7 +34,6 @@ from lexgraph.label.features import (
 )
 from lexgraph.label.model import FeatureRows, Model, probabilities
 from lexgraph.label.senses import (
-    LETTER_OF_TAG,
     Match,
     Sense,
     bare_sense,
@@ -146,7 +153,7 @@ class Trigger(NamedTuple):
 def possible_triggers(model: Model, words: WordFeatures) -> Iterator[Trigger]:
     tree = words.tree
     for word in tree.words:
-        if tree.tags[word] in LETTER_OF_TAG:
+        if tree.tags[word] in POS_OF_UPOS:
             options = _options(model, candidate_rolesets(tree, word, model.aliases))
             if options:
                 yield Trigger(PredicateFeatures(words, word), options)

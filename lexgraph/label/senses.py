@@ -26,7 +26,6 @@ _CASES = data.table("labelling")["pronoun_endings"]
 Aliases = Mapping[str, Sequence[Sequence[str]]]  # by word: (roleset, part of speech, other words)
 MAX_STEPS_UP = 3
 MAX_SIBLINGS = 30
-LETTER_OF_TAG = {"VERB": "v", "AUX": "v", "NOUN": "n", "PROPN": "n", "ADJ": "j", "ADV": "r"}
 
 
 class RoleTraits(NamedTuple):

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from lexgraph.annotations.conllu import Layout, Proposition, Sentence
+from lexgraph.annotations.conllu import POS_OF_UPOS, Layout, Proposition, Sentence
 from lexgraph.annotations.dependencies import HarmonisedTree
 from lexgraph.annotations.formats import format_of, is_before, stop
 from lexgraph.archives import InputFile, files_in, is_container
@@ -31,7 +31,6 @@ from lexgraph.label.labelling import (
 )
 from lexgraph.label.model import Conventions, FeatureRows, Linear, Model, fit_classes, fit_ranking
 from lexgraph.label.senses import (
-    LETTER_OF_TAG,
     Sense,
     aliases_of,
     bare_sense,
@@ -144,7 +143,7 @@ def _add_attested(aliases: dict[str, list[tuple[str, str, str]]], corpus: Annota
         tree = words.tree
         for word, id, _, _ in propositions:
             if id not in candidate_rolesets(tree, word, aliases):
-                pos = LETTER_OF_TAG.get(tree.tags[word], "x")
+                pos = POS_OF_UPOS.get(tree.tags[word], "x")
                 aliases.setdefault(tree.lemmas[word].replace("#", ""), []).append((id, pos, ""))
 
 

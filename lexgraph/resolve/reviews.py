@@ -9,20 +9,11 @@ from collections.abc import Iterator
 from typing import Literal
 
 from lexgraph.ids import id_of, owner_of
-from lexgraph.model import Link, Relation, Review
+from lexgraph.model import BETWEEN_ROLESETS, PART_OF, SAME_MEANING, Link, Relation, Review
 
 SOURCES = ("reviews",)
 
-_WHOLE: dict[str, Relation] = {"thematicRole": "verbClass", "frameElement": "frame"}
-_SAME_MEANING = ("translation", "copyOf", "sourceVerb")
-_BETWEEN_ROLESETS = {
-    *_SAME_MEANING,
-    "modelledOn",
-    "notInSyncWith",
-    "causativeOf",
-    "reflexiveOf",
-    "automativeOf",
-}
+_WHOLE: dict[str, Relation] = {part: whole for whole, part in PART_OF.items()}
 
 _Triple = tuple[str, Relation, str]
 
@@ -48,7 +39,7 @@ def override_counterparts(links: list[Link], reviews: list[Review]) -> list[Link
     pairs = [review for review in reviews if review.relation == "sameParticipant"]
     if not pairs:
         return links
-    linked = {(link.subject, link.object) for link in links if link.relation in _BETWEEN_ROLESETS}
+    linked = {(link.subject, link.object) for link in links if link.relation in BETWEEN_ROLESETS}
     own = [
         _verdict(review, (one, "counterpart", other))
         for review in pairs
@@ -109,10 +100,10 @@ def _consequences(verdict: Link, near: dict[str, list[Link]], refused: set[_Trip
     if verdict.status == "rejected":
         own = near[verdict.subject]
         still_linked = any(
-            link.relation in _SAME_MEANING and link.object == verdict.object and link[:3] not in refused
+            link.relation in SAME_MEANING and link.object == verdict.object and link[:3] not in refused
             for link in own
         )
-        if verdict.relation in (*_WHOLE.values(), *_BETWEEN_ROLESETS) and not still_linked:
+        if verdict.relation in (*_WHOLE.values(), *BETWEEN_ROLESETS) and not still_linked:
             yield from (_rejected(link, verdict) for link in own if _is_part(link, verdict))
     elif verdict.relation in _WHOLE:
         owner, target = owner_of(verdict.subject), owner_of(verdict.object)

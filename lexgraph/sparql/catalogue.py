@@ -17,6 +17,7 @@ from lexgraph.graph.lexicon import Frame, Roleset, VerbClass
 from lexgraph.graph.links import Concept
 from lexgraph.graph.node import Node
 from lexgraph.graph.search import identify
+from lexgraph.ids import typed_label
 from lexgraph.ontology.terms import LG
 from lexgraph.sparql.connection import Connection, Term
 from lexgraph.sparql.results import Iri
@@ -28,11 +29,6 @@ class Parameter(NamedTuple):
     name: str
     type: str
     example: str
-
-
-def _argument(text: str) -> str:
-    label = re.sub(r"[\s_-]+", "-", text.upper().removeprefix(":"))
-    return "ARG" + re.sub(r"^(ARG|A(?=.))-?", "", label)
 
 
 def _feature(text: str) -> str:
@@ -54,7 +50,7 @@ _CONCEPTS: dict[str, type[Concept]] = {"roleset": Roleset, "class": VerbClass, "
 _LITERALS: dict[str, Callable[[str], str | int | float]] = {
     "text": str,
     "key": search_key,
-    "argument": _argument,
+    "argument": lambda text: str(typed_label(text.upper())),
     "feature": _feature,
     "sense": lambda text: "_".join(text.lower().split()) + ":" * (4 - text.count(":")),
     "integer": int,

@@ -55,14 +55,10 @@ class Site:
             self._graph.problem = graph.problem
             return self._graph
 
-    def query(self, name_or_text: str, values: Mapping[str, object] | None = None) -> Result:
-        """Run it under the limits. This blocks, so it is for handlers that are not `async`."""
-        return run(self.graph().connection, name_or_text, values or {}, self.limits, self._new_signal())
-
     async def query_for(
         self, request: Request, name_or_text: str, values: Mapping[str, object] | None = None
     ) -> Result:
-        """Like `query`, and stopped if the client goes away. Read the request's body first."""
+        """Run it under the limits. It is stopped if the client goes away. Read the request's body first."""
         return await self.while_connected(
             request, lambda gone: run(self.graph().connection, name_or_text, values or {}, self.limits, gone)
         )

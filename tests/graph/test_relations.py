@@ -10,7 +10,7 @@ import lexgraph
 from lexgraph import ingest, precedence
 from lexgraph.align import finnish
 from lexgraph.align.curated import Wordings
-from lexgraph.graph.metaframes import RELATIONS
+from lexgraph.mappings import RELATIONS
 from lexgraph.model import ArgumentPair, Binding, DirectMapping, Lexicon, Link, Membership
 from lexgraph.pipeline import build as pipeline
 from lexgraph.resolve.inventory import Inventory

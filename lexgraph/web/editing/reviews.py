@@ -14,7 +14,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from lexgraph.curate import queue, review_file
-from lexgraph.curate.entities import BETWEEN_ROLESETS, SAME_PARTICIPANT, canonical, possible
+from lexgraph.curate.entities import SAME_PARTICIPANT, canonical, possible
 from lexgraph.curate.queue import Item, Queue
 from lexgraph.curate.review_file import Review, ReviewFile, RowChange, Triple, revision
 from lexgraph.curate.reviews import Change, Reviews, Verdict
@@ -22,6 +22,7 @@ from lexgraph.curate.saving import GraphBehindError
 from lexgraph.errors import InputError, LexgraphError
 from lexgraph.graph.links import shown_origin
 from lexgraph.ids import SOURCE_OF, kind_of, name_of, prefix_of, whole_of
+from lexgraph.model import BETWEEN_ROLESETS
 from lexgraph.web.curation import Curation, Outcome, remember, row_id
 from lexgraph.web.editing.forms import Form, go_to, own_path, skipped, status_of
 from lexgraph.web.pages.rendering import Paged, curation_of, render
