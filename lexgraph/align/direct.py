@@ -5,7 +5,7 @@
 3. The reviews of their pairs.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 
 from lexgraph import precedence
@@ -13,7 +13,7 @@ from lexgraph.align import memberships
 from lexgraph.align.projection import merged
 from lexgraph.align.state import State
 from lexgraph.ids import kind_of, name_of, owner_of, prefix_of, shown_id, shown_role, whole_of
-from lexgraph.model import ArgumentPair, DirectMapping, Membership, Review, RolesetRelation
+from lexgraph.model import PART_OF, ArgumentPair, DirectMapping, Membership, Review, RolesetRelation
 from lexgraph.resolve.reviews import SOURCES
 
 _Change = tuple[Membership | None, Membership | None]  # before the reviews, and after them
@@ -126,10 +126,10 @@ class DirectMappings:
         if by_links is None and not corrected:
             return {}
         placements, before = state.placed[key].placements, self._unreviewed(key)
-        after: dict[str, Membership | None] = dict(before if by_links is None else by_links)
-        after |= {
+        after: dict[str, Membership | None] = {
             one.anchor: one.member for one in placements.values() if one.projected_by or one.anchor == key
         }
+        after |= before if by_links is None else by_links
         after |= {placements[id].anchor: member for id, member in corrected.items()}
         changes = {anchor: (before.get(anchor), after.get(anchor)) for anchor in sorted({*before, *after})}
         return {anchor: both for anchor, both in changes.items() if _filled(both[0]) != _filled(both[1])}
@@ -143,9 +143,8 @@ class DirectMappings:
             for anchor, (old, new) in self._moved(key).items():
                 if mapping and (partner := self._unreviewed(other).get(anchor)):
                     now = self._moved(other).get(anchor, (partner, partner))[1]
-                    mapping = _amended(
-                        mapping if mapping.left == key else precedence.turned(mapping), old, new, now
-                    )
+                    own = mapping if mapping.left == key else precedence.turned(mapping)
+                    mapping = _amended(own, (old, new), (partner, now))
         return precedence.turned(mapping) if mapping and mapping.left != left else mapping
 
     def _through_base(self, key: str, other: str) -> DirectMapping | None:
@@ -167,6 +166,9 @@ class DirectMappings:
             if a.right == b.left
         ]
         relation, found = theirs.relation, self._answer(key, other, None)
+        if parted := self._parted(own, other):
+            met = [pair for pair in found.pairs if pair.left in parted]
+            pairs = sorted(met + [p for p in pairs if p.left not in parted and not _is_displaced(p, met)])
         # The label is of drown.02 with its causer, whom hukkua.1 lacks: hukkua.1 is no paraphrase of kill.01.
         lost = [pair for pair in theirs.pairs if all(pair.left != one.right for one in own.pairs)]
         subject, their_subject = (name_of(subjects.get(key, "")) for key in theirs[:2])
@@ -181,7 +183,28 @@ class DirectMappings:
             merged([own.sources, theirs.sources]),
         )
         evidence = f"{own.evidence} A curated label relates that to {shown_id(other)}."
+        if parted:
+            sources = merged([sources, self._sources(key, other, found)])
+            evidence += f" A review has moved a role of {shown_id(key)}."
         return DirectMapping(key, other, relation, tuple(pairs), origin, sources, evidence)
+
+    def _parted(self, own: DirectMapping, other: str) -> set[str]:
+        """The roles that reviews have taken from their counterparts' places, where the base meets `other`."""
+        state, key = self._state, own.left
+        is_reviewed = any(r.relation in (*PART_OF, *PART_OF.values()) for r in state.reviews[key])
+        if not (is_reviewed or state.corrected[key]):
+            return set()
+
+        def places(member: Membership | None, name: str) -> set[str]:
+            return {metarole for role, metarole in _filled(member) if name_of(role) == name}
+
+        return {
+            pair.left
+            for id, base in self._members(own.right).items()
+            if id in self._members(other)
+            for pair in own.pairs
+            if places(self._members(key).get(id), pair.left) != places(base, pair.right)
+        }
 
     def _reviewed(
         self, left: str, right: str, direct: DirectMapping | None, reviews: list[Review]
@@ -209,28 +232,37 @@ def with_verdicts(
     """An added pair displaces those that its roles were in, unless they are accepted too."""
     accepted = [ends for ends, verdict in verdicts.items() if verdict]
     added = [ends for ends in accepted if ends not in [pair[:2] for pair in pairs]]
-    kept = [
-        p for p in pairs if p[:2] not in verdicts and not any(p.left == a or p.right == b for a, b in added)
-    ]
+    kept = [pair for pair in pairs if pair[:2] not in verdicts and not _is_displaced(pair, added)]
     return tuple(sorted(kept + [ArgumentPair(*ends, 1.0, "reviewed") for ends in accepted]))
 
 
-def _amended(
-    mapping: DirectMapping, old: Membership | None, new: Membership | None, partner: Membership | None
-) -> DirectMapping | None:
-    """A label, with the left roleset's moved roles where they are now. An inference just goes."""
+def _amended(mapping: DirectMapping, ours: _Change, theirs: _Change) -> DirectMapping | None:
+    """A label, with the left roleset's moved roles where they are now. An inference just goes.
+
+    A pair that the label makes against the metaframe did not rest on the role's place, and so stays.
+    """
+    old, new = ours
     if mapping.origin != "curated" or not old or not mapping.pairs:
         return mapping if mapping.origin == "curated" else None
     roles = {name_of(role) for role, _ in set(_filled(old)) ^ set(_filled(new))}
-    met = precedence.pairs_through(new.bindings, partner.bindings) if new and partner else []
-    added = [pair for pair in met if pair.left in roles]
-    kept = [p for p in mapping.pairs if p.left not in roles and all(p.right != pair.right for pair in added)]
+    lost, added = (
+        [pair for pair in precedence.pairs_through(a.bindings, b.bindings) if pair.left in roles]
+        if a and b
+        else []
+        for a, b in zip(ours, theirs, strict=True)
+    )
+    rested = {pair[:2] for pair in lost}
+    kept = [p for p in mapping.pairs if p[:2] not in rested and not _is_displaced(p, added)]
     evidence = f"A curated label says so, but a review has moved a role of {shown_id(mapping.left)}."
     sources = tuple(sorted({*mapping.sources, *SOURCES}))
     pairs = tuple(sorted(kept + added))
     if pairs == tuple(sorted(mapping.pairs)):
         return mapping
     return mapping._replace(pairs=pairs, sources=sources, evidence=evidence) if pairs else None
+
+
+def _is_displaced(pair: ArgumentPair, added: Iterable[Sequence[object]]) -> bool:
+    return any(pair.left == other[0] or pair.right == other[1] for other in added)
 
 
 def _filled(member: Membership | None) -> list[tuple[str, str]]:

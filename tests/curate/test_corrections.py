@@ -2,6 +2,8 @@
 
 import pytest
 
+import lexgraph
+
 
 def column(graph, id, argument):
     """Who fills the same metarole, by the catalogue's query."""
@@ -82,3 +84,28 @@ def test_each_pair_keeps_its_own_grounds_when_another_is_reviewed(graph, other):
         assert set(old.evidence.split()) <= set(new.evidence.split()) and "review" not in new.evidence
     rows = graph.query("align", left="buy.01", right=other)
     assert [row["evidence"] for row in rows] == [pair.evidence for pair in after]
+
+
+def test_a_label_of_its_base_does_not_bring_back_a_role_that_has_moved(graph):
+    graph.reviews.reject("myydä.1.ARG3", "Commerce_sell.Money")
+    assert graph.align("myydä.1", "buy.01").summary == "ARG0=ARG2 ARG1=ARG1 ARG2=ARG0"
+    graph.reviews.undo()
+    graph.reviews.accept("myydä.1.ARG3", "pay.01.ARG3", misplaced="myydä.1")
+    assert graph.align("myydä.1", "buy.01").summary == "ARG0=ARG2 ARG2=ARG0 ARG3=ARG1"
+
+
+def test_a_labelled_pair_that_never_rested_on_a_roles_place_stays(real_graph_folder, workspace):
+    """Both subjects are the Competitor, and yet the label has the loser of one as the loser of the other."""
+    graph = lexgraph.open(real_graph_folder, workspace=workspace)
+    before = graph.align("win.01", "lose.03").summary
+    graph.reviews.accept("win.01.ARG0", "lose.03.ARG2", misplaced="lose.03")
+    assert graph.align("win.01", "lose.03").summary == before == "ARG0=ARG2 ARG2=ARG1 ARG4=ARG0"
+
+
+def test_a_reviewed_relation_takes_no_pair_and_no_main_metaframe_away(real_graph_folder, workspace):
+    graph = lexgraph.open(real_graph_folder, workspace=workspace)
+    graph.reviews.accept("bob.01.ARG1", "snap.07.ARG2", misplaced="snap.07")
+    graph.reviews.reject("bob.01.ARG0", "modes_of_being_with_motion-47.3.Agent")
+    before = graph.align("bob.01", "snap.07").summary, graph.metaframes("bob.01")[0].id
+    graph.reviews.accept("bob.01", "snap.07", relation="causativeOf")
+    assert (graph.align("bob.01", "snap.07").summary, graph.metaframes("bob.01")[0].id) == before
