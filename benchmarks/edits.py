@@ -23,8 +23,8 @@ MAX_S = {"empty": 1, "large": 2}
 class Draws:
     """The ends of links and pairs, as a user would type them."""
 
-    def __init__(self, graph, chance):
-        self.graph, self.chance = graph, chance
+    def __init__(self, graph, rng):
+        self.graph, self.rng = graph, rng
         self.links = {
             relation: [
                 tuple(map(graph.connection.iris.key, ends))
@@ -38,18 +38,18 @@ class Draws:
             self.roles.setdefault(element, []).append(role)
 
     def link(self, relation):
-        while (ends := self.chance.choice(self.links[relation]))[0].startswith("vn:"):
+        while (ends := self.rng.choice(self.links[relation]))[0].startswith("vn:"):
             pass
         return ends
 
     def roleset(self):
-        return self.chance.choice(self.frames)[0]
+        return self.rng.choice(self.frames)[0]
 
     def pair(self):
         """Two roles of two rolesets that share a frame."""
         while True:
             role, element = self.link("frameElement")
-            other = self.chance.choice(self.roles[element])
+            other = self.rng.choice(self.roles[element])
             if kind_of(other) == "role" and owner_of(role) != owner_of(other):
                 return role, other
 
@@ -76,9 +76,9 @@ def fill(graph, draws):
         graph.drafts.create([f"verb{batch}x{n}" for n in range(100)], copy=draws.roleset(), language="es")
     verdicts = {}
     while len(verdicts) < REVIEWS:
-        relation = draws.chance.choice([*draws.links, "sameParticipant"])
+        relation = draws.rng.choice([*draws.links, "sameParticipant"])
         left, right = sorted(draws.pair()) if relation == "sameParticipant" else draws.link(relation)
-        verdicts[left, relation, right] = Verdict(draws.chance.random() < 0.7, "a note", None)
+        verdicts[left, relation, right] = Verdict(draws.rng.random() < 0.7, "a note", None)
     graph.reviews.save(verdicts)
     graph.refresh = refresh
     report("taking them all in at once", f"{seconds(refresh):.0f} s")

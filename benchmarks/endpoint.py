@@ -45,7 +45,7 @@ RELATED = "SELECT ?id { ?m lg:roleset $left ; lg:metaframe/^lg:metaframe/lg:role
 
 def draw_values(graph):
     """For each query, the parameters of each run."""
-    chance = random.Random(0)
+    rng = random.Random(0)
     pools = {
         name: sorted(row.value for row in graph.query(f"SELECT DISTINCT ?value {{ {pattern} }}"))
         for name, pattern in POOLS.items()
@@ -53,14 +53,12 @@ def draw_values(graph):
 
     def draw(query):
         values = {
-            p.name: chance.choice(
-                pools.get(query.name) or pools.get(p.name) or pools.get(p.type, [p.example])
-            )
+            p.name: rng.choice(pools.get(query.name) or pools.get(p.name) or pools.get(p.type, [p.example]))
             for p in query.parameters
         }
         if query.name == "align":  # of unrelated rolesets there is nothing to say
             related = graph.query(RELATED, left=graph.roleset(values["left"]))
-            values["right"] = chance.choice(sorted(row.id for row in related) or [values["right"]])
+            values["right"] = rng.choice(sorted(row.id for row in related) or [values["right"]])
         return values
 
     return {q.name: [draw(q) for _ in range(DRAWS if q.parameters else 6)] for q in catalogue().values()}

@@ -14,7 +14,7 @@ from lexgraph.annotations.conllu import write_sentence
 from lexgraph.annotations.scoring import score
 from lexgraph.corpus.api import Corpora
 from lexgraph.graph.extracts import predicates
-from lexgraph.label.model import load
+from lexgraph.label.learning import load
 from lexgraph.label.training import train
 
 FOLDS = 10

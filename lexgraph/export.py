@@ -21,7 +21,7 @@ from pyoxigraph import RdfFormat, parse, serialize
 from lexgraph.errors import LexgraphError
 from lexgraph.files import output, write_csv
 from lexgraph.graph.links import Link, Source, shown_origin
-from lexgraph.graph.metaframes import Answer, Membership
+from lexgraph.graph.metaframes import Membership, StoredAnswer
 from lexgraph.graph.node import N, Node, read_together
 from lexgraph.ids import role_key, shown_id
 from lexgraph.ontology import sssom
@@ -164,7 +164,7 @@ def _link_rows(chosen: _Chosen) -> Iterator[sssom.MappingRow]:
 
 def _direct_rows(chosen: _Chosen) -> Iterator[sssom.MappingRow]:
     """For each direct mapping, a row for the two rolesets and one for each pair of their roles."""
-    answer = cache(partial(Answer, chosen))
+    answer = cache(partial(StoredAnswer, chosen))
     for node in chosen.each("mapping", Node, LG.answer):
         mapping = answer(node.first(LG.answer)).between(node.key_at(LG.left), node.key_at(LG.right))
         left, right, pairs = mapping.left, mapping.right, mapping.pairs

@@ -296,7 +296,7 @@ class Wordnet(NamedTuple):
 
 
 class Reference(NamedTuple):
-    """One end of a statement, spelt as the source spells it."""
+    """The subject or object of a statement, spelt as the source spells it."""
 
     lexicon: str  # a key prefix
     id: str
@@ -349,7 +349,7 @@ SUGGESTED = 0.15
 
 
 class Link(NamedTuple):
-    """A link whose two ends, both keys, exist."""
+    """A link whose subject and object, both keys, exist."""
 
     subject: str
     relation: Relation
@@ -449,10 +449,10 @@ class PairLabel(NamedTuple):
 
 
 class ScenarioLabel(NamedTuple):
-    """A frame as one view of a situation."""
+    """A frame as one perspective on a scenario."""
 
     frame: str  # key
-    scenario: str  # key of the frame that names the situation
+    scenario: str  # key of the scenario frame
     participants: tuple[tuple[str, str], ...]  # (element, participant), where the names differ
     wording: str
     location: Location

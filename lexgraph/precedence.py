@@ -1,6 +1,6 @@
 """Which answer two rolesets get: a review; else a direct mapping; else their nearest shared metaframe.
 
-The build folds reviews into the direct mappings, so two rolesets have one at most. The catalogue's `align`
+Reviews are merged into the direct mappings, so two rolesets have one at most. The catalogue's `align`
 query says the same in SPARQL.
 """
 
@@ -16,7 +16,7 @@ _INVERSE: dict[RolesetRelation | None, RolesetRelation] = {"causes": "caused-by"
 _Relation = TypeVar("_Relation", RolesetRelation, RolesetRelation | None)
 
 
-class Member(Protocol):
+class _Membership(Protocol):
     """A membership, as the aligner makes it or as the graph reads it."""
 
     @property
@@ -45,8 +45,8 @@ class Answer(NamedTuple):
 
 def answer(
     direct: DirectMapping | None,
-    left: Mapping[str, Member],
-    right: Mapping[str, Member],
+    left: Mapping[str, _Membership],
+    right: Mapping[str, _Membership],
     between_groups: Callable[[str, str, str], RolesetRelation | None],
     stated_only: bool = False,
 ) -> Answer:
@@ -72,13 +72,13 @@ def answer(
     return Answer(metaframe=next(iter(shared), ""))
 
 
-def _stated(whole: Answer, shared: Sequence[tuple[str, Member, Member]]) -> Answer:
+def _stated(whole: Answer, shared: Sequence[tuple[str, _Membership, _Membership]]) -> Answer:
     """The pairs of the whole answer that sources or reviews bear out. It never gains one.
 
     The importer and the exporter are both stated to be the Agent of `send-11.1`, and are not one participant.
     Only a stated mapping says how two rolesets are related: any other relation is a label's or a model's.
     """
-    direct, ends = whole.direct, {pair[:2] for pair in whole.pairs}
+    direct, names = whole.direct, {pair[:2] for pair in whole.pairs}
     if direct and direct.origin in STATED_ORIGINS:
         pairs = tuple(pair for pair in whole.pairs if pair.origin in STATED_ORIGINS)
         return whole._replace(
@@ -86,9 +86,9 @@ def _stated(whole: Answer, shared: Sequence[tuple[str, Member, Member]]) -> Answ
         )
     for id, left, right in shared:
         through = pairs_through(left.bindings, right.bindings)
-        if pairs := tuple(pair for pair in through if pair.origin in STATED_ORIGINS and pair[:2] in ends):
+        if pairs := tuple(pair for pair in through if pair.origin in STATED_ORIGINS and pair[:2] in names):
             return Answer(None, pairs, None, id)
-    return Answer(direct=None if ends else direct, metaframe=whole.metaframe)
+    return Answer(direct=None if names else direct, metaframe=whole.metaframe)
 
 
 def is_weak(pairs: Iterable[_Rated]) -> bool:
@@ -97,15 +97,15 @@ def is_weak(pairs: Iterable[_Rated]) -> bool:
 
 
 def pairs_through(left: Sequence[Binding], right: Sequence[Binding]) -> list[ArgumentPair]:
-    """The roles that fill one metarole. Two reflexive roles meet in two, and the surer counts."""
+    """The roles that fill one metarole. Two reflexive roles meet in two, and the more confident counts."""
     pairs: dict[tuple[str, str], ArgumentPair] = {}
     for a in left:
         for b in right:
             if a.metarole == b.metarole:
                 origin = weakest([a.origin, b.origin, "stated" if a.target == b.target else "curated"])
-                ends = name_of(a.role), name_of(b.role)
-                pair = ArgumentPair(*ends, _product(a.confidence, b.confidence), origin)
-                pairs[ends] = max(pair, pairs.get(ends, pair))
+                names = name_of(a.role), name_of(b.role)
+                pair = ArgumentPair(*names, _product(a.confidence, b.confidence), origin)
+                pairs[names] = max(pair, pairs.get(names, pair))
     return sorted(pairs.values())
 
 
@@ -135,7 +135,7 @@ def weakest(origins: Iterable[Origin]) -> Origin:
     return max(origins, key=ORIGINS.index)
 
 
-def _nearness(left: Member, right: Member) -> int:
+def _nearness(left: _Membership, right: _Membership) -> int:
     """In millionths, so that ties are exact."""
     return round(left.closeness * 1000) * round(right.closeness * 1000)
 

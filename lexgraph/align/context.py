@@ -13,7 +13,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 
-from lexgraph.align.english import English, Profile, damped, of_roles
+from lexgraph.align.english import English, RoleProfile, damped, of_roles
 from lexgraph.align.learning import (
     FOLDS,
     Bag,
@@ -237,7 +237,7 @@ class Context:
         return [frame.key for word in words_of(roleset) for frame, _ in self.inventory.units.get(word, ())]
 
 
-def _shape(roles: list[Profile]) -> dict[str, float]:
+def _shape(roles: list[RoleProfile]) -> dict[str, float]:
     """What is known of a roleset's roles, each fact tied to its role's number."""
     facts = ((role, fact) for role in roles for fact in (*role.cues, *role.functions, *role.supersenses))
     return damped([f"{name_of(role.key)} {fact}" for role, fact in facts])

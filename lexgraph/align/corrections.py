@@ -39,7 +39,7 @@ class Corrections:
                 for key in bases
                 for review in state.reviews[key]
                 if review.relation == "sameParticipant"
-                and all(owner_of(end) in bases for end in review[:3:2])
+                and all(owner_of(role) in bases for role in review[:3:2])
             },
             key=lambda review: (not review.accepted, not review.misplaced, review[:3]),
         )
@@ -55,7 +55,7 @@ class Corrections:
             conflict = self._conflict(review)
             if all(conflict.values()):
                 role = review.misplaced or min(
-                    conflict, key=lambda end: (max(b.confidence for b in conflict[end]), end)
+                    conflict, key=lambda key: (max(b.confidence for b in conflict[key]), key)
                 )
                 self._disputed.update(binding.role for binding in conflict[role])
                 if not review.misplaced:
@@ -110,21 +110,25 @@ class Corrections:
         return member.bindings if member else ()
 
     def _conflict(self, review: Review) -> dict[str, list[Binding]]:
-        """For each end, the bindings of its roleset that the review contradicts: none, if it holds."""
-        ends = review[:3:2]
-        bindings = {end: self._bindings(end) for end in ends}
-        filled = {end: {b.metarole for b in bindings[end] if b.role == end} for end in ends}
-        shared = filled[ends[0]] & filled[ends[1]]
+        """By role, the bindings of that role's roleset that the review contradicts: none, if it holds."""
+        keys = review[:3:2]
+        bindings = {role: self._bindings(role) for role in keys}
+        filled = {role: {b.metarole for b in bindings[role] if b.role == role} for role in keys}
+        shared = filled[keys[0]] & filled[keys[1]]
         if not review.accepted:
-            return {end: [b for b in bindings[end] if b.role == end and b.metarole in shared] for end in ends}
+            return {
+                role: [b for b in bindings[role] if b.role == role and b.metarole in shared] for role in keys
+            }
         rivals = {
-            end: [b for b in bindings[end] if b.metarole in filled[_other(review, end)]] for end in ends
+            role: [b for b in bindings[role] if b.metarole in filled[_other(review, role)]] for role in keys
         }
         # A role that is accepted as two of the other's can share a column with only one of them.
-        is_taken = any({b.role, _other(review, end)} in self._accepted for end in ends for b in rivals[end])
+        is_taken = any(
+            {b.role, _other(review, role)} in self._accepted for role in keys for b in rivals[role]
+        )
         if is_taken or not all(bindings.values()):
-            return {end: [] for end in ends}
-        return {end: rivals[end] + [b for b in bindings[end] if b.role == end] for end in ends}
+            return {role: [] for role in keys}
+        return {role: rivals[role] + [b for b in bindings[role] if b.role == role] for role in keys}
 
     def _move(self, review: Review) -> bool:
         """Whether the review moved a role."""
@@ -150,14 +154,14 @@ class Corrections:
         return is_new
 
     def _misplaced(self, conflict: Mapping[str, list[Binding]]) -> str:
-        """The end that lexgraph can tell is misplaced, if any."""
+        """The role that lexgraph can tell is misplaced, if any."""
         one, other = conflict
         for role, partner in (one, other), (other, one):
             if owner_of(partner) in self._lineage(owner_of(role)):
                 return role
         trust = {
-            end: max((_TRUST["reviewed" if b.role in self._moves else b.origin] for b in own), default=0)
-            for end, own in conflict.items()
+            key: max((_TRUST["reviewed" if b.role in self._moves else b.origin] for b in own), default=0)
+            for key, own in conflict.items()
         }
         return min(conflict, key=trust.__getitem__) if trust[one] != trust[other] else ""
 

@@ -87,7 +87,7 @@ class PairModel:
             if label.verdict in YES
         }
         self._vocabulary = english.vocabulary_for(texts)
-        self._train([example for _, *ends in questions if (example := self._example(*ends))])
+        self._train([example for _, *both in questions if (example := self._example(*both))])
 
     def counterparts(self, questions: Sequence[Question]) -> list[list[Link]]:
         """For each accepted link between two rolesets, the links between their roles."""
@@ -106,7 +106,7 @@ class PairModel:
         """For each two, a row for each of the first's participants and a column for each other role."""
         if not rolesets:
             return []
-        asked = [_Example(*ends) for ends in rolesets]
+        asked = [_Example(*both) for both in rolesets]
         own, others, cells = _cells(asked)
         features = self._features(asked, own, others, cells)
         found = self._classifier.probabilities(features, [cells.left, cells.right])[:, 1]

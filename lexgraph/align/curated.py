@@ -96,13 +96,13 @@ class Labels:
             for file, count in self._stale.items()
         ]
 
-    def _current(self, labels: Iterable[_Label], ends: int) -> list[_Label]:
+    def _current(self, labels: Iterable[_Label], arity: int) -> list[_Label]:
         """A label about a lexicon that is not in the build is neither current nor stale."""
         current: dict[frozenset[str], _Label] = {}
         for label in labels:
-            keys = [str(key) for key in label[:ends]]
+            keys = [str(key) for key in label[:arity]]
             if self._wordings.digest(*keys) == label.wording:
-                # A frame is a view of one scenario only.
+                # A frame is a perspective on one scenario only.
                 about = frozenset(keys[:1] if isinstance(label, ScenarioLabel) else keys)
                 faults = list(_faults(self._inventory, label))
                 if first := current.get(about):

@@ -204,7 +204,7 @@ def damped(words: list[str]) -> dict[str, float]:
     return bag if len(bag) == len(words) else {word: words.count(word) ** 0.5 for word in bag}
 
 
-class Profile(NamedTuple):
+class RoleProfile(NamedTuple):
     """Counts are kept as their square roots."""
 
     key: str
@@ -220,7 +220,7 @@ def _without_particles(words: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(word.partition("_")[0] for word in words))
 
 
-def of_roles(roleset: Roleset, known: Known, english: English) -> Iterator[Profile]:
+def of_roles(roleset: Roleset, known: Known, english: English) -> Iterator[RoleProfile]:
     verbs = _without_particles(words_of(roleset, "vm"))
     functions, fillers = _tallied(roleset.examples, verbs, english)
     first = min((role.label for role in roleset.roles), default="")
@@ -231,7 +231,7 @@ def of_roles(roleset: Roleset, known: Known, english: English) -> Iterator[Profi
         marked = [word for word in described[1:] if word in PREPOSITIONS and word != "of"]
         cues = [role.label, f"tag {role.tag}", *_verb_forms(described, verbs, english)]
         cues += ["lowest"] if role.label == first else [] if first == "ARG0" else [f"{role.label}, no ARG0"]
-        yield Profile(
+        yield RoleProfile(
             role.key,
             words,
             words,
@@ -277,7 +277,7 @@ def _valence_functions(valence: Iterable[Realization]) -> dict[str, Counter[str]
     return counts
 
 
-def of_elements(frame: Frame, above: "networkx.DiGraph[str]", english: English) -> Iterator[Profile]:
+def of_elements(frame: Frame, above: "networkx.DiGraph[str]", english: English) -> Iterator[RoleProfile]:
     """`above` leads from each element to those that FrameNet's relations put above it."""
     import networkx
 
@@ -299,7 +299,7 @@ def of_elements(frame: Frame, above: "networkx.DiGraph[str]", english: English) 
             cues.append(f"ends in {element.name[-2:]}")
         described = [english.described_supersense(element.name)]
         described += [_TABLES["semantic-types"].get(name, "") for name in element.semantic_types]
-        yield Profile(
+        yield RoleProfile(
             element.key,
             damped(name),
             damped(words + 4 * name),
@@ -310,13 +310,13 @@ def of_elements(frame: Frame, above: "networkx.DiGraph[str]", english: English) 
         )
 
 
-def of_thematic_roles(inventory: Inventory, key: str, english: English) -> Iterator[Profile]:
+def of_thematic_roles(inventory: Inventory, key: str, english: English) -> Iterator[RoleProfile]:
     frames = [frame for ancestor in inventory.lineage(key) for frame in ancestor.frames]
     functions = [pair for frame in frames for pair in _functions_in(frame)]
     for role in inventory.classes[key].roles:
         words = damped(english.nouns(role.name))
         own = damped([function for name, function in functions if name == role.name])
-        yield Profile(role.key, words, words, own, {}, {folded(role.name): 1.0}, {"thematic role": 1.0})
+        yield RoleProfile(role.key, words, words, own, {}, {folded(role.name): 1.0}, {"thematic role": 1.0})
 
 
 def _functions_in(frame: SyntacticFrame) -> Iterator[tuple[str, str]]:

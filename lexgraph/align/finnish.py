@@ -223,10 +223,10 @@ def derivations(
             options.append((bool(shared) + similarity + form.is_regular / 2, derived.key, link, derivation))
     done: set[str | frozenset[str]] = set()
     for _, key, link, derivation in sorted(options, key=lambda option: -option[0]):
-        ends = frozenset(link[:3:2])
-        if done.isdisjoint((key, ends)):
+        keys = frozenset(link[:3:2])
+        if done.isdisjoint((key, keys)):
             yield link, derivation
-        done |= {key, ends}
+        done |= {key, keys}
 
 
 def forms(lemmas: Iterable[str]) -> Iterator[Form]:

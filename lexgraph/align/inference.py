@@ -49,7 +49,7 @@ class Correspondences:
     def __init__(self, metaframes: Iterable[Metaframe], mappings: Iterable[DirectMapping] = ()) -> None:
         self.metaframes: dict[str, Metaframe] = {}
         self.memberships: dict[str, dict[str, Membership]] = defaultdict(dict)  # by roleset and metaframe
-        self.mappings: dict[tuple[str, str], DirectMapping] = {}  # by their ends, in order
+        self.mappings: dict[tuple[str, str], DirectMapping] = {}  # by their two keys, in order
         self._relations: dict[str, dict[tuple[str, str], RolesetRelation]] = {}
         for one in metaframes:
             self.metaframes[one.id] = one
@@ -73,7 +73,7 @@ class Correspondences:
             direct,
             self.memberships[left],
             self.memberships[right],
-            lambda id, *ends: self._relations[id].get(ends),
+            lambda id, *keys: self._relations[id].get(keys),
         )
 
 
@@ -96,7 +96,7 @@ class Inference:
         holding = {whole.link[:3:2]: whole.probability for whole in wholes if whole.link.status == "accepted"}
         self.role_model = roles.RoleModel(self._context, labels, scenarios, list(holding))
         parts = chain.from_iterable(self.role_model.judge(holding).values())
-        self.judged = [*synsets, *wholes, *parts, *_fallen(inventory, stated, wholes)]
+        self.judged = [*synsets, *wholes, *parts, *_contradicted_parts(inventory, stated, wholes)]
 
     def correspondences(self) -> Correspondences:
         """The metaframes and direct mappings. No link depends on them."""
@@ -114,7 +114,7 @@ class Inference:
         return found
 
 
-def _fallen(inventory: Inventory, stated: list[Link], wholes: list[Judged]) -> Iterator[Judged]:
+def _contradicted_parts(inventory: Inventory, stated: list[Link], wholes: list[Judged]) -> Iterator[Judged]:
     """What was stated of the roles, and of the verb as a member, is contradicted with the link above it."""
     fallen = {whole.link[:3:2]: whole.link for whole in wholes if whole.link.status == "contradicted"}
     trees = {(k.subject, inventory.top(k.object)): k for k in fallen.values() if k.relation == "verbClass"}
@@ -130,7 +130,7 @@ def _fallen(inventory: Inventory, stated: list[Link], wholes: list[Judged]) -> I
 
 def _curated(label: PairLabel, labels: Labels) -> DirectMapping:
     confidence = labels.confidence("sibling pair" if label.relation == "sibling" else "argument pair")
-    pairs = tuple(ArgumentPair(*ends, confidence, "curated") for ends in label.roles)
+    pairs = tuple(ArgumentPair(*names, confidence, "curated") for names in label.roles)
     evidence = "A curated label says so." if pairs else "A curated label says that they are unrelated."
     return DirectMapping(label.left, label.right, label.relation, pairs, "curated", SOURCES, evidence)
 
@@ -173,7 +173,7 @@ def _clustered(
     for mapping in curated.values():
         partners[mapping.left].append(mapping)
     # The commonest rolesets have the most labels, and make the plainest names.
-    labelled = Counter(key for ends in curated for key in ends)
+    labelled = Counter(key for keys in curated for key in keys)
     for anchor, by_key in sorted(memberships.items()):
         members = [by_key[key] for key in sorted(by_key, key=context.row.__getitem__)]
         table = _table(context, members, comparisons, partners)
@@ -191,7 +191,7 @@ def _calibrated(
 ) -> Iterator[Metaframe]:
     """Members of one cluster are related more often than the model says of any two alone.
 
-    So closeness is raised to the power that makes it fit the labels of co-members that were drawn by chance.
+    So closeness is raised to the power that makes it fit the labels of co-members that were drawn at random.
     """
     closeness: dict[str, dict[str, float]] = defaultdict(dict)
     for one in found:

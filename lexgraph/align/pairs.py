@@ -212,8 +212,8 @@ def _through_paraphrases(
     """Purchase is a converse of sell if buy is. Such a path never runs along the pair's own label."""
 
     def labelled(relation: str) -> Matrix:
-        ends = [(context.row[p.left], context.row[p.right]) for p in labels if p.relation == relation]
-        return _cells(ends, len(context.row))
+        cells = [(context.row[p.left], context.row[p.right]) for p in labels if p.relation == relation]
+        return _cells(cells, len(context.row))
 
     same = labelled("same") + labelled("same").T + pointers["synonyms"] / 2
     steps = {
@@ -275,8 +275,8 @@ class _RolePairs:
         more = [unit_rows(matrix(getattr(role, name) for role in roles)) for name in ("supersenses", "cues")]
         self._vectors = embedding([*shared.values(), *more], DIMENSIONS // 5)
         row = context.role_row
-        ends = [(row[role_key(p.left, a)], row[role_key(p.right, b)]) for p in labels for a, b in p.roles]
-        paired = _cells(ends, len(roles))
+        cells = [(row[role_key(p.left, a)], row[role_key(p.right, b)]) for p in labels for a, b in p.roles]
+        paired = _cells(cells, len(roles))
         self._paths = (paired + paired.T) @ (paired + paired.T)  # two labelled pairs that share a role
 
     def of(self, cells: Cells) -> Features:
@@ -308,8 +308,8 @@ class _RolePairs:
         }
 
 
-def _cells(ends: Integers | list[tuple[int, int]], size: int) -> Matrix:
-    rows, columns = np.array(ends, int).reshape(-1, 2).T
+def _cells(cells: Integers | list[tuple[int, int]], size: int) -> Matrix:
+    rows, columns = np.array(cells, int).reshape(-1, 2).T
     return sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), (size, size))
 
 
@@ -407,8 +407,8 @@ class Comparisons:
 
     def pairs(self, numbers: Integers) -> Iterator[tuple[ArgumentPair, ...]]:
         """Each with the probability that the rolesets are related and that it is right."""
-        ends = zip(self._starts[numbers].tolist(), self._starts[numbers + 1].tolist(), strict=True)
-        return (self._paired[start:end] for start, end in ends)
+        bounds = zip(self._starts[numbers].tolist(), self._starts[numbers + 1].tolist(), strict=True)
+        return (self._paired[start:end] for start, end in bounds)
 
 
 def named(relations: Floats) -> Integers:

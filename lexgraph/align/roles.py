@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lexgraph.align.curated import YES, Estimate, Labels, by_tree, contradicted, curated, inferred
-from lexgraph.align.english import PREPOSITIONS, Profile, of_elements, of_thematic_roles
+from lexgraph.align.english import PREPOSITIONS, RoleProfile, of_elements, of_thematic_roles
 from lexgraph.align.learning import (
     UNKNOWN,
     Bags,
@@ -31,7 +31,7 @@ if TYPE_CHECKING:  # an edit loads this module, and has no time for SciPy and ne
     from lexgraph.align.context import Context
     from lexgraph.align.scenarios import Scenarios
 
-Ends = tuple[str, str]  # the keys of a roleset, and of its frame or class
+Linked = tuple[str, str]  # the keys of a roleset, and of its frame or class
 
 _COMPARED = ("names", "words", "functions", "supersenses", "thematic")  # the bags of two profiles
 
@@ -42,12 +42,16 @@ class RoleModel:
     Its rows are the roles of all rolesets, and then the target roles of all frames and classes.
     """
 
-    def __init__(self, context: Context, labels: Labels, scenarios: Scenarios, links: Sequence[Ends]) -> None:
+    def __init__(
+        self, context: Context, labels: Labels, scenarios: Scenarios, links: Sequence[Linked]
+    ) -> None:
         """It learns from those of the `links` that are labelled or, if none is, from what is stated."""
         import networkx
 
         inventory, english, roles = context.inventory, context.english, context.roles
-        above = networkx.DiGraph({key: scenarios.related_elements.get(key, []) for key in inventory.elements})
+        above: networkx.DiGraph[str] = networkx.from_dict_of_lists(
+            {key: scenarios.related_elements.get(key, []) for key in inventory.elements}, networkx.DiGraph
+        )
         by_owner = {
             key: list(of_elements(frame, above, english)) for key, frame in inventory.frames.items()
         } | {key: list(of_thematic_roles(inventory, key, english)) for key in inventory.classes}
@@ -65,21 +69,21 @@ class RoleModel:
         self._keep_labels(context, labels)
         self._train(context, list(dict.fromkeys(links)))
 
-    def parts(self, links: Sequence[Ends]) -> dict[Ends, list[Judged]]:
+    def parts(self, links: Sequence[Linked]) -> dict[Linked, list[Judged]]:
         """The links of the roles, under each link that a review accepts."""
         return self.judge(dict.fromkeys(links, 1.0))
 
-    def judge(self, links: dict[Ends, float]) -> dict[Ends, list[Judged]]:
+    def judge(self, links: dict[Linked, float]) -> dict[Linked, list[Judged]]:
         """The same, given each link's probability. That of a role's link takes the whole link as given."""
-        labelled = {ends: self._labelled(*ends) for ends in links}
-        asked = [ends for ends, own in labelled.items() if len(own) < len(self._rows(ends[0]))]
+        labelled = {keys: self._labelled(*keys) for keys in links}
+        asked = [keys for keys, own in labelled.items() if len(own) < len(self._rows(keys[0]))]
         cells = self._cells(asked)
         found = self._classifier.probabilities(self._features(cells), [cells.row, cells.column])[:, 1]
-        ends_at = np.searchsorted(cells.run, np.arange(1, len(asked) + 1))
-        tables = dict(zip(asked, np.split(found, ends_at), strict=False))
+        stops = np.searchsorted(cells.run, np.arange(1, len(asked) + 1))
+        tables = dict(zip(asked, np.split(found, stops), strict=False))
         return {
-            ends: list(self._links(*ends, certainty, labelled[ends], tables.get(ends)))
-            for ends, certainty in links.items()
+            keys: list(self._links(*keys, certainty, labelled[keys], tables.get(keys)))
+            for keys, certainty in links.items()
         }
 
     def _links(
@@ -170,9 +174,9 @@ class RoleModel:
         targets = [self._keys[row] for row in self._rows(owner)]
         return {role: target for role, target in own.items() if target in targets}
 
-    def _cells(self, links: Sequence[Ends]) -> Cells:
+    def _cells(self, links: Sequence[Linked]) -> Cells:
         """Each role of each link's roleset against each target role of its frame or class."""
-        ours, theirs = (np.array([self._owners[ends[side]] for ends in links], int) for side in (0, 1))
+        ours, theirs = (np.array([self._owners[keys[side]] for keys in links], int) for side in (0, 1))
         sizes = np.diff(self._starts)
         return every_pair(self._starts[ours], sizes[ours], self._starts[theirs], sizes[theirs])
 
@@ -197,7 +201,7 @@ class RoleModel:
         return self._stated.pick(cells.left, cells.right) > 0
 
     def _keep_stated(self, context: Context) -> None:
-        """Stated links differ in little but their ends. So a role keeps, by target, a number for the rest."""
+        """Stated links differ in little but their two keys. By target, a role keeps a number for the rest."""
         numbers: dict[Link, int] = {Link("", "frame", "", "stated", ()): 0}  # 0 is for no link
         self._stated = Bags(
             (
@@ -227,8 +231,8 @@ class RoleModel:
                     kept = label.target, tuple((unmapped | dict(label.roles)).items())
                     self._labels[f"{key} {top}"] = distinct.setdefault(kept, kept)
 
-    def _train(self, context: Context, links: list[Ends]) -> None:
-        labelled = {ends: own for ends in links if (own := self._labelled(*ends))}
+    def _train(self, context: Context, links: list[Linked]) -> None:
+        labelled = {keys: own for keys in links if (own := self._labelled(*keys))}
         self._has_labels = bool(labelled)
         cells = self._cells(list(labelled) or links)
         if labelled:
@@ -259,12 +263,12 @@ class RoleModel:
         self._classifier = Classifier(self._features(cells), answers, self._folds[cells.left], rivals)
 
 
-def _facts_of_roles(roles: list[Profile]) -> Features:
+def _facts_of_roles(roles: list[RoleProfile]) -> Features:
     cues = {cue: np.array([cue in role.cues for role in roles]) for cue in ("ARG0", "ARG1", "ARG2", "lowest")}
     return cues | {f"role as {function}": _share_as(function, roles) for function in ("subject", "object")}
 
 
-def _facts_of_targets(targets: list[Profile]) -> Features:
+def _facts_of_targets(targets: list[RoleProfile]) -> Features:
     """`mentioned 0` is the core element that the frame's definition names first."""
     cues = ("Core", "Peripheral", "thematic role", "mentioned 0", "mentioned 1")
     return {
@@ -274,7 +278,7 @@ def _facts_of_targets(targets: list[Profile]) -> Features:
     }
 
 
-def _share_as(function: str, rows: list[Profile]) -> Floats:
+def _share_as(function: str, rows: list[RoleProfile]) -> Floats:
     return np.array([row.functions.get(function, 0) / (sum(row.functions.values()) + 1) for row in rows], "f")
 
 

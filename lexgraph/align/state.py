@@ -103,7 +103,7 @@ class Corrected(NamedTuple):
     bases: Mapping[str, tuple[str, RolesetRelation | None]] = {}
     moves: Mapping[str, Binding | None] = {}  # by role: its new binding, or None if it leaves the metaframe
     disputed: frozenset[str] = frozenset()  # roles that may be misplaced
-    unsettled: tuple[tuple[str, str], ...] = ()  # the ends of each review that does not say which is
+    unsettled: tuple[tuple[str, str], ...] = ()  # the roles of each review that does not say which is
 
 
 class State:
@@ -120,7 +120,7 @@ class State:
         self.direct: Records[Mapping[str, tuple[Any, ...]]] = self.table("direct", {})
         # What an edit sets.
         self.rolesets: Records[Roleset | None] = self.table("rolesets", None)
-        self.reviews: Records[tuple[Review, ...]] = self.table("reviews", ())  # with an end in it
+        self.reviews: Records[tuple[Review, ...]] = self.table("reviews", ())  # of it or of its roles
         # What follows.
         self.links = self.table("links", Links())
         self.dependants: Records[frozenset[str]] = self.table("dependants", frozenset())  # linked to it

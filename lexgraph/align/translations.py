@@ -90,7 +90,7 @@ class Translations:
         for n in np.lexsort((-right, -preference * is_accepted, ~is_accepted)):
             if right[n] >= SUGGESTED:
                 own = found[self._rows[n].entry.frameset.key]
-                # Answers are shown in order of confidence, so each must be surer than the next.
+                # Answers are shown in order of confidence, so each must have more than the next.
                 confidence = min(right[n], own[-1][1] - 0.001 if own else 0.999)
                 if is_accepted[n]:
                     to_come[self._left[n]] -= 1
@@ -265,14 +265,14 @@ class Translations:
         in_roles = {one.key: " " + " ".join(lemmas(roles(one))) for one in self._framesets}
         parts = {one.key: set(map(phrase_of, clauses(one.description))) for one in self._both}
         stems = {one.key: " " + one.lemma.partition("_")[0].removesuffix("e") for one in self._rolesets}
-        ends = [(row.entry.frameset.key, row.english) for row in self._rows]
+        pairs = [(row.entry.frameset.key, row.english) for row in self._rows]
         return {
             "all words": self._alike(lemmas, lambda roleset: " ".join(descriptions(roleset))),
             "descriptions": self._alike(lemmas, lambda roleset: roleset.description),
             "descriptions, by letters": self._alike(trigrams, lambda roleset: roleset.description),
             "loanword": self._alike(trigrams, lambda roleset: roleset.lemma),
-            "same clause": np.array([len(parts[key] & parts[one.key] - {one.lemma}) for key, one in ends]),
-            "verb in roles": np.array([stems[one.key] in in_roles[key] for key, one in ends]),
+            "same clause": np.array([len(parts[key] & parts[one.key] - {one.lemma}) for key, one in pairs]),
+            "verb in roles": np.array([stems[one.key] in in_roles[key] for key, one in pairs]),
         }
 
     def _roles(self, alignment: Alignment) -> Features:

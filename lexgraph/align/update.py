@@ -17,7 +17,7 @@ from lexgraph.ids import owner_of, prefix_of, role_key, whole_of
 from lexgraph.model import PART_OF, Judged, Link, Membership, Metaframe, Review, RolesetRelation
 from lexgraph.resolve.reviews import override, override_counterparts
 
-_Ends = tuple[str, str]
+_Linked = tuple[str, str]
 
 
 def update(state: State, keys: Collection[str]) -> None:
@@ -86,7 +86,7 @@ def _link_reviews(state: State, key: str) -> list[Review]:
 
 def _inferred_under_reviews(
     state: State, keys: Iterable[str]
-) -> tuple[Mapping[_Ends, list[Judged]], dict[str, dict[str, list[Link]]]]:
+) -> tuple[Mapping[_Linked, list[Judged]], dict[str, dict[str, list[Link]]]]:
     """The roles' links under each link that a review accepts: into frames and classes, and into rolesets."""
     wholes, questions = [], []
     for key in sorted(keys):
@@ -115,7 +115,7 @@ def _inferred_under_reviews(
 def _review_links(
     state: State,
     key: str,
-    role_links: Mapping[_Ends, list[Judged]],
+    role_links: Mapping[_Linked, list[Judged]],
     counterpart_links: Mapping[str, list[Link]],
 ) -> None:
     own, roleset, reviews = state.links[key], state.rolesets[key], _link_reviews(state, key)
@@ -154,7 +154,7 @@ def _with_roles_mapped(
     key: str,
     judged: list[Judged],
     reviews: list[Review],
-    role_links: Mapping[_Ends, list[Judged]],
+    role_links: Mapping[_Linked, list[Judged]],
 ) -> list[Judged]:
     """What was inferred under a reviewed frame or class goes. Under an accepted one, it is inferred anew."""
     inventory = state.inventory
@@ -191,13 +191,13 @@ def update_alignments(state: State, keys: Collection[str], relinked: Collection[
     changed.update(_regrouped(state))
 
     mappings = DirectMappings(state)
-    for ends in {pair_key(*ends) for key in changed for ends in mappings.partners(key)}:
-        left, right = ends.split("\t")
+    for pair in {pair_key(*pair) for key in changed for pair in mappings.partners(key)}:
+        left, right = pair.split("\t")
         mapping = mappings.between(left, right)
         is_unreviewed = mapping == (
             state.unreviewed_mapping(left, right) if prefix_of(left) == "pb" else None
         )
-        state.mappings.put(ends, None if is_unreviewed else (mapping,) if mapping else ())
+        state.mappings.put(pair, None if is_unreviewed else (mapping,) if mapping else ())
 
 
 def _by_metaframe(state: State, keys: Iterable[str]) -> dict[str, list[str]]:

@@ -32,7 +32,7 @@ class Word(NamedTuple):
     column: int  # from 0
 
 
-class Concept(NamedTuple):
+class AmrConcept(NamedTuple):
     name: Word  # `look-up-05`, `boy`
     arguments: list[Word]  # `ARG0`, without the colon or `-of`
     is_umr: bool
@@ -66,7 +66,7 @@ def concept_of(roleset: str) -> str:
 
 def read_amr(
     file: InputFile, on_error: OnError = stop, stated: StatedReleases | None = None
-) -> Iterator[Concept]:
+) -> Iterator[AmrConcept]:
     import penman
 
     stated = stated or StatedReleases()
@@ -162,11 +162,13 @@ class _Walk:
             return self._find(rest).line, _CLOSED_EARLY
         return None
 
-    def concepts(self, node: Any) -> list[Concept]:
+    def concepts(self, node: Any) -> list[AmrConcept]:
         names: list[tuple[str, Word]] = []
         arguments: dict[str, list[Word]] = {}
         self._visit(node, names, arguments)
-        return [Concept(name, arguments.pop(variable, []), self.is_umr, variable) for variable, name in names]
+        return [
+            AmrConcept(name, arguments.pop(variable, []), self.is_umr, variable) for variable, name in names
+        ]
 
     def _visit(self, node: Any, names: list[tuple[str, Word]], arguments: dict[str, list[Word]]) -> None:
         variable, branches = node

@@ -15,7 +15,7 @@ from lexgraph.annotations.formats import Format, OnError, ReadingOptions, root_o
 from lexgraph.annotations.framenet import ElementSpan, FrameSentence, read_framenet
 from lexgraph.annotations.heads import WORD_CLASS, find_head, letter_of
 from lexgraph.annotations.standoff import (
-    Constituent,
+    PennNode,
     PennTree,
     Pointer,
     StandoffLine,
@@ -46,7 +46,8 @@ class Argument(NamedTuple):
     word: str = ""  # the head's lemma, or failing that its form; lower case
     word_class: str = ""  # noun, plural (a form and not a lemma), name, pronoun, verb and so on
     rule: str = ""  # what found the head: GIVEN, MALT, MALT-SPAN, LINEAR or FAILED
-    # subject, object, indirect object, oblique, clause, complement, modifier, understood, second layer
+    # subject, object, indirect object, oblique, clause, complement, modifier, second layer,
+    # or `understood` for a null instantiation
     function: str = ""
     marker: str = ""  # its preposition, or a clause's subordinator
     noun_case: str = ""
@@ -275,14 +276,14 @@ def _is_predicate(record: StandoffLine, word: str, tag: str) -> bool:
     return may_be_form(word, lemma, is_verb) or may_be_form(word, headword_of(record.roleset), is_verb)
 
 
-def _node(tree: PennTree, token: int, height: int) -> Constituent:
+def _node(tree: PennTree, token: int, height: int) -> PennNode:
     node = tree.node(token, height)
     if not node:
         raise LookupError(f"node {token}:{height}")
     return node
 
 
-def _links(tree: PennTree, pointer: Pointer, others: list[Pointer]) -> list[list[Constituent]]:
+def _links(tree: PennTree, pointer: Pointer, others: list[Pointer]) -> list[list[PennNode]]:
     """The nodes of a chain, then what its traces and the line's `LINK-` pointers add to it."""
     links = [[_node(tree, *place) for place in link] for link in pointer.chain()]
     links += [[tree.antecedent(link[0])] for link in links]
@@ -294,7 +295,7 @@ def _links(tree: PennTree, pointer: Pointer, others: list[Pointer]) -> list[list
 
 
 def _argument(
-    bare: Argument, links: list[list[Constituent]], tree: PennTree, predicate: int, voice: str
+    bare: Argument, links: list[list[PennNode]], tree: PennTree, predicate: int, voice: str
 ) -> Argument:
     function = _phrase_function(
         min((link[0] for link in links), key=lambda n: abs(n.start - predicate)), voice
@@ -312,7 +313,7 @@ def _argument(
     return found._replace(suffix=bare.suffix, pointer=bare.pointer, function=function, marker=marker)
 
 
-def _phrase_function(node: Constituent, voice: str) -> str:
+def _phrase_function(node: PennNode, voice: str) -> str:
     while node.parent and not node.children:
         if len(node.parent.children) > 1:
             return "modifier"

@@ -18,7 +18,7 @@ _BLOCK_BYTES = 2**15
 _PROLOGUE = re.compile(rb"(\xef\xbb\xbf)?(\s*)(<\?xml\s[^>]*>)?(\s*<!DOCTYPE[^>\[]*>)?")
 
 
-class Batch(NamedTuple):
+class PredicateColumns(NamedTuple):
     """A token is written `word/pos/N`, and is not checked here. What is missing is None."""
 
     # One item a predicate.
@@ -34,7 +34,7 @@ class Batch(NamedTuple):
     heads: list[str | None]
 
 
-def read_rollenwechsel(file: InputFile, on_error: OnError = stop) -> Iterator[Batch]:
+def read_rollenwechsel(file: InputFile, on_error: OnError = stop) -> Iterator[PredicateColumns]:
     # The fields of each in a row: one flat list grows much faster than nine.
     predicates: list[Any] = []
     fillers: list[Any] = []
@@ -71,8 +71,10 @@ def read_rollenwechsel(file: InputFile, on_error: OnError = stop) -> Iterator[Ba
         yield _batch(predicates, fillers)
 
 
-def _batch(predicates: list[Any], fillers: list[Any]) -> Batch:
-    return Batch(*(predicates[field::5] for field in range(5)), *(fillers[field::4] for field in range(4)))
+def _batch(predicates: list[Any], fillers: list[Any]) -> PredicateColumns:
+    return PredicateColumns(
+        *(predicates[field::5] for field in range(5)), *(fillers[field::4] for field in range(4))
+    )
 
 
 def _forget_those_before(element: etree._Element) -> None:

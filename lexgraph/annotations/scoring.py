@@ -43,7 +43,7 @@ class Disagreement(NamedTuple):
     predicted: str
 
 
-class Agreement:
+class Scorer:
     """Add each sentence, then ask for the scores."""
 
     def __init__(self) -> None:
@@ -93,7 +93,7 @@ class Agreement:
 
 def score(sentences: Iterable[tuple[Iterable[Proposition], Iterable[Proposition]]]) -> dict[str, Score]:
     """From each sentence's (gold, predicted) propositions. `score(…)["conll2009"].f1` is labelled F1."""
-    agreement = Agreement()
+    agreement = Scorer()
     for gold, predicted in sentences:
         agreement.add(gold, predicted)
     return agreement.scores()

@@ -159,12 +159,12 @@ def _marked(annotator: str, release: str) -> str:
 
 
 @dataclass(slots=True, eq=False)
-class Constituent:
+class PennNode:
     label: str
-    parent: Constituent | None
+    parent: PennNode | None
     start: int  # its words are `start` up to but without `end`; an empty element has none
     end: int = 0
-    children: list[Constituent] = field(default_factory=list)
+    children: list[PennNode] = field(default_factory=list)
     trace: str = ""  # an empty element's text: `*T*-1`
     head: int = -1
 
@@ -178,18 +178,16 @@ class PennTree:
     words: list[str] = field(default_factory=list)
     tags: str = ""  # a letter for each word, as in `data/tags.toml`
     parents: list[int] = field(default_factory=list)  # the word that each word depends on, or -1
-    terminals: list[Constituent] = field(
-        default_factory=list
-    )  # empty elements included, as pointers count them
-    indexed: dict[str, Constituent] = field(default_factory=dict)
+    terminals: list[PennNode] = field(default_factory=list)  # empty elements included, as pointers count them
+    indexed: dict[str, PennNode] = field(default_factory=dict)
 
-    def node(self, token: int, height: int) -> Constituent | None:
+    def node(self, token: int, height: int) -> PennNode | None:
         node = self.terminals[token] if token < len(self.terminals) else None
         while node and height:
             node, height = node.parent, height - 1
         return node
 
-    def antecedent(self, node: Constituent) -> Constituent:
+    def antecedent(self, node: PennNode) -> PennNode:
         """The words that a trace stands for, by way of its index; any other node is itself."""
         for _ in range(len(self.indexed)):
             leaf = node
@@ -204,7 +202,7 @@ class PennTree:
 
 def read_trees(file: InputFile) -> Iterator[PennTree]:
     text = "\n".join("" if line.startswith("*x*") else line for line in file.lines())
-    tree, path = PennTree(), list[Constituent]()
+    tree, path = PennTree(), list[PennNode]()
     for piece in _PIECE.finditer(text):
         tag, word, label, stray = piece.groups()
         if stray or len(path) > MAX_DEPTH or (not path and label is None):
@@ -215,7 +213,7 @@ def read_trees(file: InputFile) -> Iterator[PennTree]:
         if tag:
             _add_terminal(tree, path[-1], tag, word)
         elif label is not None:
-            path.append(Constituent(label, path[-1] if path else None, len(tree.words)))
+            path.append(PennNode(label, path[-1] if path else None, len(tree.words)))
         else:
             _close(tree, path.pop())
             if not path:
@@ -225,8 +223,8 @@ def read_trees(file: InputFile) -> Iterator[PennTree]:
         raise InputError(file.name, text.count("\n") + 1, "the last tree is not closed")
 
 
-def _add_terminal(tree: PennTree, parent: Constituent, tag: str, word: str) -> None:
-    node = Constituent(tag, parent, len(tree.words))
+def _add_terminal(tree: PennTree, parent: PennNode, tag: str, word: str) -> None:
+    node = PennNode(tag, parent, len(tree.words))
     if tag == "-NONE-":
         node.trace = word
     else:
@@ -239,7 +237,7 @@ def _add_terminal(tree: PennTree, parent: Constituent, tag: str, word: str) -> N
     parent.children.append(node)
 
 
-def _close(tree: PennTree, node: Constituent) -> None:
+def _close(tree: PennTree, node: PennNode) -> None:
     node.end = len(tree.words)
     if node.parent:
         node.parent.children.append(node)
@@ -252,7 +250,7 @@ def _close(tree: PennTree, node: Constituent) -> None:
                 tree.parents[child.head] = node.head
 
 
-def _head_child(tree: PennTree, node: Constituent, children: list[Constituent]) -> Constituent:
+def _head_child(tree: PennTree, node: PennNode, children: list[PennNode]) -> PennNode:
     kind = node.label.removeprefix("WH")[:1]
     for rank, pattern in enumerate(_HEAD_PATTERNS.get(kind, ())):
         # A noun phrase ends in its noun, but is headed by the first of the phrases inside it.

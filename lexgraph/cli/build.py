@@ -1,3 +1,5 @@
+"""The command that builds the graph."""
+
 import sys
 import threading
 import time

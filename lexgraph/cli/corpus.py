@@ -1,4 +1,4 @@
-"""Corpus answers on standard output."""
+"""The commands that use annotated text: corpus and fit."""
 
 import gc
 import sys
@@ -27,6 +27,8 @@ from lexgraph.usage import Attestation, Count, Profile, RoleUsage, plain
 
 if TYPE_CHECKING:
     from lexgraph.corpus.api import Corpora
+    from lexgraph.corpus.comparing import Comparison
+    from lexgraph.corpus.stats import Statistics
 
 corpus_option = click.option(
     "--corpus", "names", metavar="NAME", multiple=True, help="Ask only this corpus. May be repeated."
@@ -87,7 +89,7 @@ def add(name: str, paths: tuple[str, ...], output_format: str, **options: Any) -
 
     added = _corpora(with_graph=False).add(name, *paths, progress=progress, **options)
     for record in added.first_bad_records:
-        note(one_line(f"{record.file}:{record.line}: {record.cause}"))
+        note(_printable(f"{record.file}:{record.line}: {record.cause}"))
     if added.totals.bad_records:
         note(
             f"Bad records left out: {added.totals.bad_records:,}. `lexgraph corpus errors {name}` lists them."
@@ -196,10 +198,10 @@ def concordance(
     corpora.required(names)
     lines = corpora.lines(id, names, role, filler)
     if lines.role.casefold() != role.strip().casefold():
-        note(one_line(f"Taking {role.strip()} as {lines.role}."))
+        note(_printable(f"Taking {role.strip()} as {lines.role}."))
     found = lines.first(limit or 1)
     if role and not found and (roles := corpora.profile(id, names).roles):
-        note(one_line(f"Its instances have these roles: {', '.join(usage.role for usage in roles)}."))
+        note(_printable(f"Its instances have these roles: {', '.join(usage.role for usage in roles)}."))
     # Without a limit, the lines are printed as they are read.
     print_concordance(found if limit or not found else lines, output_format)
     if limit:
@@ -297,12 +299,7 @@ def fit(verb: str, role: str, noun: str, names: tuple[str, ...], output_format: 
         answer(output_format, list(fields), [list(fields.values())], fields | {"evidence": evidence})
 
 
-if TYPE_CHECKING:
-    from lexgraph.corpus.comparing import Comparison
-    from lexgraph.corpus.stats import Statistics
-
-
-def one_line(text: str) -> str:
+def _printable(text: str) -> str:
     return "".join(letter if letter.isprintable() else "\N{REPLACEMENT CHARACTER}" for letter in text)
 
 

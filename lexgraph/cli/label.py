@@ -1,3 +1,5 @@
+"""The commands of the role labeller: train and label."""
+
 from __future__ import annotations
 
 import gc
@@ -14,6 +16,10 @@ from lexgraph.cli.options import force_option, note, note_files, open_graph, pla
 from lexgraph.errors import InputError
 from lexgraph.graph.links import Threshold
 
+if TYPE_CHECKING:
+    from lexgraph.annotations.conllu import Proposition, Sentence
+    from lexgraph.label.learning import Conventions
+
 
 @click.command()
 @click.argument("model", type=click.Path(path_type=Path, dir_okay=False))
@@ -29,7 +35,7 @@ def train(model: Path, files: tuple[Path, ...], seed: int, no_borrowing: bool, f
     from lexgraph.files import output
     from lexgraph.graph.extracts import predicates
     from lexgraph.label import training
-    from lexgraph.label.model import is_model, save
+    from lexgraph.label.learning import is_model, save
     from lexgraph.label.training import training_sentences
 
     # `train *.conllu` would otherwise write over the first of them.
@@ -46,11 +52,6 @@ def train(model: Path, files: tuple[Path, ...], seed: int, no_borrowing: bool, f
         note(f"Learning from {count:,} predicates in {len(sentences):,} sentences")
         save(training.train(sentences, predicates(graph.connection), not no_borrowing, seed), file)
     note(f"Wrote {model}")
-
-
-if TYPE_CHECKING:
-    from lexgraph.annotations.conllu import Proposition, Sentence
-    from lexgraph.label.model import Conventions
 
 
 @click.command()
@@ -84,7 +85,7 @@ def label(
     """
     from lexgraph.archives import InputFile
     from lexgraph.label.labelling import StandardInput, known_verbs, label_file
-    from lexgraph.label.model import load
+    from lexgraph.label.learning import load
 
     threshold = Threshold(stated_only, min_confidence)
     if threshold and output_format == "conllu":

@@ -39,7 +39,7 @@ def query(
 
     from lexgraph.sparql.catalogue import catalogue, find
     from lexgraph.sparql.running import Texts, run
-    from lexgraph.sparql.text import QuerySyntaxError
+    from lexgraph.sparql.syntax import QuerySyntaxError
 
     if what is None:
         queries = catalogue().values()

@@ -1,3 +1,5 @@
+"""The command that reviews links and alignments."""
+
 from __future__ import annotations
 
 import re
@@ -34,12 +36,12 @@ _places = place_options("graph", "workspace")
 def review() -> None:
     """Accept, reject or add links and alignments.
 
-    Name each end by its id, and a role as ID.NAME: buy.01, buy.01.ARG3, Commerce_buy.Money, get-13.5.1.Theme.
+    Name a thing by its id, and a role as ID.NAME: buy.01, buy.01.ARG3, Commerce_buy.Money, get-13.5.1.Theme.
     Two roles of rolesets make an aligned pair. Two rolesets with no link stand for all of their pairs.
     """
 
 
-def _two_ends(command: Callable[..., None]) -> Callable[..., None]:
+def _subject_and_object(command: Callable[..., None]) -> Callable[..., None]:
     text = "Between two rolesets: translation, modelledOn, copyOf…, or sameParticipant for their pairs."
     relation = click.option("--relation", metavar="NAME", help=text)
     return click.argument("subject")(click.argument("object")(relation(_places(command))))
@@ -103,7 +105,7 @@ def _command(*words: str) -> str:
 
 
 @review.command()
-@_two_ends
+@_subject_and_object
 @_verdict_options
 def accept(subject: str, object: str, **options: Any) -> None:
     """Confirm a link or a pair, or add one that the graph lacks."""
@@ -116,7 +118,7 @@ review.add_command(
 
 
 @review.command()
-@_two_ends
+@_subject_and_object
 @_verdict_options
 def reject(subject: str, object: str, **options: Any) -> None:
     """Overrule a link or a pair, and keep it from being inferred."""
@@ -124,7 +126,7 @@ def reject(subject: str, object: str, **options: Any) -> None:
 
 
 @review.command()
-@_two_ends
+@_subject_and_object
 def withdraw(subject: str, object: str, relation: str | None) -> None:
     """Delete a review."""
     _confirm(reviews := _reviews(), reviews.withdraw(subject, object, relation=relation), "withdrawn")

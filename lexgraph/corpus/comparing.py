@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 from lexgraph.annotations.conllu import FORM, Proposition, read_conllu
 from lexgraph.annotations.formats import ReadingOptions, find_sources
 from lexgraph.annotations.framenet import UnannotatedTarget
-from lexgraph.annotations.scoring import Agreement, Score
+from lexgraph.annotations.scoring import Score, Scorer
 from lexgraph.corpus.resolving import Labelling, Resolver
 from lexgraph.corpus.segments import tables
 from lexgraph.corpus.workspace import corpora_in, corpus_named, damaged
@@ -33,7 +33,7 @@ _COLUMNS = (
 _Key = tuple[str, str, int]
 
 
-class Difference(NamedTuple):
+class LocatedDisagreement(NamedTuple):
     file: str
     line: int  # of the predicate, in the first annotation if that has it
     predicate: str
@@ -47,7 +47,7 @@ class Comparison(NamedTuple):
     """The first annotation is taken as gold. Only the sentences that both have are scored."""
 
     scores: dict[str, Score]
-    disagreements: list[Difference]
+    disagreements: list[LocatedDisagreement]
     shared_sentences: int  # with a predicate on either side
     unshared_sentences: int
     only_first: int
@@ -82,7 +82,7 @@ def compare(workspace: Path, first: PathLike, second: PathLike, resolver: Resolv
         raise LexgraphError(
             f"{first} and {second} have no sentence in common, so they annotate different texts"
         )
-    agreement, differences = Agreement(), []
+    agreement, differences = Scorer(), []
     names, nothing = list(places), _Sentence("", "", 0, [], {})
     for key in filter(both.__contains__, left | right):
         gold, predicted = left.get(key, nothing), right.get(key, nothing)
@@ -91,7 +91,7 @@ def compare(workspace: Path, first: PathLike, second: PathLike, resolver: Resolv
             place = (
                 _shown(names[found.where], gold.text or predicted.text) if found.kind == "argument" else ""
             )
-            differences.append(Difference(*origin, found.kind, place, found.gold, found.predicted))
+            differences.append(LocatedDisagreement(*origin, found.kind, place, found.gold, found.predicted))
     only = len(left.keys() - both), len(right.keys() - both)
     release = resolver.sources.version("propbank") if migrator else ""
     unread = list(dict.fromkeys(passed_over))

@@ -199,7 +199,7 @@ class Tally:
         self._guessed = 0
         self._corpora: dict[str, int] = defaultdict(int)
         self._senses: dict[str, int] = defaultdict(int)
-        self.patterns: dict[Pattern, int] = defaultdict(int)
+        self.patterns: dict[Valence, int] = defaultdict(int)
         self.roles: dict[str, _RoleTally] = defaultdict(_RoleTally)
 
     def add_instances(self, row: Counted, rename: Rename) -> None:
@@ -244,7 +244,7 @@ def _role_order(usage: RoleUsage) -> tuple[bool, int, tuple[str, ...]]:
     return is_last, 0 if is_numbered(usage.role) else -usage.count, natural_order(usage.role)
 
 
-class Pattern(NamedTuple):
+class Valence(NamedTuple):
     before: tuple[str, ...]
     predicate: str
     bare: tuple[str, ...]  # in their order
@@ -275,14 +275,14 @@ class Pattern(NamedTuple):
         return not self.objects and not self.has_unnamed_object
 
 
-def read_pattern(stored: str, pos: str, voice: str, rename: Callable[[str], str]) -> Pattern:
+def read_pattern(stored: str, pos: str, voice: str, rename: Callable[[str], str]) -> Valence:
     """`rename` gives a role's name here, or nothing for one to leave out."""
     slots = stored.split("\t") if stored else []
     return _pattern(stored, pos, voice, tuple([rename(slot.rsplit(" ", 2)[0]) for slot in slots]))
 
 
 @lru_cache(maxsize=2**14)
-def _pattern(stored: str, pos: str, voice: str, names: tuple[str, ...]) -> Pattern:
+def _pattern(stored: str, pos: str, voice: str, names: tuple[str, ...]) -> Valence:
     before, bare, marked, complements, seen = [], [], [], set(), set()
     has_unnamed_object = has_subject = False
     for slot, name in zip(stored.split("\t"), names, strict=False):
@@ -306,10 +306,10 @@ def _pattern(stored: str, pos: str, voice: str, names: tuple[str, ...]) -> Patte
                 complements.add(name)
     predicate = _PREDICATE.get(pos, "PRED") + ("-passive" if voice == "passive" else "")
     order = tuple(sorted(before)), predicate, tuple(bare), tuple(sorted(marked))
-    return Pattern(*order, frozenset(complements), has_unnamed_object, has_subject)
+    return Valence(*order, frozenset(complements), has_unnamed_object, has_subject)
 
 
-def alternations(patterns: Mapping[Pattern, int]) -> list[Alternation]:
+def alternations(patterns: Mapping[Valence, int]) -> list[Alternation]:
     """Only among predicates that are known to be verbs: `the price increase` is no inchoative."""
     verbs = Counter({p: n for p, n in patterns.items() if p.predicate in ("V", "V-passive")})
     least = max(1, _LEAST_SHARE * verbs.total())
@@ -318,7 +318,7 @@ def alternations(patterns: Mapping[Pattern, int]) -> list[Alternation]:
     return sorted(found, key=lambda a: (-min(a.first.count, a.second.count), a))
 
 
-def _of_subject_and_object(clauses: Counter[Pattern], least: float) -> Iterator[Alternation]:
+def _of_subject_and_object(clauses: Counter[Valence], least: float) -> Iterator[Alternation]:
     """Each side is a pattern's core, and counts the instances that have it, whatever else they have."""
     transitives: Counter[tuple[str, str]] = Counter()
     for pattern, count in clauses.items():
@@ -347,8 +347,8 @@ def _of_subject_and_object(clauses: Counter[Pattern], least: float) -> Iterator[
                 yield Alternation("subject choice", transitive, other)  # John broke it, the hammer broke it
 
 
-def _of_prepositions(patterns: Counter[Pattern], least: float) -> Iterator[Alternation]:
-    clauses: Counter[Pattern] = Counter()
+def _of_prepositions(patterns: Counter[Valence], least: float) -> Iterator[Alternation]:
+    clauses: Counter[Valence] = Counter()
     for pattern, count in patterns.items():
         clauses[pattern._replace(has_subject=True)] += count
     common = [p for p, n in clauses.items() if n >= least and p.predicate == "V" and not p.has_unnamed_object]
@@ -362,7 +362,7 @@ def _of_prepositions(patterns: Counter[Pattern], least: float) -> Iterator[Alter
             yield Alternation(kind, Count(str(first), clauses[first]), Count(str(second), clauses[second]))
 
 
-def _kind(first: Pattern, second: Pattern) -> str:
+def _kind(first: Valence, second: Valence) -> str:
     objects = len(first.objects), len(second.objects)
     if not first.obliques and objects == (2, 1):
         return "dative"  # gave her it, gave it to her

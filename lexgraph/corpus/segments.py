@@ -15,7 +15,7 @@ import pyarrow.parquet as pq
 from lexgraph.annotations.formats import AnnotationFile, OnError, ReadingOptions
 from lexgraph.annotations.heads import WORD_CLASS, penn_letter
 from lexgraph.annotations.instances import Argument, Instance, read_instances
-from lexgraph.annotations.rollenwechsel import Batch, read_rollenwechsel
+from lexgraph.annotations.rollenwechsel import PredicateColumns, read_rollenwechsel
 from lexgraph.archives import InputFile
 from lexgraph.corpus.workspace import FORMAT_VERSION, Segment, StoredFile, Totals, segment_path, write_json
 from lexgraph.errors import InputError
@@ -144,7 +144,7 @@ def _rollenwechsel_tables(file: InputFile, options: ReadingOptions, on_error: On
         yield table if sound.all() else table.filter(sound)
 
 
-def _arguments(batch: Batch) -> tuple[dict[str, pa.Array], pa.Array]:
+def _arguments(batch: PredicateColumns) -> tuple[dict[str, pa.Array], pa.Array]:
     sources = pc.ascii_trim_whitespace(_strings(batch.sources))
     rules = _each_distinct(_strings(batch.algorithms), _rule)
     first = _tokens(_first_word(sources))
@@ -173,7 +173,7 @@ def _arguments(batch: Batch) -> tuple[dict[str, pa.Array], pa.Array]:
 def _instances(
     file: InputFile,
     options: ReadingOptions,
-    batch: Batch,
+    batch: PredicateColumns,
     verbs: _Tokens,
     arguments: dict[str, pa.Array],
     owners: np.ndarray,

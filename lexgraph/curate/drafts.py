@@ -64,11 +64,11 @@ class Drafts:
         return self._path_in_graph(id) or self._find(id)[0]
 
     def reviews_of(self, key: str) -> list[Review]:
-        """The reviews with an end in the draft that has this key, or in one of its roles."""
+        """The reviews of the draft that has this key, or of one of its roles."""
         return [
             review
             for review in review_file.current(self.workspace).reviews.values()
-            if any(end.startswith(key) and whole_of(end) == key for end in (review.subject, review.object))
+            if any(one.startswith(key) and whole_of(one) == key for one in (review.subject, review.object))
         ]
 
     def reviews_without_target(self, id: str) -> list[Review]:
@@ -388,8 +388,8 @@ class Drafts:
         reviews = self.reviews_of(key) if changed else []
 
         def label(wording: Mapping[str, str]) -> None:
-            def of(end: str, then: str) -> str:
-                return wording.get(end, "") if end in changed and not has_changed(then, old[end]) else then
+            def of(part: str, then: str) -> str:
+                return wording.get(part, "") if part in changed and not has_changed(then, old[part]) else then
 
             file = review_file.load(self.workspace)
             rows = [

@@ -100,7 +100,7 @@ _known_labels: WeakKeyDictionary[Connection, dict[str, dict[str, str]]] = WeakKe
 
 
 class Entities:
-    """Looks up the ends of links in a graph as it is now."""
+    """Looks up the subjects and objects of links in a graph as it is now."""
 
     def __init__(self, graph: GraphReader) -> None:
         self.graph = graph

@@ -48,7 +48,7 @@ Triple = tuple[str, str, str]
 
 
 class Review(NamedTuple):
-    """A verdict on a link or on two aligned roles, and what its ends were when it was given."""
+    """A verdict on a link or on two aligned roles, with what its subject and object were at the time."""
 
     subject: str  # key
     relation: str
@@ -74,12 +74,12 @@ class Review(NamedTuple):
         return "accepted" if self.accepted else "rejected"
 
     def fault(self, label_now: Callable[[str], str | None]) -> tuple[str, str] | None:
-        """`gone` or `changed`, with a message, if an end is no longer what was reviewed."""
-        ends = (
+        """`gone` or `changed`, with a message, if its subject or object is no longer what was reviewed."""
+        entities = (
             (self.subject, self.subject_label, self.subject_release),
             (self.object, self.object_label, self.object_release),
         )
-        for key, then, release in ends:
+        for key, then, release in entities:
             reviewed = f", reviewed in {release}," if release else ""
             if (now := label_now(key)) is None:
                 return "gone", f"{id_of(key)}{reviewed} is not in this graph"
@@ -95,7 +95,7 @@ class ReviewFile:
 
     @cached_property
     def by_owner(self) -> dict[str, list[Review]]:
-        """Under the roleset, class or frame of each end."""
+        """Under the roleset, class or frame of the subject, and of the object."""
         found: dict[str, list[Review]] = {}
         for review in self.reviews.values():
             for owner in set(map(whole_of, (review.subject, review.object))):
@@ -178,7 +178,7 @@ def _merged(earlier: Review, later: Review) -> Review:
     return later._replace(**blanks)._replace(note=joined(earlier.note, later.note), own_cells=own)
 
 
-def _review(row: table.TableRow) -> Review:
+def _review(row: table.ParsedRow) -> Review:
     cells = row.cells
     if not _is_plain("|".join(cells.values())):
         cells = {name: _as_typed(cell) for name, cell in cells.items()}
@@ -399,8 +399,8 @@ def _as_reworded(row: RowChange, now: Review | None) -> RowChange:
     if not (now and row.after):
         return row
     before, after = row.before, row.after
-    for name, end in ("subject_label", now.subject), ("object_label", now.object):
-        if prefix_of(end) == "draft":
+    for name, key in ("subject_label", now.subject), ("object_label", now.object):
+        if prefix_of(key) == "draft":
             label: dict[str, Any] = {name: getattr(now, name)}
             if before and getattr(before, name) == getattr(after, name):
                 before = before._replace(**label)

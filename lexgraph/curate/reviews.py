@@ -59,9 +59,9 @@ class Change(list[Review]):
 
 
 class Reviews:
-    """The workspace's reviews. Ends are ids as people type them: `buy.01`, `buy.01.ARG2`, `Commerce_buy`.
+    """The workspace's reviews. Ids are as people type them: `buy.01`, `buy.01.ARG2`, `Commerce_buy`.
 
-    The kinds of the two ends say which relation is meant. Only two rolesets may need `relation`. Where they
+    The kinds of the two say which relation is meant. Only two rolesets may need `relation`. Where they
     stand for all their pairs, a pair that has a review keeps its verdict and note, unless `replace` is given.
     `misplaced` names the role of a pair that fills the wrong metarole, by its own id or its roleset's.
     """
@@ -102,16 +102,16 @@ class Reviews:
         )
 
     def withdraw(self, subject: str, object: str, *, relation: str | None = None) -> Change:
-        """Delete the reviews between the two. An end that has gone is named as the review names it."""
+        """Delete the reviews between the two. One that has gone is named as the review names it."""
         typed = [self._spellings(subject), self._spellings(object)]
 
         def is_meant(review: Review) -> bool:
-            ends = [(review.subject, review.object)]
+            pairs = [(review.subject, review.object)]
             if review.relation == SAME_PARTICIPANT:
-                ends.append((whole_of(review.subject), whole_of(review.object)))
-            ends += [(b, a) for a, b in ends]
+                pairs.append((whole_of(review.subject), whole_of(review.object)))
+            pairs += [(b, a) for a, b in pairs]
             return relation in (None, review.relation) and any(
-                search_key(a) in typed[0] and search_key(b) in typed[1] for a, b in ends
+                search_key(a) in typed[0] and search_key(b) in typed[1] for a, b in pairs
             )
 
         meant = [review for review in self if is_meant(review)]
@@ -167,7 +167,7 @@ class Reviews:
         return Standing("applied" if self._is_followed else "saved")
 
     def standings(self) -> list[tuple[Review, Standing]]:
-        """Of all reviews. The graph's findings name those that are set aside, so no end is looked up."""
+        """Of all reviews. The graph's findings name those that are set aside, so no id is looked up."""
         connection, applied = self.graph.connection, Standing("applied")
         if not self._is_followed:
             return [(review, self.standing(review)) for review in self]
@@ -190,7 +190,7 @@ class Reviews:
         if not options:
             kinds = [f"{shown_id(key)} (a {kind_of(key)})" for key in (right, left)]
             raise LexgraphError(
-                f"no link can join {' and '.join(kinds)}: link roles to roles, wholes to wholes"
+                f"no link can join {' and '.join(kinds)}: link a role to a role, or an entry to an entry"
             )
         if kind_of(left) == kind_of(right) == "roleset":
             return self._between_rolesets(left, right, relation)
@@ -321,7 +321,7 @@ class Reviews:
                 f"{shown_id(left)} and {shown_id(right)} are linked as {names}: name a relation"
             )
         if known:
-            return known[:1]
+            return [known[0]]
         languages = [self.graph.roleset(key).language for key in (left, right)]
         if relation == "translation" or (relation is None and languages[0] != languages[1]):
             if languages[0] == languages[1]:
@@ -372,7 +372,7 @@ def _succeeding(old: Review, new: Review, verdict: Verdict) -> Review:
 class _Neighbourhood:
     """What the graph says around some reviewed links, to tell the user what their verdicts have changed.
 
-    That is the links and memberships of their ends, and the links of the rolesets that are linked to those.
+    That is the links and memberships of their rolesets, and the links of the rolesets linked to those.
     """
 
     def __init__(
@@ -380,15 +380,15 @@ class _Neighbourhood:
     ):
         connection, triples = graph.connection, triples[:_MAX_FOLLOWED]
         wholes = dict.fromkeys(map(_wholes, triples))
-        ends = dict.fromkeys(key for both in wholes for key in both if kind_of(key) == "roleset")
+        own = dict.fromkeys(key for both in wholes for key in both if kind_of(key) == "roleset")
         if neighbours is None:
             # A pair's verdict changes no link of a third roleset.
-            linked = ends if any(relation != SAME_PARTICIPANT for _, relation, _ in triples) else {}
+            linked = own if any(relation != SAME_PARTICIPANT for _, relation, _ in triples) else {}
             neighbours = (link.subject_key for link in links_to(connection, linked) if link.holds)
-        self.neighbours = sorted(set(neighbours) - ends.keys())
-        keys = [*with_roles(connection, [*ends, *self.neighbours]), *(subject for subject, _, _ in triples)]
+        self.neighbours = sorted(set(neighbours) - own.keys())
+        keys = [*with_roles(connection, [*own, *self.neighbours]), *(subject for subject, _, _ in triples)]
         self.links = {link.triple: link.standing for link in links_from(connection, keys)}
-        rolesets = {key: Roleset.of(connection, key) for key in ends}
+        rolesets = {key: Roleset.of(connection, key) for key in own}
         self.memberships = {
             (key, id): {(role_key(key, binding.role), binding.metarole) for binding in member.bindings}
             for key, roleset in rolesets.items()
@@ -397,7 +397,7 @@ class _Neighbourhood:
         self.alignments = {
             (left, right): alignments.align(rolesets[left], rolesets[right]).summary
             for left, right in wholes
-            if left in ends and right in ends
+            if left in own and right in own
         }
 
     def since(self, before: "_Neighbourhood", judged: Collection[Triple]) -> Iterator[str]:

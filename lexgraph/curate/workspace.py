@@ -206,7 +206,7 @@ def take_reviews(state: WorkspaceState, workspace: Path, drafts: Collection[str]
     for triple, review in file.items():
         row, known = review[3:-1], old.get(triple)
         cites_a_draft = drafts and any(
-            end.startswith("draft:") and whole_of(end) in drafts for end in triple[::2]
+            one.startswith("draft:") and whole_of(one) in drafts for one in triple[::2]
         )
         if not known or known[0] != row or cites_a_draft:
             why = misfit(*triple, state.inventory.class_of.__contains__)
@@ -232,7 +232,7 @@ def take_reviews(state: WorkspaceState, workspace: Path, drafts: Collection[str]
     for triple in changed:
         subject, relation, target = triple
         # A class or a frame does not depend on what is linked to it.
-        for key in {whole_of(subject), *(end for end in [whole_of(target)] if kind_of(end) == "roleset")}:
+        for key in {whole_of(subject), *(one for one in [whole_of(target)] if kind_of(one) == "roleset")}:
             own = applied[key]
             if triple in rows and not rows[triple][1]:
                 review = file[triple]

@@ -136,7 +136,7 @@ class Metaframe(Node, kind=LG.Metaframe):
         return isinstance(other, Membership)
 
 
-class Answer(Node, kind=LG.Answer):
+class StoredAnswer(Node, kind=LG.Answer):
     """What a direct mapping says. With no pairs, its rolesets are unrelated."""
 
     relation = text(LG.rolesetRelation)
@@ -167,7 +167,7 @@ class Answer(Node, kind=LG.Answer):
 def direct_mapping(left: Roleset, right: Roleset) -> mappings.DirectMapping | None:
     connection = left.connection
     answers = connection.values(connection.iris.iri(mapping_key(left.key, right.key)), LG.answer)
-    return Answer(connection, answers[0]).between(left.key, right.key) if answers else None
+    return StoredAnswer(connection, answers[0]).between(left.key, right.key) if answers else None
 
 
 def direct_mappings(roleset: Roleset) -> list[mappings.DirectMapping]:
@@ -178,7 +178,7 @@ def direct_mappings(roleset: Roleset) -> list[mappings.DirectMapping]:
         for own, other in ((LG.left, LG.right), (LG.right, LG.left))
     )
     rows = sorted(connection.select(f"SELECT ?other ?answer WHERE {{ {' UNION '.join(sides)} }}"))
-    answers = {iri: Answer(connection, iri) for _, iri in rows}
+    answers = {iri: StoredAnswer(connection, iri) for _, iri in rows}
     read_together(list(answers.values()))
     return [answers[iri].between(roleset.key, connection.iris.key(other)) for other, iri in rows]
 

@@ -75,7 +75,7 @@ def search(connection: Connection, text: str, language: str | None, limit: float
     """A limit saves time where the best few are suggested, and nobody asks how many there are."""
     if len(text) > MAX_TEXT_LENGTH:
         raise LexgraphError(f"the text to search for is over the limit of {MAX_TEXT_LENGTH} characters")
-    prefix, bare = split_prefix(text)
+    prefix, bare = split_lexicon(text)
     key, found = search_key(bare), dict[Concept, Hit]()
     language = _known_language(connection, language) if language else None
 
@@ -99,7 +99,7 @@ def search(connection: Connection, text: str, language: str | None, limit: float
     return list(found.values())
 
 
-def split_prefix(text: str) -> tuple[str, str]:
+def split_lexicon(text: str) -> tuple[str, str]:
     prefix, colon, rest = clean(text).partition(":")
     return (prefix.lower(), rest.strip()) if colon and prefix.lower() in VIEWS else ("", clean(text))
 
@@ -228,7 +228,7 @@ _SUGGESTIONS = 6
 
 def identify(connection: Connection, text: str, kind: type[Concept] = Concept) -> Hit:
     """The hit's note says so when the id is a former one."""
-    prefix, bare = split_prefix(text[:MAX_TEXT_LENGTH])
+    prefix, bare = split_lexicon(text[:MAX_TEXT_LENGTH])
     prefixes = [p for p, view in VIEWS.items() if issubclass(view, kind) and (p == prefix or not prefix)]
     for candidate in prefixes if prefix else [p for p in prefixes if p != "nb"]:
         thing = VIEWS[candidate](connection, connection.iris.iri(f"{candidate}:{bare}"))

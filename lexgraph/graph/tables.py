@@ -188,9 +188,9 @@ class Table(Metaframe):
         """Two roles stand in one column only if `align` pairs them. A disputed role stands in none."""
         theirs = {binding[:2]: binding for binding in (member.bindings if member else ())}
         disputed = {
-            ends for ends, binding in theirs.items() if binding.exception == "disputed" and member != own
+            names for names, binding in theirs.items() if binding.exception == "disputed" and member != own
         }
-        theirs = {ends: binding for ends, binding in theirs.items() if ends not in disputed}
+        theirs = {names: binding for names, binding in theirs.items() if names not in disputed}
         if not found.pairs:
             return list(theirs.values())
         cells = []

@@ -34,10 +34,10 @@ def read(archive: Archive) -> Lexicon:
         lexicon.roleset_labels.append(label)
     for name, prefix in _LINK_TABLES.items():
         for location, cells in _rows(archive, name, "roleset", "target", "verdict", "roles", "wording"):
-            ends = _key(cells["roleset"]), f"{prefix}:{cells['target']}"
+            keys = _key(cells["roleset"]), f"{prefix}:{cells['target']}"
             verdict = cast(LabelVerdict, cells["verdict"])
             roles = _pairs(cells["roles"])
-            lexicon.link_labels.append(LinkLabel(*ends, verdict, roles, cells["wording"], location))
+            lexicon.link_labels.append(LinkLabel(*keys, verdict, roles, cells["wording"], location))
     columns = "left", "right", "relation", "roles", "chosen_by", "wording"
     for location, cells in _rows(archive, "pairs", *columns):
         left, right, relation, roles_text, chosen_by, wording = map(cells.__getitem__, columns)
@@ -57,7 +57,7 @@ def read(archive: Archive) -> Lexicon:
     return lexicon
 
 
-def _rows(archive: Archive, name: str, *columns: str, required: bool = False) -> Iterator[table.TableRow]:
+def _rows(archive: Archive, name: str, *columns: str, required: bool = False) -> Iterator[table.ParsedRow]:
     if not required and not archive.names(f"{name}.tsv"):
         return
     chosen = [column for column in columns if column in _CHOICES]

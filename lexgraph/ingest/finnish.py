@@ -36,7 +36,7 @@ _FLAGS = {
 def read(archive: Archive) -> Lexicon:
     lexicon = Lexicon(versions={SOURCE: archive.version or "local copy"})
     framesets = list(_rows(archive, "pb-defs", _FRAMESET_COLUMNS))
-    role_rows: dict[str, list[table.TableRow]] = defaultdict(list)
+    role_rows: dict[str, list[table.ParsedRow]] = defaultdict(list)
     for id, row in _rows(archive, "pb-argdefs", _ROLE_COLUMNS):
         role_rows[id].append(row)
 
@@ -69,7 +69,7 @@ def read(archive: Archive) -> Lexicon:
     return lexicon
 
 
-def _rows(archive: Archive, name: str, columns: tuple[str, ...]) -> Iterator[tuple[str, table.TableRow]]:
+def _rows(archive: Archive, name: str, columns: tuple[str, ...]) -> Iterator[tuple[str, table.ParsedRow]]:
     """Each row with its frameset's id, and with the database's nulls and escapes undone."""
     file = next(archive.files(f"gen_lemmas/{name}.tsv", f"{name}.tsv", f"{name}.csv", f"{name}.txt"))
     rejected: list[tuple[Location, str]] = []
@@ -84,7 +84,7 @@ def _rows(archive: Archive, name: str, columns: tuple[str, ...]) -> Iterator[tup
         cells["base"] = cells["base"].lower()
         number = re.fullmatch(r"0*([0-9]{1,9})(?:[.,]0+)?", cells["number"])
         if cells["base"] and number:
-            yield f"{cells['base']}.{number[1]}", table.TableRow(location, cells)
+            yield f"{cells['base']}.{number[1]}", table.ParsedRow(location, cells)
         else:
             archive.reject(
                 location, f"{raw['base']!r} and {raw['number']!r} are not a lemma and a sense number"
@@ -97,11 +97,11 @@ def _value(cell: str) -> str:
     return "" if text in ("NULL", "null", "None") else text
 
 
-def _report(lexicon: Lexicon, code: str, row: table.TableRow, subject: str, message: str) -> None:
+def _report(lexicon: Lexicon, code: str, row: table.ParsedRow, subject: str, message: str) -> None:
     lexicon.findings.append(Finding(code, SOURCE, row.location, subject, message))
 
 
-def _roles(lexicon: Lexicon, owner: str, rows: list[table.TableRow]) -> Iterator[Role]:
+def _roles(lexicon: Lexicon, owner: str, rows: list[table.ParsedRow]) -> Iterator[Role]:
     taken: set[str] = set()
     for row in rows:
         cells = row.cells
@@ -126,7 +126,7 @@ def _roles(lexicon: Lexicon, owner: str, rows: list[table.TableRow]) -> Iterator
         )
 
 
-def _frameset(lexicon: Lexicon, key: str, id: str, row: table.TableRow, roles: tuple[Role, ...]) -> Roleset:
+def _frameset(lexicon: Lexicon, key: str, id: str, row: table.ParsedRow, roles: tuple[Role, ...]) -> Roleset:
     cells = row.cells
     seed = _SEED.search(f"{cells['note']} {cells['note_fin']}")
     if seed and seed[2]:
@@ -150,7 +150,7 @@ def _frameset(lexicon: Lexicon, key: str, id: str, row: table.TableRow, roles: t
     )
 
 
-def _statements(lexicon: Lexicon, key: str, row: table.TableRow) -> Iterator[Statement]:
+def _statements(lexicon: Lexicon, key: str, row: table.ParsedRow) -> Iterator[Statement]:
     id, note, link = ids.id_of(key), row.cells["note"], row.cells["link_original"]
 
     def statement(kind: str, target: str, reason: str = "") -> Statement:

@@ -190,24 +190,24 @@ class _FrameFile:
 def _relations(
     source: str, name: str, root: Element, keys: set[str], findings: list[Finding]
 ) -> Iterator[FrameRelation]:
-    def exist(element: Element, *ends: str) -> bool:
-        missing = [end for end in ends if end not in keys]
-        for end in missing:
+    def exist(element: Element, *named: str) -> bool:
+        missing = [key for key in named if key not in keys]
+        for key in missing:
             location = Location(name, element.sourceline or 0)
-            message = f"a relation names {end}, which does not exist"
+            message = f"a relation names {key}, which does not exist"
             findings.append(Finding("relation-end-missing", source, location, "", message))
         return not missing
 
     for kind in root.iterchildren(NS + "frameRelationType"):
         for relation in kind.iterchildren(NS + "frameRelation"):
-            parent, child = (f"fn:{relation.get(end, '')}" for end in ("superFrameName", "subFrameName"))
+            parent, child = (f"fn:{relation.get(side, '')}" for side in ("superFrameName", "subFrameName"))
             if exist(relation, parent, child):
-                pairs = ((pair, _ends(pair, parent, child)) for pair in relation)
-                elements = tuple(ends for pair, ends in pairs if exist(pair, *ends))
+                pairs = ((pair, _element_keys(pair, parent, child)) for pair in relation)
+                elements = tuple(both for pair, both in pairs if exist(pair, *both))
                 yield FrameRelation(kind.get("name", ""), parent, child, elements)
 
 
-def _ends(pair: Element, parent: str, child: str) -> tuple[str, str]:
+def _element_keys(pair: Element, parent: str, child: str) -> tuple[str, str]:
     return _element_key(parent, pair.get("superFEName", "")), _element_key(child, pair.get("subFEName", ""))
 
 

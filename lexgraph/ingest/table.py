@@ -19,7 +19,7 @@ _CELL = r'(?:"(?:[^"]|"")*+"|[^"\t\n]*+)'
 _QUOTED_TSV = re.compile(rf"{_CELL}(?:[\t\n]{_CELL})*+")
 
 
-class TableRow(NamedTuple):
+class ParsedRow(NamedTuple):
     location: Location
     # Stripped, under every column of the header: by `column_name`, or `column_3` if it has none.
     cells: dict[str, str]
@@ -35,7 +35,7 @@ def _refuse(location: Location, cause: str) -> None:
 
 def rows(
     file: File, required: Sequence[str], reject: Callable[[Location, str], None] = _refuse
-) -> Iterator[TableRow]:
+) -> Iterator[ParsedRow]:
     """The rows that are not empty, below the first line that names every required column.
 
     A row that overruns the header, or ends before a required column, goes to `reject`, which may raise.
@@ -73,7 +73,7 @@ def rows(
                 if len(cells) < shortest or any(cells[len(header) :]):
                     reject(location, f"the row has {len(cells)} cells, but the header has {len(header)}")
                 else:
-                    yield TableRow(location, dict(zip(header, cells + blanks, strict=False)))
+                    yield ParsedRow(location, dict(zip(header, cells + blanks, strict=False)))
             location = Location(file.name, start + reader.line_num + 1)
     except csv.Error as error:
         raise InputError(file.name, location.line, f"ill-formed row: {error}") from error

@@ -11,8 +11,8 @@ from lexgraph import data
 from lexgraph.annotations.conllu import POS_OF_UPOS
 from lexgraph.annotations.dependencies import HarmonisedTree, classes_of
 from lexgraph.ids import headword_of, sense_of
-from lexgraph.label.model import UNIT, FeatureRows, bag
-from lexgraph.label.senses import Candidate, Match, RoleTraits, Sense, stem
+from lexgraph.label.learning import UNIT, FeatureRows, bag
+from lexgraph.label.senses import CandidateArgument, Match, RoleTraits, Sense, stem
 
 _SUBJECTS = data.words("labelling", "subjects")
 _CORE = _SUBJECTS | data.words("labelling", "other_core_relations")
@@ -78,7 +78,7 @@ class PredicateFeatures:
             if tree.tags[word] in _CONTENT
         ]
 
-    def function(self, candidate: Candidate) -> str:
+    def function(self, candidate: CandidateArgument) -> str:
         """What the word would be in a plain active clause: subject, object, or its relation and marker."""
         tree, (word, up, _) = self.tree, candidate
         if word == up[-1]:
@@ -232,7 +232,7 @@ class ArgumentFeatures:
     """
 
     def __init__(
-        self, predicate: PredicateFeatures, sense: Sense, name: str, candidate: Candidate, status: str
+        self, predicate: PredicateFeatures, sense: Sense, name: str, candidate: CandidateArgument, status: str
     ) -> None:
         words, word = predicate.words, candidate.word
         self.predicate, self.sense, self.name, self.candidate = predicate, sense, name, candidate

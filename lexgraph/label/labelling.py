@@ -32,7 +32,7 @@ from lexgraph.label.features import (
     add_roles,
     add_senses,
 )
-from lexgraph.label.model import FeatureRows, Model, probabilities
+from lexgraph.label.learning import FeatureRows, Model, probabilities
 from lexgraph.label.senses import (
     Match,
     Sense,

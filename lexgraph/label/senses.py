@@ -154,7 +154,7 @@ class Match(NamedTuple):
     others: tuple[int, ...]  # the other words of a phrase
 
 
-class Candidate(NamedTuple):
+class CandidateArgument(NamedTuple):
     word: int
     up: tuple[int, ...]  # from the predicate to the common ancestor, which is the last
     path: str
@@ -204,7 +204,7 @@ def _below(tree: HarmonisedTree, head: int) -> dict[str, int]:
     return found
 
 
-def candidate_arguments(tree: HarmonisedTree, predicate: int) -> Iterator[Candidate]:
+def candidate_arguments(tree: HarmonisedTree, predicate: int) -> Iterator[CandidateArgument]:
     """The predicate's dependents, its nearest ancestors and their dependents."""
     relations = tree.relations
     up: tuple[int, ...] = (predicate,)
@@ -212,13 +212,13 @@ def candidate_arguments(tree: HarmonisedTree, predicate: int) -> Iterator[Candid
     while True:
         for child in _nearest(tree.children[up[-1]], predicate):
             if child not in up:
-                yield Candidate(child, up, f"{path}>{relations[child]}")
+                yield CandidateArgument(child, up, f"{path}>{relations[child]}")
         head = tree.heads[up[-1]]
         if not head or len(up) > MAX_STEPS_UP + (relations[predicate] in ("cop", "conj")):
             return
         path += f"{relations[up[-1]]}<"
         up += (head,)
-        yield Candidate(head, up, path)
+        yield CandidateArgument(head, up, path)
 
 
 def _nearest(words: list[int], predicate: int) -> list[int]:

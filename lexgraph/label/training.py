@@ -29,7 +29,7 @@ from lexgraph.label.labelling import (
     parsed_sentences,
     possible_triggers,
 )
-from lexgraph.label.model import Conventions, FeatureRows, Linear, Model, fit_classes, fit_ranking
+from lexgraph.label.learning import Conventions, FeatureRows, Linear, Model, fit_classes, fit_ranking
 from lexgraph.label.senses import (
     Sense,
     aliases_of,

@@ -89,8 +89,8 @@ def _write_attestations(out: Writer, usage: str, attestations: Iterable[Attestat
             (LG.document, quoted(attestation.document)),
             (LG.sentenceNumber, integer(attestation.sentence)),
         )
-        spoken = (f"{role}: {words}" for role, words in attestation.arguments if words)
-        out.each(node, LG.attestedArgument, map(quoted, spoken))
+        overt = (f"{role}: {words}" for role, words in attestation.arguments if words)
+        out.each(node, LG.attestedArgument, map(quoted, overt))
 
 
 class TextWriter:

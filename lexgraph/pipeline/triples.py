@@ -145,7 +145,7 @@ class GraphState(WorkspaceState):
         )
 
     def _of_corrections(self, id: str, corrected: Corrected) -> set[Statement]:
-        return {(write_unsettled, *ends) for ends in corrected.unsettled}
+        return {(write_unsettled, *keys) for keys in corrected.unsettled}
 
     def _of_mapping(self, key: str, own: tuple[DirectMapping, ...] | None) -> list[Statement]:
         if own is None:

@@ -151,9 +151,9 @@ class _LinkChecker:
             for member in verb_class.members:
                 for sense_key in member.sense_keys:
                     if synset := self.inventory.senses.get(sense_key):
-                        doubt = ", marked as uncertain" if sense_key in member.uncertain_sense_keys else ""
+                        mark = ", marked as uncertain" if sense_key in member.uncertain_sense_keys else ""
                         link = Link(
-                            member.key, "synset", synset.key, "stated", ("verbnet",), sense_key + doubt
+                            member.key, "synset", synset.key, "stated", ("verbnet",), sense_key + mark
                         )
                         self.found.links.setdefault(link[:3], link)
                     else:

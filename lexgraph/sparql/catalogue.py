@@ -21,7 +21,7 @@ from lexgraph.ids import typed_label
 from lexgraph.ontology.terms import LG
 from lexgraph.sparql.connection import Connection, Term
 from lexgraph.sparql.results import Iri
-from lexgraph.sparql.text import numeric_variables, tokens
+from lexgraph.sparql.syntax import numeric_variables, tokens
 from lexgraph.text import clean, search_key
 
 

@@ -15,7 +15,7 @@ from lexgraph.errors import GraphError, QueryError
 from lexgraph.ontology.terms import LG, VOID, Iris
 from lexgraph.sparql.child import lines_of
 from lexgraph.sparql.connection import Connection, RawResult
-from lexgraph.sparql.text import Token, form_of, tokens
+from lexgraph.sparql.syntax import Token, form_of, tokens
 from lexgraph.store.builds import FORMAT_VERSION
 
 # The named graph that says which other holds a whole publication.

@@ -28,7 +28,7 @@ from lexgraph.sparql.catalogue import Query, find
 from lexgraph.sparql.child import lines_of
 from lexgraph.sparql.connection import Connection, Embedded, RawResult
 from lexgraph.sparql.results import Result
-from lexgraph.sparql.text import Prepared, prepare
+from lexgraph.sparql.syntax import Prepared, prepare
 
 
 class Limits(NamedTuple):

@@ -86,11 +86,11 @@ class Curation:
         return {question.review.triple for question in self.reviews.questions()}
 
     def about(self, key: str) -> list[Review]:
-        """The reviews with an end in this roleset, class or frame."""
+        """The reviews of this roleset, class or frame, or of its parts."""
         return self.file.by_owner.get(key, [])
 
     def among(self, keys: Iterable[str]) -> list[Review]:
-        """The reviews of aligned roles with both ends in these rolesets."""
+        """The reviews of aligned roles that are both of these rolesets."""
         wholes = self.file.by_owner.keys() & set(keys)
         return [
             review

@@ -25,7 +25,7 @@ from lexgraph.ontology.terms import DATASET, LG, RDF, Iris, Namespace
 from lexgraph.sparql.catalogue import find, read
 from lexgraph.sparql.results import RDF_FORMATS, RESULT_FORMATS, Result
 from lexgraph.sparql.running import LimitError, Limits, prepared_for, run_guarded
-from lexgraph.sparql.text import NO_GRAPHS
+from lexgraph.sparql.syntax import NO_GRAPHS
 from lexgraph.web.pages.addresses import address_of
 from lexgraph.web.pages.rendering import render
 from lexgraph.web.site import Site
@@ -33,8 +33,8 @@ from lexgraph.web.site import Site
 _GENERIC = ("application/json", "application/xml")
 RESULT_TYPES = (*RESULT_FORMATS.values(), *_GENERIC)
 RDF_TYPES = (*RDF_FORMATS.values(), "application/n-quads", "application/trig", *_GENERIC)
-_SHORT_NAMES = (RESULT_FORMATS, RDF_FORMATS, {"jsonld": "application/ld+json", "html": "text/html"})
 # For a link, which cannot set a header: `format=csv`.
+_SHORT_NAMES = (RESULT_FORMATS, RDF_FORMATS, {"jsonld": "application/ld+json", "html": "text/html"})
 
 
 def negotiate(offers: Sequence[str], accept: str | None, asked: str | None = None) -> str | None:

@@ -111,9 +111,9 @@ def test_a_choice_is_learnt_within_groups():
     # The larger option is always chosen, although a loser of one group is larger than the other's winner.
     sizes, groups = np.tile([1, 2, 8, 9], 20), np.arange(80) // 2
     choice = Choice({"size": sizes}, groups, np.tile([False, True], 40))
-    chances = np.exp(choice.log_probabilities({"size": [5, 4, 0]}, np.array([0, 0, 1])))
-    assert chances[0] > 0.8
-    assert [chances[:2].sum(), chances[2]] == pytest.approx([1, 1], abs=0.01)
+    probabilities = np.exp(choice.log_probabilities({"size": [5, 4, 0]}, np.array([0, 0, 1])))
+    assert probabilities[0] > 0.8
+    assert [probabilities[:2].sum(), probabilities[2]] == pytest.approx([1, 1], abs=0.01)
 
 
 @pytest.mark.parametrize("probability", [0.5, 0.9])

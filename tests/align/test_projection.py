@@ -166,9 +166,11 @@ pairings = st.builds(
 
 
 @given(st.dictionaries(ends.filter(lambda pair: pair[0] < pair[1]), pairings))
-def test_every_counterpart_aligns_with_exactly_its_own_pairs(ties):
-    known = join([link for (a, b), pairs in ties.items() for link in counterpart(a, "translation", b, pairs)])
-    assert {pair: aligned(known, *pair) for pair in ties} == ties
+def test_every_counterpart_aligns_with_exactly_its_own_pairs(mappings):
+    known = join(
+        [link for (a, b), pairs in mappings.items() for link in counterpart(a, "translation", b, pairs)]
+    )
+    assert {pair: aligned(known, *pair) for pair in mappings} == mappings
     assert aligned(known, "pb:buy.01", "pb:sell.01") == "02 11"
     assert aligned(known, "pb:buy.01", "pb:eat.01") == ""
     for metaframe in known.metaframes.values():

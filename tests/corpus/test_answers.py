@@ -9,7 +9,7 @@ import pytest
 
 import lexgraph
 from lexgraph.corpus.api import Corpora
-from lexgraph.corpus.profiles import Pattern, alternations
+from lexgraph.corpus.profiles import Valence, alternations
 from lexgraph.corpus.resolving import Labelling, Resolver, Selection
 from lexgraph.corpus.summaries import concerns, summarise
 from lexgraph.errors import LexgraphError, UnknownIdError
@@ -52,7 +52,7 @@ def test_the_boat_that_is_moved_and_moves_alternates(corpora):
 
 def test_the_dative_and_locative_alternations():
     def kinds(*patterns):
-        return {found.kind for found in alternations(Counter(Pattern(("A",), "V", *p) for p in patterns))}
+        return {found.kind for found in alternations(Counter(Valence(("A",), "V", *p) for p in patterns))}
 
     assert kinds((("C", "B"), ()), (("B",), (("C", "to"),))) == {"dative"}
     assert kinds((("B",), (("C", "on"),)), (("C",), (("B", "with"),))) == {"object choice"}

@@ -3,7 +3,7 @@ import pytest
 from lexgraph.annotations.conllu import read_conllu
 from lexgraph.archives import InputFile
 from lexgraph.graph.extracts import predicates
-from lexgraph.label.model import save
+from lexgraph.label.learning import save
 from lexgraph.label.training import train
 from tests.label.texts import ENGLISH, FINNISH, conllu
 

@@ -11,7 +11,7 @@ from lexgraph.annotations.conllu import read_conllu
 from lexgraph.archives import InputFile
 from lexgraph.errors import InputError, LexgraphError
 from lexgraph.label.labelling import label_file
-from lexgraph.label.model import load
+from lexgraph.label.learning import load
 from lexgraph.label.readings import Reader
 from lexgraph.label.training import training_sentences
 from tests.label.texts import ENGLISH, FINNISH, conllu, sentences

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from evaluation.labelling import as_v2
 from lexgraph.annotations.dependencies import HarmonisedTree
 from lexgraph.label.labelling import label_sentences
-from lexgraph.label.model import FeatureRows, bag, load
+from lexgraph.label.learning import FeatureRows, bag, load
 from tests.label.texts import FINNISH, sentences
 
 

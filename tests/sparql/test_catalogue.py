@@ -141,17 +141,17 @@ def test_align_gives_what_python_does_on_the_real_graph(real_graph):
         result = real_graph.query(query, **values)
         return sorted(result.short(row[0]) for row in result)
 
-    chance = random.Random(0)
+    rng = random.Random(0)
     reflexive = keys("SELECT ?r { ?b lg:exception 'reflexive' ; lg:role ?role . ?r pmo:semRole ?role }")
     pairs = [("buy.01", "eat.01"), ("have-org-role.91", "have-org-role.91")]
-    for left in chance.sample(keys("SELECT ?r { ?r a lg:Roleset }"), 100) + reflexive[:20]:
+    for left in rng.sample(keys("SELECT ?r { ?r a lg:Roleset }"), 100) + reflexive[:20]:
         related = keys(
             "SELECT ?r { ?m lg:roleset ?left ; lg:metaframe/^lg:metaframe/lg:roleset ?r }", left=left
         )
-        pairs += [(left, right) for right in chance.sample(related, min(2, len(related)))]
+        pairs += [(left, right) for right in rng.sample(related, min(2, len(related)))]
         mapped = keys(
             "SELECT ?r { { ?m lg:left ?of ; lg:right ?r } UNION { ?m lg:right ?of ; lg:left ?r } }", of=left
         )
-        pairs += [(left, right) for right in chance.sample(mapped, min(2, len(mapped)))]
+        pairs += [(left, right) for right in rng.sample(mapped, min(2, len(mapped)))]
     assert len(pairs) > 250
     assert_align_agrees(real_graph, pairs)

@@ -27,22 +27,22 @@ def sources():
 
 
 @pytest.fixture
-def chance(request):
+def rng(request):
     return random.Random(request.node.name)
 
 
 @pytest.fixture
-def draw(chance):
-    return lambda values, *known, n=DRAWS: [*known, *chance.sample(sorted(set(values)), n)]
+def draw(rng):
+    return lambda values, *known, n=DRAWS: [*known, *rng.sample(sorted(set(values)), n)]
 
 
 @pytest.fixture
-def ask(real_graph, chance):
+def ask(real_graph, rng):
     """The rows as a bag. Each parameter is typed in a letter case of its own."""
     results = []
 
     def rows(name, **values):
-        typed = {key: chance.choice([str, str.lower, str.upper])(value) for key, value in values.items()}
+        typed = {key: rng.choice([str, str.lower, str.upper])(value) for key, value in values.items()}
         result = real_graph.query(name, **typed)
         results.append(result)
         return Counter(tuple(map(result.short, row)) for row in result)
@@ -493,9 +493,9 @@ def test_renumbered_pairs(ask, draw, real_graph, sources):
     assert {row: n for row, n in ask("renumbered-pairs").items() if row[0] in drawn} == expected != {}
 
 
-def test_participant(ask, draw, chance, real_graph, sources):
+def test_participant(ask, draw, rng, real_graph, sources):
     for id in draw((id for id, roleset in sources.rolesets.items() if roleset.roles), "sell.01", n=15):
-        argument = label(chance.choice(sorted(sources.rolesets[id].roles)))
+        argument = label(rng.choice(sorted(sources.rolesets[id].roles)))
         expected = {}
         for ours in memberships(real_graph.roleset(id))[:1]:
             own = [binding for binding in ours.bindings if label(binding.role) == argument]

@@ -16,7 +16,7 @@ import lexgraph
 from lexgraph.errors import QueryError, UnknownIdError
 from lexgraph.sparql.catalogue import read
 from lexgraph.sparql.running import LimitError, Limits, run
-from lexgraph.sparql.text import QuerySyntaxError
+from lexgraph.sparql.syntax import QuerySyntaxError
 
 ID = "https://w3id.org/lexgraph/id/"
 

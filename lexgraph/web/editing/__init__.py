@@ -1,4 +1,4 @@
-"""The pages that change the workspace. `web.guard` keeps other sites from posting to them."""
+"""The pages that change the workspace. `web.app.Guard` keeps other sites from posting to them."""
 
 from starlette.routing import Route
 

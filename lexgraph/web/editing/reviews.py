@@ -186,7 +186,7 @@ def _attempt(edit: Callable[[], Change], is_undo: bool = False) -> Outcome:
 
 
 def _existing(reviews: Reviews, triple: Triple) -> Triple:
-    """Raises if an end is not in the graph."""
+    """Raises if its subject or object is not in the graph."""
     return reviews.triples(triple[0], triple[2], triple[1])[0]
 
 
@@ -198,12 +198,12 @@ def review_page(request: Request) -> Response:
     if not form.get("relation"):
         try:
             subject, target = (
-                curation.reviews.entities.key(form.get(end, "")) for end in ("subject", "object")
+                curation.reviews.entities.key(form.get(key, "")) for key in ("subject", "object")
             )
         except LexgraphError as error:
-            return _ends_page(request, form, error)
+            return _choice_page(request, form, error)
         if choices := _choices(curation.reviews, subject, target):
-            return _ends_page(request, form, None, subject, choices)
+            return _choice_page(request, form, None, subject, choices)
     return _page(request, form)
 
 
@@ -272,7 +272,7 @@ def _page(request: Request, form: Form, error: LexgraphError | None = None) -> R
         triples = _triples(curation, form)
         is_all_pairs = _is_all_pairs(curation, form, triples)
     except LexgraphError as cause:
-        return _ends_page(request, form, cause)
+        return _choice_page(request, form, cause)
     return render(
         request,
         "edit/pairs.html" if is_all_pairs else "edit/review.html",
@@ -285,14 +285,14 @@ def _page(request: Request, form: Form, error: LexgraphError | None = None) -> R
     )
 
 
-def _ends_page(
+def _choice_page(
     request: Request,
     form: Form,
     error: LexgraphError | None,
     subject: str = "",
     choices: Iterable[tuple[str, str]] = (),
 ) -> Response:
-    """The two ends as they were typed, to be corrected, or completed by one of the choices."""
+    """Subject and object as they were typed, to be corrected, or completed by one of the choices."""
     note = " ".join(text for name, text in form.multi_items() if name.partition(":")[0] == "note" and text)
     context = {"form": form, "note": note, "error": error, "subject": subject, "choices": choices}
     status, back = status_of(error) if error else 200, own_path(form.get("back", ""), _LIST)
@@ -300,7 +300,7 @@ def _ends_page(
 
 
 def _triples(curation: Curation, form: Form) -> list[Triple]:
-    """Those that the form showed. A saved review is found even if its ends are gone."""
+    """Those that the form showed. A saved review is found even if what it links is gone."""
     subject, target, relation = form.get("subject", ""), form.get("object", ""), form.get("relation", "")
     if listed := _listed(form):
         return listed
@@ -317,7 +317,7 @@ def _is_all_pairs(curation: Curation, form: Form, triples: list[Triple]) -> bool
 
 
 def _choices(reviews: Reviews, subject: str, target: str) -> list[tuple[str, str]]:
-    """The relations and objects to choose from, when the two ends do not make one link."""
+    """The relations and objects to choose from, when subject and object do not make one link."""
     if kind_of(subject) == kind_of(target) == "roleset":
         ways = [(relation, target) for relation in (SAME_PARTICIPANT, *BETWEEN_ROLESETS)]
     elif possible(subject, target) or possible(target, subject):
@@ -325,9 +325,9 @@ def _choices(reviews: Reviews, subject: str, target: str) -> list[tuple[str, str
     else:
         ways = [("", part) for part in reviews.entities.parts(target)]
     choices = []
-    for relation, end in ways:
+    for relation, key in ways:
         with suppress(LexgraphError):
-            choices.append((reviews.triples(subject, end, relation or None)[0][1], end))
+            choices.append((reviews.triples(subject, key, relation or None)[0][1], key))
     return choices
 
 

@@ -130,22 +130,22 @@ _FORMULA = re.compile(r"(?P<mode>(?:not )?(?:maybe )?)(?P<name>[^(;]*)\((?P<argu
 _EVENT = re.compile(r"[eëE]\d*|\w+\(E\d*\)")
 
 
-class Statement(NamedTuple):
+class Predication(NamedTuple):
     mode: str  # not, maybe, or empty
     name: str
     arguments: list[str]
 
 
-def statements(frame: SyntacticFrame) -> list[Statement]:
+def statements(frame: SyntacticFrame) -> list[Predication]:
     return [
-        Statement(match["mode"].strip(), match["name"], match["arguments"].split(", "))
+        Predication(match["mode"].strip(), match["name"], match["arguments"].split(", "))
         for match in _FORMULA.finditer(frame.semantics_formula)
     ]
 
 
-def timeline(frame: SyntacticFrame) -> list[tuple[str, list[Statement]]]:
+def timeline(frame: SyntacticFrame) -> list[tuple[str, list[Predication]]]:
     """What is about no single event comes last, under an empty name."""
-    events: dict[str, list[Statement]] = {}
+    events: dict[str, list[Predication]] = {}
     for statement in statements(frame):
         first, *others = statement.arguments
         if _EVENT.fullmatch(first) and not any(map(_EVENT.fullmatch, others)):

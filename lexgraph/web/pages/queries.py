@@ -15,7 +15,7 @@ from lexgraph.graph import browse
 from lexgraph.sparql.catalogue import Query, catalogue, read
 from lexgraph.sparql.results import Iri, Result, Row
 from lexgraph.sparql.running import LimitError
-from lexgraph.sparql.text import QuerySyntaxError
+from lexgraph.sparql.syntax import QuerySyntaxError
 from lexgraph.web.pages import addresses
 from lexgraph.web.pages.addresses import Cell, iri_cell
 from lexgraph.web.pages.rendering import Paged, csv_file, graph_of, render
