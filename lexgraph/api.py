@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 from lexgraph import places
 from lexgraph.errors import GraphError, LexgraphError
 from lexgraph.graph import GraphReader
+from lexgraph.graph.connection import Connection, Embedded
 from lexgraph.ontology.terms import DEFAULT_BASE, Iris
 from lexgraph.pipeline import following
 from lexgraph.places import PathLike
-from lexgraph.sparql.connection import Connection, Embedded
 from lexgraph.store.builds import Build
 
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from lexgraph.curate.drafts import Drafts
     from lexgraph.curate.expand import Proposal
     from lexgraph.curate.reviews import Reviews
+    from lexgraph.sparql.results import Result
     from lexgraph.store.parts import Triples
 
 
@@ -45,6 +46,12 @@ class Graph(GraphReader):
             vars(self).pop("triples", None)
             del old
             following.clear_old_generations(new)
+
+    def query(self, name_or_text: str, /, **params: object) -> Result:
+        """Run a query from the catalogue, or SPARQL of your own. Parameters are bound, never pasted in."""
+        from lexgraph.sparql.running import run
+
+        return run(self.connection, name_or_text, params)
 
     @cached_property
     def triples(self) -> Triples:

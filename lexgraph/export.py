@@ -20,6 +20,7 @@ from pyoxigraph import RdfFormat, parse, serialize
 
 from lexgraph.errors import LexgraphError
 from lexgraph.files import output, write_csv
+from lexgraph.graph.connection import Connection, RawResult
 from lexgraph.graph.links import Link, Source, shown_origin
 from lexgraph.graph.metaframes import Membership, StoredAnswer
 from lexgraph.graph.node import N, Node, read_together
@@ -28,7 +29,6 @@ from lexgraph.ontology import sssom
 from lexgraph.ontology.terms import DATASET, LG, VOCABULARIES, Iris
 from lexgraph.precedence import is_weak
 from lexgraph.sources import PINS
-from lexgraph.sparql.connection import Connection, RawResult
 from lexgraph.store.parts import Part, Triples
 
 _log = logging.getLogger("lexgraph")

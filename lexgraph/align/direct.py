@@ -36,10 +36,9 @@ class DirectMappings:
         }
         for base in filter(None, (state.placed.old(key).base, state.placed[key].base)):
             others.update(state.compared[base.right].labelled if base.relation == "same" else ())
-        ends = (
-            whole_of(end) for review in (*state.reviews.old(key), *state.reviews[key]) for end in review[:3:2]
-        )
-        others.update(end for end in ends if kind_of(end) == "roleset")
+        reviews = (*state.reviews.old(key), *state.reviews[key])
+        reviewed = (whole_of(other) for review in reviews for other in review[:3:2])
+        others.update(other for other in reviewed if kind_of(other) == "roleset")
         is_reviewed = any(own.memberships is not None for own in (state.links.old(key), state.links[key]))
         has_moved = key in state.placed.before and state.placed.old(key).placements
         if is_reviewed or has_moved or state.corrected.old(key) or state.corrected[key]:
@@ -74,7 +73,7 @@ class DirectMappings:
 
     def _answer(self, left: str, right: str, direct: DirectMapping | None) -> precedence.Answer:
         ours, theirs = self._members(left), self._members(right)
-        return precedence.answer(direct, ours, theirs, lambda id, *ends: self._relations(id).get(ends))
+        return precedence.answer(direct, ours, theirs, lambda id, *keys: self._relations(id).get(keys))
 
     def _read_relations(self, id: str) -> dict[tuple[str, str], RolesetRelation]:
         metaframe = self._state.metaframes[id]
@@ -214,8 +213,8 @@ class DirectMappings:
         verdicts, said = {}, {}
         for review in reviews:
             ours, theirs = sorted(review[:3:2], key=owner_of)
-            ends = name_of(ours), name_of(theirs)
-            verdicts[ends], said[ends] = review.accepted, _said(review, ours, theirs)
+            names = name_of(ours), name_of(theirs)
+            verdicts[names], said[names] = review.accepted, _said(review, ours, theirs)
         pairs = tuple(
             pair._replace(evidence=said.get(pair[:2], pair.evidence))
             for pair in with_verdicts(self._with_grounds(left, right, found), verdicts)
@@ -230,10 +229,10 @@ def with_verdicts(
     pairs: tuple[ArgumentPair, ...], verdicts: Mapping[tuple[str, str], bool]
 ) -> tuple[ArgumentPair, ...]:
     """An added pair displaces those that its roles were in, unless they are accepted too."""
-    accepted = [ends for ends, verdict in verdicts.items() if verdict]
-    added = [ends for ends in accepted if ends not in [pair[:2] for pair in pairs]]
+    accepted = [names for names, verdict in verdicts.items() if verdict]
+    added = [names for names in accepted if names not in [pair[:2] for pair in pairs]]
     kept = [pair for pair in pairs if pair[:2] not in verdicts and not _is_displaced(pair, added)]
-    return tuple(sorted(kept + [ArgumentPair(*ends, 1.0, "reviewed") for ends in accepted]))
+    return tuple(sorted(kept + [ArgumentPair(*names, 1.0, "reviewed") for names in accepted]))
 
 
 def _amended(mapping: DirectMapping, ours: _Change, theirs: _Change) -> DirectMapping | None:

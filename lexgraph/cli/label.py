@@ -127,8 +127,7 @@ def _written(
 ) -> Iterator[str]:
     from lexgraph.annotations.conllu import write_sentence
     from lexgraph.annotations.formats import is_release_comment, release_comment
-    from lexgraph.label.readings import Reader, as_dict
-    from lexgraph.ontology.corpus import TextWriter
+    from lexgraph.label.readings import Reader, TextWriter, as_dict
 
     if output_format == "conllu":
         header = [release_comment(conventions.release)] if conventions.release else []

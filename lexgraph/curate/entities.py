@@ -12,12 +12,12 @@ from weakref import WeakKeyDictionary
 from lexgraph import model
 from lexgraph.errors import UnknownIdError
 from lexgraph.graph import GraphReader, lexicon
+from lexgraph.graph.connection import Connection
 from lexgraph.graph.links import Synset
 from lexgraph.graph.node import view
 from lexgraph.graph.search import MAX_TEXT_LENGTH
 from lexgraph.ids import SOURCE_OF, id_of, kind_of, name_of, prefix_of, source_of, whole_of
 from lexgraph.listing import some
-from lexgraph.sparql.connection import Connection
 from lexgraph.text import clean, search_key
 
 SAME_PARTICIPANT = "sameParticipant"

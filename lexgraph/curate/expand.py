@@ -16,12 +16,12 @@ from weakref import WeakKeyDictionary
 from lexgraph.curate.draft import NUMBERED, DraftRole
 from lexgraph.curate.saving import one_line
 from lexgraph.graph import GraphReader, extracts
+from lexgraph.graph.connection import Connection
 from lexgraph.graph.extracts import WordnetSense
 from lexgraph.graph.lexicon import Roleset, VerbClass
 from lexgraph.graph.links import links_from, links_to
 from lexgraph.ids import headword_of, id_of, name_of, owner_of, prefix_of
 from lexgraph.precedence import STATED_ORIGINS
-from lexgraph.sparql.connection import Connection
 from lexgraph.text import regular_stems
 
 # The vote of a roleset elsewhere in the class's tree; chosen on the development half of `benchmarks.expand`.

@@ -16,6 +16,7 @@ from lexgraph.curate.review_file import ReviewFile, Triple
 from lexgraph.errors import LexgraphError
 from lexgraph.graph import alignments, metaframes
 from lexgraph.graph.browse import once
+from lexgraph.graph.connection import Connection
 from lexgraph.graph.lexicon import Roleset
 from lexgraph.graph.links import Concept, Link, links_from, links_to
 from lexgraph.graph.node import Node
@@ -23,7 +24,6 @@ from lexgraph.ids import kind_of, link_key, name_of, owner_of, role_key, whole_o
 from lexgraph.listing import Listing, check_limit, cut
 from lexgraph.ontology.terms import LG, PMO, XSD
 from lexgraph.precedence import STATED_ORIGINS
-from lexgraph.sparql.connection import Connection
 
 KINDS = ("all", "contradicted", "suggested", "links", "alignments")
 ORDERS = ("frequency", "confidence")

@@ -7,11 +7,11 @@ from typing import NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
 from lexgraph.errors import LexgraphError
+from lexgraph.graph.connection import Connection
 from lexgraph.graph.lexicon import VerbClass
 from lexgraph.graph.node import Node, read_together
 from lexgraph.listing import Listing
 from lexgraph.ontology.terms import LG, LIME, NIF, PMO, PMOFN, PMOVN, RDF, RDFS, SKOS, VOID, quoted
-from lexgraph.sparql.connection import Connection
 from lexgraph.text import clean, natural_order
 from lexgraph.usage import Attestation, Count, Filler, Profile, RoleUsage
 

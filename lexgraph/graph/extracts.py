@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 from pyoxigraph import Literal, NamedNode
 
+from lexgraph.graph.connection import Connection
 from lexgraph.graph.links import Source, Synset
 from lexgraph.graph.node import Node
 from lexgraph.graph.reader import GraphReader
@@ -22,7 +23,6 @@ from lexgraph.ids import (
     role_key,
 )
 from lexgraph.ontology.terms import GWN, LG, NIF, ONTOLEX, PMO, PMOVN, RDF, RDFS, SKOS
-from lexgraph.sparql.connection import Connection
 from lexgraph.store.source_tables import Outline, SourceTables
 from lexgraph.text import closed_spelling, natural_order, search_key
 

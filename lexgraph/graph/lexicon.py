@@ -8,6 +8,7 @@ from typing import ClassVar
 
 from pyoxigraph import Literal
 
+from lexgraph.graph.connection import Connection
 from lexgraph.graph.links import Concept, Linked
 from lexgraph.graph.node import (
     Node,
@@ -25,7 +26,6 @@ from lexgraph.graph.node import (
 )
 from lexgraph.ids import name_of, owner_of, prefix_of
 from lexgraph.ontology.terms import LG, LIME, NIF, PMO, PMOFN, PMOVN, RDFS, SKOS, quoted
-from lexgraph.sparql.connection import Connection
 from lexgraph.text import natural_order
 
 

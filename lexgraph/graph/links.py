@@ -11,6 +11,7 @@ from typing import Any
 from pyoxigraph import Literal, NamedNode
 
 from lexgraph.errors import LexgraphError
+from lexgraph.graph.connection import Connection
 from lexgraph.graph.node import (
     Node,
     decimal,
@@ -26,7 +27,6 @@ from lexgraph.graph.node import (
 from lexgraph.ids import id_of, shown_id, source_of
 from lexgraph.ontology.terms import DCT, LG, PROV, RDFS, SKOS, VOID, quoted
 from lexgraph.precedence import ORIGINS, STATED_ORIGINS
-from lexgraph.sparql.connection import Connection
 from lexgraph.text import natural_order
 
 _RELATION = re.compile(r"/(\w+)/(?=\w+:)")

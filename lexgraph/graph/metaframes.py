@@ -10,12 +10,12 @@ from typing import Any, cast
 from pyoxigraph import NamedNode
 
 from lexgraph import mappings, precedence
+from lexgraph.graph.connection import Connection
 from lexgraph.graph.lexicon import Roleset
 from lexgraph.graph.node import Node, any_node, name, number, ordered, read_together, text
 from lexgraph.ids import id_of, mapping_key, name_of
 from lexgraph.mappings import RELATIONS, Binding
 from lexgraph.ontology.terms import LG, RDFS, SKOS
-from lexgraph.sparql.connection import Connection
 from lexgraph.text import natural_order
 
 _BEFORE_ROLESET = re.compile(r"/(?=\w+:)")

@@ -12,9 +12,9 @@ from typing import Any, ClassVar, Self, TypeVar
 
 from pyoxigraph import NamedNode
 
+from lexgraph.graph.connection import Connection
 from lexgraph.ids import shown_id
 from lexgraph.ontology.terms import LG, RDF
-from lexgraph.sparql.connection import Connection
 from lexgraph.text import natural_order
 
 N = TypeVar("N", bound="Node")

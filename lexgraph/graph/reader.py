@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from pyoxigraph import NamedNode
 
 from lexgraph.errors import GraphError, LexgraphError
 from lexgraph.graph.alignments import Alignment, Translation, align, translate
 from lexgraph.graph.browse import CorpusUsage, Finding, finding_counts, findings, usages
+from lexgraph.graph.connection import Connection, Embedded
 from lexgraph.graph.lexicon import Frame, Roleset, VerbClass
 from lexgraph.graph.links import Source, Threshold
 from lexgraph.graph.metaframes import Metaframe, memberships
@@ -19,11 +20,7 @@ from lexgraph.graph.tables import Table, checked_relation, metaframes_of
 from lexgraph.listing import Listing, cut
 from lexgraph.ontology.terms import LG, RDF
 from lexgraph.places import PathLike
-from lexgraph.sparql.connection import Connection, Embedded
 from lexgraph.store.builds import Build
-
-if TYPE_CHECKING:
-    from lexgraph.sparql.results import Result
 
 
 class GraphReader:
@@ -99,12 +96,6 @@ class GraphReader:
         """Best first. Without `to`, into every other language. `min_confidence` < 0.5 adds suggestions."""
         language = to.strip().lower() if to else None
         return translate(self.roleset(id), language, Threshold(stated_only, min_confidence))
-
-    def query(self, name_or_text: str, /, **params: object) -> Result:
-        """Run a query from the catalogue, or SPARQL of your own. Parameters are bound, never pasted in."""
-        from lexgraph.sparql.running import run
-
-        return run(self.connection, name_or_text, params)
 
     def usage(self, id: str) -> list[CorpusUsage]:
         """The graph's summary of a roleset or frame in each corpus."""

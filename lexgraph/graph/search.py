@@ -12,6 +12,7 @@ from pyoxigraph import Literal
 
 from lexgraph.errors import LexgraphError, UnknownIdError
 from lexgraph.graph import browse
+from lexgraph.graph.connection import Connection
 from lexgraph.graph.lexicon import FormerRoleset, Frame, Member, Roleset, VerbClass
 from lexgraph.graph.links import Concept, Synset
 from lexgraph.graph.node import Node
@@ -23,7 +24,6 @@ from lexgraph.ids import (
     shown_id,
 )
 from lexgraph.ontology.terms import LG, LIME, PMO
-from lexgraph.sparql.connection import Connection
 from lexgraph.text import clean, natural_order, regular_stems, search_key
 
 MAX_TEXT_LENGTH = 500

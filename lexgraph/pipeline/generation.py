@@ -14,10 +14,10 @@ from lexgraph import places
 from lexgraph.align.update import update
 from lexgraph.curate.workspace import take_drafts, take_reviews
 from lexgraph.graph import GraphReader
+from lexgraph.graph.connection import Embedded
 from lexgraph.model import Roleset
 from lexgraph.ontology.terms import Iris
 from lexgraph.pipeline.triples import Difference, GraphState, no_cycle_collection
-from lexgraph.sparql.connection import Embedded
 from lexgraph.store.builds import Build
 from lexgraph.store.parts import Triples, unmarked
 from lexgraph.store.records import StoredRecords

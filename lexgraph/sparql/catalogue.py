@@ -13,13 +13,13 @@ from pyoxigraph import Literal, NamedNode
 
 from lexgraph import places
 from lexgraph.errors import QueryError
+from lexgraph.graph.connection import Connection, Term
 from lexgraph.graph.lexicon import Frame, Roleset, VerbClass
 from lexgraph.graph.links import Concept
 from lexgraph.graph.node import Node
 from lexgraph.graph.search import identify
 from lexgraph.ids import typed_label
 from lexgraph.ontology.terms import LG
-from lexgraph.sparql.connection import Connection, Term
 from lexgraph.sparql.results import Iri
 from lexgraph.sparql.syntax import numeric_variables, tokens
 from lexgraph.text import clean, search_key

@@ -12,9 +12,9 @@ from SPARQLWrapper import POST, SPARQLWrapper
 from SPARQLWrapper.SPARQLExceptions import QueryBadFormed, SPARQLWrapperException
 
 from lexgraph.errors import GraphError, QueryError
+from lexgraph.graph.connection import Connection, RawResult
 from lexgraph.ontology.terms import LG, VOID, Iris
 from lexgraph.sparql.child import lines_of
-from lexgraph.sparql.connection import Connection, RawResult
 from lexgraph.sparql.syntax import Token, form_of, tokens
 from lexgraph.store.builds import FORMAT_VERSION
 

@@ -22,11 +22,11 @@ from weakref import WeakKeyDictionary, finalize
 from pyoxigraph import RdfFormat, Store
 
 from lexgraph.errors import InputError, QueryError
+from lexgraph.graph.connection import Connection, Embedded, RawResult
 from lexgraph.ontology.terms import DATASET, Iris
 from lexgraph.sparql import child
 from lexgraph.sparql.catalogue import Query, find
 from lexgraph.sparql.child import lines_of
-from lexgraph.sparql.connection import Connection, Embedded, RawResult
 from lexgraph.sparql.results import Result
 from lexgraph.sparql.syntax import Prepared, prepare
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from lexgraph.errors import QueryError
-from lexgraph.sparql.connection import Term
+from lexgraph.graph.connection import Term
 
 # SPARQL's tokens, divided as Oxigraph's parser divides them.
 _TOKEN = re.compile(

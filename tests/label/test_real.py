@@ -10,9 +10,8 @@ from lexgraph.annotations.scoring import score
 from lexgraph.archives import InputFile
 from lexgraph.graph.extracts import predicates
 from lexgraph.label.labelling import label_file
-from lexgraph.label.readings import Reader
+from lexgraph.label.readings import Reader, TextWriter
 from lexgraph.label.training import train
-from lexgraph.ontology.corpus import TextWriter
 from lexgraph.sparql.running import Texts
 
 
