@@ -168,10 +168,10 @@ def placed(state: State, key: str) -> Placed:
     bases = (m for _, m in _possible_bases(state, key) if m.relation and m.pairs)
     base = next((mapping for mapping in bases if state.placed[mapping.right].placements), None)
     if base:
-        joined = _joined(state, roleset, base, state.placed[base.right].placements, lowest_role(roleset))
+        own = _joined(state, roleset, base, state.placed[base.right].placements, lowest_role(roleset)) | own
         if is_english and by_links:  # its usual sense is still that of its own links
-            joined = {id: p._replace(member=p.member._replace(is_main=False)) for id, p in joined.items()}
-        own = joined | own
+            main = main_of({id: one.member for id, one in by_links.items()})
+            own = {id: p._replace(member=p.member._replace(is_main=id == main)) for id, p in own.items()}
     anchors = {one.anchor for one in own.values()}
     return Placed(own | {id: one for id, one in by_links.items() if one.anchor not in anchors}, base)
 
