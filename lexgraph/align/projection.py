@@ -90,6 +90,15 @@ def _rank(link: Link) -> tuple[int, int, float, str]:
     )
 
 
+def with_subjects_compared(state: State, mapping: DirectMapping) -> DirectMapping:
+    """A draft whose subject is its origin's object, as gustar's is like's, is the converse of its origin."""
+    rolesets = [state.rolesets[key] for key in mapping[:2]]
+    own, theirs = (name_of(state.subjects.get(r.key, "")) or lowest_role(r) if r else "" for r in rolesets)
+    pairs = {pair.left: pair.right for pair in mapping.pairs}
+    is_crossed = pairs.get(own, theirs) != theirs and theirs in pairs.values() and pairs[own] != own
+    return mapping._replace(relation="converse") if is_crossed and mapping.relation == "same" else mapping
+
+
 def reachable(state: State, key: str) -> set[str]:
     """Its counterparts, theirs, and so on."""
     found: set[str] = set()

@@ -146,6 +146,8 @@ def _review_links(
         subject = state.subjects.get(key) or role_key(key, projection.lowest_role(roleset))
         members = memberships.of_roleset(roleset, state.inventory, state.scenarios, kept, subject)
     counterparts = projection.counterparts(roleset, links) if roleset else ()
+    if roleset and prefix_of(key) == "draft":
+        counterparts = tuple((link, projection.with_subjects_compared(state, m)) for link, m in counterparts)
     state.links.put(key, own._replace(reviewed=tuple(links), counterparts=counterparts, memberships=members))
 
 

@@ -1,5 +1,6 @@
 """The command line. A command's module is imported only when the command is run."""
 
+import gc
 import io
 import os
 import sys
@@ -48,6 +49,8 @@ class _Commands(click.Group):
 @place_options("graph", "endpoint", "sources", "workspace")
 def lexgraph() -> None:
     """A knowledge graph of predicates and their arguments. Start with `lexgraph demo`."""
+    if click.get_current_context().invoked_subcommand != "serve":
+        gc.set_threshold(500_000)  # a command makes very many small records, and ends before they are garbage
 
 
 def main() -> None:

@@ -1,6 +1,5 @@
 """The commands that use annotated text: corpus and fit."""
 
-import gc
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -287,7 +286,6 @@ def tensor(
 @place_options("graph", "workspace")
 def fit(verb: str, role: str, noun: str, names: tuple[str, ...], output_format: str) -> None:
     """Score how well a noun suits a verb's role. ROLE is a label (ARG1, ARGM-LOC) or a name (instrument)."""
-    gc.set_threshold(500_000)  # WordNet is very many small lists, none of them garbage
     corpora = open_graph().corpora
     score, evidence = corpora.fit(verb, role, noun, names)
     if not corpora:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -62,7 +61,6 @@ def _content(command: Callable[..., None]) -> Callable[..., None]:
 def _drafts() -> Drafts:
     from lexgraph.curate.drafts import Drafts
 
-    gc.set_threshold(500_000)  # a large batch is very many small records, none of them garbage
     return Drafts(open_graph())
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import json
 import sys
 from collections import Counter
@@ -42,7 +41,6 @@ def train(model: Path, files: tuple[Path, ...], seed: int, no_borrowing: bool, f
     if model.exists() and not (force := force or (model.is_file() and is_model(model))):
         cause = "exists and is not a model; the model's own file name comes first, and --force replaces it"
         raise InputError(str(model), 0, cause)
-    gc.set_threshold(200_000)  # a model is very many small lists, none of them garbage
     graph = open_graph()
     passed_over: list[str] = []
     sentences = training_sentences(files, passed_over)
@@ -90,7 +88,6 @@ def label(
     threshold = Threshold(stated_only, min_confidence)
     if threshold and output_format == "conllu":
         note("--stated-only and --min-confidence choose among the links of JSON and RDF; CoNLL-U has none.")
-    gc.set_threshold(200_000)  # a model is very many small lists, none of them garbage
     labeller = load(model)
     source = (StandardInput if file == "-" else InputFile)(Path(file))
     faults = predicates = 0

@@ -34,6 +34,8 @@ from lexgraph.resolve.stated import resolve
 from lexgraph.store.parts import private
 from lexgraph.text import search_key
 
+MAX_DRAFTS_WITH_LINES = 200
+
 
 class DraftRecords(NamedTuple):
     roleset: Roleset
@@ -91,7 +93,7 @@ def take_drafts(state: WorkspaceState, workspace: Path, names: Collection[str]) 
     for name in sorted(names):
         path, records = workspace / name, DraftFileRecords()
         if path.exists() or path.is_symlink():
-            file = draft_file.load(path)
+            file = _as_cited(draft_file.load(path))
             for draft in _records(file):
                 key, (_, line) = draft.roleset.key, draft.roleset.location
                 if rival := read.get(key, state.drafts[key]):
@@ -122,11 +124,25 @@ def take_drafts(state: WorkspaceState, workspace: Path, names: Collection[str]) 
         state.rolesets.put(key, new and bare(new.roleset))
     for origin, own in copies.items():
         state.copies.put(origin, frozenset(own))
-    for key in list(changed):
-        if _role_names(state.rolesets.old(key)) != _role_names(state.rolesets[key]):
-            changed = {copy: state.drafts[copy] for copy in state.copies[key]} | changed
-    _resolve(state, changed)
-    return {key for key in changed if key in state.rolesets.before or key in state.links.before}
+    renumbered = [
+        key for key in changed if _role_names(state.rolesets.old(key)) != _role_names(state.rolesets[key])
+    ]
+    affected = {copy: state.drafts[copy] for key in renumbered for copy in state.copies[key]}
+    _resolve(state, affected | changed)
+    return {*affected, *(key for key in changed if key in state.rolesets.before or key in state.links.before)}
+
+
+def _as_cited(file: draft_file.DraftFile) -> draft_file.DraftFile:
+    """An edit moves all the lines below it, so in a large file the graph cites none."""
+    if len(file.drafts) <= MAX_DRAFTS_WITH_LINES:
+        return file
+    lexicon, where = file.lexicon, file.lexicon.rolesets[0].location._replace(line=0)
+    rolesets = [roleset._replace(location=where) for roleset in lexicon.rolesets]
+    statements = [statement._replace(location=where) for statement in lexicon.statements]
+    findings = [finding._replace(location=where) for finding in lexicon.findings]
+    return file._replace(
+        lexicon=replace(lexicon, rolesets=rolesets, statements=statements, findings=findings)
+    )
 
 
 def _records(file: draft_file.DraftFile) -> Iterator[DraftRecords]:

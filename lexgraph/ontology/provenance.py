@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
+from zlib import crc32
 
 from lexgraph.ids import shown_id, source_of
 from lexgraph.model import Finding, Location
@@ -74,8 +75,11 @@ def write_findings(parts: Parts, findings: Iterable[Finding], quoting: Sequence[
     for finding in findings:
         out = parts.writer("findings", finding.source, *quoting)
         file, line = finding.location
+        key = f"finding:{finding.source}/{finding.code}/{file}/{line}"
+        if finding.source in ("drafts", "reviews"):  # each is written alone, and may share its line
+            key += f"/{crc32(f'{finding.subject} {finding.message}'.encode()):08x}"
         out.node(
-            parts.fresh_term(f"finding:{finding.source}/{finding.code}/{file}/{line}"),
+            parts.fresh_term(key),
             (LG.Finding,),
             (LG.code, quoted(finding.code)),
             (LG.source, out.term(f"source:{finding.source}")),

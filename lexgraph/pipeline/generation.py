@@ -1,5 +1,6 @@
 """A new generation of the graph: the last one, with what follows from the workspace's changed files."""
 
+import logging
 import shutil
 from collections import Counter
 from collections.abc import Collection, Iterable
@@ -26,13 +27,17 @@ _N_TRIPLES = pyoxigraph.RdfFormat.N_TRIPLES
 # The store keeps changes in small files, and merges those quickly. Past this many triples it would merge them
 # into its large ones, in the background and too slowly for a command to see the end of it.
 _MAX_UNMERGED_TRIPLES = 300_000
+_LINES_AT_ONCE, _LEAST_FOR_A_BULK_LOAD = 200_000, 20_000
+_MANY_ROLESETS = 500
+
+_log = logging.getLogger("lexgraph")
 
 
 def write_generation(folder: Path, last: Build, workspace: Path, changed: Collection[str]) -> dict[str, Any]:
     """`changed` has paths within the workspace. Returns what the generation's manifest needs."""
     earlier = last.generation.folder if last.generation else None
     facts: dict[str, Any] = last.generation.manifest if last.generation else {"words": {}, "unmerged": 0}
-    with closing(StoredRecords(*filter(None, [earlier, last.folder]))) as records, no_cycle_collection():
+    with closing(StoredRecords(last.folder, earlier)) as records, no_cycle_collection():
         state = GraphState(records.load)
         drafts = take_drafts(
             state, workspace, [name for name in changed if name.startswith(places.DRAFTS_FOLDER)]
@@ -40,6 +45,10 @@ def write_generation(folder: Path, last: Build, workspace: Path, changed: Collec
         reviewed = (
             take_reviews(state, workspace, drafts) if drafts or places.REVIEWS_FILE in changed else set()
         )
+        if len(drafts | reviewed) > _MANY_ROLESETS:
+            _log.warning(
+                f"Taking in the changes to {len(drafts | reviewed):,} rolesets, at about 150 a second."
+            )
         # It is opened before the long work, during which it merges the last generations' small files.
         edited = _EditedStore(folder / "store", last, state)
         update(state, drafts | reviewed)
@@ -97,17 +106,21 @@ class _EditedStore:
             table = state.tables[name]
             for key, old in table.before.items():
                 difference.add(state.statements(name, key, old), state.statements(name, key, table[key]))
-        removed, added = difference.lines()
+                if difference.waiting > _LINES_AT_ONCE:
+                    self._apply(*difference.take_lines())
+        removed, added = difference.take_lines()
         for line, is_needed in difference.settle_common(state.common).items():
             # The build's own stay, since the build's records that need them were never counted.
             if next(pyoxigraph.parse(unmarked(line), _N_TRIPLES, lenient=True)) not in self._unedited.store:
                 (added if is_needed else removed).add(line)
         self._datasets = self._datasets.plus(difference.triples, difference.instances)
         self.words.update(difference.words)
+        self._apply(removed, added)
 
+    def _apply(self, removed: set[bytes], added: set[bytes]) -> None:
         for quad in pyoxigraph.parse(unmarked(b"".join(removed)), _N_TRIPLES, lenient=True):
             self._store.remove(quad)
-        load = self._store.bulk_load if len(added) > _MAX_UNMERGED_TRIPLES else self._store.load
+        load = self._store.bulk_load if len(added) > _LEAST_FOR_A_BULK_LOAD else self._store.load
         load(unmarked(b"".join(added)), _N_TRIPLES, lenient=True)
         self.triples += len(removed) + len(added)
 
@@ -134,12 +147,12 @@ def triples_of(build: Build) -> Triples:
     if build.generation:
         with (
             closing(StoredRecords(build.folder)) as built,
-            closing(StoredRecords(build.generation.folder, build.folder)) as edited,
+            closing(StoredRecords(build.folder, build.generation.folder)) as edited,
             no_cycle_collection(),
         ):
             old, new = GraphState(built.load), GraphState(edited.load)
             for name in new.written:
-                for key in sorted(edited.keys(name)):
+                for key in edited.keys(name):
                     before = old.statements(name, key, old.tables[name][key])
                     difference.add(before, new.statements(name, key, new.tables[name][key]))
     return Triples(build.folder, build.base, build.parts, *difference.by_part())

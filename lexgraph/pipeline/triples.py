@@ -186,6 +186,7 @@ class Difference:
         self._new: dict[Identity, list[bytes]] = defaultdict(list)
         self._common: dict[bytes, Counter[Identity]] = defaultdict(Counter)
         self._kinds: dict[bytes, str] = {}  # for a common line that gives a counted type, that type
+        self.waiting = 0  # lines since `take_lines`
         self.triples: Counter[Identity] = Counter()
         self.instances: Counter[tuple[str, str]] = Counter()  # by graph and type
         self.words: Counter[str] = Counter()
@@ -219,10 +220,14 @@ class Difference:
                     self._kinds[line] = kind
                     self.instances[part.graph, kind] -= sign
             self.triples[identity] += sign * (len(own) - start)
+            self.waiting += len(own) - start
 
-    def lines(self) -> tuple[set[bytes], set[bytes]]:
-        """Those that go and those that come, but for the common ones."""
+    def take_lines(self) -> tuple[set[bytes], set[bytes]]:
+        """Those that go and those that come, but for the common ones. They are then forgotten."""
         old, new = ({line for lines in side.values() for line in lines} for side in (self._old, self._new))
+        self._old.clear()
+        self._new.clear()
+        self.waiting = 0
         return old - new, new - old
 
     def settle_common(self, writers: Records[Mapping[Identity, int]]) -> dict[bytes, bool]:

@@ -109,3 +109,16 @@ def test_a_reviewed_relation_takes_no_pair_and_no_main_metaframe_away(real_graph
     before = graph.align("bob.01", "snap.07").summary, graph.metaframes("bob.01")[0].id
     graph.reviews.accept("bob.01", "snap.07", relation="causativeOf")
     assert (graph.align("bob.01", "snap.07").summary, graph.metaframes("bob.01")[0].id) == before
+
+
+def test_a_translation_that_crosses_subject_and_object_is_a_converse(graph):
+    graph.drafts.create(
+        "gustar", copy="love.01", language="es", counterparts={"ARG0": "ARG1", "ARG1": "ARG0"}
+    )
+    graph.drafts.create("amar", copy="love.01", language="es")
+    answers = [graph.align(id, "love.01") for id in ("gustar.01", "amar.01")]
+    assert [(one.relation, one.summary) for one in answers] == [
+        ("converse", "ARG0=ARG1 ARG1=ARG0"),
+        ("same", "ARG0=ARG0 ARG1=ARG1"),
+    ]
+    assert graph.align("gustar.01", "amar.01").relation == "converse"

@@ -22,7 +22,7 @@ from lexgraph.align.update import update
 from lexgraph.errors import GraphError, LexgraphError
 from lexgraph.pipeline import following, generation
 from lexgraph.pipeline.triples import GraphState
-from lexgraph.store import builds
+from lexgraph.store import builds, records
 from lexgraph.store.records import StoredRecords
 from lexgraph.web.app import create_app
 from lexgraph.web.site import Site
@@ -108,8 +108,8 @@ def assert_is_as_if_fresh(graph, scratch):
     assert {quad.triple for quad in exported} == triples(graph) and len(exported) == len(graph.build.store)
     if graph.build.generation:
         # Working everything out again, as a build does, finds nothing that an edit missed.
-        with closing(StoredRecords(graph.build.generation.folder, graph.build.folder)) as records:
-            state = GraphState(records.load)
+        with closing(StoredRecords(graph.build.folder, graph.build.generation.folder)) as stored:
+            state = GraphState(stored.load)
             rows = graph.connection.select("SELECT ?r { ?r a <https://w3id.org/lexgraph/ontology#Roleset> }")
             update(state, {graph.connection.iris.key(iri) for (iri,) in rows})
             assert [change[:2] for change in state.changes()] == []
@@ -303,8 +303,13 @@ def test_a_disk_without_hard_links_gets_a_copy(graph, monkeypatch):
 
 def test_a_large_change_is_merged_into_the_store(graph, monkeypatch, tmp_path):
     monkeypatch.setattr(generation, "_MAX_UNMERGED_TRIPLES", 10)
-    graph.drafts.create(["wug", "blick"], copy="buy.01")
-    assert graph.build.generation.manifest["unmerged"] == 0
+    for name in ("_LINES_AT_ONCE", "_LEAST_FOR_A_BULK_LOAD"):
+        monkeypatch.setattr(generation, name, 10)
+    for most in (0, 10**9, 0, 10**9):
+        monkeypatch.setattr(records, "_MAX_RECENT_BYTES", most)
+        graph.drafts.create(["wug", "blick"], copy="buy.01")
+        graph.reviews.accept("wug.01.ARG1" if most else "buy.01.ARG1", "Ingestion.Ingestibles")
+    assert graph.build.generation.manifest["unmerged"] <= 10
     monkeypatch.undo()
     assert_is_as_if_fresh(graph, tmp_path)
 
@@ -328,8 +333,6 @@ def test_a_graph_follows_the_workspace_that_it_was_built_with(
 
 
 def test_stored_records_run_no_code(tmp_path):
-    from lexgraph.store.records import save_records
-
-    save_records(tmp_path, [("links", "pb:buy.01", os.getcwd)])
-    with closing(StoredRecords(tmp_path)) as records, pytest.raises(GraphError, match="is no record"):
-        records.load("links", "pb:buy.01")
+    records.save_records(tmp_path, [("links", "pb:buy.01", os.getcwd)])
+    with closing(StoredRecords(tmp_path)) as stored, pytest.raises(GraphError, match="is no record"):
+        stored.load("links", "pb:buy.01")
