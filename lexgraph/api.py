@@ -11,6 +11,7 @@ from lexgraph import places
 from lexgraph.errors import GraphError, LexgraphError
 from lexgraph.graph import GraphReader
 from lexgraph.graph.connection import Connection, Embedded
+from lexgraph.listing import some
 from lexgraph.ontology.terms import DEFAULT_BASE, Iris
 from lexgraph.pipeline import following
 from lexgraph.places import PathLike
@@ -33,6 +34,7 @@ class Graph(GraphReader):
         if isinstance(connection, Embedded):
             workspace = following.workspace_of(connection.build, workspace)
         super().__init__(connection, workspace)
+        self._passed_over: list[str] = []
 
     def refresh(self) -> None:
         """Answer from the newest build, with the workspace as it is now. Your own edits call this."""
@@ -46,6 +48,17 @@ class Graph(GraphReader):
             vars(self).pop("triples", None)
             del old
             following.clear_old_generations(new)
+            self._report_passed_over()
+
+    def _report_passed_over(self) -> None:
+        """Or else a renamed file would bring rejected links back in silence."""
+        workspace = places.workspace_folder(self.workspace)
+        reported, self._passed_over = self._passed_over, following.passed_over(workspace)
+        if self._passed_over and self._passed_over != reported:
+            _warn(
+                f"Not read in the workspace {workspace}: {some(self._passed_over)}. "
+                f"The graph takes in {places.REVIEWS_FILE} and {places.DRAFTS_FOLDER}/*.xml."
+            )
 
     def query(self, name_or_text: str, /, **params: object) -> Result:
         """Run a query from the catalogue, or SPARQL of your own. Parameters are bound, never pasted in."""
@@ -60,6 +73,9 @@ class Graph(GraphReader):
 
         if self.problem:
             raise GraphError(self.problem)
+        named = self._given_workspace
+        if named and not self.build.generation and not places.workspace_folder(named).is_dir():
+            _warn(f"The workspace {named} does not exist, so there are no reviews, drafts or corpora.")
         return triples_of(self.build)
 
     @property
@@ -120,15 +136,18 @@ def open(path: PathLike | None = None, *, workspace: PathLike | None = None) -> 
     try:
         build = following.in_step(build, workspace)
     except LexgraphError as error:
-        import logging
-
         build, problem = following.as_it_last_was(build, workspace), str(error)
-        logging.getLogger("lexgraph").warning(
-            f"{problem}. Until that is mended, the graph answers as it last did."
-        )
+        _warn(f"{problem}. Until that is mended, the graph answers as it last did.")
     graph = Graph(Embedded(build), workspace)
     graph.problem = problem
+    graph._report_passed_over()
     return graph
+
+
+def _warn(message: str) -> None:
+    import logging
+
+    logging.getLogger("lexgraph").warning(message)
 
 
 def build(

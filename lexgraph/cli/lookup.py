@@ -33,7 +33,8 @@ def show(id: str, output_format: str) -> None:
     elif output_format == "csv":
         answer("csv", *_roles(thing))
     else:
-        say(f"{thing.id}  ({thing.source.title} {thing.version}, {thing.file}:{thing.line})")
+        release = f"{thing.source.title} {thing.version}".rstrip()
+        say(f"{thing.id}  ({release}, {thing.file}:{thing.line})")
         if thing.description:
             say(textwrap.fill(thing.description, _WIDTH))
         for twin in same_id:

@@ -39,9 +39,13 @@ def read(path: Path) -> File:
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise InputError(str(path), 0, f"over the limit of {MAX_FILE_BYTES >> 20} MB")
-        return File(str(path), path.read_bytes())
+        data = path.read_bytes()
     except OSError as error:
         raise InputError(str(path), 0, f"cannot be read ({error.strerror})") from error
+    if (start := (b"\n" + data).find(b"\n<<<<<<< ")) >= 0:
+        cause = "a merge conflict starts here: keep the lines that you want, and delete its markers"
+        raise InputError(str(path), data.count(b"\n", 0, start) + 1, cause)
+    return File(str(path), data)
 
 
 @contextmanager

@@ -46,7 +46,8 @@ def in_step(build: Build, given: places.PathLike | None) -> Build:
             import logging
 
             logging.getLogger("lexgraph").warning(
-                f"The workspace {workspace} is missing, so the graph has it as it last was."
+                f"The workspace {workspace} is missing, so the graph has it as it last was. "
+                "To start afresh, make an empty folder of that name."
             )
         return build.in_generation(held)
     if not files:
@@ -70,6 +71,18 @@ def in_step(build: Build, given: places.PathLike | None) -> Build:
 
 def as_it_last_was(build: Build, given: places.PathLike | None) -> Build:
     return build.in_generation(hold_current(edits_folder(build.folder, _followed(build, given)[0])))
+
+
+def passed_over(workspace: Path) -> list[str]:
+    """What looks like the user's reviews or drafts, under a name or in a place where they are not read."""
+    drafts = workspace / places.DRAFTS_FOLDER
+    with suppress(OSError, GraphError):  # `in_step` reports what cannot be read
+        others = (name for name in _listed(drafts) if not name.lower().endswith(".xml"))
+        found = [f"{drafts.name}/{name}/" for name in others if any((drafts / name).glob("*.xml"))]
+        if not (workspace / places.REVIEWS_FILE).exists():
+            found += [name for name in _listed(workspace) if name.lower().startswith("reviews.")]
+        return sorted(found)
+    return []
 
 
 def clear_old_generations(build: Build) -> None:

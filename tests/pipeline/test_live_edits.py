@@ -336,3 +336,23 @@ def test_stored_records_run_no_code(tmp_path):
     records.save_records(tmp_path, [("links", "pb:buy.01", os.getcwd)])
     with closing(StoredRecords(tmp_path)) as stored, pytest.raises(GraphError, match="is no record"):
         stored.load("links", "pb:buy.01")
+
+
+def test_a_merge_conflict_is_called_one(graph, workspace):
+    (workspace / "reviews.sssom.tsv").write_text(f"{HEADER}<<<<<<< HEAD\n{REJECTED}=======\n>>>>>>> theirs\n")
+    with pytest.raises(LexgraphError, match=r"reviews\.sssom\.tsv:2: a merge conflict"):
+        graph.refresh()
+
+
+def test_files_that_are_moved_out_of_reach_are_named(graph, folder, workspace, caplog, tmp_path):
+    graph.reviews.reject("buy.01.ARG2", "Commerce_buy.Seller")
+    graph.drafts.create("wug", copy="buy.01")
+    assert not caplog.text
+    (workspace / "reviews.sssom.tsv").rename(workspace / "reviews.sssom.csv")
+    (workspace / "drafts" / "old").mkdir()
+    (workspace / "drafts" / "wug.01.xml").rename(workspace / "drafts" / "old" / "wug.01.xml")
+    graph.refresh()
+    lexgraph.open(folder, workspace=workspace).drafts.create("dax", copy="buy.01")
+    assert caplog.text.count("drafts/old/, reviews.sssom.csv") == 2
+    lexgraph.open(folder, workspace=tmp_path / "typo").export(tmp_path / "all.csv")
+    assert "typo does not exist" in caplog.text
