@@ -6,7 +6,7 @@ metaframe. The largest takes the anchor's name, and any other adds that of its c
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
@@ -37,6 +37,8 @@ from lexgraph.model import (
     RolesetRelation,
 )
 from lexgraph.resolve.inventory import Inventory, Known
+
+OnStage = Callable[[str], None]  # told the name of each stage of `pipeline.progress` as it begins
 
 # Two clusters join if, on average, their members are at least this likely to be related.
 _COHESION = 0.65
@@ -81,24 +83,32 @@ class Inference:
     """What the sources and the labels lead to. No review has a say in it, so none changes what is learnt."""
 
     def __init__(
-        self, inventory: Inventory, labels: Labels, scenarios: Scenarios, stated: list[Link]
+        self,
+        inventory: Inventory,
+        labels: Labels,
+        scenarios: Scenarios,
+        stated: list[Link],
+        on_stage: OnStage,
     ) -> None:
         self._inventory, self._labels, self._scenarios = inventory, labels, scenarios
+        on_stage("synsets")
         known, english = Known(stated), English.of(inventory)
         senses = identification.synsets(inventory, known, english, labels)
         synsets = list(judge(inventory, known, labels, "synset", senses))
         self._context = Context(inventory, known, english, {j.link[:3:2]: j.probability for j in synsets})
+        on_stage("frames")
         self.subjects = roles.subjects(self._context, labels)
         wholes = [
             *judge(inventory, known, labels, "frame", identification.frames(self._context, labels)),
             *judge(inventory, known, labels, "verbClass", identification.classes(self._context, labels)),
         ]
         holding = {whole.link[:3:2]: whole.probability for whole in wholes if whole.link.status == "accepted"}
+        on_stage("roles")
         self.role_model = roles.RoleModel(self._context, labels, scenarios, list(holding))
         parts = chain.from_iterable(self.role_model.judge(holding).values())
         self.judged = [*synsets, *wholes, *parts, *_contradicted_parts(inventory, stated, wholes)]
 
-    def correspondences(self) -> Correspondences:
+    def correspondences(self, on_stage: OnStage) -> Correspondences:
         """The metaframes and direct mappings. No link depends on them."""
         context, labels = self._context, self._labels
         members = from_links(self._inventory, self._scenarios, self.judged, self.subjects)
@@ -106,7 +116,9 @@ class Inference:
         if not mappings:
             return Correspondences(_by_scenario(self._inventory, members))
         features = PairFeatures(context, labels.pairs, self._scenarios, self.judged, members, self.subjects)
+        on_stage("compare")
         comparisons = Comparisons(context, labels, features)
+        on_stage("cluster")
         clustered = list(_clustered(context, members, comparisons, mappings))
         found = Correspondences(_calibrated(clustered, context, comparisons, labels.pairs))
         for mapping in chain(list(_exceptions(context, comparisons, found)), mappings.values()):

@@ -1,7 +1,7 @@
 """The aligner's stages in a build, in order."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from lexgraph.align import finnish
 from lexgraph.align.curated import Labels
-from lexgraph.align.inference import Correspondences, Inference
+from lexgraph.align.inference import Correspondences, Inference, OnStage
 from lexgraph.align.scenarios import Scenarios
 from lexgraph.align.state import Compared, Links, Placement, State
 from lexgraph.align.update import update_alignments, update_links
@@ -39,22 +39,13 @@ _FINDING_OF = {
 }
 
 
-def align(
-    lexicon: Lexicon, state: State | None = None, on_links: Callable[[], None] = lambda: None
-) -> Alignment:
-    """Fills `state`, from which edits go on. `on_links` is called when its links are final."""
+def align(lexicon: Lexicon, state: State | None = None) -> Alignment:
+    """All the stages at once. They fill `state`, from which edits go on."""
     state = state or State()
-    # Sums come out a last digit apart when they are split among threads.
-    with threadpool_limits(1):
-        alignment, inference = _link(lexicon, state)
-        keys = {*state.rolesets.before, *state.links.before}
-        update_links(state, keys)
-        on_links()
-        compared = inference.correspondences() if inference else Correspondences([])
-        del inference  # its features take much memory
-        keep_compared(state, lexicon, compared)
-        update_alignments(state, keys, keys)
-    return current(state, alignment, compared.mappings.values())
+    alignment, inference = link(lexicon, state)
+    mappings = compare(lexicon, state, inference)
+    place(state)
+    return current(state, alignment, mappings)
 
 
 def current(state: State, built: Alignment, unreviewed: Iterable[DirectMapping]) -> Alignment:
@@ -69,8 +60,19 @@ def current(state: State, built: Alignment, unreviewed: Iterable[DirectMapping])
     )
 
 
-def _link(lexicon: Lexicon, state: State) -> tuple[Alignment, Inference | None]:
-    """Every link that the sources state, a label gives or a model infers."""
+def link(
+    lexicon: Lexicon, state: State, on_stage: OnStage = lambda stage: None
+) -> tuple[Alignment, Inference | None]:
+    """Every link that the sources state, a label gives or a model infers. They are then final in `state`."""
+    with threadpool_limits(1):  # sums come out a last digit apart when they are split among threads
+        found = _unreviewed_links(lexicon, state, on_stage)
+    update_links(state, _keys(state))
+    return found
+
+
+def _unreviewed_links(
+    lexicon: Lexicon, state: State, on_stage: OnStage
+) -> tuple[Alignment, Inference | None]:
     inventory = Inventory(lexicon)
     labels, former_rolesets = Labels(lexicon, inventory), history.trace(lexicon)
     alignment, locations = resolve(inventory, lexicon.statements, former_rolesets)
@@ -80,13 +82,14 @@ def _link(lexicon: Lexicon, state: State) -> tuple[Alignment, Inference | None]:
     # A stated link makes a membership only if the inference has judged it.
     judged = {link[:3]: Judged(link, 0.0) for link in alignment.links}
     if inventory.rolesets:
-        inference = Inference(inventory, labels, scenarios, alignment.links)
+        inference = Inference(inventory, labels, scenarios, alignment.links, on_stage)
         alignment.findings += _contradictions(inference.judged, locations)
         judged |= {one.link[:3]: one for one in inference.judged}
         alignment.links = [one.link for one in judged.values()]
         state.fixed.put("subjects", inference.subjects)
         state.fixed.put("role model", inference.role_model)
 
+    on_stage("translate")
     translated, pair_model = finnish.link(lexicon, inventory, labels, alignment)
     for more in (translated, source_verbs(lexicon, former_rolesets)):
         judged |= {link[:3]: Judged(link, 1.0) for link in more.links}
@@ -104,6 +107,25 @@ def _link(lexicon: Lexicon, state: State) -> tuple[Alignment, Inference | None]:
     for name, value in ("pair model", pair_model), ("scenarios", scenarios), ("targets", _targets(lexicon)):
         state.fixed.put(name, value)
     return alignment, inference
+
+
+def compare(
+    lexicon: Lexicon, state: State, inference: Inference | None, on_stage: OnStage = lambda stage: None
+) -> list[DirectMapping]:
+    """Returns the mappings between English rolesets, which only a review can change."""
+    with threadpool_limits(1):
+        compared = inference.correspondences(on_stage) if inference else Correspondences([])
+    keep_compared(state, lexicon, compared)
+    return list(compared.mappings.values())
+
+
+def place(state: State) -> None:
+    """Every roleset into its metaframes, with the mappings that follow from its links."""
+    update_alignments(state, _keys(state), _keys(state))
+
+
+def _keys(state: State) -> set[str]:
+    return {*state.rolesets.before, *state.links.before}
 
 
 def _targets(lexicon: Lexicon) -> Lexicon:

@@ -35,59 +35,54 @@ def write_links(parts: Parts, links: Iterable[Link], learnt_from: Sequence[str])
         layout = layouts.get(kind) or layouts.setdefault(kind, _layout(parts, link, lexicons, learnt_from))
         node = parts.iris.term(link_key(link.subject, link.relation, link.object))
         subject, target = parts.term(link.subject), parts.term(link.object)
-        for out, description in layout.copies:
-            out.describe(node, description)
-            out.add(node, (LG.subject, subject), (LG.object, target))
+        ends = [(LG.subject, subject), (LG.object, target)]
+        for out in layout.copies:
+            out.describe(node, layout.description)
+            out.add(node, *ends)
             if layout.shortcut:
                 out.add(subject, (layout.shortcut, target))
             if layout.premon_types:
                 out.node(node, layout.premon_types, (PMO.item, subject), (PMO.item, target))
-        layout.judged_in.describe(node, layout.judgement)
-        layout.judged_in.add(
-            node, (LG.confidence, decimal(link.confidence)), (LG.evidence, text(link.evidence))
-        )
+        for out, description in layout.details:
+            out.describe(node, description)
+        judged_in, _ = layout.details[-1]
+        judged_in.add(node, (LG.confidence, decimal(link.confidence)), (LG.evidence, text(link.evidence)))
 
 
 class _Layout(NamedTuple):
     """What is the same for all the links of one kind."""
 
-    copies: list[tuple[Writer, Description]]
+    copies: list[Writer]
+    description: Description
     shortcut: str | None
     premon_types: tuple[str, ...]
-    judged_in: Writer
-    judgement: Description
+    details: list[tuple[Writer, Description]]  # its sources, and last how it was judged
 
 
 def _layout(parts: Parts, link: Link, lexicons: tuple[str, str], learnt_from: Sequence[str]) -> _Layout:
-    def described(*sources: str) -> Description:
-        return Description(
-            (LG.Link,),
-            (LG.relation, LG[link.relation]),
-            (LG.origin, LG[link.origin]),
-            (LG.status, LG[link.status]),
-            *((LG.source, parts.term(f"source:{source}")) for source in dict.fromkeys(sources)),
-        )
-
+    sources = {source: (LG.source, parts.term(f"source:{source}")) for source in link.sources}
+    judgement = [(LG.method, text(link.method))]
+    judgement += [(LG.targetVersion, text(version)) for version in dict.fromkeys(link.versions)]
     if link.origin == "stated":
         # Each source's graph holds the whole link, so that leaving out one loses nothing of the other's.
-        copies = [
-            (parts.writer(source, source, *lexicons).shared, described(source)) for source in link.sources
-        ]
+        copies = [parts.writer(s, s, *lexicons, overlaps=True, repeats=n > 0) for n, s in enumerate(sources)]
+        details = [(parts.writer(s, s, *lexicons).shared, Description((), sources[s])) for s in sources]
         judges = learnt_from if link.status == "contradicted" else ()
-        out = parts.writer(link.sources[0], *link.sources, *lexicons, *judges)
+        out = parts.writer(link.sources[0], *sources, *lexicons, *judges)
+        details.append((out, Description((), *judgement)))
     else:
-        out = parts.writer(GRAPH_OF_ORIGIN[link.origin], *link.sources, *lexicons)
-        copies = [(out, described(*link.sources))]
+        out = parts.writer(GRAPH_OF_ORIGIN[link.origin], *sources, *lexicons)
+        copies, details = [out], [(out, Description((), *sources.values(), *judgement))]
     holds = link.status == "accepted"
     # A query written for PreMOn takes every mapping for a fact, so it sees no curated or inferred ones.
     is_fact = holds and link.origin in STATED_ORIGINS and link.relation in _PREMON_TYPE
-    versions = ((LG.targetVersion, text(version)) for version in dict.fromkeys(link.versions))
+    facts = (LG.relation, LG[link.relation]), (LG.origin, LG[link.origin]), (LG.status, LG[link.status])
     return _Layout(
         copies,
+        Description((LG.Link,), *facts),
         LG[link.relation] if holds else None,
         (PMO.Mapping, _PREMON_TYPE[link.relation]) if is_fact else (),
-        out,
-        Description((), (LG.method, text(link.method)), *versions),
+        details,
     )
 
 

@@ -21,7 +21,9 @@ COMMON_PREFIXES = (
     "draft:predicate/",
 )
 
-_BUFFERED_LINES = 20_000
+_BUFFERED_LINES = 4000  # few enough to be still in the processor's cache when they are joined
+
+Append = Callable[[str, bytes], object]  # takes the name of a part's file, and lines for it
 
 
 class Description:
@@ -36,7 +38,10 @@ class Description:
 class Writer:
     """Writes one part. `term` turns a key into its IRI."""
 
-    def __init__(self, parts: "Parts", file: str, graph: str, reveals: frozenset[str]) -> None:
+    def __init__(
+        self, parts: "Parts", file: str, graph: str, reveals: frozenset[str], append: Append
+    ) -> None:
+        self._append = append
         self.term = parts.term
         self.triples = 0
         self.instances: dict[str, int] = defaultdict(int)
@@ -89,14 +94,15 @@ class Writer:
         return True
 
     def flush(self) -> None:
-        self._parts.append(self.file, "".join(self._lines).encode())
+        self._append(self.file, "".join(self._lines).encode())
         self.triples += len(self._lines)
         self._lines.clear()
 
 
 class Parts:
-    def __init__(self, append: Callable[[str, bytes], None], iris: Iris) -> None:
-        self.append = append
+    def __init__(self, append: Append, iris: Iris, append_repeated: Append | None = None) -> None:
+        """`append_repeated` takes the lines that `append` also gets, for another part."""
+        self._append, self._append_repeated = append, append_repeated or append
         self.term = cache(iris.term)
         self.search_key = cache(search_key)
         self.iris = iris
@@ -105,14 +111,15 @@ class Parts:
         self.instances: dict[str, Counter[str]] = {}
         self.memo: dict[object, Any] = {}  # what a writer keeps between its calls, until the parts close
         self._minted: Counter[str] = Counter()
-        self._open: dict[tuple[str, frozenset[str], bool], Writer] = {}
+        self._open: dict[tuple[str, frozenset[str], bool, bool], Writer] = {}
 
-    def writer(self, graph: str, *reveals: str, overlaps: bool = False) -> Writer:
+    def writer(self, graph: str, *reveals: str, overlaps: bool = False, repeats: bool = False) -> Writer:
         """The part of a named graph that may be shared only together with these sources."""
-        part = graph, frozenset(reveals), overlaps
+        part = graph, frozenset(reveals), overlaps or repeats, repeats
         if part not in self._open:
             name = f"{len(self.closed) + len(self._open):03}-{quote(graph, safe='')}.nt.zst"
-            self._open[part] = Writer(self, name, graph, part[1])
+            append = self._append_repeated if repeats else self._append
+            self._open[part] = Writer(self, name, graph, part[1], append)
         return self._open[part]
 
     def source(self, name: str) -> Writer:
@@ -126,7 +133,7 @@ class Parts:
 
     def close(self) -> None:
         """Finish the parts that are open."""
-        for (graph, reveals, overlaps), writer in self._open.items():
+        for (graph, reveals, overlaps, _), writer in self._open.items():
             writer.flush()
             self.instances.setdefault(graph, Counter()).update(writer.instances)
             self.closed.append(Part(writer.file, graph, tuple(sorted(reveals)), writer.triples, overlaps))

@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from lexgraph import ingest
-from lexgraph.align.pipeline import align
+from lexgraph.align import pipeline as aligner
 from lexgraph.errors import GraphError, SourceError
 from lexgraph.ids import prefix_of
-from lexgraph.model import Lexicon
+from lexgraph.model import FormerRoleset, Lexicon
 from lexgraph.ontology.entries import write_wordnets
 from lexgraph.ontology.framenet import write_framenet
 from lexgraph.ontology.links import write_gaps, write_mappings
@@ -43,31 +43,36 @@ def build_graph(
             build.options = options or {}
             lexicon = Lexicon()
             for number, archive in enumerate(archives):
-                step(f"Reading {archive.source}", "read", number / len(archives))
+                step("read", archive.source, number / len(archives))
                 lexicon.add(ingest.read(archive))
             _check_wordnet_release(lexicon)
             if workspace:
                 set_workspace(build.folder, workspace)
-            parts = Parts(build.loader.append, iris)
+            parts, state = Parts(build.loader.append, iris, build.loader.append_loaded), GraphState()
 
-            step("Writing the sources' triples", "write")
+            step("write")
             _write_lexicon(parts, lexicon)
             parts.close()
+            former_rolesets = _write_alignment(parts, state, lexicon, step)
+            _write_datasets(parts, state, _editions(archives, lexicon))
 
-            step("Resolving links and aligning arguments", "link")
-            _align(build.folder, parts, lexicon, _editions(archives, lexicon), step)
-            del lexicon
-
-            step("Loading the store", "load")
-            build.loader.finish(
-                lambda n, total: step(f"Merging index {n + 1} of {total}", "merge", n / total)
-            )
+            # What makes no triples comes last, while other threads load them and merge the indexes.
+            step("load")
+            build.loader.start_load()
+            write_source_tables(build.folder, lexicon, former_rolesets)
+            _keep_for_edits(state, lexicon)
+            del lexicon, former_rolesets
+            with build.loader.merging():
+                step("records")
+                save_records(build.folder, list(state.changes()))
+                del state
+                step("merge")
             build.finish(iris.base, parts.closed, parts.words)
     except OSError as error:
         raise GraphError(
             f"cannot write the graph in {folder} ({error}); the last build is untouched"
         ) from error
-    step("Opening the graph", "merge", 1)
+    step("open")
     return build.folder
 
 
@@ -92,27 +97,36 @@ def _write_lexicon(parts: Parts, lexicon: Lexicon) -> None:
     write_findings(parts, lexicon.findings)
 
 
-def _align(
-    folder: Path, parts: Parts, lexicon: Lexicon, editions: tuple[Edition, ...], step: Progress
-) -> None:
-    """Write the alignment's triples, and the records from which edits will go on."""
-
-    def write_links() -> None:
-        state.write(parts, "links")  # they load while the rolesets are compared
-        step("Comparing rolesets", "compare")
-
-    state = GraphState()
-    alignment = align(lexicon, state, write_links)
-    step("Writing the alignment's triples", "write alignment")
-    state.count_links()
-    state.write(parts, "metaframes", "class links", "coverage")
-    write_mappings(parts, alignment.mappings)
+def _write_alignment(
+    parts: Parts, state: GraphState, lexicon: Lexicon, step: Progress
+) -> list[FormerRoleset]:
+    """Each stage's triples are written as soon as they are final, and load during the next one."""
+    step("resolve")
+    alignment, inference = aligner.link(lexicon, state, step)
+    step("write links")
+    state.write(parts, "links")
     write_gaps(parts, alignment.gaps)
     write_former_rolesets(parts, alignment.former_rolesets)
     for finding in alignment.findings:
         write_findings(parts, [finding], state.quoted_by(finding))
-    parts.close()
 
+    step("describe")
+    mappings = aligner.compare(lexicon, state, inference, step)
+    del inference  # its features take much memory
+    write_mappings(parts, mappings)
+    del mappings
+
+    step("place")
+    aligner.place(state)
+    step("write alignment")
+    state.write(parts, "metaframes", "mappings")
+    state.count_links()
+    state.write(parts, "class links", "coverage")
+    parts.close()
+    return alignment.former_rolesets
+
+
+def _write_datasets(parts: Parts, state: GraphState, editions: tuple[Edition, ...]) -> None:
     triples: Counter[Identity] = Counter()
     for part in parts.closed:
         triples[part.identity] += part.triples
@@ -121,10 +135,10 @@ def _align(
     state.write(parts, "datasets")
     parts.close()
 
+
+def _keep_for_edits(state: GraphState, lexicon: Lexicon) -> None:
     state.fixed.put("ids", {search_key(r.id): r.key for r in lexicon.rolesets if prefix_of(r.key) != "nb"})
     state.fixed.put("glosses", {s.key: s.gloss for s in lexicon.synsets if s.key.endswith("-v")})
-    save_records(folder, list(state.changes()))
-    write_source_tables(folder, lexicon, alignment.former_rolesets)
 
 
 def _editions(archives: Sequence[Archive], lexicon: Lexicon) -> tuple[Edition, ...]:

@@ -2,8 +2,26 @@
 
 from collections.abc import Callable
 
-# Each stage's share of the time of a default build on two cores, in order.
-_STAGES = {"read": 11, "write": 9, "link": 31, "compare": 13, "write alignment": 13, "load": 7, "merge": 16}
+# The stages in order, each with what the user is told and its seconds in a default build on two cores.
+_STAGES = {
+    "read": ("Reading {}", 9),
+    "write": ("Writing the sources' triples", 8),
+    "resolve": ("Resolving links", 4),
+    "synsets": ("Linking rolesets to synsets", 7),
+    "frames": ("Linking rolesets to frames and classes", 6),
+    "roles": ("Linking roles", 5),
+    "translate": ("Linking translations and nouns", 7),
+    "write links": ("Writing the links' triples", 4),
+    "describe": ("Finding rolesets to compare", 3),
+    "compare": ("Comparing rolesets", 8),
+    "cluster": ("Clustering rolesets into metaframes", 5),
+    "place": ("Projecting rolesets into metaframes", 6),
+    "write alignment": ("Writing the alignment's triples", 5),
+    "load": ("Loading the store", 4),
+    "records": ("Saving the records", 6),
+    "merge": ("Merging the store's indexes", 7),
+    "open": ("Opening the graph", 0),
+}
 
 
 class Step(str):
@@ -16,10 +34,9 @@ class Progress:
     def __init__(self, callback: Callable[[str], None]) -> None:
         self._callback = callback
 
-    def __call__(self, text: str, stage: str, share_of_stage: float = 0) -> None:
-        shares = list(_STAGES.values())
-        step = Step(text)
-        step.done = (sum(shares[: list(_STAGES).index(stage)]) + share_of_stage * _STAGES[stage]) / sum(
-            shares
-        )
+    def __call__(self, stage: str, subject: str = "", share_of_stage: float = 0) -> None:
+        text, own = _STAGES[stage]
+        seconds = [each for _, each in _STAGES.values()]
+        step = Step(text.format(subject))
+        step.done = (sum(seconds[: list(_STAGES).index(stage)]) + share_of_stage * own) / sum(seconds)
         self._callback(step)

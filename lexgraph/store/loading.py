@@ -11,7 +11,8 @@ import re
 import shutil
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -44,28 +45,36 @@ class Loader:
 
     def append(self, file: str, lines: bytes) -> None:
         """Add N-Triples to a part's file and to the store."""
+        self._batch.append(self.append_loaded(file, lines))
+        self._batch_bytes += len(lines)
+        if self._batch_bytes > BATCH_BYTES:
+            self.start_load()
+
+    def append_loaded(self, file: str, lines: bytes) -> bytes:
+        """Add to a part's file triples that the store gets from another part. Returns them compressed."""
         import zstandard
 
         compressed = zstandard.compress(lines, 1)
         with (self.folder / "triples" / file).open("ab") as part:
             part.write(compressed)
-        self._batch.append(compressed)
-        self._batch_bytes += len(lines)
-        if self._batch_bytes > BATCH_BYTES:
-            self._start_load()
+        return compressed
 
-    def _start_load(self) -> None:
-        store = self.folder / f"batch-{len(self._loads)}"
-        self._loads.append(self._pool.submit(_load, store, self._batch))
-        self._batch, self._batch_bytes = [], 0
+    def start_load(self) -> None:
+        """Of the triples so far, which may be less than a batch."""
+        if self._batch:
+            store = self.folder / f"batch-{len(self._loads)}"
+            self._loads.append(self._pool.submit(_load, store, self._batch))
+            self._batch, self._batch_bytes = [], 0
 
-    def finish(self, on_index: Callable[[int, int], None] = lambda merged, total: None) -> None:
-        """`on_index` is called as the merge of each index begins."""
-        self._start_load()
+    @contextmanager
+    def merging(self) -> Iterator[None]:
+        """Waits for the loads. RocksDB's threads merge them during the block, and the store is then whole."""
+        self.start_load()
         batches = [load.result() for load in self._loads]
-        _merge(batches, self.folder / "store", on_index)
-        for batch in batches:
-            shutil.rmtree(batch)
+        with _merging(batches, self.folder / "store"):
+            for batch in batches:
+                shutil.rmtree(batch)
+            yield
 
     def stop(self) -> None:
         self._pool.shutdown(cancel_futures=True)
@@ -87,18 +96,25 @@ def _load(store: Path, compressed: list[bytes]) -> Path:
     return store
 
 
-def _merge(batches: list[Path], store: Path, on_index: Callable[[int, int], None]) -> None:
+@contextmanager
+def _merging(batches: list[Path], store: Path) -> Iterator[None]:
     import rocksdict
 
     pyoxigraph.Store(store)  # Oxigraph names the column families, and notes its own version
     try:
         files = _table_files(batches)
-        with _open(store, rocksdict.AccessType.read_write()) as database:
-            for merged, (name, paths) in enumerate(files.items()):
-                on_index(merged, len(files))
-                with database.get_column_family(name) as family:
-                    for start in range(0, len(paths), MAX_MERGED_FILES):
-                        _merge_into(family, paths[start : start + MAX_MERGED_FILES])
+        with _open(store, rocksdict.AccessType.read_write()) as database, ExitStack() as stack:
+            families = [stack.enter_context(database.get_column_family(name)) for name in files]
+            for family, paths in zip(families, files.values(), strict=True):
+                for start in range(0, len(paths), MAX_MERGED_FILES):
+                    _finish_merge(family)
+                    _add_files(family, paths[start : start + MAX_MERGED_FILES])
+            # `compact_range` holds Python's lock, so it only finishes what RocksDB does unasked.
+            for family in families:
+                family.set_options({"disable_auto_compactions": "false"})
+            yield
+            for family in families:
+                _finish_merge(family)
     except Exception as error:
         if type(error) is not Exception:  # rocksdict has no class for its errors
             raise
@@ -119,7 +135,7 @@ def _table_files(stores: Iterable[Path]) -> dict[str, list[str]]:
     return files
 
 
-def _merge_into(family: "rocksdict.Rdict", paths: list[str]) -> None:
+def _add_files(family: "rocksdict.Rdict", paths: list[str]) -> None:
     import rocksdict
 
     linked = rocksdict.IngestExternalFileOptions()
@@ -128,6 +144,9 @@ def _merge_into(family: "rocksdict.Rdict", paths: list[str]) -> None:
         family.ingest_external_file(paths, linked)
     except Exception:  # a file system without hard links; any other error comes again
         family.ingest_external_file(paths)
+
+
+def _finish_merge(family: "rocksdict.Rdict") -> None:
     family.compact_range(None, None)
     if family.property_int_value("rocksdb.num-files-at-level0"):  # `compact_range` reports no errors
         raise OSError("the store's files could not be merged: the disk may be full")
@@ -158,6 +177,7 @@ def _options(family: str) -> "rocksdict.Options":
     options.set_block_based_table_factory(table)
     options.set_compression_type(rocksdict.DBCompressionType.lz4())
     options.set_disable_auto_compactions(True)
+    options.set_max_open_files(MAX_MERGED_FILES)
     options.set_max_subcompactions(_THREADS)
     options.set_target_file_size_base(32 * 2**20)  # no thread is given less than one file to write
     return options

@@ -20,7 +20,7 @@ from lexgraph.model import FormerRoleset, Lexicon
 from lexgraph.text import lemma_of
 
 _FILE = "sources.sqlite"
-_GLOSSES = "glosses.txt"
+_GLOSSES = "glosses.txt.zst"
 _TABLES = {
     "versions": "source PRIMARY KEY, version",
     "outlines": "roleset PRIMARY KEY, parts_of_speech, roles, in_amr",
@@ -122,7 +122,9 @@ class SourceTables:
 
     def glosses(self) -> str:
         """A line for each synset: its part of speech, words, definition and examples, in lower case."""
-        return (self._folder / _GLOSSES).read_text("utf-8") if self._folder else ""
+        import zstandard
+
+        return zstandard.decompress((self._folder / _GLOSSES).read_bytes()).decode() if self._folder else ""
 
 
 @cache  # few rolesets have changes of their own
@@ -131,6 +133,8 @@ def _pairs(written: str) -> tuple[tuple[str, str], ...]:
 
 
 def write_source_tables(build_folder: Path, lexicon: Lexicon, formers: Iterable[FormerRoleset]) -> None:
+    import zstandard
+
     written = cache(json.dumps)
     spans = (
         (roleset.key, span)
@@ -177,7 +181,7 @@ def write_source_tables(build_folder: Path, lexicon: Lexicon, formers: Iterable[
     except sqlite3.OperationalError as error:  # such as a full disk
         raise OSError(str(error)) from error
     glosses = "".join([f"{s.key[-1]} {' '.join(s.lemmas)} {s.gloss}\n" for s in lexicon.synsets])
-    (build_folder / _GLOSSES).write_text(glosses.lower().replace("_", " "), "utf-8")
+    (build_folder / _GLOSSES).write_bytes(zstandard.compress(glosses.lower().replace("_", " ").encode()))
 
 
 def _nouns(lexicon: Lexicon) -> Iterator[tuple[str, str]]:

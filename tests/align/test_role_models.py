@@ -35,7 +35,9 @@ def inventory(lexicon):
 @pytest.fixture(scope="module")
 def inference(lexicon, inventory):
     labels, stated = Labels(lexicon, inventory), resolve(inventory, lexicon.statements, [])[0]
-    return Inference(inventory, labels, Scenarios(inventory, labels.scenarios), stated.links)
+    return Inference(
+        inventory, labels, Scenarios(inventory, labels.scenarios), stated.links, lambda stage: None
+    )
 
 
 @pytest.fixture(scope="module")

@@ -35,7 +35,8 @@ def load(folder, chunks):
     loader = loading.Loader(folder)
     for chunk in chunks:
         loader.append("part.nt.zst", chunk)
-    loader.finish()
+    with loader.merging():
+        pass
     loader.stop()
     return folder / "store"
 
