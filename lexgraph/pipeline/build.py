@@ -1,5 +1,6 @@
 """The build: sources to records, records to alignments, both to triples, and triples into a new store."""
 
+import gc
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -65,7 +66,10 @@ def build_graph(
             with build.loader.merging():
                 step("records")
                 save_records(build.folder, list(state.changes()))
-                del state
+                for table in state.tables.values():
+                    table.clear()
+                    table.before.clear()
+                gc.collect()  # it would otherwise happen after the merge
                 step("merge")
             build.finish(iris.base, parts.closed, parts.words)
     except OSError as error:

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     import rocksdict
 
 # Oxigraph holds a whole batch in memory, several times over, and sorts a small one faster.
-BATCH_BYTES = 20 * 2**20
+BATCH_BYTES = 12 * 2**20
 # A merge keeps its files open, and macOS allows a process 256.
 MAX_MERGED_FILES = 128
 _THREADS = min(os.cpu_count() or 1, 4)  # more would only wait for triples
@@ -176,6 +176,8 @@ def _options(family: str) -> "rocksdict.Options":
     options = rocksdict.Options(raw_mode=True)
     options.set_block_based_table_factory(table)
     options.set_compression_type(rocksdict.DBCompressionType.lz4())
+    if family in ("id2str", "dspo"):  # their blocks have much in common: the starts of IRIs, and predicates
+        options.set_compression_options(w_bits=-14, level=0, strategy=0, max_dict_bytes=2**14)
     options.set_disable_auto_compactions(True)
     options.set_max_open_files(MAX_MERGED_FILES)
     options.set_max_subcompactions(_THREADS)
