@@ -27,7 +27,7 @@ from lexgraph.graph.node import N, Node, read_together
 from lexgraph.ids import role_key, shown_id
 from lexgraph.ontology import sssom
 from lexgraph.ontology.terms import DATASET, LG, VOCABULARIES, Iris
-from lexgraph.precedence import is_weak
+from lexgraph.precedence import is_weak, weakest
 from lexgraph.sources import PINS
 from lexgraph.store.parts import Part, Triples
 
@@ -171,10 +171,11 @@ def _direct_rows(chosen: _Chosen) -> Iterator[sssom.MappingRow]:
         if pairs and is_weak(pairs):
             continue
         confidence = max((pair.confidence for pair in pairs), default=None)
-        comment = f"{shown_origin(mapping.origin)}. {mapping.evidence}"
-        yield _mapping(
-            left, mapping.relation or "related", right, mapping.origin, confidence, not pairs, comment
-        )
+        origin = mapping.origin
+        if origin == "reviewed" and pairs:  # a verdict on one pair is none on the relation
+            origin, confidence = weakest(p.origin for p in pairs), min(p.confidence for p in pairs)
+        comment = f"{shown_origin(origin)}. {mapping.evidence}"
+        yield _mapping(left, mapping.relation or "related", right, origin, confidence, not pairs, comment)
         for pair in pairs:
             triple = role_key(left, pair.left), "sameParticipant", role_key(right, pair.right)
             yield _mapping(*triple, pair.origin, pair.confidence, False, f"{shown_origin(pair.origin)}.")

@@ -92,7 +92,9 @@ class _EditedStore:
             last.store.backup(folder)
         except OSError:
             # Oxigraph copies where a file system says that it has no hard links, but FAT denies permission.
-            shutil.copytree(last.store_folder, folder)
+            folder.mkdir(exist_ok=True)
+            for file in last.store_folder.iterdir():  # `copytree` would go on past a full disk
+                shutil.copyfile(file, folder / file.name)
         self._store, self._last, self._state = pyoxigraph.Store(folder), last, state
         self._unedited, self._iris = last.in_generation(None), Iris(last.base)
         self._datasets = state.datasets[""]

@@ -122,3 +122,10 @@ def test_a_translation_that_crosses_subject_and_object_is_a_converse(graph):
         ("same", "ARG0=ARG0 ARG1=ARG1"),
     ]
     assert graph.align("gustar.01", "amar.01").relation == "converse"
+
+
+def test_an_export_calls_only_the_judged_pair_reviewed(graph, tmp_path):
+    graph.reviews.accept("buy.01.ARG0", "sell.01.ARG2")
+    graph.export(tmp_path / "all.sssom.tsv")
+    lines = (tmp_path / "all.sssom.tsv").read_text("utf-8").splitlines()
+    assert [line.split("\t")[0] for line in lines if "MappingReview" in line] == ["pb:buy.01.ARG0"]
