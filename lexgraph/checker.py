@@ -155,18 +155,6 @@ class _Judgement(NamedTuple):
     suggestions: tuple[str, ...] = ()
     valid_labels: frozenset[str] = _LABELS_OF_ANY_ROLESET
 
-    def on(self, known: _KnownIds, roleset: str, label: Label) -> "_Judgement":
-        """The judgement on a label that is not among the valid ones."""
-        if not label.is_numbered:
-            return _Judgement(None, "label-unknown", f"{label} is not a known label or modifier")
-        if self.entry is None:
-            return _Judgement(None)
-        # An annotation cannot say which of two rolesets with one id it means.
-        if (twin := known.roleset(f"{self.entry.key}~2")) and label.role in twin.labels:
-            return _Judgement(None)
-        defined = ", ".join(role for role in self.entry.labels if is_numbered(role)) or "none"
-        return _Judgement(None, "argument-undefined", f"{roleset} has no {label.role}; it defines {defined}")
-
 
 def check(graph: GraphReader, *paths: str | os.PathLike[str]) -> list[Problem]:
     """The faults and notes of these files, folders or zips. Only a path with nothing to check raises."""
@@ -233,12 +221,7 @@ class Checker:
                 self._note_release(file, record.line, record.roleset, record.release)
             for _, label in record.pointers:
                 if label.role not in judgement.valid_labels:
-                    self._report(
-                        file,
-                        record.line,
-                        record.roleset,
-                        judgement.on(self._known, record.roleset, label),
-                    )
+                    self._report_label(file, record.line, record.roleset, judgement, label)
 
     def _conllu(self, file: InputFile) -> None:
         for sentence in read_conllu(file, self._malformed):
@@ -251,12 +234,7 @@ class Checker:
                     self._note_release(file, sentence.line_of(predicate), roleset, release)
                 for word, label in arguments:
                     if label.role not in judgement.valid_labels:
-                        self._report(
-                            file,
-                            sentence.line_of(word),
-                            roleset,
-                            judgement.on(self._known, roleset, label),
-                        )
+                        self._report_label(file, sentence.line_of(word), roleset, judgement, label)
 
     def _graphs(self, file: InputFile) -> None:
         for (concept, line, _), arguments, is_umr, _, _, release in read_amr(file, self._malformed):
@@ -267,12 +245,20 @@ class Checker:
                 self._note_release(file, line, concept, release)
             for argument in arguments:
                 if argument.text.upper() not in judgement.valid_labels:
-                    self._report(
-                        file,
-                        argument.line,
-                        concept,
-                        judgement.on(self._known, concept, Label(argument.text.upper())),
-                    )
+                    self._report_label(file, argument.line, concept, judgement, Label(argument.text.upper()))
+
+    def _report_label(self, file: InputFile, line: int, roleset: str, on: _Judgement, label: Label) -> None:
+        """One that is not among the valid labels."""
+        if not label.is_numbered:
+            message = f"{label} is not a known label or modifier"
+            self._problems.append(Problem(file.name, line, "label-unknown", message, roleset))
+        elif on.entry:
+            # An annotation cannot say which of two rolesets with one id it means.
+            twin = self._known.roleset(f"{on.entry.key}~2")
+            if not twin or label.role not in twin.labels:
+                defined = ", ".join(filter(is_numbered, on.entry.labels)) or "none"
+                message = f"{roleset} has no {label.role}; it defines {defined}"
+                self._problems.append(Problem(file.name, line, "argument-undefined", message, roleset))
 
     def _note_release(self, file: InputFile, line: int, roleset: str, release: str) -> None:
         if release != (built := self._known.versions.get("propbank")):

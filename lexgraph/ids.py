@@ -160,6 +160,11 @@ def is_numbered(label: str) -> bool:
     return label.startswith("ARG") and not label.startswith("ARGM")
 
 
+def is_regular_number(label: str) -> bool:
+    """`ARG2` and `ARGA`, but neither `ARG2~2` nor what a frame file has mistyped."""
+    return label == "ARGA" or (label.startswith("ARG") and label[3:].isdecimal())
+
+
 class Label(NamedTuple):
     role: str  # as the lexicon has it (ARG0, ARGA, ARGM-TMP); else `rel`, `Support`, `LINK-SLC` and the like
     prefix: str = ""  # `R-` for a reference to the argument, `C-` for its continuation
@@ -223,6 +228,12 @@ def typed_label(typed: str) -> Label:
     """As `parse_label`, but a person may also type `2`, `arg 2`, AMR's `:ARG2`, or `m loc` for ARGM-LOC."""
     match = re.fullmatch(_TYPED_LABEL, re.sub(r"[\s_-]+", "-", typed), re.IGNORECASE)
     return parse_label(f"ARG{match[1]}" if match else typed)
+
+
+def label_and_tag(typed: str) -> tuple[str, str]:
+    """A role as a person names it in a draft: `2-dir` is ARG2 with the tag DIR, and `m-loc` is ARGM-LOC."""
+    number, _, tag = typed.partition("-")
+    return argument_label(number, tag), tag.strip().upper()
 
 
 @lru_cache(maxsize=1024)

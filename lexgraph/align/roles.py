@@ -49,9 +49,9 @@ class RoleModel:
         import networkx
 
         inventory, english, roles = context.inventory, context.english, context.roles
-        above: networkx.DiGraph[str] = networkx.from_dict_of_lists(
-            {key: scenarios.related_elements.get(key, []) for key in inventory.elements}, networkx.DiGraph
-        )
+        above: networkx.DiGraph[str] = networkx.DiGraph()
+        above.add_nodes_from(inventory.elements)
+        above.add_edges_from((key, upper) for key, own in scenarios.related_elements.items() for upper in own)
         by_owner = {
             key: list(of_elements(frame, above, english)) for key, frame in inventory.frames.items()
         } | {key: list(of_thematic_roles(inventory, key, english)) for key in inventory.classes}

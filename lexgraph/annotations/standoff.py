@@ -96,20 +96,8 @@ def _parse(number: int, text: str, columns: list[str]) -> StandoffLine:
         raise ValueError("no pointers, such as 8:0-rel")
     release = fourth.partition(_RELEASE_MARK)[2] if "@" in fourth else ""
     # Calling the class itself takes a fifth of the time spent on a line.
-    fields = (
-        number,
-        text,
-        dialect,
-        document,
-        int(tree),
-        int(token),
-        lemma,
-        roleset,
-        pointers,
-        inflection,
-        release,
-    )
-    return tuple.__new__(StandoffLine, fields)
+    place = number, text, dialect, document, int(tree), int(token)
+    return tuple.__new__(StandoffLine, (*place, lemma, roleset, pointers, inflection, release))
 
 
 @lru_cache(maxsize=2**15)

@@ -64,8 +64,7 @@ _LONGEST_PHRASE = 5
 PERSON, NAME = "#person", "#name"
 
 _PEOPLE = data.words("thematic-fit", "people")
-# Most fillers are pronouns and names, which WordNet lacks or mistakes.
-_STAND_INS = {PERSON: {"person": 1.0}, NAME: {"person": 0.55, "organization": 0.3, "location": 0.15}}
+_STAND_INS: dict[str, dict[str, float]] = data.table("thematic-fit")["stand_ins"]
 _SENSES = 6
 # The weight of fillers in general, beside a role's own, in any one class.
 _SMOOTHING = 0.3

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from lexgraph import data
 from lexgraph.curate.saving import one_line
 from lexgraph.errors import LexgraphError
-from lexgraph.ids import argument_label, split_prefix
+from lexgraph.ids import label_and_tag, split_prefix
 from lexgraph.listing import some
 from lexgraph.model import Alias, Example, Span
 from lexgraph.text import search_key
@@ -126,8 +126,8 @@ def role_of(text: str) -> DraftRole:
     name, equals, description = text.partition("=")
     if not equals:
         raise LexgraphError(f"write the role {text[:60]!r} like ARG0=buyer or ARG2-DIR=seller")
-    number, _, tag = name.strip().partition("-")
-    return DraftRole(argument_label(number, tag), description, tag.strip().upper())
+    label, tag = label_and_tag(name)
+    return DraftRole(label, description, tag)
 
 
 def usual_tag(label: str) -> str:
@@ -337,7 +337,7 @@ def counterparts_of(given: Mapping[str, str]) -> dict[str, str]:
 
     def label(text: str) -> str:
         name, tilde, number = text.strip().partition("~")
-        return "" if name.lower() in ("", "none") else argument_label(*name.split("-", 1)) + tilde + number
+        return "" if name.lower() in ("", "none") else label_and_tag(name)[0] + tilde + number
 
     return {label(own): label(theirs) for own, theirs in given.items()}
 

@@ -9,6 +9,7 @@ import logging
 import re
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -22,12 +23,11 @@ from lexgraph.curate.review_file import Review
 from lexgraph.errors import LexgraphError, UnknownIdError
 from lexgraph.graph import GraphReader
 from lexgraph.graph.lexicon import Roleset
-from lexgraph.graph.search import exact
+from lexgraph.graph.search import exact, stems
 from lexgraph.ids import headword_of, id_of, prefix_of, role_key, shown_id, whole_of
 from lexgraph.ingest.xml import Element
 from lexgraph.listing import some
-from lexgraph.ontology.terms import LG
-from lexgraph.text import clean, regular_stems, search_key
+from lexgraph.text import clean, search_key
 
 if TYPE_CHECKING:
     from lexgraph.curate.expand import Proposal
@@ -127,7 +127,7 @@ class Drafts:
         if pattern.aliases and len(named) > 1:
             raise DraftError("an alias belongs to one verb: add it once the batch is saved", "aliases")
         with about("examples"):
-            examples = rules.distributed(pattern, named, self._stems)
+            examples = rules.distributed(pattern, named, partial(stems, self.graph.connection))
         wanted = [
             _Wanted(*name, pattern._replace(examples=tuple(own)))
             for name, own in zip(named, examples, strict=True)
@@ -307,10 +307,6 @@ class Drafts:
             cause = f"{asked} is taken, by a roleset, a former one or a draft; {free} is free"
             raise DraftError(cause, "verbs")
         return free
-
-    def _stems(self, word: str) -> list[str]:
-        connection = self.graph.connection
-        return [*connection.values(connection.iris.iri(f"wn:form/{word}"), LG.formOf), *regular_stems(word)]
 
     def _original(self, id: str) -> tuple[str, str, Draft]:
         """Its key, its release and its content. A draft's file may be newer than the graph."""

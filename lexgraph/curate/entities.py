@@ -7,14 +7,13 @@ a change in how they are made would make every review look stale.
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from weakref import WeakKeyDictionary
 
 from lexgraph import model
 from lexgraph.errors import UnknownIdError
 from lexgraph.graph import GraphReader, lexicon
-from lexgraph.graph.connection import Connection
+from lexgraph.graph.browse import once
 from lexgraph.graph.links import Synset
-from lexgraph.graph.node import view
+from lexgraph.graph.node import node_at
 from lexgraph.graph.search import MAX_TEXT_LENGTH
 from lexgraph.ids import SOURCE_OF, id_of, kind_of, name_of, prefix_of, source_of, whole_of
 from lexgraph.listing import some
@@ -64,7 +63,7 @@ Owner = model.Roleset | model.VerbClass | model.Frame | lexicon.Roleset | lexico
 
 
 def labels(owner: Owner) -> Iterator[tuple[str, str]]:
-    """The key and label of a record or its view in the graph, and then those of its parts."""
+    """The key and label of a record or its node in the graph, and then those of its parts."""
     if isinstance(owner, model.Roleset | lexicon.Roleset):
         yield owner.key, owner.description or owner.id
         for role in owner.roles:
@@ -95,8 +94,8 @@ def _letters(label: str) -> str:
 
 _WHOLE_AND_PART = re.compile(r"(.*[^\s.:/])[\s.:/]+([^\W\d][^\s.:/]*)")
 
-# Each state of the graph has its own, which goes when it does.
-_known_labels: WeakKeyDictionary[Connection, dict[str, dict[str, str]]] = WeakKeyDictionary()
+# By roleset, class or frame. Each state of the graph has its own.
+_known_labels = once(lambda connection: dict[str, dict[str, str]]())
 
 
 class Entities:
@@ -142,9 +141,9 @@ class Entities:
 
     def _labels(self, key: str) -> dict[str, str]:
         connection = self.graph.connection
-        known = _known_labels.setdefault(connection, {})
+        known = _known_labels(connection)
         if key not in known:
-            node = view(connection, connection.iris.iri(key))
+            node = node_at(connection, connection.iris.iri(key))
             if not isinstance(node, Synset | Owner):
                 return {}
             known[key] = {key: node.description} if isinstance(node, Synset) else dict(labels(node))

@@ -216,7 +216,7 @@ class ThematicRole(Linked, kind=PMOVN.SemanticRole):
     def verb_class(self) -> VerbClass:
         return VerbClass.of(self.connection, owner_of(self.key))
 
-    def _holds(self, other: Node) -> bool:
+    def _nests(self, other: Node) -> bool:
         return not isinstance(other, Concept)
 
 
@@ -333,7 +333,7 @@ class FrameRelation(Node, kind=LG.FrameRelation):
         """The names of the parent's elements, each with the child's."""
         return [(name_of(pair.parent.key), name_of(pair.child.key)) for pair in self._pairs]
 
-    def _holds(self, other: Node) -> bool:
+    def _nests(self, other: Node) -> bool:
         return False
 
 

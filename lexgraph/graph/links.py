@@ -111,7 +111,7 @@ class Link(Node, kind=LG.Link):
         status = self.status
         return status != "accepted", status != "suggested", _TRUST[self.origin], -(self.confidence or 0)
 
-    def _holds(self, other: Node) -> bool:
+    def _nests(self, other: Node) -> bool:
         return False
 
 
@@ -251,7 +251,7 @@ class Concept(Linked):
     def version(self) -> str:
         return self.source.version
 
-    def _holds(self, other: Node) -> bool:
+    def _nests(self, other: Node) -> bool:
         return not isinstance(other, Concept | Source)
 
 

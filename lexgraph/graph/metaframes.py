@@ -87,7 +87,7 @@ class Membership(Node, kind=LG.Membership):
     def as_dict(self) -> dict[str, Any]:
         return super().as_dict() | {"bindings": list(map(binding_dict, self.bindings))}
 
-    def _holds(self, other: Node) -> bool:
+    def _nests(self, other: Node) -> bool:
         return False
 
 
@@ -132,7 +132,7 @@ class Metaframe(Node, kind=LG.Metaframe):
         read_together(found)
         return sorted(found, key=lambda m: (not m.roleset_key.startswith("pb:"), -m.closeness, m.iri))
 
-    def _holds(self, other: Node) -> bool:
+    def _nests(self, other: Node) -> bool:
         return isinstance(other, Membership)
 
 

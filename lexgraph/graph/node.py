@@ -20,7 +20,7 @@ from lexgraph.text import natural_order
 N = TypeVar("N", bound="Node")
 T = TypeVar("T")
 
-_VIEWS: dict[str, type[Node]] = {}
+_CLASS_OF_TYPE: dict[str, type[Node]] = {}
 
 
 class Node:
@@ -30,7 +30,7 @@ class Node:
 
     def __init_subclass__(cls, kind: str = "") -> None:
         if kind:
-            _VIEWS[kind] = cls
+            _CLASS_OF_TYPE[kind] = cls
 
     def __init__(self, connection: Connection, iri: str) -> None:
         self.connection, self.iri = connection, iri
@@ -86,10 +86,11 @@ class Node:
         if isinstance(value, list):
             return [self._plain(item) for item in value]
         if isinstance(value, Node):
-            return value.as_dict() if self._holds(value) else value.id
+            return value.as_dict() if self._nests(value) else value.id
         return value
 
-    def _holds(self, other: Node) -> bool:
+    def _nests(self, other: Node) -> bool:
+        """Whether `as_dict` gives this attribute in full, and not by its id."""
         return True
 
 
@@ -101,12 +102,12 @@ def read_together(nodes: Sequence[Node]) -> None:
             node._values, node._is_whole = found[node.iri], True
 
 
-def view(connection: Connection, iri: str) -> Node | None:
+def node_at(connection: Connection, iri: str) -> Node | None:
     """The thing with this IRI, as the class that fits its type."""
     plain = Node(connection, iri)
     for kind in plain.values(RDF.type):
-        if f"<{kind}>" in _VIEWS:
-            node = _VIEWS[f"<{kind}>"](connection, iri)
+        if f"<{kind}>" in _CLASS_OF_TYPE:
+            node = _CLASS_OF_TYPE[f"<{kind}>"](connection, iri)
             node._values, node._is_whole = plain._values, plain._is_whole
             return node
     read_together([plain])
@@ -155,7 +156,7 @@ def any_node(predicate: str) -> cached_property[Node]:
 
 
 def typed(connection: Connection, iri: str) -> Node:
-    return view(connection, iri) or Node(connection, iri)
+    return node_at(connection, iri) or Node(connection, iri)
 
 
 def many(predicate: str, kind: Callable[[], type[N]]) -> cached_property[list[N]]:

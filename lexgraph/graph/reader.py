@@ -14,7 +14,7 @@ from lexgraph.graph.connection import Connection, Embedded
 from lexgraph.graph.lexicon import Frame, Roleset, VerbClass
 from lexgraph.graph.links import Source, Threshold
 from lexgraph.graph.metaframes import Metaframe, memberships
-from lexgraph.graph.node import Node, view
+from lexgraph.graph.node import Node, node_at
 from lexgraph.graph.search import Hit, identify, search
 from lexgraph.graph.tables import Table, checked_relation, metaframes_of
 from lexgraph.listing import Listing, cut
@@ -51,7 +51,7 @@ class GraphReader:
 
     def node(self, key: str) -> Node | None:
         """Anything at all by its exact key, such as `pb:buy.01.ARG0` or `mf:fn.Commerce_buy`."""
-        return view(self.connection, self.connection.iris.iri(key))
+        return node_at(self.connection, self.connection.iris.iri(key))
 
     def search(self, text: str, lang: str | None = None, limit: int | None = 50) -> Listing[Hit]:
         """Exact matches first. With `lang`, the text is a word of that language."""

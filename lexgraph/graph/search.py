@@ -30,7 +30,7 @@ MAX_TEXT_LENGTH = 500
 
 # How a hit was found, from the best way to the worst.
 MATCHES = ("id", "former id", "word", "argument", "inflection", "wordnet", "prefix", "typo")
-VIEWS: dict[str, type[Concept]] = {
+_CLASS_OF_PREFIX: dict[str, type[Concept]] = {
     "pb": Roleset,
     "draft": Roleset,
     "fi": Roleset,
@@ -38,7 +38,7 @@ VIEWS: dict[str, type[Concept]] = {
     "fn": Frame,
     "nb": Roleset,
 }
-_PREFIX_ORDER = list(VIEWS)
+_PREFIX_ORDER = list(_CLASS_OF_PREFIX)
 
 
 class Hit(NamedTuple):
@@ -101,7 +101,9 @@ def search(connection: Connection, text: str, language: str | None, limit: float
 
 def split_lexicon(text: str) -> tuple[str, str]:
     prefix, colon, rest = clean(text).partition(":")
-    return (prefix.lower(), rest.strip()) if colon and prefix.lower() in VIEWS else ("", clean(text))
+    return (
+        (prefix.lower(), rest.strip()) if colon and prefix.lower() in _CLASS_OF_PREFIX else ("", clean(text))
+    )
 
 
 def exact(connection: Connection, key: str) -> list[Hit]:
@@ -123,7 +125,7 @@ def _ranked_hit(connection: Connection, iri: str, key: str) -> tuple[tuple[objec
     elif prefix_of(found) == "vn" and (classes := Node(connection, iri).values(PMO.evokedConcept)):
         hit = Hit(VerbClass(connection, classes[0]), "word", key)
     else:
-        thing = VIEWS[prefix_of(owner)].of(connection, owner)
+        thing = _CLASS_OF_PREFIX[prefix_of(owner)].of(connection, owner)
         argument = Node(connection, iri).first(LG.argument) if part.startswith("argument") else ""
         match = "argument" if argument else "word" if part else "id"
         hit = Hit(thing, match, key if part else thing.id, argument and f"names {argument}", argument)
@@ -156,10 +158,15 @@ def _as(connection: Connection, match: str, keys: Iterable[str], note: str = "")
                 yield hit._replace(match=match, note=hit.note or note.format(key))
 
 
+def stems(connection: Connection, word: str) -> list[str]:
+    """What an English word may be a form of, by WordNet and then by its ending."""
+    irregular = Node.of(connection, f"wn:form/{word}").values(LG.formOf)
+    return list(dict.fromkeys([*irregular, *regular_stems(word)]))
+
+
 def _inflected(connection: Connection, key: str) -> Iterator[Hit]:
     first, space, rest = key.partition(" ")
-    irregular = Node.of(connection, f"wn:form/{first}").values(LG.formOf)
-    lemmas = [lemma + space + rest for lemma in dict.fromkeys([*irregular, *regular_stems(first)])]
+    lemmas = [lemma + space + rest for lemma in stems(connection, first)]
     for hit in _as(connection, "inflection", map(search_key, lemmas), "a form of {}"):
         if prefix_of(hit.thing.key) != "fi":
             yield hit
@@ -187,7 +194,7 @@ def _through_wordnets(connection: Connection, word: str, language: str | None) -
     for key in sorted(scores, key=lambda key: (_PREFIX_ORDER.index(prefix_of(key)), -scores[key], key)):
         tag, synset = routes[key]
         note = f"{word} ({tag}) means {', '.join(synset.words())}"
-        yield Hit(VIEWS[prefix_of(key)].of(connection, key), "wordnet", word, note)
+        yield Hit(_CLASS_OF_PREFIX[prefix_of(key)].of(connection, key), "wordnet", word, note)
 
 
 def _concepts_of(synset: Synset) -> Iterator[tuple[str, float]]:
@@ -229,9 +236,11 @@ _SUGGESTIONS = 6
 def identify(connection: Connection, text: str, kind: type[Concept] = Concept) -> Hit:
     """The hit's note says so when the id is a former one."""
     prefix, bare = split_lexicon(text[:MAX_TEXT_LENGTH])
-    prefixes = [p for p, view in VIEWS.items() if issubclass(view, kind) and (p == prefix or not prefix)]
+    prefixes = [
+        p for p, own in _CLASS_OF_PREFIX.items() if issubclass(own, kind) and (p == prefix or not prefix)
+    ]
     for candidate in prefixes if prefix else [p for p in prefixes if p != "nb"]:
-        thing = VIEWS[candidate](connection, connection.iris.iri(f"{candidate}:{bare}"))
+        thing = _CLASS_OF_PREFIX[candidate](connection, connection.iris.iri(f"{candidate}:{bare}"))
         if thing.file:
             return Hit(thing, "id", bare)
 

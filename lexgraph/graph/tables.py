@@ -135,7 +135,7 @@ class Table(Metaframe):
     def as_dict(self) -> dict[str, Any]:
         return super().as_dict() | {"members": [row.as_dict() for row in self.rows]}
 
-    def _holds(self, other: object) -> bool:
+    def _nests(self, other: object) -> bool:
         return False
 
     @cached_property

@@ -13,14 +13,14 @@ from typing import NamedTuple
 from lexgraph import data
 from lexgraph.annotations.dependencies import HarmonisedTree
 from lexgraph.graph.extracts import ExampleSpan, Predicates
-from lexgraph.ids import id_of, name_of, owner_of, prefix_of, role_key, top_class_id
+from lexgraph.ids import id_of, is_regular_number, name_of, owner_of, prefix_of, role_key, top_class_id
 from lexgraph.text import natural_order, regular_stems
 
 _STEM_LETTERS = 5
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _MARKERS = data.words("labelling", "markers")
 _STOP_WORDS = data.words("labelling", "stop_words")
-_FINNISH_PRONOUN = re.compile(r"\b(?:jo|mi|kene)(?:ta)?(ss|st|lt|ll[aä]|lle|h[oi]n|ksi|n[aä]\b|nka kanssa)")
+_FINNISH_PRONOUN = re.compile(data.table("labelling")["pronoun"])
 _CASES = data.table("labelling")["pronoun_endings"]
 
 Aliases = Mapping[str, Sequence[Sequence[str]]]  # by word: (roleset, part of speech, other words)
@@ -60,7 +60,7 @@ def senses_of(lexicon: Predicates, prefix: str, borrow: bool) -> dict[str, Sense
 def _sense(lexicon: Predicates, key: str, borrow: bool) -> Sense:
     facts = lexicon.facts.get(key, {})
     names = {name_of(role) for role in facts.get("role", ())}
-    labels = sorted((name for name in names if re.fullmatch(r"ARG(\d+|A)", name)), key=natural_order)
+    labels = sorted((name for name in names if is_regular_number(name)), key=natural_order)
     if not borrow:
         return bare_sense(id_of(key), labels)
     traits = _groups(lexicon, key)
