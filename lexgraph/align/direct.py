@@ -12,7 +12,7 @@ from lexgraph import precedence
 from lexgraph.align import memberships
 from lexgraph.align.projection import merged
 from lexgraph.align.state import State
-from lexgraph.ids import kind_of, name_of, owner_of, prefix_of, shown_id, shown_role, whole_of
+from lexgraph.ids import kind_of, name_of, owner_of, prefix_of, shown_id, shown_role, source_of, whole_of
 from lexgraph.model import PART_OF, ArgumentPair, DirectMapping, Membership, Review, RolesetRelation
 from lexgraph.resolve.reviews import SOURCES
 
@@ -80,10 +80,14 @@ class DirectMappings:
         return {(a, b): relation for a, relation, b in metaframe.relations} if metaframe else {}
 
     def _sources(self, left: str, right: str, found: precedence.Answer) -> tuple[str, ...]:
-        members = [self._members(key)[found.metaframe] for key in (left, right) if found.metaframe]
-        return merged(
-            [SOURCES, *(ground.sources for ground in ([found.direct] if found.direct else members))]
-        )
+        """Of a review, and of all that the answer's pairs and their evidence reveal."""
+        state = self._state
+        if found.direct:
+            return merged([SOURCES, found.direct.sources])
+        if not (found.pairs and (metaframe := state.metaframes[found.metaframe])):
+            return SOURCES
+        own = source_of(metaframe.anchor), *state.learnt_from
+        return merged([SOURCES, own, *(self._members(key)[metaframe.id].sources for key in (left, right))])
 
     def _with_grounds(self, left: str, right: str, found: precedence.Answer) -> tuple[ArgumentPair, ...]:
         """The answer's pairs, each with the evidence that it has there, to keep under a review's mapping."""

@@ -145,6 +145,10 @@ class State:
         return Inventory(self.targets)
 
     @property
+    def learnt_from(self) -> tuple[str, ...]:
+        return ("curated",) if "curated" in self.targets.versions else ()
+
+    @property
     def scenarios(self) -> Scenarios:
         return cast(Scenarios, self.fixed["scenarios"])
 

@@ -85,10 +85,6 @@ class GraphState(WorkspaceState):
     def changes(self) -> Iterator[tuple[str, str, object]]:
         return ((name, key, table[key]) for name, table in self.tables.items() for key in table.before)
 
-    @property
-    def learnt_from(self) -> tuple[str, ...]:
-        return ("curated",) if "curated" in self.targets.versions else ()
-
     def quoted_by(self, finding: Finding) -> tuple[str, ...]:
         """The sources that a finding about a link may quote."""
         quoted = tuple(name for name in _LINKED_SOURCES if name in self.targets.versions)

@@ -129,3 +129,11 @@ def test_an_export_calls_only_the_judged_pair_reviewed(graph, tmp_path):
     graph.export(tmp_path / "all.sssom.tsv")
     lines = (tmp_path / "all.sssom.tsv").read_text("utf-8").splitlines()
     assert [line.split("\t")[0] for line in lines if "MappingReview" in line] == ["pb:buy.01.ARG0"]
+
+
+def test_a_reviewed_mapping_reveals_no_source_that_an_export_leaves_out(graph, tmp_path):
+    graph.drafts.create("wug", copy="buy.01")
+    graph.reviews.accept("wug.01.ARG0", "sell.01.ARG2")
+    assert "Commerce_buy" in graph.align("wug.01", "sell.01")[1].evidence
+    graph.export(tmp_path / "some.nt", only="propbank,curated,semlink,verbnet,drafts,reviews")
+    assert "Commerce_buy" not in (tmp_path / "some.nt").read_text("utf-8")
