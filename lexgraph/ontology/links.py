@@ -35,10 +35,10 @@ def write_links(parts: Parts, links: Iterable[Link], learnt_from: Sequence[str])
         layout = layouts.get(kind) or layouts.setdefault(kind, _layout(parts, link, lexicons, learnt_from))
         node = parts.iris.term(link_key(link.subject, link.relation, link.object))
         subject, target = parts.term(link.subject), parts.term(link.object)
-        ends = [(LG.subject, subject), (LG.object, target)]
+        linked = [(LG.subject, subject), (LG.object, target)]
         for out in layout.copies:
             out.describe(node, layout.description)
-            out.add(node, *ends)
+            out.add(node, *linked)
             if layout.shortcut:
                 out.add(subject, (layout.shortcut, target))
             if layout.premon_types:

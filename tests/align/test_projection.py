@@ -92,14 +92,16 @@ def test_a_translation_meets_the_converse_and_keeps_a_role_that_no_metaframe_bin
 def test_a_direct_mapping_needs_no_metaframe_of_its_own():
     known = join(counterpart("fi:sulkeutua.1", "automativeOf", "fi:sulkea.1", "11"))
     assert list(known.metaframes) == ["fn.Trade"]
-    assert known.answer("fi:sulkea.1", "fi:sulkeutua.1")[:2] == ("causes", (("ARG1", "ARG1", 1.0, "stated"),))
+    pair = ArgumentPair("ARG1", "ARG1", 1.0, "stated")
+    assert known.answer("fi:sulkea.1", "fi:sulkeutua.1")[:2] == ("causes", (pair,))
 
 
 def test_a_label_of_its_translation_holds_for_a_frameset():
     pairs = (ArgumentPair("ARG0", "ARG1", 0.9, "curated"),)
     label = DirectMapping("pb:own.01", "pb:buy.01", "caused-by", pairs, "curated", ("curated",), "")
     known = join(counterpart("fi:ostaa.1", "translation", "pb:buy.01", "21"), mappings=[label])
-    assert known.answer("fi:ostaa.1", "pb:own.01")[:2] == ("causes", (("ARG2", "ARG0", 0.9, "curated"),))
+    pair = ArgumentPair("ARG2", "ARG0", 0.9, "curated")
+    assert known.answer("fi:ostaa.1", "pb:own.01")[:2] == ("causes", (pair,))
 
 
 def test_paraphrases_form_no_chain():
