@@ -86,12 +86,12 @@ def passed_over(workspace: Path) -> list[str]:
 
 
 def clear_old_generations(build: Build) -> None:
-    """After a reader has let go of one. A writer that is at work clears them itself."""
+    """And old builds, after a reader has let go of one. A writer that is at work clears them itself."""
     from filelock import FileLock, Timeout
 
-    for edits in (build.folder / ".edits").glob("*"):
-        with suppress(OSError, Timeout), FileLock(edits / ".lexgraph.lock", timeout=0):
-            remove_unused(edits)
+    for parent in (build.folder.parent, *(build.folder / ".edits").glob("*")):
+        with suppress(OSError, Timeout), FileLock(parent / ".lexgraph.lock", timeout=0):
+            remove_unused(parent)
 
 
 def _followed(build: Build, given: places.PathLike | None) -> tuple[Path, dict[str, _Status]]:

@@ -41,6 +41,8 @@ def row_id(triple: Triple) -> str:
 
 def remember(outcome: Outcome, address: str) -> str:
     """The address at which a page shows this outcome. It holds a token, so no link can forge a message."""
+    if error := outcome.error:  # whose frames would hold the graph as it was
+        error.__traceback__ = error.__cause__ = error.__context__ = None
     _outcomes[token := secrets.token_urlsafe(6)] = outcome
     if len(_outcomes) > MAX_OUTCOMES:
         del _outcomes[next(iter(_outcomes))]

@@ -1,6 +1,7 @@
 """What every request shares. A handler finds it at `request.app.state.site`."""
 
 import asyncio
+import gc
 import threading
 from collections.abc import Callable, Mapping
 from copy import copy
@@ -14,12 +15,14 @@ import lexgraph
 from lexgraph import places
 from lexgraph.api import Graph
 from lexgraph.errors import LexgraphError
+from lexgraph.pipeline.following import clear_old_generations
 from lexgraph.sparql.results import Result
 from lexgraph.sparql.running import LimitError, Limits, run
 
 T = TypeVar("T")
 
 MAX_WAITING = 128
+CLEARING_DELAY_S = 2.0  # by when the requests that began before an edit have mostly ended
 
 
 class Site:
@@ -38,6 +41,7 @@ class Site:
         self.workspace = places.workspace_folder(self._graph.workspace)
         self._lock, self._refreshing = threading.Lock(), threading.Lock()
         self._signals: WeakSet[threading.Event] = WeakSet()
+        self._is_clearing_due = False
         # Threads of their own, so that slow queries leave the pages theirs.
         self._query_threads = anyio.CapacityLimiter(MAX_WAITING)
 
@@ -52,8 +56,19 @@ class Site:
                 graph.problem = str(error)
             if graph.connection is not self._graph.connection:
                 self._graph = graph
+                if not self._is_clearing_due:
+                    self._is_clearing_due = True
+                    timer = threading.Timer(CLEARING_DELAY_S, self._clear_old_states)
+                    timer.daemon = True
+                    timer.start()
             self._graph.problem = graph.problem
             return self._graph
+
+    def _clear_old_states(self) -> None:
+        """Rendered pages leave cycles, which hold a state's folder and query processes until collected."""
+        self._is_clearing_due = False
+        gc.collect()
+        clear_old_generations(self._graph.build)
 
     async def query_for(
         self, request: Request, name_or_text: str, values: Mapping[str, object] | None = None

@@ -1,6 +1,7 @@
 """An edit changes the graph at once, and any order of edits gives the graph that a fresh build gives."""
 
 import errno
+import gc
 import os
 import shutil
 import signal
@@ -356,3 +357,22 @@ def test_files_that_are_moved_out_of_reach_are_named(graph, folder, workspace, c
     assert caplog.text.count("drafts/old/, reviews.sssom.csv") == 2
     lexgraph.open(folder, workspace=tmp_path / "typo").export(tmp_path / "all.csv")
     assert "typo does not exist" in caplog.text
+
+
+def test_a_server_lets_go_of_old_generations_and_builds(tmp_path, sample_sources, workspace, monkeypatch):
+    due, folder = [], tmp_path / "graph"
+    monkeypatch.setattr(threading.Timer, "start", lambda timer: due.append(timer.function))
+    lexgraph.build(folder, source=sample_sources, workspace=workspace)
+    client = TestClient(create_app(Site(folder, workspace, editable=True)), base_url="http://localhost")
+    gc.disable()  # a server collects seldom
+    try:
+        for frame in ("Ingestion", "Killing"):
+            form = {"subject": "love.01", "object": frame, "action": "reject", "back": "/roleset/buy.01"}
+            assert client.post("/edit/review", data=form).status_code == 200
+            assert 'role="alert"' in client.post("/edit/queue", data={"do": "undo 99"}).text
+        lexgraph.build(folder, source=sample_sources, workspace=workspace, force=True)
+        client.get("/roleset/buy.01")
+        due.pop()()
+    finally:
+        gc.enable()
+    assert len(generations(folder)) == len(list(folder.glob("build-*"))) == 1
