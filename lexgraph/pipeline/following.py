@@ -98,7 +98,9 @@ def _followed(build: Build, given: places.PathLike | None) -> tuple[Path, dict[s
     """`build --workspace` outranks the variable for as long as the variable's workspace is empty."""
     workspace = workspace_of(build, given)
     files = _files(workspace)
-    if not files and not given and (built := built_workspace(build.folder)) and built != workspace:
+    # One whose last draft was deleted still has its folders, and must not gain another workspace's edits.
+    is_unused = not (files or given or _listed(workspace))
+    if is_unused and (built := built_workspace(build.folder)) and built != workspace:
         return built, _files(built)
     return workspace, files
 
