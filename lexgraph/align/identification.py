@@ -33,7 +33,7 @@ from lexgraph.resolve.inventory import Inventory, Known, folded, words_of
 _GUESSES = 3  # frames or classes tried for each kind of indirect evidence
 
 
-class _Sense(NamedTuple):
+class _VerbSense(NamedTuple):
     roleset: Roleset
     word: str  # one of the roleset's verbs
     rank: int  # of the synset among that word's senses
@@ -70,18 +70,18 @@ def _listed(known: Known, roleset: str) -> set[str]:
     return {synset for member in known.of(roleset, "classMember") for synset in known.of(member, "synset")}
 
 
-def _senses(inventory: Inventory) -> dict[tuple[str, str], _Sense]:
-    found: dict[tuple[str, str], _Sense] = {}
+def _senses(inventory: Inventory) -> dict[tuple[str, str], _VerbSense]:
+    found: dict[tuple[str, str], _VerbSense] = {}
     for roleset in inventory.rolesets.values():
         for word in words_of(roleset, "vlm"):
             # The verb of `make a decision` is an alias of decide.01, but lends it none of its senses.
             if "_" in word or word in words_of(roleset, "v"):
                 for rank, synset in inventory.verb_senses.get(word, ()):
-                    found.setdefault((roleset.key, synset.key), _Sense(roleset, word, rank, synset))
+                    found.setdefault((roleset.key, synset.key), _VerbSense(roleset, word, rank, synset))
     return found
 
 
-def _by_rank(inventory: Inventory, candidates: list[_Sense]) -> Features:
+def _by_rank(inventory: Inventory, candidates: list[_VerbSense]) -> Features:
     """A verb's first roleset tends to have its first senses, and its only roleset all of them."""
     bearers = Counter(word for word, _ in {(c.word, c.roleset.key) for c in candidates})
     ranks = np.array([c.rank for c in candidates])
@@ -97,7 +97,7 @@ def _by_rank(inventory: Inventory, candidates: list[_Sense]) -> Features:
     }
 
 
-def _by_words(inventory: Inventory, english: English, candidates: list[_Sense]) -> Features:
+def _by_words(inventory: Inventory, english: English, candidates: list[_VerbSense]) -> Features:
     """What the roleset's descriptions and examples share with the synset, other than the verb itself."""
     rolesets = {c.roleset.key: c.roleset for c in candidates}
     synsets = {c.synset.key: c.synset for c in candidates}
@@ -131,7 +131,7 @@ def _by_words(inventory: Inventory, english: English, candidates: list[_Sense]) 
     }
 
 
-class _Listing(NamedTuple):
+class _ListedWord(NamedTuple):
     """A word in a frame or class."""
 
     target: str
@@ -141,7 +141,7 @@ class _Listing(NamedTuple):
 
 class _Targets(NamedTuple):
     keys: list[str]
-    entries: dict[str, list[_Listing]]  # by word
+    entries: dict[str, list[_ListedWord]]  # by word
     stated: dict[str, dict[str, set[str]]]  # by roleset and target, the sources and releases that link them
     implied: dict[str, set[str]]  # by roleset, the targets that the sources' other links lead to
 
@@ -151,7 +151,7 @@ def frames(context: Context, labels: Labels) -> Estimates:
     units = inventory.units.items()
     targets = _Targets(
         list(inventory.frames),
-        {word: [_Listing(f.key, u.pos, u.annotated_sentences) for f, u in own] for word, own in units},
+        {word: [_ListedWord(f.key, u.pos, u.annotated_sentences) for f, u in own] for word, own in units},
         {key: {t: set(link.sources) for t, link in known.of(key, "frame").items()} for key in context.row},
         {key: {t for m in known.of(key, "classMember") for t in known.of(m, "frame")} for key in context.row},
     )
@@ -166,7 +166,10 @@ def classes(context: Context, labels: Labels) -> Estimates:
             stated[key][top(target)] |= {*link.sources, *link.versions}
     targets = _Targets(
         [key for key, verb_class in inventory.classes.items() if not verb_class.parent],
-        {word: [_Listing(top(c.key)) for c, _ in members] for word, members in inventory.memberships.items()},
+        {
+            word: [_ListedWord(top(c.key)) for c, _ in members]
+            for word, members in inventory.memberships.items()
+        },
         stated,
         {},
     )
@@ -254,7 +257,7 @@ def _best(table: Matrix) -> Matrix:
 def _by_listing(context: Context, targets: _Targets, column: dict[str, int]) -> dict[str, Matrix]:
     """Where the roleset's own words are listed, and where the words around it are."""
 
-    def own(parts_of_speech: str, listed_as: str) -> list[list[_Listing]]:
+    def own(parts_of_speech: str, listed_as: str) -> list[list[_ListedWord]]:
         words = (words_of(roleset, parts_of_speech) for roleset in context.rolesets)
         return [[e for w in own for e in targets.entries.get(w, ()) if e.pos in listed_as] for own in words]
 

@@ -168,7 +168,7 @@ def _exceptions(
             yield DirectMapping(left, right, relation, pairs, "inferred", sources, evidence)
 
 
-class _Table(NamedTuple):
+class _Pairwise(NamedTuple):
     """Each member against each other one."""
 
     relatedness: Floats
@@ -192,7 +192,7 @@ def _clustered(
         clusters = clusters_of(table.relatedness, [labelled[member.roleset] for member in members])
         for number, cluster in enumerate(clusters):
             if len(cluster) > 1 or (number == 0 and anchor in context.inventory.frames):
-                part = _Table(*(values[np.ix_(cluster, cluster)] for values in table))
+                part = _Pairwise(*(values[np.ix_(cluster, cluster)] for values in table))
                 own, relations = _grouped([members[at] for at in cluster], part, context.inventory)
                 head = max((member.roleset for member in own), key=lambda key: (labelled[key], key))
                 yield metaframe(context.inventory, anchor, own, relations, head if number else "")
@@ -244,9 +244,9 @@ def _table(
     members: list[Membership],
     comparisons: Comparisons,
     partners: dict[str, list[DirectMapping]],
-) -> _Table:
+) -> _Pairwise:
     rows = np.array([context.row[member.roleset] for member in members], int)
-    table = _Table(np.eye(len(rows)), np.zeros((len(rows), len(rows), len(RELATIONS))))
+    table = _Pairwise(np.eye(len(rows)), np.zeros((len(rows), len(rows), len(RELATIONS))))
     a, b = np.triu_indices(len(rows), 1)
     numbers = comparisons.find(rows[a], rows[b])
     table.relatedness[a, b] = table.relatedness[b, a] = comparisons.relatedness[numbers]
@@ -286,7 +286,7 @@ def _clusters(similarity: Floats, least: float) -> list[Integers]:
 
 
 def _grouped(
-    members: list[Membership], table: _Table, inventory: Inventory
+    members: list[Membership], table: _Pairwise, inventory: Inventory
 ) -> tuple[list[Membership], list[tuple[str, RolesetRelation, str]]]:
     """Closeness is such that the product of two members' is about the probability that they are related."""
     # Two members that are too far apart get no answer from the metaframe, and so do not count.

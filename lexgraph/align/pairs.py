@@ -82,7 +82,7 @@ _SENTENCES = {
 }
 
 
-class _Links:
+class _LinkTable:
     """The probability of each English link, for turning into rows."""
 
     def __init__(self, judged: Iterable[Judged]) -> None:
@@ -110,7 +110,7 @@ class PairFeatures:
         memberships: Memberships,
         subjects: Mapping[str, str],
     ) -> None:
-        self._context, links = context, _Links(judged)
+        self._context, links = context, _LinkTable(judged)
         self.roles = _RolePairs(context, labels, scenarios, links, memberships, subjects)
         groups = _groups(context, scenarios, links)
         shared = groups | {name: context.views[name] for name in ("description", "roles", "senses", "topics")}
@@ -167,7 +167,7 @@ class PairFeatures:
         return features | self.roles.where_subjects_are(left, right)
 
 
-def _groups(context: Context, scenarios: Scenarios, links: _Links) -> dict[str, Matrix]:
+def _groups(context: Context, scenarios: Scenarios, links: _LinkTable) -> dict[str, Matrix]:
     """The groups that each roleset is in, from narrow to wide, with the probability that it is."""
 
     def frames(names: Callable[[str], Iterable[str]]) -> Matrix:
@@ -233,7 +233,7 @@ class _RolePairs:
         context: Context,
         labels: list[PairLabel],
         scenarios: Scenarios,
-        links: _Links,
+        links: _LinkTable,
         memberships: Memberships,
         subjects: Mapping[str, str],
     ) -> None:

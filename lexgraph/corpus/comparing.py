@@ -56,7 +56,7 @@ class Comparison(NamedTuple):
     passed_over: list[str]  # a folder's other files, and FrameNet's targets that are not annotated
 
 
-class _Sentence(NamedTuple):
+class _Annotated(NamedTuple):
     text: str
     file: str
     number: int
@@ -64,7 +64,7 @@ class _Sentence(NamedTuple):
     origins: dict[int, tuple[str, int, str]]  # by predicate: file, line and lemma
 
 
-_Side = dict[tuple[str, int], _Sentence]
+_Side = dict[tuple[str, int], _Annotated]
 
 
 def compare(workspace: Path, first: PathLike, second: PathLike, resolver: Resolver) -> Comparison:
@@ -83,7 +83,7 @@ def compare(workspace: Path, first: PathLike, second: PathLike, resolver: Resolv
             f"{first} and {second} have no sentence in common, so they annotate different texts"
         )
     agreement, differences = Scorer(), []
-    names, nothing = list(places), _Sentence("", "", 0, [], {})
+    names, nothing = list(places), _Annotated("", "", 0, [], {})
     for key in filter(both.__contains__, left | right):
         gold, predicted = left.get(key, nothing), right.get(key, nothing)
         for found in agreement.add(gold.propositions, predicted.propositions):
@@ -156,9 +156,9 @@ def _needs_migrating(sides: list[list[pa.Table]], resolver: Resolver) -> bool:
 
 def _sentences(
     batches: Iterable[pa.Table], places: dict[str, int], resolver: Resolver | None
-) -> dict[_Key, _Sentence]:
+) -> dict[_Key, _Annotated]:
     """`places` numbers the arguments' places, the same for both sides."""
-    sentences: dict[_Key, _Sentence] = {}
+    sentences: dict[_Key, _Annotated] = {}
     for batch in batches:
         for row in zip(*(batch[name].to_pylist() for name in _COLUMNS), strict=True):
             file, line, document, number, text, position, token = row[:7]
@@ -179,7 +179,7 @@ def _sentences(
                 )
                 for role, suffix, pointer, span, head, rule in zip(roles, *columns, strict=True)
             )
-            sentence = sentences.setdefault(key, _Sentence(text, *key[1:], [], {}))
+            sentence = sentences.setdefault(key, _Annotated(text, *key[1:], [], {}))
             sentence.propositions.append(Proposition(position, id_of(roleset), arguments))
             sentence.origins[position] = file, line, labelling.lemma
     return sentences
@@ -224,7 +224,7 @@ def _label(role: str, suffix: str) -> Label:
     return Label(bare, prefix, suffix)
 
 
-def _paired(*sides: dict[_Key, _Sentence]) -> list[_Side]:
+def _paired(*sides: dict[_Key, _Annotated]) -> list[_Side]:
     """A sentence that occurs several times is told by its number, if the two sides number theirs alike."""
     numbers: list[dict[str, list[int]]] = [defaultdict(list) for _ in sides]
     for side, found in zip(sides, numbers, strict=True):

@@ -65,7 +65,7 @@ class DraftRole(NamedTuple):
 Roles = Iterable[str | DraftRole]  # as text, `ARG2=seller` or `ARG2-DIR=seller`
 
 
-class Origin(NamedTuple):
+class DraftOrigin(NamedTuple):
     """The roleset that a draft was made from. `outline` is what that was at the time."""
 
     key: str
@@ -83,7 +83,7 @@ class Draft(NamedTuple):
     aliases: tuple[str, ...] = ()  # `unmake.v`
     examples: tuple[str, ...] = ()  # `[ARG0 They] [rel unmade] [ARG1 the deal]`
     notes: tuple[str, ...] = ()
-    origin: Origin | None = None
+    origin: DraftOrigin | None = None
     batch: str = ""
     seed: str = ""
 
@@ -299,7 +299,7 @@ def in_batch(draft: Draft, first: Draft) -> Draft:
     if draft.origin or draft.id == first.id:
         return draft
     roles = tuple(role._replace(counterpart=role.label) for role in draft.roles)
-    return draft._replace(origin=Origin(first.key), roles=roles)
+    return draft._replace(origin=DraftOrigin(first.key), roles=roles)
 
 
 def copied_roles(origin: Draft) -> tuple[DraftRole, ...]:

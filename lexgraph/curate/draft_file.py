@@ -21,8 +21,8 @@ from lexgraph.curate.draft import (
     ORIGIN_RELATIONS,
     TAGS,
     Draft,
+    DraftOrigin,
     DraftRole,
-    Origin,
     alias_of,
     bracketed,
     example_of,
@@ -164,7 +164,7 @@ def _detach_link(link: Element) -> None:
     )
 
 
-def _take_origin(path: Path, element: Element) -> tuple[Origin | None, list[str]]:
+def _take_origin(path: Path, element: Element) -> tuple[DraftOrigin | None, list[str]]:
     """The origin, and each role's counterpart in it."""
     origin, counterparts = None, []
     for part in list(element.iter("role", "rolelink", "lexlink")):
@@ -175,7 +175,7 @@ def _take_origin(path: Path, element: Element) -> tuple[Origin | None, list[str]
                 if origin or part.get("src") not in ORIGIN_RELATIONS.values():
                     cause = f"a draft has one origin, whose src is {' or '.join(ORIGIN_RELATIONS.values())}"
                     raise InputError(str(path), element.sourceline or 0, cause)
-                origin = Origin(
+                origin = DraftOrigin(
                     _origin_key(part), part.get("src", ""), part.get("version", ""), text_of(part)
                 )
             elif counterparts and not counterparts[-1]:
@@ -190,7 +190,7 @@ def _origin_key(link: Element) -> str:
 
 
 def _draft(
-    element: Element, roleset: Roleset, origin: Origin | None, counterparts: list[str]
+    element: Element, roleset: Roleset, origin: DraftOrigin | None, counterparts: list[str]
 ) -> tuple[Draft, Roleset]:
     """The draft, and the roleset with what the frame file reader could not know."""
     if not _ID.fullmatch(roleset.id):
@@ -371,7 +371,7 @@ def _label(role: Element) -> str:
     return argument_label(role.get("n", ""), role.get("f", ""))
 
 
-def _naming(origin: Origin) -> dict[str, str]:
+def _naming(origin: DraftOrigin) -> dict[str, str]:
     return {"resource": source_of(origin.key), "class": id_of(origin.key), "version": origin.version}
 
 

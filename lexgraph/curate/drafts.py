@@ -17,7 +17,16 @@ from typing import TYPE_CHECKING, NamedTuple
 from lexgraph import places
 from lexgraph.curate import draft as rules
 from lexgraph.curate import draft_file, review_file, saving
-from lexgraph.curate.draft import ORIGIN_RELATIONS, TAGS, Draft, DraftError, DraftRole, Origin, Roles, about
+from lexgraph.curate.draft import (
+    ORIGIN_RELATIONS,
+    TAGS,
+    Draft,
+    DraftError,
+    DraftOrigin,
+    DraftRole,
+    Roles,
+    about,
+)
 from lexgraph.curate.entities import has_changed, labels, outline
 from lexgraph.curate.review_file import Review
 from lexgraph.errors import LexgraphError, UnknownIdError
@@ -167,7 +176,7 @@ class Drafts:
             roles = rules.copied_roles(origin)
         # A draft is meant to change, so a copy of one keeps no outline to compare.
         then = "" if prefix_of(key) == "draft" else outline(origin.description, (r[:2] for r in origin.roles))
-        link = Origin(key, ORIGIN_RELATIONS[relation], version, then)
+        link = DraftOrigin(key, ORIGIN_RELATIONS[relation], version, then)
         return Draft("", "", origin.description, roles, language, origin=link)
 
     def edit(

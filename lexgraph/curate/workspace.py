@@ -12,7 +12,7 @@ from typing import NamedTuple, cast
 
 from lexgraph.align.state import Load, Records, State
 from lexgraph.curate import draft_file, review_file
-from lexgraph.curate.draft import Origin
+from lexgraph.curate.draft import DraftOrigin
 from lexgraph.curate.entities import has_changed, labels, misfit, outline
 from lexgraph.errors import InputError
 from lexgraph.ids import id_of, kind_of, name_of, prefix_of, role_key, source_of, whole_of
@@ -39,7 +39,7 @@ MAX_DRAFTS_WITH_LINES = 200
 
 class DraftRecords(NamedTuple):
     roleset: Roleset
-    origin: Origin | None
+    origin: DraftOrigin | None
     counterparts: tuple[tuple[str, str], ...]  # each role's label, and the name of the origin's role
     statements: tuple[Statement, ...]  # its links to classes and frames
     gaps: tuple[Gap, ...] = ()
