@@ -93,7 +93,7 @@ def test_stated_only_gains_no_pair_that_a_label_is_against():
     pairs = ArgumentPair("ARG0", "ARG2", 0.9, "curated"), ArgumentPair("ARG1", "ARG1", 0.9, "curated")
     label = DirectMapping("pb:import.01", "pb:export.01", "converse", pairs, "curated", (), "")
     found = precedence.answer(label, *map(member, label[:2]), lambda *_: None, stated_only=True)
-    assert found[:2] == (None, (("ARG1", "ARG1", 1.0, "stated"),))
+    assert found[:2] == (None, (ArgumentPair("ARG1", "ARG1", 1.0, "stated"),))
 
 
 @pytest.mark.parametrize(
