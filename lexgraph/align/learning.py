@@ -136,24 +136,22 @@ def _logistic_regression(table: Floats, answers: Integers, **settings: float) ->
 
 
 def _network(table: Floats, answers: Integers) -> list[Layer]:
-    """The fewer the examples, the stronger the regularisation, the smaller the steps and the more passes."""
+    """The fewer the examples, the stronger the regularisation and the more passes over them."""
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.neural_network import MLPClassifier
 
     count = len(answers)
-    order, step = np.random.default_rng(0).permutation(count), np.clip(count / 12_000, 1, 4)
     network = MLPClassifier(
         (32,),
-        alpha=min(10_000 / count, 2) * step,  # scikit-learn divides it by the size of a batch
-        batch_size=min(int(256 * step), count),
-        learning_rate_init=0.0025 * step,
-        max_iter=int(np.clip(280_000 / count, 4, 50)),
-        shuffle=False,  # once is as good, and takes a third less time
+        alpha=min(10_000 / count, 2),
+        batch_size=min(256, count),
+        learning_rate_init=0.002,
+        max_iter=int(np.clip(400_000 / count, 6, 60)),
         random_state=0,
     )
     # It is stopped early on purpose.
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        network.fit(table.T[order], answers[order])
+        network.fit(table.T, answers)
     return [Layer(weights.T, bias) for weights, bias in zip(network.coefs_, network.intercepts_, strict=True)]
 
 
