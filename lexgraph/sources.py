@@ -83,6 +83,10 @@ class Archive:
         self._opened: set[str] = set()
         self._searches: set[tuple[str, str]] = set()  # a folder, as a pattern, and the names sought in it
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Another process opens it anew."""
+        return Archive, (self.source, self.path, self.version, self._repairs, self._skip_bad_files)
+
     def names(self, *patterns: str) -> list[str]:
         """The files that end as the first pattern does that matches any: `frames/*.xml`, then `*.xml`.
 

@@ -6,19 +6,16 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from lexgraph import ingest
-from lexgraph.align import pipeline as aligner
 from lexgraph.errors import GraphError, SourceError
 from lexgraph.ids import prefix_of
-from lexgraph.model import FormerRoleset, Lexicon
-from lexgraph.ontology.entries import write_wordnets
-from lexgraph.ontology.framenet import write_framenet
+from lexgraph.model import Alignment, Lexicon
 from lexgraph.ontology.links import write_gaps, write_mappings
 from lexgraph.ontology.provenance import Datasets, Edition, write_findings
-from lexgraph.ontology.rolesets import write_former_rolesets, write_rolesets
+from lexgraph.ontology.rolesets import write_former_rolesets
 from lexgraph.ontology.terms import Iris
-from lexgraph.ontology.verbnet import write_verbnet
 from lexgraph.ontology.writer import Parts
 from lexgraph.pipeline.progress import Progress
+from lexgraph.pipeline.second_process import writing_sources
 from lexgraph.pipeline.triples import GraphState, no_cycle_collection
 from lexgraph.sources import PINS, Archive
 from lexgraph.store.builds import new_build, set_workspace
@@ -42,27 +39,38 @@ def build_graph(
     try:
         with new_build(folder, force) as build, no_cycle_collection():
             build.options = options or {}
-            lexicon = Lexicon()
-            for number, archive in enumerate(archives):
-                step("read", archive.source, number / len(archives))
-                lexicon.add(ingest.read(archive))
-            _check_wordnet_release(lexicon)
             if workspace:
                 set_workspace(build.folder, workspace)
-            parts, state = Parts(build.loader.append, iris, build.loader.append_loaded), GraphState()
+            parts, state = Parts(build.loader.append, iris, build.loader.append_repeated), GraphState()
+            with writing_sources(archives, iris, build.loader) as written:
+                lexicon = _read(archives, step)
+                step("resolve")
+                from lexgraph.align import pipeline as aligner  # slow, so the second process starts first
 
-            step("write")
-            _write_lexicon(parts, lexicon)
-            parts.close()
-            former_rolesets = _write_alignment(parts, state, lexicon, step)
+                alignment, inference = aligner.link(lexicon, state, step)
+                step("write links")
+                parts.closed, parts.instances, parts.words, digests = written.result()
+            _check_unchanged(archives, digests)
+
+            # Each stage's triples are written as soon as they are final, and load during the next one.
+            _write_links(parts, state, lexicon, alignment)
+            step("describe")
+            mappings = aligner.compare(lexicon, state, inference, step)
+            del inference  # its features take much memory
+            write_mappings(parts, mappings)
+            del mappings
+            step("place")
+            aligner.place(state)
+            step("write alignment")
+            _write_alignment(parts, state)
             _write_datasets(parts, state, _editions(archives, lexicon))
 
             # What makes no triples comes last, while other threads load them and merge the indexes.
             step("load")
             build.loader.start_load()
-            write_source_tables(build.folder, lexicon, former_rolesets)
+            write_source_tables(build.folder, lexicon, alignment.former_rolesets)
             _keep_for_edits(state, lexicon)
-            del lexicon, former_rolesets
+            del lexicon, alignment
             with build.loader.merging():
                 step("records")
                 save_records(build.folder, list(state.changes()))
@@ -87,47 +95,39 @@ def build_sample(folder: Path, force: bool = False) -> None:
     build_graph(folder, archives, None, Iris(), lambda step: None, force)
 
 
-def _check_wordnet_release(lexicon: Lexicon) -> None:
+def _read(archives: Sequence[Archive], step: Progress) -> Lexicon:
+    lexicon = Lexicon()
+    for number, archive in enumerate(archives):
+        step("read", archive.source, number / len(archives))
+        lexicon.add(ingest.read(archive))
     version = lexicon.versions.get("wordnet", "3.0")
     if "omw" in lexicon.versions and version not in ("3.0", "sample"):
         raise SourceError(
             f"omw numbers its synsets as WordNet 3.0 does, not {version}: leave it out with --only"
         )
+    return lexicon
 
 
-def _write_lexicon(parts: Parts, lexicon: Lexicon) -> None:
-    for write in (write_rolesets, write_verbnet, write_framenet, write_wordnets):
-        write(parts, lexicon)
-    write_findings(parts, lexicon.findings)
+def _check_unchanged(archives: Sequence[Archive], digests: Sequence[str]) -> None:
+    for archive, digest in zip(archives, digests, strict=True):
+        if archive.digest() != digest:
+            raise SourceError(f"{archive.path} changed while it was read: build again")
 
 
-def _write_alignment(
-    parts: Parts, state: GraphState, lexicon: Lexicon, step: Progress
-) -> list[FormerRoleset]:
-    """Each stage's triples are written as soon as they are final, and load during the next one."""
-    step("resolve")
-    alignment, inference = aligner.link(lexicon, state, step)
-    step("write links")
+def _write_links(parts: Parts, state: GraphState, lexicon: Lexicon, alignment: Alignment) -> None:
     state.write(parts, "links")
     write_gaps(parts, alignment.gaps)
     write_former_rolesets(parts, alignment.former_rolesets)
+    write_findings(parts, lexicon.findings)
     for finding in alignment.findings:
         write_findings(parts, [finding], state.quoted_by(finding))
 
-    step("describe")
-    mappings = aligner.compare(lexicon, state, inference, step)
-    del inference  # its features take much memory
-    write_mappings(parts, mappings)
-    del mappings
 
-    step("place")
-    aligner.place(state)
-    step("write alignment")
+def _write_alignment(parts: Parts, state: GraphState) -> None:
     state.write(parts, "metaframes", "mappings")
     state.count_links()
     state.write(parts, "class links", "coverage")
     parts.close()
-    return alignment.former_rolesets
 
 
 def _write_datasets(parts: Parts, state: GraphState, editions: tuple[Edition, ...]) -> None:

@@ -5,7 +5,6 @@ from collections.abc import Callable
 # The stages in order, each with what the user is told and its seconds in a default build on two cores.
 _STAGES = {
     "read": ("Reading {}", 9),
-    "write": ("Writing the sources' triples", 8),
     "resolve": ("Resolving links", 4),
     "synsets": ("Linking rolesets to synsets", 7),
     "frames": ("Linking rolesets to frames and classes", 6),

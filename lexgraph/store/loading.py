@@ -45,19 +45,24 @@ class Loader:
 
     def append(self, file: str, lines: bytes) -> None:
         """Add N-Triples to a part's file and to the store."""
-        self._batch.append(self.append_loaded(file, lines))
-        self._batch_bytes += len(lines)
+        self.append_compressed(file, compressed(lines))
+
+    def append_repeated(self, file: str, lines: bytes) -> None:
+        """To the file alone, as the store gets them from another part."""
+        self._write(file, compressed(lines))
+
+    def append_compressed(self, file: str, frame: bytes) -> None:
+        import zstandard
+
+        self._write(file, frame)
+        self._batch.append(frame)
+        self._batch_bytes += zstandard.frame_content_size(frame)
         if self._batch_bytes > BATCH_BYTES:
             self.start_load()
 
-    def append_loaded(self, file: str, lines: bytes) -> bytes:
-        """Add to a part's file triples that the store gets from another part. Returns them compressed."""
-        import zstandard
-
-        compressed = zstandard.compress(lines, 1)
+    def _write(self, file: str, frame: bytes) -> None:
         with (self.folder / "triples" / file).open("ab") as part:
-            part.write(compressed)
-        return compressed
+            part.write(frame)
 
     def start_load(self) -> None:
         """Of the triples so far, which may be less than a batch."""
@@ -80,16 +85,22 @@ class Loader:
         self._pool.shutdown(cancel_futures=True)
 
 
+def compressed(lines: bytes) -> bytes:
+    import zstandard
+
+    return zstandard.compress(lines, 1)
+
+
 def _give_way() -> None:
     """The loader's threads would otherwise crowd out the one that feeds them."""
     if sys.platform == "linux":  # elsewhere this would lower the whole process
         os.nice(8)
 
 
-def _load(store: Path, compressed: list[bytes]) -> Path:
+def _load(store: Path, frames: list[bytes]) -> Path:
     import zstandard
 
-    lines = b"".join(map(zstandard.decompress, compressed))
+    lines = b"".join(map(zstandard.decompress, frames))
     # N-Triples are also Turtle. Under their own name, a machine with many cores would split them into
     # several batches, and start to merge those.
     pyoxigraph.Store(store).bulk_load(lines, pyoxigraph.RdfFormat.TURTLE, lenient=True)
