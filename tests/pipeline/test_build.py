@@ -13,6 +13,7 @@ import termios
 import time
 from contextlib import suppress
 
+import psutil
 import pytest
 
 import lexgraph
@@ -82,6 +83,50 @@ def test_a_killed_build_leaves_the_last_graph(built, sample_sources):
         assert lexgraph.open(built).align("buy.01", "sell.01")
     lexgraph.build(built, source=sample_sources)
     assert len(builds(built)) == 1
+
+
+def test_a_killed_build_leaves_no_process(tmp_path, sample_sources):
+    with subprocess.Popen(build_command(tmp_path, sample_sources), stderr=subprocess.PIPE) as build:
+        build.stderr.readline()
+        [second] = psutil.Process(build.pid).children()
+        build.kill()
+    with suppress(psutil.NoSuchProcess):
+        for _ in range(600):
+            if second.status() == psutil.STATUS_ZOMBIE:  # it has ended, and waits for the system to notice
+                return
+            time.sleep(0.1)
+        pytest.fail("the second process outlived the build")
+
+
+def test_a_build_whose_second_process_is_killed_fails_and_loses_nothing(built, sample_sources):
+    others = set(psutil.Process().children())
+
+    def kill_it(step):
+        if step == "Reading propbank":
+            [second] = set(psutil.Process().children()) - others
+            second.kill()
+
+    with pytest.raises(GraphError, match=r"sources' triples ended.*the last build is untouched"):
+        lexgraph.build(built, source=sample_sources, progress=kill_it)
+    assert lexgraph.open(built).align("buy.01", "sell.01") and len(builds(built)) == 1
+
+
+def test_a_source_that_changes_between_its_two_readings_stops_the_build(tmp_path, sample_sources):
+    copy = shutil.copytree(sample_sources["propbank"], tmp_path / "propbank")
+    others = set(psutil.Process().children())
+
+    def edit(step):
+        if step == "Reading propbank":
+            [second] = set(psutil.Process().children()) - others
+            second.suspend()
+        elif step == "Resolving links":
+            with min((copy / "frames").glob("*.xml")).open("a") as file:
+                file.write("\n")
+            [second] = set(psutil.Process().children()) - others
+            second.resume()
+
+    with pytest.raises(SourceError, match="changed while it was read"):
+        build_only(tmp_path / "graph", {"propbank": copy}, ["propbank"], progress=edit)
 
 
 def test_progress_is_text_that_says_how_far_the_build_is(tmp_path, sample_sources):
