@@ -4,21 +4,21 @@ from collections.abc import Callable
 
 # The stages in order, each with what the user is told and its seconds in a default build on two cores.
 _STAGES = {
-    "read": ("Reading {}", 9),
-    "resolve": ("Resolving links", 4),
-    "synsets": ("Linking rolesets to synsets", 7),
-    "frames": ("Linking rolesets to frames and classes", 6),
+    "read": ("Reading {}", 10),
+    "resolve": ("Resolving links", 7),
+    "synsets": ("Linking rolesets to synsets", 8),
+    "frames": ("Linking rolesets to frames and classes", 5),
     "roles": ("Linking roles", 5),
     "translate": ("Linking translations and nouns", 7),
-    "write links": ("Writing the links' triples", 4),
-    "describe": ("Finding rolesets to compare", 3),
-    "compare": ("Comparing rolesets", 8),
-    "cluster": ("Clustering rolesets into metaframes", 5),
-    "place": ("Projecting rolesets into metaframes", 6),
-    "write alignment": ("Writing the alignment's triples", 5),
+    "write links": ("Writing the links' triples", 5),
+    "describe": ("Finding rolesets to compare", 4),
+    "compare": ("Comparing rolesets", 6),
+    "cluster": ("Clustering rolesets into metaframes", 6),
+    "place": ("Projecting rolesets into metaframes", 5),
+    "write alignment": ("Writing the alignment's triples", 4),
     "load": ("Loading the store", 4),
-    "records": ("Saving the records", 6),
-    "merge": ("Merging the store's indexes", 7),
+    "records": ("Saving the records", 7),
+    "merge": ("Merging the store's indexes", 5),
     "open": ("Opening the graph", 0),
 }
 
