@@ -178,7 +178,7 @@ def test_what_the_user_adds_to_the_file_stays(reviews, workspace):
         (f"{HEADER}pb:buy.01\tlg:verbClass\t\tfn:Commerce_buy\n", ":2: lg:verbClass cannot lead"),
         (f"{HEADER}pb:buy.01\tlg:frame\tmaybe\tfn:Commerce_buy\n", ":2: predicate_modifier is 'maybe'"),
         (f"{HEADER}pb:a.01\tlg:frame\t\tfn:A\npb:a.01\tlg:frame\tNot\tfn:A\n", ":3: this row and line 2"),
-        (f"{HEADER}<<<<<<< HEAD\n", ":2: the row has 1 cells"),
+        (f"{HEADER}<<<<<<< HEAD\n", ":2: a merge conflict"),
     ],
 )
 def test_a_file_that_cannot_be_read_is_never_overwritten(reviews, workspace, text, message):
