@@ -5,20 +5,20 @@ from collections.abc import Callable
 # The stages in order, each with what the user is told and its seconds in a default build on two cores.
 _STAGES = {
     "read": ("Reading {}", 10),
-    "resolve": ("Resolving links", 7),
-    "synsets": ("Linking rolesets to synsets", 8),
+    "resolve": ("Resolving links", 8),
+    "synsets": ("Linking rolesets to synsets", 7),
     "frames": ("Linking rolesets to frames and classes", 5),
     "roles": ("Linking roles", 5),
     "translate": ("Linking translations and nouns", 7),
     "write links": ("Writing the links' triples", 5),
     "describe": ("Finding rolesets to compare", 4),
-    "compare": ("Comparing rolesets", 6),
-    "cluster": ("Clustering rolesets into metaframes", 6),
+    "compare": ("Comparing rolesets", 8),
+    "cluster": ("Clustering rolesets into metaframes", 5),
     "place": ("Projecting rolesets into metaframes", 5),
-    "write alignment": ("Writing the alignment's triples", 4),
-    "load": ("Loading the store", 4),
-    "records": ("Saving the records", 7),
-    "merge": ("Merging the store's indexes", 5),
+    "write alignment": ("Writing the alignment's triples", 3),
+    "load": ("Loading the store", 5),
+    "records": ("Saving the records", 10),
+    "merge": ("Merging the store's indexes", 4),
     "open": ("Opening the graph", 0),
 }
 
