@@ -16,7 +16,7 @@ from lexgraph.ontology.terms import Iris
 from lexgraph.ontology.writer import Parts
 from lexgraph.pipeline.progress import Progress
 from lexgraph.pipeline.second_process import writing_sources
-from lexgraph.pipeline.triples import GraphState, no_cycle_collection
+from lexgraph.pipeline.triples import GraphState, code_digest, no_cycle_collection
 from lexgraph.sources import PINS, Archive
 from lexgraph.store.builds import new_build, set_workspace
 from lexgraph.store.parts import Identity
@@ -141,6 +141,7 @@ def _write_datasets(parts: Parts, state: GraphState, editions: tuple[Edition, ..
 
 
 def _keep_for_edits(state: GraphState, lexicon: Lexicon) -> None:
+    state.fixed.put("code", code_digest())
     state.fixed.put("ids", {search_key(r.id): r.key for r in lexicon.rolesets if prefix_of(r.key) != "nb"})
     state.fixed.put("glosses", {s.key: s.gloss for s in lexicon.synsets if s.key.endswith("-v")})
 

@@ -14,11 +14,12 @@ import pyoxigraph
 from lexgraph import places
 from lexgraph.align.update import update
 from lexgraph.curate.workspace import take_drafts, take_reviews
+from lexgraph.errors import GraphError
 from lexgraph.graph import GraphReader
 from lexgraph.graph.connection import Embedded
 from lexgraph.model import Roleset
 from lexgraph.ontology.terms import Iris
-from lexgraph.pipeline.triples import Difference, GraphState, no_cycle_collection
+from lexgraph.pipeline.triples import Difference, GraphState, code_digest, no_cycle_collection
 from lexgraph.store.builds import Build
 from lexgraph.store.parts import Triples, unmarked
 from lexgraph.store.records import StoredRecords
@@ -38,7 +39,7 @@ def write_generation(folder: Path, last: Build, workspace: Path, changed: Collec
     earlier = last.generation.folder if last.generation else None
     facts: dict[str, Any] = last.generation.manifest if last.generation else {"words": {}, "unmerged": 0}
     with closing(StoredRecords(last.folder, earlier)) as records, no_cycle_collection():
-        state = GraphState(records.load)
+        state = _state_of(records, last)
         drafts = take_drafts(
             state, workspace, [name for name in changed if name.startswith(places.DRAFTS_FOLDER)]
         )
@@ -47,7 +48,7 @@ def write_generation(folder: Path, last: Build, workspace: Path, changed: Collec
         )
         if len(drafts | reviewed) > _MANY_ROLESETS:
             _log.warning(
-                f"Taking in the changes to {len(drafts | reviewed):,} rolesets, at about 150 a second."
+                f"Taking in the changes to {len(drafts | reviewed):,} rolesets; a thousand take about 7 s."
             )
         # It is opened before the long work, during which it merges the last generations' small files.
         edited = _EditedStore(folder / "store", last, state)
@@ -68,6 +69,16 @@ def write_generation(folder: Path, last: Build, workspace: Path, changed: Collec
     words: Counter[str] = Counter(facts["words"])
     words.update(edited.words)
     return {"words": +words, "unmerged": unmerged * (unmerged <= _MAX_UNMERGED_TRIPLES)}
+
+
+def _state_of(records: StoredRecords, build: Build) -> GraphState:
+    state = GraphState(records.load)
+    if state.fixed["code"] != code_digest():
+        raise GraphError(
+            f"another version of lexgraph built the graph in {build.folder.parent}, so it cannot follow your "
+            "workspace: run `lexgraph build`"
+        )
+    return state
 
 
 def _summarise(
@@ -107,7 +118,7 @@ class _EditedStore:
         for name in tables:
             table = state.tables[name]
             for key, old in table.before.items():
-                difference.add(state.statements(name, key, old), state.statements(name, key, table[key]))
+                difference.add(state.calls(name, key, old), state.calls(name, key, table[key]))
                 if difference.waiting > _LINES_AT_ONCE:
                     self._apply(*difference.take_lines())
         removed, added = difference.take_lines()
@@ -152,9 +163,9 @@ def triples_of(build: Build) -> Triples:
             closing(StoredRecords(build.folder, build.generation.folder)) as edited,
             no_cycle_collection(),
         ):
-            old, new = GraphState(built.load), GraphState(edited.load)
+            old, new = _state_of(built, build), GraphState(edited.load)
             for name in new.written:
                 for key in edited.keys(name):
-                    before = old.statements(name, key, old.tables[name][key])
-                    difference.add(before, new.statements(name, key, new.tables[name][key]))
+                    before = old.calls(name, key, old.tables[name][key])
+                    difference.add(before, new.calls(name, key, new.tables[name][key]))
     return Triples(build.folder, build.base, build.parts, *difference.by_part())

@@ -5,6 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
+from hashlib import sha256
+from pathlib import Path
 from typing import Any
 
 from lexgraph.align.state import Corrected, Links, Load, Records
@@ -35,7 +37,7 @@ from lexgraph.usage import Summary
 
 # A function that writes some triples, and its arguments after the parts. No two write the same triple,
 # unless it is a common one.
-Statement = tuple[Any, ...]
+WriteCall = tuple[Any, ...]
 
 # The lexicons that links join, and so those that a finding about a link may quote.
 _LINKED_SOURCES = ("propbank", "verbnet", "framenet")
@@ -54,10 +56,10 @@ class GraphState(WorkspaceState):
             "coverage", ((), {})
         )
         self.datasets = self.table("datasets", Datasets())
-        # By line, how many statements of each part have written it since the build.
+        # By line, how many calls of each part have written it since the build.
         self.common: Records[Mapping[Identity, int]] = self.table("common", {})
 
-        self.written: dict[str, Callable[[str, Any], Collection[Statement]]] = {
+        self.written: dict[str, Callable[[str, Any], Collection[WriteCall]]] = {
             "links": self._of_links,
             "class links": lambda key, links: [(write_uneven, self.inventory.classes, links)],
             "metaframes": self._of_metaframe,
@@ -71,7 +73,7 @@ class GraphState(WorkspaceState):
             "datasets": lambda key, datasets: [(write_datasets, datasets)],
         }
 
-    def statements(self, table: str, key: str, record: Any) -> Collection[Statement]:
+    def calls(self, table: str, key: str, record: Any) -> Collection[WriteCall]:
         return self.written[table](key, record)
 
     def write(self, parts: Parts, *tables: str) -> None:
@@ -79,7 +81,7 @@ class GraphState(WorkspaceState):
         for name in tables:
             table = self.tables[name]
             for key in sorted(table.before):
-                for write, *arguments in self.statements(name, key, table[key]):
+                for write, *arguments in self.calls(name, key, table[key]):
                     write(parts, *arguments)
 
     def changes(self) -> Iterator[tuple[str, str, object]]:
@@ -113,10 +115,10 @@ class GraphState(WorkspaceState):
             kept = [link for link in self.class_links[top] if owner_of(link.subject) not in self.links.before]
             self.class_links.put(top, tuple(sorted(kept + new)))
 
-    def _of_links(self, key: str, links: Links) -> list[Statement]:
+    def _of_links(self, key: str, links: Links) -> list[WriteCall]:
         return [(write_links, links.all, self.learnt_from), (write_renumbered, links.all)]
 
-    def _of_metaframe(self, id: str, metaframe: Metaframe | None) -> Collection[Statement]:
+    def _of_metaframe(self, id: str, metaframe: Metaframe | None) -> Collection[WriteCall]:
         if not metaframe:
             return ()
         reveals, members = revealed_by(metaframe, self.learnt_from), metaframe.members
@@ -140,15 +142,15 @@ class GraphState(WorkspaceState):
             ]
         )
 
-    def _of_corrections(self, id: str, corrected: Corrected) -> set[Statement]:
+    def _of_corrections(self, id: str, corrected: Corrected) -> set[WriteCall]:
         return {(write_unsettled, *keys) for keys in corrected.unsettled}
 
-    def _of_mapping(self, key: str, own: tuple[DirectMapping, ...] | None) -> list[Statement]:
+    def _of_mapping(self, key: str, own: tuple[DirectMapping, ...] | None) -> list[WriteCall]:
         if own is None:
             own = tuple(filter(None, [self.unreviewed_mapping(*key.split("\t"))]))
         return [(write_mappings, own)]
 
-    def _of_draft(self, key: str, draft: DraftRecords | None) -> set[Statement]:
+    def _of_draft(self, key: str, draft: DraftRecords | None) -> set[WriteCall]:
         if not draft:
             return set()
         # Its line stands apart, as an edit to one draft of a batch moves all those below it.
@@ -160,7 +162,7 @@ class GraphState(WorkspaceState):
             *((write_findings, (finding,), self.quoted_by(finding)) for finding in draft.findings),
         }
 
-    def _of_draft_file(self, name: str, file: DraftFileRecords) -> set[Statement]:
+    def _of_draft_file(self, name: str, file: DraftFileRecords) -> set[WriteCall]:
         findings = {(write_findings, (finding,)) for finding in file.findings}
         return findings | {(_write_draft, (), (predicate,)) for predicate in file.predicates}
 
@@ -170,9 +172,9 @@ def _write_draft(parts: Parts, rolesets: tuple[Any, ...], predicates: tuple[Any,
 
 
 class Difference:
-    """Between the triples of some statements before an edit, and after it.
+    """Between the triples of some calls before an edit, and after it.
 
-    A *common* triple is one that several statements may write, such as those of a lexical entry.
+    A *common* triple is one that several calls may write, such as those of a lexical entry.
     """
 
     def __init__(self, iris: Iris) -> None:
@@ -187,22 +189,22 @@ class Difference:
         self.instances: Counter[tuple[str, str]] = Counter()  # by graph and type
         self.words: Counter[str] = Counter()
 
-    def add(self, old: Collection[Statement], new: Collection[Statement]) -> None:
-        for sign, statements, others in (-1, old, new), (1, new, old):
-            for statement in statements:
-                if statement not in others:
-                    self._write(statement, sign)
+    def add(self, old: Collection[WriteCall], new: Collection[WriteCall]) -> None:
+        for sign, calls, others in (-1, old, new), (1, new, old):
+            for call in calls:
+                if call not in others:
+                    self._write(call, sign)
 
-    def _write(self, statement: Statement, sign: int) -> None:
+    def _write(self, call: WriteCall, sign: int) -> None:
         files: dict[str, list[bytes]] = defaultdict(list)
         parts = Parts(lambda file, lines: files[file].extend(lines.splitlines(True)), self._iris)
         parts.term = self._term
-        statement[0](parts, *statement[1:])
+        call[0](parts, *call[1:])
         parts.close()
         self.words.update(dict.fromkeys(parts.words, sign))
         for graph, kinds in parts.instances.items():
             self.instances.update({(graph, kind): sign * count for kind, count in kinds.items()})
-        is_common = statement[0] is write_unsettled
+        is_common = call[0] is write_unsettled
         for part in parts.closed:
             identity, own = part.identity, (self._new if sign > 0 else self._old)[part.identity]
             start = len(own)
@@ -254,6 +256,17 @@ class Difference:
                 if count > 0:
                     added[graph, reveals, overlaps].append(line)
         return removed, added
+
+
+@cache
+def code_digest() -> str:
+    """Of the code that makes records and their triples. By other code, an edit would remove wrong ones."""
+    package, patterns = (
+        Path(__file__).parents[1],
+        ("align/*.py", "ontology/*.py", "model.py", "mappings.py", "pipeline/triples.py"),
+    )
+    files = sorted(file for pattern in patterns for file in package.glob(pattern))
+    return sha256(b"".join(file.read_bytes().replace(b"\r", b"") for file in files)).hexdigest()
 
 
 @contextmanager

@@ -336,6 +336,13 @@ def test_a_graph_follows_the_workspace_that_it_was_built_with(
     assert builds.last_build(moved).has_edits
 
 
+def test_a_graph_that_other_code_built_says_how_to_make_it_again(graph, monkeypatch):
+    monkeypatch.setattr(generation, "code_digest", lambda: "another")
+    with pytest.raises(LexgraphError, match="run `lexgraph build`"):
+        graph.reviews.reject("buy.01", "Commerce_buy")
+    assert len(list(graph.reviews)) == 1 and has_seller(graph)
+
+
 def test_stored_records_run_no_code(tmp_path):
     records.save_records(tmp_path, [("links", "pb:buy.01", os.getcwd)])
     with closing(StoredRecords(tmp_path)) as stored, pytest.raises(GraphError, match="is no record"):
