@@ -499,7 +499,7 @@ class Lexicon:
 
 
 @dataclass
-class Alignment:
+class AlignedLexicon:
     """What the aligner made of a lexicon."""
 
     links: list[Link] = field(default_factory=list)

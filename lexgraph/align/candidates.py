@@ -18,7 +18,17 @@ from lexgraph.align.counterparts import descriptions, trigrams
 from lexgraph.align.english import WORDS, English, tokens
 from lexgraph.align.learning import Floats, numbers_of
 from lexgraph.ids import id_of, source_of
-from lexgraph.model import Alignment, Finding, FormerRoleset, Gap, Role, Roleset, Statement, Synset, Wordnet
+from lexgraph.model import (
+    AlignedLexicon,
+    Finding,
+    FormerRoleset,
+    Gap,
+    Role,
+    Roleset,
+    Statement,
+    Synset,
+    Wordnet,
+)
 from lexgraph.resolve.inventory import Inventory, words_of
 
 # "Give in" names give_in as a `whole` and give as a `part`; "eat greedily" has eat as its `head`.
@@ -111,10 +121,10 @@ def resolve(
     statements: Sequence[Statement],
     english: Mapping[str, Roleset],
     former: Sequence[FormerRoleset],
-) -> tuple[list[Entry], Alignment]:
+) -> tuple[list[Entry], AlignedLexicon]:
     """The entries, with a gap for each statement that leads nowhere, and a finding if that is a defect."""
     # By place, not by id, which a copy may use twice.
-    entries, out = {frameset.location: Entry(frameset, [], set()) for frameset in framesets}, Alignment()
+    entries, out = {frameset.location: Entry(frameset, [], set()) for frameset in framesets}, AlignedLexicon()
     traces: dict[tuple[str, str], list[FormerRoleset]] = defaultdict(list)
     for trace in former:
         traces[trace.release, trace.id].append(trace)

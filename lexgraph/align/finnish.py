@@ -35,7 +35,7 @@ from lexgraph.align.english import English
 from lexgraph.align.learning import Floats
 from lexgraph.align.translations import Candidate, Translations
 from lexgraph.ids import SOURCE_OF, id_of, name_of, prefix_of
-from lexgraph.model import Alignment, Lexicon, Link, LinkLabel, Relation, Role, Roleset
+from lexgraph.model import AlignedLexicon, Lexicon, Link, LinkLabel, Relation, Role, Roleset
 from lexgraph.resolve.inventory import Inventory, numbered
 
 _STATED: dict[str, Relation] = {"link": "translation", "model": "modelledOn", "not-in-sync": "notInSyncWith"}
@@ -68,15 +68,15 @@ class Derivation(NamedTuple):
 
 
 def link(
-    lexicon: Lexicon, inventory: Inventory, labels: Labels, alignment: Alignment, prefix: str = "fi"
-) -> tuple[Alignment, PairModel | None]:
+    lexicon: Lexicon, inventory: Inventory, labels: Labels, alignment: AlignedLexicon, prefix: str = "fi"
+) -> tuple[AlignedLexicon, PairModel | None]:
     """Only what is new: the links of one lexicon's framesets and their roles, with gaps and findings.
 
     With them comes the model that paired the roles, unless the build lacks that lexicon.
     """
     framesets = [roleset for roleset in lexicon.rolesets if prefix_of(roleset.key) == prefix]
     if not framesets:
-        return Alignment(), None
+        return AlignedLexicon(), None
     statements = [statement for statement in lexicon.statements if statement.source == SOURCE_OF[prefix]]
     entries, out = resolve(framesets, statements, inventory.rolesets, alignment.former_rolesets)
     english, labelled = English.of(inventory), labels.links_to("pb")

@@ -76,7 +76,7 @@ _SENTENCES = {
     "causes": "WordNet says that one causes the other.",
     "hypernym": "WordNet has one as a kind of the other.",
     "description names it": "The description of one names the other.",
-    "scenario": "They have the same frame, or frames that are views of one situation.",
+    "scenario": "They have the same frame, or frames that are perspectives on one scenario.",
     "class tree": "They are in one VerbNet class.",
     "related frames": "Their frames are related in FrameNet.",
 }

@@ -16,7 +16,7 @@ from lexgraph.align.state import Compared, Links, Placement, State
 from lexgraph.align.update import update_alignments, update_links
 from lexgraph.ids import id_of, owner_of, source_of, whole_of
 from lexgraph.model import (
-    Alignment,
+    AlignedLexicon,
     DirectMapping,
     Finding,
     Frame,
@@ -39,7 +39,7 @@ _FINDING_OF = {
 }
 
 
-def align(lexicon: Lexicon, state: State | None = None) -> Alignment:
+def align(lexicon: Lexicon, state: State | None = None) -> AlignedLexicon:
     """All the stages at once. They fill `state`, from which edits go on."""
     state = state or State()
     alignment, inference = link(lexicon, state)
@@ -48,7 +48,7 @@ def align(lexicon: Lexicon, state: State | None = None) -> Alignment:
     return current(state, alignment, mappings)
 
 
-def current(state: State, built: Alignment, unreviewed: Iterable[DirectMapping]) -> Alignment:
+def current(state: State, built: AlignedLexicon, unreviewed: Iterable[DirectMapping]) -> AlignedLexicon:
     """All the links, metaframes and mappings of a state that is in memory, and the rest of `built`."""
     changed = {key: own for key, own in sorted(state.mappings.items()) if own is not None}
     kept = [mapping for mapping in unreviewed if f"{mapping.left}\t{mapping.right}" not in changed]
@@ -62,7 +62,7 @@ def current(state: State, built: Alignment, unreviewed: Iterable[DirectMapping])
 
 def link(
     lexicon: Lexicon, state: State, on_stage: OnStage = lambda stage: None
-) -> tuple[Alignment, Inference | None]:
+) -> tuple[AlignedLexicon, Inference | None]:
     """Every link that the sources state, a label gives or a model infers. They are then final in `state`."""
     with threadpool_limits(1):  # sums come out a last digit apart when they are split among threads
         found = _unreviewed_links(lexicon, state, on_stage)
@@ -72,7 +72,7 @@ def link(
 
 def _unreviewed_links(
     lexicon: Lexicon, state: State, on_stage: OnStage
-) -> tuple[Alignment, Inference | None]:
+) -> tuple[AlignedLexicon, Inference | None]:
     inventory = Inventory(lexicon)
     labels, former_rolesets = Labels(lexicon, inventory), history.trace(lexicon)
     alignment, locations = resolve(inventory, lexicon.statements, former_rolesets)

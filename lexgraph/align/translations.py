@@ -25,7 +25,7 @@ from lexgraph.align.curated import YES
 from lexgraph.align.english import English
 from lexgraph.align.learning import Classifier, Features, Flags, Floats, Integers, folds_of, numbers_of
 from lexgraph.ids import is_modifier
-from lexgraph.model import ACCEPTED, SUGGESTED, Alignment, LinkLabel, Roleset, Synset
+from lexgraph.model import ACCEPTED, SUGGESTED, AlignedLexicon, LinkLabel, Roleset, Synset
 from lexgraph.resolve.inventory import Inventory, numbered, words_of
 
 _OTHER_SENSE = re.compile(r"\bsenses?\b|different (?:kind|semantic)", re.I)  # in a note
@@ -51,7 +51,7 @@ class Translations:
         inventory: Inventory,
         english: English,
         candidates: Candidates,
-        alignment: Alignment,
+        alignment: AlignedLexicon,
     ) -> None:
         self._english, self._candidates, self._inventory = english, candidates, inventory
         self._verbs = cache(lambda key: [phrase_of(word) for word in words_of(inventory.rolesets[key], "vm")])
@@ -208,7 +208,7 @@ class Translations:
             "copy": is_copy,
         }
 
-    def _wordnet(self, alignment: Alignment) -> Features:
+    def _wordnet(self, alignment: AlignedLexicon) -> Features:
         """The verb's share of the frameset's equivalents, and whether this sense is in their synsets."""
         senses: dict[str, list[Synset]] = defaultdict(list)
         for link in alignment.links:
@@ -275,7 +275,7 @@ class Translations:
             "verb in roles": np.array([stems[one.key] in in_roles[key] for key, one in pairs]),
         }
 
-    def _roles(self, alignment: Alignment) -> Features:
+    def _roles(self, alignment: AlignedLexicon) -> Features:
         """How alike the two sets of roles are, and how prominent the roleset is among its verb's."""
         # The framesets were written against an older release, whose rolesets often had fewer roles.
         releases = {mention.statement.object.version for entry in self._entries for mention in entry.mentions}

@@ -8,7 +8,7 @@ from pathlib import Path
 from lexgraph import ingest
 from lexgraph.errors import GraphError, SourceError
 from lexgraph.ids import prefix_of
-from lexgraph.model import Alignment, Lexicon
+from lexgraph.model import AlignedLexicon, Lexicon
 from lexgraph.ontology.links import write_gaps, write_mappings
 from lexgraph.ontology.provenance import Datasets, Edition, write_findings
 from lexgraph.ontology.rolesets import write_former_rolesets
@@ -114,7 +114,7 @@ def _check_unchanged(archives: Sequence[Archive], digests: Sequence[str]) -> Non
             raise SourceError(f"{archive.path} changed while it was read: build again")
 
 
-def _write_links(parts: Parts, state: GraphState, lexicon: Lexicon, alignment: Alignment) -> None:
+def _write_links(parts: Parts, state: GraphState, lexicon: Lexicon, alignment: AlignedLexicon) -> None:
     state.write(parts, "links")
     write_gaps(parts, alignment.gaps)
     write_former_rolesets(parts, alignment.former_rolesets)

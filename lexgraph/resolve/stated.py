@@ -19,7 +19,7 @@ from lexgraph.ids import (
 )
 from lexgraph.model import (
     Alias,
-    Alignment,
+    AlignedLexicon,
     Finding,
     FormerRoleset,
     Frame,
@@ -44,7 +44,7 @@ _Named = TypeVar("_Named", ThematicRole, FrameElement)
 
 def resolve(
     inventory: Inventory, statements: list[Statement], former: Iterable[FormerRoleset] = ()
-) -> tuple[Alignment, dict[tuple[str, str], Location]]:
+) -> tuple[AlignedLexicon, dict[tuple[str, str], Location]]:
     """The links among the English lexicons, and where each (subject, object) was first stated.
 
     A statement about a lexicon that is not in the build is neither a link nor a defect.
@@ -277,7 +277,7 @@ class _Found:
             gap = Gap(subject, statement.object.lexicon, reason, message, (statement.source,))
             self.gaps.setdefault(gap[:2], gap)
 
-    def result(self) -> Alignment:
+    def result(self) -> AlignedLexicon:
         linked = {(link.subject, prefix_of(link.object)) for link in self.links.values()}
         gaps = [gap for key, gap in self.gaps.items() if key not in linked]
         disagreements = list(self._disagreements())
@@ -286,7 +286,7 @@ class _Found:
         for gap in disagreements:
             sources[gap.subject].update(gap.sources)
         gaps += [gap._replace(sources=tuple(sorted(sources[gap.subject]))) for gap in disagreements]
-        return Alignment(list(self.links.values()), gaps, findings=list(self.findings))
+        return AlignedLexicon(list(self.links.values()), gaps, findings=list(self.findings))
 
     def _disagreements(self) -> Iterator[Gap]:
         """Where a role has two thematic roles in one class, the one written for this VerbNet stands."""
@@ -324,9 +324,9 @@ class _Found:
 _NOMBANK_RELEASES = ("1.0", "2.1.5")
 
 
-def source_verbs(lexicon: Lexicon, former_rolesets: Iterable[FormerRoleset]) -> Alignment:
+def source_verbs(lexicon: Lexicon, former_rolesets: Iterable[FormerRoleset]) -> AlignedLexicon:
     """NomBank's links to its verbs, which it names as PropBank 1.0 did, and to each traceable role."""
-    alignment = Alignment()
+    alignment = AlignedLexicon()
     if "propbank" not in lexicon.versions:
         return alignment
     rolesets = {roleset.key: roleset for roleset in lexicon.rolesets}
@@ -370,7 +370,7 @@ def _likeliest(
 
 
 def _link_roles(
-    alignment: Alignment, noun: str, statements: list[Statement], former: FormerRoleset, verb: Roleset
+    alignment: AlignedLexicon, noun: str, statements: list[Statement], former: FormerRoleset, verb: Roleset
 ) -> None:
     roles = {name_of(role.key): role.key for role in verb.roles}
     # A statement with a note only keeps the noun's own number, so it yields to one that names the number.

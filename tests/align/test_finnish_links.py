@@ -13,7 +13,7 @@ from lexgraph.align.learning import Classifier
 from lexgraph.align.pipeline import align
 from lexgraph.align.translations import Choice
 from lexgraph.ids import id_of, owner_of
-from lexgraph.model import Alignment, Lexicon, LinkLabel, Location
+from lexgraph.model import AlignedLexicon, Lexicon, LinkLabel, Location
 from lexgraph.resolve.inventory import Inventory
 from lexgraph.sources import Archive
 
@@ -44,7 +44,7 @@ def linked(lexicon, labels=()):
         roles = tuple((f"ARG{own}", f"ARG{other}") for own, other in pairs.split())
         wording = Wordings(inventory).digest(*ends)
         lexicon.link_labels.append(LinkLabel(*ends, verdict, roles, wording, Location("translations.tsv")))
-    return finnish.link(lexicon, inventory, Labels(lexicon, inventory), Alignment())[0]
+    return finnish.link(lexicon, inventory, Labels(lexicon, inventory), AlignedLexicon())[0]
 
 
 def translations(result, frameset):

@@ -8,7 +8,7 @@ from lexgraph.align.state import Links, State
 from lexgraph.align.update import update
 from lexgraph.ids import id_of, owner_of, whole_of
 from lexgraph.model import (
-    Alignment,
+    AlignedLexicon,
     ArgumentPair,
     Binding,
     DirectMapping,
@@ -68,7 +68,7 @@ def join(links, exclusive=(), mappings=(), subjects=None):
     compared = Correspondences([TRADE], mappings)
     keep_compared(state, lexicon, compared)
     update(state, keys)
-    alignment = current(state, Alignment(), compared.mappings.values())
+    alignment = current(state, AlignedLexicon(), compared.mappings.values())
     known = Correspondences(alignment.metaframes, alignment.mappings)
     known.carried = [link for key in keys for link in state.links[key].carried]
     return known

@@ -13,7 +13,7 @@ from lexgraph.align.curated import Labels
 from lexgraph.align.inference import Inference
 from lexgraph.align.scenarios import Scenarios
 from lexgraph.ids import name_of, owner_of
-from lexgraph.model import Alignment, Lexicon, Link, Location, Role, Roleset
+from lexgraph.model import AlignedLexicon, Lexicon, Link, Location, Role, Roleset
 from lexgraph.resolve.inventory import Inventory
 from lexgraph.resolve.stated import resolve
 from lexgraph.sources import archives
@@ -42,7 +42,7 @@ def inference(lexicon, inventory):
 
 @pytest.fixture(scope="module")
 def pair_model(lexicon, inventory):
-    return finnish.link(lexicon, inventory, Labels(lexicon, inventory), Alignment())[1]
+    return finnish.link(lexicon, inventory, Labels(lexicon, inventory), AlignedLexicon())[1]
 
 
 def question(subject, english):
