@@ -173,14 +173,14 @@ def placed(state: State, key: str) -> Placed:
         return Placed()
     by_links = _by_own_links(state, key)
     is_english = prefix_of(key) == "pb"
-    own = (by_links or _without_links(state, roleset)) if is_english else {}
+    if is_english and by_links:
+        # A projection from a few reviewed pairs could be nearer than these, and so hide their pairs.
+        return Placed(by_links)
+    own = _without_links(state, roleset) if is_english else {}
     bases = (m for _, m in _possible_bases(state, key) if m.relation and m.pairs)
     base = next((mapping for mapping in bases if state.placed[mapping.right].placements), None)
     if base:
         own = _joined(state, roleset, base, state.placed[base.right].placements, lowest_role(roleset)) | own
-        if is_english and by_links:  # its usual sense is still that of its own links
-            main = main_of({id: one.member for id, one in by_links.items()})
-            own = {id: p._replace(member=p.member._replace(is_main=id == main)) for id, p in own.items()}
     anchors = {one.anchor for one in own.values()}
     return Placed(own | {id: one for id, one in by_links.items() if one.anchor not in anchors}, base)
 
