@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lexgraph import places
-from lexgraph.errors import GraphError, LexgraphError
+from lexgraph.errors import GraphError, LexgraphError, warn
 from lexgraph.graph import GraphReader
 from lexgraph.graph.connection import Connection, Embedded
 from lexgraph.listing import some
@@ -55,7 +55,7 @@ class Graph(GraphReader):
         workspace = places.workspace_folder(self.workspace)
         reported, self._passed_over = self._passed_over, following.passed_over(workspace)
         if self._passed_over and self._passed_over != reported:
-            _warn(
+            warn(
                 f"Not read in the workspace {workspace}: {some(self._passed_over)}. "
                 f"The graph takes in {places.REVIEWS_FILE} and {places.DRAFTS_FOLDER}/*.xml."
             )
@@ -75,7 +75,7 @@ class Graph(GraphReader):
             raise GraphError(self.problem)
         named = self._given_workspace
         if named and not self.build.generation and not places.workspace_folder(named).is_dir():
-            _warn(f"The workspace {named} does not exist, so there are no reviews, drafts or corpora.")
+            warn(f"The workspace {named} does not exist, so there are no reviews, drafts or corpora.")
         return triples_of(self.build)
 
     @property
@@ -137,17 +137,11 @@ def open(path: PathLike | None = None, *, workspace: PathLike | None = None) -> 
         build = following.in_step(build, workspace)
     except LexgraphError as error:
         build, problem = following.as_it_last_was(build, workspace), str(error)
-        _warn(f"{problem}. Until that is mended, the graph answers as it last did.")
+        warn(f"{problem}. Until that is mended, the graph answers as it last did.")
     graph = Graph(Embedded(build), workspace)
     graph.problem = problem
     graph._report_passed_over()
     return graph
-
-
-def _warn(message: str) -> None:
-    import logging
-
-    logging.getLogger("lexgraph").warning(message)
 
 
 def build(

@@ -49,3 +49,9 @@ class OutputExistsError(LexgraphError):
     def __str__(self) -> str:
         whose = f", and is not as `lexgraph {self.command}` left it" if self.command else ""
         return f"{self.path} exists{whose}: choose another name, or replace it with --force"
+
+
+def warn(message: str) -> None:
+    import logging  # only now, as a look-up seldom warns
+
+    logging.getLogger("lexgraph").warning(message)

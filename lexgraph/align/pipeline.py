@@ -12,7 +12,7 @@ from lexgraph.align import finnish
 from lexgraph.align.curated import Labels
 from lexgraph.align.inference import Correspondences, Inference, OnStage
 from lexgraph.align.scenarios import Scenarios
-from lexgraph.align.state import Compared, Links, Placement, State
+from lexgraph.align.state import Compared, Links, Placement, State, pair_key
 from lexgraph.align.update import update_alignments, update_links
 from lexgraph.ids import id_of, owner_of, source_of, whole_of
 from lexgraph.model import (
@@ -51,7 +51,7 @@ def align(lexicon: Lexicon, state: State | None = None) -> AlignedLexicon:
 def current(state: State, built: AlignedLexicon, unreviewed: Iterable[DirectMapping]) -> AlignedLexicon:
     """All the links, metaframes and mappings of a state that is in memory, and the rest of `built`."""
     changed = {key: own for key, own in sorted(state.mappings.items()) if own is not None}
-    kept = [mapping for mapping in unreviewed if f"{mapping.left}\t{mapping.right}" not in changed]
+    kept = [mapping for mapping in unreviewed if pair_key(mapping.left, mapping.right) not in changed]
     return replace(
         built,
         links=[link for key in sorted(state.links) for link in state.links[key].all],

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from lexgraph import places
-from lexgraph.errors import GraphError
+from lexgraph.errors import GraphError, warn
 from lexgraph.store.builds import (
     Build,
     Held,
@@ -43,9 +43,7 @@ def in_step(build: Build, given: places.PathLike | None) -> Build:
     if held and not files and not workspace.is_dir():
         # As when the graph was copied to another machine, or a disk is not mounted.
         if held is not build.generation:
-            import logging
-
-            logging.getLogger("lexgraph").warning(
+            warn(
                 f"The workspace {workspace} is missing, so the graph has it as it last was. "
                 "To start afresh, make an empty folder of that name."
             )
