@@ -1,5 +1,8 @@
 """Everything lexgraph raises on purpose. Each message is one line: the cause, then what to do."""
 
+from importlib import import_module
+from typing import Any
+
 
 class LexgraphError(Exception):
     """A fault that the user can mend."""
@@ -55,3 +58,13 @@ def warn(message: str) -> None:
     import logging  # only now, as a look-up seldom warns
 
     logging.getLogger("lexgraph").warning(message)
+
+
+def import_extra(module: str, extra: str, purpose: str) -> Any:
+    """A module that only one of lexgraph's extras installs."""
+    try:
+        return import_module(module)
+    except ImportError as error:
+        raise LexgraphError(
+            f"{purpose} needs the extra `{extra}`: in lexgraph's clone, run pip install '.[{extra}]'"
+        ) from error

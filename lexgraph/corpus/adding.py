@@ -36,7 +36,7 @@ from lexgraph.corpus.workspace import (
     segment_path,
     write_json,
 )
-from lexgraph.errors import InputError, LexgraphError
+from lexgraph.errors import InputError, LexgraphError, import_extra
 from lexgraph.listing import runs
 
 CONNECT_TIMEOUT_SECONDS = 10
@@ -334,12 +334,7 @@ def _exit_with_parent() -> None:
 
 @contextmanager
 def _cluster(address: str) -> Iterator[Runner]:
-    try:
-        import distributed
-    except ImportError as error:
-        raise LexgraphError(
-            "--scheduler needs the extra `cluster`: in lexgraph's clone, run pip install '.[cluster]'"
-        ) from error
+    distributed = import_extra("distributed", "cluster", "--scheduler")
 
     def run(function: Callable[[Any], Any], tasks: Sequence[Any]) -> Iterator[Any]:
         # Dask would take a task's tuples and lists for parts of its own graph.

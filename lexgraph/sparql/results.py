@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from operator import itemgetter
-from typing import TYPE_CHECKING, Any, ClassVar, cast, overload
+from typing import TYPE_CHECKING, Any, cast, overload
 
 from pyoxigraph import (
     Literal,
@@ -21,6 +20,7 @@ from pyoxigraph import (
 from lexgraph.errors import QueryError
 from lexgraph.ontology.terms import VOCABULARIES, XSD, Iris
 from lexgraph.sparql.child import convert
+from lexgraph.tabular import Cells, Row, Tabular, row_class
 
 if TYPE_CHECKING:
     import rdflib
@@ -51,24 +51,7 @@ class Iri(str):
     """An IRI in full, as opposed to a literal's text."""
 
 
-class Row(tuple[Any, ...]):
-    """`row[0]`, `row["role"]` and `row.role` are the same value. One that is unbound is None."""
-
-    columns: ClassVar[tuple[str, ...]] = ()
-
-    def __getitem__(self, index: Any) -> Any:
-        if isinstance(index, str):
-            return dict(self.items())[index]
-        return super().__getitem__(index)
-
-    def __repr__(self) -> str:
-        return f"Row({', '.join(f'{name}={value!r}' for name, value in self.items())})"
-
-    def items(self) -> Iterator[tuple[str, Any]]:
-        return zip(type(self).columns, self, strict=True)
-
-
-class Result(Sequence[Row]):
+class Result(Sequence[Row], Tabular):
     """`kind` is `solutions`, `boolean` or `triples`. An ASK's result is true or false, and has one row."""
 
     def __init__(self, kind: str, lines: bytes, iris: Iris) -> None:
@@ -99,6 +82,9 @@ class Result(Sequence[Row]):
             return [variable.value for variable in self._solutions().variables]
         return ["answer"] if self.kind == "boolean" else ["subject", "predicate", "object"]
 
+    def cells(self) -> Cells:
+        return self.columns, ([self.short(value) for value in row] for row in self)
+
     def as_dicts(self) -> list[dict[str, Any]]:
         return [dict(zip(self.columns, row, strict=True)) for row in self]
 
@@ -125,10 +111,7 @@ class Result(Sequence[Row]):
 
     @cached_property
     def _rows(self) -> list[Row]:
-        # As properties, columns called `count` and `index` win over the tuple's methods.
-        named = {name: property(itemgetter(n)) for n, name in enumerate(self.columns) if name.isidentifier()}
-        reserved = {name: named[name] for name in named if name not in vars(Row) and name[:2] != "__"}
-        row = type("Row", (Row,), reserved | {"columns": tuple(self.columns)})
+        row = row_class(tuple(self.columns))
         if self.kind == "boolean":
             return [row([bool(self)])]
         if self.kind == "triples":

@@ -13,9 +13,10 @@ from lexgraph.api import Graph
 from lexgraph.errors import LexgraphError, UnknownIdError
 from lexgraph.graph import browse
 from lexgraph.sparql.catalogue import Query, catalogue, read
-from lexgraph.sparql.results import Iri, Result, Row
+from lexgraph.sparql.results import Iri, Result
 from lexgraph.sparql.running import LimitError
 from lexgraph.sparql.syntax import QuerySyntaxError
+from lexgraph.tabular import Row
 from lexgraph.web.pages import addresses
 from lexgraph.web.pages.addresses import Cell, iri_cell
 from lexgraph.web.pages.rendering import Paged, csv_file, graph_of, render
