@@ -183,6 +183,8 @@ def test_a_note_outlasts_paging_and_back(tab):
     page.get_by_role("link", name="Previous").click()
     expect(note).to_have_value("to think about")
     page.locator(".claim a").first.click()
+    # Chromium refuses Back while it is still changing pages.
+    page.wait_for_url(lambda url: "/edit/queue" not in url)
     page.go_back()
     expect(note).to_have_value("to think about")
 
