@@ -57,6 +57,11 @@ def file(name):
     raise MissingDataError(f"needs {name}, which cannot be fetched: see docs/architecture.md")
 
 
+def verbo_brasil():
+    """The frame files of the Brazilian Portuguese PropBank, zipped. They are a gold set."""
+    return file("lexicons/verbo-brasil-eeeddee.zip")
+
+
 def fetchable():
     return [name for download in DOWNLOADS.values() for name in download["files"]]
 
