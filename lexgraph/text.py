@@ -15,6 +15,9 @@ Paradigm = Literal["english", "english plural", "finnish action noun"]
 
 _MISSPELLING_SCORE = 70
 _SEPARATORS = re.compile(r"[\s_.:\-‐-―]+")
+# Accents, and the vowel marks of Hebrew and Arabic. Those of Japanese and Thai make other letters.
+_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u0652]")
+_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "æ": "ae", "œ": "oe", "þ": "th"})
 # Lexicons list idioms without these, and people type them with.
 _DETERMINERS = frozenset(
     ["a", "an", "the", "one's", "someone's", "somebody's", "my", "your", "his", "her", "its", "our", "their"]
@@ -31,6 +34,14 @@ def search_key(text: str) -> str:
     first, *others = _SEPARATORS.sub(" ", clean(text).casefold().replace("’", "'")).split() or [""]
     others = [word.lstrip("0") or "0" if word.isdigit() else word for word in others]
     return " ".join([first, *(word for word in others if word not in _DETERMINERS)])
+
+
+def unaccented(key: str) -> str:
+    """A search key as it is typed on an English keyboard: `enseñar` gives `ensenar`."""
+    if key.isascii():
+        return key
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFD", key))
+    return unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
 
 
 def closed_spelling(verb: str) -> str:

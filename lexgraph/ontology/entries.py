@@ -164,6 +164,7 @@ def write_wordnets(parts: Parts, lexicon: Lexicon) -> None:
             out.node(node, (LG.IrregularForm,), (RDFS.label, quoted(inflection.form.replace("_", " "))))
         if out.is_new(node + inflection.lemma):
             out.add(node, (LG.formOf, quoted(inflection.lemma.replace("_", " "))))
+    spellings: dict[str, list[str]] = {}
     for wordnet in lexicon.wordnets:
         out = parts.writer("metadata", "omw")
         node = out.term(f"source:omw/{wordnet.project}-{wordnet.language}")
@@ -181,6 +182,7 @@ def write_wordnets(parts: Parts, lexicon: Lexicon) -> None:
             word = text(lemma.replace("_", " "), wordnet.language.lower())
             if key in verbs and out.is_new(f"{key}{word}"):
                 out.add(out.term(key), (LG.word, word))
+                spellings.setdefault(key, []).append(lemma)
         if missing := [f"{lemma} ({id_of(key)})" for key, lemma in wordnet.verbs if key not in verbs]:
             message = (
                 f"{wordnet.name} ({wordnet.language}) has verbs whose synsets the build lacks, and they are "
@@ -189,3 +191,6 @@ def write_wordnets(parts: Parts, lexicon: Lexicon) -> None:
             write_findings(
                 parts, [Finding("synset-missing", "omw", Location(wordnet.project, 0), "", message)]
             )
+    for key, lemmas in spellings.items():
+        out = parts.writer("omw", "omw", "wordnet")
+        out.findable_unaccented(out.term(key), *lemmas)

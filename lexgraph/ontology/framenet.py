@@ -8,6 +8,7 @@ from lexgraph.ontology.entries import write_examples, write_sense
 from lexgraph.ontology.provenance import write_concept
 from lexgraph.ontology.terms import LG, PMO, PMOFN, RDFS, SKOS, integer, quoted, text, under
 from lexgraph.ontology.writer import Parts, Writer
+from lexgraph.text import search_key
 
 _CORE_TYPES = {
     name: PMOFN[f"{name.replace('-', '')}FrameElement"]
@@ -65,6 +66,7 @@ def _write_frame(out: Writer, frame: Frame) -> None:
             item,
             (PMOFN.FrameElement, PMO.SemanticRole, *kinds),
             (RDFS.label, quoted(element.name)),
+            (LG.nameKey, text(search_key(element.name))),
             (SKOS.definition, text(element.definition, "en")),
             (PMO.abbreviation, text(element.abbreviation)),
             (LG.coreType, text(element.core_type)),

@@ -15,6 +15,7 @@ from lexgraph.model import DirectMapping, Gap, Link, Membership, Metaframe, Role
 from lexgraph.ontology.terms import LG, PMO, RDFS, SKOS, decimal, integer, quoted, text
 from lexgraph.ontology.writer import Description, Parts, Writer
 from lexgraph.precedence import ORIGINS, STATED_ORIGINS, turned
+from lexgraph.text import search_key
 
 _PREMON_TYPE = {
     **dict.fromkeys(("thematicRole", "frameElement", "counterpart"), PMO.SemanticRoleMapping),
@@ -119,6 +120,7 @@ def write_metaframe(parts: Parts, metaframe: Metaframe, members: int, reveals: S
         metarole = out.term(role_key(key, name))
         out.add(out.term(key), (LG.metarole, metarole))
         out.node(metarole, (LG.Metarole,), (RDFS.label, quoted(name)), (LG.position, integer(position)))
+        out.add(metarole, (LG.nameKey, text(search_key(name))))
 
 
 def write_relation(

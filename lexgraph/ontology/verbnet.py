@@ -52,6 +52,7 @@ def _write_class(out: Writer, verb_class: VerbClass) -> None:
             item,
             (PMOVN.SemanticRole, PMO.SemanticRole),
             (RDFS.label, quoted(role.name)),
+            (LG.nameKey, text(search_key(role.name))),
             (PMOVN.thematicRole, _THEMATIC_ROLES.get(role.name.lower().replace("_", "").replace("-", ""))),
             (LG.position, integer(position)),
             (LG.inheritedFrom, None if declared else out.term(role.declared_in)),

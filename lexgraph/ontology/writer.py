@@ -6,9 +6,9 @@ from functools import cache, cached_property
 from typing import Any
 from urllib.parse import quote
 
-from lexgraph.ontology.terms import LG, RDF, Iris, quoted
+from lexgraph.ontology.terms import LG, RDF, Iris, quoted, text
 from lexgraph.store.parts import Part
-from lexgraph.text import search_key
+from lexgraph.text import search_key, unaccented
 
 # Any number of records may write a node whose key starts with one of these.
 COMMON_PREFIXES = (
@@ -85,6 +85,11 @@ class Writer:
         keys = [key for key in map(self._parts.search_key, spellings) if key]
         self._parts.words.update(keys)
         self.each(subject, LG.searchKey, map(quoted, keys))
+        self.findable_unaccented(subject, *spellings)
+
+    def findable_unaccented(self, subject: str, *spellings: str) -> None:
+        keys = [search_key(spelling) for spelling in spellings if not spelling.isascii()]
+        self.each(subject, LG.unaccentedKey, (text(bare) for key in keys if (bare := unaccented(key)) != key))
 
     def is_new(self, thing: str) -> bool:
         """True once only, for things that many records share."""
