@@ -52,6 +52,13 @@ def closed_spelling(verb: str) -> str:
     return re.sub("^re (?!e)", "re-", search_key(verb)).replace(" ", "")
 
 
+def shortened(text: str, length: int) -> str:
+    """Cut between words, where it is longer than that."""
+    if len(text) <= length:
+        return text
+    return (text[:length].rpartition(" ")[0] or text[:length]).rstrip(",;:. ") + "…"
+
+
 @lru_cache(maxsize=1024)  # a large table sorts the same few role names thousands of times
 def natural_order(text: str) -> tuple[str, ...]:
     """A sort key that puts `ARG2` before `ARG10`."""

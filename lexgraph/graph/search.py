@@ -22,11 +22,14 @@ from lexgraph.ids import (
     id_of,
     prefix_of,
     shown_id,
+    top_class_id,
 )
+from lexgraph.listing import some
 from lexgraph.ontology.terms import LG, LIME, PMO
-from lexgraph.text import clean, natural_order, regular_stems, search_key
+from lexgraph.text import clean, natural_order, regular_stems, search_key, shortened
 
 MAX_TEXT_LENGTH = 500
+_VERBS_OF_A_CLASS = 5
 
 # How a hit was found, from the best way to the worst.
 MATCHES = ("id", "former id", "word", "argument", "inflection", "wordnet", "prefix", "typo")
@@ -39,6 +42,8 @@ _CLASS_OF_PREFIX: dict[str, type[Concept]] = {
     "nb": Roleset,
 }
 _PREFIX_ORDER = list(_CLASS_OF_PREFIX)
+
+Kind = type[Concept] | tuple[type[Concept], ...]
 
 
 class Hit(NamedTuple):
@@ -64,14 +69,22 @@ class Hit(NamedTuple):
 
     @property
     def description(self) -> str:
-        return self.thing.description
+        """A class has no definition, so some of its verbs stand for one."""
+        if not isinstance(self.thing, VerbClass):
+            return self.thing.description
+        family = self.thing.with_subclasses
+        members = next((found for each in family if (found := each.values(LG.member))), [])
+        verbs = [Member(self.thing.connection, iri).lemma for iri in members[:_VERBS_OF_A_CLASS]]
+        return ", ".join(verbs) + "…" * (len(members) > len(verbs) or len(family) > 1)
 
     def as_dict(self) -> dict[str, str]:
         names = ("id", "kind", "source", "match", "word", "argument", "note", "description")
         return {name: getattr(self, name) for name in names}
 
 
-def search(connection: Connection, text: str, language: str | None, limit: float = inf) -> list[Hit]:
+def search(
+    connection: Connection, text: str, language: str | None, limit: float = inf, kind: Kind = Concept
+) -> list[Hit]:
     """A limit saves time where the best few are suggested, and nobody asks how many there are."""
     if len(text) > MAX_TEXT_LENGTH:
         raise LexgraphError(f"the text to search for is over the limit of {MAX_TEXT_LENGTH} characters")
@@ -83,20 +96,29 @@ def search(connection: Connection, text: str, language: str | None, limit: float
         for hit in hits:
             if len(found) >= limit:
                 return
-            if prefix_of(hit.thing.key).startswith(prefix) and (
-                hit.match == "wordnet" or _speaks(hit, language)
-            ):
+            is_wanted = isinstance(hit.thing, kind) and prefix_of(hit.thing.key).startswith(prefix)
+            if is_wanted and (hit.match == "wordnet" or _speaks(hit, language)):
                 found.setdefault(hit.thing, hit)
 
     if not key:
         return []
-    take(sorted([*exact(connection, key), *_inflected(connection, key)], key=_tier))
+    take(_with_named_classes(sorted([*exact(connection, key), *_inflected(connection, key)], key=_tier)))
     if language or not found:
         take(_through_wordnets(connection, clean(bare), language))
     take(_as(connection, "prefix", completions(connection.words, key, whole_words=bool(found))))
     if not found:
         take(_as(connection, "typo", _similar(connection.words, key)))
     return list(found.values())
+
+
+def _with_named_classes(hits: Iterable[Hit]) -> Iterator[Hit]:
+    """*give* is a member of a subclass alone, but who types it also wants `give-13.1`."""
+    for hit in hits:
+        if isinstance(hit.thing, VerbClass) and hit.match != "id":
+            top = top_class_id(hit.id)
+            if top != hit.id and search_key(top).startswith(f"{hit.word} "):
+                yield hit._replace(thing=VerbClass.of(hit.thing.connection, f"vn:{top}"))
+        yield hit
 
 
 def split_lexicon(text: str) -> tuple[str, str]:
@@ -231,9 +253,23 @@ def _similar(words: list[str], key: str) -> list[str]:
 
 _KINDS: dict[type[Concept], str] = {Roleset: "roleset", VerbClass: "verb class", Frame: "frame"}
 _SUGGESTIONS = 6
+_MAX_CHOICES = 100
+_OF_A_WORD = ("word", "inflection", "wordnet")
 
 
-def identify(connection: Connection, text: str, kind: type[Concept] = Concept) -> Hit:
+class UnidentifiedError(UnknownIdError):
+    """What was typed names no one thing. `choices` are what it may mean: a word's senses, or near ids."""
+
+    def __init__(self, message: str, typed: str, kind: Kind, choices: list[Hit]) -> None:
+        super().__init__(message)
+        self.typed, self.kind, self.choices = typed, kind, choices
+
+    @property
+    def is_word(self) -> bool:
+        return bool(self.choices) and self.choices[0].match in _OF_A_WORD
+
+
+def identify(connection: Connection, text: str, kind: Kind = Concept) -> Hit:
     """The hit's note says so when the id is a former one."""
     prefix, bare = split_lexicon(text[:MAX_TEXT_LENGTH])
     prefixes = [
@@ -254,10 +290,9 @@ def identify(connection: Connection, text: str, kind: type[Concept] = Concept) -
         return choices[0]
     if choices:
         ids = ", ".join(hit.id for hit in choices)
-        raise UnknownIdError(
-            f"{bare!r} {'could be' if named else 'is a former id, split into'} {ids}: name one"
-        )
-    raise _unknown(connection, f"{prefix}:{bare}" if prefix else bare, kind)
+        message = f"{bare!r} {'could be' if named else 'is a former id, split into'} {ids}: name one"
+        raise UnidentifiedError(message, text, kind, choices)
+    raise _unknown(connection, text, kind)
 
 
 def twins(thing: Concept) -> list[Concept]:
@@ -270,16 +305,29 @@ def twins(thing: Concept) -> list[Concept]:
     ]
 
 
-def _unknown(connection: Connection, text: str, kind: type[Concept]) -> UnknownIdError:
-    wanted = _KINDS.get(kind, "roleset, verb class or frame")
-    text = text[:MAX_TEXT_LENGTH]
-    hits = search(connection, text, None, 50)
-    if hits and hits[0].match == "id" and not isinstance(hits[0].thing, kind):
-        return UnknownIdError(f"{text!r} is a {_KINDS[type(hits[0].thing)]}, not a {wanted}")
+def _unknown(connection: Connection, typed: str, kind: Kind) -> UnidentifiedError:
+    *others, last = [name for each, name in _KINDS.items() if issubclass(each, kind)]
+    wanted = f"{', '.join(others)} or {last}" if others else last
+    text = clean(typed[:MAX_TEXT_LENGTH])
+    hits = search(connection, text, None, _MAX_CHOICES, kind)
+    if senses := [hit for hit in hits if hit.match in _OF_A_WORD]:
+        named = some([_with_gloss(hit) for hit in senses], _SUGGESTIONS)
+        message = f"no {wanted} is called {text!r}, which is a word; name one of its senses: {named}"
+        return UnidentifiedError(message, typed, kind, senses)
+    other = search(connection, text, None, 1)
+    if other and other[0].match == "id" and not isinstance(other[0].thing, kind):
+        return UnidentifiedError(
+            f"{text!r} is a {_KINDS[type(other[0].thing)]}, not a {wanted}", typed, kind, []
+        )
     # Of `buy.99`, the word is more likely to be right than the number.
     word = text.rstrip("0123456789.-_ ")
-    by_word = search(connection, word, None, 50) if word != text else []
+    by_word = search(connection, word, None, _MAX_CHOICES, kind) if word != text else []
     hits = [hit for hit in by_word if hit.match == "word"] + hits + by_word
-    near = list(dict.fromkeys(hit.id for hit in hits if isinstance(hit.thing, kind)))[:_SUGGESTIONS]
-    advice = f"did you mean {', '.join(near)}?" if near else "try `lexgraph search`"
-    return UnknownIdError(f"no {wanted} is called {text!r}; {advice}")
+    near = list({hit.thing: hit._replace(match="typo") for hit in hits}.values())[:_SUGGESTIONS]
+    advice = f"did you mean {', '.join(hit.id for hit in near)}?" if near else "try `lexgraph search`"
+    return UnidentifiedError(f"no {wanted} is called {text!r}; {advice}", typed, kind, near)
+
+
+def _with_gloss(hit: Hit) -> str:
+    gloss = hit.description if isinstance(hit.thing, Roleset) else ""
+    return f"{hit.id} ({shortened(gloss, 40)})" if gloss else hit.id

@@ -6,12 +6,14 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from lexgraph.graph import browse
+from lexgraph.graph.lexicon import Roleset
 from lexgraph.graph.links import (
     Concept,
 )
 from lexgraph.graph.metaframes import Membership, Metaframe
 from lexgraph.graph.tables import Table, checked_relation
 from lexgraph.ids import prefix_of
+from lexgraph.web.pages import boxes
 from lexgraph.web.pages.addresses import exactly
 from lexgraph.web.pages.rendering import Paged, colours_of, graph_of, parameters, render
 
@@ -64,17 +66,18 @@ def membership_page(request: Request) -> Response:
 
 
 def alignment_page(request: Request) -> Response:
-    asked = parameters(request, "left", "right")
-    if not all(asked):
-        return render(request, "align.html", asked=asked, alignment=None)
     graph = graph_of(request)
-    alignment = graph.align(*asked)
+    left, right = asked = [boxes.ask(request, graph, name, Roleset) for name in ("left", "right")]
+    if not (left.thing and right.thing):
+        return render(request, "align.html", boxes.status(asked), boxes=asked, alignment=None)
+    alignment = graph.align(left.thing.key, right.thing.key)
     # A pair that a review added has no metarole yet.
     metaroles = alignment.metaframe.metaroles if alignment.metaframe else []
     colours = colours_of(dict.fromkeys([*metaroles, *(pair.metarole or pair.left for pair in alignment)]))
     return render(
         request,
         "align.html",
+        boxes=asked,
         asked=[alignment.left.id, alignment.right.id],
         alignment=alignment,
         colour=lambda pair: colours[pair.metarole or pair.left],

@@ -19,7 +19,7 @@ from lxml import html
 from markupsafe import Markup
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, Response, StreamingResponse
+from starlette.responses import HTMLResponse, RedirectResponse, Response, StreamingResponse
 
 from lexgraph import ids
 from lexgraph.api import Graph
@@ -28,10 +28,12 @@ from lexgraph.errors import GraphError, InputError, LexgraphError, UnknownIdErro
 from lexgraph.files import write_csv
 from lexgraph.graph.lexicon import Example
 from lexgraph.graph.links import shown_origin
+from lexgraph.graph.search import UnidentifiedError
 from lexgraph.ids import first_bearer
 from lexgraph.listing import Listing
+from lexgraph.text import shortened
 from lexgraph.web.curation import Curation, row_id
-from lexgraph.web.pages import addresses
+from lexgraph.web.pages import addresses, boxes
 
 T = TypeVar("T")
 
@@ -193,9 +195,7 @@ def colours_of(names: Iterable[str]) -> dict[str, str]:
 @pass_context
 def _brief(context: Context, text: str, length: int) -> str:
     """A download has the whole text."""
-    if len(text) <= length or is_download(context["request"]):
-        return text
-    return (text[:length].rpartition(" ")[0] or text[:length]).rstrip(",;:. ") + "…"
+    return text if is_download(context["request"]) else shortened(text, length)
 
 
 def _has_corpora(request: Request) -> bool:
@@ -295,6 +295,10 @@ def render(request: Request, template: str, /, status: int = 200, **context: obj
 
 
 def error_page(request: Request, error: Exception) -> Response:
+    if isinstance(error, UnidentifiedError) and (box := boxes.at_fault(request, error)):
+        if box.thing:
+            return RedirectResponse(box.address(box.thing.key), 303)
+        return render(request, "choose.html", boxes.status([box]), box=box)
     if isinstance(error, HTTPException):
         status, message, headers = error.status_code, error.detail, error.headers or {}
     else:

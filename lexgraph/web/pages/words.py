@@ -9,7 +9,7 @@ from lexgraph.graph.links import by_object, by_subject, links_from, links_to, wi
 from lexgraph.graph.search import MAX_TEXT_LENGTH, Hit, completions, exact, search
 from lexgraph.ids import id_of, prefix_of
 from lexgraph.text import clean, search_key
-from lexgraph.web.pages import addresses
+from lexgraph.web.pages import addresses, boxes
 from lexgraph.web.pages.rendering import LEXICONS, Paged, graph_of, parameters, render
 from lexgraph.web.pages.usage import sense_counts
 
@@ -53,8 +53,7 @@ def search_page(request: Request) -> Response:
 
 def suggestions(request: Request) -> Response:
     text, kind = (request.query_params.get(name, "") for name in ("q", "kind"))
-    found = search(graph_of(request).connection, text[:MAX_TEXT_LENGTH], None, limit=60 if kind else 20)
-    hits = [hit for hit in found if kind in ("", "any", hit.kind)]
+    hits = search(graph_of(request).connection, text[:MAX_TEXT_LENGTH], None, 20, boxes.kind_named(kind))
     words = [] if kind else _words(hits)[:_SUGGESTED_WORDS]
     rows = [(word, "all its senses", "word", addresses.word(word)) for word in words]
     rows += [

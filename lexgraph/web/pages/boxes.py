@@ -1,0 +1,100 @@
+"""A box that takes an id also takes a word, and offers the word's senses as links.
+
+A page reads each of its boxes with `ask`, and draws them with `ui.box` in its form and `ui.choices` under it.
+Any other page that is given a word for an id answers with the one box at fault, so none is a dead end.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from urllib.parse import quote
+
+from starlette.requests import Request
+
+from lexgraph.graph import GraphReader
+from lexgraph.graph.lexicon import Frame, Roleset, VerbClass
+from lexgraph.graph.links import Concept
+from lexgraph.graph.search import Kind, UnidentifiedError, identify
+from lexgraph.web.pages import addresses
+
+_KINDS: dict[str, type[Concept]] = {"roleset": Roleset, "class": VerbClass, "frame": Frame}
+
+
+@dataclass
+class Box:
+    """It has a `thing`, or an `error` with the choices, or neither if nothing was typed."""
+
+    request: Request
+    name: str  # of the address's parameter; empty where the id is in its path
+    kind: Kind
+    typed: str
+    thing: Concept | None = None
+    error: UnidentifiedError | None = None
+
+    @property
+    def value(self) -> str:
+        return self.thing.id if self.thing else self.typed
+
+    @property
+    def kinds(self) -> str:
+        """As `/suggest` takes them."""
+        return " ".join(name for name, each in _KINDS.items() if issubclass(each, self.kind))
+
+    @property
+    def problem(self) -> str:
+        message = str(self.error).replace("`lexgraph search`", "a word")
+        return message[:1].upper() + message[1:]
+
+    @property
+    def others(self) -> dict[str, str]:
+        """The rest of what was asked, which a choice keeps."""
+        asked = self.request.query_params
+        return {name: value for name, value in asked.items() if name not in (self.name, "page")}
+
+    def address(self, key: str) -> str:
+        """This page, with that thing in the box."""
+        if not self.name:
+            return addresses.address(addresses.page(key), **self.others)
+        path = quote(self.request.scope["path"], safe="/:~")
+        return addresses.address(path, **self.others, **{self.name: key})
+
+
+def ask(request: Request, graph: GraphReader, name: str, kind: Kind = Concept) -> Box:
+    """The box for one parameter of the address. `kind` is Roleset, VerbClass, Frame, or a tuple of them."""
+    typed = request.query_params.get(name, "").strip()
+    try:
+        return Box(
+            request, name, kind, typed, identify(graph.connection, typed, kind).thing if typed else None
+        )
+    except UnidentifiedError as error:
+        return _unidentified(request, name, error)
+
+
+def at_fault(request: Request, error: UnidentifiedError) -> Box | None:
+    """The box that the error is about, if the address holds it."""
+    if request.method != "GET":
+        return None
+    typed = error.typed.strip()
+    if request.path_params.get("id") == error.typed:
+        return _unidentified(request, "", error)
+    name = next((name for name, value in request.query_params.items() if value.strip() == typed), None)
+    return _unidentified(request, name, error) if name else None
+
+
+def _unidentified(request: Request, name: str, error: UnidentifiedError) -> Box:
+    box = Box(request, name, error.kind, error.typed.strip())
+    # What a wordnet leads to is a guess, which the user should see before it is taken.
+    if error.is_word and len(error.choices) == 1 and error.choices[0].match != "wordnet":
+        box.thing = error.choices[0].thing
+    else:
+        box.error = error
+    return box
+
+
+def status(boxes: Sequence[Box]) -> int:
+    """A word is no fault."""
+    return 404 if any(box.error and not box.error.is_word for box in boxes) else 200
+
+
+def kind_named(names: str) -> Kind:
+    """`class frame` is either of those two. Anything else is any."""
+    return tuple(_KINDS[name] for name in names.split() if name in _KINDS) or Concept
