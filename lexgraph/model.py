@@ -224,6 +224,19 @@ class Realization(NamedTuple):
     sentences: int
 
 
+class AnnotatedSentence(NamedTuple):
+    text: str
+    spans: tuple[tuple[int, int, str], ...]  # (first character, the one after the last, element or `rel`)
+
+
+class ValencePattern(NamedTuple):
+    """How some of a word's annotated sentences express all their elements."""
+
+    units: tuple[tuple[str, str, str], ...]  # (element, phrase type, function), as in a `Realization`
+    sentences: int
+    example: AnnotatedSentence | None = None
+
+
 class LexicalUnit(NamedTuple):
     number: str
     name: str  # `purchase [act].n`
@@ -273,6 +286,9 @@ class Synset(NamedTuple):
     sense_numbers: tuple[int, ...] = ()  # for each lemma, 1 when this is its commonest sense
     pointers: tuple[tuple[str, str], ...] = ()  # (hypernym, cause, entailment, antonym, derivation…, key)
     topic: str = ""  # lexicographer file: verb.possession
+    frames: tuple[
+        tuple[int, str], ...
+    ] = ()  # (verb frame's number, the lemma that takes it, or empty for all)
 
 
 class Inflection(NamedTuple):

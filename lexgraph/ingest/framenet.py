@@ -59,12 +59,17 @@ def read(archive: Archive) -> Lexicon:
         lexicon.frame_relations += _relations(archive.source, name, root, keys, lexicon.findings)
     for _, root in documents(archive, "semTypes.xml", root=NS + "semTypes"):
         lexicon.semantic_types += map(_semantic_type, root.iterchildren(NS + "semType"))
-    files = {name.rpartition("/")[2]: name for name in archive.names("lu/lu*.xml")}
+    files = unit_files(archive)
     lexicon.frames = [
         frame._replace(lexical_units=tuple(_with_valence(archive, files, u) for u in frame.lexical_units))
         for frame in lexicon.frames
     ]
     return lexicon
+
+
+def unit_files(archive: Archive) -> dict[str, str]:
+    """The files of `lu/`, by their names without the folder."""
+    return {name.rpartition("/")[2]: name for name in archive.names("lu/lu*.xml")}
 
 
 # The same few recur in thousands of units.

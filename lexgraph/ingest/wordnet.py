@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import TypeVar
 
+from lexgraph import data
 from lexgraph.model import Inflection, Lexicon, Location, Synset
 from lexgraph.sources import Archive
 
@@ -96,7 +97,8 @@ def _synset(senses: Senses, topics: dict[str, str], line: str) -> Synset:
         numbers.append(number)
     if not lemmas:
         raise ValueError(line)
-    for n in range(after_words + 1, after_words + 1 + 4 * int(fields[after_words]), 4):
+    after_pointers = after_words + 1 + 4 * int(fields[after_words])
+    for n in range(after_words + 1, after_pointers, 4):
         if fields[n] in POINTERS:
             # Pointers between words repeat once they are read as pointers between synsets.
             pointers[POINTERS[fields[n]], f"wn:{fields[n + 1]}-{LETTERS[fields[n + 2]]}"] = True
@@ -108,7 +110,18 @@ def _synset(senses: Senses, topics: dict[str, str], line: str) -> Synset:
         tuple(numbers),
         tuple(pointers),
         topics.get(fields[1], ""),
+        _verb_frames(fields[after_pointers + 1 :], lemmas) if letter == "v" else (),
     )
+
+
+def _verb_frames(fields: list[str], lemmas: list[str]) -> tuple[tuple[int, str], ...]:
+    """Each is `+`, its number, and the number of the word that takes it, or 00 for all."""
+    words, known = ["", *lemmas], data.table("wordnet-frames")["frames"]
+    pairs = zip(fields[1::3], fields[2::3], strict=True)
+    frames = tuple([(int(number), words[int(word, 16)]) for number, word in pairs])
+    if any(str(number) not in known for number, _ in frames):
+        raise ValueError(fields)
+    return frames
 
 
 def _inflections(letter: str, line: str) -> list[Inflection]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from itertools import accumulate
 
+from lexgraph import data
 from lexgraph.ids import id_of
 from lexgraph.listing import some
 from lexgraph.model import Example, Finding, Lexicon, Location
@@ -135,6 +136,19 @@ _POINTERS = {
 }
 
 
+def _verb_frame(out: Writer, number: int, lemma: str) -> str:
+    node = out.term(f"wn:frame/{number}/{lemma}" if lemma else f"wn:frame/{number}")
+    if out.is_new(node):
+        out.node(
+            node,
+            (LG.VerbFrame,),
+            (RDFS.label, quoted(data.table("wordnet-frames")["frames"][str(number)][0])),
+            (LG.position, integer(number)),
+            (LG.onlyFor, text(lemma.replace("_", " "))),
+        )
+    return node
+
+
 def write_wordnets(parts: Parts, lexicon: Lexicon) -> None:
     """As much as predicates need: verb synsets, and irregular forms for search."""
     verbs = {synset.key: synset for synset in lexicon.synsets if synset.key.endswith("-v")}
@@ -157,6 +171,7 @@ def write_wordnets(parts: Parts, lexicon: Lexicon) -> None:
         )
         out.each(node, LG.word, (text(lemma.replace("_", " "), "en") for lemma in synset.lemmas))
         out.each(node, LG.senseKey, map(text, synset.sense_keys))
+        out.each(node, LG.verbFrame, [_verb_frame(out, *frame) for frame in synset.frames])
     for inflection in lexicon.inflections:
         out = parts.source("wordnet")
         node = out.term(f"wn:form/{inflection.form}")

@@ -1,9 +1,9 @@
-"""FrameNet's frames, relations and semantic types as triples."""
+"""FrameNet's frames, relations, semantic types and valence patterns as triples."""
 
 from collections.abc import Iterable
 
 from lexgraph.ids import id_of
-from lexgraph.model import Frame, FrameRelation, Lexicon
+from lexgraph.model import Frame, FrameRelation, Lexicon, ValencePattern
 from lexgraph.ontology.entries import write_examples, write_sense
 from lexgraph.ontology.provenance import write_concept
 from lexgraph.ontology.terms import LG, PMO, PMOFN, RDFS, SKOS, integer, quoted, text, under
@@ -40,6 +40,26 @@ def write_framenet(parts: Parts, lexicon: Lexicon) -> None:
         definition = text(kind.definition, "en")
         out.node(node, (PMOFN.SemType,), (RDFS.label, quoted(kind.name)), (SKOS.definition, definition))
         out.each(node, PMOFN.subTypeOf, (_type_term(out, parent) for parent in kind.parents))
+
+
+def write_patterns(parts: Parts, units: Iterable[tuple[str, Iterable[ValencePattern]]]) -> None:
+    """A node for each valence unit and each span would make three times the triples, so both are text."""
+    for key, patterns in units:
+        out = parts.source("framenet")
+        unit = out.term(key)
+        for number, pattern in enumerate(patterns, 1):
+            node = under(unit, str(number))
+            label = " ".join([".".join(filter(None, way)).replace(" ", "_") for way in pattern.units])
+            out.add(unit, (LG.valencePattern, node))
+            out.node(
+                node,
+                (LG.ValencePattern,),
+                (RDFS.label, quoted(label)),
+                (LG.annotatedSentences, integer(pattern.sentences)),
+            )
+            if example := pattern.example:
+                spans = " ".join([f"{element}:{start}-{end}" for start, end, element in example.spans])
+                out.add(node, (SKOS.example, text(example.text, "en")), (LG.exampleSpans, quoted(spans)))
 
 
 def _type_term(out: Writer, name: str) -> str:

@@ -50,7 +50,7 @@ def build_graph(
                 alignment, inference = aligner.link(lexicon, state, step)
                 step("write links")
                 parts.closed, parts.instances, parts.words, digests = written.result()
-            _check_unchanged(archives, digests)
+            _check_unchanged(archives, [shared for shared, _ in digests])
 
             # Each stage's triples are written as soon as they are final, and load during the next one.
             _write_links(parts, state, lexicon, alignment)
@@ -63,7 +63,7 @@ def build_graph(
             aligner.place(state)
             step("write alignment")
             _write_alignment(parts, state)
-            _write_datasets(parts, state, _editions(archives, lexicon))
+            _write_datasets(parts, state, _editions(archives, [whole for _, whole in digests], lexicon))
 
             # What makes no triples comes last, while other threads load them and merge the indexes.
             step("load")
@@ -146,10 +146,10 @@ def _keep_for_edits(state: GraphState, lexicon: Lexicon) -> None:
     state.fixed.put("glosses", {s.key: s.gloss for s in lexicon.synsets if s.key.endswith("-v")})
 
 
-def _editions(archives: Sequence[Archive], lexicon: Lexicon) -> tuple[Edition, ...]:
+def _editions(archives: Sequence[Archive], digests: Sequence[str], lexicon: Lexicon) -> tuple[Edition, ...]:
     editions = []
-    for archive in archives:
+    for archive, digest in zip(archives, digests, strict=True):
         pin, version = PINS[archive.source], lexicon.versions[archive.source]
         terms = pin.licence, pin.licence_url, pin.homepage, pin.credit
-        editions.append(Edition(pin.name, pin.title, version, archive.digest(), *terms))
+        editions.append(Edition(pin.name, pin.title, version, digest, *terms))
     return tuple(editions)

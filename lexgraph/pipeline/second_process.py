@@ -18,9 +18,11 @@ from contextlib import contextmanager, suppress
 from typing import IO, cast
 
 from lexgraph import ingest
+from lexgraph.ingest.valence import read_patterns
 from lexgraph.model import Lexicon
 from lexgraph.ontology.entries import write_wordnets
-from lexgraph.ontology.framenet import write_framenet
+from lexgraph.ontology.framenet import write_framenet, write_patterns
+from lexgraph.ontology.provenance import write_findings
 from lexgraph.ontology.rolesets import write_rolesets
 from lexgraph.ontology.terms import Iris
 from lexgraph.ontology.verbnet import write_verbnet
@@ -29,8 +31,9 @@ from lexgraph.sources import Archive
 from lexgraph.store.loading import Loader, compressed
 from lexgraph.store.parts import Part
 
-# What the process has written: the parts, their instances, their words, and the digest of each archive.
-Written = tuple[list[Part], dict[str, Counter[str]], set[str], list[str]]
+# What the process has written: the parts, their instances, their words, and each archive's two digests:
+# of what the build reads too, and of all that was read.
+Written = tuple[list[Part], dict[str, Counter[str]], set[str], list[tuple[str, str]]]
 
 
 @contextmanager
@@ -75,8 +78,15 @@ def _write(archives: Sequence[Archive], base: str) -> Written:
     parts = Parts(lambda file, lines: _send((file, compressed(lines))), Iris(base))
     for write in (write_rolesets, write_verbnet, write_framenet, write_wordnets):
         write(parts, lexicon)
+    shared = [archive.digest() for archive in archives]
+    for archive in archives:
+        if archive.source == "framenet":
+            known = len(archive.findings)
+            write_patterns(parts, read_patterns(archive, lexicon.frames))
+            write_findings(parts, archive.findings[known:])
     parts.close()
-    return parts.closed, parts.instances, parts.words, [archive.digest() for archive in archives]
+    digests = [(both, archive.digest()) for both, archive in zip(shared, archives, strict=True)]
+    return parts.closed, parts.instances, parts.words, digests
 
 
 def _send(message: object) -> None:
