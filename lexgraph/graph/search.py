@@ -158,7 +158,8 @@ def _rank(hit: Hit, key: str) -> tuple[object, ...]:
     word, _, sense = search_key(id_of(hit.thing.key)).rpartition(" ")
     # Lexicons number the commonest sense first: `sale` is sell.01 before it is sale.05.
     number = int(sense) if isinstance(hit.thing, Roleset) and sense.isdecimal() else 999
-    return *_tier(hit), MATCHES.index(hit.match), number, word != key, natural_order(hit.thing.key)
+    is_named_so = word == key or (isinstance(hit.thing, VerbClass) and word.startswith(f"{key} "))
+    return *_tier(hit), MATCHES.index(hit.match), number, not is_named_so, natural_order(hit.thing.key)
 
 
 def _tier(hit: Hit) -> tuple[bool, bool, int]:

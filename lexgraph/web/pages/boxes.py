@@ -61,10 +61,10 @@ class Box:
 def ask(request: Request, graph: GraphReader, name: str, kind: Kind = Concept) -> Box:
     """The box for one parameter of the address. `kind` is Roleset, VerbClass, Frame, or a tuple of them."""
     typed = request.query_params.get(name, "").strip()
+    if not typed:
+        return Box(request, name, kind, typed)
     try:
-        return Box(
-            request, name, kind, typed, identify(graph.connection, typed, kind).thing if typed else None
-        )
+        return Box(request, name, kind, typed, identify(graph.connection, typed, kind).thing)
     except UnidentifiedError as error:
         return _unidentified(request, name, error)
 
