@@ -33,7 +33,7 @@ from lexgraph.text import closed_spelling
 # FrameNet's names for the parts of speech that PropBank also has.
 _PROPBANK_LETTER = {"a": "j", "adv": "r", "prep": "p"}
 _LEXINFO = {"v": "verb", "n": "noun", "j": "adjective", "r": "adverb", "p": "preposition"}
-_VERBAL = ("v", "l", "m")  # verbs, light verbs and idioms
+VERBAL = ("v", "l", "m")  # verbs, light verbs and idioms
 # VerbNet writes some phrasal verbs as `give-up`. A compound such as `pan-fry` is none.
 _HYPHENATED_PHRASAL = re.compile(r"(\w+)-(?:away|back|down|in|off|on|out|over|through|up)")
 
@@ -48,7 +48,7 @@ def write_sense(out: Writer, sense: str, concept: str, lemma: str, pos: str, lan
         (PMO.evokedConcept, concept),
         (LG.lemma, text(lemma)),
         (LG.partOfSpeech, text(pos)),
-        (LG.closedSpelling, text(closed_spelling(lemma)) if pos in _VERBAL and language == "en" else None),
+        (LG.closedSpelling, text(closed_spelling(lemma)) if pos in VERBAL and language == "en" else None),
     )
     out.findable(sense, lemma)
     if out.is_new(entry + concept):

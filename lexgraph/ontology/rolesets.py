@@ -59,6 +59,7 @@ def _write_roleset(out: Writer, roleset: Roleset) -> None:
         out.add(
             node, (LG.usedIn if usage.in_use else LG.notUsedIn, text(f"{usage.resource} {usage.version}"))
         )
+    out.add(node, (LG.amrId, quoted(shown_id(roleset.key)) if _is_used_by_amr(roleset) else None))
     for kind, name, path, link in (
         (LG.Batch, roleset.batch, "batch", LG.batch),
         (LG.CopyGroup, roleset.copy_group, "copies", LG.copyGroup),
@@ -72,11 +73,21 @@ def _write_roleset(out: Writer, roleset: Roleset) -> None:
     uses = Counter(label for example in roleset.examples for label in {span.label for span in example.spans})
     for role in roleset.roles:
         _write_role(out, roleset, role, uses[role.label])
+    unused = (role.label for role in roleset.roles if prefix == "pb" and not uses[role.label])
+    out.each(node, LG.argumentWithoutExample, map(text, unused))
     roles = {role.label: out.term(role.key) for role in reversed(roleset.roles)}
     _write_aliases(out, roleset, roles)
     write_examples(out, node, roleset.examples, roles | {"rel": node})
     for number, pattern in enumerate(roleset.patterns, 1):
         _write_pattern(out, roleset, under(node, f"pattern/{number}"), pattern)
+
+
+def _is_used_by_amr(roleset: Roleset) -> bool:
+    """AMR's own rolesets share a file with UMR's, and count unless they say that only UMR uses them."""
+    releases = {(usage.version, usage.in_use) for usage in roleset.usage if usage.resource == "AMR"}
+    if "amr-umr" in roleset.flags:
+        return not releases or any(in_use for _, in_use in releases)
+    return ("2019", True) in releases
 
 
 def _write_role(out: Writer, roleset: Roleset, role: Role, examples: int) -> None:

@@ -24,6 +24,7 @@ from lexgraph.ontology.entries import write_wordnets
 from lexgraph.ontology.framenet import write_framenet, write_patterns
 from lexgraph.ontology.provenance import write_findings
 from lexgraph.ontology.rolesets import write_rolesets
+from lexgraph.ontology.surveys import write_unmatched_members
 from lexgraph.ontology.terms import Iris
 from lexgraph.ontology.verbnet import write_verbnet
 from lexgraph.ontology.writer import Parts
@@ -76,7 +77,7 @@ def _write(archives: Sequence[Archive], base: str) -> Written:
     for archive in archives:
         lexicon.add(ingest.read(archive))
     parts = Parts(lambda file, lines: _send((file, compressed(lines))), Iris(base))
-    for write in (write_rolesets, write_verbnet, write_framenet, write_wordnets):
+    for write in (write_rolesets, write_verbnet, write_framenet, write_wordnets, write_unmatched_members):
         write(parts, lexicon)
     shared = [archive.digest() for archive in archives]
     for archive in archives:

@@ -24,12 +24,11 @@ from lexgraph.ontology.links import (
     write_membership,
     write_metaframe,
     write_relation,
-    write_renumbered,
-    write_uneven,
     write_unsettled,
 )
 from lexgraph.ontology.provenance import Datasets, Edition, write_datasets, write_findings, write_line
 from lexgraph.ontology.rolesets import write_rolesets
+from lexgraph.ontology.surveys import write_renumbered, write_uneven
 from lexgraph.ontology.terms import RDF, Iris
 from lexgraph.ontology.writer import COMMON_PREFIXES, Parts
 from lexgraph.store.parts import Identity

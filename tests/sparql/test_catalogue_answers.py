@@ -123,7 +123,7 @@ def test_amr_rolesets(ask, sources):
 
 
 def test_roles_without_example(ask, sources):
-    assert ask("roles-without-example") == Counter(
+    assert ask("roles-without-example") == once(
         (id, label(role))
         for id, roleset in sources.rolesets.items()
         for role in roleset.roles
