@@ -10,6 +10,7 @@ from lexgraph import data
 from lexgraph.curate.saving import one_line
 from lexgraph.errors import LexgraphError
 from lexgraph.ids import label_and_tag, split_prefix
+from lexgraph.languages import written_tag
 from lexgraph.listing import some
 from lexgraph.model import Alias, Example, Span
 from lexgraph.text import search_key
@@ -25,7 +26,6 @@ FACT = re.compile(r"lexgraph (language|batch|seed): *(.*)")
 _SPAN_LABELS = {"rel", *(f"ARGM-{tag}" for tag in data.words("propbank-labels", "modifiers"))}
 _SPAN_LABELS |= {f"{prefix}{label}" for label in NUMBERED for prefix in ("", "C-", "R-")}
 _PARTS_OF_SPEECH = "rpvnjlxmdf"
-_LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z\d]{2,8})*")
 _NOT_IN_A_LEMMA = re.compile(r"""[\s.:;,/\\|<>"?*~#%&=+@^`$!()\[\]{}]|^[-_]""")
 _ABBREVIATION = re.compile(r"([^\W\d]\.){2,}")
 _MAX_LEMMA_BYTES = 200
@@ -104,13 +104,6 @@ def checked_lemma(text: str) -> str:
     return lemma
 
 
-def language_of(text: str) -> str:
-    language = text.strip().lower().replace("_", "-")
-    if not _LANGUAGE.fullmatch(language):
-        raise LexgraphError(f"{text[:60]!r} is not a language code, such as en, fi or pt-BR")
-    return language
-
-
 def alias_of(text: str) -> Alias:
     """`unmaking.n`. Without a letter it is a verb."""
     lemma, dot, pos = text.strip().rpartition(".")
@@ -153,7 +146,7 @@ def checked(draft: Draft, before: Draft | None = None) -> Draft:
     with about("description"):
         description = one_line(draft.description, "the description")
     with about("language"):
-        language = language_of(draft.language)
+        language = written_tag(draft.language)
     with about("aliases"):
         known = before.aliases if before else ()
         aliases = [text if text in known else ".".join(alias_of(text)[:2]) for text in draft.aliases]

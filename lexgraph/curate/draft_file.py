@@ -26,13 +26,13 @@ from lexgraph.curate.draft import (
     alias_of,
     bracketed,
     example_of,
-    language_of,
 )
 from lexgraph.errors import InputError, LexgraphError
 from lexgraph.ids import SOURCE_OF, argument_label, id_of, source_of, unused
 from lexgraph.ingest import xml
 from lexgraph.ingest.propbank import read_frame_file
 from lexgraph.ingest.xml import Element, text_of
+from lexgraph.languages import written_tag
 from lexgraph.model import Lexicon, Roleset
 from lexgraph.places import DRAFTS_FOLDER
 
@@ -207,7 +207,7 @@ def _draft(
     draft = Draft(
         *(roleset.id, roleset.lemma, roleset.description),
         tuple([DraftRole(role.label, role.description, role.tag, theirs) for role, theirs in roles]),
-        language_of(facts.get("language", "en")),
+        written_tag(facts.get("language", "en")),
         tuple([f"{alias.lemma}.{alias.pos}" for alias in roleset.aliases if not alias.argument]),
         tuple(map(bracketed, roleset.examples)),
         tuple(note for note in map(text_of, element.iterchildren("note")) if note in notes) if notes else (),

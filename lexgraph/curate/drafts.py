@@ -35,6 +35,7 @@ from lexgraph.graph.lexicon import Roleset
 from lexgraph.graph.search import exact, stems
 from lexgraph.ids import headword_of, id_of, prefix_of, role_key, shown_id, whole_of
 from lexgraph.ingest.xml import Element
+from lexgraph.languages import written_tag
 from lexgraph.listing import some
 from lexgraph.text import clean, search_key
 
@@ -165,7 +166,7 @@ class Drafts:
         """A nameless draft with the roles of a roleset or of another draft, and linked to it."""
         key, version, origin = self._original(id)
         with about("language"):
-            language = rules.language_of(language or origin.language)
+            language = written_tag(language or origin.language)
         relation = relation or ("copy" if language == origin.language else "translation")
         with about("origin"):
             if relation not in ORIGIN_RELATIONS:
