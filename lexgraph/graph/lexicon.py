@@ -26,6 +26,7 @@ from lexgraph.graph.node import (
 )
 from lexgraph.ids import name_of, owner_of, prefix_of
 from lexgraph.ontology.terms import LG, LIME, NIF, PMO, PMOFN, PMOVN, RDFS, SKOS, quoted
+from lexgraph.slots import Slots, slots_of
 from lexgraph.text import natural_order
 
 
@@ -238,6 +239,7 @@ class Constituent(Node, kind=PMOVN.SynItem):
     category = text(RDFS.label)
     value = text(PMO.valueDt)
     restriction = text(LG.formula)
+    features = texts(LG.restrictedBy)
 
 
 class SemanticPredicate(Node, kind=PMOVN.Pred):
@@ -262,6 +264,11 @@ class SyntacticFrame(Node, kind=PMOVN.VerbNetFrame):
     @property
     def sentences(self) -> list[str]:
         return [example.text for example in self.examples]
+
+    @cached_property
+    def slots(self) -> Slots:
+        """Its roles in their positions, which is what frames are compared by."""
+        return slots_of((part.category, part.value, part.features) for part in self.syntax)
 
 
 class VerbClass(Concept, kind=PMOVN.VerbClass):

@@ -9,6 +9,7 @@ from pyoxigraph import NamedNode
 
 from lexgraph.errors import GraphError, LexgraphError
 from lexgraph.graph.alignments import Alignment, Translation, align, translate
+from lexgraph.graph.alternations import Alternation, Alternations, alternation, alternations_of
 from lexgraph.graph.browse import CorpusUsage, Finding, finding_counts, findings, usages
 from lexgraph.graph.connection import Connection, Embedded
 from lexgraph.graph.lexicon import Frame, Roleset, VerbClass
@@ -96,6 +97,22 @@ class GraphReader:
         """Best first. Without `to`, into every other language. `min_confidence` < 0.5 adds suggestions."""
         language = to.strip().lower() if to else None
         return translate(self.roleset(id), language, Threshold(stated_only, min_confidence))
+
+    def alternations(
+        self,
+        verb_or_class: str,
+        *,
+        subclasses: bool = False,
+        stated_only: bool = False,
+        min_confidence: float | None = None,
+    ) -> Alternations:
+        """Those that VerbNet lists for a word, a roleset or a class. `subclasses` adds those below it."""
+        threshold = Threshold(stated_only, min_confidence)
+        return alternations_of(self.connection, verb_or_class, subclasses, threshold)
+
+    def alternation(self, name: str) -> Alternation:
+        """One of Levin's alternations, with its classes and verbs."""
+        return alternation(self.connection, name)
 
     def usage(self, id: str) -> list[CorpusUsage]:
         """The graph's summary of a roleset or frame in each corpus."""

@@ -82,7 +82,7 @@ def boolean(value: bool) -> str:
 DEFAULT_BASE = "https://w3id.org/lexgraph/id/"
 DATASET = "dataset:lexgraph"
 # `mf` holds metaframes and metaroles, and `source` the datasets.
-INSTANCE_PREFIXES = (*SOURCE_OF, "mf", "source")
+INSTANCE_PREFIXES = (*SOURCE_OF, "mf", "source", "alternation")
 
 _UNSAFE = re.compile(r"[^a-zA-Z0-9.~/:\w-]")  # the ASCII letters are named first, for speed
 _BASE = re.compile(r"https?://[\w.-]+(:\d+)?/([\w.~-]+/)*", re.ASCII)

@@ -1,0 +1,338 @@
+"""Alternations from either end: the classes and verbs that take one, and those that a verb or class takes.
+
+What VerbNet does not list is missing here. It may still be good English.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from pyoxigraph import Literal, NamedNode
+
+from lexgraph.errors import UnknownIdError
+from lexgraph.graph.connection import Connection
+from lexgraph.graph.lexicon import Member, Roleset, SyntacticFrame, VerbClass
+from lexgraph.graph.links import Link, Threshold, links_from
+from lexgraph.graph.node import Node, number, one, text, texts
+from lexgraph.graph.numbering import Numbering, in_numbers, numbering, numberings
+from lexgraph.graph.search import identify, stems
+from lexgraph.ids import class_number, id_of, owner_of, prefix_of, top_class_id
+from lexgraph.ontology.terms import LG, PMO, RDF, RDFS, SKOS, quoted
+from lexgraph.precedence import STATED_ORIGINS
+from lexgraph.slots import spelt
+from lexgraph.tabular import Cells, FlatTable, Tabular
+from lexgraph.text import natural_order, search_key
+
+
+class Alternation(Node, kind=LG.Alternation):
+    shown = ("name", "description", "levin_section", "patterns", "classes", "verbs")
+
+    name = text(RDFS.label)
+    description = text(SKOS.definition)
+    levin_section = text(LG.levinSection)
+    patterns = texts(LG.patternPair)
+    position = number(LG.position)
+
+    @cached_property
+    def classes(self) -> list[VerbClass]:
+        """Each class and subclass that takes it, in Levin's order."""
+        iris = self.connection.subjects(LG.alternation, NamedNode(self.iri))
+        return in_levins_order(VerbClass(self.connection, iri) for iri in iris)
+
+    @cached_property
+    def highest_classes(self) -> list[VerbClass]:
+        """Those that do not inherit it."""
+        taking = set(self.classes)
+        return [each for each in self.classes if each.parent not in taking]
+
+    @cached_property
+    def members(self) -> list[Member]:
+        return members_of(self.classes)
+
+    @property
+    def verbs(self) -> list[str]:
+        return sorted({member.lemma for member in self.members})
+
+    def pair_in(self, verb_class: VerbClass) -> FramePair:
+        """For a class that takes it."""
+        return FramePair(self.connection, f"{verb_class.iri}/alternation/{self.name}")
+
+    def table(self, *, also: Iterable[str] | str = (), without: Iterable[str] | str = ()) -> FlatTable:
+        """A row for each verb in each class that takes this and all of `also`, and lists none of `without`.
+
+        VerbNet files a verb's senses apart. `other_class` names one where it does take one of `without`.
+        """
+        needed, lacking = (_named(self.connection, names) for names in (also, without))
+        barred = {each for other in lacking for each in other.classes}
+        classes = set(self.classes).intersection(*(other.classes for other in needed)) - barred
+        elsewhere = {m.lemma: id_of(owner_of(m.key)) for m in reversed(members_of(in_levins_order(barred)))}
+        rows = sorted(
+            (member.lemma, id_of(owner_of(member.key)), *([elsewhere.get(member.lemma)] if lacking else []))
+            for member in members_of(in_levins_order(classes))
+        )
+        return FlatTable(("verb", "class", *(["other_class"] if lacking else [])), dict.fromkeys(rows))
+
+    def _nests(self, other: Node) -> bool:
+        return False
+
+
+class FramePair(Node, kind=LG.FramePair):
+    shown = ("alternation",)
+
+    alternation = one(LG.shows, lambda: Alternation)
+    _first = one(LG.firstFrame, lambda: SyntacticFrame)
+    _second = one(LG.secondFrame, lambda: SyntacticFrame)
+
+    @property
+    def frames(self) -> tuple[SyntacticFrame, SyntacticFrame]:
+        return self._first, self._second
+
+
+class Side(NamedTuple):
+    frame: SyntacticFrame
+    syntax: str  # Agent V Theme {to} Recipient
+    arguments: str  # ARG0 V ARG1 {to} ARG2; empty if no roleset numbers its roles
+    example: str  # VerbNet's, whose verb may be another of the class
+
+
+@dataclass(frozen=True)
+class ClassAlternation:
+    """One class's alternation. For a verb it is in one roleset's numbers; for a class, in its commonest."""
+
+    alternation: Alternation
+    verb_class: VerbClass
+    first: Side
+    second: Side
+    verb: str = ""
+    roleset: Roleset | None = None
+    link: Link | None = None  # from the roleset to the class
+    numbered_so: tuple[int, int] | None = None  # of a class: how many of how many rolesets have these numbers
+
+    @property
+    def name(self) -> str:
+        return self.alternation.name
+
+    @property
+    def examples(self) -> tuple[str, str]:
+        return self.first.example, self.second.example
+
+    @property
+    def arguments(self) -> tuple[str, str]:
+        return self.first.arguments, self.second.arguments
+
+    def __repr__(self) -> str:
+        whose = " ".join(thing.id for thing in (self.roleset, self.verb_class) if thing)
+        sides = " ~ ".join(side.arguments or side.syntax for side in (self.first, self.second))
+        return f"<{self.name}, {whose}: {sides}>"
+
+    def as_dict(self) -> dict[str, Any]:
+        sides = {
+            f"{place}_{part}": getattr(side, part) or None
+            for part in ("example", "syntax", "arguments")
+            for place, side in (("first", self.first), ("second", self.second))
+        }
+        return {
+            "name": self.name,
+            "verb": self.verb or None,
+            "roleset": self.roleset and self.roleset.id,
+            "class": self.verb_class.id,
+            **sides,
+            "origin": self.link and self.link.origin,
+            "confidence": self.link and self.link.confidence,
+        }
+
+
+class Alternations(list[ClassAlternation], Tabular):
+    """`classes` are those that were looked at, and `note` says why none were, or what was left out."""
+
+    COLUMNS = (
+        *("name", "verb", "roleset", "class", "first_example", "second_example", "first_syntax"),
+        *("second_syntax", "first_arguments", "second_arguments", "origin", "confidence"),
+    )
+
+    def __init__(
+        self, found: Iterable[ClassAlternation], classes: Iterable[VerbClass], note: str = ""
+    ) -> None:
+        super().__init__(found)
+        self.classes, self.note = list(dict.fromkeys(classes)), note
+
+    @property
+    def names(self) -> list[str]:
+        """Each once, in Levin's order."""
+        return [each.name for each in sorted({a.alternation for a in self}, key=lambda each: each.position)]
+
+    def cells(self) -> Cells:
+        return self.COLUMNS, [tuple(each.as_dict().values()) for each in self]
+
+
+def in_levins_order(classes: Iterable[VerbClass]) -> list[VerbClass]:
+    return sorted(classes, key=lambda each: (natural_order(class_number(each.id)), each.id))
+
+
+def members_of(classes: Sequence[VerbClass]) -> list[Member]:
+    """Of these very classes, in their order. One query reads their lemmas."""
+    if not classes:
+        return []
+    connection, place = classes[0].connection, {each.iri: n for n, each in enumerate(classes)}
+    pattern = f"?x {LG.member} ?member . ?member {LG.lemma} ?lemma"
+    rows = connection.select_each("?x ?lemma ?member", [each.key for each in classes], pattern)
+    members = []
+    for owner, lemma, iri in sorted(rows, key=lambda row: (place[row[0]], row[1:])):
+        members.append(member := Member(connection, iri))
+        member.lemma, member.verb_class = lemma, classes[place[owner]]
+    return members
+
+
+def all_alternations(connection: Connection) -> list[Alternation]:
+    """In Levin's order."""
+    iris = connection.subjects(RDF.type, NamedNode(LG.Alternation[1:-1]))
+    return sorted((Alternation(connection, iri) for iri in iris), key=lambda each: each.position)
+
+
+def find_alternation(connection: Connection, name: str) -> Alternation | None:
+    """`There insertion` and `the dative alternation` are names too."""
+    words = search_key(name[:100]).removeprefix("the ").removesuffix(" alternation").replace("/", " ").split()
+    found = Alternation.of(connection, f"alternation:{'-'.join(words)}")
+    return found if found.name else None
+
+
+def alternation(connection: Connection, name: str) -> Alternation:
+    if found := find_alternation(connection, name):
+        return found
+    known = [each.name for each in all_alternations(connection)]
+    near = [each for each in known if search_key(name)[:4] in search_key(each)]
+    advice = f"did you mean {', '.join(near)}?" if near else f"the graph has {', '.join(known) or 'none'}"
+    raise UnknownIdError(f"no alternation is called {name[:100]!r}; {advice}")
+
+
+def _named(connection: Connection, names: Iterable[str] | str) -> list[Alternation]:
+    return [alternation(connection, name) for name in ([names] if isinstance(names, str) else names)]
+
+
+def taken_by(verb_class: VerbClass) -> list[Alternation]:
+    """By its own frames and those that it inherits, in Levin's order."""
+    found = (Alternation(verb_class.connection, iri) for iri in verb_class.values(LG.alternation))
+    return sorted(found, key=lambda each: each.position)
+
+
+def members_called(connection: Connection, word: str) -> list[Member]:
+    """However its spaces and hyphens are written."""
+    key = search_key(word[:200])
+    iris = connection.subjects(LG.searchKey, Literal(key)) if key else []
+    nodes = (Member(connection, iri) for iri in iris if prefix_of(connection.iris.key(iri)) == "vn")
+    members = [node for node in nodes if node.values(PMO.evokedConcept) and search_key(node.lemma) == key]
+    return sorted(members, key=lambda member: natural_order(class_number(id_of(member.key))))
+
+
+def alternations_of(
+    connection: Connection, asked: str, subclasses: bool, threshold: Threshold
+) -> Alternations:
+    if members := members_called(connection, asked):
+        return _of_members(members, threshold)
+    if "." in asked or any(map(str.isdigit, asked)):
+        thing = identify(connection, asked).thing
+        if isinstance(thing, VerbClass):
+            return of_class(thing, subclasses)
+        if isinstance(thing, Roleset):
+            return of_roleset(thing, threshold)
+        raise UnknownIdError(f"{thing.id} is a frame: give a verb, a roleset or a verb class")
+    first, space, rest = search_key(asked[:200]).partition(" ")
+    for stem in stems(connection, first) if first else ():
+        if members := members_called(connection, stem + space + rest):
+            return _of_members(members, threshold, f"{asked.strip()!r} is read as {members[0].lemma!r}")
+    return Alternations((), (), f"{asked.strip()[:200]!r} is not listed in VerbNet")
+
+
+def of_class(verb_class: VerbClass, subclasses: bool = False) -> Alternations:
+    """A subclass's are given only where it does not inherit them."""
+    classes, found = verb_class.with_subclasses if subclasses else [verb_class], []
+    for each in classes:
+        inherited = taken_by(each.parent) if each.parent and each != verb_class else []
+        own = [taken for taken in taken_by(each) if taken not in inherited]
+        known = list(numberings(each).values()) if own else []
+        for taken in own:
+            frames = taken.pair_in(each).frames
+            roles = sorted({slot.role for frame in frames for slot in frame.slots} - {""})
+            ways = Counter(tuple((role, one[role]) for role in roles if role in one) for one in known)
+            # Many rolesets lack a role that the others agree on.
+            best = max(ways, key=lambda way: (len(way) == len(roles), ways[way], len(way)), default=())
+            first, second = _sides(frames, dict(best))
+            numbered_so = (ways[best], len(known)) if best else None
+            found.append(ClassAlternation(taken, each, first, second, numbered_so=numbered_so))
+    return Alternations(found, classes)
+
+
+def _of_members(members: Sequence[Member], threshold: Threshold, note: str = "") -> Alternations:
+    connection, found = members[0].connection, list[ClassAlternation]()
+    pattern = f"?alias {LG.searchKey} {quoted(search_key(members[0].lemma))} . ?roleset {LG.alias} ?alias"
+    iris = {iri for (iri,) in connection.select(f"SELECT ?roleset WHERE {{ {pattern} }}")}
+    rolesets = [Roleset(connection, iri) for iri in sorted(iris, key=natural_order)]
+    senses = [sense for each in rolesets if _is_english_verb(each) for sense in _senses(each, threshold)]
+    for member in members:
+        own = [sense for sense in senses if sense.member == member]
+        for sense in own or [Sense(member.verb_class, member, None, None)]:
+            found += _of_sense(sense, threshold)
+    return Alternations(found, (member.verb_class for member in members), note)
+
+
+def of_roleset(roleset: Roleset, threshold: Threshold) -> Alternations:
+    if not _is_english_verb(roleset):
+        return Alternations((), (), f"{roleset.id} is no English verb, and VerbNet lists only those")
+    senses = _senses(roleset, threshold)
+    # A guess at a class goes by meaning, and says nothing of syntax.
+    listed = [s for s in senses if s.member or (s.link and s.link.origin in STATED_ORIGINS)]
+    unlisted = ", ".join(sense.verb_class.id for sense in senses if sense not in listed)
+    note = unlisted and f"{roleset.id} resembles {unlisted}, where its verb is not listed in VerbNet"
+    if not senses:
+        note = f"{roleset.id} has no link to a VerbNet class" + (f" that is {threshold}" if threshold else "")
+    found = [taken for sense in listed for taken in _of_sense(sense, threshold)]
+    return Alternations(found, (sense.verb_class for sense in listed), note)
+
+
+class Sense(NamedTuple):
+    verb_class: VerbClass
+    member: Member | None
+    roleset: Roleset | None
+    link: Link | None
+
+
+def _is_english_verb(roleset: Roleset) -> bool:
+    return roleset.language == "en" and any(alias.pos == "v" for alias in roleset.aliases)
+
+
+def _senses(roleset: Roleset, threshold: Threshold) -> list[Sense]:
+    """A link often names a class above or below the verb's own. The verb's is the one whose frames it has."""
+    connection = roleset.connection
+    lemmas = sorted({a.lemma for a in roleset.aliases if a.pos == "v"}, key=lambda w: (w != roleset.lemma, w))
+    members = [member for lemma in lemmas for member in members_called(connection, lemma)]
+    senses: dict[object, Sense] = {}
+    for link in links_from(connection, [roleset.key], "verbClass"):
+        if link.holds and threshold.admits(link.origin, link.confidence):
+            linked = VerbClass.of(connection, link.object_key)
+            near = [m for m in members if top_class_id(m.verb_class.id) == top_class_id(linked.id)]
+            for member in [m for m in near if m.verb_class == linked] or near:
+                senses.setdefault(member, Sense(member.verb_class, member, roleset, link))
+            if not near:
+                senses[linked] = Sense(linked, None, roleset, link)
+    return list(senses.values())
+
+
+def _of_sense(sense: Sense, threshold: Threshold) -> Iterator[ClassAlternation]:
+    verb_class, member, roleset, link = sense
+    taken = taken_by(verb_class)
+    numbers = numbering(roleset, verb_class, threshold) if roleset and taken else {}
+    verb = member.lemma if member else roleset.lemma if roleset else ""
+    for each in taken:
+        first, second = _sides(each.pair_in(verb_class).frames, numbers)
+        yield ClassAlternation(each, verb_class, first, second, verb, roleset, link)
+
+
+def _sides(frames: Iterable[SyntacticFrame], numbers: Numbering) -> list[Side]:
+    return [
+        Side(f, spelt(f.slots), in_numbers(f, numbers) if numbers else "", next(iter(f.sentences), ""))
+        for f in frames
+    ]
