@@ -16,6 +16,7 @@ from lexgraph.ontology.terms import DEFAULT_BASE, Iris
 from lexgraph.pipeline import following
 from lexgraph.places import PathLike
 from lexgraph.store.builds import Build
+from lexgraph.tabular import RecordList
 
 if TYPE_CHECKING:
     from lexgraph.corpus.api import Corpora
@@ -92,11 +93,11 @@ class Graph(GraphReader):
 
         return Drafts(self)
 
-    def expand(self, verbs: Iterable[str] = (), verb_class: str | None = None) -> list[Proposal]:
+    def expand(self, verbs: Iterable[str] = (), verb_class: str | None = None) -> RecordList[Proposal]:
         """Propose rolesets for verbs that lack one."""
-        from lexgraph.curate.expand import expand
+        from lexgraph.curate.expand import Proposal, expand
 
-        return expand(self, verbs, verb_class)
+        return RecordList(expand(self, verbs, verb_class), Proposal._fields)
 
     @cached_property
     def corpora(self) -> Corpora:

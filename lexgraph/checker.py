@@ -33,6 +33,7 @@ from lexgraph.ids import (
 )
 from lexgraph.model import Location, Statement
 from lexgraph.resolve.inventory import folded
+from lexgraph.tabular import RecordList
 
 Severity = Literal["fault", "note"]
 
@@ -156,9 +157,10 @@ class _Judgement(NamedTuple):
     valid_labels: frozenset[str] = _LABELS_OF_ANY_ROLESET
 
 
-def check(graph: GraphReader, *paths: str | os.PathLike[str]) -> list[Problem]:
+def check(graph: GraphReader, *paths: str | os.PathLike[str]) -> RecordList[Problem]:
     """The faults and notes of these files, folders or zips. Only a path with nothing to check raises."""
-    return list(Checker(graph).check(paths))
+    fields = "file", "line", "code", "severity", "message", "roleset", "suggestions"
+    return RecordList(Checker(graph).check(paths), fields)
 
 
 class Checker:

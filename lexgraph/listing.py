@@ -1,23 +1,32 @@
 """The one way to cut a list: what is kept knows how much there is."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from lexgraph.errors import LexgraphError
+from lexgraph.errors import LexgraphError, warn
+from lexgraph.tabular import RecordList
+
+if TYPE_CHECKING:
+    import pandas
 
 T = TypeVar("T")
 
 
-class Listing(list[T], Generic[T]):
+class Listing(RecordList[T]):
     """Some of `total` items: those that follow the first `skip`.
 
     Where counting them all would take minutes, `is_exact` is false and `total` is the most there can be.
     """
 
     def __init__(
-        self, items: Iterable[T] = (), total: int | None = None, skip: int = 0, is_exact: bool = True
+        self,
+        items: Iterable[T] = (),
+        total: int | None = None,
+        skip: int = 0,
+        is_exact: bool = True,
+        fields: Sequence[str] = (),
     ) -> None:
-        super().__init__(items)
+        super().__init__(items, fields)
         self.total = skip + len(self) if total is None else total
         self.skip, self.is_exact = skip, is_exact
 
@@ -40,13 +49,21 @@ class Listing(list[T], Generic[T]):
     def __repr__(self) -> str:
         return super().__repr__() + (f" ({self.extent})" if self.is_cut else "")
 
+    def to_pandas(self) -> "pandas.DataFrame":
+        if self.is_cut:
+            warn(f"The data frame has {self.extent} rows: `limit=None` gives them all.")
+        return super().to_pandas()
 
-def cut(items: Iterable[T], limit: int | None, skip: int = 0) -> Listing[T]:
+    def _repr_html_(self) -> str:
+        return super()._repr_html_() + (f"<p>The list has {self.extent}.</p>" if self.is_cut else "")
+
+
+def cut(items: Iterable[T], limit: int | None, skip: int = 0, fields: Sequence[str] = ()) -> Listing[T]:
     """With no limit, all of them. A listing that is cut again keeps its total."""
     check_limit(limit)
     whole = items if isinstance(items, Listing) else Listing(items)
     kept = whole[skip : None if limit is None else skip + limit]
-    return Listing(kept, whole.total, whole.skip + skip, whole.is_exact)
+    return Listing(kept, whole.total, whole.skip + skip, whole.is_exact, fields or whole.fields)
 
 
 def check_limit(limit: int | None) -> None:

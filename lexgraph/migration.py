@@ -43,6 +43,7 @@ from lexgraph.graph.lexicon import former_rolesets
 from lexgraph.ids import RELEASES, id_of, pos_suffix
 from lexgraph.model import FormerRoleset
 from lexgraph.releases import HISTORY, Conversion, convert_use, is_recorded
+from lexgraph.tabular import RecordList
 from lexgraph.text import clean
 
 
@@ -90,7 +91,7 @@ class Converter:
             others = sorted({former.release for former in self._in_any_release(old)} - {self.release})
             advice = f"that id is in {', '.join(others)}" if others else "try `lexgraph search`"
             raise UnknownIdError(f"no roleset {id.strip()} is recorded for PropBank {self.release}; {advice}")
-        return found
+        return RecordList(found)
 
     def convert(self, id: str, labels: Iterable[str] = (), pos: str = "") -> Conversion:
         """One use of a roleset, with these arguments. `pos` (v, n or j) is the predicate's, if known."""
@@ -146,7 +147,7 @@ class Migration:
 
     converted: int = 0
     changed: int = 0
-    cases: list[Case] = field(default_factory=list)
+    cases: list[Case] = field(default_factory=lambda: RecordList((), Case._fields))
     copied: list[str] = field(default_factory=list)  # a folder's other files, which show no annotation
 
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from operator import itemgetter
-from typing import TYPE_CHECKING, Any, ClassVar
+from operator import attrgetter, itemgetter
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from lexgraph.errors import import_extra
 
@@ -14,7 +14,11 @@ if TYPE_CHECKING:
 
 Cells = tuple[Sequence[str], Iterable[Sequence[object]]]  # the columns' names, and the rows
 
-_NOTEBOOK_ROWS = 50
+T = TypeVar("T")
+
+NOTEBOOK_ROWS = 50
+# Without these classes, a notebook sets what stands between two dollar signs as a formula.
+NO_FORMULAS = "tex2jax_ignore mathjax_ignore"
 
 
 class Row(tuple[Any, ...]):
@@ -50,11 +54,20 @@ class Tabular:
         raise NotImplementedError
 
     def to_pandas(self) -> pandas.DataFrame:
-        columns, rows = self.cells()
-        return import_extra("pandas", "pandas", "to_pandas()").DataFrame(list(rows), columns=list(columns))
+        return data_frame(*self.cells())
 
     def _repr_html_(self) -> str:
         return html_table(*self.cells())
+
+
+def data_frame(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> pandas.DataFrame:
+    every = [tuple(row) for row in rows]
+    frame = import_extra("pandas", "pandas", "to_pandas()").DataFrame(every, columns=list(columns))
+    for place, values in enumerate(zip(*every, strict=True)):
+        # pandas would turn a column of counts into floats, if one is missing.
+        if set(map(type, values)) == {int, type(None)} and frame.dtypes.iloc[place] == "float64":
+            frame.isetitem(place, frame.iloc[:, place].astype("Int64"))
+    return frame
 
 
 def html_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -65,10 +78,9 @@ def html_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
         return f"<tr>{''.join(f'<{tag}>{escape(text)}</{tag}>' for text in shown)}</tr>"
 
     every = list(rows)
-    body = "".join(line("td", row) for row in every[:_NOTEBOOK_ROWS])
-    extent = f"<p>the first {_NOTEBOOK_ROWS} of {len(every):,}</p>" if every[_NOTEBOOK_ROWS:] else ""
-    # Without these classes, a notebook sets what stands between two dollar signs as a formula.
-    table = '<table class="tex2jax_ignore mathjax_ignore">'
+    body = "".join(line("td", row) for row in every[:NOTEBOOK_ROWS])
+    extent = f"<p>the first {NOTEBOOK_ROWS} of {len(every):,}</p>" if every[NOTEBOOK_ROWS:] else ""
+    table = f'<table class="{NO_FORMULAS}">'
     return f"{table}<thead>{line('th', columns)}</thead><tbody>{body}</tbody></table>{extent}"
 
 
@@ -81,3 +93,41 @@ class FlatTable(list[Row], Tabular):
 
     def cells(self) -> Cells:
         return self.columns, self
+
+
+class RecordList(list[T], Tabular):
+    """A list of records or things, which is also a table of their attributes.
+
+    `fields` names those, so that an empty list has columns too. `link.origin` makes the column `origin`.
+    """
+
+    def __init__(self, records: Iterable[T] = (), fields: Sequence[str] = ()) -> None:
+        super().__init__(records)
+        self.fields = fields
+
+    def cells(self) -> Cells:
+        fields = self.fields or (list(_fields_of(self[0])) if self else [])
+        if self and not fields:
+            return ["value"], [[_cell(record)] for record in self]
+        last = [field.rpartition(".")[2] for field in fields]
+        columns = [
+            n if last.count(n) == 1 else f.replace(".", "_") for n, f in zip(last, fields, strict=True)
+        ]
+        getters = list(map(attrgetter, fields))
+        return columns, ([_cell(get(record)) for get in getters] for record in self)
+
+
+def _fields_of(record: object) -> Iterator[str]:
+    for name in getattr(record, "_fields", ()):
+        inner = [f"{name}.{field}" for field in _fields_of(getattr(record, name))]
+        yield from inner or [name]
+
+
+def _cell(value: object, separators: Sequence[str] = ("; ", ": ", " ")) -> object:
+    """A thing is its id, and a list is its items with semicolons between them."""
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, list | tuple):
+        items = (_cell(item, separators[1:] or separators) for item in value)
+        return separators[0].join(str(item) for item in items if item not in ("", None))
+    return getattr(value, "id", None) or str(value)

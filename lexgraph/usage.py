@@ -1,8 +1,13 @@
 """What corpora say of a roleset, as plain records. Every list has the commonest first, and its total."""
 
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lexgraph.listing import Listing
+from lexgraph.tabular import Cells, data_frame, html_table
+
+if TYPE_CHECKING:
+    import pandas
 
 
 class Count(NamedTuple):
@@ -24,6 +29,19 @@ class RoleUsage(NamedTuple):
     cases: Listing[Count]
     fillers: Listing[Filler]
 
+    def ways(self) -> list[tuple[str, Listing[Count]]]:
+        """Its four lists by name. A filler has its language where they are of several."""
+        is_mixed = len({filler.language for filler in self.fillers}) > 1
+        fillers = [
+            Count(f"{word} ({language})" if is_mixed else word, n) for word, language, n in self.fillers
+        ]
+        return [
+            ("function", self.functions),
+            ("preposition", self.prepositions),
+            ("case", self.cases),
+            ("filler", Listing(fillers, self.fillers.total)),
+        ]
+
 
 class Alternation(NamedTuple):
     kind: str
@@ -40,6 +58,38 @@ class Profile(NamedTuple):
     patterns: Listing[Count]
     alternations: Listing[Alternation]
     roles: list[RoleUsage]
+
+    def cells(self) -> Cells:
+        """A row for each count, and a `total` row for each list that is cut."""
+        return ("kind", "role", "value", "count"), self._rows()
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        return data_frame(*self.cells())
+
+    def _repr_html_(self) -> str:
+        return html_table(*self.cells())
+
+    def cut_lists(self) -> Iterator[tuple[str, str, int]]:
+        """The role, the kind and the total of each."""
+        lists: list[tuple[str, str, Listing[Any]]] = [
+            ("", "sense", self.senses),
+            ("", "pattern", self.patterns),
+            ("", "alternation", self.alternations),
+            *((role.role, kind, counts) for role in self.roles for kind, counts in role.ways()),
+        ]
+        return ((role, kind, listing.total) for role, kind, listing in lists if listing.is_cut)
+
+    def _rows(self) -> Iterator[tuple[str, str, str, int]]:
+        yield "instances", "", "", self.instances
+        yield "guessed", "", "", self.guessed
+        for kind, counts in (("corpus", self.corpora), ("sense", self.senses), ("pattern", self.patterns)):
+            yield from ((kind, "", *count) for count in counts)
+        for kind, first, second in self.alternations:
+            yield "alternation", "", f"{kind}: {first.value} ~ {second.value}", min(first.count, second.count)
+        for role in self.roles:
+            yield "role", role.role, "", role.count
+            yield from ((kind, role.role, *count) for kind, counts in role.ways() for count in counts)
+        yield from (("total", *found) for found in self.cut_lists())
 
 
 class Attestation(NamedTuple):

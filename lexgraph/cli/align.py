@@ -10,11 +10,10 @@ from lexgraph import places
 from lexgraph.cli.options import answering, current_id, force_option, note, open_graph, threshold_options
 from lexgraph.cli.output import answer, print_json, say, table
 from lexgraph.errors import GraphError, OutputExistsError
-from lexgraph.graph.alignments import Alignment, Pair
+from lexgraph.graph.alignments import Alignment
 from lexgraph.graph.lexicon import Roleset
 from lexgraph.graph.links import Concept, Link, Threshold, shown_origin
-from lexgraph.graph.metaframes import binding_dict
-from lexgraph.graph.tables import Table, TableRow
+from lexgraph.graph.tables import Table, TableRow, Tables
 from lexgraph.mappings import RELATIONS
 
 
@@ -33,8 +32,7 @@ def align(left: str, right: str, stated_only: bool, min_confidence: float | None
         return
     if output_format == "csv" and not alignment:
         note(_nothing(alignment))
-    rows = [(*pair, alignment.relation) for pair in alignment]
-    answer(output_format, (*Pair._fields, "relation"), rows, alignment.as_dict())
+    answer(output_format, *alignment.cells(), alignment.as_dict())
 
 
 def _nothing(alignment: Alignment) -> str:
@@ -68,12 +66,6 @@ def _gloss(roleset: Roleset, label: str) -> str:
     return role.description if role else ""
 
 
-_CSV_HEADER = (
-    *("metaframe", "roleset", "is_subject", "role", "metarole", "confidence", "evidence", "exception"),
-    *("origin", "relation", "relative_to", "is_member"),
-)
-
-
 @click.command()
 @click.argument("id")
 @click.option(
@@ -105,16 +97,7 @@ def metaframe(
     if output_format == "json":
         print_json([each.as_dict() for each in shown])
     elif output_format == "csv":
-        rows = [
-            (
-                *(each.id, row.roleset.id, binding.metarole == row.subject, *binding_dict(binding).values()),
-                *(row.relation, each.roleset.id, row.membership is not None),
-            )
-            for each in shown
-            for row in each.rows
-            for binding in row.bindings
-        ]
-        answer("csv", _CSV_HEADER, rows)
+        answer("csv", *Tables(shown).cells())
     else:
         for each in shown:
             _print_table(each)
@@ -190,19 +173,14 @@ def translate(
         else:
             why = roleset.why_unlinked("propbank") if roleset.language != "en" else ""
             note(f"{missing} is known{why and f' ({why})'}.")
-    if found or output_format != "table":
-        header = ["id", "description", "pairs", "origin", "confidence", "evidence"]
+    if output_format != "table":
+        answer(output_format, *found.cells(), [translation.as_dict() for translation in found])
+    elif found:
         rows = [
-            [t.id, t.roleset.description, t.pairs.summary, t.link.origin, t.confidence, t.link.evidence]
+            (t.id, t.roleset.description, t.pairs.summary, _standing(t.link), t.confidence, t.link.evidence)
             for t in found
         ]
-        for row, translation in zip(rows, found, strict=True):
-            if output_format == "table":
-                row[header.index("origin")] = _standing(translation.link)
-            else:
-                row.append(translation.link.status)
-        header += [] if output_format == "table" else ["status"]
-        answer(output_format, header, rows, [translation.as_dict() for translation in found])
+        say(table(("id", "description", "pairs", "origin", "confidence", "evidence"), rows))
 
 
 def _standing(link: Link) -> str:

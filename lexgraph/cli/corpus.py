@@ -1,7 +1,7 @@
 """The commands that use annotated text: corpus and fit."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,7 +22,7 @@ from lexgraph.cli.options import (
 from lexgraph.cli.output import answer, print_json, say, table
 from lexgraph.errors import GraphError
 from lexgraph.listing import Listing, cut
-from lexgraph.usage import Attestation, Count, Profile, RoleUsage, plain
+from lexgraph.usage import Attestation, Count, Profile, plain
 
 if TYPE_CHECKING:
     from lexgraph.corpus.api import Corpora
@@ -305,8 +305,8 @@ def print_profile(profile: Profile, output_format: str) -> None:
     if output_format == "table":
         _print_profile(profile)
     else:
-        answer(output_format, ("kind", "role", "value", "count"), _profile_rows(profile), plain(profile))
-    if any(_cut_lists(profile)):
+        answer(output_format, *profile.cells(), plain(profile))
+    if any(profile.cut_lists()):
         note("Some lists are cut: --limit gives more.")
 
 
@@ -333,51 +333,12 @@ def _print_profile(profile: Profile) -> None:
         )
     for role in profile.roles:
         say(f"\n{role.role}: {role.count:,}")
-        if ways := [(kind, _listed(counts) + _extent(counts)) for kind, counts in _ways(role) if counts]:
+        if ways := [(kind, _listed(counts) + _extent(counts)) for kind, counts in role.ways() if counts]:
             say(table((), ways, "  "))
 
 
 def _extent(listing: Listing[Any]) -> str:
     return f" ({listing.extent})" if listing.is_cut else ""
-
-
-def _ways(role: RoleUsage) -> list[tuple[str, Listing[Count]]]:
-    is_mixed = len({filler.language for filler in role.fillers}) > 1
-    fillers = [Count(f"{word} ({language})" if is_mixed else word, n) for word, language, n in role.fillers]
-    return [
-        ("function", role.functions),
-        ("preposition", role.prepositions),
-        ("case", role.cases),
-        ("filler", Listing(fillers, role.fillers.total)),
-    ]
-
-
-def _profile_rows(profile: Profile) -> Iterator[tuple[str, str, str, int]]:
-    yield "instances", "", "", profile.instances
-    yield "guessed", "", "", profile.guessed
-    for kind, counts in (
-        ("corpus", profile.corpora),
-        ("sense", profile.senses),
-        ("pattern", profile.patterns),
-    ):
-        yield from ((kind, "", *count) for count in counts)
-    for kind, first, second in profile.alternations:
-        yield "alternation", "", f"{kind}: {first.value} ~ {second.value}", min(first.count, second.count)
-    for role in profile.roles:
-        yield "role", role.role, "", role.count
-        yield from ((kind, role.role, *count) for kind, counts in _ways(role) for count in counts)
-    yield from (("total", *found) for found in _cut_lists(profile))
-
-
-def _cut_lists(profile: Profile) -> Iterator[tuple[str, str, int]]:
-    """The role, the kind and the total of each."""
-    lists: list[tuple[str, str, Listing[Any]]] = [
-        ("", "sense", profile.senses),
-        ("", "pattern", profile.patterns),
-        ("", "alternation", profile.alternations),
-        *((role.role, kind, counts) for role in profile.roles for kind, counts in _ways(role)),
-    ]
-    return ((role, kind, listing.total) for role, kind, listing in lists if listing.is_cut)
 
 
 def _listed(counts: Iterable[Count]) -> str:
@@ -458,14 +419,12 @@ def print_comparison(comparison: "Comparison", only_disagreements: bool, output_
     if only_disagreements:
         answer(output_format, columns, differences)
         return
-    header = ("precision", "recall", "f1", "kappa", "correct", "gold", "predicted")
-    scores = {
-        name: {field: getattr(score, field) for field in header} for name, score in comparison.scores.items()
-    }
-    rows = [(name, *score.values()) for name, score in scores.items()]
+    header, cells = comparison.cells()
+    rows: list[Sequence[Any]] = list(cells)
+    scores = {name: dict(zip(header[1:], score, strict=True)) for name, *score in rows}
     if output_format == "table":
         rows = [(row[0], *(share and 100 * share for share in row[1:4]), *row[4:]) for row in rows]
-    answer(output_format, ("measure", *header), rows, plain(comparison) | {"scores": scores})
+    answer(output_format, header, rows, plain(comparison) | {"scores": scores})
     if output_format == "table" and differences:
         first = cut(differences, _DISAGREEMENTS_SHOWN)
         more = f"{first.extent}; --disagreements lists them all" if first.is_cut else first.total

@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lexgraph import places
-from lexgraph.corpus.workspace import Corpus, corpora_in, corpus_named, remove_corpus
+from lexgraph.corpus.workspace import Corpus, Totals, corpora_in, corpus_named, remove_corpus
 from lexgraph.errors import GraphError, LexgraphError, UnknownIdError
 from lexgraph.ids import id_of, shown_id
 from lexgraph.listing import Listing, check_limit
 from lexgraph.places import PathLike
+from lexgraph.tabular import Cells, RecordList, Tabular
 from lexgraph.text import clean
 from lexgraph.usage import Attestation, Count, Profile
 
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 Names = Iterable[str] | str
 
 
-class Corpora:
+class Corpora(Tabular):
     """Answers from the corpora as they are now. `names` chooses among them.
 
     Without a graph, ids stand as they were labelled, and nothing rolls up.
@@ -47,6 +48,9 @@ class Corpora:
 
     def __getitem__(self, name: str) -> Corpus:
         return corpus_named(self.workspace, name)
+
+    def cells(self) -> Cells:
+        return ("corpus", *Totals._fields), [(corpus.name, *corpus.totals) for corpus in self]
 
     def add(
         self,
@@ -120,7 +124,9 @@ class Corpora:
         """Each corpus's predicates are looked for in `against`, by default in all the other corpora."""
         from lexgraph.corpus.stats import THRESHOLDS, statistics
 
-        return statistics(self._chosen(names), self._chosen(against), self._resolver, at_least or THRESHOLDS)
+        found = statistics(self._chosen(names), self._chosen(against), self._resolver, at_least or THRESHOLDS)
+        fields = "name", "files", "predicates", "arguments", "bad_records", "rolesets", "light_verbs"
+        return RecordList(found, fields)
 
     def unresolved(self, name: str) -> Counter[tuple[str, str]]:
         """The instances that have no roleset in this graph, by (cause, id as labelled)."""

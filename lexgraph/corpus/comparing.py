@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -20,6 +20,10 @@ from lexgraph.corpus.workspace import corpora_in, corpus_named, damaged
 from lexgraph.errors import GraphError, InputError, LexgraphError
 from lexgraph.ids import Label, id_of, split_prefix
 from lexgraph.places import PathLike
+from lexgraph.tabular import Cells, RecordList, data_frame, html_table
+
+if TYPE_CHECKING:
+    import pandas
 
 # Both annotations are held in memory.
 MAX_PREDICATES = 2_000_000
@@ -55,6 +59,18 @@ class Comparison(NamedTuple):
     migrated_to: str  # the release that both were brought to, if theirs differ
     passed_over: list[str]  # a folder's other files, and FrameNet's targets that are not annotated
 
+    def cells(self) -> Cells:
+        """The scores."""
+        fields = "precision", "recall", "f1", "kappa", "correct", "gold", "predicted"
+        rows = [(name, *(getattr(score, field) for field in fields)) for name, score in self.scores.items()]
+        return ("measure", *fields), rows
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        return data_frame(*self.cells())
+
+    def _repr_html_(self) -> str:
+        return html_table(*self.cells())
+
 
 class _Annotated(NamedTuple):
     text: str
@@ -82,7 +98,7 @@ def compare(workspace: Path, first: PathLike, second: PathLike, resolver: Resolv
         raise LexgraphError(
             f"{first} and {second} have no sentence in common, so they annotate different texts"
         )
-    agreement, differences = Scorer(), []
+    agreement, differences = Scorer(), RecordList[LocatedDisagreement]((), LocatedDisagreement._fields)
     names, nothing = list(places), _Annotated("", "", 0, [], {})
     for key in filter(both.__contains__, left | right):
         gold, predicted = left.get(key, nothing), right.get(key, nothing)

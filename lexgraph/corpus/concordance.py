@@ -15,6 +15,7 @@ from lexgraph.errors import UnknownIdError
 from lexgraph.graph.extracts import LexiconIndex
 from lexgraph.ids import is_modifier, shown_id, split_prefix, typed_label
 from lexgraph.listing import Listing, check_limit
+from lexgraph.tabular import NOTEBOOK_ROWS, Cells, RecordList, Tabular
 from lexgraph.usage import Attestation
 
 _COLUMNS = f"{LABELLING}, file, document, sentence, text, position, role, span, pointer, tokens"
@@ -26,7 +27,7 @@ _SEGMENTS_SAMPLED = 32
 _HANDY_CHARACTERS = 70
 
 
-class Concordance:
+class Concordance(Tabular):
     """The lines are taken from each corpus in turn. Instances without words come last."""
 
     def __init__(
@@ -41,10 +42,16 @@ class Concordance:
         """A segment at a time, so that memory does not grow with the corpus."""
         return self._lines(None)
 
+    def cells(self) -> Cells:
+        return RecordList(self, Attestation._fields).cells()
+
+    def _repr_html_(self) -> str:
+        return self.first(NOTEBOOK_ROWS)._repr_html_()
+
     def first(self, limit: int | None) -> Listing[Attestation]:
         check_limit(limit)
         lines = list(islice(self._lines(limit), limit))
-        return Listing(lines, self._count() if len(lines) == limit else None)
+        return Listing(lines, self._count() if len(lines) == limit else None, fields=Attestation._fields)
 
     def _lines(self, limit: int | None) -> Iterator[Attestation]:
         for wanted in (_HAS_WORDS, f"NOT {_HAS_WORDS}"):

@@ -16,6 +16,7 @@ from lexgraph.corpus.resolving import OTHER, Labelling, Resolver, Selection
 from lexgraph.corpus.workspace import Corpus
 from lexgraph.ids import headword_of, id_of, is_argument, is_modifier, is_numbered, prefix_of, shown_id
 from lexgraph.listing import Listing, cut
+from lexgraph.tabular import RecordList
 from lexgraph.text import natural_order
 from lexgraph.usage import Alternation, Count, Filler, Profile, RoleUsage
 
@@ -162,12 +163,14 @@ def sense_counts(corpora: Sequence[Corpus], resolver: Resolver, keys: set[str]) 
 
 
 def commonest(counts: Mapping[str, int]) -> list[Count]:
-    return list(_ranked(counts, None))
+    return RecordList(_ranked(counts, None), Count._fields)
 
 
 def _ranked(counts: Mapping[str, int], limit: int | None) -> Listing[Count]:
     ordered = sorted([(-count, value) for value, count in counts.items()])
-    return Listing([Count(value, -count) for count, value in ordered[:limit]], len(counts))
+    return Listing(
+        [Count(value, -count) for count, value in ordered[:limit]], len(counts), fields=Count._fields
+    )
 
 
 _spelt = lru_cache(maxsize=4096)(str)
@@ -234,7 +237,7 @@ class Tally:
             _ranked(self._senses, limit),
             _ranked(patterns, limit),
             Listing(),
-            sorted(roles, key=_role_order),
+            RecordList(sorted(roles, key=_role_order), ("role", "count")),
         )
 
 

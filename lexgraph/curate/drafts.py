@@ -37,6 +37,7 @@ from lexgraph.ids import headword_of, id_of, prefix_of, role_key, shown_id, whol
 from lexgraph.ingest.xml import Element
 from lexgraph.languages import written_tag
 from lexgraph.listing import some
+from lexgraph.tabular import Cells, RecordList, Tabular
 from lexgraph.text import clean, search_key
 
 if TYPE_CHECKING:
@@ -57,7 +58,7 @@ class _Wanted(NamedTuple):
     verb_class: tuple[str, str, Mapping[str, str]] | None = None  # its id, its release, its roles by label
 
 
-class Drafts:
+class Drafts(Tabular):
     """The workspace's drafts. Each change is in the graph when its method returns."""
 
     def __init__(self, graph: GraphReader) -> None:
@@ -66,6 +67,9 @@ class Drafts:
 
     def __iter__(self) -> Iterator[Draft]:
         return (draft for file in draft_file.load_all(self.workspace) for draft in file.drafts)
+
+    def cells(self) -> Cells:
+        return RecordList(self, ("id", "lemma", "language", "description", "roles", "batch")).cells()
 
     def __getitem__(self, id: str) -> Draft:
         return draft_file.read_one(*self._find(id))[0]

@@ -117,7 +117,11 @@ def first(
         found = Listing(found, most, is_exact=False)
     page = cut(found, limit, skip)
     queue = Queue(
-        (_completed(connection, i, frequencies) for i in page), page.total, page.skip, page.is_exact
+        (_completed(connection, i, frequencies) for i in page),
+        page.total,
+        page.skip,
+        page.is_exact,
+        Item._fields,
     )
     queue.unit = frequencies.unit
     return queue

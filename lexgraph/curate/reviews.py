@@ -16,6 +16,7 @@ from lexgraph.graph.links import Link, links_from, links_to, shown_origin
 from lexgraph.ids import SOURCE_OF, kind_of, link_key, owner_of, role_key, shown_id, shown_role, whole_of
 from lexgraph.model import BETWEEN_ROLESETS
 from lexgraph.ontology.terms import LG
+from lexgraph.tabular import Cells, RecordList, Tabular
 from lexgraph.text import search_key
 
 _MAX_FOLLOWED = 50  # of the links in one change, those whose effects are looked for
@@ -58,7 +59,7 @@ class Change(list[Review]):
         self.questions: list[Question] = []
 
 
-class Reviews:
+class Reviews(Tabular):
     """The workspace's reviews. Ids are as people type them: `buy.01`, `buy.01.ARG2`, `Commerce_buy`.
 
     The kinds of the two say which relation is meant. Only two rolesets may need `relation`. Where they
@@ -73,6 +74,9 @@ class Reviews:
 
     def __iter__(self) -> Iterator[Review]:
         return iter(review_file.current(self.workspace).reviews.values())
+
+    def cells(self) -> Cells:
+        return RecordList(self, ("subject", "relation", "object", "verdict", "note", "date")).cells()
 
     def accept(
         self,

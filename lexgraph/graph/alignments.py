@@ -13,6 +13,7 @@ from lexgraph.graph.metaframes import Membership, Metaframe, by_metaframe, direc
 from lexgraph.graph.node import Node
 from lexgraph.ids import name_of, owner_of, role_key
 from lexgraph.mappings import ACCEPTED
+from lexgraph.tabular import Cells, Tabular, html_table
 from lexgraph.text import natural_order
 
 _STATEMENTS = {
@@ -38,7 +39,7 @@ class Pair(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Alignment(Sequence[Pair]):
+class Alignment(Sequence[Pair], Tabular):
     """The pairs of two rolesets. When it is empty, `reason` says why."""
 
     left: Roleset
@@ -64,6 +65,17 @@ class Alignment(Sequence[Pair]):
 
     def __repr__(self) -> str:
         return f"Alignment({self.left.id!r}, {self.right.id!r}: {self.summary or 'no pairs'})"
+
+    def cells(self) -> Cells:
+        return (*Pair._fields, "relation"), [(*pair, self.relation) for pair in self.pairs]
+
+    def _repr_html_(self) -> str:
+        from html import escape
+
+        said = (
+            f"{self.left.id} and {self.right.id}: {self.reason or self.statement or 'their roles pair up'}."
+        )
+        return f"<p>{escape(said)}</p>{html_table(*self.cells()) if self.pairs else ''}"
 
     @property
     def summary(self) -> str:
@@ -210,6 +222,18 @@ class Translation:
         link = {name: getattr(self.link, name) for name in names}
         pairs = [pair._asdict() for pair in self.pairs]
         return {"id": self.id, "language": self.roleset.language, **link, "pairs": pairs}
+
+
+class Translations(list[Translation], Tabular):
+    def cells(self) -> Cells:
+        columns = "id", "description", "pairs", "origin", "confidence", "evidence", "status", "language"
+        return columns, [
+            (
+                *(each.id, each.roleset.description, each.pairs.summary, each.link.origin, each.confidence),
+                *(each.link.evidence, each.link.status, each.roleset.language),
+            )
+            for each in self
+        ]
 
 
 def translate(roleset: Roleset, language: str | None, threshold: Threshold) -> list[Translation]:

@@ -49,6 +49,7 @@ class Span(Node, kind=PMO.Markable):
 
 class Example(Node, kind=PMO.Example):
     shown = ("name", "text", "citation", "spans", "amr", "umr")
+    tabulated = ("name", "text", "citation")
 
     name = text(RDFS.label)
     citation = text(LG.citation)
@@ -60,6 +61,7 @@ class Example(Node, kind=PMO.Example):
 
 class Role(Linked, kind=LG.Role):
     shown = ("label", "description", "native_description", "tag", "note", "native_note", "links", "unlinked")
+    tabulated = ("label", "description", "native_description", "tag", "note", "native_note")
 
     label = text(RDFS.label)
     description = text(SKOS.definition)
@@ -116,6 +118,7 @@ class Metaphor(Node, kind=LG.Metaphor):
 
 class Pattern(Node, kind=LG.MultiwordPattern):
     shown = ("name", "slots", "tokens", "metaphors")
+    tabulated = ("name", "slots")
 
     name = text(RDFS.label)
     slots = text(LG.slots)
@@ -169,6 +172,7 @@ class Roleset(Concept, kind=LG.Roleset):
         *("aliases", "argument_aliases", "patterns", "links", "examples", "used_in", "flags", "batch"),
         *("copy_group", "seed", "former_rolesets", "notes", "native_notes", "file", "line"),
     )
+    tabulated = ("id", "language", "lemma", "description", "native_description")
 
     language = text(LIME.language)
     lemma = text(LG.lemma)
@@ -200,7 +204,7 @@ class Roleset(Concept, kind=LG.Roleset):
             Roleset(self.connection, iri) for (iri,) in self.connection.select(f"SELECT ?r {{ {pattern} }}")
         ]
         own = (each for each in found if prefix_of(each.key) == prefix_of(self.key))
-        return sorted(own, key=lambda each: natural_order(each.key))
+        return Roleset.list_of(sorted(own, key=lambda each: natural_order(each.key)))
 
     def role(self, label: str) -> Role | None:
         return next((role for role in self.roles if role.name == label.strip().upper()), None)
@@ -208,6 +212,7 @@ class Roleset(Concept, kind=LG.Roleset):
 
 class ThematicRole(Linked, kind=PMOVN.SemanticRole):
     shown = ("name", "restriction", "inherited_from", "links")
+    tabulated = ("name", "restriction", "inherited_from")
 
     name = text(RDFS.label)
     restriction = text(LG.formula)
@@ -252,6 +257,7 @@ class SemanticPredicate(Node, kind=PMOVN.Pred):
 
 class SyntacticFrame(Node, kind=PMOVN.VerbNetFrame):
     shown = ("primary", "secondary", "sentences", "syntax", "semantics")
+    tabulated = ("primary", "secondary", "syntax_formula", "semantics_formula", "sentences")
 
     primary = text(PMOVN.framePrimary)
     secondary = text(PMOVN.frameSecondary)
@@ -273,6 +279,7 @@ class SyntacticFrame(Node, kind=PMOVN.VerbNetFrame):
 
 class VerbClass(Concept, kind=PMOVN.VerbClass):
     shown = ("id", "source", "version", "parent", "subclasses", "roles", "members", "frames", "links", "file")
+    tabulated = ("id", "parent")
 
     number = text(LG.classNumber)
     parent = optional(PMOVN.subclassOf, lambda: VerbClass)
@@ -284,16 +291,17 @@ class VerbClass(Concept, kind=PMOVN.VerbClass):
     @property
     def with_subclasses(self) -> list[VerbClass]:
         """The class itself, then all below it."""
-        return [self, *(each for subclass in self.subclasses for each in subclass.with_subclasses)]
+        below = (each for subclass in self.subclasses for each in subclass.with_subclasses)
+        return VerbClass.list_of([self, *below])
 
     @property
     def ancestors(self) -> list[VerbClass]:
         """From the top class down."""
-        return [*self.parent.ancestors, self.parent] if self.parent else []
+        return VerbClass.list_of([*self.parent.ancestors, self.parent] if self.parent else [])
 
     @property
     def inherited_frames(self) -> list[SyntacticFrame]:
-        return [frame for ancestor in self.ancestors for frame in ancestor.frames]
+        return SyntacticFrame.list_of(frame for ancestor in self.ancestors for frame in ancestor.frames)
 
 
 class FrameElement(Linked, kind=PMOFN.FrameElement):
@@ -314,6 +322,29 @@ class FrameElement(Linked, kind=PMOFN.FrameElement):
         return Frame.of(self.connection, owner_of(self.key))
 
 
+class ValencePattern(Node, kind=LG.ValencePattern):
+    """`pattern` is in FrameNet's notation: `Buyer.NP.Ext Goods.NP.Obj Seller.PP[from].Dep Money.INI`."""
+
+    shown = ("pattern", "sentences", "example", "spans")
+    tabulated = ("pattern", "sentences", "example")
+
+    pattern = text(RDFS.label)
+    sentences = number(LG.annotatedSentences)
+    example = text(SKOS.example)
+
+    @property
+    def units(self) -> list[tuple[str, str, str]]:
+        """Each element with its phrase type and its function, which a null instantiation lacks."""
+        parts = ([*unit.split("."), "", ""] for unit in self.pattern.split())
+        return [(element, phrase, function) for element, phrase, function, *_ in parts]
+
+    @property
+    def spans(self) -> list[tuple[str, int, int]]:
+        """Where each element, and the target as `rel`, stands in the example."""
+        found = re.findall(r"(\S+):(\d+)-(\d+)", self.first(LG.exampleSpans))
+        return [(element, int(start), int(end)) for element, start, end in found]
+
+
 class LexicalUnit(Node, kind=PMOFN.LexicalUnit):
     shown = ("name", "description", "status", "annotated_sentences")
 
@@ -323,6 +354,7 @@ class LexicalUnit(Node, kind=PMOFN.LexicalUnit):
     description = text(SKOS.definition)
     status = text(LG.unitStatus)
     annotated_sentences = number(LG.annotatedSentences)
+    patterns = many(LG.valencePattern, lambda: ValencePattern)  # the commonest first
 
 
 class FrameRelation(Node, kind=LG.FrameRelation):
@@ -358,6 +390,7 @@ class Frame(Concept, kind=PMOFN.Frame):
         *("id", "source", "version", "description", "elements", "core_sets", "lexical_units"),
         *("semantic_types", "relations", "examples", "file"),
     )
+    tabulated = ("id", "description")
 
     elements = ordered(PMO.semRole, lambda: FrameElement)
     semantic_types = names(PMOFN.semType)
@@ -367,7 +400,7 @@ class Frame(Concept, kind=PMOFN.Frame):
 
     @cached_property
     def lexical_units(self) -> list[LexicalUnit]:
-        return sorted(self._units, key=lambda unit: unit.name)
+        return LexicalUnit.list_of(sorted(self._units, key=lambda unit: unit.name))
 
     @property
     def core_sets(self) -> list[list[str]]:
@@ -375,4 +408,5 @@ class Frame(Concept, kind=PMOFN.Frame):
 
     @cached_property
     def relations(self) -> list[FrameRelation]:
-        return [relation for end in (LG.child, LG.parent) for relation in referrers(self, end, FrameRelation)]
+        found = (each for end in (LG.child, LG.parent) for each in referrers(self, end, FrameRelation))
+        return FrameRelation.list_of(found)

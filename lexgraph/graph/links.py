@@ -70,6 +70,17 @@ class Link(Node, kind=LG.Link):
         *("relation", "object", "origin", "status", "sources", "versions", "confidence", "method"),
         "evidence",
     )
+    tabulated = (
+        "subject",
+        "relation",
+        "object",
+        "origin",
+        "status",
+        "confidence",
+        "sources",
+        "method",
+        "evidence",
+    )
 
     origin = name(LG.origin)
     status = name(LG.status)
@@ -182,15 +193,15 @@ class Linked(Node):
 
     @cached_property
     def links(self) -> list[Link]:
-        return sorted(links_from(self.connection, [self.key]), key=_in_natural_order)
+        return Link.list_of(sorted(links_from(self.connection, [self.key]), key=_in_natural_order))
 
     @cached_property
     def backlinks(self) -> list[Link]:
-        return sorted(links_to(self.connection, [self.key]), key=_in_natural_order)
+        return Link.list_of(sorted(links_to(self.connection, [self.key]), key=_in_natural_order))
 
     def linked(self, relation: str) -> list[Link]:
         """The links of one relation that hold."""
-        return [link for link in self.links if link.relation == relation and link.holds]
+        return Link.list_of(link for link in self.links if link.relation == relation and link.holds)
 
     def linked_from(self, relation: str) -> list[str]:
         """The keys of those whose link to it holds. This reads the shortcuts, and no link."""
@@ -250,6 +261,11 @@ class Concept(Linked):
     @property
     def version(self) -> str:
         return self.source.version
+
+    def _repr_html_(self) -> str:
+        from lexgraph.graph.notebook import as_html
+
+        return as_html(self)
 
     def _nests(self, other: Node) -> bool:
         return not isinstance(other, Concept | Source)

@@ -16,6 +16,7 @@ from lexgraph.graph.node import Node, any_node, name, number, ordered, read_toge
 from lexgraph.ids import id_of, mapping_key, name_of
 from lexgraph.mappings import RELATIONS, Binding
 from lexgraph.ontology.terms import LG, RDFS, SKOS
+from lexgraph.tabular import RecordList
 from lexgraph.text import natural_order
 
 _BEFORE_ROLESET = re.compile(r"/(?=\w+:)")
@@ -78,7 +79,7 @@ class Membership(Node, kind=LG.Membership):
         """Each with its role's name, such as ARG0, in place of its key."""
         read_together(self._bindings)
         found = map(_binding, self._bindings)
-        return sorted(found, key=lambda binding: (natural_order(binding.role), binding.metarole))
+        return RecordList(sorted(found, key=lambda each: (natural_order(each.role), each.metarole)))
 
     @cached_property
     def _bindings(self) -> list[Node]:
@@ -130,7 +131,8 @@ class Metaframe(Node, kind=LG.Metaframe):
         """English rolesets first, and the closest of them first."""
         found = self.listed
         read_together(found)
-        return sorted(found, key=lambda m: (not m.roleset_key.startswith("pb:"), -m.closeness, m.iri))
+        found.sort(key=lambda m: (not m.roleset_key.startswith("pb:"), -m.closeness, m.iri))
+        return Membership.list_of(found)
 
     def _nests(self, other: Node) -> bool:
         return isinstance(other, Membership)

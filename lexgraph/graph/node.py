@@ -15,6 +15,7 @@ from pyoxigraph import NamedNode
 from lexgraph.graph.connection import Connection
 from lexgraph.ids import shown_id
 from lexgraph.ontology.terms import LG, RDF
+from lexgraph.tabular import RecordList
 from lexgraph.text import natural_order
 
 N = TypeVar("N", bound="Node")
@@ -24,9 +25,10 @@ _CLASS_OF_TYPE: dict[str, type[Node]] = {}
 
 
 class Node:
-    """`shown` lists the attributes that make up `as_dict()`."""
+    """`shown` lists the attributes that make up `as_dict()`, and the columns too unless `tabulated` does."""
 
     shown: ClassVar[tuple[str, ...]] = ("id",)
+    tabulated: ClassVar[tuple[str, ...]] = ()
 
     def __init_subclass__(cls, kind: str = "") -> None:
         if kind:
@@ -43,6 +45,11 @@ class Node:
         node = cls(connection, connection.iris.iri(key))
         node.key = key
         return node
+
+    @classmethod
+    def list_of(cls, nodes: Iterable[Self]) -> RecordList[Self]:
+        """A list that is also a table."""
+        return RecordList(nodes, cls.tabulated or cls.shown)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Node) and self.iri == other.iri
@@ -168,7 +175,7 @@ def ordered(predicate: str, kind: Callable[[], type[N]]) -> cached_property[list
 
     def read(node: Node) -> list[N]:
         found = _nodes(node, kind(), node.values(predicate))
-        return sorted(found, key=lambda item: int(item.first(LG.position)))
+        return kind().list_of(sorted(found, key=lambda item: int(item.first(LG.position))))
 
     return cached_property(read)
 
@@ -183,7 +190,7 @@ def referrers(node: Node, predicate: str, kind: type[N]) -> list[N]:
 
 
 def _nodes(owner: Node, kind: type[N], iris: Iterable[str]) -> list[N]:
-    return [kind(owner.connection, iri) for iri in sorted(iris, key=natural_order)]
+    return kind.list_of([kind(owner.connection, iri) for iri in sorted(iris, key=natural_order)])
 
 
 def _first(predicate: str, convert: Callable[[str], T], default: T) -> cached_property[T]:

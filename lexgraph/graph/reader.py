@@ -8,7 +8,7 @@ from typing import cast
 from pyoxigraph import NamedNode
 
 from lexgraph.errors import GraphError, LexgraphError
-from lexgraph.graph.alignments import Alignment, Translation, align, translate
+from lexgraph.graph.alignments import Alignment, Translations, align, translate
 from lexgraph.graph.alternations import Alternation, Alternations, alternation, alternations_of
 from lexgraph.graph.browse import CorpusUsage, Finding, finding_counts, findings, usages
 from lexgraph.graph.connection import Connection, Embedded
@@ -17,11 +17,12 @@ from lexgraph.graph.links import Source, Threshold
 from lexgraph.graph.metaframes import Metaframe, memberships
 from lexgraph.graph.node import Node, node_at
 from lexgraph.graph.search import Hit, identify, search
-from lexgraph.graph.tables import Table, checked_relation, metaframes_of
+from lexgraph.graph.tables import Table, Tables, checked_relation, metaframes_of
 from lexgraph.listing import Listing, cut
 from lexgraph.ontology.terms import LG, RDF
 from lexgraph.places import PathLike
 from lexgraph.store.builds import Build
+from lexgraph.tabular import RecordList
 
 
 class GraphReader:
@@ -56,7 +57,8 @@ class GraphReader:
 
     def search(self, text: str, lang: str | None = None, limit: int | None = 50) -> Listing[Hit]:
         """Exact matches first. With `lang`, the text is a word of that language."""
-        return cut(search(self.connection, text, lang), limit)
+        fields = "id", "kind", "source", "match", "word", "argument", "note", "description"
+        return cut(search(self.connection, text, lang), limit, fields=fields)
 
     def align(
         self, left: str, right: str, *, stated_only: bool = False, min_confidence: float | None = None
@@ -71,7 +73,7 @@ class GraphReader:
         relation: str | None = None,
         stated_only: bool = False,
         min_confidence: float | None = None,
-    ) -> list[Table]:
+    ) -> Tables:
         """The metaframes of a roleset, class or frame, nearest first; or the one with this id.
 
         Their rows are grouped by relation to the roleset, or else to the metaframe's leading member.
@@ -79,12 +81,12 @@ class GraphReader:
         relation, threshold = checked_relation(relation), Threshold(stated_only, min_confidence)
         named = self.node(f"mf:{id.strip().removeprefix('mf:')}")
         if isinstance(named, Metaframe):
-            return [Table(named, None, relation, threshold)]
+            return Tables([Table(named, None, relation, threshold)])
         thing = self.identify(id).thing
         found = (
             [m.metaframe for m in memberships(thing)] if isinstance(thing, Roleset) else metaframes_of(thing)
         )
-        return [Table(metaframe, thing, relation, threshold) for metaframe in found]
+        return Tables(Table(metaframe, thing, relation, threshold) for metaframe in found)
 
     def translate(
         self,
@@ -93,10 +95,10 @@ class GraphReader:
         *,
         stated_only: bool = False,
         min_confidence: float | None = None,
-    ) -> list[Translation]:
+    ) -> Translations:
         """Best first. Without `to`, into every other language. `min_confidence` < 0.5 adds suggestions."""
         language = to.strip().lower() if to else None
-        return translate(self.roleset(id), language, Threshold(stated_only, min_confidence))
+        return Translations(translate(self.roleset(id), language, Threshold(stated_only, min_confidence)))
 
     def alternations(
         self,
@@ -114,9 +116,10 @@ class GraphReader:
         """One of Levin's alternations, with its classes and verbs."""
         return alternation(self.connection, name)
 
-    def usage(self, id: str) -> list[CorpusUsage]:
+    def usage(self, id: str) -> RecordList[CorpusUsage]:
         """The graph's summary of a roleset or frame in each corpus."""
-        return usages(self.identify(id).thing)
+        fields = "corpus", "profile.id", "profile.instances", "profile.guessed"
+        return RecordList(usages(self.identify(id).thing), fields)
 
     @property
     def build(self) -> Build:
@@ -125,19 +128,21 @@ class GraphReader:
             raise GraphError("this needs the built graph's own files: give its folder instead of an endpoint")
         return self.connection.build
 
-    def sources(self) -> list[Source]:
+    def sources(self) -> RecordList[Source]:
         """Versions, licences and counts: of each source, and of what the build derived."""
         iris = self.connection.subjects(RDF.type, NamedNode(LG.Source[1:-1]))
-        return sorted((Source(self.connection, iri) for iri in iris), key=lambda s: (not s.version, s.id))
+        found = (Source(self.connection, iri) for iri in iris)
+        return Source.list_of(sorted(found, key=lambda source: (not source.version, source.id)))
 
     def findings(
         self, code: str | None = None, source: str | None = None, id: str | None = None
-    ) -> list[Finding]:
+    ) -> RecordList[Finding]:
         """Defects in the sources, by file and line. `id` keeps those of one thing and its parts."""
         source = source and source.strip().lower()
         if source and source not in (known := [found.id for found in self.sources()]):
             raise LexgraphError(f"the graph has no source {source!r}; it has {', '.join(known)}")
-        return findings(self.connection, code, source, self.identify(id).thing if id else None)
+        about = self.identify(id).thing if id else None
+        return RecordList(findings(self.connection, code, source, about), Finding._fields)
 
     def finding_counts(self) -> Counter[tuple[str, str]]:
         return finding_counts(self.connection)

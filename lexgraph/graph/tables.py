@@ -26,6 +26,7 @@ from lexgraph.graph.metaframes import (
 from lexgraph.ids import prefix_of, shown_id
 from lexgraph.mappings import RELATIONS, Binding
 from lexgraph.ontology.terms import LG
+from lexgraph.tabular import Cells, RecordList, Tabular
 
 _HEADINGS = {
     "same": "paraphrases of {}",
@@ -70,7 +71,7 @@ class TableRow:
         }
 
 
-class Table(Metaframe):
+class Table(Metaframe, Tabular):
     """Each row is what `align` says of that roleset and this table's `roleset`."""
 
     shown = ("id", "anchor", "description", "metaroles", "roleset")
@@ -100,7 +101,7 @@ class Table(Metaframe):
     def rows(self) -> list[TableRow]:
         """By relation. The table's own roleset comes first, then English ones, the most confident first."""
         order = [*RELATIONS, None]
-        return sorted(
+        rows = sorted(
             (row for row in self._rows() if self.relation in (None, row.relation)),
             key=lambda row: (
                 order.index(row.relation),
@@ -111,6 +112,7 @@ class Table(Metaframe):
                 row.roleset.key,
             ),
         )
+        return RecordList(rows, ("roleset", "relation", "subject", "origin", "confidence"))
 
     @property
     def groups(self) -> dict[mappings.RolesetRelation | None, list[TableRow]]:
@@ -122,12 +124,35 @@ class Table(Metaframe):
     @cached_property
     def members(self) -> list[Membership]:
         """Of the rows that have one."""
-        return [row.membership for row in self.rows if row.membership]
+        return Membership.list_of(row.membership for row in self.rows if row.membership)
 
     def columns(self, rows: Iterable[TableRow]) -> list[str]:
         """The metaroles that these rows have a role for."""
         bound = {binding.metarole for row in rows for binding in row.bindings}
         return [name for name in self.metaroles if name in bound]
+
+    def cells(self) -> Cells:
+        """A row for each roleset, and a column for each participant."""
+        metaroles = self.columns(self.rows)
+        columns = (
+            "roleset",
+            "relation",
+            *metaroles,
+            "subject",
+            "origin",
+            "confidence",
+            "is_member",
+            "description",
+        )
+        return columns, [
+            (
+                *(row.roleset.id, row.relation),
+                *(" ".join(b.role for b in row.bindings if b.metarole == name) or None for name in metaroles),
+                *(row.subject or None, row.origin, row.confidence, row.membership is not None),
+                row.roleset.description,
+            )
+            for row in self.rows
+        ]
 
     def heading(self, relation: str | None) -> str:
         return _HEADINGS[relation].format(self.roleset.id)
@@ -213,6 +238,38 @@ class Table(Metaframe):
             and (binding.role not in placed or binding.exception == "reflexive")
         ]
         return sorted({binding[:2]: binding for binding in [*cells, *filter(self._admits, spare)]}.values())
+
+
+class Tables(list[Table], Tabular):
+    def cells(self) -> Cells:
+        """Their participants differ, so each argument has a row."""
+        columns = (
+            *(
+                "metaframe",
+                "roleset",
+                "is_subject",
+                "role",
+                "metarole",
+                "confidence",
+                "evidence",
+                "exception",
+            ),
+            *("origin", "relation", "relative_to", "is_member"),
+        )
+        return columns, (
+            (
+                *(table.id, row.roleset.id, binding.metarole == row.subject, *binding_dict(binding).values()),
+                *(row.relation, table.roleset.id, row.membership is not None),
+            )
+            for table in self
+            for row in table.rows
+            for binding in row.bindings
+        )
+
+    def _repr_html_(self) -> str:
+        from html import escape
+
+        return "".join(f"<p><b>{escape(table.id)}</b></p>{table._repr_html_()}" for table in self)
 
 
 def checked_relation(relation: str | None) -> str | None:
