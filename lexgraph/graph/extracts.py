@@ -203,8 +203,9 @@ def _patterns(connection: Connection) -> Iterator[tuple[str, str, str]]:
 def _examples(connection: Connection) -> dict[str, list[list[ExampleSpan]]]:
     spans: dict[tuple[str, str], list[ExampleSpan]] = defaultdict(list)
     pattern = f"""?s {RDF.type} {LG.Roleset} ; {LG.example} ?e .
-        ?m {NIF.referenceContext} ?e ; {RDFS.label} ?label ; {NIF.anchorOf} ?text
-        OPTIONAL {{ ?m {NIF.beginIndex} ?start }}"""
+        ?m {NIF.referenceContext} ?e ; {RDFS.label} ?label ; {NIF.anchorOf} ?anchor
+        OPTIONAL {{ ?m {NIF.beginIndex} ?start }} OPTIONAL {{ ?m {LG.spanText} ?own }}
+        BIND (COALESCE(?own, ?anchor) AS ?text)"""
     for roleset, example, label, text, start in _rows(connection, "?s ?e ?label ?text ?start", pattern):
         spans[roleset, example].append(ExampleSpan(label, text, int(start or -1)))
     examples = defaultdict(list)

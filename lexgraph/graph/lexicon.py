@@ -34,7 +34,11 @@ class Span(Node, kind=PMO.Markable):
     shown = ("label", "text", "ranges")
 
     label = text(RDFS.label)
-    text = text(NIF.anchorOf)
+
+    @property
+    def text(self) -> str:
+        """Its own words, without any that stand between them."""
+        return self.first(LG.spanText) or self.first(NIF.anchorOf)
 
     @cached_property
     def ranges(self) -> list[tuple[int, int]]:

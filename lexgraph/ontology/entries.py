@@ -1,13 +1,13 @@
 """The words of the lexicons as triples: entries and their senses, example sentences, and verb synsets."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate
 
 from lexgraph import data
 from lexgraph.ids import id_of
 from lexgraph.listing import some
-from lexgraph.model import Example, Finding, Lexicon, Location
+from lexgraph.model import Example, Finding, Lexicon, Location, Span
 from lexgraph.ontology.provenance import write_findings
 from lexgraph.ontology.terms import (
     DCT,
@@ -41,7 +41,7 @@ _HYPHENATED_PHRASAL = re.compile(r"(\w+)-(?:away|back|down|in|off|on|out|over|th
 def write_sense(out: Writer, sense: str, concept: str, lemma: str, pos: str, language: str = "en") -> None:
     """What an alias, a class member and a lexical unit have in common."""
     lemma, pos = lemma.replace("_", " "), _PROPBANK_LETTER.get(pos, pos)
-    entry = _entry(out, lemma, pos, language)
+    entry = write_entry(out, lemma, pos, language)
     out.add(
         sense,
         (PMO.evokingEntry, entry),
@@ -55,8 +55,12 @@ def write_sense(out: Writer, sense: str, concept: str, lemma: str, pos: str, lan
         out.add(entry, (ONTOLEX.evokes, concept))
 
 
-def _entry(out: Writer, lemma: str, pos: str, language: str) -> str:
-    entry = out.term(f"entry:{language}/{lemma.replace(' ', '_')}-{pos}")
+def entry_key(lemma: str, pos: str, language: str) -> str:
+    return f"entry:{language}/{lemma.replace(' ', '_')}-{pos}"
+
+
+def write_entry(out: Writer, lemma: str, pos: str, language: str) -> str:
+    entry = out.term(entry_key(lemma, pos, language))
     out = out.shared
     if not out.is_new(entry):
         return entry
@@ -72,13 +76,16 @@ def _entry(out: Writer, lemma: str, pos: str, language: str) -> str:
     out.node(form, (ONTOLEX.Form,), (ONTOLEX.writtenRep, text(lemma, language)))
     phrasal = _HYPHENATED_PHRASAL.fullmatch(lemma)
     if (phrasal or len(words) > 1) and pos in ("v", "l"):
-        out.add(entry, (DECOMP.subterm, _entry(out, phrasal[1] if phrasal else words[0], "v", language)))
+        out.add(entry, (DECOMP.subterm, write_entry(out, phrasal[1] if phrasal else words[0], "v", language)))
     return entry
 
 
 def write_subterm(out: Writer, phrase: str, pos: str, verb: str, language: str) -> None:
     """Say which verb a multi-word entry is built on, where that is not simply its first word."""
-    entry, subterm = _entry(out, phrase.replace("_", " "), pos, language), _entry(out, verb, "v", language)
+    entry, subterm = (
+        write_entry(out, phrase.replace("_", " "), pos, language),
+        write_entry(out, verb, "v", language),
+    )
     if entry != subterm:
         out.shared.add(entry, (DECOMP.subterm, subterm))
 
@@ -88,11 +95,12 @@ def write_examples(out: Writer, owner: str, examples: Iterable[Example], roles: 
     for number, example in enumerate(examples, 1):
         node = under(owner, f"example/{number}")
         words = example.text.split()
+        sentence = " ".join(words)
         out.add(owner, (LG.example, node))
         out.node(
             node,
             (PMO.Example, NIF.Context),
-            (NIF.isString, quoted(" ".join(words))),
+            (NIF.isString, quoted(sentence)),
             (RDFS.label, text(example.name)),
             (LG.citation, text(example.source)),
             *((LG[f"{notation}Graph"], text(graph)) for notation, graph in dict.fromkeys(example.graphs)),
@@ -105,18 +113,29 @@ def write_examples(out: Writer, owner: str, examples: Iterable[Example], roles: 
                 (PMO.Markable,),
                 (NIF.referenceContext, node),
                 (RDFS.label, text(span.label)),
-                (NIF.anchorOf, text(span.text)),
                 (NIF.annotation, _annotation(out, roles[span.label]) if span.label in roles else None),
             )
             if tokens and max(tokens) < len(words):
-                first, last = min(tokens), max(tokens)
-                has_gaps = last - first >= len(tokens)
-                out.add(
-                    markable,
-                    (NIF.beginIndex, integer(starts[first])),
-                    (NIF.endIndex, integer(starts[last + 1] - 1)),
-                    (LG.tokens, quoted(" ".join(map(str, tokens))) if has_gaps else None),
-                )
+                _write_place(out, markable, span, sentence, starts)
+            else:
+                out.add(markable, (NIF.anchorOf, text(span.text)))
+
+
+def _write_place(out: Writer, markable: str, span: Span, sentence: str, starts: Sequence[int]) -> None:
+    """NIF's anchor is the text at the offsets, which need not be how the source spells the span."""
+    first, last = min(span.tokens), max(span.tokens)
+    begin, end, has_gaps = starts[first], starts[last + 1] - 1, last - first >= len(span.tokens)
+    if span.text and not has_gaps and (found := sentence.find(span.text, begin, end)) >= 0:
+        begin, end = found, found + len(span.text)  # without the punctuation that clings to its words
+    anchor = sentence[begin:end]
+    out.add(
+        markable,
+        (NIF.anchorOf, quoted(anchor)),
+        (NIF.beginIndex, integer(begin)),
+        (NIF.endIndex, integer(end)),
+        (LG.spanText, text(span.text) if span.text != anchor else None),
+        (LG.tokens, quoted(" ".join(map(str, span.tokens))) if has_gaps else None),
+    )
 
 
 def _annotation(out: Writer, role: str) -> str:
@@ -188,6 +207,7 @@ def write_wordnets(parts: Parts, lexicon: Lexicon) -> None:
             node,
             (VOID.Dataset,),
             (DCT.title, text(wordnet.name)),
+            (LG.language, quoted(wordnet.language)),
             (LIME.language, quoted(wordnet.language)),
             (DCT.rights, text(wordnet.licence)),
             (LG.address, text(wordnet.address)),

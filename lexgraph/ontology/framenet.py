@@ -22,7 +22,7 @@ _RELATIONS = {
     "Perspective_on": ("perspectiveOn", True),
     "See_also": ("seeAlso", True),
     "Metaphor": ("metaphor", True),
-    "ReFraming_Mapping": ("reFrameMapping", False),
+    "ReFraming_Mapping": ("reFrameMapping", True),
     "Precedes": ("precedes", False),
     "Causative_of": ("isCausativeOf", False),
     "Inchoative_of": ("isInchoativeOf", False),
@@ -94,7 +94,8 @@ def _write_frame(out: Writer, frame: Frame) -> None:
         )
         _write_types(out, item, element.semantic_types)
         out.each(item, PMOFN.requiresFrameElement, map(out.term, element.requires))
-        out.each(item, PMOFN.excludesFrameElement, map(out.term, element.excludes))
+        for excluded in element.excludes:
+            _write_both_ways(out, item, PMOFN.excludesFrameElement, out.term(excluded))
         # Plain sentences: their spans would be many triples, and they only illustrate the definition.
         out.each(item, SKOS.example, (text(example.text, "en") for example in element.examples))
     for number, core_set in enumerate(frame.core_sets, 1):
@@ -112,6 +113,7 @@ def _write_frame(out: Writer, frame: Frame) -> None:
             (RDFS.label, quoted(unit.name)),
             (SKOS.definition, text(unit.definition, "en")),
             (LG.unitStatus, text(unit.status)),
+            (PMOFN.status, _status(out, unit.status) if unit.status else None),
             (LG.annotatedSentences, integer(unit.annotated_sentences)),
             (PMOFN.incorporatedFrameElement, incorporated),
         )
@@ -131,4 +133,21 @@ def _write_relation(out: Writer, relation: FrameRelation) -> None:
         if relation.kind in _RELATIONS:
             name, upward = _RELATIONS[relation.kind]
             subject, target = (child, parent) if upward else (parent, child)
-            out.add(out.term(subject), (PMOFN[name + suffix], out.term(target)))
+            if name == "seeAlso":
+                _write_both_ways(out, out.term(subject), PMOFN[name + suffix], out.term(target))
+            else:
+                out.add(out.term(subject), (PMOFN[name + suffix], out.term(target)))
+
+
+def _write_both_ways(out: Writer, one: str, predicate: str, other: str) -> None:
+    """For a property that PreMOn declares symmetric, as nothing reasons at query time."""
+    for subject, value in (one, other), (other, one):
+        if out.is_new(subject + predicate + value):
+            out.add(subject, (predicate, value))
+
+
+def _status(out: Writer, name: str) -> str:
+    node = out.term(f"fn:status/{name}")
+    if out.is_new(node):
+        out.node(node, (PMOFN.LUStatus,), (RDFS.label, quoted(name)))
+    return node

@@ -10,15 +10,11 @@ from typing import NamedTuple
 
 from lexgraph.ids import id_of, link_key, mapping_key, name_of, role_key, source_of
 from lexgraph.model import DirectMapping, Gap, Link, Membership, Metaframe, Roleset
-from lexgraph.ontology.terms import LG, PMO, RDFS, SKOS, decimal, integer, quoted, text
+from lexgraph.ontology.terms import LG, RDFS, SKOS, decimal, integer, quoted, text
 from lexgraph.ontology.writer import Description, Parts, Writer
 from lexgraph.precedence import ORIGINS, STATED_ORIGINS, turned
 from lexgraph.text import search_key
 
-_PREMON_TYPE = {
-    **dict.fromkeys(("thematicRole", "frameElement", "counterpart"), PMO.SemanticRoleMapping),
-    **dict.fromkeys(("verbClass", "frame", "translation", "sourceVerb"), PMO.SemanticClassMapping),
-}
 GRAPH_OF_ORIGIN = {"inferred": "inferred", "curated": "curated", "reviewed": "reviews"}
 
 
@@ -40,8 +36,6 @@ def write_links(parts: Parts, links: Iterable[Link], learnt_from: Sequence[str])
             out.add(node, *linked)
             if layout.shortcut:
                 out.add(subject, (layout.shortcut, target))
-            if layout.premon_types:
-                out.node(node, layout.premon_types, (PMO.item, subject), (PMO.item, target))
         for out, description in layout.details:
             out.describe(node, description)
         judged_in, _ = layout.details[-1]
@@ -54,7 +48,6 @@ class _Layout(NamedTuple):
     copies: list[Writer]
     description: Description
     shortcut: str | None
-    premon_types: tuple[str, ...]
     details: list[tuple[Writer, Description]]  # its sources, and last how it was judged
 
 
@@ -73,16 +66,8 @@ def _layout(parts: Parts, link: Link, lexicons: tuple[str, str], learnt_from: Se
         out = parts.writer(GRAPH_OF_ORIGIN[link.origin], *sources, *lexicons)
         copies, details = [out], [(out, Description((), *sources.values(), *judgement))]
     holds = link.status == "accepted"
-    # A query written for PreMOn takes every mapping for a fact, so it sees no curated or inferred ones.
-    is_fact = holds and link.origin in STATED_ORIGINS and link.relation in _PREMON_TYPE
     facts = (LG.relation, LG[link.relation]), (LG.origin, LG[link.origin]), (LG.status, LG[link.status])
-    return _Layout(
-        copies,
-        Description((LG.Link,), *facts),
-        LG[link.relation] if holds else None,
-        (PMO.Mapping, _PREMON_TYPE[link.relation]) if is_fact else (),
-        details,
-    )
+    return _Layout(copies, Description((LG.Link,), *facts), LG[link.relation] if holds else None, details)
 
 
 def write_gaps(parts: Parts, gaps: Iterable[Gap]) -> None:

@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from hashlib import sha256
 from typing import NamedTuple
 from zlib import crc32
 
+from lexgraph import data
 from lexgraph.ids import shown_id, source_of
 from lexgraph.model import Finding, Location
 from lexgraph.ontology.terms import (
@@ -16,6 +18,7 @@ from lexgraph.ontology.terms import (
     PROV,
     RDFS,
     VOID,
+    XSD,
     integer,
     quoted,
     text,
@@ -96,11 +99,11 @@ def write_datasets(parts: Parts, datasets: Datasets) -> None:
     out.node(
         whole,
         (LG.Graph, VOID.Dataset, PROV.Entity),
-        (DCT.title, quoted("lexgraph")),
         (VOID.uriSpace, quoted(parts.iris.base)),
         (VOID.vocabulary, f"<{LG.iri.rstrip('#')}>"),
         (LG.formatVersion, integer(FORMAT_VERSION)),
     )
+    _write_citation(out, whole, editions)
     read = {edition.name for edition in editions}
     made = [Edition(graph, graph) for graph in sorted({part[0] for part in datasets.triples} - read)]
     for edition in [*editions, *made]:
@@ -111,12 +114,35 @@ def write_datasets(parts: Parts, datasets: Datasets) -> None:
         shared = set.intersection(*(set(part.reveals) for part in own)) if own else set()
         node = _write_edition(parts.writer("metadata", *({edition.name} & read or shared)), edition)
         if edition.name in read:
+            licence = f"<{edition.licence_url}>" if edition.licence_url else None
             parts.writer("metadata", edition.name).add(whole, (PROV.wasDerivedFrom, node))
+            parts.writer("metadata", edition.name).shared.add(whole, (DCT.license, licence))
         reveals = {source for part in own for source in part.reveals} | {edition.name} & read
         counts = Counter(
             {kind: n for (graph, kind), n in datasets.instances.items() if graph == edition.name}
         )
         _write_counts(parts.writer("metadata", *reveals), node, counts, sum(part.triples for part in own))
+
+
+def _write_citation(out: Writer, dataset: str, editions: Iterable[Edition]) -> None:
+    """Its version is lexgraph's, and a digest of the sources that were read."""
+    from importlib.metadata import version  # slow, and look-ups import this module
+
+    about, creator = data.table("dataset"), under(dataset, "creator")
+    digests = sorted(f"{edition.name} {edition.digest}" for edition in editions if edition.digest)
+    number = f"{version('lexgraph')}+{sha256(' '.join(digests).encode()).hexdigest()[:8]}"
+    citation = f"{about['creator']} ({about['date'][:4]}). {about['title']}, version {number} [Data set]."
+    out.add(
+        dataset,
+        (DCT.title, quoted(about["title"])),
+        (DCT.description, text(about["description"], "en")),
+        (LG.version, quoted(number)),
+        (DCT.issued, f'"{about["date"]}"^^{XSD.date}'),
+        (DCT.creator, creator),
+        (DCT.rights, text(about["rights"], "en")),
+        (DCT.bibliographicCitation, quoted(citation)),
+    )
+    out.node(creator, (DCT.Agent,), (RDFS.label, quoted(about["creator"])))
 
 
 def _write_edition(out: Writer, edition: Edition) -> str:

@@ -47,6 +47,7 @@ def _write_roleset(out: Writer, roleset: Roleset) -> None:
         node,
         (SKOS.definition, text(roleset.description, "en")),
         (LG.nativeDefinition, text(roleset.native_description, roleset.language)),
+        (LG.language, quoted(roleset.language)),
         (LIME.language, quoted(roleset.language)),
         (LG.lemma, text(roleset.lemma.replace("_", " "))),
         (LG.seed, text(roleset.seed)),

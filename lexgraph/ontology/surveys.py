@@ -43,7 +43,7 @@ def _uneven(classes: Mapping[str, VerbClass], links: Sequence[Link]) -> Iterator
         verb_class = owner_of(link.object)
         while verb_class:
             kept = best[verb_class, _label(link.object)][_label(link.subject)]
-            kept |= {basis: link for basis in _bases(link) if not any(map(basis.issuperset, kept))}
+            kept |= {basis: link for basis in bases(link) if not any(map(basis.issuperset, kept))}
             verb_class = classes[verb_class].parent
     for (verb_class, _), numbers in best.items():
         for kept in numbers.values() if len(numbers) > 1 else ():
@@ -59,7 +59,7 @@ def write_renumbered(parts: Parts, links: Sequence[Link]) -> None:
             continue
         if whole := translations.get((owner_of(pair.subject), owner_of(pair.object))):
             ids = (LG.renumberedIn, shown_id(whole.subject)), (LG.renumberedFrom, shown_id(whole.object))
-            for basis in (one | other for one in _bases(whole) for other in _bases(pair)):
+            for basis in (one | other for one in bases(whole) for other in bases(pair)):
                 _write_labels(parts, pair, basis, _label(pair.object), min(pair, whole, key=_trust), *ids)
 
 
@@ -76,7 +76,7 @@ def _write_labels(
             out.add(node, (predicate, quoted(value)))
 
 
-def _bases(link: Link) -> list[_Basis]:
+def bases(link: Link) -> list[_Basis]:
     """A stated link needs any one of its sources, and another link all of them."""
     lexicons = frozenset((source_of(link.subject), source_of(link.object)))
     return (

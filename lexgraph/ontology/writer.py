@@ -13,6 +13,7 @@ from lexgraph.text import search_key, unaccented
 # Any number of records may write a node whose key starts with one of these.
 COMMON_PREFIXES = (
     "entry:",
+    "sense:",
     "answer:",
     "pair:",
     "finding:",

@@ -10,6 +10,7 @@ from lexgraph.errors import GraphError, SourceError
 from lexgraph.ids import prefix_of
 from lexgraph.model import AlignedLexicon, Lexicon
 from lexgraph.ontology.links import write_gaps, write_mappings
+from lexgraph.ontology.premon import verb_units
 from lexgraph.ontology.provenance import Datasets, Edition, write_findings
 from lexgraph.ontology.rolesets import write_former_rolesets
 from lexgraph.ontology.terms import Iris
@@ -115,6 +116,7 @@ def _check_unchanged(archives: Sequence[Archive], digests: Sequence[str]) -> Non
 
 
 def _write_links(parts: Parts, state: GraphState, lexicon: Lexicon, alignment: AlignedLexicon) -> None:
+    state.fixed.put("verb units", verb_units(lexicon.frames))
     state.write(parts, "links")
     write_gaps(parts, alignment.gaps)
     write_former_rolesets(parts, alignment.former_rolesets)

@@ -4,7 +4,7 @@ import gc
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, cached_property
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -26,12 +26,14 @@ from lexgraph.ontology.links import (
     write_relation,
     write_unsettled,
 )
+from lexgraph.ontology.premon import Words, write_premon_mappings
 from lexgraph.ontology.provenance import Datasets, Edition, write_datasets, write_findings, write_line
 from lexgraph.ontology.rolesets import write_rolesets
 from lexgraph.ontology.surveys import write_renumbered, write_uneven
 from lexgraph.ontology.terms import RDF, Iris
 from lexgraph.ontology.writer import COMMON_PREFIXES, Parts
 from lexgraph.store.parts import Identity
+from lexgraph.text import search_key
 from lexgraph.usage import Summary
 
 # A function that writes some triples, and its arguments after the parts. No two write the same triple,
@@ -115,7 +117,18 @@ class GraphState(WorkspaceState):
             self.class_links.put(top, tuple(sorted(kept + new)))
 
     def _of_links(self, key: str, links: Links) -> list[WriteCall]:
-        return [(write_links, links.all, self.learnt_from), (write_renumbered, links.all)]
+        return [
+            (write_links, links.all, self.learnt_from),
+            (write_premon_mappings, links.all, self._words),
+            (write_renumbered, links.all),
+        ]
+
+    @cached_property
+    def _words(self) -> Words:
+        def verb_unit(frame: str, lemma: str) -> str:
+            return str(self.fixed["verb units"].get((frame, search_key(lemma)), ""))
+
+        return Words(self.inventory.classes, self.rolesets.__getitem__, verb_unit)
 
     def _of_metaframe(self, id: str, metaframe: Metaframe | None) -> Collection[WriteCall]:
         if not metaframe:
