@@ -1,6 +1,6 @@
 """Levin's alternations, as `data/alternations.toml` defines them, and the pairs of frames that make them.
 
-The dative is `Agent V transferred {to} receiver ...` beside `Agent V receiver transferred ...`. In give-13.1,
+The dative is `Agent V transferred {to} receiver` beside `Agent V receiver transferred`. In give-13.1,
 `Agent V Theme {to} Recipient` fits the first pattern and `Agent V Recipient Theme` the second, with Theme as
 `transferred` and Recipient as `receiver` in both. So the class takes it. The build asks this of each class's
 frames, and a corpus profile of the patterns that it has counted.
@@ -35,6 +35,13 @@ class Definition(NamedTuple):
     description: str
     section: str  # of Levin (1993)
     patterns: tuple[tuple[Pattern, Pattern], ...]  # any one of these pairs makes the alternation
+    has: Pattern | None  # a third frame that it needs
+    lacks: Pattern | None  # and one that rules it out
+
+    def spelt(self) -> list[str]:
+        conditions = [(", with ", self.has), (", without ", self.lacks)]
+        ending = "".join(words + third.text for words, third in conditions if third)
+        return [f"{first.text} ~ {second.text}{ending}" for first, second in self.patterns]
 
 
 class Frame(NamedTuple):
@@ -60,6 +67,7 @@ def definitions(table: str = "alternations") -> dict[str, Definition]:
             entry["description"],
             entry.get("levin", ""),
             tuple((pattern(first), pattern(second)) for first, second in entry["patterns"]),
+            *(pattern(entry[key]) if key in entry else None for key in ("has", "lacks")),
         )
         for name, entry in data.table("alternations")[table].items()
     }
@@ -80,6 +88,10 @@ def pattern(text: str) -> Pattern:
 
 
 def matches(definition: Definition, frames: Sequence[Frame], restrictions: Restrictions) -> Iterator[Match]:
+    if definition.has and not any(_fits(definition.has, frames, restrictions)):
+        return
+    if definition.lacks and any(_fits(definition.lacks, frames, restrictions)):
+        return
     for patterns in definition.patterns:
         firsts = list(_fits(patterns[0], frames, restrictions))
         for second, other, after in _fits(patterns[1], frames, restrictions) if firsts else ():
@@ -102,9 +114,10 @@ def plainest(definition: Definition, frames: Sequence[Frame], restrictions: Rest
 
     def rank(match: Match) -> tuple[int, ...]:
         sides = frames[match.first], frames[match.second]
-        needs_class = not any(matches(definition, sides, {}))
+        needs_class = not any(matches(definition._replace(has=None), sides, {}))
         one, other = ({slot.name for slot in side.slots} for side in sides)
-        return needs_class, len(one ^ other), len(one | other), match.first, match.second
+        place = definition.patterns.index(match.patterns)
+        return needs_class, len(one ^ other), place, len(one | other), match.first, match.second
 
     return min(matches(definition, frames, restrictions), key=rank, default=None)
 

@@ -69,7 +69,7 @@ def _write_definition(out: Writer, position: int, definition: levin.Definition) 
         (LG.levinSection, text(definition.section)),
         (LG.position, integer(position)),
     )
-    out.each(node, LG.patternPair, (quoted(f"{a.text} ~ {b.text}") for a, b in definition.patterns))
+    out.each(node, LG.patternPair, map(quoted, definition.spelt()))
 
 
 def _write_alternations(out: Writer, verb_class: VerbClass, frames: dict[str, SyntacticFrame]) -> None:

@@ -49,6 +49,21 @@
         </PRED>
       </SEMANTICS>
     </FRAME>
+    <FRAME>
+      <DESCRIPTION descriptionNumber="" primary="NP V NP-Dative NP" secondary="" xtag=""/>
+      <EXAMPLES><EXAMPLE>Eero lent the painter a ladder.</EXAMPLE></EXAMPLES>
+      <SYNTAX>
+        <NP value="Agent"/>
+        <VERB/>
+        <NP value="Recipient"/>
+        <NP value="Theme"/>
+      </SYNTAX>
+      <SEMANTICS>
+        <PRED value="transfer">
+          <ARGS><ARG type="Event" value="e2"/><ARG type="ThemRole" value="Agent"/><ARG type="ThemRole" value="Theme"/><ARG type="ThemRole" value="Recipient"/></ARGS>
+        </PRED>
+      </SEMANTICS>
+    </FRAME>
   </FRAMES>
   <SUBCLASSES>
     <VNSUBCLASS ID="give-13.1-1">
