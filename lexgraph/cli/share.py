@@ -1,14 +1,11 @@
 """The commands that hand the graph to other programs: export, publish and serve."""
 
-import socket
-from contextlib import suppress
 from ipaddress import ip_address
 
 import click
 
 from lexgraph.cli.options import F, force_option, note, open_graph, place, place_options, sharing_options
 from lexgraph.cli.output import say
-from lexgraph.errors import LexgraphError
 from lexgraph.sparql.running import Limits
 
 
@@ -98,8 +95,7 @@ def serve(
     port: int, host: str, edit: bool, hosts: tuple[str, ...], origins: tuple[str, ...], **limits: float
 ) -> None:
     """Serve the explorer at /, the SPARQL endpoint at /sparql, and every IRI as linked data."""
-    import uvicorn
-
+    from lexgraph.web import server
     from lexgraph.web.app import create_app
     from lexgraph.web.pages.rendering import prepare
     from lexgraph.web.site import Site
@@ -110,36 +106,10 @@ def serve(
     site = Site(place("graph"), place("workspace"), editable=edit, limits=Limits(**limits))
     app = create_app(site, [host, *hosts], [origin.rstrip("/") for origin in origins])
 
-    class Server(uvicorn.Server):
-        async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-            site.stop_queries()
-            await super().shutdown(sockets)
-
-    with _listen(host, port) as listener:
+    with server.listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
         if edit and not ip_address(address).is_loopback:
             raise click.UsageError("--edit asks nobody who they are, so it needs a loopback --host.")
         url = f"http://{f'[{host}]' if ':' in host else host}:{port}"
         note(f"Serving {url}/ with the SPARQL endpoint at {url}/sparql. Ctrl-C stops it.")
-        config = uvicorn.Config(
-            app,
-            log_level="warning",
-            server_header=False,
-            timeout_graceful_shutdown=5,
-            h11_max_incomplete_event_size=int(4 * 1024 * site.limits.query_kb) + 2**16,  # for a long GET
-        )
-        with suppress(KeyboardInterrupt):
-            Server(config).run([listener])
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    try:
-        listener = socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
-        )
-    except OSError as error:
-        cause = (error.strerror or str(error)).partition(" (")[0]
-        raise LexgraphError(f"cannot listen on {host}:{port} ({cause}): try another --port") from error
-    # Connections inherit this. Without it, each answer on a kept connection waits 40 ms.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
+        server.serve(app, site, listener)

@@ -67,6 +67,25 @@ def in_step(build: Build, given: places.PathLike | None) -> Build:
         ) from error
 
 
+class Watch:
+    """Notes all that `in_step` reads, and tells several times as fast as it that nothing has changed."""
+
+    def __init__(self, build: Build, given: places.PathLike | None) -> None:
+        self._workspaces = {*filter(None, (workspace_of(build, given), built_workspace(build.folder)))}
+        edits = (edits_folder(build.folder, workspace) for workspace in self._workspaces)
+        marks = (folder / "current" for folder in (build.folder.parent, *edits))
+        self._paths = [str(path) for path in (*marks, build.folder / ".workspace", *self._workspaces)]
+        self._seen = self._statuses()
+        self._is_settled = all(_is_settled(status) for _, status in self._seen if status)
+
+    def is_unchanged(self) -> bool:
+        return self._is_settled and self._statuses() == self._seen
+
+    def _statuses(self) -> list[tuple[str, _Status]]:
+        statuses = [(path, _status(path)) for path in self._paths]
+        return statuses + [each for one in self._workspaces if _listed(one) for each in _files(one).items()]
+
+
 def as_it_last_was(build: Build, given: places.PathLike | None) -> Build:
     return build.in_generation(hold_current(edits_folder(build.folder, _followed(build, given)[0])))
 
@@ -142,11 +161,15 @@ def _changed(workspace: Path, files: dict[str, _Status], generation: Held | None
     return changed
 
 
+def _is_settled(status: _Status) -> bool:
+    return max(status[1:]) < time.time_ns() - SETTLING_S * 1e9
+
+
 def _entry(path: Path, status: _Status) -> tuple[_Status, str]:
     """The status, if the file is old enough for it to show the next change, and a digest of the content."""
     from hashlib import file_digest
 
-    is_settled = max(status[1:]) < time.time_ns() - SETTLING_S * 1e9
+    is_settled = _is_settled(status)
     try:
         with path.open("rb") as file:
             return status if is_settled else [], file_digest(file, "sha256").hexdigest()[:32]

@@ -142,7 +142,8 @@ class Query(NamedTuple):
 def read(text: str, name: str = "") -> Query:
     text = text.removeprefix("\N{BYTE ORDER MARK}")
     parameters = tuple(Parameter(n, type, example.strip()) for n, type, example in _PARAMETER.findall(text))
-    if parameters:  # a declaration can outlive its variable, once that has been given a value
+    # A declaration can outlive its variable, once that has been given a value.
+    if parameters := tuple(p for p in parameters if re.search(rf"[?$]{p.name}\b", text)):
         variables = {token[0][1:] for token in tokens(text) if token.lastgroup == "variable"}
         parameters = tuple(parameter for parameter in parameters if parameter.name in variables)
     for parameter in parameters:

@@ -40,6 +40,11 @@ class Limits(NamedTuple):
     result_mb: float = 128
     query_kb: float = 256
 
+    @property
+    def request_bytes(self) -> float:
+        """Percent-encoding can treble a query."""
+        return 4 * 1024 * self.query_kb
+
 
 UNLIMITED = Limits(inf, inf, inf, inf, inf)
 

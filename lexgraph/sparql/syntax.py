@@ -5,24 +5,26 @@ import string
 from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from lexgraph.errors import QueryError
 from lexgraph.graph.connection import Term
 
 # SPARQL's tokens, divided as Oxigraph's parser divides them.
 _TOKEN = re.compile(
-    r"""(?P<comment>\#[^\r\n]*)
+    r"""(?=\S)(?:(?P<comment>\#[^\r\n]*)
     |(?P<string>\"\"\"(?:[^"\\]|\\.|"(?!""))*+(?:\"\"\")?|'''(?:[^'\\]|\\.|'(?!''))*+(?:''')?
         |"(?:[^"\\\r\n]|\\.)*+"?|'(?:[^'\\\r\n]|\\.)*+'?)
     |(?P<iri><[^<>"{}|^`\x00-\x20]*+>)
     |(?P<variable>[?$][\w\u00b7\u0300-\u036f\u203f\u2040]+)
     |(?P<name>(?:[^\W\d][\w-]{0,99}+)?:(?:\.*+(?:[\w:%-]|~\d|\\.))*+)
     |(?P<word>@?\w+)
-    |(?P<mark>\S)""",
+    |(?P<mark>\S))""",
     re.VERBOSE | re.DOTALL,
 )
 _LESS_THAN = re.compile("(?P<mark><)")
+# What may be an IRI or a comparison. No expression can begin as `https://` does.
+_DOUBTFUL_IRI = re.compile(r"""<(?![a-z]+://)[^<>"{}|^`\x00-\x20]*+>""")
 _OPERAND_ENDS = ("variable", "string", "iri", "name")
 
 Token = re.Match[str]
@@ -30,7 +32,9 @@ Edit = tuple[int, int, str]  # start, end, what stands there instead
 
 
 def tokens(text: str) -> list[Token]:
-    return [token for token, _ in scan(text)]
+    if _DOUBTFUL_IRI.search(text):
+        return [token for token, _ in scan(text)]
+    return [token for token in _TOKEN.finditer(text) if token.lastgroup != "comment"]
 
 
 def scan(text: str) -> Iterator[tuple[Token, bool]]:
@@ -167,6 +171,7 @@ def numeric_variables(text: str) -> set[str]:
 
 
 _SERVICE = re.compile("(ser)(v)(ice)", re.IGNORECASE | re.ASCII)
+_GRAPH_WORD = re.compile(r"\b(?:FROM|NAMED|GRAPH)\b", re.IGNORECASE)
 _ERROR = re.compile(r"error at (\d+):(\d+): (.*)", re.DOTALL)
 _QUERY_FORMS = ("SELECT", "ASK", "CONSTRUCT", "DESCRIBE")
 _UPDATES = ("INSERT", "DELETE", "LOAD", "CLEAR", "DROP", "CREATE", "ADD", "MOVE", "COPY", "WITH")
@@ -260,26 +265,26 @@ def prepare(
         raise QueryError("the query is empty")
     if (form := form_of(found)) in _UPDATES:
         raise QueryError(f"{form} is refused: the graph is read-only, and only `lexgraph build` changes it")
-    if unused := bindings.keys() - {token[0][1:] for token in found if token.lastgroup == "variable"}:
+    if unused := bindings and bindings.keys() - {t[0][1:] for t in found if t.lastgroup == "variable"}:
         raise QueryError(f"the query has no variable ?{min(unused)} to bind")
 
     own = _declared(found)
     needed = [f"PREFIX {p}: <{iri}> " for p, iri in prefixes.items() if p not in own and f"{p}:" in written]
     known = {**prefixes, **own}
-    changes = [
-        *_dotted_names(found, known),
-        *bound(found, bindings),
-        *_graphs(found, known, dataset, is_remote),
-    ]
+    changes = [*_dotted_names(found, known), *bound(found, bindings)]
+    if _GRAPH_WORD.search(written):
+        changes += _graphs(found, known, dataset, is_remote)
     edits = sorted({edit[:2]: edit for edit in changes}.values())
     edits.insert(0, (0, 0, "".join(needed)))
     return Prepared(written, form, edits)
 
 
 def _declared(found: list[Token]) -> dict[str, str]:
+    """Declarations stand before the first brace."""
+    head = list(takewhile(lambda token: token[0] != "{", found))
     return {
         name[0][:-1]: iri[0][1:-1]
-        for keyword, name, iri in zip(found, found[1:], found[2:], strict=False)
+        for keyword, name, iri in zip(head, head[1:], head[2:], strict=False)
         if iri.lastgroup == "iri" and keyword[0].upper() == "PREFIX"
     }
 
@@ -287,9 +292,9 @@ def _declared(found: list[Token]) -> dict[str, str]:
 def _dotted_names(found: list[Token], prefixes: Mapping[str, str]) -> Iterator[Edit]:
     """Oxigraph ends a name at its second dot: `vn:get-13.5.1` would be `vn:get-13.5` and the number .1."""
     for token in found:
-        if token.lastgroup == "name":
+        if token.lastgroup == "name" and ("." in token[0] or "~" in token[0]):
             prefix, _, local = token[0].partition(":")
-            if prefix in prefixes and ("." in local or "~" in local):
+            if prefix in prefixes:
                 yield *token.span(), "<" + prefixes[prefix] + local.replace("\\", "") + ">"
 
 

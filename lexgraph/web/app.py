@@ -1,11 +1,11 @@
 """The ASGI application: its addresses, and the guard that keeps other sites' pages from reaching it."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from starlette.applications import Starlette
-from starlette.datastructures import Headers, MutableHeaders
 from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
 from starlette.responses import PlainTextResponse
@@ -27,6 +27,7 @@ _HEADERS = {
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
 }
+_RAW_HEADERS = [(name.lower().encode(), value.encode()) for name, value in _HEADERS.items()]
 
 
 class Guard:
@@ -36,22 +37,21 @@ class Guard:
         self._app = app
         self._hosts = {"localhost", *(host.lower() for host in hosts)}
         self._origins = set(origins)
+        self._is_ours = lru_cache(16)(self._names_us)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                headers = MutableHeaders(scope=message)
-                for name, value in _HEADERS.items():
-                    headers.setdefault(name, value)
+                message["headers"] = [*message["headers"], *_RAW_HEADERS]
             await send(message)
 
         refusal = self._refusal(scope) if scope["type"] == "http" else None
         await (refusal or self._app)(scope, receive, send_with_headers)
 
     def _refusal(self, scope: Scope) -> PlainTextResponse | None:
-        headers = Headers(scope=scope)
+        headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"][::-1]}
         host, origin = headers.get("host", "").lower(), headers.get("origin")
-        if not self._is_ours(host, scope):
+        if not self._is_ours(host, (scope.get("server") or [""])[0]):
             return PlainTextResponse("unknown Host: name it with `lexgraph serve --allow-host NAME`\n", 400)
         if origin is None:
             # An image or a script names no origin. A link from another site is welcome.
@@ -65,7 +65,7 @@ class Guard:
             return None
         return PlainTextResponse("other origins are refused: see `lexgraph serve --allow-origin`\n", 403)
 
-    def _is_ours(self, host: str, scope: Scope) -> bool:
+    def _names_us(self, host: str, address: str) -> bool:
         """A stranger's DNS can point a name at this machine, so a name must be one that we know."""
         try:
             name = urlsplit(f"//{host}").hostname or ""
@@ -73,7 +73,7 @@ class Guard:
                 return False
             if name in self._hosts:
                 return True
-            return ip_address(name).is_loopback or name == (scope.get("server") or [""])[0]
+            return ip_address(name).is_loopback or name == address
         except ValueError:
             return False
 

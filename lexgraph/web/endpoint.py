@@ -112,7 +112,7 @@ async def _body(request: Request, limits: Limits) -> bytes:
     body = bytearray()
     async for chunk in request.stream():
         body += chunk
-        if len(body) > 4 * 1024 * limits.query_kb:  # percent-encoding can treble a query
+        if len(body) > limits.request_bytes:
             raise LimitError("length", limits)
     return bytes(body)
 

@@ -4,18 +4,17 @@ import asyncio
 import gc
 import threading
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from copy import copy
 from typing import TypeVar
-from weakref import WeakSet
 
-import anyio
 from starlette.requests import Request
 
 import lexgraph
 from lexgraph import places
 from lexgraph.api import Graph
 from lexgraph.errors import LexgraphError
-from lexgraph.pipeline.following import clear_old_generations
+from lexgraph.pipeline.following import Watch, clear_old_generations
 from lexgraph.sparql.results import Result
 from lexgraph.sparql.running import LimitError, Limits, run
 
@@ -23,6 +22,7 @@ T = TypeVar("T")
 
 MAX_WAITING = 128
 CLEARING_DELAY_S = 2.0  # by when the requests that began before an edit have mostly ended
+_LISTENING_DELAY_S = 0.02  # most queries end sooner, and then it does not matter whether their client left
 
 
 class Site:
@@ -39,19 +39,27 @@ class Site:
         self.limits = limits or Limits()
         self._graph = lexgraph.open(self.graph_folder, workspace=workspace)
         self.workspace = places.workspace_folder(self._graph.workspace)
-        self._lock, self._refreshing = threading.Lock(), threading.Lock()
-        self._signals: WeakSet[threading.Event] = WeakSet()
+        self._given_workspace = workspace
+        self._refreshing = threading.Lock()
+        self._watch: Watch | None = None
+        self._signals: set[threading.Event] = set()  # one for each query; setting it stops the query
         self._is_clearing_due = False
         # Threads of their own, so that slow queries leave the pages theirs.
-        self._query_threads = anyio.CapacityLimiter(MAX_WAITING)
+        self._query_threads = ThreadPoolExecutor(MAX_WAITING)
 
     def graph(self) -> Graph:
         """With the workspace as it is now. A request takes it once, and so sees one state."""
         with self._refreshing:
-            graph = copy(self._graph)
-            vars(graph).pop("corpora", None)  # which would go on asking the old one
+            graph, watch, self._watch = self._graph, self._watch, None
             try:
+                if watch and watch.is_unchanged():
+                    self._watch = watch
+                    return graph
+                graph = copy(graph)
+                vars(graph).pop("corpora", None)  # which would go on asking the old one
+                watch = Watch(graph.build, self._given_workspace)  # first, so that it misses no change
                 graph.refresh()
+                self._watch = watch if graph.connection is self._graph.connection else None
             except LexgraphError as error:  # the last good state goes on answering
                 graph.problem = str(error)
             if graph.connection is not self._graph.connection:
@@ -86,22 +94,21 @@ class Site:
                 pass
             gone.set()
 
-        if not self._query_threads.available_tokens:
+        if len(self._signals) >= MAX_WAITING:
             raise LimitError("busy", self.limits)
-        gone, listener = self._new_signal(), asyncio.create_task(notice())
+        loop, gone = asyncio.get_running_loop(), threading.Event()
+        pending: list[asyncio.TimerHandle | asyncio.Task[None]] = [
+            loop.call_later(_LISTENING_DELAY_S, lambda: pending.append(loop.create_task(notice())))
+        ]
+        self._signals.add(gone)
         try:
-            return await anyio.to_thread.run_sync(work, gone, limiter=self._query_threads)
+            return await loop.run_in_executor(self._query_threads, work, gone)
         finally:
+            self._signals.discard(gone)
             gone.set()
-            listener.cancel()
+            while pending:
+                pending.pop().cancel()
 
     def stop_queries(self) -> None:
-        with self._lock:
-            for signal in self._signals:
-                signal.set()
-
-    def _new_signal(self) -> threading.Event:
-        """Setting it stops the query that it is given to."""
-        with self._lock:
-            self._signals.add(signal := threading.Event())
-        return signal
+        for signal in self._signals.copy():
+            signal.set()

@@ -4,6 +4,7 @@ import http.client
 import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from urllib.parse import quote, urlsplit
 
 import httpx
@@ -129,6 +130,19 @@ def test_a_catalogue_query_by_name_and_a_long_get(client):
     fields = {"name": "align", "$left": "buy.01", "$right": "sell.01", "format": "csv"}
     assert client.get("/sparql", params=fields).text.splitlines()[1].startswith("ARG0,ARG2,")
     assert client.get("/sparql", params={"query": "ASK {}" + " " * 60_000}).json()["boolean"] is True
+
+
+def test_a_get_may_be_as_long_as_a_query_and_no_longer(server):
+    def status(path, **headers):
+        with closing(http.client.HTTPConnection(urlsplit(server.root).netloc, timeout=60)) as connection:
+            try:
+                connection.request("GET", path, headers=headers)
+                return connection.getresponse().status
+            except ConnectionError:  # the server hung up before all was sent
+                return 400
+
+    assert [status("/sparql?query=ASK{}" + "%20" * kb * 1024) for kb in (250, 260, 2000)] == [200, 413, 400]
+    assert status("/sparql?query=ASK{}", Cookie="x" * 2**22) == 400
 
 
 def test_a_catalogue_parameter_needs_no_dollar(client):
@@ -260,6 +274,27 @@ def test_a_rebuild_is_picked_up_even_with_another_base(tmp_path, sample_sources)
     build("https://second.example/")
     assert "https://second.example/pb/buy.01" in site.get("/sparql", params=query).text
     assert [site.get(path).status_code for path in ("/pb/buy.01", "/words/pb/buy.01", "/")] == [200, 404, 200]
+
+
+def test_a_server_at_rest_sees_the_next_edit(sample_graph_folder, tmp_path, monkeypatch):
+    monkeypatch.setattr("lexgraph.pipeline.following.SETTLING_S", 0)
+    site, editor = (
+        Site(sample_graph_folder, tmp_path / "w"),
+        lexgraph.open(sample_graph_folder, workspace=tmp_path / "w"),
+    )
+
+    def frames():
+        before, after = (
+            {link.object.id for link in site.graph().roleset("buy.01").linked("frame")} for _ in "12"
+        )
+        assert before == after and site.graph() is site.graph()
+        return after
+
+    assert frames() == {"Commerce_buy"}
+    editor.reviews.reject("buy.01", "Commerce_buy")
+    assert frames() == set()
+    (tmp_path / "w" / "reviews.sssom.tsv").unlink()
+    assert frames() == {"Commerce_buy"}
 
 
 def test_a_taken_port_is_a_clear_error(cli, server, sample_graph_folder):

@@ -80,9 +80,7 @@ def test_both_stores_give_the_same_answers(url, sample_graph):
 
 def test_answers_are_whole_past_the_cap_on_rows(url, real_graph, sample_graph):
     """The sample, with every roleset of the real graph as one that AMR uses."""
-    triples = real_graph.query(
-        "CONSTRUCT { ?r lg:amrId ?id } { ?r a pmopb:Roleset ; rdfs:label ?id }"
-    )
+    triples = real_graph.query("CONSTRUCT { ?r lg:amrId ?id } { ?r a pmopb:Roleset ; rdfs:label ?id }")
     chunks = [*distinct_chunks(sample_graph.triples, sample_graph.triples.parts)]
     put(url, sample_graph, [*chunks, triples.serialize("application/n-triples")])
     labels = {row.object for row in triples}
