@@ -23,21 +23,22 @@ def test_a_word_has_its_resources_side_by_side(sample):
 
 def test_a_roleset_shows_its_links_and_marks_its_examples(sample):
     roles = sample.table("/roleset/buy.01", "roles")
-    assert roles["ARG0 PAG"]["VerbNet"] == "Agent of get-13.5.1"
+    assert (roles["ARG0"]["Tag"], roles["ARG0"]["VerbNet"]) == ("PAG", "get-13.5.1.Agent")
     spans = sample.page("/roleset/buy.01").xpath("//ul[@class='examples']/li[1]//mark")
     assert [span.text_content() for span in spans[:2]] == ["Aino ARG0", "a canoe ARG1"]
 
 
 def test_a_subclass_shows_what_it_inherits(sample):
     roles = sample.table("/class/give-13.1-1", "roles")
-    assert roles["Agent"]["Declared in"] == "give-13.1 inherited"
-    assert roles["Asset"]["Declared in"] == "this class"
+    assert roles["Agent"]["Declared in"] == "give-13.1"
+    assert roles["Asset"]["Declared in"] == "give-13.1-1"
     assert "inherited from give-13.1" in sample.text("/class/give-13.1-1")
 
 
 def test_a_metaframe_marks_each_subject(sample, graph):
     rows = sample.table(address_of(graph, graph.align("buy.01", "sell.01").metaframe.key), "rolesets")
-    assert (rows["buy.01"]["Buyer"], rows["sell.01"]["Buyer"]) == ("ARG0 subject", "ARG2")
+    assert (rows["buy.01"]["Buyer"], rows["sell.01"]["Buyer"]) == ("ARG0", "ARG2")
+    assert (rows["buy.01"]["Subject"], rows["sell.01"]["Subject"]) == ("Buyer", "Seller")
 
 
 def test_two_classes_are_compared(sample):
@@ -104,13 +105,13 @@ def test_a_review_shows_at_once_on_every_page(sample, graph):
     graph.reviews.accept("eat.01", "Commerce_buy")
     graph.reviews.reject("buy.01.ARG0", "sell.01.ARG2")
     graph.reviews.accept("buy.01.ARG0", "eat.01.ARG0")
-    assert "Source rejected" in sample.table("/roleset/buy.01", "roles")["ARG2 DIR"]["VerbNet"]
-    assert sample.table("/class/get-13.5.1", "members")["buy"]["Source"] == "ARG2 rejected"
+    assert sample.table("/roleset/buy.01", "roles")["ARG2"]["VerbNet origin"] == "rejected"
+    assert sample.table("/class/get-13.5.1", "members")["buy"]["Source origin"] == "rejected"
     assert "a doubt" in sample.text(
         "/link?subject=pb:buy.01.ARG2&relation=thematicRole&object=vn:get-13.5.1.Source"
     )
-    assert "Commerce_buy reviewed" in sample.table("/word/eat", "pb")["eat.01"]["FrameNet"]
-    assert "eat.01 reviewed" in sample.table("/frame/Commerce_buy", "rolesets")
+    assert sample.table("/word/eat", "pb")["eat.01"]["FrameNet origin"] == "reviewed"
+    assert sample.table("/frame/Commerce_buy", "rolesets")["eat.01"]["Roleset origin"] == "reviewed"
     assert "reviewed" in sample.text("/link?subject=pb:eat.01&relation=frame&object=fn:Commerce_buy")
     assert "ARG2" not in sample.table("/align?left=sell.01&right=buy.01", "pairs")
     assert sample.table("/align?left=eat.01&right=buy.01", "pairs")["ARG0"]["Origin"] == "reviewed"
@@ -149,7 +150,7 @@ def test_markup_and_formulas_in_a_source_stay_text(reader_of, sample_sources, tm
     ):
         assert markup in reader.text(address)
         assert not reader.page(address).xpath("//main//script | //em")
-    assert reader.table("/roleset/buy.01", "roles")["ARG1 PPT"]["Description"] == "'=HYPERLINK(1)"
+    assert reader.table("/roleset/buy.01", "roles")["ARG1"]["Description"] == "'=HYPERLINK(1)"
     assert reader.table('/query?query=SELECT ("=1" AS ?x) (-1 AS ?y) {}', "results")["'=1"]["y"] == "-1"
 
 
@@ -196,10 +197,10 @@ def test_coverage_counts_what_the_graph_links(sample, graph):
 
 @pytest.mark.usefixtures("corpora")
 def test_corpus_pages(sample, graph, tmp_path):
-    roles = sample.table("/usage?id=buy.01&corpus=gold", "roles")
-    assert (roles["ARG1"]["Typical fillers"], roles["ARG2"]["Prepositions"]) == ("canoe 1", "from 1")
+    roles = sample.get("/usage?id=buy.01&corpus=gold&csv=roles").text.splitlines()
+    assert {"filler,ARG1,canoe,1", "preposition,ARG2,from,1"} <= set(roles)
     metaframe = graph.align("buy.01", "sell.01").metaframe.key
-    assert "<i>paddle</i>" in sample.table(f"/usage?id={metaframe}", "roles")["Goods"]["Typical fillers"]
+    assert "filler,Goods,<i>paddle</i>," in sample.get(f"/usage?id={metaframe}&csv=roles").text
     (line,) = sample.table("/concordance?id=get-13.5.1&corpus=gold&filler=canoe", "concordance").values()
     assert (line["Before"], line["Predicate"]) == ("Aino", "bought")
     assert "2 in corpora" in sample.text("/word/buy")
@@ -215,7 +216,7 @@ def test_a_rebuild_brings_usage_and_drafts(reader_of, graph, sample_sources, wor
     graph.drafts.create("wug", copy="buy.01")
     lexgraph.build(tmp_path / "graph", source=sample_sources, workspace=workspace)
     reader = reader_of(tmp_path / "graph")
-    assert "canoe" in reader.table("/roleset/buy.01", "usage")["gold"]["Typical fillers"]
+    assert reader.table("/roleset/buy.01", "usage")["gold"]["Typical fillers 2 words"] == "canoe"
     assert "wug.01" in reader.table("/word/wug", "draft")
     assert "original" in reader.text("/roleset/draft:wug.01")
 
@@ -242,11 +243,13 @@ def test_marking_loses_no_text_and_no_span(sentence, ranges):
 
 
 def test_stated_curated_inferred_and_missing_links_differ(sample, real):
-    assert sample.table("/roleset/vend.01", "roles")["ARG0 PAG"]["FrameNet"].startswith("Seller inferred ")
+    assert sample.table("/roleset/vend.01", "roles")["ARG0"]["FrameNet origin"] == "inferred"
     roles = sample.table("/roleset/buy.01", "roles")
-    assert roles["ARG0 PAG"]["FrameNet"] == "Buyer of Commerce_buy"
-    assert roles["ARG3 VSP"]["FrameNet"].startswith("Money curated (model-labelled) ")
-    assert "sources disagree" in real.table("/roleset/sell.01", "roles")["ARG3 VSP"]["VerbNet"]
+    assert (roles["ARG0"]["FrameNet"], roles["ARG0"]["FrameNet confidence"]) == ("Commerce_buy.Buyer", "")
+    assert (
+        roles["ARG3"]["FrameNet origin"] == "curated" and 0 < float(roles["ARG3"]["FrameNet confidence"]) < 1
+    )
+    assert "sources disagree" in real.table("/roleset/sell.01", "roles")["ARG3"]["VerbNet note"]
 
 
 def test_unification_and_reused_ids(real):
@@ -263,8 +266,9 @@ def test_nombank_states_its_own_numbers(real):
 
 def test_a_class_marks_the_odd_ones_out(real):
     members = real.table("/class/get-13.5.1", "members")
-    assert (members["buy"]["Theme"], members["phone"]["Theme"]) == ("ARG1", "ARG2 odd")
-    assert "ostaa.1" in members["buy"]["Finnish"]
+    assert (members["buy"]["Theme"], members["phone"]["Theme"]) == ("ARG1", "ARG2")
+    assert (members["buy"]["Theme note"], members["phone"]["Theme note"]) == ("", "odd")
+    assert "ostaa.1" in members["buy"].values()
     assert "e3 not alive (Patient)" in real.text("/class/murder-42.1")
 
 
@@ -330,7 +334,7 @@ def test_usage_pages_give_totals_and_their_csvs_every_row(sample, graph, tmp_pat
     assert "the first" not in sample.text(f"{usage}&all=1")
     assert ("we 60" in sample.text(usage), "we 60" in sample.text(f"{usage}&pronouns=no")) == (True, False)
     assert len(sample.table(usage, "patterns")) == 60
-    assert sample.table(usage, "roles")["ARG2"]["Typical fillers"].count(";") == 59
+    assert sample.get(f"{usage}&csv=roles").text.count("filler,ARG2,") == 60
     assert len(sample.get(f"{usage}&csv=fillers").text.splitlines()) == 1 + 61
     assert "51–60 of 60" in sample.text(f"{concordance}&page=2")
     assert len(sample.get(f"{concordance}&csv=concordance").text.splitlines()) == 1 + 60

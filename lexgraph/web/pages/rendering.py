@@ -34,6 +34,7 @@ from lexgraph.listing import Listing
 from lexgraph.text import shortened
 from lexgraph.web.curation import Curation, row_id
 from lexgraph.web.pages import addresses, boxes
+from lexgraph.web.pages.table_cells import cells_of
 
 T = TypeVar("T")
 
@@ -76,7 +77,6 @@ def limit_for(request: Request, limit: int) -> int | None:
 
 
 _ROWS_A_CHUNK = 5000
-_BREAK = "\N{PARAGRAPH SEPARATOR}"
 
 
 def csv_response(page: str, table_id: str, name: str) -> Response:
@@ -84,10 +84,7 @@ def csv_response(page: str, table_id: str, name: str) -> Response:
     tables = html.fromstring(page).xpath("//table[@data-csv = $id]", id=table_id)
     if not tables:
         raise HTTPException(404, f"This page has no table called {table_id!r}.")
-    for decoration in tables[0].xpath(".//*[@aria-hidden or @data-no-csv]"):
-        decoration.drop_tree()
-    header, *rows = [[_text(cell) for cell in row.iter("th", "td")] for row in tables[0].iter("tr")]
-    return csv_file(f"{name}-{table_id}", header, rows)
+    return csv_file(f"{name}-{table_id}", *cells_of(tables[0]))
 
 
 def csv_file(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> Response:
@@ -103,14 +100,6 @@ def _chunks(rows: Iterator[Sequence[object]]) -> Iterator[str]:
     for first in rows:
         write_csv(file := StringIO(), first, islice(rows, _ROWS_A_CHUNK))
         yield file.getvalue()
-
-
-def _text(cell: html.HtmlElement) -> str:
-    """What stands on lines of its own is joined by semicolons."""
-    for block in cell.iterdescendants("li", "br", "summary", "details"):
-        block.tail = _BREAK + (block.tail or "")
-    lines = (" ".join(line.split()) for line in cell.text_content().split(_BREAK))
-    return "; ".join(filter(None, lines))
 
 
 class Piece(NamedTuple):
@@ -180,9 +169,16 @@ def argument_colour(label: str) -> str:
     return colour(int(number)) if number.isdecimal() else COLOURS[-1] if number == "A" else "pm"
 
 
+@pass_context
+def _sign(context: Context, standing: str) -> Markup:
+    return _marks(standing, bool(context.get("downloading")))
+
+
 @cache
-def _sign(standing: str) -> Markup:
+def _marks(standing: str, is_download: bool) -> Markup:
     """What marks a link that is not simply stated: words for a screen reader, and a sign for the eye."""
+    if is_download:
+        return Markup('<span data-column="origin">{}</span>').format(standing)
     words = Markup('<span class="unseen"> {} </span>').format(shown_origin(standing))
     sign = Markup('<span class="sign" aria-hidden="true">{}</span>').format(_SIGNS.get(standing))
     return Markup() if standing == "stated" else words + sign if standing in _SIGNS else words
@@ -226,6 +222,7 @@ templates = Environment(
 )
 templates.globals.update(
     address=addresses.address,
+    downloading=False,
     changed=_changed,
     has_corpora=_has_corpora,
     parts_of_speech=PARTS_OF_SPEECH,
@@ -288,9 +285,10 @@ def render(request: Request, template: str, /, status: int = 200, **context: obj
     """The page, or with `?csv=NAME` its table that has `data-csv="NAME"`."""
     curation = curation_of(request)
     shared = {"request": request, "curation": curation, "editable": curation.editable}
-    page = templates.get_template(template).render(shared | context)
+    page = templates.get_template(template).render(shared | context, downloading=is_download(request))
     if status == 200 and (table := request.query_params.get("csv")):
-        return csv_response(page, table, request.url.path.rpartition("/")[2])
+        chosen = [request.url.path.rpartition("/")[2], *parameters(request, "id", "left", "right", "lexicon")]
+        return csv_response(page, table, "-".join(filter(None, chosen))[:150])
     return HTMLResponse(page, status)
 
 

@@ -52,6 +52,9 @@ def usage_page(request: Request) -> Response:
     if request.query_params.get("csv") == "fillers":
         rows = ((role.role, *filler) for role in profile.roles for filler in role.fillers)
         return csv_file(f"{thing.id}-fillers", ("Role", "Filler", "Language", "Count"), rows)
+    if request.query_params.get("csv") == "roles":
+        columns, cells = profile.cells()
+        return csv_file(f"{thing.id}-roles", columns, (row for row in cells if row[1]))
     # A roleset's senses are its word's; those of anything else are its members.
     is_word = isinstance(thing, Roleset)
     senses = cut(profile.senses, limit)
