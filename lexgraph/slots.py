@@ -6,9 +6,12 @@
 import re
 from collections.abc import Iterable, Mapping
 from functools import cache
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from lexgraph import data
+
+if TYPE_CHECKING:
+    from lexgraph.model import Restriction
 
 Kind = Literal["verb", "noun phrase", "oblique", "clause", "word"]
 
@@ -31,6 +34,13 @@ class Slot(NamedTuple):
 
 Slots = tuple[Slot, ...]
 ANY_PREPOSITION = "*"
+
+
+def features_of(restriction: "Restriction | None") -> list[str]:
+    """Each with its sign, whatever logic joins them."""
+    if restriction and restriction.feature:
+        return [("+" if restriction.present else "-") + restriction.feature]
+    return [feature for part in restriction.parts for feature in features_of(part)] if restriction else []
 
 
 def slots_of(constituents: Iterable[tuple[str, str, Iterable[str]]]) -> Slots:
@@ -67,6 +77,11 @@ def spelt(slots: Slots, names: Mapping[str, str] | None = None) -> str:
     """`Agent V Theme {to} Recipient`. A role that `names` has is given that name, such as its number."""
     names = names or {}
     return " ".join(str(slot._replace(name=names.get(slot.role, slot.name))) for slot in slots)
+
+
+def skeleton(slots: Slots) -> str:
+    """A frame without its choice of prepositions: `Agent V Theme {*} Recipient`."""
+    return spelt(tuple(slot._replace(marker=slot.marker and ANY_PREPOSITION) for slot in slots))
 
 
 @cache

@@ -1,11 +1,11 @@
-"""VerbNet's classes as triples, with the alternations that their frames make."""
+"""VerbNet's classes as triples."""
 
 import re
 from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import pairwise
 
-from lexgraph import data, levin
+from lexgraph import data
 from lexgraph.model import (
     Constituent,
     Example,
@@ -18,9 +18,9 @@ from lexgraph.model import (
 )
 from lexgraph.ontology.entries import write_entry, write_examples, write_sense
 from lexgraph.ontology.provenance import write_concept
-from lexgraph.ontology.terms import LG, PMO, PMOVN, RDFS, SKOS, boolean, integer, quoted, text, under
+from lexgraph.ontology.terms import LG, PMO, PMOVN, RDFS, boolean, integer, quoted, text, under
 from lexgraph.ontology.writer import Parts, Writer
-from lexgraph.slots import slots_of
+from lexgraph.slots import features_of
 from lexgraph.text import search_key
 
 _CONSTITUENTS = {
@@ -48,51 +48,16 @@ def write_verbnet(parts: Parts, lexicon: Lexicon) -> None:
     for verb_class in lexicon.classes:
         out = parts.source("verbnet")
         _write_class(out, verb_class, role_names)
-        frames: dict[str, SyntacticFrame] = {}  # by term, from the top class down
-        ancestor: VerbClass | None = verb_class
-        while ancestor:
-            frames = {_frame_term(out, ancestor, n): f for n, f in enumerate(ancestor.frames, 1)} | frames
-            ancestor = by_key.get(ancestor.parent)
-        out.each(out.term(verb_class.key), PMOVN.frame, frames)
-        _write_alternations(parts.writer("alternations", "verbnet"), verb_class, frames)
-    for position, definition in enumerate(levin.definitions().values() if lexicon.classes else (), 1):
-        _write_definition(parts.writer("alternations", "verbnet"), position, definition)
+        out.each(out.term(verb_class.key), PMOVN.frame, frames_by_term(out, verb_class, by_key))
 
 
-def _write_definition(out: Writer, position: int, definition: levin.Definition) -> None:
-    node = out.term(f"alternation:{definition.name}")
-    out.node(
-        node,
-        (LG.Alternation,),
-        (RDFS.label, quoted(definition.name)),
-        (SKOS.definition, text(definition.description, "en")),
-        (LG.levinSection, text(definition.section)),
-        (LG.position, integer(position)),
-    )
-    out.each(node, LG.patternPair, map(quoted, definition.spelt()))
-
-
-def _write_alternations(out: Writer, verb_class: VerbClass, frames: dict[str, SyntacticFrame]) -> None:
-    node, terms = out.term(verb_class.key), list(frames)
-    shapes = [frame_shape(frame) for frame in frames.values()]
-    restrictions = {role.name: frozenset(_features(role.restriction)) for role in verb_class.roles}
-    for name, definition in levin.definitions().items():
-        if match := levin.plainest(definition, shapes, restrictions):
-            alternation, pair = out.term(f"alternation:{name}"), under(node, f"alternation/{name}")
-            out.add(node, (LG.alternation, alternation), (LG.framePair, pair))
-            out.node(
-                pair,
-                (LG.FramePair,),
-                (LG.shows, alternation),
-                (LG.firstFrame, terms[match.first]),
-                (LG.secondFrame, terms[match.second]),
-            )
-
-
-def frame_shape(frame: SyntacticFrame) -> levin.Frame:
-    parts = ((c.category, c.value, _features(c.selectional) + _features(c.syntactic)) for c in frame.syntax)
-    values = (value for predicate in frame.semantics for _, value in predicate.arguments)
-    return levin.Frame(slots_of(parts), frozenset(value[1:] for value in values if value.startswith("?")))
+def frames_by_term(
+    out: Writer, verb_class: VerbClass, by_key: Mapping[str, VerbClass]
+) -> dict[str, SyntacticFrame]:
+    """Those that it inherits, from the top class down, and then its own."""
+    parent = by_key.get(verb_class.parent)
+    own = {_frame_term(out, verb_class, number): frame for number, frame in enumerate(verb_class.frames, 1)}
+    return (frames_by_term(out, parent, by_key) if parent else {}) | own
 
 
 def _frame_term(out: Writer, verb_class: VerbClass, number: int) -> str:
@@ -289,18 +254,10 @@ def _write_restrictions(
             node = under(owner, name)
             out.add(owner, (PMOVN.restriction, node))
             formulas.append(_write_restriction(out, node, restriction, kind))
-            features += _features(restriction)
+            features += features_of(restriction)
     out.add(owner, (LG.formula, text("; ".join(formulas))))
     out.each(owner, LG.restrictedBy, map(quoted, features))
     return "; ".join(formulas)
-
-
-def _features(restriction: Restriction | None) -> list[str]:
-    if not restriction:
-        return []
-    if restriction.feature:
-        return [("+" if restriction.present else "-") + restriction.feature]
-    return [feature for part in restriction.parts for feature in _features(part)]
 
 
 def _feature(out: Writer, name: str, ending: str) -> str:

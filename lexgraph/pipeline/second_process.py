@@ -20,6 +20,7 @@ from typing import IO, cast
 from lexgraph import ingest
 from lexgraph.ingest.valence import read_patterns
 from lexgraph.model import Lexicon
+from lexgraph.ontology.alternations import write_alternations
 from lexgraph.ontology.entries import write_wordnets
 from lexgraph.ontology.framenet import write_framenet, write_patterns
 from lexgraph.ontology.provenance import write_findings
@@ -77,7 +78,14 @@ def _write(archives: Sequence[Archive], base: str) -> Written:
     for archive in archives:
         lexicon.add(ingest.read(archive))
     parts = Parts(lambda file, lines: _send((file, compressed(lines))), Iris(base))
-    for write in (write_rolesets, write_verbnet, write_framenet, write_wordnets, write_unmatched_members):
+    for write in (
+        write_rolesets,
+        write_verbnet,
+        write_alternations,
+        write_framenet,
+        write_wordnets,
+        write_unmatched_members,
+    ):
         write(parts, lexicon)
     shared = [archive.digest() for archive in archives]
     for archive in archives:
