@@ -4,6 +4,7 @@ A key is a source's own id, made unique by a prefix.
 `pb:buy.01`, `fi:ostaa.1`, `nb:sale.01`, `vn:get-13.5.1` and `fn:Commerce_buy` are keys. A role's key is its
 owner's and its name: `pb:buy.01.ARG0`, `vn:get-13.5.1.Agent`, `fn:Commerce_buy.Buyer`. Where a source uses
 one id twice, the second bearer's key ends in `~2`. A key is also the thing's prefixed name in SPARQL.
+A lexicon that the user has added is named by its prefix: `pt:comprar.01` is of the source `pt`.
 """
 
 import re
@@ -21,6 +22,15 @@ SOURCE_OF = {
     "wn": "wordnet",
     "draft": "drafts",
 }
+# All the prefixes of lexgraph's own keys. Any other is that of an added lexicon.
+OWN_PREFIXES = frozenset(
+    [
+        *SOURCE_OF,
+        *("mf", "source", "dataset", "entry", "link", "mapping", "answer", "pair", "former", "finding"),
+        *("coverage", "usage", "alternation", "http", "https"),
+    ]
+)
+LEXICON_NAME = r"[a-z](?:[a-z0-9_-]{0,30}[a-z0-9])?"
 RELEASES = ("1.0", "2.1.5", "2.2.9", "3.1", "3.4")  # of PropBank
 # Not compiled here, as every look-up imports this module and few parse a label.
 _CLASS_ID = r"[^.]*?\d[\d.-]*(~\d+)?"
@@ -38,12 +48,27 @@ def id_of(key: str) -> str:
 
 
 def source_of(key: str) -> str:
-    return SOURCE_OF[prefix_of(key)]
+    prefix = prefix_of(key)
+    return SOURCE_OF.get(prefix, prefix)
+
+
+def source_prefix(source: str) -> str:
+    return next((prefix for prefix, name in SOURCE_OF.items() if name == source), source)
+
+
+def is_added(key: str) -> bool:
+    """Whether it has the prefix of an added lexicon. Only the graph knows if there is one of that name."""
+    prefix, colon, _ = key.partition(":")
+    return prefix not in OWN_PREFIXES and bool(colon and re.fullmatch(LEXICON_NAME, prefix))
+
+
+def has_lexicon_prefix(key: str) -> bool:
+    return prefix_of(key) in SOURCE_OF or is_added(key)
 
 
 def shown_id(key: str) -> str:
-    """The id as users write it. NomBank's keep their prefix, as PropBank uses the same ones."""
-    return key if prefix_of(key) == "nb" else id_of(key)
+    """The id as users write it. NomBank's and an added lexicon's keep their prefix, as others may have it."""
+    return key if prefix_of(key) == "nb" or is_added(key) else id_of(key)
 
 
 def headword_of(id: str) -> str:
@@ -54,6 +79,12 @@ def headword_of(id: str) -> str:
 def sense_of(id: str) -> str:
     """`05` of `look_up.05`, and `LV` of `take.LV`."""
     return id.rpartition(".")[2]
+
+
+def english_id(written: str) -> str:
+    """`lubricate,01` and `Take.1` as PropBank spells them."""
+    match = re.fullmatch(r"([a-z][a-z_-]+)[.,:]+(\d\d?)", written := written.strip().lower())
+    return f"{match[1]}.{int(match[2]):02}" if match else written
 
 
 def placeholder(id: str) -> tuple[str, str]:

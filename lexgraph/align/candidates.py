@@ -1,23 +1,24 @@
 """The English rolesets that may translate a frameset.
 
 They are those that the source names, followed to the built release of PropBank, and those that the frameset's
-English description or a wordnet offers.
+description, its roles, a wordnet or the spelling of its verb offers.
 """
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from lexgraph.align.context import flags, products, unit_rows
 from lexgraph.align.counterparts import descriptions, trigrams
-from lexgraph.align.english import WORDS, English, tokens
+from lexgraph.align.english import WORDS, English, Vocabulary, tokens
 from lexgraph.align.learning import Floats, numbers_of
-from lexgraph.ids import id_of, source_of
+from lexgraph.ids import id_of, prefix_of, source_of, top_class_number
 from lexgraph.model import (
     AlignedLexicon,
     Finding,
@@ -29,7 +30,7 @@ from lexgraph.model import (
     Synset,
     Wordnet,
 )
-from lexgraph.resolve.inventory import Inventory, words_of
+from lexgraph.resolve.inventory import Inventory, bare, folded, numbered, words_of
 
 # "Give in" names give_in as a `whole` and give as a `part`; "eat greedily" has eat as its `head`.
 # "Be destroyed" has a `light` verb and a `complement`; in "make smooth" the complement is `caused`.
@@ -38,8 +39,12 @@ NAMINGS = ("whole", "head", "complement", "caused", "part", "light", "aside")
 
 _MOST_FROM_ONE_CUE = 8  # candidates from a wordnet, or from a clause that describes many rolesets
 _MOST_BY_WORDING = 3  # candidates that only share words with the frameset
+_MOST_BY_ROLES = 5
 _LEAST_BY_WORDING = 0.2  # their cosine
 _WORTH_OF_A_KEPT_ID = 0.03  # in cosine, among the parts of a roleset that was split
+# Where a link names no release, its id may be of any. Of equally good readings, the first is taken.
+_ANY_RELEASE = ("2.1.5", "3.1", "", "1.0")
+_GROUPING = ("synset", "verbClass", "frame")
 _LIGHT = WORDS["light-verbs"]
 
 
@@ -58,17 +63,61 @@ def similarities(pairs: Sequence[tuple[str, str]], terms: Callable[[str], Iterab
 
 
 def _nearest(
-    texts: Sequence[str], others: Sequence[str], terms: Callable[[str], Iterable[str]], count: int
+    ours: Sequence[Roleset], others: Sequence[Roleset], terms: Callable[[Roleset], Iterable[str]], count: int
 ) -> list[list[int]]:
-    """For each text, the places of the other texts that are most like it."""
-    vectors = unit_rows(flags(map(terms, [*texts, *others])))
-    cosines = vectors[: len(texts)] @ vectors[len(texts) :].T
+    """For each roleset, the places of the others that are most like it."""
+    vectors = unit_rows(flags(map(terms, [*ours, *others])))
+    cosines = vectors[: len(ours)] @ vectors[len(ours) :].T
     cosines.data *= cosines.data >= _LEAST_BY_WORDING  # nearly all go, which would be slow to sort
     cosines.eliminate_zeros()
     return [
         cosines.indices[start:end][np.argsort(-cosines.data[start:end], kind="stable")[:count]].tolist()
         for start, end in pairwise(cosines.indptr)
     ]
+
+
+class EnglishRolesets(NamedTuple):
+    """What translating needs of the English lexicons. A build keeps it for the lexicons that users add."""
+
+    rolesets: dict[str, Roleset]
+    examples: dict[str, int]  # how many each has
+    links: dict[str, list[str]]  # by roleset, the keys of its synsets, classes and frames
+    classed: frozenset[str]  # the rolesets with any link to a class
+    synsets: dict[str, Synset]  # of verbs
+    senses: dict[str, int]  # how many WordNet gives each verb
+    former: list[FormerRoleset]
+    vocabulary: Vocabulary
+
+    @staticmethod
+    def of(inventory: Inventory, alignment: AlignedLexicon) -> "EnglishRolesets":
+        links: dict[str, list[str]] = {key: [] for key in inventory.rolesets}
+        for link in alignment.links:
+            if link.relation in _GROUPING and link.status == "accepted" and link.subject in links:
+                links[link.subject].append(link.object)
+        return EnglishRolesets(
+            {key: bare(roleset) for key, roleset in inventory.rolesets.items()},
+            {key: len(roleset.examples) for key, roleset in inventory.rolesets.items()},
+            links,
+            frozenset(link.subject for link in alignment.links if link.relation == "verbClass"),
+            {
+                key: one._replace(sense_keys=(), pointers=())
+                for key, one in inventory.synsets.items()
+                if key[-1] == "v"
+            },
+            {verb: len(senses) for verb, senses in inventory.verb_senses.items()},
+            alignment.former_rolesets,
+            English.of(inventory).vocabulary,
+        )
+
+    def groups(self, key: str) -> set[str]:
+        """A roleset's frames, and the numbers of its top classes."""
+        own = (target for target in self.links[key] if prefix_of(target) != "wn")
+        return {group_name(prefix_of(target), id_of(target)) for target in own}
+
+
+def group_name(lexicon: str, id: str) -> str:
+    """One name for a frame, or for a tree of classes, in any release and spelling."""
+    return top_class_number(id) if lexicon == "vn" else folded(id)
 
 
 class Mention(NamedTuple):
@@ -87,6 +136,7 @@ class Entry(NamedTuple):
     frameset: Roleset
     mentions: list[Mention]
     kinds: set[str]  # of its statements, also of those that name no roleset
+    groups: set[str]  # the classes and frames that it names, by `group_name`
 
     @property
     def is_copy(self) -> bool:
@@ -123,29 +173,37 @@ def resolve(
     former: Sequence[FormerRoleset],
 ) -> tuple[list[Entry], AlignedLexicon]:
     """The entries, with a gap for each statement that leads nowhere, and a finding if that is a defect."""
-    # By place, not by id, which a copy may use twice.
-    entries, out = {frameset.location: Entry(frameset, [], set()) for frameset in framesets}, AlignedLexicon()
+    entries = {frameset.key: Entry(frameset, [], set(), set()) for frameset in framesets}
+    out = AlignedLexicon()
     traces: dict[tuple[str, str], list[FormerRoleset]] = defaultdict(list)
     for trace in former:
         traces[trace.release, trace.id].append(trace)
 
     for statement in statements:
-        entry, source, target = entries[statement.location], statement.source, statement.object
-        key = entry.frameset.key
+        key, source, target = ":".join(statement.subject[:2]), statement.source, statement.object
+        entry = entries[key]
+        if target.lexicon != "pb":
+            entry.groups.add(group_name(target.lexicon, target.id))
+        if target.lexicon != "pb" or statement.subject.role:
+            continue
         entry.kinds.add(statement.kind)
         if statement.kind == "no-counterpart":
             detail = "marked none.01: no English roleset has the same roles"
             out.gaps.append(Gap(key, "pb", "no counterpart", detail, (source,)))
         elif not target.id:
             out.gaps.append(Gap(key, "pb", "no counterpart", statement.note, (source,)))
-        elif found := list(_followed(statement, traces[target.version, target.id], english)):
+        elif found := [
+            mention
+            for release in ([target.version] if target.version else _ANY_RELEASE)
+            for mention in _followed(statement, release, traces[release, target.id], english)
+        ]:
             entry.mentions.append(_likeliest(entry.frameset, found))
         elif english:
             message = f"{id_of(key)} names {target.id} ({statement.kind}), which leads to no English roleset"
             out.gaps.append(Gap(key, "pb", "target gone", message, (source, "propbank")))
             out.findings.append(Finding("english-roleset-missing", source, statement.location, key, message))
-    for location, entry in entries.items():
-        key = entry.frameset.key
+    for key, entry in entries.items():
+        location = entry.frameset.location
         for target_key in sorted(entry.named("link").keys() & entry.named("not-in-sync")):
             message = f"{id_of(key)} is linked to {id_of(target_key)}, but its note says not in sync"
             out.findings.append(Finding("link-not-in-sync", source_of(key), location, key, message))
@@ -163,12 +221,13 @@ def _likeliest(frameset: Roleset, successors: list[Mention]) -> Mention:
 
 
 def _followed(
-    statement: Statement, traces: list[FormerRoleset], english: Mapping[str, Roleset]
+    statement: Statement, release: str, traces: list[FormerRoleset], english: Mapping[str, Roleset]
 ) -> Iterator[Mention]:
-    old = statement.object
+    old = statement.object._replace(version=release)
     # Release 2.1.5 may use one id for a verb and for a noun.
     traces = [trace for trace in traces if trace.pos == "v"] or traces
-    if not traces and (same := english.get(f"pb:{old.id}")):
+    # With no release named, one that is known to have lacked the id says nothing.
+    if not traces and release == statement.object.version and (same := english.get(f"pb:{old.id}")):
         unchanged = {role.label: role.label for role in same.roles}
         yield Mention(same, unchanged, statement, "", (statement.source,))
     for trace in traces:
@@ -180,6 +239,24 @@ def _followed(
             changes += [f"{then} became {new}." for then, new in sorted(labels.items()) if then != new]
             sources = tuple(sorted({statement.source, *(trace.sources if changes else ())}))
             yield Mention(now, labels, statement, " ".join(changes), sources)
+
+
+@lru_cache(maxsize=2**16)
+def wording(description: str) -> str:
+    """What is left of a role's description when it is copied."""
+    return " ".join(tokens(description))
+
+
+def role_terms(roleset: Roleset) -> list[str]:
+    """Each role's whole wording, which finds a copy, and its words, which find one that was touched up."""
+    texts = [wording(role.description) for role in numbered(roleset)]
+    return [*(f"{text}." for text in texts if text), *" ".join(texts).split()]
+
+
+def letters(lemma: str) -> list[str]:
+    """What a verb shares with its cognates: the runs of its unaccented letters, and its beginnings."""
+    plain = "".join(tokens(unicodedata.normalize("NFKD", lemma)))
+    return [*trigrams(plain)[:-1], *(f"{plain[:n]}-" for n in range(3, len(plain) + 1))]
 
 
 class Naming(NamedTuple):
@@ -203,13 +280,13 @@ def phrase_of(text: str) -> str:
 
 
 class Candidates:
-    def __init__(self, inventory: Inventory, english: English, wordnets: list[Wordnet]) -> None:
-        self._english, self._rolesets = english, list(inventory.rolesets.values())
+    def __init__(self, targets: EnglishRolesets, english: English, wordnets: Sequence[Wordnet]) -> None:
+        self.english, self._rolesets = english, list(targets.rolesets.values())
         # Keys of rolesets, by the phrases that evoke them.
         self._verbs: dict[str, list[str]] = defaultdict(list)
         self._states: dict[str, list[str]] = defaultdict(list)  # adjectives and nouns
         self._described: dict[str, list[str]] = defaultdict(list)
-        for key, roleset in inventory.rolesets.items():
+        for key, roleset in targets.rolesets.items():
             verbs = words_of(roleset, "vml")
             for word in words_of(roleset):
                 (self._verbs if word in verbs else self._states)[phrase_of(word)].append(key)
@@ -217,17 +294,20 @@ class Candidates:
                 self._described[phrase_of(clause)].append(key)
         self._synsets: dict[str, list[Synset]] = defaultdict(list)
         for key, lemma in dict.fromkeys(verb for wordnet in wordnets for verb in wordnet.verbs):
-            if key in inventory.synsets:
-                self._synsets[lemma.lower()].append(inventory.synsets[key])
+            if key in targets.synsets:
+                self._synsets[lemma.lower().replace("_", " ")].append(targets.synsets[key])
         self.equivalents = cache(self._equivalents)
 
     def of(self, framesets: Sequence[Roleset]) -> Iterator[dict[str, list[Naming]]]:
         """For each frameset, by key, the ways in which its description names the roleset, if any."""
-        ours, theirs = ([" ".join(descriptions(one)) for one in some] for some in (framesets, self._rolesets))
-        for frameset, alike in zip(
-            framesets, _nearest(ours, theirs, self._english.lemmas, _MOST_BY_WORDING), strict=True
-        ):
-            yield {self._rolesets[n].key: [] for n in alike} | self._by_verb(frameset)
+        lemmas, rolesets = self.english.lemmas, self._rolesets
+        alike = (
+            _nearest(framesets, rolesets, lambda one: lemmas(" ".join(descriptions(one))), _MOST_BY_WORDING),
+            _nearest(framesets, rolesets, role_terms, _MOST_BY_ROLES),
+            _nearest(framesets, rolesets, lambda one: letters(one.lemma), _MOST_BY_WORDING),
+        )
+        for frameset, *places in zip(framesets, *alike, strict=True):
+            yield {rolesets[n].key: [] for n in chain(*places)} | self._by_verb(frameset)
 
     def _by_verb(self, frameset: Roleset) -> dict[str, list[Naming]]:
         found: dict[str, list[Naming]] = defaultdict(list)
@@ -239,11 +319,23 @@ class Candidates:
             alike = self._described.get(phrase_of(clause), [])  # as hit.01 is described as "strike"
             others += alike if len(alike) <= _MOST_FROM_ONE_CUE else []
         verbs = list(islice(self.equivalents(frameset.lemma), _MOST_FROM_ONE_CUE))
+        if not frameset.description:
+            verbs += [
+                v
+                for word in self.synonyms(frameset)
+                for v in islice(self.equivalents(word), _MOST_BY_WORDING)
+            ]
         for role in frameset.roles[:2]:  # "Entity counting", "Thing counted"
             forms = tokens(role.description)[1:4]
-            verbs += [verb for form in forms if (verb := self._english.verb(form)) not in (form, *_LIGHT)]
+            verbs += [verb for form in forms if (verb := self.english.verb(form)) not in (form, *_LIGHT)]
         others += [key for verb in verbs for key in self._verbs.get(phrase_of(verb), ())]
         return {key: found[key] for key in (*found, *others)}
+
+    def synonyms(self, frameset: Roleset) -> list[str]:
+        """The other verbs that a description in its own language names: each clause, or else its first word."""
+        phrases = clauses(frameset.native_description)
+        verbs = (phrase if self.equivalents(phrase) else phrase.split()[0] for phrase in phrases)
+        return [verb for verb in verbs if verb != frameset.lemma]
 
     def _named(self, words: list[str]) -> Iterator[tuple[str, list[str]]]:
         if not words:
@@ -257,7 +349,7 @@ class Candidates:
             yield "head", self._verbs.get(f"{words[0]} {words[-1]}", [])
         rest = [word for word in words[max(prefixes, default=0) :] if word not in (*_LIGHT, "to")]
         for position, word in enumerate(rest[:4]):
-            how, verbs = "aside", [self._english.verb(word)]
+            how, verbs = "aside", [self.english.verb(word)]
             if position == 0 and (is_light or not prefixes):
                 how = "caused" if words[0] in ("cause", "make") else "complement"
                 stem = word.removesuffix("e")
@@ -270,7 +362,7 @@ class Candidates:
     def _equivalents(self, lemma: str) -> dict[str, Equivalent]:
         """By English phrase, likeliest first. A common sense in a small synset counts for most."""
         senses: dict[str, list[tuple[int, Synset]]] = defaultdict(list)
-        for synset in self._synsets.get(lemma, ()):
+        for synset in self._synsets.get(lemma.lower().replace("_", " "), ()):
             for word, number in zip(synset.lemmas, synset.sense_numbers, strict=True):
                 senses[phrase_of(word)].append((max(number, 1), synset))
         mass = {verb: sum(n**-0.5 / len(synset.lemmas) for n, synset in own) for verb, own in senses.items()}

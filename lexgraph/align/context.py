@@ -1,6 +1,6 @@
 """Context features: the words, other than its own, and the shape of roles that show what a roleset means.
 
-They are sparse matrices and embeddings, whose arithmetic comes first. Only a build needs them.
+They are sparse matrices and embeddings, whose arithmetic comes first. No review or draft needs them.
 """
 
 import re
@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from sklearn.utils.extmath import randomized_svd
 
 from lexgraph.align.english import English, RoleProfile, damped, of_roles
 from lexgraph.align.learning import (
@@ -69,6 +68,8 @@ def unit_rows(rows: Matrix) -> Matrix:
 
 def embedding(views: Sequence[Matrix], dimensions: int) -> Floats:
     """Short unit vectors, by latent semantic analysis: near for rows that use related columns."""
+    from sklearn.utils.extmath import randomized_svd  # which adding a lexicon has no time for
+
     whole = sparse.hstack(views, format="csr")
     whole = whole[:, np.flatnonzero(np.bincount(whole.indices, minlength=whole.shape[1]) > 1)]
     if not whole.nnz:

@@ -69,6 +69,7 @@ class English:
     """Lemmas and supersenses by a vocabulary. It remembers its answers, so it cannot be pickled."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
         self.verbs, self._irregular, self._supersenses = vocabulary
         self._particles = {verb.partition("_")[2] for verb in self.verbs}
         self.verb, self.noun = cache(self._verb), cache(self._noun)

@@ -1,7 +1,6 @@
-"""Finnish framesets, linked to English rolesets and to the framesets that they are derived from.
+"""Finnish framesets, linked to those that they are derived from: liikuttaa from liikkua, pukeutua from pukea.
 
-A stated link outranks a label, and a label the model. Only the derivations are particular to Finnish:
-liikuttaa from liikkua, pukeutua from pukea. A causative adds a causer, and its base's subject becomes the
+A causative adds a causer, and its base's subject becomes the
 causee. An automative drops the agent. A reflexive has one role for the agent and the one acted on. Two
 framesets are linked when their verbs have the forms, their roles differ as the suffix says, and their
 meanings agree.
@@ -11,17 +10,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
-from sys import intern
 from typing import NamedTuple
 
 import numpy as np
 
 from lexgraph import data
-from lexgraph.align.candidates import Candidates, Entry, resolve, similarities
+from lexgraph.align.candidates import similarities
 from lexgraph.align.counterparts import (
     PairModel,
-    Question,
-    StatedPairs,
     descriptions,
     exclusive_roles,
     inferred_pair,
@@ -30,15 +26,12 @@ from lexgraph.align.counterparts import (
     participants,
     subject_of,
 )
-from lexgraph.align.curated import YES, Estimate, Labels, curated, inferred
+from lexgraph.align.curated import Estimate, inferred
 from lexgraph.align.english import English
 from lexgraph.align.learning import Floats
-from lexgraph.align.translations import Candidate, Translations
-from lexgraph.ids import SOURCE_OF, id_of, name_of, prefix_of
-from lexgraph.model import AlignedLexicon, Lexicon, Link, LinkLabel, Relation, Role, Roleset
-from lexgraph.resolve.inventory import Inventory, numbered
-
-_STATED: dict[str, Relation] = {"link": "translation", "model": "modelledOn", "not-in-sync": "notInSyncWith"}
+from lexgraph.ids import id_of, source_of
+from lexgraph.model import Link, Relation, Role, Roleset
+from lexgraph.resolve.inventory import numbered
 
 # By what shows that the meanings agree, the share of right links in a model-labelled random sample.
 _CONFIDENCE = {"translation": 0.9, "wording": 0.89, "form": 0.7}
@@ -67,118 +60,20 @@ class Derivation(NamedTuple):
     fixed: list[tuple[Role, Role]]  # the pairs that the relation itself implies
 
 
-def link(
-    lexicon: Lexicon, inventory: Inventory, labels: Labels, alignment: AlignedLexicon, prefix: str = "fi"
-) -> tuple[AlignedLexicon, PairModel | None]:
-    """Only what is new: the links of one lexicon's framesets and their roles, with gaps and findings.
-
-    With them comes the model that paired the roles, unless the build lacks that lexicon.
-    """
-    framesets = [roleset for roleset in lexicon.rolesets if prefix_of(roleset.key) == prefix]
-    if not framesets:
-        return AlignedLexicon(), None
-    statements = [statement for statement in lexicon.statements if statement.source == SOURCE_OF[prefix]]
-    entries, out = resolve(framesets, statements, inventory.rolesets, alignment.former_rolesets)
-    english, labelled = English.of(inventory), labels.links_to("pb")
-    wordnets = [wordnet for wordnet in lexicon.wordnets if wordnet.language == framesets[0].language]
-    candidates = Candidates(inventory, english, wordnets)
-    estimates = Translations(entries, inventory, english, candidates, alignment).estimates(labelled)
-    sources = tuple(sorted({SOURCE_OF[prefix], *inventory.sources, *(["omw"] if wordnets else [])}))
-
-    questions: list[Question] = []
-    translations: dict[str, set[str]] = {}
-    for entry in entries:
-        key = entry.frameset.key
-        links = _links(entry, labelled.get(key, {}), labels, estimates[key], sources)
-        out.links += links
-        accepted = [one for one in links if one.status == "accepted"]
-        translated = {one.object: one for one in accepted if one.relation == "translation"}
-        paired = {one.object: one for one in accepted if one.relation == "modelledOn"} | translated
-        questions += [(one, entry.frameset, inventory.rolesets[target]) for target, one in paired.items()]
-        translations[key] = set(translated)
-    stated = {entry.frameset.key: own for entry in entries if (own := _stated_pairs(entry))}
-    notes = {
-        (entry.frameset.key, key): mention.statement.note
-        for entry in entries
-        for key, mention in entry.named("not-in-sync").items()
-    }
-    texts = (role.description for one in (*inventory.rolesets.values(), *framesets) for role in one.roles)
-    model = PairModel(questions, stated, notes, labels, english, texts, sources)
-    out.links += chain.from_iterable(model.counterparts(questions))
-    if framesets[0].language == "fi":
-        derived = list(derivations(framesets, translations, english))
-        tables = model.probabilities([(derivation.subject, derivation.object) for _, derivation in derived])
-        for (one, derivation), probabilities in zip(derived, tables, strict=True):
-            out.links += [one, *_derived_pairs(one, derivation, probabilities)]
-    return out, model
-
-
-def _links(
-    entry: Entry,
-    own: Mapping[str, LinkLabel],
-    labels: Labels,
-    estimates: list[tuple[Candidate, float]],
-    sources: tuple[str, ...],
+def derived_links(
+    framesets: Sequence[Roleset], links: Iterable[Link], english: English, model: PairModel
 ) -> list[Link]:
-    """From the frameset to English rolesets."""
-    key, links = entry.frameset.key, []
-    for kind, relation in _STATED.items():
-        for target, mention in entry.named(kind).items():
-            evidence = " ".join(filter(None, (mention.statement.note, mention.history)))
-            versions = (mention.statement.object.version,)
-            links.append(Link(key, relation, target, "stated", mention.sources, evidence, versions=versions))
-    done = set(entry.named("link"))
-    for target, label in own.items():
-        if target not in done and label.verdict != "unsure":
-            done.add(target)
-            if label.verdict != "no":
-                links.append(_curated(label, labels))
-    for candidate, probability in estimates:
-        if candidate.english.key not in done:
-            found = Estimate(probability, " ".join(_reasons(candidate)))
-            guess = inferred(key, "translation", candidate.english.key, found, "translation model", sources)
-            # Whoever labelled the frameset was free to add this roleset, and did not.
-            links.append(guess._replace(status="suggested") if own else guess)
-    return links
-
-
-def _curated(label: LinkLabel, labels: Labels) -> Link:
-    what = {"main": "the best translation of", "yes": "a translation of"}.get(label.verdict, "only near to")
-    evidence = f"A curated label says that {id_of(label.target)} is {what} {id_of(label.roleset)}."
-    confidence = labels.confidence(f"translation {label.verdict}")
-    if label.verdict == "main":  # it comes first, even where a second labelling bore out the others as often
-        confidence = max(confidence, min(round(labels.confidence("translation yes") + 0.001, 3), 1))
-    found = curated(label.roleset, "translation", label.target, evidence, confidence)
-    return found if label.verdict in YES else found._replace(status="suggested")
-
-
-def _reasons(candidate: Candidate) -> Iterator[str]:
-    entry, english, namings, synsets, _ = candidate
-    own = entry.frameset
-    yield f"{own.id} is described as “{own.description}”, and {english.id} as “{english.description}”."
-    if namings:
-        yield f"The words “{namings[0].clause}” name it."
-    for synset in synsets[:1]:
-        yield f"The wordnet gives {own.lemma} for {', '.join(synset.lemmas)} ({id_of(synset.key)})."
-    if english.key in entry.named("model"):
-        yield "The model tag names it."
-    if english.key in entry.named("not-in-sync"):
-        yield "A note says that the two are not in sync."
-
-
-def _stated_pairs(entry: Entry) -> list[StatedPairs]:
+    """Between those that are Finnish, and between their roles. `links` has their translations."""
+    translations: dict[str, set[str]] = defaultdict(set)
+    for link in links:
+        if link.relation == "translation" and link.status == "accepted":
+            translations[link.subject].add(link.object)
+    derived = list(derivations([one for one in framesets if one.language == "fi"], translations, english))
+    tables = model.probabilities([(derivation.subject, derivation.object) for _, derivation in derived])
     return [
-        StatedPairs(
-            key,
-            "linked to" if mention.statement.kind == "link" else "modelled on",
-            tuple(
-                (intern(name_of(a.key)), intern(name_of(b.key)), b.description)
-                for a, b in entry.pairs(mention)
-            ),
-            mention.history,
-            mention.sources,
-        )
-        for key, mention in entry.in_sync().items()
+        link
+        for (whole, derivation), probabilities in zip(derived, tables, strict=True)
+        for link in (whole, *_derived_pairs(whole, derivation, probabilities))
     ]
 
 
@@ -216,7 +111,7 @@ def derivations(
             continue
         if derivation := _by_roles(derived, form.suffix, base, bool(shared)):
             evidence = f"The verb {form.derived} is {form.base} with the suffix {form.suffix}. {why}"
-            sources = ("finnish", "propbank") if shared else ("finnish",)
+            sources = (source_of(derived.key), *["propbank"] * bool(shared))
             found, method = Estimate(_CONFIDENCE[ground], evidence), f"derivation by {ground}"
             subject, relation, target, _ = derivation
             link = inferred(subject.key, relation, target.key, found, method, sources)

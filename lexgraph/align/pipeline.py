@@ -8,7 +8,7 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from lexgraph.align import finnish
+from lexgraph.align import foreign
 from lexgraph.align.curated import Labels
 from lexgraph.align.inference import Correspondences, Inference, OnStage
 from lexgraph.align.scenarios import Scenarios
@@ -90,7 +90,7 @@ def _unreviewed_links(
         state.fixed.put("role model", inference.role_model)
 
     on_stage("translate")
-    translated, pair_model = finnish.link(lexicon, inventory, labels, alignment)
+    translated, pair_model, translator = foreign.link(lexicon, inventory, labels, alignment)
     for more in (translated, source_verbs(lexicon, former_rolesets)):
         judged |= {link[:3]: Judged(link, 1.0) for link in more.links}
         alignment.gaps += more.gaps
@@ -104,6 +104,9 @@ def _unreviewed_links(
         state.links.put(key, Links(tuple(own)))
     for roleset in lexicon.rolesets:
         state.rolesets.put(roleset.key, bare(roleset))
+    state.fixed.put("translator", translator)
+    for language in {wordnet.language for wordnet in lexicon.wordnets}:
+        state.wordnets.put(language, tuple(one for one in lexicon.wordnets if one.language == language))
     for name, value in ("pair model", pair_model), ("scenarios", scenarios), ("targets", _targets(lexicon)):
         state.fixed.put(name, value)
     return alignment, inference

@@ -21,11 +21,13 @@ from lexgraph.model import (
     Review,
     Roleset,
     RolesetRelation,
+    Wordnet,
 )
 from lexgraph.resolve.inventory import Inventory
 
 if TYPE_CHECKING:
     from lexgraph.align.counterparts import PairModel
+    from lexgraph.align.foreign import Translator
     from lexgraph.align.roles import RoleModel
 
 T = TypeVar("T")
@@ -118,6 +120,7 @@ class State:
         self.clusters: Records[Metaframe | None] = self.table("clusters", None)  # by metaframe
         # By partner, the rest of a label's or a model's mapping as plain tuples, which are quicker to store.
         self.direct: Records[Mapping[str, tuple[Any, ...]]] = self.table("direct", {})
+        self.wordnets: Records[tuple[Wordnet, ...]] = self.table("wordnets", ())  # by language
         # What an edit sets.
         self.rolesets: Records[Roleset | None] = self.table("rolesets", None)
         self.reviews: Records[tuple[Review, ...]] = self.table("reviews", ())  # of it or of its roles
@@ -164,6 +167,10 @@ class State:
     @property
     def pair_model(self) -> PairModel | None:
         return cast("PairModel | None", self.fixed["pair model"])
+
+    @property
+    def translator(self) -> Translator:
+        return cast("Translator", self.fixed["translator"])
 
     def unreviewed_mapping(self, left: str, right: str) -> DirectMapping | None:
         """A label's or a model's, read from left to right."""

@@ -1,16 +1,17 @@
-"""PropBank's frame files in every release, and those in the same format: NomBank's and a user's drafts."""
+"""PropBank's frame files in every release, and those in its formats: NomBank's, drafts and other languages'."""
 
 import re
 import textwrap
 from collections import defaultdict
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterable
 from functools import lru_cache
 from pathlib import PurePosixPath
 
 from lexgraph import ids
 from lexgraph.errors import InputError
-from lexgraph.ids import argument_label, headword_of
+from lexgraph.ids import argument_label, english_id, headword_of
 from lexgraph.ingest import xml
+from lexgraph.ingest.table import Reject, refuse
 from lexgraph.ingest.xml import Element, text_of
 from lexgraph.model import (
     Alias,
@@ -45,8 +46,9 @@ _REGULAR_ID = re.compile(r"[^\s.]+\.\d\d")
 _REGULAR_LABEL = re.compile(r"ARG(\d+|A|M(-[A-Z]+)?)")
 # On a NomBank role that names no argument of the verb, and so keeps its own number.
 SAME_NUMBER = "same number"
-_PREFIX_OF = {source: prefix for prefix, source in ids.SOURCE_OF.items()}
 _LINKED_LEXICONS = {"verbnet": "vn", "framenet": "fn"}
+_ENGLISH_PROPBANK = re.compile(r"(en(g|glish)?[ _-]*)?(propbank|pb)([ _(-]*en(g|glish)?\)?)?", re.I)
+_ROLESET_ID = re.compile(r"[\w'-]+\.\d+")
 _SOURCE_VERB = re.compile(r"verb-(\S+\.\d+)")
 _LIST_SEPARATOR = re.compile(r"[\s,;]+")
 _QUOTED = re.compile(r'"[^"\n]*"')
@@ -61,8 +63,9 @@ class _Parsed:
     def __init__(self, source: str, file: str, id: str, has_usage_notes: bool) -> None:
         self.source, self.file = source, file
         self.has_usage_notes = has_usage_notes  # as in release 3.4
-        self.subject = Reference(_PREFIX_OF[source], id)
+        self.subject = Reference(ids.source_prefix(source), id)
         self.key = f"{self.subject.lexicon}:{id}"
+        self.is_foreign = ids.is_added(self.key)
         self.statements: list[Statement] = []
         self.findings: list[Finding] = []
 
@@ -120,8 +123,21 @@ def read(archive: Archive) -> Lexicon:
 
 def read_frame_file(source: str, name: str, root: Element) -> Lexicon:
     """One parsed frame file, as `read` would read it for that source. Raises InputError if it is not one."""
-    lexicon = _gather(source, _read_predicates(source, name, root))
-    lexicon.findings += xml.unread(source, name, root, _READ)
+    return read_frame_files(source, [(name, root)], refuse)
+
+
+def read_frame_files(source: str, documents: Iterable[tuple[str, Element]], reject: Reject) -> Lexicon:
+    """Parsed files, by name. One that cannot be read goes to `reject`, which may raise."""
+    groups: list[_Group] = []
+    unread: list[Finding] = []
+    for name, root in documents:
+        try:
+            groups += _read_predicates(source, name, root)
+            unread += xml.unread(source, name, root, _READ)
+        except InputError as error:
+            reject(Location(error.file, error.line), error.cause)
+    lexicon = _gather(source, groups)
+    lexicon.findings += unread
     return lexicon
 
 
@@ -325,7 +341,11 @@ def _read_pattern(parsed: _Parsed, element: Element) -> MultiwordPattern:
 
 def _read_roles(parsed: _Parsed, element: Element, roles: dict[str, Role], verb: str) -> None:
     for child in element:
-        if child.tag == "role":
+        if child.tag == "role" and parsed.is_foreign and not "".join(child.attrib.values()).strip():
+            parsed.report(
+                "role-without-number", child, "a role has no number or description, and is left out"
+            )
+        elif child.tag == "role":
             role = _read_role(parsed, child, roles, verb)
             roles[role.key] = role
         elif child.tag != "note":
@@ -367,6 +387,12 @@ def _read_role_links(parsed: _Parsed, element: Element, name: str, tag: str, ver
 def _read_link(parsed: _Parsed, subject: Reference, link: Element) -> None:
     role = (link.text or "").strip() if subject.role else ""
     target = _target(link.get("resource", ""), link.get("class", ""), link.get("version", ""), role)
+    if parsed.is_foreign and _ENGLISH_PROPBANK.fullmatch(link.get("resource", "").strip()):
+        release = link.get("version", "").strip().lower().removeprefix("v")
+        name = argument_label(role) if role else ""
+        target = Reference(
+            "pb", english_id(link.get("class", "")), release if release in ids.RELEASES else "", name
+        )
     if target is None:
         parsed.report(
             "link-resource-unknown", link, f"a link names the resource {link.get('resource', '')!r}"
@@ -410,7 +436,10 @@ def _state_each(
     if not listed or (subject and not role):
         return
     for id in _LIST_SEPARATOR.split(listed.replace(". ", ".")):
-        if id.strip("-"):
+        if parsed.is_foreign and lexicon == "fn" and _ROLESET_ID.fullmatch(id):
+            # The older formats have no place for a link to English, and so it is put in the frame's.
+            parsed.state(parsed.subject, Reference("pb", english_id(id)), element)
+        elif id.strip("-"):
             parsed.state(subject or parsed.subject, Reference(lexicon, id, "", role), element)
 
 

@@ -29,13 +29,14 @@ def column_name(heading: str) -> str:
     return re.sub(r"[\s-]+", "_", heading.strip().strip('"').strip().lower())
 
 
-def _refuse(location: Location, cause: str) -> None:
+Reject = Callable[[Location, str], None]  # takes what cannot be read, with the cause, and may raise
+
+
+def refuse(location: Location, cause: str) -> None:
     raise InputError(location.file, location.line, cause)
 
 
-def rows(
-    file: File, required: Sequence[str], reject: Callable[[Location, str], None] = _refuse
-) -> Iterator[ParsedRow]:
+def rows(file: File, required: Sequence[str], reject: Reject = refuse) -> Iterator[ParsedRow]:
     """The rows that are not empty, below the first line that names every required column.
 
     A row that overruns the header, or ends before a required column, goes to `reject`, which may raise.
@@ -57,7 +58,7 @@ def rows(
         headings = [column_name(heading) for heading in next(reader)]
         header = [name or f"column_{number}" for number, name in enumerate(headings, 1)]
         if repeated := [name for name in header if header.count(name) > 1]:
-            _refuse(location, f"the column {repeated[0]} is named twice")
+            refuse(location, f"the column {repeated[0]} is named twice")
         shortest = 1 + max(header.index(name) for name in required)
         first_word, blanks = headings[0].partition("_")[0], [""] * len(header)
         location = Location(file.name, start + reader.line_num + 1)
@@ -77,6 +78,16 @@ def rows(
             location = Location(file.name, start + reader.line_num + 1)
     except csv.Error as error:
         raise InputError(file.name, location.line, f"ill-formed row: {error}") from error
+
+
+def has_header(file: File, required: Sequence[str]) -> bool:
+    """Whatever the encoding of its rows, and also in UTF-16, so that `rows` can say what is wrong."""
+    text = file.data[: 2**16].replace(b"\0", b"").removeprefix(b"\xff\xfe").decode("utf-8-sig", "ignore")
+    try:
+        _header(file.name, text.splitlines(), required)
+    except InputError:
+        return False
+    return True
 
 
 def _text(file: File) -> str:
