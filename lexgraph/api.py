@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from lexgraph.corpus.api import Corpora
     from lexgraph.curate.drafts import Drafts
     from lexgraph.curate.expand import Proposal
+    from lexgraph.curate.lexicons import Lexicons
     from lexgraph.curate.reviews import Reviews
     from lexgraph.sparql.results import Result
     from lexgraph.store.parts import Triples
@@ -92,6 +93,13 @@ class Graph(GraphReader):
         from lexgraph.curate.drafts import Drafts
 
         return Drafts(self)
+
+    @property
+    def lexicons(self) -> Lexicons:
+        """The PropBanks of other languages that you have added."""
+        from lexgraph.curate.lexicons import Lexicons
+
+        return Lexicons(self)
 
     def expand(self, verbs: Iterable[str] = (), verb_class: str | None = None) -> RecordList[Proposal]:
         """Propose rolesets for verbs that lack one."""

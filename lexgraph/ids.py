@@ -22,10 +22,11 @@ SOURCE_OF = {
     "wn": "wordnet",
     "draft": "drafts",
 }
-# All the prefixes of lexgraph's own keys. Any other is that of an added lexicon.
+# All the prefixes of lexgraph's own keys, and what people mistake for them. Any other is that of an added lexicon.
 OWN_PREFIXES = frozenset(
     [
         *SOURCE_OF,
+        *SOURCE_OF.values(),
         *("mf", "source", "dataset", "entry", "link", "mapping", "answer", "pair", "former", "finding"),
         *("coverage", "usage", "alternation", "http", "https"),
     ]

@@ -8,6 +8,7 @@ PathLike = str | os.PathLike[str]
 # Within the workspace.
 REVIEWS_FILE = "reviews.sssom.tsv"
 DRAFTS_FOLDER = "drafts"
+LEXICONS_FOLDER = "lexicons"
 
 
 def graph_folder(given: PathLike | None = None) -> Path:

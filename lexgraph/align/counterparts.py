@@ -7,7 +7,7 @@ module, so it imports nothing slower than NumPy.
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -28,7 +28,7 @@ from lexgraph.align.learning import (
     folds_of,
     numbers_of,
 )
-from lexgraph.ids import id_of, name_of, role_key, shown_role
+from lexgraph.ids import id_of, name_of, role_key, shown_id, shown_role
 from lexgraph.model import Link, Role, Roleset
 from lexgraph.resolve.inventory import numbered
 
@@ -89,7 +89,7 @@ class PairModel:
         self._vocabulary = english.vocabulary_for(texts)
         self._train([example for _, *both in questions if (example := self._example(*both))])
 
-    def counterparts(self, questions: Sequence[Question]) -> list[list[Link]]:
+    def counterparts(self, questions: Sequence[Question], sources: tuple[str, ...] = ()) -> list[list[Link]]:
         """For each accepted link between two rolesets, the links between their roles."""
         known = [self._known(frameset, other) for _, frameset, other in questions]
         asked = [question[1:] for question, links in zip(questions, known, strict=True) if links is None]
@@ -97,7 +97,9 @@ class PairModel:
         found = []
         for (whole, frameset, other), links in zip(questions, known, strict=True):
             if links is None:
-                guesses = likeliest(whole._replace(sources=self._sources), frameset, other, next(tables))
+                guesses = likeliest(
+                    whole._replace(sources=sources or self._sources), frameset, other, next(tables)
+                )
                 links = _with_implied(frameset, other, guesses)
             found.append(links)
         return found
@@ -127,16 +129,10 @@ class PairModel:
         if not stated:
             return None
         links, labelled = [], self._labelled_pairs(frameset, other)
-        roles = {role.key: role for role in (*frameset.roles, *other.roles)}
-        for name, other_name, _ in stated.pairs:
-            own, theirs = roles[role_key(frameset.key, name)], roles[role_key(other.key, other_name)]
-            said = (
-                f"{frameset.id} is {stated.how} {id_of(other.key)}, whose {theirs.label} is its {own.label}."
-            )
-            evidence = f"{said} {stated.history}".strip()
-            link = Link(own.key, "counterpart", theirs.key, "stated", stated.sources, evidence)
-            if labelled is not None and link[:3:2] not in labelled and own in numbered(frameset):
-                why = f"A curated label does not pair {shown_role(own.key)} with {shown_role(theirs.key)}."
+        judged = {role.key for role in numbered(frameset)}
+        for link in stated_links(frameset, other, stated):
+            if labelled is not None and link[:3:2] not in labelled and link.subject in judged:
+                why = f"A curated label does not pair {shown_role(link.subject)} with {shown_role(link.object)}."
                 link = contradicted(link, why).link
             links.append(link)
         return links
@@ -241,6 +237,16 @@ class PairModel:
         others = [one for one in self._stated.get(table.frameset.key, ()) if one.english != table.other.key]
         name = name_of(role.key)
         return next((text for one in others[::-1] for own, _, text in one.pairs if own == name), "")
+
+
+def stated_links(frameset: Roleset, other: Roleset, stated: StatedPairs) -> Iterator[Link]:
+    roles = {role.key: role for role in (*frameset.roles, *other.roles)}
+    for name, other_name, _ in stated.pairs:
+        own, theirs = roles[role_key(frameset.key, name)], roles[role_key(other.key, other_name)]
+        said = f"{shown_id(frameset.key)} is {stated.how} {id_of(other.key)}, whose {theirs.label} is its {own.label}."
+        yield Link(
+            own.key, "counterpart", theirs.key, "stated", stated.sources, f"{said} {stated.history}".strip()
+        )
 
 
 class TermWeights:

@@ -4,35 +4,38 @@ A stated link outranks a label, and a label the model. A build trains the models
 them for the added ones.
 """
 
-import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, filterfalse
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain
 from sys import intern
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from lexgraph.align import finnish
 from lexgraph.align.candidates import Candidates, EnglishRolesets, Entry, Mention, resolve, wording
-from lexgraph.align.counterparts import PairModel, Question, StatedPairs, descriptions
-from lexgraph.align.curated import YES, Estimate, Labels, curated, inferred
-from lexgraph.align.english import English, tokens
+from lexgraph.align.counterparts import PairModel, Question, StatedPairs, stated_links
+from lexgraph.align.curated import YES, Estimate, Labels, contradicted, curated, inferred
+from lexgraph.align.english import English
+from lexgraph.align.languages import in_english, sorted_by_language
+from lexgraph.align.state import State
 from lexgraph.align.translation_model import TranslationModel, restyled, thinned
 from lexgraph.align.translations import Candidate, Translations
-from lexgraph.ids import id_of, name_of, shown_id, source_of
+from lexgraph.ids import id_of, name_of, role_key, shown_id, shown_role, source_of, whole_of
 from lexgraph.model import (
     AlignedLexicon,
+    Finding,
     Lexicon,
     Link,
     LinkLabel,
     Relation,
     Role,
     Roleset,
-    Wordnet,
+    Statement,
 )
-from lexgraph.resolve.inventory import Inventory, numbered
+from lexgraph.resolve.inventory import Inventory, numbered, words_of
+from lexgraph.resolve.stated import resolve as resolve_stated
 
 _STATED: dict[str, Relation] = {"link": "translation", "model": "modelledOn", "not-in-sync": "notInSyncWith"}
-_WORD = re.compile(r"[^\W\d_]+")
 
 _Estimates = Mapping[str, list[tuple[Candidate, float]]]  # by frameset
 
@@ -89,12 +92,18 @@ def link(
 
 
 def link_added(
-    lexicon: Lexicon, translator: Translator, pair_model: PairModel | None, wordnets: Sequence[Wordnet]
+    lexicon: Lexicon, state: State, numbers_are_stated: bool
 ) -> tuple[list[Roleset], AlignedLexicon]:
-    """Its rolesets, with their texts sorted by language, and their links to English rolesets and roles."""
+    """Its rolesets, with their texts sorted by language, and all their links.
+
+    In tables, a link says that the two rolesets number their roles alike. A frame file's says so only if the
+    roles are copies.
+    """
+    translator, pair_model = state.translator, state.pair_model
     targets, english = translator.targets, English(translator.targets.vocabulary)
+    wordnets = state.wordnets[lexicon.rolesets[0].language]
     rolesets = sorted_by_language(lexicon.rolesets, targets, wordnets)
-    framesets = list(map(_in_english, rolesets))
+    framesets = list(map(in_english, rolesets))
     entries, out = resolve(framesets, lexicon.statements, targets.rolesets, targets.former)
     sources = tuple(sorted({*lexicon.versions, *translator.sources, *(["omw"] if wordnets else [])}))
 
@@ -104,7 +113,82 @@ def link_added(
         estimates = translator.model.estimates(table) if table.rows else {}
     for entry in entries:
         out.links += [*_stated(entry), *_inferred(entry, {}, estimates, sources)]
+
+    unpaired, role_links = [], _role_links(lexicon.statements)
+    by_key = {entry.frameset.key: entry for entry in entries}
+    for whole, frameset, other in _questions(out.links, framesets, targets):
+        entry = by_key[frameset.key]
+        mention = entry.in_sync().get(other.key)
+        if mention and (named := role_links.get((frameset.key, mention.statement.object.id))):
+            out.links += _named_pairs(frameset, mention, named, out.findings)
+        elif mention and (numbers_are_stated or _are_copies(entry.pairs(mention), frameset)):
+            out.links += stated_links(frameset, other, *_stated_pairs(entry, {other.key: mention}))
+        else:
+            unpaired.append((whole, frameset, other))
+    if pair_model:
+        out.links += chain.from_iterable(pair_model.counterparts(unpaired, sources))
+        out.links += finnish.derived_links(framesets, out.links, english, pair_model)
+    _add_classes_and_frames(out, lexicon, state)
     return rolesets, out
+
+
+def _role_links(statements: Iterable[Statement]) -> dict[tuple[str, str], list[Statement]]:
+    """Those between roles, by the roleset's key and the English id as it is written."""
+    found = defaultdict(list)
+    for statement in statements:
+        if statement.subject.role and statement.object.lexicon == "pb":
+            found[":".join(statement.subject[:2]), statement.object.id].append(statement)
+    return found
+
+
+def _named_pairs(
+    frameset: Roleset, mention: Mention, statements: list[Statement], findings: list[Finding]
+) -> Iterator[Link]:
+    for source, subject, target, location, *_ in statements:
+        role = role_key(frameset.key, subject.role)
+        if label := mention.labels.get(target.role):
+            other = role_key(mention.english.key, label)
+            evidence = f"{shown_role(role)} is linked to {target.id} {target.role}. {mention.history}".strip()
+            yield Link(role, "counterpart", other, "stated", mention.sources, evidence)
+        else:
+            message = f"{shown_role(role)} names {target.id} {target.role}, which is no role of it today"
+            findings.append(Finding("argument-missing", source, location, role, message))
+
+
+def _are_copies(pairs: Sequence[tuple[Role, Role]], frameset: Roleset) -> bool:
+    copied = [own for own, theirs in pairs if wording(own.description) == wording(theirs.description) != ""]
+    return set(numbered(frameset)) <= set(copied)
+
+
+def _add_classes_and_frames(out: AlignedLexicon, lexicon: Lexicon, state: State) -> None:
+    """Those that it states. They are mostly copied from English, and so fall where the English link does."""
+    english: dict[str, list[str]] = defaultdict(list)
+    for one in out.links:
+        if one.relation in ("translation", "counterpart") and one.status == "accepted":
+            english[one.subject].append(one.object)
+    rolesets = state.translator.targets.rolesets
+    verbs = {
+        one.key: [w for key in english[one.key] for w in words_of(rolesets[key])] for one in lexicon.rolesets
+    }
+    inventory = Inventory(replace(state.targets, rolesets=lexicon.rolesets))
+    found, _ = resolve_stated(inventory, lexicon.statements, verbs=verbs)
+    fallen: dict[tuple[str, str], str] = {}
+    for one in found.links:
+        theirs = (
+            j.link
+            for key in english[one.subject]
+            for j in state.links[whole_of(key)].unreviewed
+            if j.link[:3] == (key, *one[1:3])
+        )
+        if refuted := next((link for link in theirs if link.status == "contradicted"), None):
+            fallen[one[:3:2]] = (
+                f"The same link of {id_of(refuted.subject)} is contradicted. {refuted.evidence}"
+            )
+    for one in found.links:
+        why = fallen.get(one[:3:2]) or fallen.get((whole_of(one.subject), whole_of(one.object)))
+        out.links.append(contradicted(one, why).link if why else one)
+    out.gaps += found.gaps
+    out.findings += found.findings
 
 
 def _stated(entry: Entry) -> Iterator[Link]:
@@ -193,59 +277,3 @@ def _stated_pairs(entry: Entry, mentions: Mapping[str, Mention]) -> list[StatedP
         )
         for key, mention in mentions.items()
     ]
-
-
-_Described = TypeVar("_Described", Roleset, Role)
-
-
-def sorted_by_language(
-    rolesets: Sequence[Roleset], targets: EnglishRolesets, wordnets: Sequence[Wordnet]
-) -> list[Roleset]:
-    """A frame file does not say which of its texts are English. One that is not becomes a native one too.
-
-    A text is in the language that more of its words are known from. Where they do not tell, it is in the
-    language of most texts of its kind.
-    """
-    texts = (text for one in targets.rolesets.values() for text in (one.lemma, *descriptions(one)))
-    english = {*tokens(" ".join(texts)), *tokens(" ".join(one.gloss for one in targets.synsets.values()))}
-    own = [lemma for wordnet in wordnets for _, lemma in wordnet.verbs]
-    own += [text for one in rolesets for text in (one.lemma, *(example.text for example in one.examples))]
-    native = set(_WORD.findall(" ".join(own).lower()))
-
-    def lean(text: str) -> int:
-        """Above 0 if it looks native."""
-        words = _WORD.findall(text.lower())
-        return sum((word in native or not word.isascii()) - (word in english) for word in words)
-
-    def judge(texts: Iterable[str]) -> Callable[[str], bool]:
-        leans = {text: lean(text) for text in texts}
-        usual = sum((value > 0) - (value < 0) for value in leans.values())
-        # An English word in a native text is often a cognate, and a native one in an English text a name.
-        return lambda text: 2 * leans[text] + 3 * ((usual > 0) - (usual < 0)) > 0 and bool(text)
-
-    def marked(one: _Described, is_native: Callable[[str], bool]) -> _Described:
-        text = one.description or one.native_description
-        if not one.description or (is_native(text) and not one.native_description):
-            return one._replace(description=text, native_description=text)
-        return one
-
-    of_roleset = judge(one.description for one in rolesets)
-    of_role = judge(role.description for one in rolesets for role in one.roles)
-    of_note = judge(note for one in rolesets for note in one.notes)
-    return [
-        marked(one, of_roleset)._replace(
-            roles=tuple(marked(role, of_role) for role in one.roles),
-            notes=tuple(filterfalse(of_note, one.notes)),
-            native_notes=(*one.native_notes, *filter(of_note, one.notes)),
-        )
-        for one in rolesets
-    ]
-
-
-def _in_english(roleset: Roleset) -> Roleset:
-    """As the models read it: a description is English or empty."""
-
-    def blanked(one: _Described) -> _Described:
-        return one._replace(description="") if one.description == one.native_description else one
-
-    return blanked(roleset)._replace(roles=tuple(map(blanked, roleset.roles)))

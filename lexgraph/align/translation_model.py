@@ -135,7 +135,11 @@ def restyled(
     """Each frameset that has a translation, without its links, and in a style that is drawn by chance."""
     for frameset in (entry.frameset for entry in entries if chosen.get(entry.frameset.key)):
         draw, english = random.Random(frameset.key).random, targets.rolesets[min(chosen[frameset.key])]
-        description = {"description" if draw() < 1 / 2 else "native_description": ""}
+        description, style = {"native_description": ""}, draw()
+        if style < 2 / 5:
+            description = {"description": ""}
+        elif style < 3 / 5:
+            description["description"] = english.description
         roles, style = frameset.roles, draw()
         if style < 1 / 2:
             roles = tuple(_copied_roles(frameset, english, draw))

@@ -13,7 +13,7 @@ from lexgraph.align import memberships, projection
 from lexgraph.align.corrections import Corrections
 from lexgraph.align.direct import DirectMappings
 from lexgraph.align.state import State, pair_key
-from lexgraph.ids import owner_of, prefix_of, role_key, whole_of
+from lexgraph.ids import is_added, owner_of, prefix_of, role_key, whole_of
 from lexgraph.model import PART_OF, Judged, Link, Membership, Metaframe, Review, RolesetRelation
 from lexgraph.resolve.reviews import override, override_counterparts
 
@@ -102,7 +102,10 @@ def _inferred_under_reviews(
                 paired = (
                     one.link for one in state.links[key].unreviewed if one.link.relation == "counterpart"
                 )
-                is_own = prefix_of(key) == "draft" and any(owner_of(k.object) == link.object for k in paired)
+                # The model has only the Finnish PropBank's stated pairs.
+                is_own = (prefix_of(key) == "draft" or is_added(key)) and any(
+                    owner_of(k.object) == link.object for k in paired
+                )
                 if roleset and (other := state.rolesets[link.object]) and not is_own:
                     questions.append((link, roleset, other))
     counterparts: dict[str, dict[str, list[Link]]] = defaultdict(dict)

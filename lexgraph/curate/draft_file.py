@@ -28,7 +28,7 @@ from lexgraph.curate.draft import (
     example_of,
 )
 from lexgraph.errors import InputError, LexgraphError
-from lexgraph.ids import SOURCE_OF, argument_label, id_of, source_of, unused
+from lexgraph.ids import SOURCE_OF, argument_label, id_of, is_added, source_of, unused
 from lexgraph.ingest import xml
 from lexgraph.ingest.propbank import read_frame_file
 from lexgraph.ingest.xml import Element, text_of
@@ -40,6 +40,7 @@ FORMAT_VERSION = 1
 FORMAT_RESOURCE = "lexgraph-draft"
 
 _ORIGIN_PREFIXES = {SOURCE_OF[prefix]: prefix for prefix in ("pb", "fi", "nb", "draft")}
+_ADDED = "lexicon "  # and its name, as the resource of an added lexicon
 _ID = re.compile(r"[^\s:/]+\.\d+")
 # Of a roleset's children, as the DTD demands it.
 _ORDER = ("aliases", "roles", "usagenotes", "lexlinks", "example", "note")
@@ -148,7 +149,14 @@ def _read(path: Path, root: Element) -> DraftFile:
 
 
 def is_to_origin(link: Element) -> bool:
-    return link.get("resource", "").lower() in _ORIGIN_PREFIXES
+    return bool(_origin_prefix(link))
+
+
+def _origin_prefix(link: Element) -> str:
+    resource = link.get("resource", "").lower()
+    return (
+        resource.removeprefix(_ADDED) if resource.startswith(_ADDED) else _ORIGIN_PREFIXES.get(resource, "")
+    )
 
 
 def detach(element: Element) -> None:
@@ -186,7 +194,7 @@ def _take_origin(path: Path, element: Element) -> tuple[DraftOrigin | None, list
 
 
 def _origin_key(link: Element) -> str:
-    return f"{_ORIGIN_PREFIXES[link.get('resource', '').lower()]}:{link.get('class', '').strip()}"
+    return f"{_origin_prefix(link)}:{link.get('class', '').strip()}"
 
 
 def _draft(
@@ -372,7 +380,11 @@ def _label(role: Element) -> str:
 
 
 def _naming(origin: DraftOrigin) -> dict[str, str]:
-    return {"resource": source_of(origin.key), "class": id_of(origin.key), "version": origin.version}
+    return {
+        "resource": _ADDED * is_added(origin.key) + source_of(origin.key),
+        "class": id_of(origin.key),
+        "version": origin.version,
+    }
 
 
 def _element(tag: str, text: str, attributes: Mapping[str, str]) -> Element:

@@ -15,7 +15,7 @@ from lexgraph.graph.browse import once
 from lexgraph.graph.links import Synset
 from lexgraph.graph.node import node_at
 from lexgraph.graph.search import MAX_TEXT_LENGTH
-from lexgraph.ids import SOURCE_OF, id_of, kind_of, name_of, prefix_of, source_of, whole_of
+from lexgraph.ids import has_lexicon_prefix, id_of, kind_of, name_of, source_of, whole_of
 from lexgraph.listing import some
 from lexgraph.text import clean, search_key
 
@@ -119,7 +119,7 @@ class Entities:
     def key(self, text: str) -> str:
         text = clean(text[:MAX_TEXT_LENGTH])
         for key in (text, f"wn:{text}"):
-            if prefix_of(key) in SOURCE_OF and self.label(key) is not None:
+            if has_lexicon_prefix(key) and self.label(key) is not None:
                 return key
         try:
             return self.graph.identify(text).thing.key

@@ -23,7 +23,7 @@ from lexgraph.curate.entities import SAME_PARTICIPANT, canonical, has_changed, p
 from lexgraph.curate.saving import UNWRITABLE
 from lexgraph.errors import InputError, LexgraphError
 from lexgraph.files import inert
-from lexgraph.ids import SOURCE_OF, id_of, prefix_of, whole_of
+from lexgraph.ids import has_lexicon_prefix, id_of, is_added, prefix_of, whole_of
 from lexgraph.ingest import table
 from lexgraph.model import Location, Relation
 from lexgraph.ontology import sssom
@@ -234,7 +234,7 @@ def _as_typed(cell: str) -> str:
 def _key(curie: str, location: Location) -> str:
     prefix, _, id = curie.partition(":")
     prefix, id = prefix.strip().lower(), unquote(id).strip()
-    if prefix not in SOURCE_OF or not id:
+    if not (id and has_lexicon_prefix(f"{prefix}:")):
         raise InputError(*location, f"{curie!r} is not an id with a prefix, such as pb:buy.01")
     return f"{prefix}:{id}"
 
@@ -272,7 +272,8 @@ def serialise(reviews: Iterable[Review], header: str = "") -> bytes:
     others = [pair for pair in str(metadata.get("other", "")).split("|") if pair and not _FORMAT.search(pair)]
     metadata["other"] = "|".join([f"lexgraph_review_format={FORMAT_VERSION}", *others])
     columns = (*_MORE_COLUMNS, *([_MISPLACED] if has_misplaced else []), *own_columns)
-    sssom.write_sssom(text := io.StringIO(), rows, Iris(), metadata, columns)
+    added = sorted({prefix_of(key) for triple in file.reviews for key in triple[::2] if is_added(key)})
+    sssom.write_sssom(text := io.StringIO(), rows, Iris(lexicons=added), metadata, columns)
     return text.getvalue().encode()
 
 

@@ -1,4 +1,4 @@
-"""The workspace's drafts and reviews as the graph takes them in.
+"""The workspace's lexicons, drafts and reviews as the graph takes them in.
 
 What no longer fits is reported, and left as it is. Their notes are marked as private.
 """
@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import NamedTuple, cast
 
 from lexgraph.align.state import Load, Records, State
-from lexgraph.curate import draft_file, review_file
+from lexgraph.curate import draft_file, lexicon_file, review_file
 from lexgraph.curate.draft import DraftOrigin
 from lexgraph.curate.entities import has_changed, labels, misfit, outline
 from lexgraph.errors import InputError
-from lexgraph.ids import id_of, kind_of, name_of, prefix_of, role_key, source_of, whole_of
+from lexgraph.ids import id_of, is_added, kind_of, name_of, prefix_of, role_key, source_of, whole_of
 from lexgraph.model import (
     Finding,
     Gap,
@@ -28,7 +28,7 @@ from lexgraph.model import (
     Roleset,
     Statement,
 )
-from lexgraph.places import DRAFTS_FOLDER, REVIEWS_FILE
+from lexgraph.places import DRAFTS_FOLDER, LEXICONS_FOLDER, REVIEWS_FILE
 from lexgraph.resolve.inventory import Inventory, bare
 from lexgraph.resolve.stated import resolve
 from lexgraph.store.parts import private
@@ -52,17 +52,27 @@ class DraftFileRecords(NamedTuple):
     findings: tuple[Finding, ...] = ()
 
 
+class LexiconRecords(NamedTuple):
+    description: lexicon_file.Description
+    digest: str
+    rolesets: tuple[Roleset, ...]
+    predicates: tuple[Predicate, ...]
+    gaps: tuple[Gap, ...]
+    findings: tuple[Finding, ...]
+
+
 class WorkspaceState(State):
     def __init__(self, load: Load) -> None:
         super().__init__(load)
+        self.lexicons: Records[LexiconRecords | None] = self.table("lexicons", None)  # by name
         self.drafts: Records[DraftRecords | None] = self.table("drafts", None)
         self.draft_files = self.table("draft files", DraftFileRecords())  # by path within the workspace
-        self.copies: Records[frozenset[str]] = self.table(
-            "copies", frozenset()
-        )  # the drafts made from a draft
+        # The drafts made from a draft, or from an added lexicon's roleset.
+        self.copies: Records[frozenset[str]] = self.table("copies", frozenset())
         self.counts = self.table("counts", 0)  # of `drafts` and of `reviews`
-        # These two have one record each, with an empty key. The first has each row of the review file, and
-        # the fault that keeps it from being applied.
+        # These three have one record each, with an empty key. The first has each lexicon with its digest.
+        self.added: Records[Mapping[str, tuple[lexicon_file.Description, str]]] = self.table("added", {})
+        # Each row of the review file, and the fault that keeps it from being applied.
         self.rows: Records[Mapping[review_file.Triple, tuple[tuple[object, ...], tuple[str, str] | None]]]
         self.rows = self.table("review rows", {})
         self.stale_reviews: Records[tuple[Finding, ...]] = self.table("stale reviews", ())
@@ -70,10 +80,18 @@ class WorkspaceState(State):
     def own_sources(self) -> list[str]:
         return [name for name in ("drafts", "reviews") if self.counts[name]]
 
+    @property
+    def languages(self) -> dict[str, str]:
+        """By added lexicon."""
+        return {name: description.language for name, (description, _) in sorted(self.added[""].items())}
+
 
 def unread_by_curation(workspace: Path) -> Iterator[Path]:
     """What lies beside the reviews and among the drafts, and is neither. Hidden files do not count."""
-    read = [workspace / REVIEWS_FILE, workspace / DRAFTS_FOLDER]
+    yield from sorted(
+        set((workspace / LEXICONS_FOLDER).glob("[!.]*")) - set(lexicon_file.paths_in(workspace))
+    )
+    read = [workspace / REVIEWS_FILE, workspace / DRAFTS_FOLDER, workspace / LEXICONS_FOLDER]
     for path in sorted(workspace.glob("[!.]*")):
         # Whether `Drafts` is `drafts` is for the file system to say.
         if not (path.exists() and any(known.exists() and path.samefile(known) for known in read)):
@@ -84,8 +102,51 @@ def unread_by_curation(workspace: Path) -> Iterator[Path]:
     yield from (path for path in sorted(read[1].glob("[!.]*")) if path not in drafts)
 
 
-def take_drafts(state: WorkspaceState, workspace: Path, names: Collection[str]) -> set[str]:
-    """Read these files anew, or forget them if they are gone. Returns the drafts that this may change."""
+def take_lexicons(state: WorkspaceState, workspace: Path, names: Collection[str]) -> set[str]:
+    """Read these files anew, or forget them if they are gone. Returns the rolesets that this changes."""
+    keys: set[str] = set()
+    for path in (workspace / name for name in sorted(names)):
+        records, links = _read_lexicon(state, path) if path.exists() or path.is_symlink() else (None, [])
+        old, own = state.lexicons[path.stem], defaultdict[str, list[Judged]](list)
+        for link in links:
+            own[whole_of(link.subject)].append(Judged(link, 1.0))
+        rolesets: dict[str, Roleset | None] = dict.fromkeys(one.key for one in old.rolesets) if old else {}
+        rolesets |= {one.key: bare(one) for one in records.rolesets} if records else {}
+        for key, roleset in rolesets.items():
+            relinked = state.links[key]._replace(unreviewed=tuple(own[key]))
+            if state.rolesets.put(key, roleset) | state.links.put(key, relinked):
+                keys.add(key)
+        state.lexicons.put(path.stem, records)
+        others = {name: one for name, one in state.added[""].items() if name != path.stem}
+        state.added.put("", others | ({path.stem: records[:2]} if records else {}))
+    return keys
+
+
+def _read_lexicon(state: State, path: Path) -> tuple[LexiconRecords, list[Link]]:
+    from threadpoolctl import threadpool_limits
+
+    from lexgraph.align.foreign import link_added
+    from lexgraph.ingest import added
+
+    description, files = lexicon_file.description_in(path), lexicon_file.stored_files(path)
+    try:
+        lexicon = added.read(description.name, description.language, files, description.skip_bad_files)
+    except InputError as error:
+        raise InputError(f"{path}/{error.file}", error.line, error.cause) from error
+    if not lexicon.rolesets:
+        raise InputError(str(path), 0, "holds no roleset")
+    with threadpool_limits(1):  # as in a build
+        rolesets, found = link_added(
+            lexicon, state, numbers_are_stated=added.kind_of_file(files[0]) != "frames"
+        )
+    parts = rolesets, lexicon.predicates, found.gaps, lexicon.findings + found.findings
+    return LexiconRecords(description, lexicon_file.digest(files), *map(tuple, parts)), found.links  # type: ignore[arg-type]
+
+
+def take_drafts(
+    state: WorkspaceState, workspace: Path, names: Collection[str], origins: Collection[str] = ()
+) -> set[str]:
+    """The same for drafts, given the added rolesets that have changed. Returns the drafts that may change."""
     read: dict[str, DraftRecords | None] = {
         key: None for name in names for key in state.draft_files[name].drafts
     }
@@ -114,7 +175,7 @@ def take_drafts(state: WorkspaceState, workspace: Path, names: Collection[str]) 
     copies: dict[str, set[str]] = {}
     for key, new in changed.items():
         for one, note in (state.drafts[key], set.discard), (new, set.add):
-            if one and one.origin and prefix_of(origin := one.origin.key) == "draft":
+            if one and one.origin and (prefix_of(origin := one.origin.key) == "draft" or is_added(origin)):
                 note(
                     copies[origin]
                     if origin in copies
@@ -127,7 +188,7 @@ def take_drafts(state: WorkspaceState, workspace: Path, names: Collection[str]) 
     renumbered = [
         key for key in changed if _role_names(state.rolesets.old(key)) != _role_names(state.rolesets[key])
     ]
-    affected = {copy: state.drafts[copy] for key in renumbered for copy in state.copies[key]}
+    affected = {copy: state.drafts[copy] for key in (*renumbered, *origins) for copy in state.copies[key]}
     _resolve(state, affected | changed)
     return {*affected, *(key for key in changed if key in state.rolesets.before or key in state.links.before)}
 
@@ -215,16 +276,17 @@ def _to_origin(state: State, draft: DraftRecords) -> Iterator[Link | Finding]:
             yield finding("draft-origin-gone", f"{named} has no {counterpart}")
 
 
-def take_reviews(state: WorkspaceState, workspace: Path, drafts: Collection[str]) -> set[str]:
-    """Read the review file, given the drafts that have changed. Returns what that changes the reviews of."""
+def take_reviews(state: WorkspaceState, workspace: Path, rolesets: Collection[str]) -> set[str]:
+    """Read the review file, given the rolesets that have changed. Returns what that changes the reviews of."""
     file, old, label_now = review_file.current(workspace).reviews, state.rows[""], _labeller(state)
+    starts = tuple({f"{prefix_of(key)}:" for key in rolesets})
     rows, changed = {}, old.keys() - file.keys()
     for triple, review in file.items():
         row, known = review[3:-1], old.get(triple)
-        cites_a_draft = drafts and any(
-            one.startswith("draft:") and whole_of(one) in drafts for one in triple[::2]
+        cites_one = rolesets and any(
+            one.startswith(starts) and whole_of(one) in rolesets for one in triple[::2]
         )
-        if not known or known[0] != row or cites_a_draft:
+        if not known or known[0] != row or cites_one:
             why = misfit(*triple, state.inventory.class_of.__contains__)
             known = row, review.fault(label_now) or (("gone", why) if why else None)
             changed.add(triple)

@@ -21,6 +21,7 @@ _DEFAULT = DefaultGraph()
 
 class Connection(ABC):
     iris: Iris
+    lexicons: Mapping[str, str] = {}  # the language of each that the user has added, by its name
     is_remote = False
 
     @abstractmethod
@@ -68,7 +69,7 @@ class Embedded(Connection):
 
     def __init__(self, build: Build) -> None:
         self.build = build
-        self.iris = Iris(self.build.base)
+        self.iris, self.lexicons = Iris(build.base, build.lexicons), build.lexicons
         self._match = self.build.store.quads_for_pattern
 
     def query(self, text: str) -> RawResult:

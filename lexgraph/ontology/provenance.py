@@ -40,6 +40,7 @@ class Edition(NamedTuple):
     licence_url: str = ""
     homepage: str = ""
     credit: str = ""
+    language: str = ""  # of a lexicon that the user has added
 
 
 class Datasets(NamedTuple):
@@ -154,6 +155,7 @@ def _write_edition(out: Writer, edition: Edition) -> str:
         (RDFS.label, quoted(edition.name)),
         (DCT.title, text(edition.title)),
         (LG.version, text(edition.version)),
+        (LG.lexiconLanguage, text(edition.language)),
         (LG.digest, text(edition.digest)),
         (DCT.rights, text(edition.licence)),
         (DCT.license, f"<{edition.licence_url}>" if edition.licence_url else None),

@@ -1,9 +1,9 @@
-"""Rolesets as triples: PropBank's, NomBank's, the Finnish PropBank's and the user's drafts."""
+"""Rolesets as triples: PropBank's, NomBank's, other languages' and the user's drafts."""
 
 from collections import Counter
 from collections.abc import Container, Iterable
 
-from lexgraph.ids import SOURCE_OF, prefix_of, shown_id
+from lexgraph.ids import prefix_of, shown_id, source_of
 from lexgraph.model import FormerRoleset, Lexicon, MultiwordPattern, Predicate, Role, Roleset
 from lexgraph.ontology.entries import write_examples, write_sense, write_subterm
 from lexgraph.ontology.provenance import write_concept
@@ -30,7 +30,7 @@ def write_rolesets(parts: Parts, lexicon: Lexicon) -> None:
         if alias.pos == "v"
     }
     for roleset in lexicon.rolesets:
-        out = parts.source(SOURCE_OF[prefix_of(roleset.key)])
+        out = parts.source(source_of(roleset.key))
         _write_roleset(out, roleset)
         for idiom in (alias.lemma for alias in roleset.aliases if alias.pos == "m"):
             for verb in _verbs_of_idiom(idiom, roleset, verbs):
@@ -45,7 +45,7 @@ def _write_roleset(out: Writer, roleset: Roleset) -> None:
     )
     out.add(
         node,
-        (SKOS.definition, text(roleset.description, "en")),
+        (SKOS.definition, _definition(roleset, roleset.language)),
         (LG.nativeDefinition, text(roleset.native_description, roleset.language)),
         (LG.language, quoted(roleset.language)),
         (LIME.language, quoted(roleset.language)),
@@ -91,6 +91,11 @@ def _is_used_by_amr(roleset: Roleset) -> bool:
     return ("2019", True) in releases
 
 
+def _definition(one: Roleset | Role, language: str) -> str | None:
+    """In English, unless there is only a native one."""
+    return text(one.description, language if one.description == one.native_description else "en")
+
+
 def _write_role(out: Writer, roleset: Roleset, role: Role, examples: int) -> None:
     premon = PMONB if prefix_of(roleset.key) == "nb" else PMOPB
     node, argument = out.term(role.key), role.label.lower()
@@ -100,7 +105,7 @@ def _write_role(out: Writer, roleset: Roleset, role: Role, examples: int) -> Non
         (LG.Role, premon.SemanticRole, PMO.SemanticRole),
         (RDFS.label, text(role.label)),
         (premon.argument, premon[argument] if argument in _ARGUMENTS[premon] else None),
-        (SKOS.definition, text(role.description, "en")),
+        (SKOS.definition, _definition(role, roleset.language)),
         (LG.nativeDefinition, text(role.native_description, roleset.language)),
         (SKOS.note, text(role.note, "en")),
         (LG.nativeNote, text(role.native_note, roleset.language)),
@@ -175,7 +180,10 @@ def _write_predicates(parts: Parts, predicates: Iterable[Predicate]) -> None:
     for predicate in predicates:
         # A predicate names its lexicon only through its rolesets.
         prefix = prefix_of(predicate.rolesets[0]) if predicate.rolesets else "pb"
-        out, node = parts.source(SOURCE_OF[prefix]), parts.fresh_term(f"{prefix}:predicate/{predicate.lemma}")
+        out, node = (
+            parts.source(source_of(f"{prefix}:")),
+            parts.fresh_term(f"{prefix}:predicate/{predicate.lemma}"),
+        )
         out.node(node, (LG.Predicate,), (RDFS.label, text(predicate.lemma)))
         out.each(node, LG.roleset, map(out.term, predicate.rolesets))
         out.each(node, SKOS.note, (text(note, "en") for note in predicate.notes))

@@ -45,7 +45,7 @@ def write_sssom(
     """Stream the rows, one line each. `metadata` holds the set's slots: `mapping_set_id` at least."""
     import yaml
 
-    prefixes = {prefix: iris.iri(f"{prefix}:") for prefix in SOURCE_OF} | {"lg": LG.iri}
+    prefixes = {prefix: iris.iri(f"{prefix}:") for prefix in (*SOURCE_OF, *iris.lexicons)} | {"lg": LG.iri}
     own_prefixes = metadata.get("curie_map")
     header = {"license": UNSPECIFIED_LICENCE, **metadata}
     header["curie_map"] = (own_prefixes if isinstance(own_prefixes, dict) else {}) | prefixes

@@ -1,6 +1,7 @@
 """Vocabularies, literals and IRIs. A term is a string in N-Triples syntax, which SPARQL reads too."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from json.encoder import encode_basestring
 from urllib.parse import quote, unquote
@@ -91,7 +92,9 @@ _BASE = re.compile(r"https?://[\w.-]+(:\d+)?/([\w.~-]+/)*", re.ASCII)
 class Iris:
     """The IRIs of instances: the key `pb:buy.01` is `BASE/pb/buy.01`."""
 
-    def __init__(self, base: str = DEFAULT_BASE) -> None:
+    def __init__(self, base: str = DEFAULT_BASE, lexicons: Iterable[str] = ()) -> None:
+        """`lexicons` names those that the user has added."""
+        self.lexicons = tuple(lexicons)
         self.base = base.rstrip("/") + "/"
         if not _BASE.fullmatch(self.base):
             raise LexgraphError(f"{base!r} cannot be a base: give an IRI like https://example.org/lexicon/")
@@ -107,7 +110,9 @@ class Iris:
 
     def prefixes(self) -> dict[str, str]:
         """What every query has declared for it."""
-        return VOCABULARIES | {prefix: f"{self.base}{prefix}/" for prefix in INSTANCE_PREFIXES}
+        return VOCABULARIES | {
+            prefix: f"{self.base}{prefix}/" for prefix in (*INSTANCE_PREFIXES, *self.lexicons)
+        }
 
 
 def _escaped(match: re.Match[str]) -> str:

@@ -126,6 +126,8 @@ def _files(workspace: Path) -> dict[str, _Status]:
     """Those that the graph rests on, by their paths within the workspace."""
     drafts = (name for name in _listed(workspace / places.DRAFTS_FOLDER) if name.lower().endswith(".xml"))
     names = [places.REVIEWS_FILE, *(f"{places.DRAFTS_FOLDER}/{name}" for name in drafts)]
+    lexicons = (name for name in _listed(workspace / places.LEXICONS_FOLDER) if name.endswith(".zip"))
+    names += [f"{places.LEXICONS_FOLDER}/{name}" for name in lexicons]
     names += [f"corpora/{name}/corpus.json" for name in _listed(workspace / "corpora")]
     return {name: status for name in names if (status := _status(f"{workspace}/{name}"))}
 

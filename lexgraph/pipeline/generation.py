@@ -13,7 +13,7 @@ import pyoxigraph
 
 from lexgraph import places
 from lexgraph.align.update import update
-from lexgraph.curate.workspace import take_drafts, take_reviews
+from lexgraph.curate.workspace import take_drafts, take_lexicons, take_reviews
 from lexgraph.errors import GraphError
 from lexgraph.graph import GraphReader
 from lexgraph.graph.connection import Embedded
@@ -40,24 +40,26 @@ def write_generation(folder: Path, last: Build, workspace: Path, changed: Collec
     facts: dict[str, Any] = last.generation.manifest if last.generation else {"words": {}, "unmerged": 0}
     with closing(StoredRecords(last.folder, earlier)) as records, no_cycle_collection():
         state = _state_of(records, last)
+        added = take_lexicons(state, workspace, [n for n in changed if n.startswith(places.LEXICONS_FOLDER)])
         drafts = take_drafts(
-            state, workspace, [name for name in changed if name.startswith(places.DRAFTS_FOLDER)]
+            state, workspace, [n for n in changed if n.startswith(places.DRAFTS_FOLDER)], added
         )
+        rolesets = added | drafts
         reviewed = (
-            take_reviews(state, workspace, drafts) if drafts or places.REVIEWS_FILE in changed else set()
+            take_reviews(state, workspace, rolesets) if rolesets or places.REVIEWS_FILE in changed else set()
         )
-        if len(drafts | reviewed) > _MANY_ROLESETS:
+        if len(rolesets | reviewed) > _MANY_ROLESETS:
             _log.warning(
-                f"Taking in the changes to {len(drafts | reviewed):,} rolesets; a thousand take about 7 s."
+                f"Taking in the changes to {len(rolesets | reviewed):,} rolesets; a thousand take about 7 s."
             )
         # It is opened before the long work, during which it merges the last generations' small files.
         edited = _EditedStore(folder / "store", last, state)
-        update(state, drafts | reviewed)
+        update(state, rolesets | reviewed)
         state.count_links()
         edited.write(name for name in state.written if name not in ("corpora", "datasets"))
 
         corpora = {name.split("/")[1] for name in changed if name.startswith("corpora/")}
-        redrafted = [d.roleset for key in drafts for d in (state.drafts.old(key), state.drafts[key]) if d]
+        redrafted = [one for key in rolesets for one in (state.rolesets.old(key), state.rolesets[key]) if one]
         if corpora or (redrafted and (workspace / "corpora").is_dir()):
             _summarise(state, edited.reader(), workspace, corpora, redrafted)
             edited.write(["corpora"])
@@ -66,9 +68,10 @@ def write_generation(folder: Path, last: Build, workspace: Path, changed: Collec
         unmerged = facts["unmerged"] + edited.triples
         edited.finish(merge=unmerged > _MAX_UNMERGED_TRIPLES)
         records.save_with(folder, state.changes())
+        lexicons = state.languages
     words: Counter[str] = Counter(facts["words"])
     words.update(edited.words)
-    return {"words": +words, "unmerged": unmerged * (unmerged <= _MAX_UNMERGED_TRIPLES)}
+    return {"words": +words, "lexicons": lexicons, "unmerged": unmerged * (unmerged <= _MAX_UNMERGED_TRIPLES)}
 
 
 def _state_of(records: StoredRecords, build: Build) -> GraphState:
@@ -144,7 +147,7 @@ class _EditedStore:
 
     def reader(self) -> GraphReader:
         build = copy(self._last)
-        build.store = self._store
+        build.store, build.lexicons = self._store, self._state.languages
         return GraphReader(Embedded(build))
 
     def finish(self, merge: bool) -> None:
@@ -168,4 +171,4 @@ def triples_of(build: Build) -> Triples:
                 for key in edited.keys(name):
                     before = old.calls(name, key, old.tables[name][key])
                     difference.add(before, new.calls(name, key, new.tables[name][key]))
-    return Triples(build.folder, build.base, build.parts, *difference.by_part())
+    return Triples(build.folder, build.base, build.parts, *difference.by_part(), build.lexicons)

@@ -19,7 +19,7 @@ from typing import NamedTuple
 import psutil
 
 from lexgraph.corpus.workspace import corpora_in
-from lexgraph.curate import draft_file, review_file
+from lexgraph.curate import draft_file, lexicon_file, review_file
 from lexgraph.curate.workspace import unread_by_curation
 from lexgraph.errors import GraphError
 from lexgraph.listing import some
@@ -118,6 +118,8 @@ def check_readable(workspace: Path) -> None:
     review_file.current(workspace)
     draft_file.load_all(workspace)
     corpora_in(workspace)
+    for path in lexicon_file.paths_in(workspace):
+        lexicon_file.description_in(path)
 
 
 def report_dropped_options(last: LastBuild, options: Mapping[str, str]) -> None:
@@ -146,5 +148,5 @@ def report_unread(workspace: Path, own_folders: Sequence[Path]) -> None:
         names.sort(key=lambda name: not any(word in name.lower() for word in ("review", "draft", "corp")))
         _log.warning(
             f"Not read in the workspace {workspace}: {some(names, _UNREAD_NAMED)}. "
-            "The graph takes in reviews.sssom.tsv, drafts/*.xml and what `lexgraph corpus add` has added."
+            "The graph takes in reviews.sssom.tsv, drafts/*.xml and what `corpus add` and `lexicon add` have added."
         )

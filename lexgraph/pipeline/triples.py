@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from lexgraph.align.state import Corrected, Links, Load, Records
-from lexgraph.curate.workspace import DraftFileRecords, DraftRecords, WorkspaceState
+from lexgraph.curate.workspace import DraftFileRecords, DraftRecords, LexiconRecords, WorkspaceState
 from lexgraph.ids import owner_of, prefix_of
 from lexgraph.model import DirectMapping, Finding, Lexicon, Link, Metaframe
 from lexgraph.ontology.corpus import write_corpus
@@ -66,6 +66,7 @@ class GraphState(WorkspaceState):
             "metaframes": self._of_metaframe,
             "corrections": self._of_corrections,
             "mappings": self._of_mapping,
+            "lexicons": self._of_lexicon,
             "drafts": self._of_draft,
             "draft files": self._of_draft_file,
             "stale reviews": lambda key, findings: {(write_findings, (finding,)) for finding in findings},
@@ -95,7 +96,19 @@ class GraphState(WorkspaceState):
 
     def editions(self) -> tuple[Edition, ...]:
         built = (edition for edition in self.datasets[""].editions if edition.name in self.targets.versions)
-        return (*built, *(Edition(name, f"Your {name}") for name in self.own_sources()))
+        added = (
+            Edition(
+                name,
+                one.title or name,
+                one.version,
+                digest,
+                one.licence,
+                credit=one.credit,
+                language=one.language,
+            )
+            for name, (one, digest) in sorted(self.added[""].items())
+        )
+        return (*built, *added, *(Edition(name, f"Your {name}") for name in self.own_sources()))
 
     def count_links(self) -> None:
         """Bring `coverage` and `class_links` up to date."""
@@ -104,7 +117,7 @@ class GraphState(WorkspaceState):
             was_member = any({**self.placed.old(key).placements, **self.corrected.old(key)}.values())
             counts.subtract(coverage_of(self.rolesets.old(key), self.links.old(key).all, was_member))
             counts.update(coverage_of(self.rolesets[key], self.links[key].all, bool(self.members(key))))
-        self.coverage.put("", ((*self.targets.versions, *self.own_sources()), dict(+counts)))
+        self.coverage.put("", ((*self.targets.versions, *self.languages, *self.own_sources()), dict(+counts)))
 
         trees: dict[str, list[Link]] = defaultdict(list)
         for key, old in self.links.before.items():
@@ -162,13 +175,20 @@ class GraphState(WorkspaceState):
             own = tuple(filter(None, [self.unreviewed_mapping(*key.split("\t"))]))
         return [(write_mappings, own)]
 
+    def _of_lexicon(self, name: str, lexicon: LexiconRecords | None) -> list[WriteCall]:
+        if not lexicon:
+            return []
+        quoted = tuple(name for name in _LINKED_SOURCES if name in self.targets.versions)
+        rolesets = _write_rolesets, lexicon.rolesets, lexicon.predicates
+        return [rolesets, (write_gaps, lexicon.gaps), (write_findings, lexicon.findings, quoted)]
+
     def _of_draft(self, key: str, draft: DraftRecords | None) -> set[WriteCall]:
         if not draft:
             return set()
         # Its line stands apart, as an edit to one draft of a batch moves all those below it.
         roleset, line = draft.roleset, draft.roleset.location.line
         return {
-            (_write_draft, (roleset._replace(location=roleset.location._replace(line=0)),), ()),
+            (_write_rolesets, (roleset._replace(location=roleset.location._replace(line=0)),), ()),
             (write_line, key, line),
             (write_gaps, draft.gaps),
             *((write_findings, (finding,), self.quoted_by(finding)) for finding in draft.findings),
@@ -176,10 +196,10 @@ class GraphState(WorkspaceState):
 
     def _of_draft_file(self, name: str, file: DraftFileRecords) -> set[WriteCall]:
         findings = {(write_findings, (finding,)) for finding in file.findings}
-        return findings | {(_write_draft, (), (predicate,)) for predicate in file.predicates}
+        return findings | {(_write_rolesets, (), (predicate,)) for predicate in file.predicates}
 
 
-def _write_draft(parts: Parts, rolesets: tuple[Any, ...], predicates: tuple[Any, ...]) -> None:
+def _write_rolesets(parts: Parts, rolesets: tuple[Any, ...], predicates: tuple[Any, ...]) -> None:
     write_rolesets(parts, Lexicon(rolesets=list(rolesets), predicates=list(predicates)))
 
 

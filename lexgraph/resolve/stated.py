@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, TypeVar
 
 from lexgraph.ids import (
@@ -43,18 +43,23 @@ _Named = TypeVar("_Named", ThematicRole, FrameElement)
 
 
 def resolve(
-    inventory: Inventory, statements: list[Statement], former: Iterable[FormerRoleset] = ()
+    inventory: Inventory,
+    statements: list[Statement],
+    former: Iterable[FormerRoleset] = (),
+    verbs: Mapping[str, list[str]] | None = None,
 ) -> tuple[AlignedLexicon, dict[tuple[str, str], Location]]:
     """The links among the English lexicons, and where each (subject, object) was first stated.
 
-    A statement about a lexicon that is not in the build is neither a link nor a defect.
+    A statement about a lexicon that is not in the build is neither a link nor a defect. `verbs` has the
+    English verbs that can confirm the class of a roleset in another language.
     """
     checker = _LinkChecker(inventory, former)
+    checker.verbs |= verbs or {}
     present = {"pb": inventory.rolesets, "vn": inventory.classes, "fn": inventory.frames}
     ours = [
         statement
         for statement in statements
-        if present.get(statement.subject.lexicon, statement.subject.lexicon in ("nb", "draft"))
+        if present.get(statement.subject.lexicon, True)
         and present.get(statement.object.lexicon)
         and statement.object.lexicon != "pb"
     ]

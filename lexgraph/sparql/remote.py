@@ -13,7 +13,8 @@ from SPARQLWrapper.SPARQLExceptions import QueryBadFormed, SPARQLWrapperExceptio
 
 from lexgraph.errors import GraphError, QueryError
 from lexgraph.graph.connection import Connection, RawResult
-from lexgraph.ontology.terms import LG, VOID, Iris
+from lexgraph.ids import is_added
+from lexgraph.ontology.terms import LG, RDFS, VOID, Iris
 from lexgraph.sparql.child import lines_of
 from lexgraph.sparql.syntax import Token, form_of, tokens
 from lexgraph.store.builds import FORMAT_VERSION
@@ -39,7 +40,11 @@ class Remote(Connection):
         self._dataset = self.graph = None
         if "default-graph-uri" not in dict(self._parameters):
             self._dataset, self.graph = self._publication()
-        self.iris = Iris(self._base())
+        base = self._base()
+        added = f"SELECT ?name ?language WHERE {{ ?s {LG.lexiconLanguage} ?language ; {RDFS.label} ?name }}"
+        # Each becomes a prefix in every query.
+        self.lexicons = {name: language for name, language in self.select(added) if is_added(f"{name}:")}
+        self.iris = Iris(base, self.lexicons)
 
     def query(self, text: str) -> RawResult:
         while True:

@@ -11,7 +11,7 @@ build-3f9a…/                the graph of the sources alone
     .workspace              the path of the workspace that it was built with
     .edits/81c4…/           for one workspace
         current             the name of the generation that answers
-        build-07be…/        that generation: the build with the workspace's reviews, drafts and corpora
+        build-07be…/        that generation: the build with the workspace's files
             store/          hard links to the files of the one before it, and a few small ones
             records.sqlite  those that differ from the build's
             manifest.json
@@ -80,7 +80,8 @@ class Build:
             return self
         other = copy(self)
         other.generation = generation
-        vars(other).pop("store", None)
+        for name in ("store", "lexicons"):
+            vars(other).pop(name, None)
         return other
 
     @property
@@ -93,6 +94,11 @@ class Build:
             return pyoxigraph.Store.read_only(str(self.store_folder))
         except (OSError, RuntimeError) as error:
             raise _unreadable(self.folder.parent, error) from error
+
+    @cached_property
+    def lexicons(self) -> dict[str, str]:
+        """The language of each that the user has added, by its name."""
+        return self.generation.manifest["lexicons"] if self.generation else {}
 
     @property
     def parts(self) -> list[Part]:

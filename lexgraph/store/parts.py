@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from pathlib import Path
 from typing import NamedTuple, cast
@@ -42,7 +42,9 @@ class Triples:
         parts: Sequence[Part],
         removed: Mapping[Identity, AbstractSet[bytes]],
         added: Mapping[Identity, Sequence[bytes]],
+        lexicons: Collection[str] = (),
     ) -> None:
+        self.lexicons = lexicons  # the names of those that the user has added
         self._folder, self.base, self._removed, self._added = build_folder, base, removed, added
         new = (
             Part("", graph, reveals, len(added[graph, reveals, overlaps]), overlaps)

@@ -26,7 +26,13 @@ _SAMPLES, _SAMPLE_BYTES = 100, 2000
 # A graph may come from a colleague, so loading makes records, containers and arrays, and runs nothing else.
 _RECORD_MODULES = (
     *("lexgraph.model", "lexgraph.mappings", "lexgraph.usage", "lexgraph.listing", "lexgraph.align."),
-    *("lexgraph.curate.draft", "lexgraph.curate.workspace", "lexgraph.ontology.", "scipy.sparse."),
+    *(
+        "lexgraph.curate.draft",
+        "lexgraph.curate.lexicon_file",
+        "lexgraph.curate.workspace",
+        "lexgraph.ontology.",
+        "scipy.sparse.",
+    ),
 )
 _OTHERS = {
     *(("builtins", name) for name in ("dict", "list", "set", "frozenset", "range")),

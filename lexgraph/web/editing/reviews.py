@@ -21,7 +21,7 @@ from lexgraph.curate.reviews import Change, Reviews, Verdict
 from lexgraph.curate.saving import GraphBehindError
 from lexgraph.errors import InputError, LexgraphError
 from lexgraph.graph.links import shown_origin
-from lexgraph.ids import SOURCE_OF, kind_of, name_of, prefix_of, whole_of
+from lexgraph.ids import has_lexicon_prefix, kind_of, name_of, whole_of
 from lexgraph.model import BETWEEN_ROLESETS
 from lexgraph.web.curation import Curation, Outcome, remember, row_id
 from lexgraph.web.editing.forms import Form, go_to, own_path, skipped, status_of
@@ -52,7 +52,7 @@ class Claim(NamedTuple):
 
 def _triple_of(id: str) -> Triple:
     subject, relation, target, *_ = *map(unquote, id.split(",")), "", ""
-    has_keys = prefix_of(subject) in SOURCE_OF and prefix_of(target) in SOURCE_OF
+    has_keys = has_lexicon_prefix(subject) and has_lexicon_prefix(target)
     if not has_keys or relation not in possible(subject, target):
         raise LexgraphError("the form names no link")
     return canonical(subject, relation, target)

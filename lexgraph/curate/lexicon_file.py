@@ -1,0 +1,134 @@
+"""An added lexicon as the workspace keeps it: one zip, so that it is replaced whole or not at all.
+
+lexicons/NAME.zip
+    lexicon.json    the format version, and what the user said of it
+    files/…         the user's files, byte for byte
+"""
+
+import hashlib
+import io
+import json
+import re
+import zipfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from lexgraph import data, ids
+from lexgraph.archives import File, FileSet, InputFile, files_in
+from lexgraph.errors import InputError, LexgraphError
+from lexgraph.ontology.terms import VOCABULARIES
+from lexgraph.places import LEXICONS_FOLDER
+
+FORMAT_VERSION = 1
+UNKNOWN = "unknown"
+MAX_LEXICON_BYTES = 2**28
+
+_MANIFEST, _FILES = "lexicon.json", "files/"
+# The graph's other sources and named graphs.
+_OTHER_NAME = re.compile(r"drafts|reviews|inferred|findings|metadata|ontology|(corpus|words)-.*")
+_LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8}){0,3}")
+
+
+class Description(NamedTuple):
+    """What the user said of a lexicon."""
+
+    name: str
+    language: str
+    title: str = ""
+    version: str = UNKNOWN
+    licence: str = UNKNOWN
+    credit: str = ""
+    skip_bad_files: bool = False
+
+
+def checked_name(typed: str) -> str:
+    name = typed.strip().lower()
+    if not re.fullmatch(ids.LEXICON_NAME, name):
+        rule = "up to 32 letters from a to z, digits, hyphens and underscores, starting with a letter"
+        raise LexgraphError(f"{typed[:80]!r} cannot name a lexicon: use {rule}, as in `lexicon add pt PATH`")
+    is_taken = name in VOCABULARIES or name in data.table("pins") or _OTHER_NAME.fullmatch(name)
+    if is_taken or not ids.is_added(f"{name}:"):
+        raise LexgraphError(
+            f"{name!r} already names something in the graph: choose another, such as my-{name}"
+        )
+    return name
+
+
+def checked_language(typed: str) -> str:
+    """The language alone, by its shortest code, as the wordnets and corpora have it: `pt` for `pt_BR` or `por`."""
+    tag = typed.strip().lower().replace("_", "-")
+    if not _LANGUAGE.fullmatch(tag):
+        raise LexgraphError(f"{typed[:80]!r} is no language code: give one such as pt, ru or hi")
+    code = tag.partition("-")[0]
+    language: str = data.table("languages").get(code, code).partition("-")[0]
+    if language == "en":
+        raise LexgraphError(
+            "an added lexicon is another language's: give your own English frame files with "
+            "`lexgraph build --source propbank=PATH`, or keep a few as drafts"
+        )
+    return language
+
+
+def path_of(workspace: Path, name: str) -> Path:
+    return workspace / LEXICONS_FOLDER / f"{name}.zip"
+
+
+def paths_in(workspace: Path) -> list[Path]:
+    return sorted((workspace / LEXICONS_FOLDER).glob("[!.]*.zip"))
+
+
+def is_stored_lexicon(path: Path) -> bool:
+    """As opposed to a zip of the user's own that lies in the folder."""
+    return _MANIFEST in FileSet(path).glob(_MANIFEST)
+
+
+def packed(description: Description, files: Sequence[File]) -> bytes:
+    """The same files give the same bytes."""
+    manifest = {"format": FORMAT_VERSION, **description._asdict()}
+    del manifest["name"]  # which is the file's, so that it may be renamed
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        archive.writestr(zipfile.ZipInfo(_MANIFEST), json.dumps(manifest, ensure_ascii=False, indent=2))
+        for file in files:
+            archive.writestr(zipfile.ZipInfo(_FILES + file.name), file.data, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def description_in(path: Path) -> Description:
+    if not is_stored_lexicon(path):
+        advice = "move it out of this folder, and give it to `lexgraph lexicon add`"
+        raise InputError(str(path), 0, f"was not written by lexgraph: {advice}")
+    try:
+        fields = json.loads(FileSet(path).read(_MANIFEST))
+        if fields.pop("format") > FORMAT_VERSION:
+            raise InputError(str(path), 0, "was written by a later lexgraph; upgrade to read it")
+        description = Description(path.stem, **fields)
+        if not all(isinstance(text, str) for text in description[:-1]):
+            raise TypeError("a field is no text")
+        if (checked_name(path.stem), checked_language(description.language)) != description[:2]:
+            raise ValueError("its name or language is not as `lexicon add` writes it")
+    except InputError:
+        raise
+    except (LexgraphError, ValueError, KeyError, TypeError, AttributeError) as error:
+        raise InputError(str(path), 0, f"cannot be read ({error}); add the lexicon again") from error
+    return description
+
+
+def stored_files(path: Path) -> list[File]:
+    own = [file for file in files_in(path) if file.member.startswith(_FILES)]
+    if not own:
+        raise InputError(str(path), 0, "holds no files; add the lexicon again")
+    return read_all(path, own, [file.member.removeprefix(_FILES) for file in own])
+
+
+def read_all(path: Path, files: Sequence[InputFile], names: Sequence[str]) -> list[File]:
+    found, size = [], 0
+    for file, name in zip(files, names, strict=True):
+        found.append(File(name, file.read().data))
+        if (size := size + len(found[-1].data)) > MAX_LEXICON_BYTES:
+            raise InputError(str(path), 0, f"its files are over the limit of {MAX_LEXICON_BYTES >> 20} MB")
+    return found
+
+
+def digest(files: Sequence[File]) -> str:
+    return hashlib.sha256(b"".join(file.data for file in files)).hexdigest()
