@@ -18,7 +18,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.timing import run
 from evaluation import data
 from lexgraph import ingest
-from lexgraph.align import finnish
+from lexgraph.align import foreign
 from lexgraph.align.curated import YES, Labels
 from lexgraph.align.pipeline import align
 from lexgraph.ids import headword_of, id_of, name_of, owner_of
@@ -84,7 +84,7 @@ class Experiment:
         lexicon.link_labels = [label for label in lexicon.link_labels if label.roleset not in withheld]
         inventory = Inventory(lexicon)
         with threadpool_limits(1):
-            found, model = finnish.link(lexicon, inventory, Labels(lexicon, inventory), self.alignment)
+            found, model, _ = foreign.link(lexicon, inventory, Labels(lexicon, inventory), self.alignment)
         rolesets, asked = inventory.any_roleset, {link[:3:2] for link in given}
         pairs = model.counterparts([(link, rolesets[link.subject], rolesets[link.object]) for link in given])
         others = [link for link in found.links if tuple(map(owner_of, link[:3:2])) not in asked]

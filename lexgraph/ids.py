@@ -22,13 +22,13 @@ SOURCE_OF = {
     "wn": "wordnet",
     "draft": "drafts",
 }
-# All the prefixes of lexgraph's own keys, and what people mistake for them. Any other is that of an added lexicon.
+# The prefixes of lexgraph's own keys, and what people mistake for them. Any other is an added lexicon's.
 OWN_PREFIXES = frozenset(
     [
         *SOURCE_OF,
         *SOURCE_OF.values(),
         *("mf", "source", "dataset", "entry", "link", "mapping", "answer", "pair", "former", "finding"),
-        *("coverage", "usage", "alternation", "http", "https"),
+        *("coverage", "usage", "sense", "alternation", "http", "https"),
     ]
 )
 LEXICON_NAME = r"[a-z](?:[a-z0-9_-]{0,30}[a-z0-9])?"
@@ -80,6 +80,15 @@ def headword_of(id: str) -> str:
 def sense_of(id: str) -> str:
     """`05` of `look_up.05`, and `LV` of `take.LV`."""
     return id.rpartition(".")[2]
+
+
+def sense_spellings(id: str) -> list[str]:
+    """It as it stands, then `ostaa.1` and `ostaa.01`: tables have no leading zeros, and frame files do."""
+    headword, _, sense = id.rpartition(".")
+    others = [
+        f"{headword}.{int(sense):{width}}" for width in ("", "02") if sense.isdecimal() and len(sense) < 9
+    ]
+    return list(dict.fromkeys([id, *others]))
 
 
 def english_id(written: str) -> str:

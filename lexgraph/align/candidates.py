@@ -332,7 +332,7 @@ class Candidates:
         return {key: found[key] for key in (*found, *others)}
 
     def synonyms(self, frameset: Roleset) -> list[str]:
-        """The other verbs that a description in its own language names: each clause, or else its first word."""
+        """The other verbs that its native description names: each clause, or else its first word."""
         phrases = clauses(frameset.native_description)
         verbs = (phrase if self.equivalents(phrase) else phrase.split()[0] for phrase in phrases)
         return [verb for verb in verbs if verb != frameset.lemma]

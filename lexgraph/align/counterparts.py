@@ -132,7 +132,7 @@ class PairModel:
         judged = {role.key for role in numbered(frameset)}
         for link in stated_links(frameset, other, stated):
             if labelled is not None and link[:3:2] not in labelled and link.subject in judged:
-                why = f"A curated label does not pair {shown_role(link.subject)} with {shown_role(link.object)}."
+                why = f"A curated label does not pair {' with '.join(map(shown_role, link[:3:2]))}."
                 link = contradicted(link, why).link
             links.append(link)
         return links
@@ -243,7 +243,8 @@ def stated_links(frameset: Roleset, other: Roleset, stated: StatedPairs) -> Iter
     roles = {role.key: role for role in (*frameset.roles, *other.roles)}
     for name, other_name, _ in stated.pairs:
         own, theirs = roles[role_key(frameset.key, name)], roles[role_key(other.key, other_name)]
-        said = f"{shown_id(frameset.key)} is {stated.how} {id_of(other.key)}, whose {theirs.label} is its {own.label}."
+        said = f"{shown_id(frameset.key)} is {stated.how} {id_of(other.key)}, "
+        said += f"whose {theirs.label} is its {own.label}."
         yield Link(
             own.key, "counterpart", theirs.key, "stated", stated.sources, f"{said} {stated.history}".strip()
         )

@@ -51,7 +51,7 @@ class Translator(NamedTuple):
 def link(
     lexicon: Lexicon, inventory: Inventory, labels: Labels, alignment: AlignedLexicon
 ) -> tuple[AlignedLexicon, PairModel | None, Translator]:
-    """Only what is new: the links of the framesets and their roles, with gaps and findings. Then the models."""
+    """The links of the framesets and their roles, with gaps and findings; and the models."""
     targets, english = EnglishRolesets.of(inventory, alignment), English.of(inventory)
     framesets = [roleset for roleset in lexicon.rolesets if roleset.language != "en"]
     if not framesets:
@@ -101,7 +101,7 @@ def link_added(
     """
     translator, pair_model = state.translator, state.pair_model
     targets, english = translator.targets, English(translator.targets.vocabulary)
-    wordnets = state.wordnets[lexicon.rolesets[0].language]
+    wordnets = state.wordnets[lexicon.rolesets[0].language.partition("-")[0]]
     rolesets = sorted_by_language(lexicon.rolesets, targets, wordnets)
     framesets = list(map(in_english, rolesets))
     entries, out = resolve(framesets, lexicon.statements, targets.rolesets, targets.former)

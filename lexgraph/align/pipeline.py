@@ -105,8 +105,9 @@ def _unreviewed_links(
     for roleset in lexicon.rolesets:
         state.rolesets.put(roleset.key, bare(roleset))
     state.fixed.put("translator", translator)
-    for language in {wordnet.language for wordnet in lexicon.wordnets}:
-        state.wordnets.put(language, tuple(one for one in lexicon.wordnets if one.language == language))
+    for wordnet in lexicon.wordnets:
+        language = wordnet.language.partition("-")[0]
+        state.wordnets.put(language, (*state.wordnets[language], wordnet))
     for name, value in ("pair model", pair_model), ("scenarios", scenarios), ("targets", _targets(lexicon)):
         state.fixed.put(name, value)
     return alignment, inference

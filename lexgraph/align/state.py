@@ -120,7 +120,7 @@ class State:
         self.clusters: Records[Metaframe | None] = self.table("clusters", None)  # by metaframe
         # By partner, the rest of a label's or a model's mapping as plain tuples, which are quicker to store.
         self.direct: Records[Mapping[str, tuple[Any, ...]]] = self.table("direct", {})
-        self.wordnets: Records[tuple[Wordnet, ...]] = self.table("wordnets", ())  # by language
+        self.wordnets: Records[tuple[Wordnet, ...]] = self.table("wordnets", ())  # by language, less region
         # What an edit sets.
         self.rolesets: Records[Roleset | None] = self.table("rolesets", None)
         self.reviews: Records[tuple[Review, ...]] = self.table("reviews", ())  # of it or of its roles

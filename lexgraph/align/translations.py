@@ -234,7 +234,7 @@ class Translations:
         }
 
     def _copying(self) -> Features:
-        """Many lexicons copy their roles from the English roleset. The rarer the wording, the more that says."""
+        """Many lexicons copy their roles from English. The rarer the wording, the more a copy says."""
         worded = {
             key: {role.label: text for role in numbered(one) if (text := wording(role.description))}
             for key, one in (self._targets.rolesets | {one.key: one for one in self._framesets}).items()

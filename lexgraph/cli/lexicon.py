@@ -2,7 +2,72 @@
 
 import click
 
+from lexgraph.cli.options import answering, note, open_graph, place_options
+from lexgraph.cli.output import answer
+
 
 @click.group()
 def lexicon() -> None:
     """Add another language's PropBank, or start a new one."""
+
+
+@lexicon.command()
+@click.argument("name")
+@click.argument("path")
+@click.option("--language", "--lang", required=True, metavar="CODE", help="Its language, such as pt or ru.")
+@click.option("--version", metavar="TEXT", help="Its release. [default: unknown]")
+@click.option("--licence", "--license", metavar="TEXT", help="Its licence. [default: unknown]")
+@click.option("--title", metavar="TEXT", default="", help="Its full name.")
+@click.option("--credit", metavar="TEXT", default="", help="How to cite it.")
+@click.option("--replace", is_flag=True, help="Replace the lexicon of this name.")
+@click.option("--skip-bad-files", is_flag=True, help="Go on past unreadable files and rows, and list them.")
+@place_options("graph", "workspace")
+def add(
+    name: str,
+    path: str,
+    language: str,
+    version: str | None,
+    licence: str | None,
+    title: str,
+    credit: str,
+    replace: bool,
+    skip_bad_files: bool,
+) -> None:
+    """Add frame files or tables, as NAME:comprar.01 and so on. PATH is a file, a folder or a zip."""
+    graph = open_graph()
+    added = graph.lexicons.add(
+        name,
+        path,
+        language=language,
+        version=version,
+        licence=licence,
+        title=title,
+        credit=credit,
+        replace=replace,
+        skip_bad_files=skip_bad_files,
+    )
+    linked = f"{added.stated:,} by a stated link, {added.inferred:,} by inference"
+    linked += f", {added.reviewed:,} by a review" * bool(added.reviewed)
+    left = added.rolesets - added.stated - added.inferred - added.reviewed
+    note(f"Added {added.name}: {added.rolesets:,} rolesets. Linked to English: {linked}; {left:,} are not.")
+    counts = {code: n for (source, code), n in graph.finding_counts().items() if source == added.name}
+    if skipped := counts.get("file-skipped"):
+        note(f"Skipped {skipped} bad files or rows: `lexgraph findings --code file-skipped` lists them.")
+    if counts:
+        note(f"`lexgraph findings --source {added.name}` lists {sum(counts.values()):,} defects in it.")
+
+
+@lexicon.command("list")
+@answering
+def list_lexicons(output_format: str) -> None:
+    """The added lexicons, and how many rolesets have a reviewed, stated or inferred translation."""
+    answer(output_format, *open_graph().lexicons.cells())
+
+
+@lexicon.command()
+@click.argument("name")
+@place_options("graph", "workspace")
+def remove(name: str) -> None:
+    """Take a lexicon out of the workspace and the graph. Your own copy and your reviews stay."""
+    open_graph().lexicons.remove(name)
+    note(f"Removed {name}.")

@@ -9,7 +9,17 @@ from typing import NamedTuple
 
 from lexgraph import data
 from lexgraph.graph.extracts import LexiconIndex
-from lexgraph.ids import Label, id_of, is_modifier, placeholder, prefix_of, split_prefix, typed_label
+from lexgraph.ids import (
+    Label,
+    id_of,
+    is_added,
+    is_modifier,
+    placeholder,
+    prefix_of,
+    sense_spellings,
+    split_prefix,
+    typed_label,
+)
 from lexgraph.model import FormerRoleset
 from lexgraph.releases import Conversion, convert_use
 from lexgraph.text import regular_stems
@@ -87,6 +97,12 @@ class Resolver:
 
     def spellings(self, key: str) -> list[str]:
         """Every key that an instance of this roleset may have been labelled with."""
+        if prefix_of(key) == "fi" or is_added(key):
+            ids = [*sense_spellings(id_of(key)), key]
+            return [
+                key,
+                *(f"{prefix}:{id}" for prefix in ("pb", "fi") for id in ids if f"{prefix}:{id}" != key),
+            ]
         if prefix_of(key) not in ("pb", "draft"):
             return [key]
         verbs = [lemma for lemma, pos in self.lexicon.words(key) if pos == "v"]
@@ -116,8 +132,8 @@ class Resolver:
             verbs = lexicon.rolesets_of(labelling.lemma, "v")
             senses = [sense for prefix in ("pb", "draft") for sense in verbs if prefix_of(sense) == prefix]
             return Resolution(senses[0], guessed=True) if senses else Resolution(key, problem="verb-unknown")
-        if draft := self._draft(labelling):
-            return Resolution(draft)
+        if other := self._elsewhere(labelling):
+            return Resolution(other)
         if prefix_of(key) == "pb" and "" < self._built < min("3", labelling.release):
             return Resolution(key, problem="release-later")
         if self._is_old(labelling):
@@ -126,6 +142,15 @@ class Resolver:
         if lexicon.is_roleset(key) or lexicon.is_frame(key):
             return Resolution(key)
         return Resolution(key, problem=placeholder(key)[0] or "roleset-unknown")
+
+    def _elsewhere(self, labelling: Labelling) -> str:
+        """Annotation does not say which lexicon an id is of, so it is stored as one of the layout's."""
+        key, _, language, lemma, _ = labelling
+        if prefix_of(key) == "fi" and language == "fi":  # as any text in the Finnish layout is taken to be
+            language = ""
+        if prefix_of(key) not in ("pb", "fi") or (not language and self.lexicon.is_roleset(key)):
+            return self._draft(labelling)
+        return self.lexicon.in_other_language(id_of(key), language, lemma) or self._draft(labelling)
 
     def _draft(self, labelling: Labelling) -> str:
         """Annotation names a draft by its id alone. A source's own roleset of that id comes first."""
@@ -141,7 +166,7 @@ class Resolver:
         if prefix_of(labelling.roleset) != "pb" or not self._built or labelling.release in ("", self._built):
             return False
         # Since 3.1 ids are stable, so one without a record is a later one. Before it, nothing can be assumed.
-        return not self._draft(labelling) and (labelling.release < "3" or bool(self._formers(labelling)))
+        return not self._elsewhere(labelling) and (labelling.release < "3" or bool(self._formers(labelling)))
 
     def _convert(self, labelling: Labelling, labels: tuple[str, ...]) -> Conversion:
         id = id_of(labelling.roleset)
@@ -190,7 +215,7 @@ class Selection:
 
 def verb_rolesets(lexicon: LexiconIndex, verb: str) -> tuple[str, list[str]]:
     """The lemma and the rolesets of a verb in any form, or of one roleset's id."""
-    for key in (verb, f"pb:{verb}", f"fi:{verb}"):
+    for key in (verb, f"pb:{verb}", lexicon.in_other_language(verb)):
         if lexicon.is_roleset(key):
             return next((lemma for lemma, pos in lexicon.words(key) if pos == "v"), verb), [key]
     for lemma in (verb, *lexicon.sources.irregular(verb, "v"), *regular_stems(verb)):

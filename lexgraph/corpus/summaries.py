@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from lexgraph.corpus.workspace import Corpus
+from lexgraph.ids import sense_spellings
 from lexgraph.listing import runs
 from lexgraph.usage import Attestation, Profile, Summary
 
@@ -19,12 +20,16 @@ ATTESTATIONS = 3
 _INSTANCES_AT_ONCE = 300_000
 
 
-def concerns(corpus: Corpus, drafts: Iterable[Roleset]) -> bool:
-    """Whether these drafts' coming, going or changing could change the corpus's summary."""
+def concerns(corpus: Corpus, rolesets: Iterable[Roleset]) -> bool:
+    """Whether these rolesets' coming, going or changing could change the corpus's summary."""
     names = set()
-    for draft in drafts:
-        verbs = (alias.lemma for alias in draft.aliases if alias.pos == "v" and not alias.argument)
-        names |= {draft.id, *(verb.lower().replace(" ", "_") for verb in verbs)}
+    for roleset in rolesets:
+        verbs = (alias.lemma for alias in roleset.aliases if alias.pos == "v" and not alias.argument)
+        names |= {
+            roleset.key,
+            *sense_spellings(roleset.id),
+            *(verb.lower().replace(" ", "_") for verb in verbs),
+        }
     return bool(names) and not names.isdisjoint(_predicates(corpus))
 
 
@@ -37,7 +42,7 @@ def _predicates(corpus: Corpus) -> list[str]:
 
 
 def summarise(corpus: Corpus, graph: GraphReader) -> Summary:
-    """It depends on the sources and on the drafts that `concerns` picks out, and on no review."""
+    """It depends on the sources and on the rolesets that `concerns` picks out, and on no review."""
     from lexgraph.corpus.concordance import samples
     from lexgraph.corpus.profiles import instance_counts, tallies
     from lexgraph.corpus.resolving import Labelling, Resolver

@@ -17,6 +17,7 @@ from typing import NamedTuple
 from lexgraph import data, ids
 from lexgraph.archives import File, FileSet, InputFile, files_in
 from lexgraph.errors import InputError, LexgraphError
+from lexgraph.languages import covers, language_tag
 from lexgraph.ontology.terms import VOCABULARIES
 from lexgraph.places import LEXICONS_FOLDER
 
@@ -27,7 +28,6 @@ MAX_LEXICON_BYTES = 2**28
 _MANIFEST, _FILES = "lexicon.json", "files/"
 # The graph's other sources and named graphs.
 _OTHER_NAME = re.compile(r"drafts|reviews|inferred|findings|metadata|ontology|(corpus|words)-.*")
-_LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8}){0,3}")
 
 
 class Description(NamedTuple):
@@ -56,13 +56,8 @@ def checked_name(typed: str) -> str:
 
 
 def checked_language(typed: str) -> str:
-    """The language alone, by its shortest code, as the wordnets and corpora have it: `pt` for `pt_BR` or `por`."""
-    tag = typed.strip().lower().replace("_", "-")
-    if not _LANGUAGE.fullmatch(tag):
-        raise LexgraphError(f"{typed[:80]!r} is no language code: give one such as pt, ru or hi")
-    code = tag.partition("-")[0]
-    language: str = data.table("languages").get(code, code).partition("-")[0]
-    if language == "en":
+    language = language_tag(typed)
+    if covers(language, "en"):
         raise LexgraphError(
             "an added lexicon is another language's: give your own English frame files with "
             "`lexgraph build --source propbank=PATH`, or keep a few as drafts"

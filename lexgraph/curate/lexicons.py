@@ -21,6 +21,7 @@ from lexgraph.listing import some
 from lexgraph.ontology.terms import LG
 from lexgraph.places import PathLike
 from lexgraph.precedence import ORIGINS
+from lexgraph.tabular import Cells, Tabular
 
 _EXPECTED_BESIDE = (".dtd", ".md")  # files that a lexicon comes with, and that need no mention
 
@@ -38,7 +39,7 @@ class AddedLexicon(NamedTuple):
     inferred: int
 
 
-class Lexicons:
+class Lexicons(Tabular):
     def __init__(self, graph: GraphReader) -> None:
         self._graph, self.workspace = graph, places.workspace_folder(graph.workspace)
 
@@ -47,6 +48,9 @@ class Lexicons:
 
     def __len__(self) -> int:
         return len(self._graph.connection.lexicons)
+
+    def cells(self) -> Cells:
+        return AddedLexicon._fields, self
 
     def __getitem__(self, name: str) -> AddedLexicon:
         connection, name = self._graph.connection, name.strip().lower()
@@ -164,7 +168,7 @@ def _lexicons_files(path: Path) -> list[File]:
         )
         raise InputError(str(path), 0, cause)
     if not frames and not (framesets and roles):
-        tables = "a table of framesets (base, number, description) and one of roles (base, number, argnum, definition)"
+        tables = "a table of framesets (base, number, description) and one of roles (base, number, argnum)"
         raise InputError(str(path), 0, f"holds neither frame files (*.xml) nor both {tables}")
     unread += [file.name for file in others]
     unread += [f.name for f in set(found) - set(likely) if not f.name.lower().endswith(_EXPECTED_BESIDE)]

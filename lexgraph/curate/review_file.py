@@ -272,7 +272,7 @@ def serialise(reviews: Iterable[Review], header: str = "") -> bytes:
     others = [pair for pair in str(metadata.get("other", "")).split("|") if pair and not _FORMAT.search(pair)]
     metadata["other"] = "|".join([f"lexgraph_review_format={FORMAT_VERSION}", *others])
     columns = (*_MORE_COLUMNS, *([_MISPLACED] if has_misplaced else []), *own_columns)
-    added = sorted({prefix_of(key) for triple in file.reviews for key in triple[::2] if is_added(key)})
+    added = sorted({prefix_of(key) for review in ordered for key in review[:3:2] if is_added(key)})
     sssom.write_sssom(text := io.StringIO(), rows, Iris(lexicons=added), metadata, columns)
     return text.getvalue().encode()
 

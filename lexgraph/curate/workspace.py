@@ -146,7 +146,7 @@ def _read_lexicon(state: State, path: Path) -> tuple[LexiconRecords, list[Link]]
 def take_drafts(
     state: WorkspaceState, workspace: Path, names: Collection[str], origins: Collection[str] = ()
 ) -> set[str]:
-    """The same for drafts, given the added rolesets that have changed. Returns the drafts that may change."""
+    """The same for drafts. `origins` are the added rolesets that have changed."""
     read: dict[str, DraftRecords | None] = {
         key: None for name in names for key in state.draft_files[name].drafts
     }
@@ -277,7 +277,7 @@ def _to_origin(state: State, draft: DraftRecords) -> Iterator[Link | Finding]:
 
 
 def take_reviews(state: WorkspaceState, workspace: Path, rolesets: Collection[str]) -> set[str]:
-    """Read the review file, given the rolesets that have changed. Returns what that changes the reviews of."""
+    """Read the review file, given the changed rolesets. Returns those whose reviews change."""
     file, old, label_now = review_file.current(workspace).reviews, state.rows[""], _labeller(state)
     starts = tuple({f"{prefix_of(key)}:" for key in rolesets})
     rows, changed = {}, old.keys() - file.keys()

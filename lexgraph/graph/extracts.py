@@ -16,12 +16,16 @@ from lexgraph.ids import (
     first_bearer,
     headword_of,
     id_of,
+    is_added,
+    kind_of,
     link_key,
     name_of,
     owner_of,
     prefix_of,
     role_key,
+    sense_spellings,
 )
+from lexgraph.languages import covers
 from lexgraph.ontology.terms import GWN, LG, NIF, ONTOLEX, PMO, PMOVN, RDF, RDFS, SKOS
 from lexgraph.store.source_tables import Outline, SourceTables
 from lexgraph.text import closed_spelling, natural_order, search_key
@@ -222,7 +226,6 @@ def _renamed(connection: Connection) -> dict[str, str]:
     return {id: keys.pop() for id, keys in successors.items() if len(keys) == 1}
 
 
-_ROLESETS = ("pb:", "fi:", "nb:", "draft:")
 _LINKS = {"vn": ("verbClass", "thematicRole"), "fn": ("frame", "frameElement")}
 _MARGINAL_SHARE = 0.8
 
@@ -275,7 +278,34 @@ class LexiconIndex:
         return "".join(self._values(key, predicate)[:1])
 
     def is_roleset(self, key: str) -> bool:
-        return bool(self.sources.outline(key) or key in self.drafts)
+        return bool(
+            self.sources.outline(key)
+            or key in self.drafts
+            or (is_added(key) and self._values(key, LG.source))
+        )
+
+    def in_other_language(self, id: str, language: str = "", lemma: str = "") -> str:
+        """The key of the roleset in another language's lexicon that annotation means by this id, or empty.
+
+        Universal PropBank gives verbs of any language English ids. So where English has the id too, the text
+        must be of the lexicon's language, and the id named after the verb. With no `language`, only one
+        lexicon may have the id.
+        """
+        if is_added(id):
+            return id if self.is_roleset(id) else ""
+        if language in ("en", "und"):  # which is what a file that names no language is taken for
+            language = ""
+        lexicons = {"fi": "fi", **(self.connection.lexicons if self.connection else {})}
+        keys = [
+            key
+            for name, own in lexicons.items()
+            if not language or covers(language, own)
+            for key in list(filter(self.is_roleset, (f"{name}:{one}" for one in sense_spellings(id))))[:1]
+        ]
+        is_english = self.is_roleset(f"pb:{id}") or self.sources.formers(id, "3.1")
+        if not keys or (is_english and not (language and lemma.lower() in ("", headword_of(id)))):
+            return ""
+        return keys[0] if language or len(keys) == 1 else ""
 
     def is_frame(self, key: str) -> bool:
         return key.startswith("fn:") and bool(self._values(key, LG.line))
@@ -293,7 +323,7 @@ class LexiconIndex:
     @_read_once
     def words(self, key: str) -> list[tuple[str, str]]:
         """A roleset's aliases as (lemma, pos). Those that it is named after come first."""
-        entries = self._subjects(ONTOLEX.evokes, key) if key.startswith(_ROLESETS) else ()
+        entries = self._subjects(ONTOLEX.evokes, key) if self.is_roleset(key) else ()
         spelt = (entry.partition("/")[2].lower().rpartition("-") for entry in entries)
         headword = headword_of(id_of(key))
         return sorted(((lemma, pos) for lemma, _, pos in spelt), key=lambda word: word[0] != headword)
@@ -349,7 +379,7 @@ class LexiconIndex:
         if prefix_of(group) not in _LINKS:
             return {}
         linked = self._subjects(LG[_LINKS[prefix_of(group)][0]], group)
-        found = dict.fromkeys((key for key in linked if key.startswith(_ROLESETS)), group)
+        found = dict.fromkeys((key for key in linked if kind_of(key) == "roleset"), group)
         for subclass in self._subjects(PMOVN.subclassOf, group):
             found |= {key: own for key, own in self.members(subclass).items() if key not in found}
         return found

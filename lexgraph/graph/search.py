@@ -17,11 +17,12 @@ from lexgraph.graph.lexicon import FormerRoleset, Frame, Member, Roleset, VerbCl
 from lexgraph.graph.links import Concept, Synset
 from lexgraph.graph.node import Node
 from lexgraph.ids import (
-    SOURCE_OF,
     first_bearer,
     id_of,
+    is_added,
     prefix_of,
     shown_id,
+    source_of,
     top_class_id,
 )
 from lexgraph.listing import some
@@ -42,6 +43,16 @@ _CLASS_OF_PREFIX: dict[str, type[Concept]] = {
     "nb": Roleset,
 }
 _PREFIX_ORDER = list(_CLASS_OF_PREFIX)
+
+
+def _class_of(key: str) -> type[Concept]:
+    return _CLASS_OF_PREFIX.get(prefix_of(key), Roleset)
+
+
+def _place_of(key: str) -> int:
+    """An added lexicon stands with the other languages'."""
+    return _PREFIX_ORDER.index("fi" if is_added(key) else prefix_of(key))
+
 
 Kind = type[Concept] | tuple[type[Concept], ...]
 
@@ -65,7 +76,7 @@ class Hit(NamedTuple):
 
     @property
     def source(self) -> str:
-        return SOURCE_OF[prefix_of(self.thing.key)]
+        return source_of(self.thing.key)
 
     @property
     def description(self) -> str:
@@ -88,7 +99,7 @@ def search(
     """A limit saves time where the best few are suggested, and nobody asks how many there are."""
     if len(text) > MAX_TEXT_LENGTH:
         raise LexgraphError(f"the text to search for is over the limit of {MAX_TEXT_LENGTH} characters")
-    prefix, bare = split_lexicon(text)
+    prefix, bare = split_lexicon(connection, text)
     key, found = search_key(bare), dict[Concept, Hit]()
     language = _known_language(connection, language) if language else None
 
@@ -96,7 +107,7 @@ def search(
         for hit in hits:
             if len(found) >= limit:
                 return
-            is_wanted = isinstance(hit.thing, kind) and prefix_of(hit.thing.key).startswith(prefix)
+            is_wanted = isinstance(hit.thing, kind) and prefix in ("", prefix_of(hit.thing.key))
             if is_wanted and (hit.match == "wordnet" or _speaks(hit, language)):
                 found.setdefault(hit.thing, hit)
 
@@ -121,11 +132,10 @@ def _with_named_classes(hits: Iterable[Hit]) -> Iterator[Hit]:
         yield hit
 
 
-def split_lexicon(text: str) -> tuple[str, str]:
+def split_lexicon(connection: Connection, text: str) -> tuple[str, str]:
     prefix, colon, rest = clean(text).partition(":")
-    return (
-        (prefix.lower(), rest.strip()) if colon and prefix.lower() in _CLASS_OF_PREFIX else ("", clean(text))
-    )
+    is_known = prefix.lower() in _CLASS_OF_PREFIX or prefix.lower() in connection.lexicons
+    return (prefix.lower(), rest.strip()) if colon and is_known else ("", clean(text))
 
 
 def exact(connection: Connection, key: str) -> list[Hit]:
@@ -147,7 +157,7 @@ def _ranked_hit(connection: Connection, iri: str, key: str) -> tuple[tuple[objec
     elif prefix_of(found) == "vn" and (classes := Node(connection, iri).values(PMO.evokedConcept)):
         hit = Hit(VerbClass(connection, classes[0]), "word", key)
     else:
-        thing = _CLASS_OF_PREFIX[prefix_of(owner)].of(connection, owner)
+        thing = _class_of(owner).of(connection, owner)
         argument = Node(connection, iri).first(LG.argument) if part.startswith("argument") else ""
         match = "argument" if argument else "word" if part else "id"
         hit = Hit(thing, match, key if part else thing.id, argument and f"names {argument}", argument)
@@ -167,7 +177,7 @@ def _tier(hit: Hit) -> tuple[bool, bool, int]:
     prefix = prefix_of(hit.thing.key)
     # `Motion` is a frame's id, but who types `motion` wants the word's rolesets as much.
     is_id = hit.match in ("id", "former id") and (prefix != "fn" or "_" in hit.id)
-    return prefix == "nb", not is_id, _PREFIX_ORDER.index(prefix)
+    return prefix == "nb", not is_id, _place_of(hit.thing.key)
 
 
 def _speaks(hit: Hit, language: str | None) -> bool:
@@ -214,10 +224,10 @@ def _through_wordnets(connection: Connection, word: str, language: str | None) -
                 for key, weight in _concepts_of(synset := Synset(connection, iri)):
                     scores[key] = scores.get(key, 0) + weight
                     routes.setdefault(key, (tag, synset))
-    for key in sorted(scores, key=lambda key: (_PREFIX_ORDER.index(prefix_of(key)), -scores[key], key)):
+    for key in sorted(scores, key=lambda key: (_place_of(key), -scores[key], key)):
         tag, synset = routes[key]
         note = f"{word} ({tag}) means {', '.join(synset.words())}"
-        yield Hit(_CLASS_OF_PREFIX[prefix_of(key)].of(connection, key), "wordnet", word, note)
+        yield Hit(_class_of(key).of(connection, key), "wordnet", word, note)
 
 
 def _concepts_of(synset: Synset) -> Iterator[tuple[str, float]]:
@@ -272,17 +282,22 @@ class UnidentifiedError(UnknownIdError):
 
 def identify(connection: Connection, text: str, kind: Kind = Concept) -> Hit:
     """The hit's note says so when the id is a former one."""
-    prefix, bare = split_lexicon(text[:MAX_TEXT_LENGTH])
+    prefix, bare = split_lexicon(connection, text[:MAX_TEXT_LENGTH])
     prefixes = [
-        p for p, own in _CLASS_OF_PREFIX.items() if issubclass(own, kind) and (p == prefix or not prefix)
+        p
+        for p in (*_CLASS_OF_PREFIX, *connection.lexicons)
+        if issubclass(_class_of(f"{p}:"), kind) and (p == prefix or not prefix)
     ]
-    for candidate in prefixes if prefix else [p for p in prefixes if p != "nb"]:
-        thing = _CLASS_OF_PREFIX[candidate](connection, connection.iris.iri(f"{candidate}:{bare}"))
+    for candidate in (
+        prefixes if prefix else [p for p in prefixes if p != "nb" and p not in connection.lexicons]
+    ):
+        thing = _class_of(f"{candidate}:")(connection, connection.iris.iri(f"{candidate}:{bare}"))
         if thing.file:
             return Hit(thing, "id", bare)
 
     hits = [hit for hit in exact(connection, search_key(bare)) if prefix_of(hit.thing.key) in prefixes]
     named = [hit for hit in hits if hit.match == "id" and (prefix or prefix_of(hit.thing.key) != "nb")]
+    named = [hit for hit in named if not is_added(hit.thing.key)] or named
     # A search key does not tell class 13.1-1 from class 13.1.1.
     spelt_so = [hit for hit in named if id_of(hit.thing.key).casefold().endswith(bare.casefold())]
     renamed = list({hit.thing: hit for hit in hits if hit.match == "former id"}.values())

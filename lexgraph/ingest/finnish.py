@@ -120,7 +120,7 @@ def rows(file: File, columns: tuple[str, ...], reject: table.Reject) -> Iterator
 
 @lru_cache
 def _column(name: str) -> str:
-    """`description_fin` and `description_pt` are `native_description`, and `description_en` is `description`."""
+    """`note_fin` and `note_pt` are `native_note`, and `note_en` is `note`."""
     match = _IN_A_LANGUAGE.fullmatch(name)
     return name if not match else match[1] if match[2] else f"native_{match[1]}"
 

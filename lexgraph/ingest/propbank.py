@@ -1,4 +1,4 @@
-"""PropBank's frame files in every release, and those in its formats: NomBank's, drafts and other languages'."""
+"""PropBank's frame files in every release, and others in its formats: NomBank's, drafts, added lexicons."""
 
 import re
 import textwrap
@@ -7,7 +7,7 @@ from collections.abc import Callable, Container, Iterable
 from functools import lru_cache
 from pathlib import PurePosixPath
 
-from lexgraph import ids
+from lexgraph import data, ids
 from lexgraph.errors import InputError
 from lexgraph.ids import argument_label, english_id, headword_of
 from lexgraph.ingest import xml
@@ -49,6 +49,8 @@ SAME_NUMBER = "same number"
 _LINKED_LEXICONS = {"verbnet": "vn", "framenet": "fn"}
 _ENGLISH_PROPBANK = re.compile(r"(en(g|glish)?[ _-]*)?(propbank|pb)([ _(-]*en(g|glish)?\)?)?", re.I)
 _ROLESET_ID = re.compile(r"[\w'-]+\.\d+")
+# The commonest words make up a seventh of English text, and next to none of any other.
+_WORDS_TO_JUDGE, _LEAST_ENGLISH = 200, 0.02
 _SOURCE_VERB = re.compile(r"verb-(\S+\.\d+)")
 _LIST_SEPARATOR = re.compile(r"[\s,;]+")
 _QUOTED = re.compile(r'"[^"\n]*"')
@@ -112,6 +114,9 @@ def read(archive: Archive) -> Lexicon:
             except InputError as error:
                 archive.reject(Location(error.file, error.line), error.cause)
     lexicon = _gather(archive.source, groups)
+    if archive.source != "drafts" and not archive.version and (why := _why_not_english(lexicon)):
+        advice = "add it with `lexgraph lexicon add NAME PATH --language L`, and leave out --source"
+        raise InputError(str(archive.path), 0, f"is another language's lexicon, as {why}: {advice}")
     lexicon.findings += unread
     if inflections:
         # Most examples before 3.4 have one, and a finding for each would bury the others.
@@ -119,6 +124,32 @@ def read(archive: Archive) -> Lexicon:
         lexicon.findings.append(Finding("example-part-unread", archive.source, inflections[0], "", message))
     lexicon.versions[archive.source] = archive.version or ("" if archive.source == "drafts" else release)
     return lexicon
+
+
+def _why_not_english(lexicon: Lexicon) -> str:
+    """Empty unless that is plain."""
+    rolesets = lexicon.rolesets
+    linked = {
+        one.subject.id
+        for one in lexicon.statements
+        if one.object.lexicon == "fn" and _ROLESET_ID.fullmatch(one.object.id)
+    }
+    linked |= {
+        ids.id_of(one.subject)
+        for one in lexicon.findings
+        if _ENGLISH_PROPBANK.search(one.message) and one.code == "link-resource-unknown"
+    }
+    if 2 * len(linked) > len(rolesets):
+        return "most of its rolesets are linked to English ones"
+    if 2 * sum(not roleset.id.isascii() for roleset in rolesets) > len(rolesets):
+        return "most of its verbs have letters that English lacks"
+    words = " ".join(example.text for roleset in rolesets for example in roleset.examples).lower().split()
+    commonest = set(data.table("english-words")["lists"]["commonest"].split())
+    if len(words) >= _WORDS_TO_JUDGE and sum(map(commonest.__contains__, words)) < _LEAST_ENGLISH * len(
+        words
+    ):
+        return "its examples lack the commonest English words"
+    return ""
 
 
 def read_frame_file(source: str, name: str, root: Element) -> Lexicon:

@@ -148,5 +148,5 @@ def report_unread(workspace: Path, own_folders: Sequence[Path]) -> None:
         names.sort(key=lambda name: not any(word in name.lower() for word in ("review", "draft", "corp")))
         _log.warning(
             f"Not read in the workspace {workspace}: {some(names, _UNREAD_NAMED)}. "
-            "The graph takes in reviews.sssom.tsv, drafts/*.xml and what `corpus add` and `lexicon add` have added."
+            "The graph takes in reviews.sssom.tsv, drafts/*.xml, and the corpora and lexicons that you add."
         )

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 from lexgraph import ingest
-from lexgraph.align import finnish
+from lexgraph.align import foreign
 from lexgraph.align.curated import Labels, Wordings
 from lexgraph.align.finnish import forms
 from lexgraph.align.learning import Classifier
 from lexgraph.align.pipeline import align
-from lexgraph.align.translations import Choice
+from lexgraph.align.translation_model import Choice
 from lexgraph.ids import id_of, owner_of
 from lexgraph.model import AlignedLexicon, Lexicon, LinkLabel, Location
 from lexgraph.resolve.inventory import Inventory
@@ -44,7 +44,7 @@ def linked(lexicon, labels=()):
         roles = tuple((f"ARG{own}", f"ARG{other}") for own, other in pairs.split())
         wording = Wordings(inventory).digest(*ends)
         lexicon.link_labels.append(LinkLabel(*ends, verdict, roles, wording, Location("translations.tsv")))
-    return finnish.link(lexicon, inventory, Labels(lexicon, inventory), AlignedLexicon())[0]
+    return foreign.link(lexicon, inventory, Labels(lexicon, inventory), AlignedLexicon())[0]
 
 
 def translations(result, frameset):

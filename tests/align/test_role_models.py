@@ -8,7 +8,7 @@ from itertools import product
 import pytest
 
 from lexgraph import ingest
-from lexgraph.align import finnish
+from lexgraph.align import foreign
 from lexgraph.align.curated import Labels
 from lexgraph.align.inference import Inference
 from lexgraph.align.scenarios import Scenarios
@@ -42,7 +42,7 @@ def inference(lexicon, inventory):
 
 @pytest.fixture(scope="module")
 def pair_model(lexicon, inventory):
-    return finnish.link(lexicon, inventory, Labels(lexicon, inventory), AlignedLexicon())[1]
+    return foreign.link(lexicon, inventory, Labels(lexicon, inventory), AlignedLexicon())[1]
 
 
 def question(subject, english):

@@ -14,7 +14,7 @@ from lexgraph.graph.links import Concept, Link, Linked
 from lexgraph.graph.metaframes import Membership, Metaframe, Metarole
 from lexgraph.graph.node import Node
 from lexgraph.graph.search import identify
-from lexgraph.ids import id_of, name_of, owner_of, prefix_of
+from lexgraph.ids import id_of, is_added, name_of, owner_of, prefix_of
 from lexgraph.ontology.terms import Iris
 from lexgraph.sparql.results import prefixed_name
 
@@ -35,7 +35,7 @@ def page(key: str) -> str:
     kind, _, name = id.partition("/")
     if name and kind in _GROUPS:
         return f"/{kind}/{escaped(f'{prefix}:{name}')}"
-    if prefix in _OTHER_ROLESETS:
+    if prefix in _OTHER_ROLESETS or is_added(key):
         return f"/roleset/{escaped(key)}"
     return f"/{_SECTIONS[prefix]}/{escaped(id)}"
 
