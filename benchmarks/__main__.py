@@ -24,6 +24,7 @@ BENCHMARKS = {
     "corpus_reading": ["corpora", "reading"],
     "corpus_scale": ["corpora", "scale"],
     "alignment": ["alignment"],
+    "search": ["search"],
     "finnish": ["finnish"],
     "expand": ["expand"],
     "migration": ["migration"],

@@ -25,3 +25,10 @@ def language_tag(text: str) -> str:
 def covers(one: str, other: str) -> bool:
     """Whether two tags can name one text's language: `pt` goes with `pt-br`, but `pt-pt` does not."""
     return all(a == b for a, b in zip(one.lower().split("-"), other.lower().split("-"), strict=False))
+
+
+def language_name(tag: str) -> str:
+    """`Portuguese` for `pt`, and `Portuguese (BR)` for `pt-br`."""
+    code, _, rest = tag.lower().partition("-")
+    name: str | None = data.table("language-names").get(code)
+    return f"{name} ({rest.upper()})" if name and rest else name or tag

@@ -75,6 +75,17 @@ def regular_stems(word: str, paradigm: Paradigm = "english") -> list[str]:
     return [stem for stem in stems if len(stem) > 1]
 
 
+def is_regular_form(word: str, stem: str) -> bool:
+    """Whether English spells this one of `regular_stems` so: *hoping* is not of *hop*, nor *bed* of *be*."""
+    ending = next((ending for ending in ("ing", "ed") if word.endswith(ending)), "")
+    if ending:
+        would_double = word == stem + ending and re.fullmatch("([^aeiou]*|s?qu)[aeiou][^aeiouwxy]", stem)
+        return not would_double and bool(re.search("[aeiouy]", word.removesuffix(ending)))
+    if word == stem + "es":
+        return stem.endswith(("s", "x", "z", "ch", "sh", "o", "i"))
+    return not word.endswith("ss")
+
+
 def lemma_of(
     word: str,
     is_known: Callable[[str], object],

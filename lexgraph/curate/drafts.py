@@ -32,7 +32,8 @@ from lexgraph.curate.review_file import Review
 from lexgraph.errors import LexgraphError, UnknownIdError
 from lexgraph.graph import GraphReader
 from lexgraph.graph.lexicon import Roleset
-from lexgraph.graph.search import exact, stems
+from lexgraph.graph.readings import stems
+from lexgraph.graph.search import exact
 from lexgraph.ids import headword_of, id_of, prefix_of, role_key, shown_id, whole_of
 from lexgraph.ingest.xml import Element
 from lexgraph.languages import written_tag

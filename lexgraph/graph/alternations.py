@@ -19,7 +19,8 @@ from lexgraph.graph.lexicon import Member, Roleset, SyntacticFrame, VerbClass
 from lexgraph.graph.links import Link, Threshold, links_from
 from lexgraph.graph.node import Node, number, one, text, texts
 from lexgraph.graph.numbering import Numbering, in_numbers, numbering, numberings
-from lexgraph.graph.search import identify, stems
+from lexgraph.graph.readings import stems
+from lexgraph.graph.search import identify
 from lexgraph.ids import class_number, id_of, owner_of, prefix_of, top_class_id
 from lexgraph.ontology.terms import LG, PMO, RDF, RDFS, SKOS, quoted
 from lexgraph.precedence import STATED_ORIGINS

@@ -10,8 +10,9 @@ from lexgraph.errors import LexgraphError
 from lexgraph.graph.connection import Connection
 from lexgraph.graph.lexicon import VerbClass
 from lexgraph.graph.node import Node, read_together
+from lexgraph.ids import SOURCE_OF, prefix_of
 from lexgraph.listing import Listing
-from lexgraph.ontology.terms import LG, LIME, NIF, PMO, PMOFN, PMOVN, RDF, RDFS, SKOS, VOID, quoted
+from lexgraph.ontology.terms import DCT, LG, LIME, NIF, PMO, PMOFN, PMOVN, RDF, RDFS, SKOS, VOID, quoted
 from lexgraph.text import clean, natural_order
 from lexgraph.usage import Attestation, Count, Filler, Profile, RoleUsage
 
@@ -172,9 +173,44 @@ def wordnet_languages(connection: Connection) -> list[str]:
     return sorted({"en", *(tag.lower() for (tag,) in rows)})
 
 
+class Lexicon(NamedTuple):
+    """A source of rolesets."""
+
+    prefix: str
+    title: str
+    languages: list[str]  # only the drafts have several
+
+
+@once
+def lexicons(connection: Connection) -> dict[str, Lexicon]:
+    """By prefix: PropBank, the other languages' lexicons, the drafts, and NomBank."""
+    found = []
+    pattern = f"?p {VOID['class']} {LG.Roleset} . ?s {VOID.classPartition} ?p . ?s {DCT.title} ?title"
+    for source, title in connection.select(f"SELECT ?s ?title WHERE {{ {pattern} }}"):
+        is_drafts = connection.iris.key(source) == f"source:{SOURCE_OF['draft']}"
+        rows = list(
+            connection.select(
+                f"""SELECT ?r ?tag WHERE {{ ?r {LG.source} <{source}> . ?r {LIME.language} ?tag }}
+                    {"" if is_drafts else "LIMIT 1"}"""
+            )
+        )
+        tags = sorted({tag for _, tag in rows})
+        found += [Lexicon(prefix_of(connection.iris.key(iri)), title, tags) for iri, _ in rows[:1]]
+    found.sort(
+        key=lambda each: (each.prefix != "pb", each.prefix == "nb", each.prefix == "draft", each.title)
+    )
+    return {each.prefix: each for each in found}
+
+
+def is_lexicon(connection: Connection, prefix: str) -> bool:
+    """Whether keys of rolesets, classes or frames begin so."""
+    return prefix != "wn" if prefix in SOURCE_OF else prefix in connection.lexicons
+
+
 def languages(connection: Connection) -> list[str]:
     """Those that a word can be looked up in."""
-    return sorted({"fi", *wordnet_languages(connection)})
+    own = (tag.lower() for lexicon in lexicons(connection).values() for tag in lexicon.languages)
+    return sorted({*own, *wordnet_languages(connection)})
 
 
 def coverage(connection: Connection) -> list[Coverage]:

@@ -58,6 +58,12 @@ class Connection(ABC):
     def subjects(self, predicate: str, value: Term) -> list[str]:
         return [iri for (iri,) in self.select(f"SELECT ?s WHERE {{ ?s {predicate} {value} }}")]
 
+    def subjects_of_each(self, predicate: str, values: Sequence[Literal]) -> list[tuple[Literal, str]]:
+        """Each value with each of its subjects, in the values' order."""
+        query = f"SELECT ?o ?s WHERE {{ VALUES ?o {{ {' '.join(map(str, values))} }} ?s {predicate} ?o }}"
+        rows = [(value, s.value) for value, s in cast(QuerySolutions, self.query(query))] if values else []
+        return [(value, iri) for value in values for iri in sorted(s for o, s in rows if o == value)]
+
     @cached_property
     def words(self) -> list[str]:
         """Every search key, sorted."""
@@ -89,6 +95,9 @@ class Embedded(Connection):
     def subjects(self, predicate: str, value: Term) -> list[str]:
         quads = self._match(None, _node(predicate), value, _DEFAULT)
         return [cast(NamedNode, quad.subject).value for quad in quads]
+
+    def subjects_of_each(self, predicate: str, values: Sequence[Literal]) -> list[tuple[Literal, str]]:
+        return [(value, iri) for value in values for iri in sorted(self.subjects(predicate, value))]
 
     @cached_property
     def words(self) -> list[str]:

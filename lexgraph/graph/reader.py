@@ -13,7 +13,7 @@ from lexgraph.graph.alternations import Alternation, Alternations, alternation, 
 from lexgraph.graph.browse import CorpusUsage, Finding, finding_counts, findings, usages
 from lexgraph.graph.connection import Connection, Embedded
 from lexgraph.graph.lexicon import Frame, Roleset, VerbClass
-from lexgraph.graph.links import Source, Threshold
+from lexgraph.graph.links import Concept, Source, Threshold
 from lexgraph.graph.metaframes import Metaframe, memberships
 from lexgraph.graph.node import Node, node_at
 from lexgraph.graph.search import Hit, identify, search
@@ -47,7 +47,7 @@ class GraphReader:
     def frame(self, id: str) -> Frame:
         return cast(Frame, identify(self.connection, id, Frame).thing)
 
-    def identify(self, id: str) -> Hit:
+    def identify(self, id: str) -> Hit[Concept]:
         """A roleset, class or frame as `.thing`, with a `.note` if the id has been renamed."""
         return identify(self.connection, id)
 
@@ -55,7 +55,7 @@ class GraphReader:
         """Anything at all by its exact key, such as `pb:buy.01.ARG0` or `mf:fn.Commerce_buy`."""
         return node_at(self.connection, self.connection.iris.iri(key))
 
-    def search(self, text: str, lang: str | None = None, limit: int | None = 50) -> Listing[Hit]:
+    def search(self, text: str, lang: str | None = None, limit: int | None = 50) -> Listing[Hit[Node]]:
         """Exact matches first. With `lang`, the text is a word of that language."""
         fields = "id", "kind", "source", "match", "word", "argument", "note", "description"
         return cut(search(self.connection, text, lang), limit, fields=fields)

@@ -1,128 +1,230 @@
-"""Finding rolesets, classes and frames by what people type: a word, or an id however it is spelt."""
+"""Finding things by what people type: a word, or an id however it is spelt."""
 
 from __future__ import annotations
 
-from bisect import bisect_left
+import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain, count, takewhile
 from math import inf
-from typing import NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from pyoxigraph import Literal
 
 from lexgraph.errors import LexgraphError, UnknownIdError
-from lexgraph.graph import browse
+from lexgraph.graph import browse, names, readings
 from lexgraph.graph.connection import Connection
-from lexgraph.graph.lexicon import FormerRoleset, Frame, Member, Roleset, VerbClass
-from lexgraph.graph.links import Concept, Synset
+from lexgraph.graph.lexicon import FormerRoleset, Frame, LexicalUnit, Roleset, VerbClass
+from lexgraph.graph.links import Concept
 from lexgraph.graph.node import Node
-from lexgraph.ids import (
-    first_bearer,
-    id_of,
-    is_added,
-    prefix_of,
-    shown_id,
-    source_of,
-    top_class_id,
-)
+from lexgraph.ids import first_bearer, id_of, name_of, prefix_of, source_of, top_class_id
+from lexgraph.languages import covers, language_tag
 from lexgraph.listing import some
-from lexgraph.ontology.terms import LG, LIME, PMO
-from lexgraph.text import clean, natural_order, regular_stems, search_key, shortened
+from lexgraph.ontology.terms import DCT, LG, LIME, PMO, SKOS
+from lexgraph.text import clean, natural_order, search_key, shortened
 
 MAX_TEXT_LENGTH = 500
 _VERBS_OF_A_CLASS = 5
 
 # How a hit was found, from the best way to the worst.
-MATCHES = ("id", "former id", "word", "argument", "inflection", "wordnet", "prefix", "typo")
-_CLASS_OF_PREFIX: dict[str, type[Concept]] = {
-    "pb": Roleset,
-    "draft": Roleset,
-    "fi": Roleset,
-    "vn": VerbClass,
-    "fn": Frame,
-    "nb": Roleset,
-}
-_PREFIX_ORDER = list(_CLASS_OF_PREFIX)
-
-
-def _class_of(key: str) -> type[Concept]:
-    return _CLASS_OF_PREFIX.get(prefix_of(key), Roleset)
-
-
-def _place_of(key: str) -> int:
-    """An added lexicon stands with the other languages'."""
-    return _PREFIX_ORDER.index("fi" if is_added(key) else prefix_of(key))
-
+MATCHES = (
+    *("id", "former id", "word", "argument", "inflection", "spelling", "phrase", "name", "wordnet"),
+    *("prefix", "typo"),
+)
+# Any other lexicon has rolesets, and stands between the drafts and VerbNet.
+_PLACES = {"pb": 0, "draft": 1, "vn": 3, "fn": 4, "nb": 5}
+_CLASS_OF_PREFIX: dict[str, type[Concept]] = {"vn": VerbClass, "fn": Frame}
+_ENGLISH = ("pb", "vn", "fn", "nb")
 
 Kind = type[Concept] | tuple[type[Concept], ...]
+N = TypeVar("N", bound=Node, covariant=True)
 
 
-class Hit(NamedTuple):
+class Hit(NamedTuple, Generic[N]):
     """`word` is what matched, and `note` says how where that is not plain."""
 
-    thing: Concept
+    thing: N
     match: str
     word: str
     note: str = ""
     argument: str = ""
+    language: str = ""  # of the wordnet that led to it
 
     @property
     def id(self) -> str:
-        return self.thing.id
+        """As it can be searched for again."""
+        thing = self.thing
+        if isinstance(thing, LexicalUnit):
+            return thing.name
+        return thing.key if type(thing) is Node or "/" in thing.key else thing.id
 
     @property
     def kind(self) -> str:
-        return {Roleset: "roleset", VerbClass: "class", Frame: "frame"}[type(self.thing)]
+        """`roleset`, `class`, `frame`, `frame element`, `synset`, `query` and so on."""
+        if isinstance(self.thing, names.Name):
+            return self.thing.kind
+        words = re.sub(r"(?<!^)(?=[A-Z])", " ", type(self.thing).__name__).lower()
+        return {"verb class": "class", "node": "thing"}.get(words, words)
 
     @property
     def source(self) -> str:
-        return source_of(self.thing.key)
+        """Empty for what is no one lexicon's."""
+        is_sourced = prefix_of(self.thing.key) == "wn" or browse.is_lexicon(
+            self.thing.connection, prefix_of(self.thing.key)
+        )
+        return source_of(self.thing.key) if is_sourced else ""
 
     @property
     def description(self) -> str:
         """A class has no definition, so some of its verbs stand for one."""
-        if not isinstance(self.thing, VerbClass):
-            return self.thing.description
-        family = self.thing.with_subclasses
-        members = next((found for each in family if (found := each.values(LG.member))), [])
-        verbs = [Member(self.thing.connection, iri).lemma for iri in members[:_VERBS_OF_A_CLASS]]
-        return ", ".join(verbs) + "…" * (len(members) > len(verbs) or len(family) > 1)
+        thing = self.thing
+        if isinstance(thing, names.Name):
+            return thing.description
+        if not isinstance(thing, VerbClass):
+            return thing.first(SKOS.definition) or thing.first(LG.nativeDefinition) or thing.first(DCT.title)
+        members = thing.values(LG.member) or [m for c in thing.with_subclasses for m in c.values(LG.member)]
+        verbs = (first_bearer(name_of(thing.connection.iris.key(m))) for m in members[:_VERBS_OF_A_CLASS])
+        return ", ".join(verbs).replace("_", " ") + "…" * (len(members) > _VERBS_OF_A_CLASS)
 
     def as_dict(self) -> dict[str, str]:
-        names = ("id", "kind", "source", "match", "word", "argument", "note", "description")
-        return {name: getattr(self, name) for name in names}
+        shown = ("id", "kind", "source", "match", "word", "argument", "note", "description")
+        return {name: getattr(self, name) for name in shown}
 
 
 def search(
-    connection: Connection, text: str, language: str | None, limit: float = inf, kind: Kind = Concept
-) -> list[Hit]:
+    connection: Connection, text: str, language: str | None, limit: float = inf, kind: Kind | None = None
+) -> list[Hit[Any]]:
     """A limit saves time where the best few are suggested, and nobody asks how many there are."""
-    if len(text) > MAX_TEXT_LENGTH:
-        raise LexgraphError(f"the text to search for is over the limit of {MAX_TEXT_LENGTH} characters")
-    prefix, bare = split_lexicon(connection, text)
-    key, found = search_key(bare), dict[Concept, Hit]()
-    language = _known_language(connection, language) if language else None
+    found = _Search(connection, text, language, limit, kind)
+    if found.key:
+        found.as_typed()
+        found.by_guess()
+    return list(found.hits.values())
 
-    def take(hits: Iterable[Hit]) -> None:
-        for hit in hits:
-            if len(found) >= limit:
+
+def senses(connection: Connection, text: str) -> list[Hit[Any]]:
+    """All that the text stands for as it is typed, with no completion and no guess at a slip."""
+    found = _Search(connection, text, None, inf, None)
+    if found.key:
+        found.as_typed()
+    return list(found.hits.values())
+
+
+class _Search:
+    def __init__(
+        self, connection: Connection, text: str, language: str | None, limit: float, kind: Kind | None
+    ) -> None:
+        if len(text) > MAX_TEXT_LENGTH:
+            raise LexgraphError(f"the text to search for is over the limit of {MAX_TEXT_LENGTH} characters")
+        self.connection, self.limit, self.kind, self.typed = connection, limit, kind, clean(text)
+        self.prefix, self.text = split_lexicon(connection, text)
+        self.key = search_key(self.text)
+        self.language = _known_language(connection, language) if language else None
+        self.hits: dict[Node, Hit[Any]] = {}
+
+    def take(self, hits: Iterable[Hit[Node]]) -> None:
+        for hit in hits if len(self.hits) < self.limit else ():
+            is_wanted = isinstance(hit.thing, self.kind or Node) and self.prefix in (
+                "",
+                prefix_of(hit.thing.key),
+            )
+            if is_wanted and (
+                not self.language or hit.match == "wordnet" or covers(self.language, _language(hit))
+            ):
+                self.hits.setdefault(hit.thing, hit)
+                if len(self.hits) >= self.limit:
+                    return
+
+    def as_typed(self) -> None:
+        connection, takes_any = self.connection, not self.kind and not self.language
+        named = [Hit(n, "name", n.id) for n in names.names(connection, self.text)] if takes_any else []
+        # `Agent` is the role's name before it is the noun.
+        self.take(hit for hit in named if hit.id == self.text and not self.text.islower())
+        lemmas = readings.lemmas(connection, self.text)
+        self.take(self._of_word(self.key, lemmas))
+        if takes_any and (not self.hits or not self.text.replace(" ", "").isalpha()):
+            self.take(self._other_ids())
+        if any(hit.match == "id" for hit in self.hits.values()) and not self.text.isalpha():
+            self.take(named)
+            return
+        accented = readings.accented(connection, self.key)
+        if self.key.isascii() or not self.hits:
+            self.take(_as(connection, "spelling", accented.keys, "spelt {}"))
+        if not self._has_roleset:
+            for word in (self.key, *lemmas):
+                self.take(_as(connection, "spelling", readings.respellings(connection, word), "spelt {}"))
+        if " " in self.key and not self._has_roleset:
+            self._shorten()
+        if not self.hits:
+            self.take(self._of_word(self.key, readings.compound_stems(connection, self.key)))
+        self.take(named)
+        self.take(self._through_wordnets(lemmas, accented))
+
+    def by_guess(self) -> None:
+        words = self.connection.words
+        self.take(_as(self.connection, "prefix", readings.completions(words, self.key, bool(self.hits))))
+        if not self.hits:
+            self.take(_as(self.connection, "typo", readings.similar(words, self.key)))
+
+    @property
+    def _has_roleset(self) -> bool:
+        """Or else the class or frame that alone is wanted."""
+        return any(isinstance(thing, self.kind or Roleset) for thing in self.hits)
+
+    def _of_word(self, key: str, lemmas: list[str]) -> Iterator[Hit[Concept]]:
+        forms = _as(self.connection, "inflection", map(search_key, lemmas), "a form of {}")
+        hits = [*exact(self.connection, key), *(hit for hit in forms if _language(hit) == "en")]
+        return _with_named_classes(sorted(hits, key=_tier))
+
+    def _other_ids(self) -> Iterator[Hit[Node]]:
+        def wholes(id: str) -> list[Node]:
+            return [hit.thing for hit in _called(self.connection, id, Concept) if hit.match == "id"]
+
+        for thing in names.others(self.connection, self.typed, wholes):
+            note = f"in {id_of(thing.key).partition('/')[0]}" if isinstance(thing, LexicalUnit) else ""
+            yield Hit(thing, "id", self.text, note)
+
+    def _shorten(self) -> None:
+        """The longest phrase that has an entry. Of its senses, those described by the whole come first."""
+        for phrase in readings.shorter_phrases(self.key):
+            hits = self._of_word(phrase, readings.lemmas(self.connection, phrase))
+            rest = self.key.partition(phrase)[2]
+            own = [
+                h._replace(match="phrase", note=f"listed as {h.word}") for h in hits if h.match != "former id"
+            ]
+            self.take(sorted(own, key=lambda h: (_tier(h), not rest or h.word + rest not in h.description)))
+            if self._has_roleset:
                 return
-            is_wanted = isinstance(hit.thing, kind) and prefix in ("", prefix_of(hit.thing.key))
-            if is_wanted and (hit.match == "wordnet" or _speaks(hit, language)):
-                found.setdefault(hit.thing, hit)
 
-    if not key:
-        return []
-    take(_with_named_classes(sorted([*exact(connection, key), *_inflected(connection, key)], key=_tier)))
-    if language or not found:
-        take(_through_wordnets(connection, clean(bare), language))
-    take(_as(connection, "prefix", completions(connection.words, key, whole_words=bool(found))))
-    if not found:
-        take(_as(connection, "typo", _similar(connection.words, key)))
-    return list(found.values())
+    def _through_wordnets(self, lemmas: list[str], accented: readings.Accented) -> Iterator[Hit[Concept]]:
+        """A word that one language's lexicon has may be another's verb too: *leer* is English and Spanish."""
+        connection, words = self.connection, [self.text, self.text.lower()]
+        known = {_language(hit) for hit in self.hits.values() if hit.match not in ("name", "phrase")}
+        tags = browse.wordnet_languages(connection)
+        if self.language:
+            tags = [tag for tag in tags if covers(self.language, tag)]
+        else:
+            tags = [tag for tag in tags if not any(covers(tag, other) for other in known)]
+        verbs = readings.wordnet_verbs(connection, words, tags)
+        if "en" in tags:
+            verbs += readings.wordnet_verbs(connection, lemmas, ["en"])
+        if self.key.isascii() or not (verbs or self.hits):
+            verbs += readings.accented_verbs(accented.synsets, self.key, tags)
+        if "en" not in tags and not self.language:
+            # Some wordnets keep the English word where they lack one of their own.
+            verbs = [verb for verb in verbs if self.key not in readings.english_words(verb.synset)]
+        found = readings.concepts_of(connection, verbs)
+        for key in sorted(found, key=lambda key: _place(prefix_of(key))):
+            yield _through(found[key], _concept(connection, key))
+        if not found:
+            yield from (_through(verb, verb.synset) for verb in verbs)
 
 
-def _with_named_classes(hits: Iterable[Hit]) -> Iterator[Hit]:
+def _through(verb: readings.WordnetVerb, thing: Concept) -> Hit[Concept]:
+    return Hit(thing, "wordnet", verb.word, verb.note, language=verb.language)
+
+
+def _with_named_classes(hits: Iterable[Hit[Concept]]) -> Iterator[Hit[Concept]]:
     """*give* is a member of a subclass alone, but who types it also wants `give-13.1`."""
     for hit in hits:
         if isinstance(hit.thing, VerbClass) and hit.match != "id":
@@ -134,20 +236,34 @@ def _with_named_classes(hits: Iterable[Hit]) -> Iterator[Hit]:
 
 def split_lexicon(connection: Connection, text: str) -> tuple[str, str]:
     prefix, colon, rest = clean(text).partition(":")
-    is_known = prefix.lower() in _CLASS_OF_PREFIX or prefix.lower() in connection.lexicons
-    return (prefix.lower(), rest.strip()) if colon and is_known else ("", clean(text))
+    is_prefix = colon and browse.is_lexicon(connection, prefix.lower())
+    return (prefix.lower(), rest.strip()) if is_prefix else ("", clean(text))
 
 
-def exact(connection: Connection, key: str) -> list[Hit]:
+def _concept(connection: Connection, key: str) -> Concept:
+    return _CLASS_OF_PREFIX.get(prefix_of(key), Roleset).of(connection, key)
+
+
+def _place(prefix: str) -> tuple[int, str]:
+    return _PLACES.get(prefix, 2), prefix
+
+
+def _language(hit: Hit[Node]) -> str:
+    is_english = prefix_of(hit.thing.key) in _ENGLISH or not isinstance(hit.thing, Roleset)
+    return "en" if is_english else hit.thing.first(LIME.language)
+
+
+def exact(connection: Connection, key: str) -> list[Hit[Concept]]:
     """Everything with this search key, best first."""
     ranked = [_ranked_hit(connection, iri, key) for iri in connection.subjects(LG.searchKey, Literal(key))]
     return [hit for _, hit in sorted(filter(None, ranked), key=lambda entry: entry[0])]
 
 
-def _ranked_hit(connection: Connection, iri: str, key: str) -> tuple[tuple[object, ...], Hit] | None:
+def _ranked_hit(connection: Connection, iri: str, key: str) -> tuple[tuple[object, ...], Hit[Concept]] | None:
     # A sense's key begins with its concept's, so that ranking costs no read of the store.
     found = connection.iris.key(iri)
     owner, _, part = found.partition("/")
+    hit: Hit[Concept]
     if prefix_of(found) == "former":
         former = FormerRoleset(connection, iri)
         if not former.became:
@@ -157,14 +273,14 @@ def _ranked_hit(connection: Connection, iri: str, key: str) -> tuple[tuple[objec
     elif prefix_of(found) == "vn" and (classes := Node(connection, iri).values(PMO.evokedConcept)):
         hit = Hit(VerbClass(connection, classes[0]), "word", key)
     else:
-        thing = _class_of(owner).of(connection, owner)
+        thing = _concept(connection, owner)
         argument = Node(connection, iri).first(LG.argument) if part.startswith("argument") else ""
         match = "argument" if argument else "word" if part else "id"
         hit = Hit(thing, match, key if part else thing.id, argument and f"names {argument}", argument)
     return _rank(hit, key), hit
 
 
-def _rank(hit: Hit, key: str) -> tuple[object, ...]:
+def _rank(hit: Hit[Concept], key: str) -> tuple[object, ...]:
     word, _, sense = search_key(id_of(hit.thing.key)).rpartition(" ")
     # Lexicons number the commonest sense first: `sale` is sell.01 before it is sale.05.
     number = int(sense) if isinstance(hit.thing, Roleset) and sense.isdecimal() else 999
@@ -172,106 +288,43 @@ def _rank(hit: Hit, key: str) -> tuple[object, ...]:
     return *_tier(hit), MATCHES.index(hit.match), number, not is_named_so, natural_order(hit.thing.key)
 
 
-def _tier(hit: Hit) -> tuple[bool, bool, int]:
+def _tier(hit: Hit[Concept]) -> tuple[bool, bool, tuple[int, str]]:
     """Ids first, then one lexicon after another, with NomBank's last of all."""
     prefix = prefix_of(hit.thing.key)
     # `Motion` is a frame's id, but who types `motion` wants the word's rolesets as much.
     is_id = hit.match in ("id", "former id") and (prefix != "fn" or "_" in hit.id)
-    return prefix == "nb", not is_id, _place_of(hit.thing.key)
+    return prefix == "nb", not is_id, _place(prefix)
 
 
-def _speaks(hit: Hit, language: str | None) -> bool:
-    return not language or language == (hit.thing.language if isinstance(hit.thing, Roleset) else "en")
-
-
-def _as(connection: Connection, match: str, keys: Iterable[str], note: str = "") -> Iterator[Hit]:
+def _as(connection: Connection, match: str, keys: Iterable[str], note: str = "") -> Iterator[Hit[Concept]]:
     for key in keys:
         for hit in exact(connection, key):
             if match == "typo" or hit.match != "former id":
                 yield hit._replace(match=match, note=hit.note or note.format(key))
 
 
-def stems(connection: Connection, word: str) -> list[str]:
-    """What an English word may be a form of, by WordNet and then by its ending."""
-    irregular = Node.of(connection, f"wn:form/{word}").values(LG.formOf)
-    return list(dict.fromkeys([*irregular, *regular_stems(word)]))
-
-
-def _inflected(connection: Connection, key: str) -> Iterator[Hit]:
-    first, space, rest = key.partition(" ")
-    lemmas = [lemma + space + rest for lemma in stems(connection, first)]
-    for hit in _as(connection, "inflection", map(search_key, lemmas), "a form of {}"):
-        if prefix_of(hit.thing.key) != "fi":
-            yield hit
-
-
 def _known_language(connection: Connection, language: str) -> str:
+    """`pt-BR` will do where the graph has `pt`, and the reverse."""
+    typed = clean(language).lower()
+    if typed in browse.wordnet_languages(connection):
+        return typed
     known = browse.languages(connection)
-    tag = clean(language).lower()
-    if tag not in known and not connection.subjects(LIME.language, Literal(tag)):
-        raise LexgraphError(f"the graph has no language {language!r}; it has {', '.join(known)}")
-    return tag
-
-
-def _through_wordnets(connection: Connection, word: str, language: str | None) -> Iterator[Hit]:
-    """Rolesets and classes by the verb's synsets: those that more of them point to come first."""
-    word = " ".join(word.replace("_", " ").split())
-    scores: dict[str, float] = {}
-    routes: dict[str, tuple[str, Synset]] = {}
-    for tag in [language] if language else browse.wordnet_languages(connection):
-        for spelling in dict.fromkeys([word, word.lower()]):
-            for iri in sorted(connection.subjects(LG.word, Literal(spelling, language=tag))):
-                for key, weight in _concepts_of(synset := Synset(connection, iri)):
-                    scores[key] = scores.get(key, 0) + weight
-                    routes.setdefault(key, (tag, synset))
-    for key in sorted(scores, key=lambda key: (_place_of(key), -scores[key], key)):
-        tag, synset = routes[key]
-        note = f"{word} ({tag}) means {', '.join(synset.words())}"
-        yield Hit(_class_of(key).of(connection, key), "wordnet", word, note)
-
-
-def _concepts_of(synset: Synset) -> Iterator[tuple[str, float]]:
-    head = synset.values(LG.headword)
-    for link in synset.backlinks:
-        if link.holds:
-            key = link.subject_key
-            if prefix_of(key) == "vn":
-                key = Member.of(link.connection, key).verb_class.key
-            # WordNet lists first the word that most often has this sense.
-            leads = [search_key(shown_id(key)).rstrip("0123456789 ")] == head
-            yield key, (link.confidence or 1) * (1.5 if leads else 1)
-
-
-def completions(words: list[str], key: str, whole_words: bool) -> Iterator[str]:
-    """Beside exact hits, only phrases that begin with the word: `us` must not bring `use` and `usher`."""
-    start = key + " " if whole_words else key
-    following = words[bisect_left(words, start) : bisect_left(words, start + "\U0010ffff")]
-    is_id = key[-1].isdigit()
-    wanted = (word for word in following if word != key and (is_id or not word[-1].isdigit()))
-    yield from sorted(wanted, key=len)
-
-
-def _similar(words: list[str], key: str) -> list[str]:
-    from rapidfuzz import process
-    from rapidfuzz.distance import OSA
-
-    allowed = 1 if len(key) < 6 else 2
-    near = process.extract(key, words, scorer=OSA.distance, score_cutoff=allowed, limit=None)
-    # A slip is rarely in the first letter, and most often swaps two.
-    near.sort(key=lambda entry: (entry[1], sorted(entry[0]) != sorted(key), entry[0][0] != key[0]))
-    return [word for word, distance, _ in near if distance == near[0][1]]
+    with suppress(LexgraphError):
+        if any(covers(language_tag(typed), tag) for tag in known):
+            return language_tag(typed)
+    raise LexgraphError(f"the graph has no language {language!r}; it has {', '.join(known)}")
 
 
 _KINDS: dict[type[Concept], str] = {Roleset: "roleset", VerbClass: "verb class", Frame: "frame"}
 _SUGGESTIONS = 6
 _MAX_CHOICES = 100
-_OF_A_WORD = ("word", "inflection", "wordnet")
+_OF_A_WORD = ("word", "inflection", "spelling", "wordnet", "phrase")
 
 
 class UnidentifiedError(UnknownIdError):
     """What was typed names no one thing. `choices` are what it may mean: a word's senses, or near ids."""
 
-    def __init__(self, message: str, typed: str, kind: Kind, choices: list[Hit]) -> None:
+    def __init__(self, message: str, typed: str, kind: Kind, choices: list[Hit[Concept]]) -> None:
         super().__init__(message)
         self.typed, self.kind, self.choices = typed, kind, choices
 
@@ -280,35 +333,40 @@ class UnidentifiedError(UnknownIdError):
         return bool(self.choices) and self.choices[0].match in _OF_A_WORD
 
 
-def identify(connection: Connection, text: str, kind: Kind = Concept) -> Hit:
+def identify(connection: Connection, text: str, kind: Kind = Concept) -> Hit[Concept]:
     """The hit's note says so when the id is a former one."""
-    prefix, bare = split_lexicon(connection, text[:MAX_TEXT_LENGTH])
-    prefixes = [
-        p
-        for p in (*_CLASS_OF_PREFIX, *connection.lexicons)
-        if issubclass(_class_of(f"{p}:"), kind) and (p == prefix or not prefix)
-    ]
-    for candidate in (
-        prefixes if prefix else [p for p in prefixes if p != "nb" and p not in connection.lexicons]
-    ):
-        thing = _class_of(f"{candidate}:")(connection, connection.iris.iri(f"{candidate}:{bare}"))
-        if thing.file:
-            return Hit(thing, "id", bare)
-
-    hits = [hit for hit in exact(connection, search_key(bare)) if prefix_of(hit.thing.key) in prefixes]
-    named = [hit for hit in hits if hit.match == "id" and (prefix or prefix_of(hit.thing.key) != "nb")]
-    named = [hit for hit in named if not is_added(hit.thing.key)] or named
-    # A search key does not tell class 13.1-1 from class 13.1.1.
-    spelt_so = [hit for hit in named if id_of(hit.thing.key).casefold().endswith(bare.casefold())]
-    renamed = list({hit.thing: hit for hit in hits if hit.match == "former id"}.values())
-    choices = spelt_so or named or renamed
+    choices = _called(connection, text[:MAX_TEXT_LENGTH], kind)
     if len(choices) == 1:
         return choices[0]
     if choices:
-        ids = ", ".join(hit.id for hit in choices)
-        message = f"{bare!r} {'could be' if named else 'is a former id, split into'} {ids}: name one"
+        how = "could be" if choices[0].match == "id" else "is a former id, split into"
+        message = f"{clean(text)!r} {how} {', '.join(hit.id for hit in choices)}: name one"
         raise UnidentifiedError(message, text, kind, choices)
     raise _unknown(connection, text, kind)
+
+
+def _called(connection: Connection, text: str, kind: Kind) -> list[Hit[Concept]]:
+    """What has this id, or else had it."""
+    prefix, bare = split_lexicon(connection, text)
+    for candidate in [prefix] if prefix else ["pb", "draft", "vn", "fn"]:
+        thing = _CLASS_OF_PREFIX.get(candidate, Roleset)(
+            connection, connection.iris.iri(f"{candidate}:{bare}")
+        )
+        if isinstance(thing, kind) and thing.file:
+            return [Hit(thing, "id", bare)]
+
+    hits = [
+        hit
+        for hit in exact(connection, search_key(bare))
+        if isinstance(hit.thing, kind) and prefix in ("", prefix_of(hit.thing.key))
+    ]
+    named = [hit for hit in hits if hit.match == "id" and (prefix or prefix_of(hit.thing.key) != "nb")]
+    renamed = list({hit.thing: hit for hit in hits if hit.match == "former id"}.values())
+    # An added lexicon's id needs its prefix wherever it could be another's, so adding one changes no answer.
+    unprefixed = [hit for hit in named if prefix or hit.id != hit.thing.key]
+    # A search key does not tell class 13.1-1 from class 13.1.1.
+    spelt_so = [hit for hit in unprefixed if id_of(hit.thing.key).casefold().endswith(bare.casefold())]
+    return spelt_so or unprefixed or renamed or named
 
 
 def twins(thing: Concept) -> list[Concept]:
@@ -326,15 +384,15 @@ def _unknown(connection: Connection, typed: str, kind: Kind) -> UnidentifiedErro
     wanted = f"{', '.join(others)} or {last}" if others else last
     text = clean(typed[:MAX_TEXT_LENGTH])
     hits = search(connection, text, None, _MAX_CHOICES, kind)
-    if senses := [hit for hit in hits if hit.match in _OF_A_WORD]:
-        named = some([_with_gloss(hit) for hit in senses], _SUGGESTIONS)
+    if of_word := [hit for hit in hits if hit.match in _OF_A_WORD]:
+        named = some([_with_gloss(hit) for hit in of_word], _SUGGESTIONS)
         message = f"no {wanted} is called {text!r}, which is a word; name one of its senses: {named}"
-        return UnidentifiedError(message, typed, kind, senses)
+        return UnidentifiedError(message, typed, kind, of_word)
     other = search(connection, text, None, 1)
-    if other and other[0].match == "id" and not isinstance(other[0].thing, kind):
-        return UnidentifiedError(
-            f"{text!r} is a {_KINDS[type(other[0].thing)]}, not a {wanted}", typed, kind, []
-        )
+    if other and other[0].match in ("id", "name") and not isinstance(other[0].thing, kind):
+        actual = _KINDS.get(type(other[0].thing), other[0].kind)
+        article = "an" if actual[0] in "aeiou" else "a"
+        return UnidentifiedError(f"{text!r} is {article} {actual}, not a {wanted}", typed, kind, [])
     # Of `buy.99`, the word is more likely to be right than the number.
     word = text.rstrip("0123456789.-_ ")
     by_word = search(connection, word, None, _MAX_CHOICES, kind) if word != text else []
@@ -344,6 +402,6 @@ def _unknown(connection: Connection, typed: str, kind: Kind) -> UnidentifiedErro
     return UnidentifiedError(f"no {wanted} is called {text!r}; {advice}", typed, kind, near)
 
 
-def _with_gloss(hit: Hit) -> str:
+def _with_gloss(hit: Hit[Concept]) -> str:
     gloss = hit.description if isinstance(hit.thing, Roleset) else ""
     return f"{hit.id} ({shortened(gloss, 40)})" if gloss else hit.id

@@ -14,7 +14,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from lexgraph.web import endpoint
-from lexgraph.web.pages import classes, metaframes, queries, rolesets, things, usage, words
+from lexgraph.web.pages import classes, metaframes, queries, rolesets, searching, things, usage, words
 from lexgraph.web.pages.rendering import STATIC, exception_handlers
 from lexgraph.web.site import Site
 
@@ -81,8 +81,9 @@ class Guard:
 # An id may hold a slash, so each takes the rest of the path.
 _PAGES: list[BaseRoute] = [
     Route("/", words.home_page),
-    Route("/search", words.search_page),
-    Route("/suggest", words.suggestions),
+    Route("/search", searching.search_page),
+    Route("/suggest", searching.suggestions),
+    Route("/name/{name:path}", searching.name_page),
     Route("/word/{word:path}", words.word_page),
     Route("/rolesets", words.rolesets_page),
     Route("/roleset/{id:path}", rolesets.roleset_page),

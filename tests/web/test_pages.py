@@ -75,7 +75,7 @@ def test_every_spelling_leads_to_one_address(sample, typed, address):
     [
         ("/roleset/buy.99", 404, "did you mean buy.01"),
         ("/roleset/", 404, "No roleset"),
-        ("/roleset/buy.01.ARG0", 404, "No roleset"),
+        ("/roleset/buy.01.ARG0", 404, "is a role, not a roleset"),
         ("/class/buy.01", 404, "is a roleset, not a verb class"),
         ("/word/%00%3E", 404, "No lexicon has the word"),
         ("/metaframe/a%3E%20%22", 404, "The graph has no"),
@@ -307,7 +307,7 @@ def test_the_search_box_reads_what_people_type(real, typed, found):
 @pytest.mark.parametrize(
     ("size", "address", "name"),
     [
-        ("words._HITS_A_PAGE", "/search?q=buy&all=1", "results"),
+        ("searching._HITS_A_PAGE", "/search?q=buy&all=1", "results"),
         ("things._REFERRERS_A_PAGE", "/thing?key=pb:buy.01", "referrers"),
     ],
 )

@@ -9,17 +9,17 @@ from starlette.requests import Request
 
 from lexgraph.api import Graph
 from lexgraph.errors import UnknownIdError
-from lexgraph.graph.lexicon import Group
+from lexgraph.graph.lexicon import Group, LexicalUnit
 from lexgraph.graph.links import Concept, Link, Linked
 from lexgraph.graph.metaframes import Membership, Metaframe, Metarole
+from lexgraph.graph.names import Name
 from lexgraph.graph.node import Node
 from lexgraph.graph.search import identify
-from lexgraph.ids import id_of, is_added, name_of, owner_of, prefix_of
+from lexgraph.ids import id_of, name_of, owner_of, prefix_of
 from lexgraph.ontology.terms import Iris
 from lexgraph.sparql.results import prefixed_name
 
 _SECTIONS = {"vn": "class", "fn": "frame", "mf": "metaframe", "wn": "synset", "pb": "roleset"}
-_OTHER_ROLESETS = ("fi", "nb", "draft")
 _GROUPS = ("batch", "copies")
 
 
@@ -35,9 +35,7 @@ def page(key: str) -> str:
     kind, _, name = id.partition("/")
     if name and kind in _GROUPS:
         return f"/{kind}/{escaped(f'{prefix}:{name}')}"
-    if prefix in _OTHER_ROLESETS or is_added(key):
-        return f"/roleset/{escaped(key)}"
-    return f"/{_SECTIONS[prefix]}/{escaped(id)}"
+    return f"/{_SECTIONS[prefix]}/{escaped(id)}" if prefix in _SECTIONS else f"/roleset/{escaped(key)}"
 
 
 def part(key: str) -> str:
@@ -79,6 +77,11 @@ def address_of(graph: Graph, key: str) -> str:
 def address_of_node(node: Node) -> str:
     if isinstance(node, Concept | Metaframe | Group):
         return page(node.key)
+    if isinstance(node, Name):
+        is_code = node.kind == "finding code"
+        return address("/findings", code=node.id) if is_code else f"/{node.kind}/{escaped(node.id)}"
+    if isinstance(node, LexicalUnit):
+        return f"{page(node.key.partition('/')[0])}#units"
     if isinstance(node, Link):
         return link(node.subject_key, node.relation, node.object_key)
     if isinstance(node, Membership):

@@ -95,6 +95,6 @@ def status(boxes: Sequence[Box]) -> int:
     return 404 if any(box.error and not box.error.is_word for box in boxes) else 200
 
 
-def kind_named(names: str) -> Kind:
-    """`class frame` is either of those two. Anything else is any."""
-    return tuple(_KINDS[name] for name in names.split() if name in _KINDS) or Concept
+def kind_named(names: str) -> Kind | None:
+    """`class frame` is either of those two, and no name is anything that search finds."""
+    return tuple(_KINDS[name] for name in names.split() if name in _KINDS) or (Concept if names else None)

@@ -18,7 +18,7 @@ from lexgraph.graph.tables import metaframes_of
 from lexgraph.ids import id_of, kind_of, levin_number, name_of, owner_of, prefix_of
 from lexgraph.text import natural_order
 from lexgraph.web.pages.addresses import concept
-from lexgraph.web.pages.rendering import COLOURS, LEXICONS, argument_colour, graph_of, parameters, render
+from lexgraph.web.pages.rendering import COLOURS, argument_colour, graph_of, parameters, render
 
 MAIN = "pb"
 # Fewer rolesets than this set no pattern that another could break.
@@ -76,7 +76,7 @@ def _matrix(request: Request, owners: Sequence[VerbClass | Frame], incoming: Seq
     shown = {row.link for row in rows}
     others = [row for row in linked.values() if row.link not in shown]
     present = {MAIN, *(prefix_of(link.subject_key) for link in incoming)}
-    lexicons = [prefix for prefix in LEXICONS if prefix in present]
+    lexicons = [p for p in dict.fromkeys([MAIN, *browse.lexicons(owners[0].connection)]) if p in present]
     return Matrix(lexicon, lexicons, rows, others, _usual(rows), [k for k in own if k.status == "suggested"])
 
 

@@ -26,10 +26,12 @@ from lexgraph.api import Graph
 from lexgraph.curate import review_file
 from lexgraph.errors import GraphError, InputError, LexgraphError, UnknownIdError
 from lexgraph.files import write_csv
+from lexgraph.graph import browse
 from lexgraph.graph.lexicon import Example
 from lexgraph.graph.links import shown_origin
 from lexgraph.graph.search import UnidentifiedError
 from lexgraph.ids import first_bearer
+from lexgraph.languages import language_name
 from lexgraph.listing import Listing
 from lexgraph.text import shortened
 from lexgraph.web.curation import Curation, row_id
@@ -137,15 +139,7 @@ def marked(sentence: str, spans: Sequence[tuple[Piece, Sequence[tuple[int, int]]
 
 STATIC = Path(__file__).parents[1] / "static"
 COLOURS = [f"p{number}" for number in range(8)]  # CSS classes
-LEXICONS = {
-    "pb": "PropBank",
-    "fi": "Finnish PropBank",
-    "nb": "NomBank",
-    "vn": "VerbNet",
-    "fn": "FrameNet",
-    "wn": "WordNet",
-    "draft": "Draft",
-}
+_TITLES = {"vn": "VerbNet", "fn": "FrameNet", "wn": "WordNet", "mf": "Metaframe", "draft": "Draft"}
 _SIGNS = {"reviewed": "✓", "suggested": "?", "contradicted": "!", "rejected": "✕"}
 PARTS_OF_SPEECH = {
     "v": "verb",
@@ -194,6 +188,19 @@ def _brief(context: Context, text: str, length: int) -> str:
     return text if is_download(context["request"]) else shortened(text, length)
 
 
+def lexicon_names(graph: Graph) -> dict[str, str]:
+    """By the prefix of their keys."""
+    lexicons = browse.lexicons(graph.connection)
+    return {prefix: lexicon.title for prefix, lexicon in lexicons.items()} | _TITLES
+
+
+@pass_context
+def _lexicon(context: Context, key: str, graph: Graph | None = None) -> str:
+    """A macro that is imported without the page's context gives the graph."""
+    names: dict[str, str] = lexicon_names(graph) if graph else context["lexicon_names"]
+    return names.get(ids.prefix_of(key), "")
+
+
 def _has_corpora(request: Request) -> bool:
     """One that cannot be read counts: the corpus pages say what is wrong, and the others still answer."""
     try:
@@ -226,7 +233,6 @@ templates.globals.update(
     changed=_changed,
     has_corpora=_has_corpora,
     parts_of_speech=PARTS_OF_SPEECH,
-    lexicon_names=LEXICONS,
     static={name: _static(name) for name in ("site.css", "edit.css", "site.js", "queue.js", "icon.svg")},
 )
 templates.filters.update(
@@ -245,7 +251,9 @@ templates.filters.update(
     name_of=ids.name_of,
     owner_of=ids.owner_of,
     prefix_of=ids.prefix_of,
-    lexicon=lambda key: LEXICONS[ids.prefix_of(key)],
+    lexicon=_lexicon,
+    language_name=language_name,
+    own_page=addresses.address_of_node,
     argument_colour=argument_colour,
     colour=colour,
     brief=_brief,
@@ -285,6 +293,7 @@ def render(request: Request, template: str, /, status: int = 200, **context: obj
     """The page, or with `?csv=NAME` its table that has `data-csv="NAME"`."""
     curation = curation_of(request)
     shared = {"request": request, "curation": curation, "editable": curation.editable}
+    context.setdefault("lexicon_names", lexicon_names(graph_of(request)))
     page = templates.get_template(template).render(shared | context, downloading=is_download(request))
     if status == 200 and (table := request.query_params.get("csv")):
         chosen = [request.url.path.rpartition("/")[2], *parameters(request, "id", "left", "right", "lexicon")]
