@@ -12,7 +12,7 @@ from lexgraph.graph.lexicon import VerbClass
 from lexgraph.graph.node import Node, read_together
 from lexgraph.ids import SOURCE_OF, prefix_of
 from lexgraph.listing import Listing
-from lexgraph.ontology.terms import DCT, LG, LIME, NIF, PMO, PMOFN, PMOVN, RDF, RDFS, SKOS, VOID, quoted
+from lexgraph.ontology.terms import DCT, LG, NIF, PMO, PMOFN, PMOVN, RDF, RDFS, SKOS, VOID, quoted
 from lexgraph.text import clean, natural_order
 from lexgraph.usage import Attestation, Count, Filler, Profile, RoleUsage
 
@@ -168,7 +168,7 @@ def _instances(connection: Connection, kind: str) -> list[str]:
 def wordnet_languages(connection: Connection) -> list[str]:
     rows = connection.select(
         f"""SELECT ?tag WHERE {{ {connection.iris.term("source:omw")} {VOID.subset} ?part .
-            ?part {LIME.language} ?tag }}"""
+            ?part {LG.language} ?tag }}"""
     )
     return sorted({"en", *(tag.lower() for (tag,) in rows)})
 
@@ -190,7 +190,7 @@ def lexicons(connection: Connection) -> dict[str, Lexicon]:
         is_drafts = connection.iris.key(source) == f"source:{SOURCE_OF['draft']}"
         rows = list(
             connection.select(
-                f"""SELECT ?r ?tag WHERE {{ ?r {LG.source} <{source}> . ?r {LIME.language} ?tag }}
+                f"""SELECT ?r ?tag WHERE {{ ?r {LG.source} <{source}> . ?r {LG.language} ?tag }}
                     {"" if is_drafts else "LIMIT 1"}"""
             )
         )

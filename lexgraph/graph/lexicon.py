@@ -25,7 +25,7 @@ from lexgraph.graph.node import (
     texts,
 )
 from lexgraph.ids import name_of, owner_of, prefix_of
-from lexgraph.ontology.terms import LG, LIME, NIF, PMO, PMOFN, PMOVN, RDFS, SKOS, quoted
+from lexgraph.ontology.terms import LG, NIF, PMO, PMOFN, PMOVN, RDFS, SKOS, quoted
 from lexgraph.slots import Slots, slots_of
 from lexgraph.text import natural_order
 
@@ -178,7 +178,7 @@ class Roleset(Concept, kind=LG.Roleset):
     )
     tabulated = ("id", "language", "lemma", "description", "native_description")
 
-    language = text(LIME.language)
+    language = text(LG.language)
     lemma = text(LG.lemma)
     native_description = text(LG.nativeDefinition)
     roles = many(PMO.semRole, lambda: Role)

@@ -20,7 +20,7 @@ from lexgraph.graph.node import Node
 from lexgraph.ids import first_bearer, id_of, name_of, prefix_of, source_of, top_class_id
 from lexgraph.languages import covers, language_tag
 from lexgraph.listing import some
-from lexgraph.ontology.terms import DCT, LG, LIME, PMO, SKOS
+from lexgraph.ontology.terms import DCT, LG, PMO, SKOS
 from lexgraph.text import clean, natural_order, search_key, shortened
 
 MAX_TEXT_LENGTH = 500
@@ -250,7 +250,7 @@ def _place(prefix: str) -> tuple[int, str]:
 
 def _language(hit: Hit[Node]) -> str:
     is_english = prefix_of(hit.thing.key) in _ENGLISH or not isinstance(hit.thing, Roleset)
-    return "en" if is_english else hit.thing.first(LIME.language)
+    return "en" if is_english else hit.thing.first(LG.language)
 
 
 def exact(connection: Connection, key: str) -> list[Hit[Concept]]:

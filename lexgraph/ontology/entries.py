@@ -208,7 +208,6 @@ def write_wordnets(parts: Parts, lexicon: Lexicon) -> None:
             (VOID.Dataset,),
             (DCT.title, text(wordnet.name)),
             (LG.language, quoted(wordnet.language)),
-            (LIME.language, quoted(wordnet.language)),
             (DCT.rights, text(wordnet.licence)),
             (LG.address, text(wordnet.address)),
         )

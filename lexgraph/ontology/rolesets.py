@@ -7,7 +7,7 @@ from lexgraph.ids import prefix_of, shown_id, source_of
 from lexgraph.model import FormerRoleset, Lexicon, MultiwordPattern, Predicate, Role, Roleset
 from lexgraph.ontology.entries import write_examples, write_sense, write_subterm
 from lexgraph.ontology.provenance import write_concept
-from lexgraph.ontology.terms import LG, LIME, PMO, PMONB, PMOPB, RDFS, SKOS, integer, quoted, text, under
+from lexgraph.ontology.terms import LG, PMO, PMONB, PMOPB, RDFS, SKOS, integer, quoted, text, under
 from lexgraph.ontology.writer import Parts, Writer
 
 # PreMOn has individuals for these labels and tags only.
@@ -48,7 +48,6 @@ def _write_roleset(out: Writer, roleset: Roleset) -> None:
         (SKOS.definition, _definition(roleset, roleset.language)),
         (LG.nativeDefinition, text(roleset.native_description, roleset.language)),
         (LG.language, quoted(roleset.language)),
-        (LIME.language, quoted(roleset.language)),
         (LG.lemma, text(roleset.lemma.replace("_", " "))),
         (LG.seed, text(roleset.seed)),
     )
