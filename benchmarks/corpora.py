@@ -23,9 +23,10 @@ from benchmarks.timing import LEXGRAPH, process, report, report_times, run, run_
 from evaluation import data
 from evaluation.fit import correlation
 from evaluation.labelling import sentences_in
-from lexgraph.annotations.conllu import FORM, XPOS, read_conllu
+from lexgraph.annotations.conllu import read_conllu
 from lexgraph.annotations.formats import ReadingOptions, find_sources
 from lexgraph.annotations.heads import find_head, penn_letter
+from lexgraph.annotations.records import FORM, XPOS
 from lexgraph.annotations.standoff import read_standoff
 from lexgraph.archives import InputFile, files_in
 from lexgraph.corpus.adding import Task

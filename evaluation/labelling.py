@@ -1,17 +1,8 @@
 """The splits on which the role labeller is measured, and their Finnish trees in Universal Dependencies v2."""
 
 from evaluation import data
-from lexgraph.annotations.conllu import (
-    DEPREL,
-    DEPS,
-    FEATS,
-    HEAD,
-    LEMMA,
-    UPOS,
-    XPOS,
-    predicate_words,
-    read_conllu,
-)
+from lexgraph.annotations.conllu import predicate_words, read_conllu
+from lexgraph.annotations.records import DEPREL, DEPS, FEATS, HEAD, LEMMA, UPOS, XPOS
 from lexgraph.archives import files_in
 from lexgraph.label.labelling import label_sentences
 

@@ -11,13 +11,12 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from lexgraph import data
-from lexgraph.annotations.amr import concept_of, holds_graphs, read_amr, roleset_spellings
-from lexgraph.annotations.conllu import read_conllu
-from lexgraph.annotations.formats import format_of, why_unread
-from lexgraph.annotations.standoff import frame_file_id, read_standoff
-from lexgraph.archives import InputFile, files_in, is_container
+from lexgraph.annotations.amr import concept_of, read_amr, roleset_spellings
+from lexgraph.annotations.formats import LABELLED, format_of, not_read, read_annotations, why_unread
+from lexgraph.annotations.words import Paths, find_words
+from lexgraph.archives import InputFile, files_in
 from lexgraph.errors import InputError, MissingSourceError
-from lexgraph.graph import GraphReader, browse
+from lexgraph.graph import GraphReader, browse, extracts
 from lexgraph.graph.lexicon import Frame, Roleset, VerbClass, former_rolesets
 from lexgraph.ids import (
     SOURCE_OF,
@@ -78,7 +77,6 @@ CODES: dict[str, Severity] = {
 }
 
 
-_FORMATS = "AMR or UMR graphs, CoNLL-U, .prop lines or a frame file"
 _MODIFIERS = data.words("propbank-labels", "modifiers") | data.words("propbank-labels", "corpus_modifiers")
 _LABELS_OF_ANY_ROLESET = data.words("propbank-labels", "other_labels") | {f"ARGM-{tag}" for tag in _MODIFIERS}
 _NEAR_MATCH_SCORE = 80
@@ -120,7 +118,7 @@ class _KnownIds:
         self.part_names = cache(self._part_names)
 
     def edition(self, prefix: str) -> str:
-        source = self._sources[SOURCE_OF[prefix]]
+        source = self._sources[SOURCE_OF.get(prefix, prefix)]
         return f"{source.title} {source.version}"
 
     def roleset(self, key: str) -> _Defined | None:
@@ -157,10 +155,10 @@ class _Judgement(NamedTuple):
     valid_labels: frozenset[str] = _LABELS_OF_ANY_ROLESET
 
 
-def check(graph: GraphReader, *paths: str | os.PathLike[str]) -> RecordList[Problem]:
+def check(graph: GraphReader, *paths: str | os.PathLike[str], words: Paths = ()) -> RecordList[Problem]:
     """The faults and notes of these files, folders or zips. Only a path with nothing to check raises."""
     fields = "file", "line", "code", "severity", "message", "roleset", "suggestions"
-    return RecordList(Checker(graph).check(paths), fields)
+    return RecordList(Checker(graph, words).check(paths), fields)
 
 
 class Checker:
@@ -169,11 +167,13 @@ class Checker:
     `passed_over` names the other files of its folders, which show no annotation.
     """
 
-    def __init__(self, graph: GraphReader) -> None:
+    def __init__(self, graph: GraphReader, words: Paths = ()) -> None:
         self.files = self.predicates = 0
+        self._words = find_words(words)
         self.passed_over: list[str] = []
         self._known = _KnownIds(graph)
         self._judge = cache(partial(_judge, self._known))
+        self._judge_verb = cache(partial(_judge_verb, self._known))
         self._judge_concept = cache(partial(_judge_concept, self._known))
         self._defined_at: dict[tuple[str, str], Location] = {}
         self._problems: list[Problem] = []
@@ -198,13 +198,14 @@ class Checker:
             yield from sorted(self._problems, key=lambda problem: problem.line)
 
     def _jobs(self, path: Path) -> list[tuple[InputFile, Callable[[InputFile], None] | None]]:
-        by_format = {"standoff": self._standoff, "conllu": self._conllu, "frames": self._frames}
-        jobs: list[tuple[InputFile, Callable[[InputFile], None] | None]] = [
-            (file, by_format.get(format_of(file)) or (self._graphs if holds_graphs(file) else None))
-            for file in files_in(path, self.passed_over)
-        ]
+        by_format: dict[str, Callable[[InputFile], None]] = {
+            **{format: partial(self._annotations, format) for format in LABELLED},
+            "amr": self._graphs,
+            "frames": self._frames,
+        }
+        jobs = [(file, by_format.get(format_of(file))) for file in files_in(path, self.passed_over)]
         if not any(check_file for _, check_file in jobs):
-            raise InputError(str(path), 0, f"{'holds no' if is_container(path) else 'is not'} {_FORMATS}")
+            raise not_read(path, [file for file, _ in jobs], LABELLED, "a frame file")
         return jobs
 
     def _unread(self, file: InputFile) -> Iterator[Problem]:
@@ -213,33 +214,25 @@ class Checker:
         else:
             self.passed_over.append(file.name)
 
-    def _standoff(self, file: InputFile) -> None:
-        for record in read_standoff(file, self._malformed):
-            self.predicates += 1
-            judgement = self._judge("nb" if record.dialect == "nombank" else "pb", record.roleset)
-            if judgement.code:
-                self._report(file, record.line, record.roleset, judgement)
-            elif record.release:
-                self._note_release(file, record.line, record.roleset, record.release)
-            for _, label in record.pointers:
-                if label.role not in judgement.valid_labels:
-                    self._report_label(file, record.line, record.roleset, judgement, label)
-
-    def _conllu(self, file: InputFile) -> None:
-        for sentence in read_conllu(file, self._malformed):
-            for predicate, roleset, arguments, _ in sentence.propositions:
+    def _annotations(self, format: str, file: InputFile) -> None:
+        for annotation in read_annotations(file, format, self._malformed, self._words):
+            for predicate in annotation.predicates:
                 self.predicates += 1
-                judgement = self._judge("fi" if sentence.layout == "finnish" else "pb", roleset)
+                line, roleset, lexicon = predicate.line, predicate.roleset, prefix_of(predicate.key)
+                if roleset:
+                    judgement = self._judge(lexicon, id_of(predicate.key))
+                else:
+                    judgement = self._judge_verb(roleset := annotation.lemma_of(predicate))
                 if judgement.code:
-                    self._report(file, sentence.line_of(predicate), roleset, judgement)
-                elif sentence.layout != "finnish" and (release := sentence.release_of(predicate)):
-                    self._note_release(file, sentence.line_of(predicate), roleset, release)
-                for word, label in arguments:
-                    if label.role not in judgement.valid_labels:
-                        self._report_label(file, sentence.line_of(word), roleset, judgement, label)
+                    self._report(file, line, roleset, judgement)
+                elif lexicon == "pb" and (release := predicate.release or annotation.release):
+                    self._note_release(file, line, roleset, release)
+                for filler in predicate.fillers:
+                    if filler.label.role not in judgement.valid_labels:
+                        self._report_label(file, filler.line or line, roleset, judgement, filler.label)
 
     def _graphs(self, file: InputFile) -> None:
-        for (concept, line, _), arguments, is_umr, _, _, release in read_amr(file, self._malformed):
+        for (concept, line, _), arguments, is_umr, _, _, release, *_ in read_amr(file, self._malformed):
             judgement = self._judge_concept(concept, bool(arguments), is_umr)
             self.predicates += bool(judgement.entry or judgement.code)
             self._report(file, line, concept, judgement)
@@ -301,11 +294,26 @@ class Checker:
 
 
 def _judge(known: _KnownIds, prefix: str, id: str) -> _Judgement:
-    if entry := _find(known, prefix, [frame_file_id(id) if prefix == "nb" else id]):
+    if entry := _find(known, prefix, [id]):
         return _found(entry)
     if any(reason := placeholder(id)):
         return _Judgement(None, *reason)
     return _unknown(known, prefix, id, [id], str)
+
+
+def _judge_verb(known: _KnownIds, word: str) -> _Judgement:
+    """Where a format gives no sense, an argument passes if any roleset of the verb defines it."""
+    keys = extracts.rolesets_of_verb(known.graph.connection, word)
+    # Its particle may be unmarked.
+    stems = tuple({headword_of(id_of(key)) + "_" for key in keys})
+    keys += [
+        f"pb:{id}" for lemma, ids in known.ids_by_lemma("pb").items() if lemma.startswith(stems) for id in ids
+    ]
+    if not (senses := list(filter(None, map(known.roleset, keys)))):
+        return _Judgement(
+            None, "sense-unassigned", f"{word} has been given no sense, and has no roleset as a verb"
+        )
+    return _found(_Defined(senses[0].key, tuple(sorted({label for s in senses for label in s.labels})), None))
 
 
 def _judge_concept(known: _KnownIds, concept: str, has_arguments: bool, is_umr: bool) -> _Judgement:
@@ -333,8 +341,8 @@ def _found(entry: _Defined, code: str = "", message: str = "") -> _Judgement:
 
 
 def _find(known: _KnownIds, prefix: str, spellings: list[str]) -> _Defined | None:
-    if SOURCE_OF[prefix] not in known.versions:
-        raise MissingSourceError(SOURCE_OF[prefix])
+    if (source := SOURCE_OF.get(prefix, prefix)) not in known.versions:
+        raise MissingSourceError(source)
     found = (known.roleset(f"{lexicon}:{id}") for lexicon in (prefix, "draft") for id in spellings)
     return next(filter(None, found), None)
 

@@ -22,9 +22,11 @@ SOURCE_OF = {
     "wn": "wordnet",
     "draft": "drafts",
 }
+UMR = "umr"  # stands for the lexicon of a UMR file's language, which the file does not name
 # The prefixes of lexgraph's own keys, and what people mistake for them. Any other is an added lexicon's.
 OWN_PREFIXES = frozenset(
     [
+        UMR,
         *SOURCE_OF,
         *SOURCE_OF.values(),
         *("mf", "source", "dataset", "entry", "link", "mapping", "answer", "pair", "former", "finding"),

@@ -96,6 +96,17 @@ def lemma_of(
     return next(filter(is_known, [*irregular, *regular_stems(word, paradigm)]), word)
 
 
+def irregular_lemma(word: str) -> str:
+    """For an English verb where no lexicon is at hand: `sell` for `sold`. Most words are given back."""
+    return _irregular_lemmas().get(word, word)
+
+
+@cache
+def _irregular_lemmas() -> dict[str, str]:
+    lemmas = reversed(data.table("irregular-forms").items())
+    return {form: lemma for lemma, forms in lemmas for form in forms}
+
+
 def regular_forms(lemma: str) -> set[str]:
     """An English lemma and its regular inflections, with some that are not words."""
     endings = [(ending, base) for ending, base in _endings("english") if lemma.endswith(base)]

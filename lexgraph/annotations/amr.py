@@ -2,25 +2,51 @@
 
 import logging
 import re
-from collections.abc import Iterator
-from itertools import accumulate, chain
+from collections.abc import Container, Iterator, Mapping, Sequence
+from itertools import accumulate, chain, islice
 from typing import Any, NamedTuple
 
-from lexgraph.annotations.formats import MalformedRecord, OnError, StatedReleases, format_of, stop, text_start
+from lexgraph import data
+from lexgraph.annotations.marks import StatedReleases
+from lexgraph.annotations.records import (
+    Annotation,
+    Change,
+    Edit,
+    Filler,
+    MalformedRecord,
+    OnError,
+    Predicate,
+    stop,
+    words_of,
+)
 from lexgraph.archives import InputFile
 from lexgraph.errors import InputError
+from lexgraph.ids import UMR, Label
+from lexgraph.text import irregular_lemma
 
 MAX_GRAPH_CHARACTERS = 2**20
 MAX_DEPTH = 200
 
 _CLOSED_EARLY = "text after the graph's last bracket; is it closed too early?"
 _QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"')
-_GRAPH_START = re.compile(r"^\W{0,3}\s*\(\s*[^\s()/]+\s*/\s*[^\s()]", re.MULTILINE)
 _ARGUMENT = re.compile(r":(ARG\d+)(-of)?(?:~.*)?", re.IGNORECASE)
 _ROLESET = re.compile(r"(.+)-(\d{2,3})")
 # UMR's second graph for each sentence is not PENMAN, and holds no predicates.
 _DOCUMENT_GRAPH = re.compile(r"\s*\(\s*s\d+s0\s*/\s*sentence\b")
 _UMR_MARK = re.compile(r":(aspect|modstr|modal-strength|ref-person|refer-person)\b|\(\s*s\d+[a-z]\w*\s*/")
+# UMR has concepts such as `#Recip`, which `penman` would take for comments. They are parsed with a stand-in.
+_HASH = re.compile(r"((?:/|:[\w-]+[ \t])[ \t]*)#(?=\w)")
+_STAND_IN = "\ue000"
+_NEGATIONS = {(":polarity", "-"), (":modal-strength", "full-negative"), (":modstr", "fullneg")}
+_SENTENCE = re.compile(r"\s*(?:#\s*::\s*(?:snt\d*|tok)|Words:)\s+(.*)")
+_ID = re.compile(r"\s*#.*?::\s*(?:id|sent_id\s*=)\s+(\S+)")
+_LANGUAGE = re.compile(r"\s*#.*?\b(?:snt_)?lang(?:uage)?\s*[ =:]\s*([A-Za-z]+)\s*(?:$|::)")
+# The UMR project names its files `latin_umr-0001.umr`.
+_LANGUAGE_IN_NAME = re.compile(r"(?:^|[/\\])([a-z]+)_umr[^/\\]*$")
+_LINES_FOR_LANGUAGE = 3000
+# English text has about a fifth of these words, and a language that shares one or two has a fiftieth.
+_ENGLISH_SHARE = 0.06
+_WORDS_FOR_LANGUAGE = 30  # among fewer, any function word of English counts
 
 # It would print a warning for a missing concept or target, which is reported here as an error.
 logging.getLogger("penman").addHandler(logging.NullHandler())
@@ -39,16 +65,20 @@ class AmrConcept(NamedTuple):
     variable: str = ""
     graph_line: int = 0
     release: str = ""  # if the file states one
+    language: str = "en"  # of the file's text; `und` if it is not English and not named
+    is_negated: bool = False
+    fillers: tuple[str, ...] = ()  # of each argument: its concept, or its name in quotes
 
 
-def holds_graphs(file: InputFile) -> bool:
-    """Whether the file is named or starts like a file of PENMAN graphs."""
-    name = file.name.lower().removesuffix(".gz")
-    if name.endswith((".amr", ".umr", ".penman")):
-        return True
-    if name.endswith((".md", ".rst", ".py")) or format_of(file) not in ("brackets", ""):
-        return False
-    return bool(_GRAPH_START.search(text_start(file)))
+class AmrGraph(NamedTuple):
+    line: int
+    text: str  # as `penman` can parse it
+    trees: list[Any]  # `penman`'s
+    concepts: list[AmrConcept]
+    sentence: str
+    id: str
+    release: str
+    unconverted: Mapping[str, str]
 
 
 def roleset_spellings(concept: str) -> list[str]:
@@ -64,16 +94,25 @@ def concept_of(roleset: str) -> str:
     return roleset.replace("_", "-").replace(".", "-")
 
 
-def read_amr(
+def read_amr(file: InputFile, on_error: OnError = stop) -> Iterator[AmrConcept]:
+    return (concept for graph in read_graphs(file, on_error) for concept in graph.concepts)
+
+
+def read_graphs(
     file: InputFile, on_error: OnError = stop, stated: StatedReleases | None = None
-) -> Iterator[AmrConcept]:
+) -> Iterator[AmrGraph]:
     import penman
 
-    stated = stated or StatedReleases()
-    for line, text in _graph_texts(file, on_error, stated):
+    stated, is_named_umr = (
+        stated or StatedReleases(file.name),
+        file.name.lower().removesuffix(".gz").endswith(".umr"),
+    )
+    named, guessed = _languages(file)
+    for line, text, above in _graph_texts(file, on_error, stated):
         unconverted = stated.take_unconverted()
         if _DOCUMENT_GRAPH.match(text):
             continue
+        text = _HASH.sub(rf"\1{_STAND_IN}", text) if "#" in text else text
         try:
             trees = list(penman.iterparse(text))
         except penman.DecodeError as error:
@@ -83,19 +122,85 @@ def read_amr(
                 )
             )
             continue
-        walk = _Walk(text, line, file.name.lower().endswith(".umr") or bool(_UMR_MARK.search(text)))
-        concepts = [concept for tree in trees for concept in walk.concepts(tree.node)]
+        walk, is_umr = _Walk(text, line), is_named_umr or bool(_UMR_MARK.search(text))
+        found = [concept for tree in trees for concept in walk.concepts(tree.node)]
         if fault := walk.fault():
             on_error(MalformedRecord(file.name, *fault, line))
             continue
-        for concept in concepts:
-            release = unconverted.get(concept.variable) or unconverted.get("", stated.release)
-            yield concept._replace(graph_line=line, release=release)
+        language, concepts = named or (guessed if is_umr else "en"), []
+        for name, arguments, variable, is_negated, fillers in found:
+            release = unconverted.get(variable) or unconverted.get("", stated.release)
+            concepts.append(
+                AmrConcept(name, arguments, is_umr, variable, line, release, language, is_negated, fillers)
+            )
+        sentence, id = (next((m[1] for m in map(p.match, above[::-1]) if m), "") for p in (_SENTENCE, _ID))
+        yield AmrGraph(line, text, trees, concepts, sentence, id, stated.release, unconverted)
 
 
-def _graph_texts(file: InputFile, on_error: OnError, stated: StatedReleases) -> Iterator[tuple[int, str]]:
-    """The first line and text of each graph whose brackets balance. Glosses and the like are passed over."""
+def _languages(file: InputFile) -> tuple[str, str]:
+    """What a comment or the file's name says, and what its sentences suggest."""
+    lines, codes = list(islice(file.lines(), _LINES_FOR_LANGUAGE)), data.table("graphs")["languages"]
+    names = [
+        found[1].lower() for line in lines if not _SENTENCE.match(line) and (found := _LANGUAGE.match(line))
+    ]
+    names += _LANGUAGE_IN_NAME.findall(file.name.lower())
+    named = next((codes.get(name, name) for name in names if name in codes or len(name) in (2, 3)), "")
+    words = [word for line in lines if (found := _SENTENCE.match(line)) for word in found[1].lower().split()]
+    english: Container[str] = data.words("graphs", "english")
+    if len(words) < _WORDS_FOR_LANGUAGE:
+        english = {*data.headings("tags", "closed_class"), *data.words("graphs", "english")}
+    count = sum(word in english or irregular_lemma(word) != word for word in words)
+    return named, "und" if count < _ENGLISH_SHARE * len(words) else "en"
+
+
+def read_annotations(file: InputFile, on_error: OnError, stated: StatedReleases) -> Iterator[Annotation]:
+    """Each concept with a sense number is a predicate. Only the lexicon can tell `covid-19` from one."""
+    for number, graph in enumerate(read_graphs(file, on_error, stated), 1):
+        concepts = [concept for concept in graph.concepts if _ROLESET.fullmatch(concept.name.text)]
+        predicates = tuple(_predicate(concept, graph.unconverted) for concept in concepts)
+        language = graph.concepts[0].language if graph.concepts else "en"
+        place = graph.line, "", number, graph.id, language, graph.release, "3.1", "graph"
+        yield Annotation(words_of(graph.sentence.split()), predicates, *place, source=concepts)
+
+
+def _predicate(concept: AmrConcept, unconverted: Mapping[str, str]) -> Predicate:
+    spellings = roleset_spellings(concept.name.text)
+    # The rolesets of AMR and UMR themselves keep their hyphens, and all languages share them.
+    is_shared = spellings[0][-3:] in (".91", ".92")
+    fillers = zip(concept.arguments, concept.fillers, strict=True)
+    return Predicate(
+        0,
+        ".".join(concept.name.text.rsplit("-", 1)) if is_shared else spellings[0],
+        tuple(Filler(Label(role.text.upper()), 0, None, filler, role.line) for role, filler in fillers),
+        line=concept.name.line,
+        lexicon=UMR if concept.is_umr and concept.language != "en" and not is_shared else "pb",
+        release=unconverted.get(concept.variable) or unconverted.get("", ""),
+        variable=concept.variable,
+        spellings=tuple(spellings),
+        is_negated=concept.is_negated,
+    )
+
+
+def rewrite(annotation: Annotation, changes: Mapping[int, Change], _marks: Sequence[str]) -> Iterator[Edit]:
+    """An inverse role, such as `:ARG0-of`, is renamed with the predicate that it belongs to."""
+    for index, (roleset, roles, _, is_roleset) in changes.items():
+        concept: AmrConcept = annotation.source[index]
+        new = [(concept.name, concept_of(roleset) if is_roleset else roleset)] if roleset else []
+        new += [
+            (role, roles[name])
+            for role in concept.arguments
+            if roles.get(name := role.text.upper(), name) != name
+        ]
+        yield from (Edit(word.line, text, word.column, word.column + len(word.text)) for word, text in new)
+
+
+def _graph_texts(
+    file: InputFile, on_error: OnError, stated: StatedReleases
+) -> Iterator[tuple[int, str, list[str]]]:
+    """The first line and text of each graph whose brackets balance, and the comments and glosses above it."""
     lines: list[str] = []
+    above: list[str] = []
+    between: list[str] = []
     start = depth = size = 0
     is_broken = False
     closed = ""  # a graph is held back until what follows shows that it was not closed too early
@@ -114,12 +219,13 @@ def _graph_texts(file: InputFile, on_error: OnError, stated: StatedReleases) -> 
                 on_error(MalformedRecord(file.name, number, _CLOSED_EARLY, start))
                 closed, is_broken = "", True
             elif closed and content:
-                yield start, closed
+                yield start, closed, above
                 closed = ""
             stated.read(number, text)
             if not content.startswith("(") or (is_broken and not text.startswith("(")):
+                between += [text] if content.startswith(("#", "Words:")) else []
                 continue
-            start, depth, size, is_broken = number, 0, 0, False
+            start, depth, size, is_broken, above, between = number, 0, 0, False, between, []
         text = "" if content.startswith("#") else text
         lines.append(text)
         bare = _QUOTED.sub("", text) if '"' in text else text
@@ -148,8 +254,8 @@ def _deepest(depth: int, text: str) -> int:
 class _Walk:
     """Finds a parsed tree's words in its text, in order, since `penman` keeps no positions."""
 
-    def __init__(self, text: str, line: int, is_umr: bool) -> None:
-        self.text, self.is_umr = text, is_umr
+    def __init__(self, text: str, line: int) -> None:
+        self.text = text
         self.line, self.line_start, self.cursor = line, 0, 0
         self.dangling: Word | None = None
 
@@ -162,32 +268,52 @@ class _Walk:
             return self._find(rest).line, _CLOSED_EARLY
         return None
 
-    def concepts(self, node: Any) -> list[AmrConcept]:
-        names: list[tuple[str, Word]] = []
-        arguments: dict[str, list[Word]] = {}
-        self._visit(node, names, arguments)
-        return [
-            AmrConcept(name, arguments.pop(variable, []), self.is_umr, variable) for variable, name in names
-        ]
+    def concepts(self, node: Any) -> list[tuple[Word, list[Word], str, bool, tuple[str, ...]]]:
+        """Each one's name, numbered roles, variable, negation, and what fills those roles."""
+        self._names: list[tuple[str, Word]] = []
+        self._roles: dict[str, list[tuple[Word, str]]] = {}
+        self._edges: dict[str, dict[str, str]] = {}
+        self._visit(node)
+        found = []
+        for variable, name in self._names:
+            roles, edges = self._roles.pop(variable, []), self._edges[variable]
+            is_negated = any(edges.get(role, "").lower() == value for role, value in _NEGATIONS)
+            fillers = tuple([self._filler(target) for _, target in roles])
+            found.append((name, [role for role, _ in roles], variable, is_negated, fillers))
+        return found
 
-    def _visit(self, node: Any, names: list[tuple[str, Word]], arguments: dict[str, list[Word]]) -> None:
+    def _filler(self, target: str) -> str:
+        """A named thing is its name, and a coordination its first conjunct."""
+        if self._edges.get(target, {}).get("/") in ("and", "or"):
+            target = self._edges[target].get(":op1", target)
+        if (edges := self._edges.get(target)) is None:
+            return target
+        parts = self._edges.get(edges.get(":name", ""), {})
+        name = " ".join(part.strip('"') for role, part in parts.items() if role.startswith(":op"))
+        return f'"{name}"' if name else edges.get("/", target)
+
+    def _visit(self, node: Any) -> None:
         variable, branches = node
         self._find(variable or "")
+        edges = self._edges.setdefault(variable, {})
         for role, target in branches:
             place = self._find(role)
             is_node = isinstance(target, tuple)
+            other = ((target[0] if is_node else target) or "").partition("~")[0].replace(_STAND_IN, "#")
+            edges.setdefault(role.partition("~")[0], other)
             if match := _ARGUMENT.fullmatch(role):
-                other = (target[0] if is_node else target) or ""
-                owner = other.partition("~")[0] if match[2] else variable
-                arguments.setdefault(owner, []).append(Word(match[1], place.line, place.column + 1))
+                owner, filler = (other, variable) if match[2] else (variable, other)
+                self._roles.setdefault(owner, []).append(
+                    (Word(match[1], place.line, place.column + 1), filler)
+                )
             if is_node:
-                self._visit(target, names, arguments)
+                self._visit(target)
             elif target is None:
                 self.dangling = self.dangling or place
             else:
                 word = self._find(target)
                 if role == "/":
-                    names.append((variable, word._replace(text=target.partition("~")[0])))
+                    self._names.append((variable, word._replace(text=other)))
 
     def _find(self, token: str) -> Word:
         start = max(self.text.find(token, self.cursor), self.cursor)

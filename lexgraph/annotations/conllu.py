@@ -13,15 +13,24 @@ from itertools import chain, islice
 from types import MappingProxyType
 from typing import Literal, NamedTuple
 
-from lexgraph.annotations.formats import MalformedRecord, OnError, StatedReleases, stop
+from lexgraph.annotations.marks import StatedReleases
+from lexgraph.annotations.records import (
+    BLANK,
+    DEPS,
+    HEAD,
+    ID,
+    MAX_SENTENCE_LINES,
+    MISC,
+    MalformedRecord,
+    OnError,
+    lemma_in,
+    stop,
+)
 from lexgraph.archives import InputFile
 from lexgraph.errors import InputError
 from lexgraph.ids import Label, headword_of, parse_label, spell_label
 
-ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
-MAX_SENTENCE_LINES = 5000
 SENSE = "PBSENSE="
-BLANK = ("_", "")
 # PropBank's letter for each part of speech that a predicate may have.
 POS_OF_UPOS = {"VERB": "v", "AUX": "v", "NOUN": "n", "PROPN": "n", "ADJ": "j", "ADV": "r"}
 
@@ -31,7 +40,7 @@ ROLESET_COLUMN = {"up-english": 10, "up": 9}
 _NUMBER = {str(number): number for number in range(MAX_SENTENCE_LINES + 1)} | {"_": 0}
 
 COLUMNS_COMMENT = re.compile(r"#\s*global\.columns\s*=(.*)", re.IGNORECASE)
-_STANDARD_COLUMNS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
+STANDARD_COLUMNS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
 # `A0`, `A0:1`, `2:ARG0` or `Role=ARG0`, but not `Level=A1`.
 _STRAY_LABEL = re.compile(r"(?:(?:^|\||\d:)(?:[RC]-)?A(?:RG)?|=ARG)(?:\d|M-[A-Z]{3})(?:$|[|:])")
 # Treebanks name their files `de-up-dev.conllu` or `es_ancora-ud-test.conllu`.
@@ -57,6 +66,7 @@ class Proposition(NamedTuple):
     roleset: str
     arguments: tuple[tuple[int, Label], ...]  # in the order of their words
     particles: tuple[int, ...] = ()  # the predicate's other words, labelled `C-V`
+    spans: tuple[tuple[int, int, Label], ...] = ()  # of CoNLL-U Plus: the first and last word of each
 
 
 class Sentence(NamedTuple):
@@ -96,7 +106,7 @@ class Sentence(NamedTuple):
         return ""
 
 
-class _Fault(Exception):
+class RowFault(Exception):
     """Its arguments are the row at fault and the cause."""
 
 
@@ -106,7 +116,7 @@ def read_conllu(
     """With `propositions=False` the PropBank layer is neither read nor checked."""
     comments: list[str] = []
     rows: list[list[str]] = []
-    start, columns, stated = 1, None, stated or StatedReleases()
+    start, columns, stated = 1, None, stated or StatedReleases(file.name)
     for number, text in enumerate(chain(file.lines(), [""]), 1):
         if text and text[0] != "#" and not text.isspace():
             rows.append(text.split("\t"))
@@ -116,7 +126,7 @@ def read_conllu(
             unconverted = stated.take_unconverted()
             try:
                 parts = _parts(rows, columns, propositions)
-            except _Fault as fault:
+            except RowFault as fault:
                 row, cause = fault.args
                 first_row = start + len(comments)
                 on_error(MalformedRecord(file.name, first_row + rows.index(row), cause, first_row))
@@ -139,19 +149,23 @@ def read_conllu(
             raise InputError(file.name, start, cause)
 
 
+def language_in_name(file: InputFile) -> str:
+    return named[1] if (named := _LANGUAGE_IN_NAME.search(file.name)) else ""
+
+
 def with_language(file: InputFile, sentences: Iterator[Sentence]) -> tuple[str, Iterator[Sentence]]:
     """The text's language or `und`, and the sentences again.
 
     A treebank's name gives it. Otherwise it is the lexicon's, if most predicates begin like their rolesets:
     other languages are labelled with English rolesets too, and in any layout.
     """
-    if named := _LANGUAGE_IN_NAME.search(file.name):
-        return named[1], sentences
+    if named := language_in_name(file):
+        return named, sentences
     first = list(islice(sentences, _SENTENCES_FOR_LANGUAGE))
     alike = [
         lemma_in(sentence.words[predicate - 1]).startswith(headword_of(roleset).partition("_")[0])
         for sentence in first
-        for predicate, roleset, _, _ in sentence.propositions
+        for predicate, roleset, *_ in sentence.propositions
     ]
     of_lexicon = "fi" if any(sentence.layout == "finnish" for sentence in first) else "en"
     return of_lexicon if alike and 2 * sum(alike) >= len(alike) else "und", chain(first, sentences)
@@ -170,23 +184,17 @@ def predicate_words(sentence: Sentence) -> list[int]:
     return [word for word, row in rows if "".join(row[at : at + 1]).strip() not in BLANK]
 
 
-def lemma_in(row: list[str]) -> str:
-    """Failing a lemma, the form. In lower case, and without the `#` between a Finnish compound's parts."""
-    lemma = row[FORM] if row[LEMMA] == "_" else row[LEMMA]
-    return (lemma.replace("#", "") or lemma).lower()
-
-
 def _columns(file: InputFile, line: int, declared: str) -> Columns | None:
     names = [name.rpartition(":")[2].upper() for name in declared.split()]
     # Tools that add a column for each predicate leave the treebank's own declaration in place.
-    if names == _STANDARD_COLUMNS:
+    if names == STANDARD_COLUMNS:
         return None
     if "ID" not in names:
         raise InputError(file.name, line, "global.columns names no ID column")
     for name in ("PRED", "ARGHEADS", "ARGSPANS"):
         if names.count(name) > 1:
             raise InputError(file.name, line, f"global.columns names {name} twice; keep one PropBank layer")
-    return Columns(names, [names.index(name) if name in names else None for name in _STANDARD_COLUMNS])
+    return Columns(names, [names.index(name) if name in names else None for name in STANDARD_COLUMNS])
 
 
 def _parts(
@@ -196,9 +204,9 @@ def _parts(
         for row in rows:
             width = len(columns.names)
             if len(row) < width or any(cell.strip("_ ") for cell in row[width:]):
-                raise _Fault(row, f"{len(row)} tab-separated columns, where global.columns names {width}")
+                raise RowFault(row, f"{len(row)} tab-separated columns, where global.columns names {width}")
             row[:0] = ["_" if place is None else row[place] for place in columns.standard]
-    words, heads = _tree(rows)
+    words, heads = checked_tree(rows)
     layout = _layout(words, columns)
     propositions: tuple[Proposition, ...] = ()
     if with_layer:
@@ -207,11 +215,14 @@ def _parts(
         elif layout == "finnish":
             propositions = _from_edges(words)
         else:
-            propositions = _from_lists(words, columns) if columns else _from_columns(words, layout)
+            propositions = (
+                _from_lists(words, columns) if columns else from_columns(words, ROLESET_COLUMN[layout])
+            )
     return words, heads, layout, propositions
 
 
-def _tree(rows: list[list[str]]) -> tuple[list[list[str]], list[int]]:
+def checked_tree(rows: list[list[str]]) -> tuple[list[list[str]], list[int]]:
+    """The words, and their heads."""
     words: list[list[str]] = []
     heads = []
     number = _NUMBER.get
@@ -221,13 +232,13 @@ def _tree(rows: list[list[str]]) -> tuple[list[list[str]], list[int]]:
             heads.append(number(row[HEAD], MAX_SENTENCE_LINES + 1))
         elif len(row) < 8 or not row[ID].replace("-", ".").partition(".")[2].isdecimal():
             if len(row) < 10:
-                raise _Fault(row, f"{len(row)} tab-separated columns, where CoNLL-U has 10")
-            raise _Fault(row, f"word id {row[ID][:20]!r}, where {len(words) + 1} was expected")
+                raise RowFault(row, f"{len(row)} tab-separated columns, where CoNLL-U has 10")
+            raise RowFault(row, f"word id {row[ID][:20]!r}, where {len(words) + 1} was expected")
     if not words:
-        raise _Fault(rows[0], "a sentence without words")
+        raise RowFault(rows[0], "a sentence without words")
     if max(heads) > len(words):
         row = words[heads.index(max(heads))]
-        raise _Fault(row, f"head {row[HEAD][:20]!r} is not a word of the sentence")
+        raise RowFault(row, f"head {row[HEAD][:20]!r} is not a word of the sentence")
     # Each word is marked with the first walk to the root that passed it.
     walks = [-1] + [0] * len(words)
     for first in range(1, len(walks)):
@@ -236,7 +247,7 @@ def _tree(rows: list[list[str]]) -> tuple[list[list[str]], list[int]]:
             walks[word] = first
             word = heads[word - 1]
         if walks[word] == first:
-            raise _Fault(words[word - 1], "the heads form a cycle")
+            raise RowFault(words[word - 1], "the heads form a cycle")
     return words, heads
 
 
@@ -255,7 +266,7 @@ def _refuse_stray_labels(words: list[list[str]], read: Container[int | None] = (
     for row in words:
         for at, cell in enumerate(row[DEPS:], DEPS):
             if "A" in cell and at not in read and cell not in row[:DEPS] and _STRAY_LABEL.search(cell):
-                raise _Fault(row, f"{cell[:30]!r} looks like an argument, in a layout that is not read")
+                raise RowFault(row, f"{cell[:30]!r} looks like an argument, in a layout that is not read")
 
 
 def _from_lists(words: list[list[str]], columns: Columns) -> tuple[Proposition, ...]:
@@ -266,33 +277,44 @@ def _from_lists(words: list[list[str]], columns: Columns) -> tuple[Proposition, 
         roleset, heads, spans = ("" if at is None else row[at].strip("_ ") for at in places)
         if not roleset:
             if heads or spans:
-                raise _Fault(row, "arguments on a word that has no roleset in PRED")
+                raise RowFault(row, "arguments on a word that has no roleset in PRED")
             continue
         arguments, particles = [], []
         for item in filter(None, heads.split("|")):
             written, _, head = item.strip().partition(":")
             label, word = parse_label(written), _NUMBER.get(head, 0)
             if not (0 < word <= len(words) and (label.is_argument or label.role == "rel")):
-                raise _Fault(row, f"{item[:20]!r} is not a label and a word of the sentence, such as A0:1")
+                raise RowFault(row, f"{item[:20]!r} is not a label and a word of the sentence, such as A0:1")
             if label.is_argument:
                 arguments.append((word, label))
             elif word != predicate:
                 particles.append(word)
-        for item in spans.split("|"):
-            label = parse_label(item.strip().partition(":")[0])
-            if label.is_argument and all(label.role != other.role for _, other in arguments):
-                raise _Fault(row, f"the span {item[:20]!r} has no head in ARGHEADS")
-        propositions.append(Proposition(predicate, roleset, tuple(sorted(arguments)), tuple(particles)))
+        extents = []
+        for item in filter(None, spans.split("|")):
+            written, _, extent = item.strip().partition(":")
+            label, ends = parse_label(written), [_NUMBER.get(end, 0) for end in extent.split("-")]
+            if label.is_argument and places[1] and all(label.role != other.role for _, other in arguments):
+                raise RowFault(row, f"the span {item[:20]!r} has no head in ARGHEADS")
+            if not (0 < ends[0] <= ends[-1] <= len(words) and (label.is_argument or label.role == "rel")):
+                raise RowFault(
+                    row, f"{item[:20]!r} is not a label and a span of the sentence, such as A1:3-4"
+                )
+            if label.is_argument:
+                extents.append((ends[0], ends[-1], label))
+            else:
+                particles += set(range(ends[0], ends[-1] + 1)) - {predicate, *particles}
+        found = tuple(sorted(arguments)), tuple(sorted(particles)), tuple(extents)
+        propositions.append(Proposition(predicate, roleset, *found))
     return tuple(propositions)
 
 
-def _from_columns(words: list[list[str]], layout: Layout) -> tuple[Proposition, ...]:
-    at = ROLESET_COLUMN[layout]
+def from_columns(words: list[list[str]], at: int) -> tuple[Proposition, ...]:
+    """`at` is the column of rolesets, which one for each predicate follows."""
     predicates = [word for word, row in enumerate(words, 1) if len(row) > at and row[at] not in BLANK]
     width = at + 1 + len(predicates)
     for row in words:
         if len(row) != width and (len(row) < width or any(cell.strip("_ ") for cell in row[width:])):
-            raise _Fault(row, f"{len(row)} columns, where {len(predicates)} predicates need {width}")
+            raise RowFault(row, f"{len(row)} columns, where {len(predicates)} predicates need {width}")
     propositions = []
     columns = islice(zip(*words, strict=False), at + 1, None)
     for predicate, column in zip(predicates, columns, strict=False):
@@ -302,7 +324,7 @@ def _from_columns(words: list[list[str]], layout: Layout) -> tuple[Proposition, 
                 continue
             labels, is_relation, fault = _cell(cell)
             if fault:
-                raise _Fault(words[word - 1], fault)
+                raise RowFault(words[word - 1], fault)
             for label in labels:
                 arguments.append((word, label))
             if is_relation and word != predicate:
@@ -339,9 +361,9 @@ def _from_edges(words: list[list[str]]) -> tuple[Proposition, ...]:
             if "PBArg" not in written:
                 continue
             if _NUMBER.get(head) not in arguments:
-                raise _Fault(row, f"{edge[:30]!r} points to a word that has no PBSENSE")
+                raise RowFault(row, f"{edge[:30]!r} points to a word that has no PBSENSE")
             if not (label := parse_label(written)).is_argument:
-                raise _Fault(row, f"{written[:20]!r} is not an argument label")
+                raise RowFault(row, f"{written[:20]!r} is not an argument label")
             arguments[_NUMBER[head]].append((word, label))
     return tuple(Proposition(word, roleset, tuple(arguments[word])) for word, roleset in rolesets.items())
 
@@ -361,7 +383,7 @@ def write_sentence(sentence: Sentence, propositions: Iterable[Proposition], layo
     The `up` layout has no room for DEPS and MISC.
     """
     ordered = sorted(propositions)
-    rows = [_without_layer(row, sentence.layout) for row in sentence.rows]
+    rows = [without_layer(row, sentence.layout) for row in sentence.rows]
     words = [row for row in rows if row[ID].isdecimal()]
     if layout == "finnish":
         _add_edges(words, ordered)
@@ -373,7 +395,7 @@ def write_sentence(sentence: Sentence, propositions: Iterable[Proposition], layo
     return "\n".join([*comments, *map("\t".join, rows), "\n"])
 
 
-def _without_layer(row: list[str], layout: Layout) -> list[str]:
+def without_layer(row: list[str], layout: Layout) -> list[str]:
     bare = [*row[: 8 if layout == "up" else 10], "_", "_"][:10]
     if layout == "finnish":
         bare[DEPS] = "|".join(edge for edge in bare[DEPS].split("|") if "PBArg" not in edge) or "_"
@@ -382,7 +404,7 @@ def _without_layer(row: list[str], layout: Layout) -> list[str]:
 
 
 def _add_edges(words: list[list[str]], propositions: list[Proposition]) -> None:
-    for predicate, roleset, arguments, _ in propositions:
+    for predicate, roleset, arguments, *_ in propositions:
         row = words[predicate - 1]
         row[MISC] = SENSE + roleset + ("" if row[MISC] in BLANK else "|" + row[MISC])
         for word, label in arguments:
@@ -400,7 +422,7 @@ def _edge_order(edge: str) -> tuple[int, str, str]:
 
 def _add_columns(words: list[list[str]], propositions: list[Proposition], layout: Layout) -> None:
     at = ROLESET_COLUMN[layout]
-    for column, (predicate, roleset, arguments, particles) in enumerate(propositions, at + 1):
+    for column, (predicate, roleset, arguments, particles, _) in enumerate(propositions, at + 1):
         words[predicate - 1][at] = roleset
         if layout == "up":
             words[predicate - 1][8] = "Y"
@@ -411,54 +433,3 @@ def _add_columns(words: list[list[str]], propositions: list[Proposition], layout
         for word, label in arguments:
             cell, written = words[word - 1][column], spell_label(label, layout)
             words[word - 1][column] = written if cell in ("_", "V") else f"{cell}|{written}"
-
-
-def rewrite_sentence(
-    sentence: Sentence, changes: Mapping[int, tuple[str, Mapping[str, str]]]
-) -> list[tuple[int, str]]:
-    """The (number, new text) of the lines that change, for `formats.patched`.
-
-    `changes` gives, by predicate, its new roleset and the roles to rename all at once (`{"ARG1": "ARG0"}`).
-    """
-    layout = sentence.layout
-    words = [row.copy() for row in sentence.words]
-    for index, (predicate, old, arguments, _) in enumerate(sentence.propositions):
-        if predicate not in changes:
-            continue
-        roleset, roles = changes[predicate]
-        row = words[predicate - 1]
-        if layout == "plus" and sentence.columns:
-            _rewrite_lists(row, sentence.columns, roleset, roles)
-            continue
-        if layout == "finnish":
-            row[MISC] = row[MISC].replace(SENSE + old, SENSE + roleset)
-            column, start = DEPS, f"{predicate}:"
-        else:
-            at = ROLESET_COLUMN[layout]
-            row[at] = row[at].replace(old, roleset)
-            column, start = at + 1 + index, ""
-        for word in {word for word, _ in arguments}:
-            items = words[word - 1][column].split("|")
-            words[word - 1][column] = "|".join(_renamed(item, start, roles, layout) for item in items)
-    pairs = enumerate(zip(words, sentence.words, strict=True), 1)
-    return [(sentence.line_of(word), sentence.written(new)) for word, (new, old) in pairs if new != old]
-
-
-def _rewrite_lists(row: list[str], columns: Columns, roleset: str, roles: Mapping[str, str]) -> None:
-    for at, name in enumerate(columns.names, 10):
-        if name == "PRED":
-            row[at] = roleset
-        elif name in ("ARGHEADS", "ARGSPANS"):
-            items = [item.partition(":") for item in row[at].split("|")]
-            row[at] = "|".join(
-                _renamed(label, "", roles, "plus") + colon + rest for label, colon, rest in items
-            )
-
-
-def _renamed(item: str, start: str, roles: Mapping[str, str], layout: Layout) -> str:
-    label = parse_label(item.removeprefix(start).strip())
-    if not item.startswith(start) or roles.get(label.role, label.role) == label.role:
-        return item
-    if layout != "finnish":
-        layout = "up-english" if "ARG" in item.upper() else "up"
-    return start + spell_label(label._replace(role=roles[label.role]), layout)

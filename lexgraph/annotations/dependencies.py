@@ -11,7 +11,8 @@ from functools import cache, cached_property, lru_cache
 from operator import itemgetter
 
 from lexgraph import data
-from lexgraph.annotations.conllu import (
+from lexgraph.annotations.conllu import Sentence, extra_edges
+from lexgraph.annotations.records import (
     DEPREL,
     FEATS,
     FORM,
@@ -20,8 +21,6 @@ from lexgraph.annotations.conllu import (
     MAX_SENTENCE_LINES,
     UPOS,
     XPOS,
-    Sentence,
-    extra_edges,
     lemma_in,
 )
 from lexgraph.text import clean

@@ -1,65 +1,225 @@
-"""Files of annotation: finding them, telling their format and release, bad records, and replacing lines.
-
-A file says in comments which release of PropBank its labels follow:
-
-    # propbank_release = 3.4             from here to the end of the file
-    # propbank_unconverted = 2.1.5 2 7   but not these predicates of the next sentence or graph
-
-The second names words by their ids and concepts by their variables. With no names, it covers them all.
-"""
+"""The table of formats, and files of annotation: finding them, telling their format, and reading them."""
 
 import codecs
 import hashlib
-import io
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Literal, NamedTuple, NoReturn
+from typing import NamedTuple
 
+from lexgraph.annotations import amr, bio, head_columns, span_columns, standoff
+from lexgraph.annotations.marks import StatedReleases, is_before, release_name
+from lexgraph.annotations.records import COLUMN_LAYERS, Annotation, Change, Edit, OnError, stop
+from lexgraph.annotations.words import Words, filled
 from lexgraph.archives import BLOCK_BYTES, InputFile, files_in, is_container
 from lexgraph.errors import InputError, LexgraphError
 from lexgraph.ids import RELEASES
 
-Format = Literal["standoff", "conllu", "framenet", "rollenwechsel", "frames", "brackets", ""]
-# Readers pass each bad record to one of these, and go on if it returns.
-OnError = Callable[[InputError], None]
+Reader = Callable[[InputFile, OnError, StatedReleases], Iterator[Annotation]]
+# The changes are by each predicate's place in the annotation. The marks are for a format without comments.
+Rewriter = Callable[[Annotation, Mapping[int, Change], Sequence[str]], Iterable[Edit]]
+# Its second argument is the layers to write, which decide a file's columns.
+Writer = Callable[[Iterable[Annotation], Collection[str]], Iterator[str]]
 
-_FORMAT_OF_SUFFIX: dict[str, Format] = {"prop": "standoff", "conllu": "conllu", "conllup": "conllu"}
-_FORMAT_OF_ROOT: dict[str, Format] = {
-    "fullTextAnnotation": "framenet",
-    "lexUnit": "framenet",
-    "frameset": "frames",
+
+class FileFormat(NamedTuple):
+    """The XML formats have no `read`: they hold no senses of PropBank, and only corpora take them."""
+
+    title: str
+    suffixes: tuple[str, ...] = ()  # the first is for a new file
+    read: Reader | None = None
+    rewrite: Rewriter | None = None
+    has_comments: bool = True
+    write: Writer | None = None
+    holds: Collection[str] | None = ()  # the layers that `write` keeps; None for all but `sharing`
+    needs: Collection[str] = ()  # those without which it cannot write
+    release: str = "3.1"  # that what it writes is taken to follow
+
+
+_BRACKETED = ("words", "xpos", "parse", "ne", "senses", "spans", "nesting")
+FORMATS = {
+    "conllu": FileFormat(
+        "CoNLL-U",
+        (".conllu",),
+        head_columns.read_conllu_annotations,
+        head_columns.rewrite_conllu,
+        write=head_columns.write_conllu,
+        holds=(*COLUMN_LAYERS.values(), "tokens", "comments", "documents", "senses", "heads"),
+        needs=("senses", "heads"),
+    ),
+    "conllup": FileFormat(
+        "CoNLL-U Plus",
+        (".conllup",),
+        head_columns.read_conllu_annotations,
+        head_columns.rewrite_conllu,
+        write=head_columns.write_conllup,
+        holds=None,
+        needs=("senses",),
+    ),
+    "conll2005": FileFormat(
+        "CoNLL-2005",
+        (".props",),
+        span_columns.read_conll2005,
+        span_columns.rewrite,
+        write=span_columns.write_conll2005,
+        holds=_BRACKETED,
+        needs=("spans",),
+        release="1.0",
+    ),
+    "conll2009": FileFormat(
+        "CoNLL-2009",
+        (".conll09", ".conll2009"),
+        head_columns.read_conll2009,
+        head_columns.rewrite_conll2009,
+        write=head_columns.write_conll2009,
+        holds=(
+            "words",
+            "lemmas",
+            "xpos",
+            "features",
+            "dependencies",
+            "senses",
+            "heads",
+            *head_columns.PREDICTED,
+        ),
+        needs=("senses", "heads"),
+        release="1.0",
+    ),
+    "conll2012": FileFormat(
+        "CoNLL-2012",
+        (".gold_conll", "_conll", "_skel"),
+        span_columns.read_conll2012,
+        span_columns.rewrite,
+        write=span_columns.write_conll2012,
+        holds=(*_BRACKETED, "documents", *span_columns.ONTONOTES_COLUMNS),
+        needs=("spans",),
+        release=span_columns.ONTONOTES_RELEASE,
+    ),
+    "bio-json": FileFormat(
+        "BIO JSON",
+        (".jsonl",),
+        bio.read_bio,
+        bio.rewrite_bio,
+        has_comments=False,
+        write=bio.write_bio,
+        holds=("words", "senses", "spans"),
+        needs=("words", "spans"),
+    ),
+    "amr": FileFormat("AMR or UMR graphs", (".amr", ".umr", ".penman"), amr.read_annotations, amr.rewrite),
+    "standoff": FileFormat(
+        "stand-off lines", (".prop",), standoff.read_annotations, standoff.rewrite, has_comments=False
+    ),
+    "framenet": FileFormat("FrameNet annotation"),
+    "rollenwechsel": FileFormat("Rollenwechsel-English XML"),
 }
-_FORMAT_OF_LINE: tuple[tuple[re.Pattern[str], Format], ...] = (
-    (re.compile(r"\d+(-\d+)?(\t[^\t]*){7}"), "conllu"),
-    (re.compile(r"\s*\S+\s+\d+\s+\d+\s.*\s\d+:\d[\d:*,;]*-"), "standoff"),
-    (re.compile(r"\s*\("), "brackets"),
-)
+LABELLED = tuple(name for name, format in FORMATS.items() if format.read)
+
+# Such a suffix decides, so that a broken file gets its reader's message. Any other yields to the content.
+_FORMAT_OF_SUFFIX = {"prop": "standoff", "conllu": "conllu", "conllup": "conllu"}
+_FORMAT_OF_SUFFIX |= {suffix[1:]: "amr" for suffix in FORMATS["amr"].suffixes}
+_FORMAT_OF_ROOT = {"fullTextAnnotation": "framenet", "lexUnit": "framenet", "frameset": "frames"}
+_CONLL_2008 = r"\d+(\t[^\t]*){5}\t(?!\d+\t)[^\t]*\t[^\t]*\t\d+\t[A-Z][^\t]*\t"
+_FORMAT_OF_LINE = [
+    (re.compile(pattern), name)
+    for pattern, name in (
+        (r"\d+(\s+\S+){7}\s+(\d+\s+[\d_-]+|[_-]\s+\d+)(\s+\S+){2}\s+[Y_-]\s+\S", "conll2009"),
+        (_CONLL_2008, ""),
+        (r"\s*\S+\s+\d+\s+\d+\s.*\s\d+:\d[\d:*,;]*-", "standoff"),
+        (r"\s*\S+\s+\d+\s+0\s+\S+\s+\S+\s+(\S*\*\S*|-)\s+\S+\s+\S", "conll2012"),
+        (r"\d+(-\d+)?(\t[^\t]*){7}", "conllu"),
+    )
+]
+_GRAPH_START = re.compile(r"^\W{0,3}\s*\(\s*[^\s()/]+\s*/\s*[^\s()]", re.MULTILINE)
+_BRACKETED_VERB = re.compile(r"^(?!#).*\S[ \t]+\S*\(V\*(V?\))*([ \t]+\S*\*\S*)*[ \t\r]*$", re.MULTILINE)
+_BIO_START = re.compile(r'[\[\s]*\{.*"verbs"\s*:\s*\[\s*[{\]]', re.DOTALL)
+# Formats of semantic annotation that are not read, by what their files start with.
+_UNREAD = {
+    "CoNLL-2008": _CONLL_2008,
+    "brat's stand-off format": r"T\d+\t\S+ \d+ \d+",
+    "WebAnno TSV": r"#FORMAT=WebAnno",
+    "SemEval's SDP format": r"#SDP 201",
+    "MRP JSON": r'\{.*"framework"\s*:',
+    "QA-SRL JSON": r'\{.*"verbEntries"\s*:',
+    "BIO tags in plain text": r".*(\|\|\|.*|[ \t])B-(V|A(RG)?\d)\b",
+    "NAF XML": r"\s*<NAF\b",
+    "UIMA XMI": r".*<xmi:XMI\b",
+    "SALSA or TIGER XML": r"\s*<graph\s+root=",
+    "UCCA XML": r"\s*<root\b.*passageID=",
+    "Penn Treebank brackets": r"\(\s*(TOP|ROOT|S1)?\s*\(\s*[A-Z]+[\s(-]",
+}
 _ARCHIVE_NAME = re.compile(r"\.(zip|tar|tgz|tbz2?|txz|bz2|xz|zst|7z|rar)$")
 _ANNOTATION_NAME = re.compile(r"[._](skel|conll\w*|props?|amr|umr|penman)$")
 _PROSE_SUFFIXES = (".md", ".rst", ".org", ".py", ".html", ".dtd")
 _ARGUMENT_LABEL = re.compile(r"\bARG[0-5M]\b|\(V\*|[\t(]A[0-5][\t\r\n*:]|<governor>")
 
-RELEASE_COMMENT = "propbank_release"
-UNCONVERTED_COMMENT = "propbank_unconverted"
-_COMMENT = re.compile(rf"\s*#+\s*({RELEASE_COMMENT}|{UNCONVERTED_COMMENT})[\s=:]+(\S+)(.*)", re.IGNORECASE)
 TREE_SUFFIXES = (".mrg", ".parse", ".tree")
-FORMATS = ("standoff", "conllu", "framenet", "rollenwechsel")
 _FRAMENET_RELEASES = ("1.5", "1.6", "1.7")
-_KNOWN = "stand-off lines, CoNLL-U, FrameNet annotation or Rollenwechsel-English XML"
 
 
-class MalformedRecord(InputError):
-    """A sentence or graph that is passed over whole. `first_row` is its first line after the comments."""
+def format_of(file: InputFile) -> str:
+    """A key of `FORMATS`, `frames` for a frame file, or empty. CoNLL-U Plus counts as `conllu`."""
+    name = file.name.lower().removesuffix(".gz")
+    if by_suffix := _FORMAT_OF_SUFFIX.get(name.rpartition(".")[2]):
+        return by_suffix
+    start = text_start(file)
+    if start.startswith("# global.columns"):
+        return "conllu"
+    if start.startswith("<") and (tags := _tags(start)):
+        if tags[0] in _FORMAT_OF_ROOT:
+            return _FORMAT_OF_ROOT[tags[0]]
+        return "rollenwechsel" if "s" in tags[:3] or "governor" in tags else ""
+    if name.endswith(_PROSE_SUFFIXES):
+        return ""
+    if _BIO_START.match(start):
+        return "bio-json"
+    lines = [line for line in start.splitlines() if line.strip() and not line.startswith("#")]
+    for found in (found for line in lines[:3] for pattern, found in _FORMAT_OF_LINE if pattern.match(line)):
+        return found
+    if "(V*" in start and _BRACKETED_VERB.search(start):
+        return "conll2005"
+    if _GRAPH_START.search(start):
+        return "amr"
+    named = (key for key, format in FORMATS.items() if name.endswith(format.suffixes) and key != "bio-json")
+    return next(named, "")
 
-    def __init__(self, file: str, line: int, cause: str, first_row: int = 0) -> None:
-        super().__init__(file, line, cause)
-        self.first_row = first_row
+
+def read_annotations(
+    file: InputFile,
+    format: str,
+    on_error: OnError = stop,
+    words: Words | None = None,
+    stated: StatedReleases | None = None,
+) -> Iterator[Annotation]:
+    """Of a file in one of the `LABELLED` formats. Sentences that have no words take them from `words`."""
+    if not (read := FORMATS[format].read):
+        raise not_read(file.path, [file], LABELLED)
+    annotations = read(file, on_error, stated or StatedReleases(file.name))
+    if words and format == "standoff":
+        cause = "its pointers count empty elements, which CoNLL-U lacks, so --words cannot fill it"
+        raise InputError(file.name, 0, f"{cause}; give `corpus add` its trees with --trees")
+    return filled(file, annotations, words, on_error) if words and format != "amr" else annotations
 
 
-def stop(error: InputError) -> NoReturn:
-    raise error
+def unread_format(file: InputFile) -> str:
+    """The name of its format, for a file that no reader took. Empty if that is not known either."""
+    if file.name.lower().endswith(_PROSE_SUFFIXES):
+        return ""
+    if (format := format_of(file)) in FORMATS or format == "frames":
+        return FORMATS[format].title if format in FORMATS else "a frame file"
+    start = text_start(file)
+    return next((name for name, pattern in _UNREAD.items() if re.search(f"^{pattern}", start, re.M)), "")
+
+
+def not_read(path: Path, files: Sequence[InputFile], formats: Iterable[str], *others: str) -> InputError:
+    """For a path with no file in any of these formats."""
+    *titles, last = [*(FORMATS[name].title for name in formats if name != "conllup"), *others]
+    wanted, verb = f"{', '.join(titles)} or {last}", "holds" if is_container(path) else "is"
+    if found := next(filter(None, map(unread_format, files)), ""):
+        return InputError(
+            str(path), 0, f"{verb} {found}, which this command does not read; it reads {wanted}"
+        )
+    return InputError(str(path), 0, f"{'holds no' if is_container(path) else 'is not'} {wanted}")
 
 
 def why_unread(file: InputFile) -> str:
@@ -67,29 +227,13 @@ def why_unread(file: InputFile) -> str:
     name = file.name.lower().removesuffix(".gz")
     if _ARCHIVE_NAME.search(name):
         return "an archive that is not opened; unpack it first"
+    if not _is_trees(file) and (format := unread_format(file)) not in ("", "a frame file"):
+        return f"it is {format}, which this command does not read"
     if _ANNOTATION_NAME.search(name) or (
         not name.endswith(_PROSE_SUFFIXES) and _ARGUMENT_LABEL.search(text_start(file))
     ):
         return "it seems to hold annotation, in a format that this command does not read"
     return ""
-
-
-def format_of(file: InputFile) -> Format:
-    """By its suffix or else by how it starts; empty if unknown. `brackets` is trees or PENMAN graphs."""
-    suffix = file.name.lower().removesuffix(".gz").rpartition(".")[2]
-    if suffix in _FORMAT_OF_SUFFIX:
-        return _FORMAT_OF_SUFFIX[suffix]
-    start = text_start(file)
-    if start.startswith("# global.columns"):
-        return "conllu"
-    if start.startswith("<"):
-        tags = _tags(start)
-        if tags and tags[0] in _FORMAT_OF_ROOT:
-            return _FORMAT_OF_ROOT[tags[0]]
-        return "rollenwechsel" if "s" in tags[:3] or "governor" in tags else ""
-    lines = [line for line in start.splitlines() if line.strip() and not line.startswith("#")]
-    matches = (name for line in lines[:3] for pattern, name in _FORMAT_OF_LINE if pattern.match(line))
-    return next(matches, "")
 
 
 def root_of(file: InputFile) -> str:
@@ -111,77 +255,6 @@ def _tags(xml: str) -> list[str]:
     return re.findall(r"<([A-Za-z]\w*)", re.sub(r"<!--.*?-->", "", xml, flags=re.DOTALL))
 
 
-def patched(file: InputFile, edits: Iterable[tuple[int, str]]) -> Iterator[bytes]:
-    """The file's decompressed bytes with some lines replaced: (line number, new text), in rising order.
-
-    A new text may be several lines. Line endings and a byte order mark stay as they were.
-    """
-    pending = iter(edits)
-    edit = next(pending, None)
-    with file.open() as stream:
-        text = io.TextIOWrapper(stream, "utf-8", "surrogateescape", newline="")
-        previous = "\n"
-        for number, line in enumerate(text, 1):
-            if edit and edit[0] == number:
-                mark = "\ufeff" if number == 1 and line.startswith("\ufeff") else ""
-                ending = _ending(line)
-                line = mark + edit[1].replace("\n", ending or _ending(previous)) + ending
-                edit = next(pending, None)
-            previous = line
-            yield line.encode("utf-8", "surrogateescape")
-
-
-def _ending(line: str) -> str:
-    return line[len(line.rstrip("\r\n")) :]
-
-
-def release_name(written: str) -> str:
-    """`v1` is 1.0, and `3.4.0` is 3.4."""
-    name = written.strip().lower().removeprefix("v")
-    return next((known for known in RELEASES if known in (name + ".0", name.removesuffix(".0"))), name)
-
-
-def is_before(release: str, other: str) -> bool:
-    """One that is not listed is taken as later than all that are."""
-    return release in RELEASES[: RELEASES.index(other) if other in RELEASES else None]
-
-
-def release_comment(release: str) -> str:
-    return f"# {RELEASE_COMMENT} = {release}"
-
-
-def unconverted_comment(release: str, predicates: Iterable[object] = ()) -> str:
-    return " ".join(["#", UNCONVERTED_COMMENT, "=", release, *map(str, predicates)])
-
-
-def is_release_comment(line: str) -> bool:
-    """Of either kind."""
-    return bool(_COMMENT.match(line))
-
-
-class StatedReleases:
-    """What the comments that a reader has met so far say."""
-
-    def __init__(self) -> None:
-        self.release = ""
-        self.lines: list[int] = []  # of the comments that named it
-        self._unconverted: dict[str, str] = {}
-
-    def read(self, number: int, comment: str) -> None:
-        if not (match := _COMMENT.match(comment)):
-            return
-        if match[1].lower() == RELEASE_COMMENT:
-            self.release = release_name(match[2])
-            self.lines.append(number)
-        else:
-            self._unconverted |= dict.fromkeys(match[3].split() or [""], release_name(match[2]))
-
-    def take_unconverted(self) -> dict[str, str]:
-        """The release of each such predicate of the sentence that ends here. The key "" stands for all."""
-        taken, self._unconverted = self._unconverted, {}
-        return taken
-
-
 class Treebanks(NamedTuple):
     paths: tuple[Path, ...]
     digest: str  # of their files' names and sizes
@@ -192,16 +265,18 @@ class ReadingOptions(NamedTuple):
     language: str = ""
     trees: Treebanks | None = None
     repeated: frozenset[str] = frozenset()  # ids of the instances that other files hold too
+    words: Words | None = None
 
     @property
     def stored(self) -> list[str]:
         """What a corpus remembers of them."""
-        return [self.release, self.language, self.trees.digest if self.trees else ""]
+        digests = [found.digest for found in (self.trees, self.words) if found]
+        return [self.release, self.language, "+".join(digests)]
 
 
 class AnnotationFile(NamedTuple):
     file: InputFile
-    format: Format
+    format: str
     size: int
     digest: str = ""
 
@@ -212,7 +287,7 @@ class FoundFiles(NamedTuple):
     passed_over: list[str]
 
 
-def find_sources(paths: Iterable[Path], trees: Iterable[Path] = ()) -> FoundFiles:
+def find_sources(paths: Iterable[Path], trees: Iterable[Path] = (), has_words: bool = False) -> FoundFiles:
     """Trees may lie among the annotation files. A folder's other files, such as a README, are passed over."""
     sources: list[AnnotationFile] = []
     passed_over: list[str] = []
@@ -225,11 +300,29 @@ def find_sources(paths: Iterable[Path], trees: Iterable[Path] = ()) -> FoundFile
         if any(map(_is_trees, files)):
             tree_paths.append(path.absolute())
         elif not found:
-            raise InputError(str(path), 0, f"{'holds no' if is_container(path) else 'is not'} {_KNOWN}")
+            raise not_read(path, files, FORMATS)
         sources += found
     if not sources:
-        raise LexgraphError("no annotation files were given")
+        raise not_read(tree_paths[-1], files, FORMATS) if tree_paths else LexgraphError("no files were given")
+    sources = _one_of_each_document(sources, has_words and not tree_paths, passed_over)
     return FoundFiles(sources, _treebanks(tree_paths) if tree_paths else None, passed_over)
+
+
+def _one_of_each_document(
+    sources: list[AnnotationFile], has_words: bool, passed_over: list[str]
+) -> list[AnnotationFile]:
+    """PropBank's releases have each document as `.prop` and `.gold_skel`, and users add `.gold_conll`."""
+    order = [".gold_conll", *([".gold_skel", ".prop"] if has_words else [".prop", ".gold_skel"])]
+    names = {source.file.name for source in sources}
+    kept = []
+    for source in sources:
+        stem, dot, suffix = source.file.name.rpartition(".")
+        better = order[: order.index(dot + suffix)] if dot + suffix in order else ()
+        if other := next((other for other in better if stem + other in names), ""):
+            passed_over.append(f"{source.file.name} (it repeats its {other} file)")
+        else:
+            kept.append(source)
+    return kept
 
 
 def release_number(typed: str, sources: Iterable[AnnotationFile] = ()) -> str:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from lexgraph.annotations.formats import OnError, stop
 from lexgraph.annotations.heads import claws_letter, penn_letter
+from lexgraph.annotations.records import OnError, stop
 from lexgraph.archives import InputFile
 from lexgraph.errors import InputError
 

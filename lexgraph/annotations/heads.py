@@ -6,7 +6,7 @@ preposition, a clause's main verb and not its auxiliary, and what a copula says 
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -16,6 +16,8 @@ _OPEN_CLASS = frozenset("NSPRC$VIGEHJB")
 WORD_CLASS = data.headings("tags", "classes")
 _LETTER = data.headings("tags", "letters")
 _VERBS, _SUBORDINATORS = data.headings("tags", "auxiliaries"), data.headings("tags", "subordinators")
+_CLOSED_CLASS = data.headings("tags", "closed_class")
+_SHAPES = [(re.compile(pattern), letter) for letter, pattern in data.table("tags")["shapes"].items()]
 
 
 def penn_letter(tag: str, word: str) -> str:
@@ -24,6 +26,30 @@ def penn_letter(tag: str, word: str) -> str:
     if letter in "VIGE":
         return _VERBS.get(word.lower(), letter)
     return "s" if letter == "p" and word.lower() in _SUBORDINATORS else letter
+
+
+def guessed_letters(words: Sequence[str], verbs: Container[int]) -> str:
+    """For English without tags, in which some words are known to be verbs. Most others pass for nouns."""
+    letters = ""
+    for place, word in enumerate(words):
+        lower = word.lower()
+        letter = _VERBS.get(lower) or _SUBORDINATORS.get(lower) or _CLOSED_CLASS.get(lower)
+        if lower in ("'s", "’s", "s") and place not in verbs:
+            letter = "'"
+        elif lower == "that" and letters[-1:] in ("", "p", ","):
+            letter = "D"
+        elif place in verbs and letter not in ("A", "H"):
+            letter = _verb_letter(lower, letters.rstrip("B")[-1:])
+        elif word[:1].isupper() and place and (not letter or (word.isupper() and len(word) > 1)):
+            letter = "P"
+        letters += letter or next(letter for pattern, letter in _SHAPES if pattern.search(lower))
+    return letters
+
+
+def _verb_letter(word: str, before: str) -> str:
+    if word.endswith("ing"):
+        return "G"
+    return "I" if before in ("t", "M") else "E" if before in ("A", "H") else "V"
 
 
 def claws_letter(tag: str) -> str:

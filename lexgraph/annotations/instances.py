@@ -1,20 +1,21 @@
-"""The one record that a corpus's formats are read into: a predicate's instance, with its arguments.
+"""What a corpus stores of an annotation: each predicate's instance, with its arguments.
 
 Words are numbered from 1. Rollenwechsel-English is too large for a record each, and `corpus/segments.py`
 turns it into the same fields a column at a time.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from operator import itemgetter
 from typing import NamedTuple
 
-from lexgraph.annotations.conllu import FORM, UPOS, XPOS, Proposition, lemma_in, read_conllu, with_language
-from lexgraph.annotations.dependencies import DependencyTree
-from lexgraph.annotations.formats import Format, OnError, ReadingOptions, root_of, stated_release, tree_file
+from lexgraph.annotations.arguments import Argument, analysis_of, phrase_argument, voice_of
+from lexgraph.annotations.formats import ReadingOptions, read_annotations, root_of, stated_release, tree_file
 from lexgraph.annotations.framenet import ElementSpan, FrameSentence, read_framenet
-from lexgraph.annotations.heads import WORD_CLASS, find_head, letter_of
+from lexgraph.annotations.heads import WORD_CLASS
+from lexgraph.annotations.records import FORM, Annotation, OnError
 from lexgraph.annotations.standoff import (
+    DIALECTS,
     PennNode,
     PennTree,
     Pointer,
@@ -25,34 +26,13 @@ from lexgraph.annotations.standoff import (
 )
 from lexgraph.archives import InputFile
 from lexgraph.errors import InputError
-from lexgraph.ids import headword_of, is_argument, pos_suffix
+from lexgraph.ids import UMR, headword_of, is_argument, pos_suffix
 from lexgraph.text import may_be_form
 
 _POS_OF_CLASS = {"verb": "v", "noun": "n", "plural": "n", "name": "n", "adjective": "j"}
 
-# The release that each dialect's files were labelled with, and what their predicates are.
-_DIALECTS = {"release": ("3.1", ""), "propbank1": ("1.0", "v"), "nombank": ("1.0", "n")}
 _VOICES = {"a": "active", "p": "passive"}
 _POS = {"v": "v", "n": "n", "a": "j"}
-
-
-class Argument(NamedTuple):
-    role: str  # ARG0, ARGM-TMP or a frame element; with `R-` or `C-` for a reference or a continuation
-    suffix: str = ""  # the rest of its label: `-PRD`, `-to`
-    start: int = 0  # where it stands, to be compared with the predicate's `position`
-    span: str = ""  # `3-5,9`
-    pointer: str = ""  # a stand-off line's
-    head: int = 0  # 0 when it has none
-    word: str = ""  # the head's lemma, or failing that its form; lower case
-    word_class: str = ""  # noun, plural (a form and not a lemma), name, pronoun, verb and so on
-    rule: str = ""  # what found the head: GIVEN, MALT, MALT-SPAN, LINEAR or FAILED
-    # subject, object, indirect object, oblique, clause, complement, modifier, second layer,
-    # or `understood` for a null instantiation
-    function: str = ""
-    marker: str = ""  # its preposition, or a clause's subordinator
-    noun_case: str = ""
-    edge: str = ""  # `basic` or `extra` if it depends on the predicate, `none` if not; empty without a parse
-    tokens: str = ""  # its words as `word/pos/N`, where the corpus has no whole sentences
 
 
 class Instance(NamedTuple):
@@ -74,108 +54,41 @@ class Instance(NamedTuple):
 
 
 def read_instances(
-    file: InputFile, format: Format, options: ReadingOptions, on_error: OnError
+    file: InputFile, format: str, options: ReadingOptions, on_error: OnError
 ) -> Iterator[Instance]:
-    read = {"conllu": _of_conllu, "standoff": _of_standoff, "framenet": _of_framenet}[format]
-    return read(file, options, on_error)
-
-
-def _write_span(words: Iterable[int]) -> str:
-    """`3-5,9`, from words in rising order."""
-    runs: list[list[int]] = []
-    for word in words:
-        if runs and runs[-1][1] == word - 1:
-            runs[-1][1] = word
-        else:
-            runs.append([word, word])
-    return ",".join(f"{first}-{last}" if first < last else str(first) for first, last in runs)
-
-
-def _phrase_argument(
-    role: str, words: list[str], tags: str, span: Sequence[int], predicate: int, parents: Sequence[int] = ()
-) -> Argument:
-    """Words are numbered from 0 here, as the readers number them."""
-    head, rule = find_head(tags, span, predicate, parents)
-    opening = next((word for word in span if tags[word] != "B"), span[0])
-    is_marked = tags[opening] in "pts" and (head is None or opening < head)
-    return Argument(
-        role,
-        start=span[0] + 1,
-        span=_write_span([word + 1 for word in span]),
-        head=0 if head is None else head + 1,
-        word="" if head is None else words[head].lower(),
-        word_class="" if head is None else WORD_CLASS[tags[head]],
-        rule=rule,
-        marker=words[opening].lower() if is_marked else "",
+    """Stand-off lines and FrameNet's files have trees and layers that an `Annotation` lacks."""
+    if format == "standoff":
+        return _of_standoff(file, options, on_error)
+    if format == "framenet":
+        return _of_framenet(file, options, on_error)
+    annotations = read_annotations(file, format, on_error, options.words)
+    return (
+        instance for each in annotations if each.predicates for instance in instances_of(file, each, options)
     )
 
 
-def _voice(tags: str, verb: int) -> str:
-    """A past participle is passive unless `have` stands before it."""
-    if WORD_CLASS[tags[verb]] != "verb":
-        return ""
-    return "passive" if tags[verb] == "E" and not tags[:verb].rstrip("BR,").endswith("H") else "active"
-
-
-def _of_conllu(file: InputFile, options: ReadingOptions, on_error: OnError) -> Iterator[Instance]:
-    """An argument is a word, and its span is that word's phrase."""
-    name, document = file.name, ""
-    language, sentences = with_language(file, read_conllu(file, on_error))
-    language = options.language or language
-    for number, sentence in enumerate(sentences, 1):
-        if "doc" in "".join([comment[:8] for comment in sentence.comments]):
-            document = sentence.comment("newdoc id", "doc-name") or document
-        if not sentence.propositions:
-            continue
-        if sentence.columns and "FORM" not in sentence.columns.names:
-            raise InputError(name, sentence.line, "has labels but no words; merge it with its treebank first")
-        prefix, usual = ("fi:", "unversioned") if sentence.layout == "finnish" else ("pb:", "3.1")
-        if sentence.release and prefix == "pb:":
-            usual = stated_release(file, sentence.line, sentence.release, options)
-        tree = DependencyTree(sentence)
-        forms = "\t".join(map(itemgetter(FORM), sentence.words))
-        text = forms.replace(" ", "\N{NO-BREAK SPACE}").replace("\t", " ")
-        for proposition in sentence.propositions:
-            predicate = proposition.predicate
-            row = sentence.words[predicate - 1]
-            pos = _POS_OF_CLASS.get(_word_class(row[UPOS]), "other")
-            place = (name, sentence.line_of(predicate), document, number, text, predicate, "")
-            unconverted = sentence.unconverted_release(predicate) if sentence.unconverted else ""
-            release = unconverted or options.release or usual
-            sense = (prefix + proposition.roleset, release, language, lemma_in(row), pos)
-            voice = "" if pos != "v" else "passive" if tree.is_passive(predicate) else "active"
-            arguments = _dependents(tree, proposition, language)
-            yield tuple.__new__(Instance, (*place, *sense, voice, "", arguments))
-
-
-def _dependents(tree: DependencyTree, proposition: Proposition, language: str) -> tuple[Argument, ...]:
-    predicate, rows, arguments = proposition.predicate, tree.rows, []
-    for word, (role, prefix, suffix) in proposition.arguments:
-        edge, function = tree.attachment(word, predicate)
-        marker = case = ""
-        if function:
-            for child in tree.markers(word) if tree.children[word] and function != "complement" else ():
-                if not marker and rows[child][XPOS] != "POS":
-                    marker = rows[child][FORM].lower().replace(" ", "_")
-            case = tree.morphology(word).get("Case", "") if language != "en" else ""
+def instances_of(file: InputFile, annotation: Annotation, options: ReadingOptions) -> Iterator[Instance]:
+    language, name, usual = options.language or annotation.language, file.name, annotation.usual_release
+    analysis = analysis_of(annotation, language)
+    forms = "\t".join(map(itemgetter(FORM), annotation.words)) if annotation.has_words else ""
+    text = forms.replace(" ", "\N{NO-BREAK SPACE}").replace("\t", " ")
+    # Without words, only its id tells a sentence from that of another file.
+    document = annotation.document or ("" if text else annotation.id)
+    if annotation.release and annotation.layout != "finnish":
+        usual = stated_release(file, annotation.line - len(annotation.comments), annotation.release, options)
+    for predicate in annotation.predicates:
+        position, word_class, voice, arguments = analysis.of(predicate)
+        lemma, pos = annotation.lemma_of(predicate), _POS_OF_CLASS.get(word_class, word_class and "other")
+        if predicate.roleset:
+            is_english = language == "en" and predicate.lexicon == UMR
+            key = f"pb:{predicate.roleset}" if is_english else predicate.key
+            release = predicate.release or options.release or usual
         else:
-            # Its preposition and case belong to another clause, but a relative pronoun shows its function.
-            pronouns = (other for other, label in proposition.arguments if label[:2] == (role, "R-"))
-            function = tree.attachment(next(pronouns, word), predicate)[1]
-        row, span = rows[word], _span(tree.phrase(word, predicate))
-        filler = (word, lemma_in(row), _word_class(row[UPOS]), "GIVEN", function, marker, case, edge, "")
-        arguments.append(tuple.__new__(Argument, (prefix + role, suffix, word, span, "", *filler)))
-    return tuple(arguments)
-
-
-@lru_cache(maxsize=64)
-def _word_class(upos: str) -> str:
-    return WORD_CLASS[letter_of(upos)]
-
-
-@lru_cache(maxsize=2**14)
-def _span(bits: int) -> str:
-    return _write_span([word for word, bit in enumerate(bin(bits)[:1:-1]) if bit == "1"])
+            key, release = f"pb:{lemma}", ""
+        place = (name, predicate.line, document, annotation.number, text, position, "")
+        yield tuple.__new__(
+            Instance, (*place, key, release, language, lemma, pos or predicate.pos, voice, "", arguments)
+        )
 
 
 def _of_standoff(file: InputFile, options: ReadingOptions, on_error: OnError) -> Iterator[Instance]:
@@ -187,7 +100,7 @@ def _of_standoff(file: InputFile, options: ReadingOptions, on_error: OnError) ->
         records = sorted(records, key=lambda record: record.document)
     for record in records:
         line, _, dialect, document, tree, token, _, roleset, pointers, inflection, stated = record
-        usual, pos = _DIALECTS[dialect]
+        usual, pos = DIALECTS[dialect]
         release = stated_release(file, line, stated, options) if stated else options.release or usual
         key, lemma = _key_and_lemma(roleset, dialect)
         voice = _VOICES.get(inflection[4:], "")
@@ -257,7 +170,7 @@ def _resolved(instance: Instance, record: StandoffLine, trees: list[PennTree]) -
             f"form of {instance.lemma!r} at token {record.token}, but {tree.words[predicate]!r}"
         )
     pos = instance.pos or _POS_OF_CLASS.get(WORD_CLASS[tree.tags[predicate]], "other")
-    voice = instance.voice or (_voice(tree.tags, predicate) if pos == "v" else "")
+    voice = instance.voice or (voice_of(tree.tags, predicate) if pos == "v" else "")
     relatives = [p for p in record.pointers if p.label.role.startswith("LINK-")]
     pointers = [p for p in record.pointers if p.label.is_argument]
     arguments = tuple(
@@ -308,7 +221,7 @@ def _argument(
     overt = sorted((span for span in spans if span[1]), key=lambda span: span[0])
     if not overt:
         return bare._replace(start=links[0][0].start + 1, function=function)
-    found = _phrase_argument(bare.role, tree.words, tree.tags, overt[0][1], predicate, tree.parents)
+    found = phrase_argument(bare.role, tree.words, tree.tags, overt[0][1], predicate, tree.parents)
     marker = bare.marker or (found.marker if function in ("oblique", "clause") else "")
     return found._replace(suffix=bare.suffix, pointer=bare.pointer, function=function, marker=marker)
 
@@ -356,7 +269,7 @@ def _of_framenet(file: InputFile, options: ReadingOptions, on_error: OnError) ->
                 options.language or "en",
                 lemma.partition("[")[0].partition("(")[0].strip(" _").replace(" ", "_").lower(),
                 _POS.get(pos, "other"),
-                _voice(sentence.tags, word) if pos == "v" else "",
+                voice_of(sentence.tags, word) if pos == "v" else "",
                 id,
                 tuple(_frame_element(sentence, filler, word) for filler in target.fillers),
             )
@@ -365,7 +278,7 @@ def _of_framenet(file: InputFile, options: ReadingOptions, on_error: OnError) ->
 def _frame_element(sentence: FrameSentence, filler: ElementSpan, target: int) -> Argument:
     if not filler.words:
         return Argument(filler.element, function="understood")
-    argument = _phrase_argument(filler.element, sentence.words, sentence.tags, filler.words, target)
+    argument = phrase_argument(filler.element, sentence.words, sentence.tags, filler.words, target)
     if filler.layer > 1:
         return argument._replace(function="second layer", marker="")
     if filler.function in ("Ext", "Obj"):

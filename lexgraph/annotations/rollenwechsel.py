@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from lxml import etree
 
-from lexgraph.annotations.formats import OnError, stop
+from lexgraph.annotations.records import OnError, stop
 from lexgraph.archives import InputFile
 from lexgraph.errors import InputError
 

@@ -5,29 +5,42 @@ propbank1  wsj_0001.mrg 0 8 gold join.01 vf--a 0:2-ARG0 8:0-rel
 nombank    wsj_0001.mrg 0 14 director 01 14:0-rel 13:0-ARG2
 
 The format has no comments, so a migrated line names its release after its annotator: `gold@propbank-3.4`.
+The marks of `convert` follow in the same way: `gold@labels-framenet`.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from lexgraph import data
-from lexgraph.annotations.formats import OnError, stop
 from lexgraph.annotations.heads import penn_letter
+from lexgraph.annotations.marks import StatedReleases, why_not_propbank
+from lexgraph.annotations.records import (
+    Annotation,
+    Change,
+    Edit,
+    Filler,
+    OnError,
+    Predicate,
+    stop,
+    with_cells,
+)
 from lexgraph.archives import InputFile
 from lexgraph.errors import InputError
-from lexgraph.ids import Label, headword_of, parse_label, sense_of
+from lexgraph.ids import Label, headword_of, parse_label, pos_suffix, sense_of
 
 Dialect = Literal["release", "propbank1", "nombank"]
 
 _POINTER = re.compile(r"(\d{1,6}:\d{1,4}(?:[*,;]\d{1,6}:\d{1,4})*)-(\S+)", re.ASCII)
 _SENSE_COLUMN = {"release": 5, "propbank1": 4, "nombank": 4}
 _FIRST_POINTER_COLUMN = {"release": 7, "propbank1": 6, "nombank": 5}
-_RELEASE_MARK = "@propbank-"
+RELEASE_MARK, LABELS_MARK, UNMAPPED_MARK = "propbank-", "labels-", "unmapped-"
+# The release that each dialect's files were labelled with, and what their predicates are.
+DIALECTS = {"release": ("3.1", ""), "propbank1": ("1.0", "v"), "nombank": ("1.0", "n")}
 _NOMBANK_LEMMAS: dict[str, str] = data.table("propbank-labels")["nombank_lemmas"]
 
 MAX_DEPTH = 500
@@ -81,6 +94,11 @@ def _parse(number: int, text: str, columns: list[str]) -> StandoffLine:
     document, tree, token, fourth, fifth, sixth = columns[:6]
     if not (tree.isdecimal() and token.isdecimal() and len(tree) + len(token) < 11):
         raise ValueError(f"the tree and token should be numbers, not {tree[:20]!r} and {token[:20]!r}")
+    release = ""
+    if "@" in fourth:
+        if labels := _mark(fourth, LABELS_MARK):
+            raise ValueError(why_not_propbank(labels))
+        release, fourth = _mark(fourth, RELEASE_MARK), fourth.partition("@")[0]
     if "." in sixth:
         dialect, lemma, roleset, inflection, first = "release", fifth, sixth, "", 7
         if len(columns) > 6 and ":" in columns[6]:
@@ -94,10 +112,13 @@ def _parse(number: int, text: str, columns: list[str]) -> StandoffLine:
     pointers = tuple(map(_pointer, columns[first:]))
     if not pointers:
         raise ValueError("no pointers, such as 8:0-rel")
-    release = fourth.partition(_RELEASE_MARK)[2] if "@" in fourth else ""
     # Calling the class itself takes a fifth of the time spent on a line.
     place = number, text, dialect, document, int(tree), int(token)
     return tuple.__new__(StandoffLine, (*place, lemma, roleset, pointers, inflection, release))
+
+
+def _mark(column: str, kind: str) -> str:
+    return column.partition(f"@{kind}")[2].partition("@")[0]
 
 
 @lru_cache(maxsize=2**15)
@@ -114,36 +135,46 @@ def frame_file_id(roleset: str) -> str:
     return _NOMBANK_LEMMAS.get(lemma, lemma) + roleset.removeprefix(lemma)
 
 
-def rewrite_line(record: StandoffLine, roleset: str, roles: Mapping[str, str], release: str = "") -> str:
-    """The line with another roleset, and its roles renamed all at once (`{"ARG1": "ARG0"}`).
-
-    Everything else stays, spacing and the labels' suffixes included.
-    """
-    pieces = re.split(r"(\S+)", record.text)
-    columns = pieces[1::2]
-    if record.dialect == "nombank":
-        columns[3:5] = headword_of(roleset), sense_of(roleset)
-    else:
-        columns[_SENSE_COLUMN[record.dialect]] = roleset
-        if release:
-            columns[3] = _marked(columns[3], release)
-    for column, (nodes, label) in enumerate(record.pointers, _FIRST_POINTER_COLUMN[record.dialect]):
-        if roles.get(label.role, label.role) != label.role:
-            columns[column] = f"{nodes}-{label._replace(role=roles[label.role])}"
-    pieces[1::2] = columns
-    return "".join(pieces)
+def read_annotations(file: InputFile, on_error: OnError, _stated: StatedReleases) -> Iterator[Annotation]:
+    for record in read_standoff(file, on_error):
+        line, _, dialect, document, tree, _, lemma, roleset, pointers, _, release = record
+        usual, pos = DIALECTS[dialect]
+        lexicon, id = ("nb", frame_file_id(roleset)) if dialect == "nombank" else ("pb", roleset)
+        # OntoNotes writes the lemma with its part of speech: `run-n`.
+        predicate = Predicate(
+            0, id, tuple(map(_filler, pointers)), (), line, lexicon, pos_suffix(lemma) or pos, "", release
+        )
+        yield Annotation((), (predicate,), line, document, tree, "", "en", "", usual, dialect, source=record)
 
 
-def with_release(record: StandoffLine, release: str) -> str:
-    """A line of PropBank's that changes in nothing else."""
-    *_, annotator, rest = record.text.split(None, 4)
-    end = len(record.text[: -len(rest)].rstrip())
-    start = end - len(annotator)
-    return record.text[:start] + _marked(annotator, release) + record.text[end:]
+@lru_cache(maxsize=2**15)
+def _filler(pointer: Pointer) -> Filler:
+    return Filler(pointer.label, pointer=pointer.nodes)
 
 
-def _marked(annotator: str, release: str) -> str:
-    return annotator.partition(_RELEASE_MARK)[0] + _RELEASE_MARK + release
+def rewrite(annotation: Annotation, changes: Mapping[int, Change], _marks: Sequence[str]) -> Iterator[Edit]:
+    for change in changes.values():
+        yield Edit(annotation.line, rewrite_line(annotation.source, change))
+
+
+def rewrite_line(record: StandoffLine, change: Change) -> str:
+    """Everything else stays, spacing and the labels' suffixes included."""
+    roleset, roles, mark, is_roleset = change
+    cells = {3: record.text.split(None, 4)[3]}
+    if roleset and record.dialect == "nombank" and is_roleset:
+        cells[3], cells[4] = headword_of(roleset), sense_of(roleset)
+    elif roleset:
+        cells[_SENSE_COLUMN[record.dialect]] = roleset
+    if mark:
+        # It takes the place of any mark of its kind.
+        cells[3] = re.sub(f"@{mark.partition('-')[0]}-[^@]*", "", cells[3]) if "@" in cells[3] else cells[3]
+        cells[3] += f"@{mark}"
+    for column, (nodes, label) in enumerate(
+        record.pointers if roles else (), _FIRST_POINTER_COLUMN[record.dialect]
+    ):
+        if (role := roles.get(label.role, label.role)) != label.role:
+            cells[column] = f"{nodes}-{label.prefix}{role}{label.suffix}"
+    return with_cells(record.text, cells)
 
 
 @dataclass(slots=True, eq=False)
@@ -190,6 +221,10 @@ class PennTree:
 
 def read_trees(file: InputFile) -> Iterator[PennTree]:
     text = "\n".join("" if line.startswith("*x*") else line for line in file.lines())
+    return parse_trees(text, file.name)
+
+
+def parse_trees(text: str, file: str) -> Iterator[PennTree]:
     tree, path = PennTree(), list[PennNode]()
     for piece in _PIECE.finditer(text):
         tag, word, label, stray = piece.groups()
@@ -197,7 +232,7 @@ def read_trees(file: InputFile) -> Iterator[PennTree]:
             cause = (
                 f"nested over {MAX_DEPTH} deep" if len(path) > MAX_DEPTH else "the brackets are not a tree"
             )
-            raise InputError(file.name, text.count("\n", 0, piece.start()) + 1, cause)
+            raise InputError(file, text.count("\n", 0, piece.start()) + 1, cause)
         if tag:
             _add_terminal(tree, path[-1], tag, word)
         elif label is not None:
@@ -208,7 +243,7 @@ def read_trees(file: InputFile) -> Iterator[PennTree]:
                 yield tree
                 tree = PennTree()
     if path:
-        raise InputError(file.name, text.count("\n") + 1, "the last tree is not closed")
+        raise InputError(file, text.count("\n") + 1, "the last tree is not closed")
 
 
 def _add_terminal(tree: PennTree, parent: PennNode, tag: str, word: str) -> None:

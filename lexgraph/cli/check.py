@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from lexgraph.cli.options import answering, note, note_files, open_graph
+from lexgraph.cli.options import answering, note, note_files, open_graph, words_option
 from lexgraph.cli.output import answer, say
 
 if TYPE_CHECKING:
@@ -22,13 +22,20 @@ _HEADER = ("file", "line", "code", "severity", "message", "roleset", "suggestion
 @click.command()
 @click.argument("paths", metavar="FILE…", nargs=-1, required=True)
 @click.option("--ignore", metavar="CODE,…", multiple=True, help="Neither report nor fail on these codes.")
+@words_option
 @answering
 @click.pass_context
-def check(ctx: click.Context, paths: tuple[str, ...], ignore: tuple[str, ...], output_format: str) -> None:
+def check(
+    ctx: click.Context,
+    paths: tuple[str, ...],
+    ignore: tuple[str, ...],
+    words: tuple[str, ...],
+    output_format: str,
+) -> None:
     """Check annotations or frame files against the lexicon.
 
-    FILE holds AMR or UMR graphs, CoNLL-U with a PropBank layer, .prop lines or a frameset, or is a folder or
-    zip of such files. The exit status is 1 if there is a fault.
+    FILE holds CoNLL-U, CoNLL-2005, 2009 or 2012, BIO JSON, AMR or UMR graphs, .prop lines or a frameset, or
+    is a folder or zip of such files. The exit status is 1 if there is a fault.
     """
     from lexgraph.checker import CODES, Checker
 
@@ -37,7 +44,7 @@ def check(ctx: click.Context, paths: tuple[str, ...], ignore: tuple[str, ...], o
         raise click.BadParameter(
             f"there is no code {unknown[0]!r}; the codes are {', '.join(CODES)}.", param_hint="--ignore"
         )
-    checker = Checker(open_graph())
+    checker = Checker(open_graph(), words)
     severities: Counter[str] = Counter()
     kept = []
     for problem in checker.check(paths):
@@ -61,7 +68,7 @@ def check(ctx: click.Context, paths: tuple[str, ...], ignore: tuple[str, ...], o
     ctx.exit(1 if severities["fault"] else 0)
 
 
-_FILE_SUFFIXES = (".prop", ".txt", ".conllu", ".conllup", ".amr", ".umr", ".gz", ".zip")
+_FILE_SUFFIXES = (".txt", ".json", ".gz", ".zip")
 
 
 @click.command()
@@ -71,20 +78,25 @@ _FILE_SUFFIXES = (".prop", ".txt", ".conllu", ".conllup", ".amr", ".umr", ".gz",
 @click.option(
     "--force", is_flag=True, help="Replace the output file if it exists. The input is never replaced."
 )
+@words_option
 @answering
-def migrate(subject: str, release: str, output: str | None, force: bool, output_format: str) -> None:
+def migrate(
+    subject: str, release: str, output: str | None, force: bool, words: tuple[str, ...], output_format: str
+) -> None:
     """Convert an id or an annotation file from an earlier PropBank.
 
     A predicate that only a person can convert is left as it was, marked and listed. Without --output, the
     converted file goes to standard output and the list to standard error.
     """
+    from lexgraph.annotations.formats import FORMATS
     from lexgraph.migration import Converter, migrate_file
 
     converter, path = Converter(open_graph(), release), Path(subject)
-    if not (output or path.exists() or path.name != subject or path.suffix.lower() in _FILE_SUFFIXES):
+    suffixes = (*_FILE_SUFFIXES, *(suffix for format in FORMATS.values() for suffix in format.suffixes))
+    if not (output or path.exists() or path.name != subject or subject.lower().endswith(suffixes)):
         _show_successors(converter, subject, output_format)
         return
-    migration = migrate_file(converter, path, output or sys.stdout.buffer, replace=force)
+    migration = migrate_file(converter, path, output or sys.stdout.buffer, force, words)
     with redirect_stdout(sys.stdout if output else sys.stderr):
         _show_cases(migration, output_format)
     # Where the list is on standard error, a program that reads it must find nothing else there.

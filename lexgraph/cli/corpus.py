@@ -18,6 +18,7 @@ from lexgraph.cli.options import (
     open_graph,
     place,
     place_options,
+    words_option,
 )
 from lexgraph.cli.output import answer, print_json, say, table
 from lexgraph.errors import GraphError
@@ -68,6 +69,7 @@ def corpus() -> None:
 @click.argument("name")
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...")
 @click.option("--trees", metavar="PATH", multiple=True, help="The treebank that stand-off lines point into.")
+@words_option
 @click.option(
     "--release", default="", metavar="N", help="The lexicon release of the labels, if not the usual."
 )
@@ -238,15 +240,16 @@ def stats(
 @click.argument("first", metavar="A")
 @click.argument("second", metavar="B")
 @click.option("--disagreements", is_flag=True, help="List all the disagreements, and nothing else.")
+@words_option
 @format_option
 @_places
-def compare(first: str, second: str, disagreements: bool, output_format: str) -> None:
+def compare(first: str, second: str, disagreements: bool, words: tuple[str, ...], output_format: str) -> None:
     """Score annotation B against A. Each is a corpus's name or a path."""
     try:
-        comparison = _corpora(with_graph=False).compare(first, second)
+        comparison = _corpora(with_graph=False).compare(first, second, words)
     except GraphError:
         # Only labels of different releases need the graph.
-        comparison = _corpora().compare(first, second)
+        comparison = _corpora().compare(first, second, words)
     note_files("Passed over", comparison.passed_over)
     note(f"Scored on the {comparison.shared_sentences:,} annotated sentences that both have.")
     for side, count in ((first, comparison.only_first), (second, comparison.only_second)):

@@ -123,7 +123,7 @@ def _written(
     threshold: Threshold,
 ) -> Iterator[str]:
     from lexgraph.annotations.conllu import write_sentence
-    from lexgraph.annotations.formats import is_release_comment, release_comment
+    from lexgraph.annotations.marks import is_release_comment, release_comment
     from lexgraph.label.readings import Reader, TextWriter, as_dict
 
     if output_format == "conllu":

@@ -26,6 +26,10 @@ format_option = click.option(
     help="How to print the answer.",
 )
 
+words_option = click.option(
+    "--words", metavar="FILE", multiple=True, help="The CoNLL-U that has a stand-off or masked file's words."
+)
+
 force_option = click.option("--force", is_flag=True, help="Replace a file that this command did not write.")
 
 

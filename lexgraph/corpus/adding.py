@@ -19,7 +19,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from lexgraph.annotations.formats import AnnotationFile, ReadingOptions, root_of, with_digests
+from lexgraph.annotations.formats import LABELLED, AnnotationFile, ReadingOptions, root_of, with_digests
 from lexgraph.archives import InputFile
 from lexgraph.corpus.workspace import (
     FORMAT_VERSION,
@@ -188,7 +188,7 @@ def _unseen(
 def _parts(folder: Path, tasks: list[Task], earlier: Corpus | None) -> set[str]:
     """The fresh files that only repeat part of another file. It takes their instances to tell."""
     sources = [source for task in tasks for source in task.sources]
-    fresh = {source.file.name for source in sources if source.format in ("conllu", "standoff")}
+    fresh = {source.file.name for source in sources if source.format in LABELLED}
     if len(fresh) < (1 if earlier else 2):
         return set()
     paths = [segment_path(folder, task.id, "parquet") for task in tasks]
@@ -236,19 +236,20 @@ def _parts_of_files(paths: list[Path]) -> list[tuple[str, str]]:
     """Each (part, whole) of these segments' files, where the whole has every instance that the part has."""
     from lexgraph.corpus import database
 
-    labelled = f"(FROM {database.parquet(paths)} WHERE release != '' AND id = '')"
+    labelled = f"(FROM {database.parquet(paths)} WHERE (release != '' OR text != '') AND id = '')"
     # One sentence or document of each file rules out nearly every pair, and is far quicker to read.
     candidates = database.rows(f"""
         WITH texts AS MATERIALIZED (
-            SELECT DISTINCT file, hash(if(token = '', text, document)) AS text FROM {labelled}
+            SELECT DISTINCT file, hash(if(token = '' AND text != '', text, document)) AS text FROM {labelled}
         ), probes AS (SELECT file, min(text) AS text FROM texts GROUP BY file)
         SELECT probes.file, texts.file FROM probes JOIN texts USING (text) WHERE probes.file != texts.file
     """)
     if not candidates:
         return []
     files = database.listed({file for pair in candidates for file in pair})
-    # A stand-off line says where it is; a sentence's number changes when its file is cut.
-    place = "if(token = '', hash(text, position, head), hash(document, sentence, token, pointer))"
+    # What has no words says where it is; a sentence's number changes when its file is cut.
+    place = """if(token = '' AND text != '', hash(text, position, head, pointer),
+        hash(document, sentence, token, pointer, if(token = '', span, [])))"""
     return database.rows(f"""
         WITH instances AS MATERIALIZED (
             SELECT DISTINCT file, hash({place}, roleset, release, role) AS instance

@@ -57,6 +57,7 @@ class Corpora(Tabular):
         name: str,
         *paths: PathLike,
         trees: Iterable[PathLike] | PathLike = (),
+        words: Iterable[PathLike] | PathLike = (),
         release: str = "",
         language: str = "",
         replace: bool = False,
@@ -66,6 +67,7 @@ class Corpora(Tabular):
     ) -> Added:
         """`progress` is told how many segments are done, and of how many."""
         from lexgraph.annotations.formats import ReadingOptions, find_sources, release_number
+        from lexgraph.annotations.words import find_words
         from lexgraph.corpus.adding import add_corpus, runner
         from lexgraph.corpus.workspace import corpus_folder
 
@@ -75,8 +77,10 @@ class Corpora(Tabular):
             if isinstance(trees, Iterable) and not isinstance(trees, str)
             else [Path(trees)]
         )
-        sources, treebanks, passed_over = find_sources(map(Path, paths), tree_paths)
-        options = ReadingOptions(release_number(release, sources), language.strip().lower(), treebanks)
+        sources, treebanks, passed_over = find_sources(map(Path, paths), tree_paths, bool(words))
+        options = ReadingOptions(
+            release_number(release, sources), language.strip().lower(), treebanks, words=find_words(words)
+        )
         with runner(jobs, scheduler) as run:
             added = add_corpus(folder, sources, options, replace, run, progress)
         self._refresh()
@@ -139,11 +143,14 @@ class Corpora(Tabular):
                 counts[problem, shown_id(key)] += row.n
         return counts
 
-    def compare(self, first: PathLike, second: PathLike) -> Comparison:
+    def compare(
+        self, first: PathLike, second: PathLike, words: Iterable[PathLike] | PathLike = ()
+    ) -> Comparison:
         """Each is a corpus's name or a path. The first is taken as gold."""
+        from lexgraph.annotations.words import find_words
         from lexgraph.corpus.comparing import compare
 
-        return compare(self.workspace, first, second, self._resolver)
+        return compare(self.workspace, first, second, self._resolver, find_words(words))
 
     def tensor(
         self,

@@ -10,10 +10,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from lexgraph.annotations.conllu import FORM, Proposition, read_conllu
-from lexgraph.annotations.formats import ReadingOptions, find_sources
+from lexgraph.annotations.conllu import Proposition
+from lexgraph.annotations.formats import LABELLED, ReadingOptions, find_sources, read_annotations
 from lexgraph.annotations.framenet import UnannotatedTarget
+from lexgraph.annotations.records import FORM
 from lexgraph.annotations.scoring import Score, Scorer
+from lexgraph.annotations.words import WithoutWords, Words
 from lexgraph.corpus.resolving import Labelling, Resolver
 from lexgraph.corpus.segments import tables
 from lexgraph.corpus.workspace import corpora_in, corpus_named, damaged
@@ -83,10 +85,12 @@ class _Annotated(NamedTuple):
 _Side = dict[tuple[str, int], _Annotated]
 
 
-def compare(workspace: Path, first: PathLike, second: PathLike, resolver: Resolver) -> Comparison:
+def compare(
+    workspace: Path, first: PathLike, second: PathLike, resolver: Resolver, words: Words | None = None
+) -> Comparison:
     places: dict[str, int] = {}
     passed_over: list[str] = []
-    batches = [_read(workspace, side, passed_over) for side in (first, second)]
+    batches = [_read(workspace, side, passed_over, words) for side in (first, second)]
     migrator = resolver if _needs_migrating(batches, resolver) else None
     left, right = _paired(*(_sentences(side, places, migrator) for side in batches))
     both = left.keys() & right.keys()
@@ -120,11 +124,14 @@ def _is_corpus(workspace: Path, side: PathLike) -> bool:
     )
 
 
-def _tables(workspace: Path, side: PathLike, passed_over: list[str]) -> Iterator[pa.Table | pa.RecordBatch]:
+def _tables(
+    workspace: Path, side: PathLike, passed_over: list[str], words: Words | None
+) -> Iterator[pa.Table | pa.RecordBatch]:
     def on_error(error: InputError) -> None:
-        if not isinstance(error, UnannotatedTarget):
+        if not isinstance(error, UnannotatedTarget | WithoutWords):
             raise error
-        passed_over.append(f"{error.file}:{error.line} (not annotated)")
+        why = "not in --words" if isinstance(error, WithoutWords) else "not annotated"
+        passed_over.append(f"{error.file}:{error.line} ({why})")
 
     if _is_corpus(workspace, side):
         for path in corpus_named(workspace, str(side)).instance_paths():
@@ -133,14 +140,14 @@ def _tables(workspace: Path, side: PathLike, passed_over: list[str]) -> Iterator
             except (OSError, pa.ArrowInvalid) as error:
                 raise damaged(path, error) from error
     else:
-        found = find_sources([Path(side)])
+        found = find_sources([Path(side)], (), bool(words))
         passed_over += found.passed_over
-        yield from tables(found.sources, ReadingOptions(), on_error)
+        yield from tables(found.sources, ReadingOptions(words=words), on_error)
 
 
-def _read(workspace: Path, side: PathLike, passed_over: list[str]) -> list[pa.Table]:
+def _read(workspace: Path, side: PathLike, passed_over: list[str], words: Words | None) -> list[pa.Table]:
     batches, count = [], 0
-    for batch in _tables(workspace, side, passed_over):
+    for batch in _tables(workspace, side, passed_over, words):
         if (count := count + len(batch)) > MAX_PREDICATES:
             raise LexgraphError(
                 f"compare holds up to {MAX_PREDICATES:,} predicates a side: compare the parts"
@@ -202,14 +209,14 @@ def _sentences(
 
 
 def _without_predicates(workspace: Path, side: PathLike) -> set[tuple[int, str]]:
-    """The numbers and words of such sentences in CoNLL-U files. A corpus does not keep them."""
+    """The numbers and words of such sentences in files. A corpus does not keep them."""
     sources = [] if _is_corpus(workspace, side) else find_sources([Path(side)])[0]
     return {
-        (number, "".join("".join(row[FORM] for row in sentence.words).split()))
+        (annotation.number, "".join("".join(row[FORM] for row in annotation.words).split()))
         for source in sources
-        if source.format == "conllu"
-        for number, sentence in enumerate(read_conllu(source.file), 1)
-        if not sentence.propositions
+        if source.format in LABELLED
+        for annotation in read_annotations(source.file, source.format)
+        if not annotation.predicates
     }
 
 
@@ -261,4 +268,4 @@ def _paired(*sides: dict[_Key, _Annotated]) -> list[_Side]:
 
 def _shown(place: str, text: str) -> str:
     word = place.removeprefix("#")
-    return place if word == place else f"{word} {text.split(' ')[int(word) - 1]}"
+    return word if word == place or not text else f"{word} {text.split(' ')[int(word) - 1]}"

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from lexgraph import data
 from lexgraph.graph.extracts import LexiconIndex
 from lexgraph.ids import (
+    UMR,
     Label,
     id_of,
     is_added,
@@ -22,7 +23,7 @@ from lexgraph.ids import (
 )
 from lexgraph.model import FormerRoleset
 from lexgraph.releases import Conversion, convert_use
-from lexgraph.text import regular_stems
+from lexgraph.text import regular_forms, regular_stems
 
 OTHER = "other"
 
@@ -101,11 +102,15 @@ class Resolver:
             ids = [*sense_spellings(id_of(key)), key]
             return [
                 key,
-                *(f"{prefix}:{id}" for prefix in ("pb", "fi") for id in ids if f"{prefix}:{id}" != key),
+                *(f"{prefix}:{id}" for prefix in ("pb", "fi", UMR) for id in ids if f"{prefix}:{id}" != key),
             ]
         if prefix_of(key) not in ("pb", "draft"):
             return [key]
         verbs = [lemma for lemma, pos in self.lexicon.words(key) if pos == "v"]
+        # A labeller's JSON has no lemmas.
+        verbs += [
+            form for verb in verbs for form in (*regular_forms(verb), *self.sources.irregular_forms(verb))
+        ]
         as_draft = [f"{prefix}:{id_of(key)}" for prefix in ("pb", "fi", "nb") if key in self.lexicon.drafts]
         return [key, *as_draft, *(f"pb:{id}" for id in self.sources.former_ids(key) + verbs)]
 
@@ -129,7 +134,7 @@ class Resolver:
         if not lexicon:
             return Resolution(key)
         if not labelling.release:
-            verbs = lexicon.rolesets_of(labelling.lemma, "v")
+            verbs = verb_rolesets(lexicon, labelling.lemma)[1]
             senses = [sense for prefix in ("pb", "draft") for sense in verbs if prefix_of(sense) == prefix]
             return Resolution(senses[0], guessed=True) if senses else Resolution(key, problem="verb-unknown")
         if other := self._elsewhere(labelling):
@@ -148,7 +153,7 @@ class Resolver:
         key, _, language, lemma, _ = labelling
         if prefix_of(key) == "fi" and language == "fi":  # as any text in the Finnish layout is taken to be
             language = ""
-        if prefix_of(key) not in ("pb", "fi") or (not language and self.lexicon.is_roleset(key)):
+        if prefix_of(key) not in ("pb", "fi", UMR) or (not language and self.lexicon.is_roleset(key)):
             return self._draft(labelling)
         return self.lexicon.in_other_language(id_of(key), language, lemma) or self._draft(labelling)
 

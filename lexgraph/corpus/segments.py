@@ -12,9 +12,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from lexgraph.annotations.formats import AnnotationFile, OnError, ReadingOptions
+from lexgraph.annotations.arguments import Argument
+from lexgraph.annotations.formats import AnnotationFile, ReadingOptions
 from lexgraph.annotations.heads import WORD_CLASS, penn_letter
-from lexgraph.annotations.instances import Argument, Instance, read_instances
+from lexgraph.annotations.instances import Instance, read_instances
+from lexgraph.annotations.records import OnError
 from lexgraph.annotations.rollenwechsel import PredicateColumns, read_rollenwechsel
 from lexgraph.archives import InputFile
 from lexgraph.corpus.workspace import FORMAT_VERSION, Segment, StoredFile, Totals, segment_path, write_json

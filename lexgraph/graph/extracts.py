@@ -12,6 +12,7 @@ from lexgraph.graph.connection import Connection
 from lexgraph.graph.links import Source, Synset
 from lexgraph.graph.node import Node
 from lexgraph.graph.reader import GraphReader
+from lexgraph.graph.readings import stems
 from lexgraph.ids import (
     first_bearer,
     headword_of,
@@ -51,6 +52,14 @@ def evoked(connection: Connection, verb: str) -> list[str]:
     """The keys of the rolesets, classes and frames that an English verb evokes."""
     entry = Node.of(connection, f"entry:en/{verb.replace(' ', '_')}-v")
     return sorted(map(connection.iris.key, entry.values(ONTOLEX.evokes)))
+
+
+def rolesets_of_verb(connection: Connection, word: str) -> list[str]:
+    """The keys of PropBank's rolesets of an English verb, which may be inflected."""
+    for lemma in (word, *stems(connection, word)):
+        if keys := [key for key in evoked(connection, lemma) if prefix_of(key) == "pb"]:
+            return keys
+    return []
 
 
 def rolesets_otherwise(connection: Connection, verb: str, prefix: str = "pb") -> list[str]:

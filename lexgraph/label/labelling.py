@@ -7,17 +7,10 @@ from typing import IO, NamedTuple
 
 import numpy as np
 
-from lexgraph.annotations.conllu import (
-    POS_OF_UPOS,
-    UPOS,
-    Proposition,
-    Sentence,
-    lemma_in,
-    predicate_words,
-    read_conllu,
-)
+from lexgraph.annotations.conllu import POS_OF_UPOS, Proposition, Sentence, predicate_words, read_conllu
 from lexgraph.annotations.dependencies import HarmonisedTree, why_not_universal
-from lexgraph.annotations.formats import OnError, format_of, stop
+from lexgraph.annotations.formats import format_of
+from lexgraph.annotations.records import UPOS, OnError, lemma_in, stop
 from lexgraph.archives import InputFile
 from lexgraph.errors import InputError
 from lexgraph.ids import Label

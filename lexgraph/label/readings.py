@@ -5,8 +5,9 @@ from functools import cache
 from hashlib import sha256
 from typing import Any, NamedTuple
 
-from lexgraph.annotations.conllu import FORM, ID, LEMMA, MISC, Proposition, Sentence
+from lexgraph.annotations.conllu import Proposition, Sentence
 from lexgraph.annotations.dependencies import HarmonisedTree
+from lexgraph.annotations.records import FORM, ID, LEMMA, MISC
 from lexgraph.graph import GraphReader
 from lexgraph.graph.lexicon import Role, Roleset
 from lexgraph.graph.links import Threshold

@@ -6,7 +6,9 @@ from pathlib import Path
 
 from lexgraph.annotations.conllu import POS_OF_UPOS, Layout, Proposition, Sentence
 from lexgraph.annotations.dependencies import HarmonisedTree
-from lexgraph.annotations.formats import format_of, is_before, stop
+from lexgraph.annotations.formats import format_of
+from lexgraph.annotations.marks import is_before
+from lexgraph.annotations.records import stop
 from lexgraph.archives import InputFile, files_in, is_container
 from lexgraph.errors import InputError, LexgraphError, MissingSourceError
 from lexgraph.graph.extracts import Predicates

@@ -11,7 +11,7 @@ import weakref
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -106,6 +106,16 @@ class SourceTables:
     def irregular(self, form: str, pos: str) -> list[str]:
         query = "SELECT lemma FROM irregular WHERE form = ? AND pos = ? ORDER BY place"
         return [lemma for (lemma,) in self._rows(query, form, pos)]
+
+    def irregular_forms(self, verb: str) -> list[str]:
+        return self._irregular_forms.get(verb, [])
+
+    @cached_property
+    def _irregular_forms(self) -> dict[str, list[str]]:
+        forms = defaultdict(list)
+        for lemma, form in self._rows("SELECT lemma, form FROM irregular WHERE pos = 'v'"):
+            forms[lemma].append(form)
+        return forms
 
     def _singular(self, plural: str) -> str:
         return lemma_of(plural, self.noun_senses, self.irregular(plural, "n"), "english plural")

@@ -36,11 +36,10 @@ def test_a_corpus_obeys_the_declared_columns(tmp_path, name, roleset, words):
     assert row["language"] == "und"
 
 
-def test_labels_without_words_can_be_checked_but_make_no_corpus(sample_graph, tmp_path):
+def test_labels_without_words_can_be_checked_and_counted(sample_graph, tmp_path):
     checker = Checker(sample_graph)
     assert (list(checker.check([INPUTS / "conllup-up2.conllup"])), checker.predicates) == ([], 1)
-    with pytest.raises(InputError, match="merge it with its treebank"):
-        Corpora(tmp_path).add("x", INPUTS / "conllup-up2.conllup")
+    assert Corpora(tmp_path).add("x", INPUTS / "conllup-up2.conllup").totals[:3] == (1, 1, 2)
 
 
 @given(st.permutations(range(13)))

@@ -4,9 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexgraph.annotations.conllu import Proposition, read_conllu, rewrite_sentence, write_sentence
-from lexgraph.annotations.formats import format_of, patched
+from lexgraph.annotations.conllu import Proposition, read_conllu, write_sentence
+from lexgraph.annotations.formats import format_of, read_annotations
 from lexgraph.annotations.framenet import read_framenet
+from lexgraph.annotations.head_columns import rewrite_conllu
+from lexgraph.annotations.records import Change, Edit
+from lexgraph.annotations.rewriting import patched
 from lexgraph.annotations.rollenwechsel import read_rollenwechsel
 from lexgraph.annotations.standoff import read_standoff, read_trees, rewrite_line
 from lexgraph.archives import InputFile
@@ -58,7 +61,7 @@ def test_standoff_lines_keep_their_chains_and_spacing(file_of, columns, argument
     [record] = read_standoff(file)
     assert (format_of(file), record.roleset, record.tree, record.token) == ("standoff", "buy.01", 3, 4)
     assert [(pointer.chain(), pointer.label.role) for pointer in record.pointers] == arguments
-    rewritten = b"".join(patched(file, [(1, rewrite_line(record, "buy.02", {"ARG1": "ARG7"}))]))
+    rewritten = b"".join(patched(file, [Edit(1, rewrite_line(record, Change("buy.02", {"ARG1": "ARG7"})))]))
     assert rewritten.decode() == f"\ufeff{text}\r\n\r\n".replace("01", "02", 1).replace("ARG1", "ARG7")
 
 
@@ -83,7 +86,8 @@ def test_every_layout_is_read_as_it_was_written_and_rewritten(file_of, tree, lay
     assert write_sentence(sentence, (), "plain") == text + "\n"
 
     first, swap = propositions[0], {"ARG0": "ARG1", "ARG1": "ARG0"}
-    edits = rewrite_sentence(sentence, {first.predicate: ("sell.01", swap)})
+    [annotation] = read_annotations(file, "conllu")
+    edits = sorted(rewrite_conllu(annotation, {0: Change("sell.01", swap)}, ()))
     [rewritten] = read_conllu(file_of(b"".join(patched(file, edits)).decode()))
     swapped = tuple((word, Label(swap.get(label.role, label.role))) for word, label in first.arguments)
     assert rewritten.propositions == (Proposition(first.predicate, "sell.01", swapped), *propositions[1:])

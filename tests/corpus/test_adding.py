@@ -91,7 +91,7 @@ def test_a_changed_file_or_other_options_need_replace(empty, data, tmp_path):
         ("latin.conllu", b"#\n# \xe4\n", ":2: not UTF-8"),
         ("wide.txt", "a.mrg 0 8 gold buy.01 vf--a 8:0-rel".encode("utf-16"), ":1: not UTF-8"),
         ("junk.conllu.gz", gzip.compress(b"")[:10] + b"\xff" * 99, "cannot be read"),
-        ("notes.txt", b"Not annotation.", "is not stand-off"),
+        ("notes.txt", b"Not annotation.", "is not CoNLL-U, "),
     ],
 )
 def test_a_failed_add_changes_nothing(empty, data, tmp_path, name, content, cause, replace):

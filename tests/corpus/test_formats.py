@@ -5,7 +5,8 @@ from pathlib import Path
 import pyarrow.parquet as pq
 import pytest
 
-from lexgraph.annotations.instances import Argument, Instance
+from lexgraph.annotations.arguments import Argument
+from lexgraph.annotations.instances import Instance
 from lexgraph.corpus.api import Corpora
 from lexgraph.errors import InputError
 from lexgraph.text import may_be_form

@@ -168,7 +168,7 @@ def test_a_frame_file_is_checked_with_its_links(problems, sample_graph, tmp_path
 
 def test_a_check_of_nothing_does_not_pass_in_silence(problems):
     assert problems("empty.prop", "") == [(1, "nothing-to-check")]
-    with pytest.raises(InputError, match="is not AMR or UMR graphs"):
+    with pytest.raises(InputError, match="is not CoNLL-U, "):
         problems("letter.txt", "Dear Kim,\n")
 
 

@@ -41,7 +41,7 @@ def test_other_files_are_copied_byte_for_byte_and_named(converter, old, tmp_path
     (old / ".draft.prop").write_bytes(OLD)
     (old / "notes.gz").write_bytes(gzip.compress(b"notes", 1))
     (old / "cut.zip").write_bytes(b"PK")
-    shutil.copy(INPUTS / "skel-beside-prop/doc_01.gold_skel", old)
+    (old / "doc_01.ann").write_text("T1\tARG0 0 4\tInes\n")
     with tarfile.open(old / "more.tgz", "w:gz") as archive:
         archive.add(old / "a.prop", "a.prop")
     with zipfile.ZipFile(old / "papers.zip", "w") as archive:
@@ -54,7 +54,7 @@ def test_other_files_are_copied_byte_for_byte_and_named(converter, old, tmp_path
 
     assert contents(new) == contents(old) | {"a.prop": NEW}
     unread = [Path(case.file).name for case in migration.cases if case.code == "unread"]
-    assert unread == [".draft.prop", "cut.zip", "doc_01.gold_skel", "more.tgz"]
+    assert unread == [".draft.prop", "cut.zip", "doc_01.ann", "more.tgz"]
     assert [Path(name).name for name in migration.copied] == ["notes.gz", "paper.txt", ".git (hidden)"]
 
 
@@ -88,8 +88,9 @@ def test_a_linked_subfolder_is_read_and_other_links_are_named(sample_graph, conv
 def test_check_names_what_it_does_not_read(cli, sample_graph_folder, tmp_path):
     folder = shutil.copytree(INPUTS / "skel-beside-prop", tmp_path / "corpus")
     (folder / "README").write_text("Our corpus.")
+    (folder / "doc_01.ann").write_text("T1\tARG0 0 4\tInes\n")
     result = cli("check", "corpus", graph=sample_graph_folder, cwd=tmp_path)
-    assert "doc_01.gold_skel:1: unread" in result.stdout
+    assert "doc_01.ann:1: unread not checked: it is brat's stand-off format" in result.stdout
     assert f"Passed over: {Path('corpus/README')}." in result.stderr
 
 
