@@ -56,7 +56,7 @@ def head_accuracy(sentences):
     right = []
     for sentence in sentences:
         tags = "".join(penn_letter(row[XPOS], row[FORM]) for row in sentence.words)
-        for predicate, _, arguments, _ in sentence.propositions:
+        for predicate, _, arguments, _, _ in sentence.propositions:
             for word, _ in arguments:
                 span = [place - 1 for place in subtree(sentence.heads, word, predicate)]
                 if len(span) > 1 and word != predicate:

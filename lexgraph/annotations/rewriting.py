@@ -138,7 +138,7 @@ def patched(file: InputFile, edits: Iterable[Edit]) -> Content:
     edited, own = next(pending, (0, iter(())))
     with file.open() as stream:
         text = io.TextIOWrapper(stream, "utf-8", "surrogateescape", newline="")
-        ending, lines = "\n", []
+        ending, lines = "\n", list[str]()
         for number, line in enumerate(text, 1):
             if number == edited:
                 bare = line.rstrip("\r\n")

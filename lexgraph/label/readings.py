@@ -70,7 +70,7 @@ class Reader:
             return Phrase(head, sentence.words[head - 1][LEMMA], text[start:end], start, end)
 
         readings = []
-        for predicate, id, arguments, _ in propositions:
+        for predicate, id, arguments, _, _ in propositions:
             meaning, heads = self._meaning(id), {predicate, *(word for word, _ in arguments)}
             # A relative pronoun (`R-ARG1`) or a continuation names no participant of its own.
             found = [

@@ -133,7 +133,7 @@ def _own_senses(corpus: Annotated, known: dict[str, Sense]) -> dict[str, Sense]:
     """Those that the lexicon lacks, such as `have.LV`, with the roles that the corpus gives them."""
     roles: dict[str, set[str]] = defaultdict(set)
     for _, propositions in corpus:
-        for _, id, arguments, _ in propositions:
+        for _, id, arguments, _, _ in propositions:
             if id not in known:
                 roles[id].update(label.role for _, label in arguments if label.is_numbered)
     return {id: bare_sense(id, labels) for id, labels in roles.items()}
@@ -143,7 +143,7 @@ def _add_attested(aliases: dict[str, list[tuple[str, str, str]]], corpus: Annota
     """A word that the corpus gives a roleset is an alias of it, whatever the lexicon says."""
     for words, propositions in corpus:
         tree = words.tree
-        for word, id, _, _ in propositions:
+        for word, id, _, _, _ in propositions:
             if id not in candidate_rolesets(tree, word, aliases):
                 pos = POS_OF_UPOS.get(tree.tags[word], "x")
                 aliases.setdefault(tree.lemmas[word].replace("#", ""), []).append((id, pos, ""))
@@ -156,7 +156,7 @@ def _conventions(corpus: Annotated, layout: Layout, prefix: str, borrow: bool) -
     labels: set[Label] = set()
     seen: Counter[str] = Counter()
     for words, propositions in corpus:
-        for predicate, id, arguments, _ in propositions:
+        for predicate, id, arguments, _, _ in propositions:
             gold = dict(arguments)
             labels.update(gold.values())
             seen[id] += 1
@@ -190,7 +190,7 @@ def _fit_predicates(model: Model, corpus: Annotated, seed: int) -> Linear:
 def _fit_senses(model: Model, corpus: Annotated, seed: int) -> Linear:
     rows, pairs = FeatureRows(), []
     for words, propositions in corpus:
-        for word, gold, _, _ in propositions:
+        for word, gold, _, _, _ in propositions:
             predicate, found = given_trigger(model, words, word)
             options = [option for option in found if not is_new_idiom(model, *option)]
             if len(options) > 1:
@@ -207,7 +207,7 @@ def _candidates(model: Model, corpus: Annotated) -> Iterator[tuple[ArgumentFeatu
     idle, borrows = frozenset(model.conventions.idle_paths), model.conventions.borrows
     for words, propositions in corpus:
         senses = {proposition.predicate: model.senses[proposition.roleset] for proposition in propositions}
-        for word, _, arguments, _ in propositions:
+        for word, _, arguments, _, _ in propositions:
             gold = dict(arguments)
             for argument in arguments_of(PredicateFeatures(words, word), senses, idle, borrows):
                 yield argument, gold.get(argument.candidate.word)
