@@ -42,8 +42,6 @@ _MOST_BY_WORDING = 3  # candidates that only share words with the frameset
 _MOST_BY_ROLES = 5
 _LEAST_BY_WORDING = 0.2  # their cosine
 _WORTH_OF_A_KEPT_ID = 0.03  # in cosine, among the parts of a roleset that was split
-# Where a link names no release, its id may be of any. Of equally good readings, the first is taken.
-_ANY_RELEASE = ("2.1.5", "3.1", "", "1.0")
 _GROUPING = ("synset", "verbClass", "frame")
 _LIGHT = WORDS["light-verbs"]
 
@@ -192,11 +190,7 @@ def resolve(
             out.gaps.append(Gap(key, "pb", "no counterpart", detail, (source,)))
         elif not target.id:
             out.gaps.append(Gap(key, "pb", "no counterpart", statement.note, (source,)))
-        elif found := [
-            mention
-            for release in ([target.version] if target.version else _ANY_RELEASE)
-            for mention in _followed(statement, release, traces[release, target.id], english)
-        ]:
+        elif found := _readings(statement, entry.frameset, traces, english):
             entry.mentions.append(_likeliest(entry.frameset, found))
         elif english:
             message = f"{id_of(key)} names {target.id} ({statement.kind}), which leads to no English roleset"
@@ -208,6 +202,48 @@ def resolve(
             message = f"{id_of(key)} is linked to {id_of(target_key)}, but its note says not in sync"
             out.findings.append(Finding("link-not-in-sync", source_of(key), location, key, message))
     return list(entries.values()), out
+
+
+def _readings(
+    statement: Statement,
+    frameset: Roleset,
+    traces: Mapping[tuple[str, str], list[FormerRoleset]],
+    english: Mapping[str, Roleset],
+) -> list[Mention]:
+    """One for each roleset that the id may mean today. A link that names no release may be of any."""
+
+    def followed(*releases: str) -> list[Mention]:
+        id = statement.object.id
+        return [
+            one for release in releases for one in _followed(statement, release, traces[release, id], english)
+        ]
+
+    if statement.object.version:
+        return followed(statement.object.version)
+    found: dict[str, list[Mention]] = defaultdict(list)
+    for mention in followed("", "3.1", "2.1.5") or followed("1.0"):
+        found[mention.english.key].append(mention)
+    return [_best_numbered(frameset, same) for same in found.values()]
+
+
+def _best_numbered(frameset: Roleset, readings: list[Mention]) -> Mention:
+    """Of one roleset in several releases, that whose roles are worded most like the frameset's.
+
+    If the wording does not tell, only the numbers that all the releases agree on hold.
+    """
+
+    def shared_words(mention: Mention) -> int:
+        pairs = Entry(frameset, [], set(), set()).pairs(mention)
+        return sum(len({*tokens(ours.description)} & {*tokens(theirs.description)}) for ours, theirs in pairs)
+
+    scores = list(map(shared_words, readings))
+    first, *equals = (one for one, score in zip(readings, scores, strict=True) if score == max(scores))
+    agreed = {
+        then: now
+        for then, now in first.labels.items()
+        if all(one.labels.get(then, now) == now for one in equals)
+    }
+    return first._replace(labels=agreed)
 
 
 def _likeliest(frameset: Roleset, successors: list[Mention]) -> Mention:
@@ -226,7 +262,7 @@ def _followed(
     old = statement.object._replace(version=release)
     # Release 2.1.5 may use one id for a verb and for a noun.
     traces = [trace for trace in traces if trace.pos == "v"] or traces
-    # With no release named, one that is known to have lacked the id says nothing.
+    # Of a release that the link does not name, only a trace shows that it had the id.
     if not traces and release == statement.object.version and (same := english.get(f"pb:{old.id}")):
         unchanged = {role.label: role.label for role in same.roles}
         yield Mention(same, unchanged, statement, "", (statement.source,))

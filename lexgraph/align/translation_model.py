@@ -10,7 +10,6 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
 import numpy as np
-from scipy import optimize
 
 from lexgraph.align.candidates import EnglishRolesets, Entry
 from lexgraph.align.curated import YES
@@ -145,6 +144,8 @@ def restyled(
             roles = tuple(_copied_roles(frameset, english, draw))
         elif style < 2 / 3:
             roles = tuple(role._replace(description="") for role in roles)
+        elif style < 3 / 4:
+            roles = ()
         # A class that is copied may have been another sense's, or the roleset may have left it since.
         named = targets.groups(english.key) if draw() < 4 / 5 else {""}
         yield Entry(
@@ -175,6 +176,8 @@ class Choice:
     """
 
     def __init__(self, features: Features, groups: Integers, is_chosen: Flags) -> None:
+        from scipy import optimize  # which only a build has time for
+
         table = _table(features)
         due = is_chosen / np.bincount(groups, is_chosen)[groups]
 

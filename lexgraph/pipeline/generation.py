@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from contextlib import closing
 from copy import copy
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pyoxigraph
 
@@ -21,14 +21,20 @@ from lexgraph.model import Roleset
 from lexgraph.ontology.terms import Iris
 from lexgraph.pipeline.triples import Difference, GraphState, code_digest, no_cycle_collection
 from lexgraph.store.builds import Build
+from lexgraph.store.loading import merge
 from lexgraph.store.parts import Triples, unmarked
 from lexgraph.store.records import StoredRecords
 
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
 _N_TRIPLES = pyoxigraph.RdfFormat.N_TRIPLES
 # The store keeps changes in small files, and merges those quickly. Past this many triples it would merge them
-# into its large ones, in the background and too slowly for a command to see the end of it.
-_MAX_UNMERGED_TRIPLES = 300_000
-_LINES_AT_ONCE, _LEAST_FOR_A_BULK_LOAD = 200_000, 20_000
+# into its large ones, in the background and too slowly for a command to see the end of it. Its small
+# files then pile up, and at twenty it stalls. So we merge, but a few edits later: the first is long as it is,
+# and the next may well undo it.
+_MAX_UNMERGED_TRIPLES, _EDITS_BEFORE_MERGING = 300_000, 12
+_LINES_AT_ONCE, _LEAST_FOR_A_BULK_LOAD = 150_000, 20_000
 _MANY_ROLESETS = 500
 
 _log = logging.getLogger("lexgraph")
@@ -37,7 +43,9 @@ _log = logging.getLogger("lexgraph")
 def write_generation(folder: Path, last: Build, workspace: Path, changed: Collection[str]) -> dict[str, Any]:
     """`changed` has paths within the workspace. Returns what the generation's manifest needs."""
     earlier = last.generation.folder if last.generation else None
-    facts: dict[str, Any] = last.generation.manifest if last.generation else {"words": {}, "unmerged": 0}
+    facts: dict[str, Any] = (
+        last.generation.manifest if last.generation else {"words": {}, "unmerged": 0, "overdue": 0}
+    )
     with closing(StoredRecords(last.folder, earlier)) as records, no_cycle_collection():
         state = _state_of(records, last)
         added = take_lexicons(state, workspace, [n for n in changed if n.startswith(places.LEXICONS_FOLDER)])
@@ -66,12 +74,18 @@ def write_generation(folder: Path, last: Build, workspace: Path, changed: Collec
         edited.describe()
 
         unmerged = facts["unmerged"] + edited.triples
-        edited.finish(merge=unmerged > _MAX_UNMERGED_TRIPLES)
+        # A large load makes several files, and so counts as several edits.
+        overdue = facts["overdue"] + max(1, edited.loads) if unmerged > _MAX_UNMERGED_TRIPLES else 0
+        edited.finish()
+        if overdue > _EDITS_BEFORE_MERGING:
+            _log.warning("Merging the changes so far into the graph, which takes about 15 s.")
+            merge(folder / "store")
+            unmerged = overdue = 0
         records.save_with(folder, state.changes())
         lexicons = state.languages
     words: Counter[str] = Counter(facts["words"])
     words.update(edited.words)
-    return {"words": +words, "lexicons": lexicons, "unmerged": unmerged * (unmerged <= _MAX_UNMERGED_TRIPLES)}
+    return {"words": +words, "lexicons": lexicons, "unmerged": unmerged, "overdue": overdue}
 
 
 def _state_of(records: StoredRecords, build: Build) -> GraphState:
@@ -112,8 +126,9 @@ class _EditedStore:
         self._store, self._last, self._state = pyoxigraph.Store(folder), last, state
         self._unedited, self._iris = last.in_generation(None), Iris(last.base)
         self._datasets = state.datasets[""]
-        self.triples = 0
+        self.triples = self.loads = 0
         self.words: Counter[str] = Counter()
+        self._loading: Future[None] | None = None
 
     def write(self, tables: Iterable[str]) -> None:
         """Bring the triples into line with these tables' changes."""
@@ -134,11 +149,26 @@ class _EditedStore:
         self._apply(removed, added)
 
     def _apply(self, removed: set[bytes], added: set[bytes]) -> None:
+        """A large load goes on in another thread, while the next lines are written."""
+        self._wait()
         for quad in pyoxigraph.parse(unmarked(b"".join(removed)), _N_TRIPLES, lenient=True):
             self._store.remove(quad)
-        load = self._store.bulk_load if len(added) > _LEAST_FOR_A_BULK_LOAD else self._store.load
-        load(unmarked(b"".join(added)), _N_TRIPLES, lenient=True)
+        lines = unmarked(b"".join(added))
+        if len(added) > _LEAST_FOR_A_BULK_LOAD:
+            from concurrent.futures import ThreadPoolExecutor
+
+            pool = ThreadPoolExecutor(1)
+            self._loading = pool.submit(self._store.bulk_load, lines, _N_TRIPLES, lenient=True)
+            pool.shutdown(wait=False)
+            self.loads += 1
+        else:
+            self._store.load(lines, _N_TRIPLES, lenient=True)
         self.triples += len(removed) + len(added)
+
+    def _wait(self) -> None:
+        if loading := self._loading:
+            self._loading = None
+            loading.result()
 
     def describe(self) -> None:
         """The counts of all that has been written."""
@@ -146,14 +176,14 @@ class _EditedStore:
         self.write(["datasets"])
 
     def reader(self) -> GraphReader:
+        self._wait()
         build = copy(self._last)
         build.store, build.lexicons = self._store, self._state.languages
         return GraphReader(Embedded(build))
 
-    def finish(self, merge: bool) -> None:
+    def finish(self) -> None:
+        self._wait()
         self._store.flush()
-        if merge:
-            self._store.optimize()
         del self._store  # reading beside a writer is undefined
 
 

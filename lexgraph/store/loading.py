@@ -112,7 +112,7 @@ def _merging(batches: list[Path], store: Path) -> Iterator[None]:
     import rocksdict
 
     pyoxigraph.Store(store)  # Oxigraph names the column families, and notes its own version
-    try:
+    with _as_os_errors():
         files = _table_files(batches)
         with _open(store, rocksdict.AccessType.read_write()) as database, ExitStack() as stack:
             families = [stack.enter_context(database.get_column_family(name)) for name in files]
@@ -126,6 +126,21 @@ def _merging(batches: list[Path], store: Path) -> Iterator[None]:
             yield
             for family in families:
                 _finish_merge(family)
+
+
+def merge(store: Path) -> None:
+    """Merge an edited store's files, which nobody has open. Oxigraph would leave them uncompressed."""
+    import rocksdict
+
+    with _as_os_errors(), _open(store, rocksdict.AccessType.read_write()) as database, ExitStack() as stack:
+        for name in rocksdict.Rdict.list_cf(str(store))[1:]:
+            _finish_merge(stack.enter_context(database.get_column_family(name)))
+
+
+@contextmanager
+def _as_os_errors() -> Iterator[None]:
+    try:
+        yield
     except Exception as error:
         if type(error) is not Exception:  # rocksdict has no class for its errors
             raise
