@@ -1,6 +1,6 @@
 """The endpoint over HTTP: the catalogue with varied parameters, beside Virtuoso, and under load.
 
-python -m benchmarks.endpoint [--no-virtuoso | --virtuoso URL] [--seconds 60]
+python -m benchmarks.endpoint [NAME…] [--no-virtuoso | --virtuoso URL | --keep FOLDER] [--seconds 60]
 """
 
 import argparse
@@ -14,8 +14,10 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
+from itertools import cycle
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
+from uuid import uuid4
 
 import psutil
 
@@ -38,30 +40,34 @@ POOLS = {
     "feature": "?r a pmovn:SemanticRole ; lg:restrictedBy ?value",
     "syntax": "?r pmovn:framePrimary ?value",
     "predicate": "?r a pmovn:Pred ; rdfs:label ?value",
+    "argument": "VALUES ?value { 'ARG0' 'ARG1' 'ARG2' }",
+    "relation": "VALUES ?value { 'same' 'converse' 'causes' 'caused-by' 'opposite' 'sibling' }",
+    "language": "?r lg:translation ?english ; lime:language ?value",
     "batch-mates": "?r lg:batch ?b ; rdfs:label ?value",
 }
 RELATED = "SELECT ?id { ?m lg:roleset $left ; lg:metaframe/^lg:metaframe/lg:roleset/rdfs:label ?id }"
 
 
-def draw_values(graph):
-    """For each query, the parameters of each run."""
-    rng = random.Random(0)
+def draw_values(graph, names, seed):
+    """For each query, the parameters of each run. No value comes twice while its pool has others."""
+    rng = random.Random(seed)
     pools = {
         name: sorted(row.value for row in graph.query(f"SELECT DISTINCT ?value {{ {pattern} }}"))
         for name, pattern in POOLS.items()
     }
 
-    def draw(query):
-        values = {
-            p.name: rng.choice(pools.get(query.name) or pools.get(p.name) or pools.get(p.type, [p.example]))
-            for p in query.parameters
-        }
-        if query.name == "align":  # of unrelated rolesets there is nothing to say
+    def draws(query):
+        drawn = [{} for _ in range(DRAWS if query.parameters else 5)]
+        for p in query.parameters:
+            pool = pools.get(query.name) or pools.get(p.name) or pools.get(p.type) or [p.example]
+            for values, value in zip(drawn, cycle(rng.sample(pool, min(DRAWS, len(pool))))):
+                values[p.name] = value
+        for values in drawn if query.name == "align" else ():  # of unrelated rolesets there is nothing to say
             related = graph.query(RELATED, left=graph.roleset(values["left"]))
             values["right"] = rng.choice(sorted(row.id for row in related) or [values["right"]])
-        return values
+        return drawn
 
-    return {q.name: [draw(q) for _ in range(DRAWS if q.parameters else 6)] for q in catalogue().values()}
+    return {name: draws(catalogue()[name]) for name in names}
 
 
 class Client:
@@ -89,32 +95,52 @@ class Client:
         self.connection.close()
 
 
-def time_catalogue(texts, open_clients):
+def time_catalogue(texts, open_clients, comment=""):
     """For each server, each query's times. The servers take turns, so that noise falls on both."""
     times = [{} for _ in open_clients]
     for name, variants in texts.items():
         for own, open_client in zip(times, open_clients, strict=True):
             with closing(open_client()) as client:
-                client.seconds(variants[0])  # to warm the caches and Virtuoso's statistics
-                own[name] = [client.seconds(text) for text in variants[1:]]
+                client.seconds(variants[0] + comment)  # which also opens the connection
+                own[name] = [client.seconds(text + comment) for text in variants[1:]]
     return times
 
 
+def compare_catalogue(texts, open_clients):
+    """Virtuoso keeps the plan of each text that it has seen, so a comment makes a round's texts new to it."""
+    time_catalogue(
+        texts, open_clients, f"# {uuid4()}"
+    )  # to warm the stores' caches and Virtuoso's statistics
+    comment = f"# {uuid4()}"
+    met = report_speed(*time_catalogue(texts, open_clients, comment))
+    if len(open_clients) > 1:
+        ratios = speedups(*time_catalogue(texts, open_clients, comment)).values()
+        figure = (
+            f"geometric mean {statistics.geometric_mean(ratios):.2f}×, {sum(r < 1 for r in ratios)} slower"
+        )
+        report("the very same texts again", figure)
+    return met
+
+
+def speedups(ours, theirs):
+    return {name: statistics.median(times) / statistics.median(ours[name]) for name, times in theirs.items()}
+
+
 def report_speed(ours, theirs=None):
-    medians = {name: statistics.median(times) for name, times in ours.items()}
-    ratios = {name: statistics.median(times) / medians[name] for name, times in (theirs or {}).items()}
+    ratios = speedups(ours, theirs or {})
     for name, times in ours.items():
         report_times(f"  {name}" + (f", {ratios[name]:.1f}× Virtuoso" if ratios else ""), times)
     lookups = [t for name, times in ours.items() if catalogue()[name].parameters for t in times]
-    met = [report_times("endpoint, look-up queries", lookups, 10)]
+    met = [not lookups or report_times("endpoint, look-up queries", lookups, 10)]
     worst = max(ours, key=lambda name: max(ours[name]))
-    figure = f"{worst}: median {medians[worst] * 1000:.0f} ms, worst {max(ours[worst]) * 1000:.0f} ms"
-    met.append(report("endpoint, slowest query", figure, "300 ms", max(ours[worst]) <= 0.3))
+    median, longest = statistics.median(ours[worst]), max(ours[worst])
+    figure = f"{worst}: median {median * 1000:.0f} ms, worst {longest * 1000:.0f} ms"
+    met.append(report("endpoint, slowest query", figure, "300 ms", longest <= 0.3))
     if ratios:
-        mean = statistics.geometric_mean(ratios.values())
-        met.append(
-            report("endpoint, against Virtuoso", f"geometric mean {mean:.1f}× faster", "2×", mean >= 2)
-        )
+        mean, least = statistics.geometric_mean(ratios.values()), min(ratios, key=ratios.get)
+        figures = f"geometric mean {mean:.2f}× as fast", f"{least}: {ratios[least]:.2f}× as fast"
+        met.append(report("endpoint, against Virtuoso", figures[0], "2×", mean >= 2))
+        met.append(report("its least lead over Virtuoso", figures[1], "1×", ratios[least] >= 1))
     return all(met)
 
 
@@ -170,22 +196,31 @@ def report_load(server, texts, duration):
     )
 
 
-def published_virtuoso(stack):
-    url = stack.enter_context(virtuoso(Path(stack.enter_context(tempfile.TemporaryDirectory())), 1500))
-    credentials = {"LEXGRAPH_PUBLISH_USER": USER, "LEXGRAPH_PUBLISH_PASSWORD": PASSWORD}
-    taken, memory = process([*LEXGRAPH, "publish", url], env=os.environ | credentials)
-    report("publish to Virtuoso", f"{taken:.0f} s, {memory:.0f} MB")
+def published_virtuoso(stack, graph, kept):
+    """A `kept` folder is loaded again only after another build."""
+    folder = kept or Path(stack.enter_context(tempfile.TemporaryDirectory()))
+    folder.mkdir(parents=True, exist_ok=True)
+    url = stack.enter_context(virtuoso(folder, 1500, keep=bool(kept)))
+    state, noted = graph.build.store_folder.parent.name, folder / "published"
+    if not (noted.exists() and noted.read_text() == state):
+        credentials = {"LEXGRAPH_PUBLISH_USER": USER, "LEXGRAPH_PUBLISH_PASSWORD": PASSWORD}
+        taken, memory = process([*LEXGRAPH, "publish", url], env=os.environ | credentials)
+        report("publish to Virtuoso", f"{taken:.0f} s, {memory:.0f} MB")
+        noted.write_text(state)
     return url
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help="of queries; all if none is given")
     parser.add_argument("--virtuoso", metavar="URL", help="one that this graph is already published to")
+    parser.add_argument("--keep", metavar="FOLDER", type=Path, help="for Virtuoso's database, between runs")
     parser.add_argument("--no-virtuoso", action="store_true")
     parser.add_argument("--seconds", type=float, default=60, help="of load")
+    parser.add_argument("--seed", type=int, default=0, help="of the parameters")
     options = parser.parse_args()
     graph = lexgraph.open()
-    drawn = draw_values(graph)
+    drawn = draw_values(graph, options.names or catalogue(), options.seed)
     texts = {
         name: [prepared_for(graph.connection, catalogue()[name], values).text for values in draws]
         for name, draws in drawn.items()
@@ -193,14 +228,14 @@ def main():
     with ExitStack() as stack:
         url, met = options.virtuoso, True
         if not url and not options.no_virtuoso and shutil.which("virtuoso-t"):
-            url = published_virtuoso(stack)
+            url = published_virtuoso(stack, graph, options.keep)
         server = stack.enter_context(serving())
         clients = [lambda: Client(server.url)]
         if url:
             remote = lexgraph.open(url)
             met = report_equality(graph, remote, drawn)
             clients.append(lambda: Client(url, **{"default-graph-uri": remote.connection.graph}))
-        met &= report_speed(*time_catalogue(texts, clients))
+        met &= compare_catalogue(texts, clients)
         return met & (not options.seconds or report_load(server, texts, options.seconds))
 
 

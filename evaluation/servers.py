@@ -61,8 +61,11 @@ def _free_ports():
 
 
 @contextmanager
-def virtuoso(folder, memory_mb=200):
-    """Start it with an empty database in this folder. Gives its endpoint's URL."""
+def virtuoso(folder, memory_mb=200, keep=False):
+    """Start it on the database in this folder, or a new one. Gives its endpoint's URL.
+
+    With `keep`, it ends by saving the database, and so starts quickly the next time.
+    """
     sql_port, http_port = _free_ports()
     buffers = memory_mb * 2**20 // 8192
     settings = {"buffers": buffers, "dirty": buffers * 3 // 4, "row_cap": ROW_CAP}
@@ -76,7 +79,7 @@ def virtuoso(folder, memory_mb=200):
         _wait_for(url, process, folder / "output.log")
         yield url
     finally:
-        process.kill()
+        process.send_signal(signal.SIGINT if keep else signal.SIGKILL)
         process.wait()
 
 
