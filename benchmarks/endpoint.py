@@ -42,7 +42,7 @@ POOLS = {
     "predicate": "?r a pmovn:Pred ; rdfs:label ?value",
     "argument": "VALUES ?value { 'ARG0' 'ARG1' 'ARG2' }",
     "relation": "VALUES ?value { 'same' 'converse' 'causes' 'caused-by' 'opposite' 'sibling' }",
-    "language": "?r lg:translation ?english ; lime:language ?value",
+    "language": "?r lg:translation ?english ; lg:language ?value",
     "batch-mates": "?r lg:batch ?b ; rdfs:label ?value",
 }
 RELATED = "SELECT ?id { ?m lg:roleset $left ; lg:metaframe/^lg:metaframe/lg:roleset/rdfs:label ?id }"

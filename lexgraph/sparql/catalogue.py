@@ -2,11 +2,16 @@
 
 # Which roles has a class?
 # @param verb_class class give-13.1-1
+
+A special case of another query names it instead, with what stands for some of its variables:
+
+# @same class-in-language $language="fi" ?roleset=?finnish
 """
 
 import re
 from collections.abc import Callable, Mapping
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 from pyoxigraph import Literal, NamedNode
@@ -19,6 +24,7 @@ from lexgraph.graph.links import Concept
 from lexgraph.graph.node import Node
 from lexgraph.graph.search import identify
 from lexgraph.ids import typed_label
+from lexgraph.languages import language_tag
 from lexgraph.ontology.terms import LG
 from lexgraph.sparql.results import Iri
 from lexgraph.sparql.syntax import numeric_variables, tokens
@@ -53,6 +59,7 @@ _LITERALS: dict[str, Callable[[str], str | int | float]] = {
     "argument": lambda text: str(typed_label(text.upper())),
     "feature": _feature,
     "sense": lambda text: "_".join(text.lower().split()) + ":" * (4 - text.count(":")),
+    "language": language_tag,
     "integer": int,
     "number": float,
 }
@@ -97,6 +104,7 @@ def _untyped(connection: Connection, value: object) -> Term:
 
 
 _PARAMETER = re.compile(r"^#[ \t]*@param[ \t]+[?$]?(\w+)[ \t]+(\S+)(.*)", re.MULTILINE)
+_SAME = re.compile(r"\A(#.*\n)# @same ([a-z-]+)((?: [?$]\w+=\S+)*)\s*\Z")
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _DECIMAL = re.compile(r"[+-]?([0-9]{1,18}|[0-9]{0,18}\.[0-9]{1,18})")
 _XSD_DECIMAL = NamedNode("http://www.w3.org/2001/XMLSchema#decimal")
@@ -141,6 +149,8 @@ class Query(NamedTuple):
 
 def read(text: str, name: str = "") -> Query:
     text = text.removeprefix("\N{BYTE ORDER MARK}")
+    if same := _SAME.match(text):
+        text = same[1] + _special_case(same[2], dict(pair.split("=", 1) for pair in same[3].split()))
     parameters = tuple(Parameter(n, type, example.strip()) for n, type, example in _PARAMETER.findall(text))
     # A declaration can outlive its variable, once that has been given a value.
     if parameters := tuple(p for p in parameters if re.search(rf"[?$]{p.name}\b", text)):
@@ -152,10 +162,24 @@ def read(text: str, name: str = "") -> Query:
     return Query(name, text.partition("\n")[0].lstrip("# ") if name else "", parameters, text)
 
 
+def _special_case(name: str, replacements: Mapping[str, str]) -> str:
+    """That query's text without its question, and without the parameters that get a value here."""
+    if name not in _files():
+        raise QueryError(f"@same names {name[:80]!r}, and no query is called so")
+    body = _files()[name].read_text("utf-8").partition("\n")[2]
+    lines = body.splitlines(keepends=True)
+    kept = (line for line in lines if not (p := _PARAMETER.match(line)) or f"${p[1]}" not in replacements)
+    return re.sub(r"[?$]\w+", lambda match: replacements.get(match[0], match[0]), "".join(kept))
+
+
+@cache
+def _files() -> dict[str, Path]:
+    return dict(sorted((file.stem, file) for file in places.shipped("queries").glob("*.rq")))
+
+
 @cache
 def catalogue() -> dict[str, Query]:
-    files = sorted(places.shipped("queries").glob("*.rq"), key=lambda file: file.stem)
-    return {file.stem: read(file.read_text("utf-8"), file.stem) for file in files}
+    return {name: read(file.read_text("utf-8"), name) for name, file in _files().items()}
 
 
 def find(name_or_text: str) -> Query:

@@ -13,6 +13,7 @@ KNOWN = [
     ("amr-rolesets", {}, [("buy.01",), ("have-org-role.91",)], [("ostaa.1",)]),
     ("batch-mates", {}, [("jolkotella.1",), ("rynnätä.1",), ("sännätä.1",)], [("juosta.1",)]),
     ("class-in-finnish", {}, [("ostaa.1", "buy.01", "get-13.5.1")], [("myydä.1",)]),
+    ("class-in-language", {"language": "FI"}, [("ostaa.1", "buy.01", "get-13.5.1")], [("buy.01",)]),
     (
         "class-numbering",
         {"verb_class": "13.5.1"},
@@ -49,6 +50,7 @@ KNOWN = [
     ),
     ("disagreements", {}, [("sell.01", "ARG3"), ("pucker.01", "ARG0")], [("buy.01",)]),
     ("frame-in-finnish", {}, [("myydä.1", "sell.01")], [("ostaa.1",)]),
+    ("frame-in-language", {"language": "en"}, [("sell.01", None)], [("myydä.1",)]),
     (
         "frame-roles",
         {"frame": "commerce_buy"},
@@ -113,6 +115,15 @@ def test_every_query_asks_a_question_and_has_known_answers():
     # `purchases` asks labelled text, and is tested with the labeller.
     assert catalogue().keys() - {"purchases"} == {case[0] for case in KNOWN}
     assert [query.name for query in catalogue().values() if "?" not in query.question] == []
+
+
+def test_a_special_case_is_the_general_query_under_its_own_names(sample_graph):
+    special = catalogue()["frame-in-finnish"]
+    assert special.examples == {"frame": "Commerce_sell"} and "SELECT" in special.text
+    rows = sample_graph.query("frame-in-finnish", frame="Commerce_sell")
+    assert rows.columns == ["finnish", "english", "origin", "confidence"]
+    assert list(rows) == list(sample_graph.query("frame-in-language", frame="Commerce_sell", language="fin"))
+    assert list(rows) == list(sample_graph.query(special.text, frame="Commerce_sell")) != []
 
 
 def test_the_manual_lists_every_query():

@@ -467,6 +467,20 @@ def test_frame_in_finnish(ask, draw, sources, links):
         ), frame
 
 
+def test_class_in_language(ask):
+    assert ask("class-in-language", verb_class="give-13.1", language="fin") == ask(
+        "class-in-finnish", verb_class="give-13.1"
+    )
+    assert not ask("class-in-language", verb_class="give-13.1", language="pt")
+
+
+def test_frame_in_language(ask):
+    finnish = ask("frame-in-finnish", frame="Giving")
+    assert ask("frame-in-language", frame="Giving", language="fi_FI") == finnish
+    english = {row[0] for row in ask("frame-in-language", frame="Giving", language="en")}
+    assert {row[1] for row in finnish} - {None} <= english
+
+
 def test_derived_pairs(ask, real_graph, sources):
     assert ask("derived-pairs") == Counter(
         (id, relation, link.object.id, link.confidence, link.origin)
@@ -494,20 +508,18 @@ def test_renumbered_pairs(ask, draw, real_graph, sources):
 
 
 def test_participant(ask, draw, rng, real_graph, sources):
-    for id in draw((id for id, roleset in sources.rolesets.items() if roleset.roles), "sell.01", n=15):
-        argument = label(rng.choice(sorted(sources.rolesets[id].roles)))
+    """For `win.01` a direct mapping contradicts the metaframe."""
+    for id in draw((id for id, roleset in sources.rolesets.items() if roleset.roles), "win.01", n=8):
+        argument = "ARG0" if id == "win.01" else label(rng.choice(sorted(sources.rolesets[id].roles)))
         expected = {}
         for ours in memberships(real_graph.roleset(id))[:1]:
-            own = [binding for binding in ours.bindings if label(binding.role) == argument]
-            for theirs in ours.metaframe.members:
-                for a, b in ((a, b) for a in own for b in theirs.bindings if a.metarole == b.metarole):
-                    origin = weakest([a.origin, b.origin])
-                    description = theirs.roleset.role(b.role).description or None
-                    row = theirs.roleset.id, label(b.role), description, ours.metaframe.id, origin
-                    confidence = 1 if (ours, a) == (theirs, b) else a.confidence * b.confidence
-                    expected[row] = max(confidence, expected.get(row, 0))
+            for other in (member.roleset for member in ours.metaframe.members):
+                for pair in (p for p in real_graph.align(id, other.key) if label(p.left) == argument):
+                    description = other.role(pair.right).description or None
+                    row = other.id, label(pair.right), description, ours.metaframe.id, pair.origin
+                    expected[row] = pair.confidence
         found = {row[:-1]: row[-1] for row in ask("participant", of=id, argument=argument)}
-        assert found == pytest.approx(expected, abs=0.001), (id, argument)
+        assert found == pytest.approx(expected), (id, argument)
 
 
 def test_related_rolesets(real_graph, draw, sources):
