@@ -49,6 +49,10 @@ def write_verbnet(parts: Parts, lexicon: Lexicon) -> None:
         out = parts.source("verbnet")
         _write_class(out, verb_class, role_names)
         out.each(out.term(verb_class.key), PMOVN.frame, frames_by_term(out, verb_class, by_key))
+        ancestor: VerbClass | None = verb_class
+        while ancestor:
+            out.add(out.term(verb_class.key), (LG.withinClass, out.term(ancestor.key)))
+            ancestor = by_key.get(ancestor.parent)
 
 
 def frames_by_term(
