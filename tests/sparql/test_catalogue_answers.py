@@ -14,7 +14,6 @@ import pytest
 from evaluation import data
 from lexgraph.graph.metaframes import memberships
 from lexgraph.ids import id_of, name_of, owner_of, prefix_of
-from lexgraph.precedence import weakest
 from lexgraph.sparql.catalogue import catalogue
 from tests.sparql.source_files import SourceFiles, squeezed, words
 
