@@ -7,7 +7,7 @@ frames, and a corpus profile of the patterns that it has counted.
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import permutations
 from typing import NamedTuple
@@ -18,6 +18,7 @@ from lexgraph.slots import ANY_PREPOSITION, Slot, Slots, prepositions
 _SLOT = r'(?:\{([^}]+)\} )?("?[\w-]+"?)(?:\[([^\]]+)\])?'
 _UNDERSTOOD = r"\((\w+)\)"
 _MORE = "..."
+_PASSIVE = Slot("verb", "V-passive")
 
 Binding = dict[str, str]  # the role that each of a pattern's names stands for
 Restrictions = Mapping[str, frozenset[str]]  # what a class asks of each role, such as `+animate`
@@ -88,13 +89,23 @@ def pattern(text: str) -> Pattern:
 
 
 def matches(definition: Definition, frames: Sequence[Frame], restrictions: Restrictions) -> Iterator[Match]:
-    if definition.has and not any(_fits(definition.has, frames, restrictions)):
-        return
-    if definition.lacks and any(_fits(definition.lacks, frames, restrictions)):
-        return
-    for patterns in definition.patterns:
-        firsts = list(_fits(patterns[0], frames, restrictions))
-        for second, other, after in _fits(patterns[1], frames, restrictions) if firsts else ():
+    if applies(definition, frames, restrictions):
+        yield from pairs(definition.patterns, frames, restrictions)
+
+
+def applies(definition: Definition, frames: Sequence[Frame], restrictions: Restrictions) -> bool:
+    """Whether a class has the third frame that the alternation needs, and none that rules it out."""
+    if definition.has and not any(fits(definition.has, frames, restrictions)):
+        return False
+    return not (definition.lacks and any(fits(definition.lacks, frames, restrictions)))
+
+
+def pairs(
+    wanted: Iterable[tuple[Pattern, Pattern]], frames: Sequence[Frame], restrictions: Restrictions
+) -> Iterator[Match]:
+    for patterns in wanted:
+        firsts = list(fits(patterns[0], frames, restrictions))
+        for second, other, after in fits(patterns[1], frames, restrictions) if firsts else ():
             for first, one, before in firsts:
                 binding = one | other
                 roles = set(binding.values())
@@ -102,7 +113,8 @@ def matches(definition: Definition, frames: Sequence[Frame], restrictions: Restr
                     first != second
                     and one.items() <= binding.items()
                     and len(roles) == len(binding)
-                    and roles.isdisjoint(slot.role for slot in before + after)  # `cut at it` omits nothing
+                    # `cut at it` omits nothing, but a passive may name its agent.
+                    and (_PASSIVE in frames[second].slots or roles.isdisjoint(s.role for s in before + after))
                     and all(binding[name] in frames[first].understood for name in patterns[0].understood)
                     and all(binding[name] in frames[second].understood for name in patterns[1].understood)
                 ):
@@ -114,7 +126,7 @@ def plainest(definition: Definition, frames: Sequence[Frame], restrictions: Rest
 
     def rank(match: Match) -> tuple[int, ...]:
         sides = frames[match.first], frames[match.second]
-        needs_class = not any(matches(definition._replace(has=None), sides, {}))
+        needs_class = not any(pairs(definition.patterns, sides, {}))
         one, other = ({slot.name for slot in side.slots} for side in sides)
         place = definition.patterns.index(match.patterns)
         return needs_class, len(one ^ other), place, len(one | other), match.first, match.second
@@ -122,7 +134,7 @@ def plainest(definition: Definition, frames: Sequence[Frame], restrictions: Rest
     return min(matches(definition, frames, restrictions), key=rank, default=None)
 
 
-def _fits(
+def fits(
     pattern: Pattern, frames: Sequence[Frame], restrictions: Restrictions
 ) -> Iterator[tuple[int, Binding, Slots]]:
     """Each frame that has the pattern, with its roles and its other slots. Only obliques' order is free."""
@@ -132,9 +144,9 @@ def _fits(
         if len(own_fixed) != len(fixed) or (len(own_free) != len(free) and not pattern.is_open):
             continue
         for chosen in permutations(own_free, len(free)):
-            pairs = list(zip(fixed + free, own_fixed + chosen, strict=True))
-            if all(_accepts(wanted, slot, restrictions) for wanted, slot in pairs):
-                binding = {wanted.name: slot.name for wanted, slot in pairs if wanted.role}
+            filled = list(zip(fixed + free, own_fixed + chosen, strict=True))
+            if all(_accepts(wanted, slot, restrictions) for wanted, slot in filled):
+                binding = {wanted.name: slot.name for wanted, slot in filled if wanted.role}
                 yield place, binding, tuple(slot for slot in own_free if slot not in chosen)
 
 
@@ -153,16 +165,17 @@ def _accepts(wanted: Slot, slot: Slot, restrictions: Restrictions) -> bool:
         return wanted.name.lower() == slot.name.lower()
     features = slot.features | restrictions.get(slot.name, frozenset())
     return (
-        slot.name in roles_of(wanted.name)
+        not {slot.name, "*"}.isdisjoint(_roles_of(wanted.name))
         and all((f"+{feature[1:]}" in features) == (feature[0] == "+") for feature in wanted.features)
         and (
-            wanted.marker in ("", ANY_PREPOSITION)
+            wanted.marker == slot.marker
+            or (wanted.marker == ANY_PREPOSITION and bool(slot.marker))
             or not prepositions(wanted.marker).isdisjoint(prepositions(slot.marker))
         )
     )
 
 
 @cache
-def roles_of(name: str) -> tuple[str, ...]:
+def _roles_of(name: str) -> tuple[str, ...]:
     """The roles that a name in a pattern stands for."""
     return tuple(data.table("alternations")["roles"].get(name, name).split())

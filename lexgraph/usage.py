@@ -1,6 +1,6 @@
 """What corpora say of a roleset, as plain records. Every list has the commonest first, and its total."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lexgraph.listing import Listing
@@ -44,7 +44,7 @@ class RoleUsage(NamedTuple):
 
 
 class Alternation(NamedTuple):
-    kind: str
+    kind: str  # one of Levin's, such as `locative`, or a broad one, such as `object choice`
     first: Count  # a pattern's core, such as `ARG0 V ARG1`
     second: Count
 
@@ -58,6 +58,7 @@ class Profile(NamedTuple):
     patterns: Listing[Count]
     alternations: Listing[Alternation]
     roles: list[RoleUsage]
+    listed: Sequence[Alternation] = ()  # those that VerbNet lists and a corpus can show, however rare
 
     def cells(self) -> Cells:
         """A row for each count, and a `total` row for each list that is cut."""
@@ -86,6 +87,8 @@ class Profile(NamedTuple):
             yield from ((kind, "", *count) for count in counts)
         for kind, first, second in self.alternations:
             yield "alternation", "", f"{kind}: {first.value} ~ {second.value}", min(first.count, second.count)
+        for kind, first, second in self.listed:
+            yield from (("listed", "", f"{kind}: {side.value}", side.count) for side in (first, second))
         for role in self.roles:
             yield "role", role.role, "", role.count
             yield from ((kind, role.role, *count) for kind, counts in role.ways() for count in counts)

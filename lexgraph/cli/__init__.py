@@ -15,7 +15,7 @@ from lexgraph.errors import LexgraphError
 COMMANDS = (
     *("demo", "build", "show", "search", "align", "metaframe", "translate", "query", "serve", "export"),
     *("publish", "stats", "findings", "check", "migrate", "review", "draft", "expand", "corpus", "fit"),
-    *("lexicon", "train", "label"),
+    *("lexicon", "train", "label", "alternations", "compare"),
 )
 # The module of each command that has none of its own.
 _MODULES = {
@@ -23,6 +23,7 @@ _MODULES = {
     **dict.fromkeys(("metaframe", "translate", "demo"), "align"),
     **dict.fromkeys(("export", "publish", "serve"), "share"),
     "migrate": "check",
+    "compare": "alternations",
     "expand": "draft",
     "fit": "corpus",
     "train": "label",

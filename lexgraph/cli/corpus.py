@@ -324,12 +324,12 @@ def _print_profile(profile: Profile) -> None:
         if most := max((count for _, count in counts), default=0):
             bars = [(value, f"{count:,}", "█" * round(_BAR_WIDTH * count / most)) for value, count in counts]
             say(f"\n{title}{_extent(counts)}\n{table((), bars, '  ')}")
-    if profile.alternations:
-        rows = [
-            (kind, f"{first.value} ({first.count:,})", f"{second.value} ({second.count:,})")
-            for kind, first, second in profile.alternations
-        ]
-        say(f"\nAlternations{_extent(profile.alternations)}\n{table((), rows, '  ')}")
+    attested = f"Alternations{_extent(profile.alternations)}"
+    for title, found in ((attested, profile.alternations), ("Listed in VerbNet", profile.listed)):
+        if rows := [
+            (kind, *(f"{s.value} ({s.count:,})" for s in (one, other))) for kind, one, other in found
+        ]:
+            say(f"\n{title}\n{table((), rows, '  ')}")
     if any("PRED" in pattern.split() for pattern, _ in profile.patterns):
         say(
             "\nPRED may be a verb or a noun, and counts for no alternation. With --trees, `corpus add` tells."

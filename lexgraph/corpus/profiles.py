@@ -1,24 +1,21 @@
-"""Profiles, added up from the corpora's counts: senses, valence patterns, alternations and roles.
-
-A pattern has the subject before the predicate and the rest after it, whatever the order of the words:
-`ARG0 V ARG1 ARG2[from]`, `ARG1 V-passive`, `ARG0 N ARG1[of]`, `ARG0 V ARG2[Ela]`. Modifiers are left out.
-"""
+"""Profiles, added up from the corpora's counts: senses, valence patterns, alternations and roles."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
-from itertools import permutations
 from typing import NamedTuple
 
 from lexgraph.corpus import database
+from lexgraph.corpus.alternations import alternations
 from lexgraph.corpus.database import COUNTS_INSTANCES, LABELLING, valences_of
 from lexgraph.corpus.resolving import OTHER, Labelling, Resolver, Selection
+from lexgraph.corpus.valences import Valence, read_pattern
 from lexgraph.corpus.workspace import Corpus
-from lexgraph.ids import headword_of, id_of, is_argument, is_modifier, is_numbered, prefix_of, shown_id
+from lexgraph.ids import headword_of, id_of, is_modifier, is_numbered, prefix_of, shown_id
 from lexgraph.listing import Listing, cut
 from lexgraph.tabular import RecordList
 from lexgraph.text import natural_order
-from lexgraph.usage import Alternation, Count, Filler, Profile, RoleUsage
+from lexgraph.usage import Count, Filler, Profile, RoleUsage
 
 # DuckDB keeps the least N of a group without a sort, for N below this.
 _MOST_RANKED = 1_000_000
@@ -26,10 +23,6 @@ _MOST_RANKED = 1_000_000
 # The key that a labelling's instances count for, or nothing; and the name that one of its roles has there.
 KeyOf = Callable[[Labelling], str]
 Rename = Callable[[Labelling, str], str]
-
-_PREDICATE = {"v": "V", "n": "N", "j": "J"}
-# An alternation is reported when its rarer side is at least this share of the verb's instances.
-_LEAST_SHARE = 0.02
 
 
 class Counted(NamedTuple):
@@ -69,7 +62,8 @@ def profile(
     key_of = cache(lambda labelling: key if selection.holds(labelling) else "")
     found = tallies(corpora, resolver, selection.spellings(), key_of, selection.role, limit, pronouns)
     tally = found.get(key, Tally(resolver))
-    whole = tally.profile(key, limit)._replace(alternations=cut(alternations(tally.patterns), limit))
+    attested, listed = alternations(tally.patterns, resolver.lexicon.connection, key)
+    whole = tally.profile(key, limit)._replace(alternations=cut(attested, limit), listed=listed)
     if resolver.lexicon.is_roleset(key):
         # A draft is a sense beside PropBank's.
         lexicons = ("pb", "draft") if prefix_of(key) in ("pb", "draft") else (prefix_of(key),)
@@ -245,132 +239,3 @@ def _role_order(usage: RoleUsage) -> tuple[bool, int, tuple[str, ...]]:
     """Numbered roles by number, and the others by frequency, modifiers last."""
     is_last = is_modifier(usage.role) or usage.role == OTHER
     return is_last, 0 if is_numbered(usage.role) else -usage.count, natural_order(usage.role)
-
-
-class Valence(NamedTuple):
-    before: tuple[str, ...]
-    predicate: str
-    bare: tuple[str, ...]  # in their order
-    marked: tuple[tuple[str, str], ...]  # (role, preposition, subordinator or case)
-    # Of the roles after the predicate, those that are neither objects nor obliques: mostly clauses.
-    complements: frozenset[str] = frozenset()
-    has_unnamed_object: bool = False  # one that the class or metaframe has no role for
-    has_subject: bool = True  # `the thing to do` has none, though an argument precedes the verb
-
-    def __str__(self) -> str:
-        marked = (f"{role}[{marker}]" for role, marker in self.marked)
-        return " ".join((*self.before, self.predicate, *self.bare, *marked))
-
-    @property
-    def objects(self) -> tuple[str, ...]:
-        return tuple(role for role in self.bare if role not in self.complements)
-
-    @property
-    def obliques(self) -> set[str]:
-        return dict(self.marked).keys() - self.complements
-
-    @property
-    def roles(self) -> set[str]:
-        return {*self.before, *self.bare, *dict(self.marked)}
-
-    @property
-    def is_intransitive(self) -> bool:
-        return not self.objects and not self.has_unnamed_object
-
-
-def read_pattern(stored: str, pos: str, voice: str, rename: Callable[[str], str]) -> Valence:
-    """`rename` gives a role's name here, or nothing for one to leave out."""
-    slots = stored.split("\t") if stored else []
-    return _pattern(stored, pos, voice, tuple([rename(slot.rsplit(" ", 2)[0]) for slot in slots]))
-
-
-@lru_cache(maxsize=2**14)
-def _pattern(stored: str, pos: str, voice: str, names: tuple[str, ...]) -> Valence:
-    before, bare, marked, complements, seen = [], [], [], set(), set()
-    has_unnamed_object = has_subject = False
-    for slot, name in zip(stored.split("\t"), names, strict=False):
-        role, side, marker = slot.rsplit(" ", 2)
-        # A stand-off line without its tree has no voice and may hide a preposition, so only ARG1 counts.
-        is_nominal = side == ">" and bool(voice or marker or role == "ARG1")
-        if not name:
-            has_unnamed_object |= is_nominal and not marker and is_argument(role)
-        # Conjuncts repeat a role.
-        elif name not in seen and not is_modifier(name):
-            seen.add(name)
-            if side in "<^":
-                has_subject |= side == "<"
-                before.append(name)
-                continue
-            if marker:
-                marked.append((name, marker))
-            else:
-                bare.append(name)
-            if not is_nominal:
-                complements.add(name)
-    predicate = _PREDICATE.get(pos, "PRED") + ("-passive" if voice == "passive" else "")
-    order = tuple(sorted(before)), predicate, tuple(bare), tuple(sorted(marked))
-    return Valence(*order, frozenset(complements), has_unnamed_object, has_subject)
-
-
-def alternations(patterns: Mapping[Valence, int]) -> list[Alternation]:
-    """Only among predicates that are known to be verbs: `the price increase` is no inchoative."""
-    verbs = Counter({p: n for p, n in patterns.items() if p.predicate in ("V", "V-passive")})
-    least = max(1, _LEAST_SHARE * verbs.total())
-    clauses = Counter({p: n for p, n in verbs.items() if len(p.before) == 1})
-    found = [*_of_subject_and_object(clauses, least), *_of_prepositions(clauses, least)]
-    return sorted(found, key=lambda a: (-min(a.first.count, a.second.count), a))
-
-
-def _of_subject_and_object(clauses: Counter[Valence], least: float) -> Iterator[Alternation]:
-    """Each side is a pattern's core, and counts the instances that have it, whatever else they have."""
-    transitives: Counter[tuple[str, str]] = Counter()
-    for pattern, count in clauses.items():
-        for role in pattern.objects if pattern.predicate == "V" else ():
-            transitives[pattern.before[0], role] += count
-    common = {roles: Count(" V ".join(roles), n) for roles, n in transitives.items() if n >= least}
-    for (subject, object), transitive in common.items():
-        # `buy her a boat` has no `buy her`, so `buy` alone does not omit her.
-        alone = sum(n for p, n in clauses.items() if p[:2] == ((subject,), "V") and p.objects == (object,))
-        others: Counter[tuple[str, str]] = Counter()
-        for pattern, count in clauses.items():
-            if pattern.predicate == "V-passive":
-                if pattern.before == (object,):
-                    others["passive", f"{object} V-passive"] += count
-            elif alone < least or not pattern.is_intransitive:
-                continue
-            elif pattern.before == (object,) and pattern.has_subject:
-                others["causative-inchoative", f"{object} V"] += count  # John broke the window, it broke
-            elif pattern.before == (subject,) and object not in pattern.roles:
-                others["object omission", f"{subject} V"] += count  # John ate the apple, John ate
-        for (kind, core), count in others.items():
-            if count >= least:
-                yield Alternation(kind, transitive, Count(core, count))
-        for (other_subject, other_object), other in common.items():
-            if other_object == object and other_subject > subject:
-                yield Alternation("subject choice", transitive, other)  # John broke it, the hammer broke it
-
-
-def _of_prepositions(patterns: Counter[Valence], least: float) -> Iterator[Alternation]:
-    clauses: Counter[Valence] = Counter()
-    for pattern, count in patterns.items():
-        clauses[pattern._replace(has_subject=True)] += count
-    common = [p for p, n in clauses.items() if n >= least and p.predicate == "V" and not p.has_unnamed_object]
-    for first, second in permutations(common, 2):
-        is_same = (first.before, first.roles, first.complements) == (
-            second.before,
-            second.roles,
-            second.complements,
-        )
-        if is_same and first.objects and second.obliques and (kind := _kind(first, second)):
-            yield Alternation(kind, Count(str(first), clauses[first]), Count(str(second), clauses[second]))
-
-
-def _kind(first: Valence, second: Valence) -> str:
-    objects = len(first.objects), len(second.objects)
-    if not first.obliques and objects == (2, 1):
-        return "dative"  # gave her it, gave it to her
-    if not first.obliques and objects == (1, 0):
-        return "object-oblique"  # cut it, cut at it
-    if objects == (1, 1) and first.objects < second.objects:
-        return "object choice"  # loaded hay on the cart, loaded the cart with hay
-    return ""

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from pyoxigraph import Literal, NamedNode
 
@@ -25,8 +25,10 @@ from lexgraph.ids import class_number, id_of, owner_of, prefix_of, top_class_id
 from lexgraph.ontology.terms import LG, PMO, RDF, RDFS, SKOS, quoted
 from lexgraph.precedence import STATED_ORIGINS
 from lexgraph.slots import spelt
-from lexgraph.tabular import Cells, FlatTable, Tabular
+from lexgraph.tabular import Cells, FlatTable, Row, Tabular
 from lexgraph.text import natural_order, search_key
+
+_ANY = Threshold()
 
 
 class Alternation(Node, kind=LG.Alternation):
@@ -37,6 +39,7 @@ class Alternation(Node, kind=LG.Alternation):
     levin_section = text(LG.levinSection)
     patterns = texts(LG.patternPair)
     position = number(LG.position)
+    verb_count = number(LG.verbCount)
 
     @cached_property
     def classes(self) -> list[VerbClass]:
@@ -75,7 +78,15 @@ class Alternation(Node, kind=LG.Alternation):
             (member.lemma, id_of(owner_of(member.key)), *([elsewhere.get(member.lemma)] if lacking else []))
             for member in members_of(in_levins_order(classes))
         )
-        return FlatTable(("verb", "class", *(["other_class"] if lacking else [])), dict.fromkeys(rows))
+        rows.sort(key=lambda row: str(row[0]).casefold())
+        return FlatTable(("verb", "verb_class", *(["other_class"] if lacking else [])), dict.fromkeys(rows))
+
+    def groups(self, table: FlatTable) -> dict[VerbClass, list[Row]]:
+        """The rows of its `table` by class, in Levin's order."""
+        rows: dict[str, list[Row]] = {}
+        for row in table:
+            rows.setdefault(row["verb_class"], []).append(row)
+        return {each: rows[each.id] for each in self.classes if each.id in rows}
 
     def _nests(self, other: Node) -> bool:
         return False
@@ -140,7 +151,7 @@ class ClassAlternation:
             "name": self.name,
             "verb": self.verb or None,
             "roleset": self.roleset and self.roleset.id,
-            "class": self.verb_class.id,
+            "verb_class": self.verb_class.id,
             **sides,
             "origin": self.link and self.link.origin,
             "confidence": self.link and self.link.confidence,
@@ -150,8 +161,10 @@ class ClassAlternation:
 class Alternations(list[ClassAlternation], Tabular):
     """`classes` are those that were looked at, and `note` says why none were, or what was left out."""
 
+    verb_class: VerbClass | None = None  # if a class was asked about
+
     COLUMNS = (
-        *("name", "verb", "roleset", "class", "first_example", "second_example", "first_syntax"),
+        *("name", "verb", "roleset", "verb_class", "first_example", "second_example", "first_syntax"),
         *("second_syntax", "first_arguments", "second_arguments", "origin", "confidence"),
     )
 
@@ -160,6 +173,12 @@ class Alternations(list[ClassAlternation], Tabular):
     ) -> None:
         super().__init__(found)
         self.classes, self.note = list(dict.fromkeys(classes)), note
+
+    @property
+    def classes_without(self) -> list[VerbClass]:
+        """Those for which VerbNet lists none."""
+        asked = [self.verb_class] if self.verb_class else self.classes
+        return [each for each in asked if not each.values(LG.alternation)]
 
     @property
     def names(self) -> list[str]:
@@ -192,6 +211,13 @@ def all_alternations(connection: Connection) -> list[Alternation]:
     """In Levin's order."""
     iris = connection.subjects(RDF.type, NamedNode(LG.Alternation[1:-1]))
     return sorted((Alternation(connection, iri) for iri in iris), key=lambda each: each.position)
+
+
+def index(connection: Connection) -> FlatTable:
+    """Each with how many classes and verbs take it, subclasses counted apart."""
+    found = all_alternations(connection)
+    rows = ((a.name, a.levin_section, len(a.classes), a.verb_count, a.description) for a in found)
+    return FlatTable(("name", "levin_section", "classes", "verbs", "description"), rows)
 
 
 def find_alternation(connection: Connection, name: str) -> Alternation | None:
@@ -235,12 +261,12 @@ def alternations_of(
     if members := members_called(connection, asked):
         return _of_members(members, threshold)
     if "." in asked or any(map(str.isdigit, asked)):
-        thing = identify(connection, asked).thing
-        if isinstance(thing, VerbClass):
-            return of_class(thing, subclasses)
-        if isinstance(thing, Roleset):
-            return of_roleset(thing, threshold)
-        raise UnknownIdError(f"{thing.id} is a frame: give a verb, a roleset or a verb class")
+        hit = identify(connection, asked, (Roleset, VerbClass))
+        if isinstance(hit.thing, VerbClass):
+            return of_class(hit.thing, subclasses)
+        found = of_roleset(cast(Roleset, hit.thing), threshold)
+        found.note = "; ".join(filter(None, (hit.note, found.note)))
+        return found
     first, space, rest = search_key(asked[:200]).partition(" ")
     for stem in stems(connection, first) if first else ():
         if members := members_called(connection, stem + space + rest):
@@ -264,7 +290,9 @@ def of_class(verb_class: VerbClass, subclasses: bool = False) -> Alternations:
             first, second = _sides(frames, dict(best))
             numbered_so = (ways[best], len(known)) if best else None
             found.append(ClassAlternation(taken, each, first, second, numbered_so=numbered_so))
-    return Alternations(found, classes)
+    answer = Alternations(found, classes)
+    answer.verb_class = verb_class
+    return answer
 
 
 def _of_members(members: Sequence[Member], threshold: Threshold, note: str = "") -> Alternations:
@@ -280,7 +308,7 @@ def _of_members(members: Sequence[Member], threshold: Threshold, note: str = "")
     return Alternations(found, (member.verb_class for member in members), note)
 
 
-def of_roleset(roleset: Roleset, threshold: Threshold) -> Alternations:
+def of_roleset(roleset: Roleset, threshold: Threshold = _ANY) -> Alternations:
     if not _is_english_verb(roleset):
         return Alternations((), (), f"{roleset.id} is no English verb, and VerbNet lists only those")
     senses = _senses(roleset, threshold)

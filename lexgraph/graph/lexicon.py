@@ -220,6 +220,7 @@ class ThematicRole(Linked, kind=PMOVN.SemanticRole):
 
     name = text(RDFS.label)
     restriction = text(LG.formula)
+    features = texts(LG.restrictedBy)
     inherited_from = optional(LG.inheritedFrom, lambda: VerbClass)
 
     @cached_property

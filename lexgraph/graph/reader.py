@@ -9,8 +9,9 @@ from pyoxigraph import NamedNode
 
 from lexgraph.errors import GraphError, LexgraphError
 from lexgraph.graph.alignments import Alignment, Translations, align, translate
-from lexgraph.graph.alternations import Alternation, Alternations, alternation, alternations_of
+from lexgraph.graph.alternations import Alternation, Alternations, alternation, alternations_of, index
 from lexgraph.graph.browse import CorpusUsage, Finding, finding_counts, findings, usages
+from lexgraph.graph.comparing import Comparison, class_meant, nearest_classes, shared_verbs
 from lexgraph.graph.connection import Connection, Embedded
 from lexgraph.graph.lexicon import Frame, Roleset, VerbClass
 from lexgraph.graph.links import Concept, Source, Threshold
@@ -22,7 +23,7 @@ from lexgraph.listing import Listing, cut
 from lexgraph.ontology.terms import LG, RDF
 from lexgraph.places import PathLike
 from lexgraph.store.builds import Build
-from lexgraph.tabular import RecordList
+from lexgraph.tabular import FlatTable, RecordList
 
 
 class GraphReader:
@@ -115,6 +116,24 @@ class GraphReader:
     def alternation(self, name: str) -> Alternation:
         """One of Levin's alternations, with its classes and verbs."""
         return alternation(self.connection, name)
+
+    def alternation_index(self) -> FlatTable:
+        """Every alternation, in Levin's order."""
+        return index(self.connection)
+
+    def compare(self, left: str, right: str) -> Comparison:
+        """What tells two verb classes apart, and what they share. Subclasses are counted in."""
+        return Comparison(class_meant(self.connection, left), class_meant(self.connection, right))
+
+    def nearest_classes(self, verb_class: str) -> FlatTable:
+        """The top classes that are most like it in frames, alternations, roles and semantic predicates."""
+        return nearest_classes(class_meant(self.connection, verb_class))
+
+    def shared_verbs(self, verb_class: str, other: str | None = None) -> FlatTable:
+        """Its verbs that are also in the other class, or without one, in any other top class."""
+        return shared_verbs(
+            *(class_meant(self.connection, id) for id in (verb_class, other) if id is not None)
+        )
 
     def usage(self, id: str) -> RecordList[CorpusUsage]:
         """The graph's summary of a roleset or frame in each corpus."""

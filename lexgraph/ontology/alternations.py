@@ -14,8 +14,7 @@ def write_alternations(parts: Parts, lexicon: Lexicon) -> None:
     if not lexicon.classes:
         return
     out = parts.writer("alternations", "verbnet")
-    for position, definition in enumerate(levin.definitions().values(), 1):
-        _write_definition(out, position, definition)
+    verbs: dict[str, set[str]] = {name: set() for name in levin.definitions()}
     by_key = {verb_class.key: verb_class for verb_class in lexicon.classes}
     traits: dict[str, dict[str, set[str]]] = {key: {} for key in by_key}
     for verb_class in lexicon.classes:
@@ -27,11 +26,15 @@ def write_alternations(parts: Parts, lexicon: Lexicon) -> None:
             "role": {role.name for role in verb_class.roles},
             "predicate": {predicate.name for frame in frames.values() for predicate in frame.semantics},
         }
+        for name in own["alternation"]:
+            verbs[name].update(member.lemma.replace("_", " ") for member in verb_class.members)
         key = verb_class.key
         while key in by_key:  # a class is compared with all that its subclasses have
             for kind, names in own.items():
                 traits[key].setdefault(kind, set()).update(names)
             key = by_key[key].parent
+    for position, definition in enumerate(levin.definitions().values(), 1):
+        _write_definition(out, position, definition, len(verbs[definition.name]))
     for key, other, score in similarity.nearest(traits, {key: _top(key, by_key) for key in by_key}):
         node = out.term(f"{key}/near/{by_key[other].id}")
         out.add(out.term(key), (LG.neighbour, node))
@@ -42,7 +45,7 @@ def _top(key: str, by_key: Mapping[str, VerbClass]) -> str:
     return _top(by_key[key].parent, by_key) if by_key[key].parent else key
 
 
-def _write_definition(out: Writer, position: int, definition: levin.Definition) -> None:
+def _write_definition(out: Writer, position: int, definition: levin.Definition, verbs: int) -> None:
     node = out.term(f"alternation:{definition.name}")
     out.node(
         node,
@@ -51,6 +54,7 @@ def _write_definition(out: Writer, position: int, definition: levin.Definition) 
         (SKOS.definition, text(definition.description, "en")),
         (LG.levinSection, text(definition.section)),
         (LG.position, integer(position)),
+        (LG.verbCount, integer(verbs)),
     )
     out.each(node, LG.patternPair, map(quoted, definition.spelt()))
 

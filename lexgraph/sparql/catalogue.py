@@ -18,6 +18,7 @@ from pyoxigraph import Literal, NamedNode
 
 from lexgraph import places
 from lexgraph.errors import QueryError
+from lexgraph.graph.alternations import alternation
 from lexgraph.graph.connection import Connection, Term
 from lexgraph.graph.lexicon import Frame, Roleset, VerbClass
 from lexgraph.graph.links import Concept
@@ -63,7 +64,7 @@ _LITERALS: dict[str, Callable[[str], str | int | float]] = {
     "integer": int,
     "number": float,
 }
-TYPES = (*_CONCEPTS, "word", *_LITERALS, "term")
+TYPES = (*_CONCEPTS, "alternation", "word", *_LITERALS, "term")
 
 
 def term_of(connection: Connection, name: str, type: str, value: object) -> Term:
@@ -72,6 +73,8 @@ def term_of(connection: Connection, name: str, type: str, value: object) -> Term
             id = value.key if isinstance(value, Node) else str(value)
             id = connection.iris.key(id) if id.startswith(connection.iris.base) else id
             return NamedNode(identify(connection, id, _CONCEPTS[type]).thing.iri)
+        if type == "alternation":
+            return NamedNode(alternation(connection, str(getattr(value, "name", value))).iri)
         if type == "word":
             return Literal(_word(connection, clean(str(value))))
         if type in _LITERALS:

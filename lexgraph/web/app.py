@@ -14,7 +14,17 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from lexgraph.web import endpoint
-from lexgraph.web.pages import classes, metaframes, queries, rolesets, searching, things, usage, words
+from lexgraph.web.pages import (
+    alternations,
+    classes,
+    metaframes,
+    queries,
+    rolesets,
+    searching,
+    things,
+    usage,
+    words,
+)
 from lexgraph.web.pages.rendering import STATIC, exception_handlers
 from lexgraph.web.site import Site
 
@@ -91,7 +101,9 @@ _PAGES: list[BaseRoute] = [
     Route("/copies/{id:path}", rolesets.group_page),
     Route("/classes", classes.classes_page),
     Route("/class/{id:path}", classes.class_page),
-    Route("/compare", classes.comparison_page),
+    Route("/compare", alternations.comparison_page),
+    Route("/alternations", alternations.alternations_page),
+    Route("/alternation/{name}", alternations.alternation_page),
     Route("/frames", classes.frames_page),
     Route("/frame/{id:path}", classes.frame_page),
     Route("/metaframes", metaframes.metaframes_page),

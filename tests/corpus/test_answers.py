@@ -8,10 +8,11 @@ import pyarrow.parquet as pq
 import pytest
 
 import lexgraph
+from lexgraph.corpus.alternations import alternations
 from lexgraph.corpus.api import Corpora
-from lexgraph.corpus.profiles import Valence, alternations
 from lexgraph.corpus.resolving import Labelling, Resolver, Selection
 from lexgraph.corpus.summaries import concerns, summarise
+from lexgraph.corpus.valences import Valence
 from lexgraph.errors import LexgraphError, UnknownIdError
 from lexgraph.graph import GraphReader
 from lexgraph.graph.extracts import LexiconIndex
@@ -52,7 +53,7 @@ def test_the_boat_that_is_moved_and_moves_alternates(corpora):
 
 def test_the_dative_and_locative_alternations():
     def kinds(*patterns):
-        return {found.kind for found in alternations(Counter(Valence(("A",), "V", *p) for p in patterns))}
+        return {found.kind for found in alternations(Counter(Valence(("A",), "V", *p) for p in patterns))[0]}
 
     assert kinds((("C", "B"), ()), (("B",), (("C", "to"),))) == {"dative"}
     assert kinds((("B",), (("C", "on"),)), (("C",), (("B", "with"),))) == {"object choice"}

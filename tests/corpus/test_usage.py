@@ -10,8 +10,9 @@ from pathlib import Path
 import pytest
 
 import lexgraph
+from lexgraph.corpus.alternations import alternations
 from lexgraph.corpus.api import Corpora
-from lexgraph.corpus.profiles import alternations, read_pattern
+from lexgraph.corpus.valences import read_pattern
 from lexgraph.errors import GraphError, UnknownIdError
 
 # A workspace as release 0.1.0 wrote it, and the file that it was made of.
@@ -81,7 +82,7 @@ def test_what_makes_an_alternation(pos, voice, stored, kinds):
     patterns = Counter(
         read_pattern(each, pos, voice, lambda role: role.replace("ARG9", "")) for each in stored
     )
-    assert {found.kind for found in alternations(patterns)} == kinds
+    assert {found.kind for found in alternations(patterns)[0]} == kinds
 
 
 def test_fillers_come_commonest_first_and_pronouns_can_be_hidden(clauses):

@@ -9,6 +9,7 @@ from starlette.requests import Request
 
 from lexgraph.api import Graph
 from lexgraph.errors import UnknownIdError
+from lexgraph.graph.alternations import Alternation
 from lexgraph.graph.lexicon import Group, LexicalUnit
 from lexgraph.graph.links import Concept, Link, Linked
 from lexgraph.graph.metaframes import Membership, Metaframe, Metarole
@@ -19,7 +20,14 @@ from lexgraph.ids import id_of, name_of, owner_of, prefix_of
 from lexgraph.ontology.terms import Iris
 from lexgraph.sparql.results import prefixed_name
 
-_SECTIONS = {"vn": "class", "fn": "frame", "mf": "metaframe", "wn": "synset", "pb": "roleset"}
+_SECTIONS = {
+    "alternation": "alternation",
+    "vn": "class",
+    "fn": "frame",
+    "mf": "metaframe",
+    "wn": "synset",
+    "pb": "roleset",
+}
 _GROUPS = ("batch", "copies")
 
 
@@ -75,7 +83,7 @@ def address_of(graph: Graph, key: str) -> str:
 
 
 def address_of_node(node: Node) -> str:
-    if isinstance(node, Concept | Metaframe | Group):
+    if isinstance(node, Concept | Metaframe | Group | Alternation):
         return page(node.key)
     if isinstance(node, Name):
         is_code = node.kind == "finding code"

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import cycle, groupby
 from typing import NamedTuple
 
@@ -18,7 +18,8 @@ from lexgraph.graph.tables import metaframes_of
 from lexgraph.ids import id_of, kind_of, levin_number, name_of, owner_of, prefix_of
 from lexgraph.text import natural_order
 from lexgraph.web.pages.addresses import concept
-from lexgraph.web.pages.rendering import COLOURS, argument_colour, graph_of, parameters, render
+from lexgraph.web.pages.alternations import class_parts
+from lexgraph.web.pages.rendering import COLOURS, argument_colour, graph_of, render
 
 MAIN = "pb"
 # Fewer rolesets than this set no pattern that another could break.
@@ -193,40 +194,9 @@ def class_page(request: Request) -> Response:
         links=by_subject(outgoing),
         metaframes=metaframes_of(verb_class),
         timeline=timeline,
+        **class_parts(verb_class),
         findings=browse.findings(graph.connection, about=verb_class),
     )
-
-
-def comparison_page(request: Request) -> Response:
-    graph = graph_of(request)
-    asked = parameters(request, "left", "right")
-    if not all(asked):
-        return render(request, "compare.html", asked=asked, classes=[])
-    classes = [graph.verb_class(id) for id in asked]
-
-    def both(read: Callable[[VerbClass], Iterable[tuple[str, object]]]) -> list[tuple[str, object, object]]:
-        """Each name with its value in either class, or None. What they share comes first."""
-        left, right = (dict(read(each)) for each in classes)
-        rows = [(name, left.get(name), right.get(name)) for name in left | right]
-        return sorted(rows, key=lambda row: None in row)
-
-    def verbs(verb_class: VerbClass) -> list[tuple[str, object]]:
-        return sorted((m.lemma, m.key) for each in verb_class.with_subclasses for m in each.members)
-
-    return render(
-        request,
-        "compare.html",
-        asked=[each.id for each in classes],
-        classes=classes,
-        roles=both(lambda each: ((role.name, role) for role in each.roles)),
-        frames=both(lambda each: ((frame.primary, frame) for frame in _frames(each))),
-        predicates=both(lambda each: ((s.name, s) for frame in _frames(each) for s in statements(frame))),
-        verbs=both(verbs),
-    )
-
-
-def _frames(verb_class: VerbClass) -> list[SyntacticFrame]:
-    return verb_class.inherited_frames + verb_class.frames
 
 
 # What a relation's parent is to its child, and its child to its parent.

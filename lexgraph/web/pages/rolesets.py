@@ -8,6 +8,7 @@ from starlette.responses import Response
 
 from lexgraph.graph import alignments, browse, metaframes
 from lexgraph.graph.alignments import Alignment
+from lexgraph.graph.alternations import of_roleset
 from lexgraph.graph.browse import usages
 from lexgraph.graph.lexicon import Batch, CopyGroup, FormerRoleset, Group, Roleset, former_rolesets
 from lexgraph.graph.links import (
@@ -60,6 +61,7 @@ def roleset_page(request: Request) -> Response:
         relatives=[each for each in relatives if each.wording not in ("translation", "source verb")],
         memberships=metaframes.memberships(roleset),
         usages=usages(roleset),
+        alternations=of_roleset(roleset),
         history=history(roleset),
         findings=browse.findings(graph.connection, about=roleset),
     )
