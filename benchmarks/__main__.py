@@ -25,6 +25,7 @@ BENCHMARKS = {
     "corpus_scale": ["corpora", "scale"],
     "alignment": ["alignment"],
     "search": ["search"],
+    "alternations": ["alternations"],
     "finnish": ["finnish"],
     "expand": ["expand"],
     "migration": ["migration"],

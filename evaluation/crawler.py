@@ -16,7 +16,7 @@ LARGEST = (
     "/frame/Self_motion",
     "/metaframe/fn.Emotions",
 )
-INDEXES = ("/classes", "/frames", "/metaframes", "/coverage")
+INDEXES = ("/alternations", "/classes", "/frames", "/metaframes", "/coverage")
 
 
 def kind_of(address):

@@ -22,6 +22,7 @@ from lexgraph.graph.lexicon import VerbClass
 from lexgraph.graph.links import shown_origin
 from lexgraph.listing import some
 from lexgraph.tabular import FlatTable
+from lexgraph.text import shortened
 
 _WIDTH = 110
 _NOT_LISTED = "What is missing is not listed in VerbNet, and may still be good English."
@@ -132,7 +133,8 @@ def _heading(taken: ClassAlternation) -> str:
     if taken.roleset and taken.link:
         confidence = f" {taken.link.confidence:.2f}" if taken.link.confidence else ""
         origin = f", {shown_origin(taken.link.origin, brief=True)}{confidence}"
-        return f"{taken.roleset.id} ({taken.roleset.description}) in {taken.verb_class.id}{origin}"
+        meaning = shortened(taken.roleset.description, 60)
+        return f"{taken.roleset.id} ({meaning}) in {taken.verb_class.id}{origin}"
     if taken.verb:
         return f"{taken.verb} in {taken.verb_class.id}, with no roleset"
     return taken.verb_class.id + (", in its rolesets' commonest numbers" if taken.numbered_so else "")

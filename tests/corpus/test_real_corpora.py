@@ -60,3 +60,17 @@ def test_what_is_given_is_most_often_given_to_me(real):
         146,
         146,
     ]
+
+
+def test_levins_alternations_are_counted_by_their_roles(real):
+    buying = {found.kind: found[1:] for found in real.profile("buy.01").alternations}
+    assert "dative" not in buying
+    assert buying["benefactive"] == (("ARG0 V ARG1 ARG4[for]", 3), ("ARG0 V ARG4 ARG1", 2))
+    assert real.profile("give-13.1").listed == [
+        ("dative", ("Agent V Theme Recipient[to]", 11), ("Agent V Recipient Theme", 104))
+    ]
+
+
+def test_a_listed_alternation_is_counted_even_if_it_is_unattested(real):
+    profile = real.profile("fix.02")
+    assert profile.listed == [("benefactive", ("ARG0 V ARG1 ARG2[for]", 0), ("ARG0 V ARG2 ARG1", 0))]

@@ -10,6 +10,22 @@ from lexgraph.sparql.catalogue import catalogue
 # For each query and its parameters: how rows begin that must be there, and rows that must not.
 KNOWN = [
     ("align", {}, [("ARG0", "ARG2"), ("ARG1", "ARG1"), ("ARG2", "ARG0")], [("ARG0", "ARG0")]),
+    ("alternation-contrast", {}, [("cut", "cut-21.1-1")], [("break", "break-45.1")]),
+    ("alternation-verbs", {"alternation": "Dative"}, [("give", "give-13.1-1")], [("donate",)]),
+    (
+        "verb-alternations",
+        {},
+        [("locative", "spray-9.7-2", "Jessica loaded boxes into the wagon.")],
+        [("dative",)],
+    ),
+    (
+        "class-differences",
+        {},
+        [("locative", "left"), ("causative-inchoative", "left")],
+        [("locatum-subject",)],
+    ),
+    ("nearest-classes", {}, [("fill-9.8",)], [("spray-9.7",)]),
+    ("shared-verbs", {}, [("pull", "carry-11.4", "push-12-1")], [("carry",)]),
     ("amr-rolesets", {}, [("buy.01",), ("have-org-role.91",)], [("ostaa.1",)]),
     ("batch-mates", {}, [("jolkotella.1",), ("rynnätä.1",), ("sännätä.1",)], [("juosta.1",)]),
     ("class-in-finnish", {}, [("ostaa.1", "buy.01", "get-13.5.1")], [("myydä.1",)]),

@@ -21,6 +21,7 @@ PAGES = (
     *(
         "/align?left=buy.01&right=myydä.1",
         "/compare?left=13.1&right=13.5.1",
+        "/alternation/dative?without=middle",
         "/query/align",
         "/metaframe/fn.Ingestion?roleset=pb:eat.01",
         "/roleset/feed.01",

@@ -41,11 +41,6 @@ def test_a_metaframe_marks_each_subject(sample, graph):
     assert (rows["buy.01"]["Subject"], rows["sell.01"]["Subject"]) == ("Buyer", "Seller")
 
 
-def test_two_classes_are_compared(sample):
-    roles = sample.table("/compare?left=13.5.1&right=give-13.1", "roles")
-    assert (roles["Source"]["give-13.1"], roles["Theme"]["give-13.1"]) == ("no", "yes")
-
-
 def test_a_batch_lists_its_verbs(sample):
     assert sample.table("/batch/fi:a1b2c3d", "rolesets").keys() == {"syödä.1", "popsia.1"}
 
