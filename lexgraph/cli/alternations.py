@@ -97,13 +97,13 @@ def _print_alternation(
     say(f"{named.name} (Levin {named.levin_section})\n{textwrap.fill(named.description, _WIDTH)}\n")
     conditions = [*(f"also {name}" for name in also), *(f"{name} not listed" for name in without)]
     groups = named.groups(verbs)
-    count = len({row.verb for row in verbs})
+    count = len({row["verb"] for row in verbs})
     say(f"Verbs: {count:,}" + (f" ({', '.join(conditions)})" if conditions else ""))
     for verb_class, rows in groups.items():
         first, second = (next(iter(frame.sentences), "") for frame in named.pair_in(verb_class).frames)
         say(f"\n{verb_class.id}: {first} ~ {second}")
-        say(_words(row.verb + "*" * bool(without and row.other_class) for row in rows))
-    if without and any(row.other_class for row in verbs):
+        say(_words(row["verb"] + "*" * bool(without and row["other_class"]) for row in rows))
+    if without and any(row["other_class"] for row in verbs):
         say(f"\n* takes {' or '.join(without)} in another of its classes.")
     if without:
         say(f"\n{_NOT_LISTED}")

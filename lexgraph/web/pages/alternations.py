@@ -3,7 +3,7 @@
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
-from lexgraph.graph.alternations import all_alternations, find_alternation, members_called, of_class
+from lexgraph.graph.alternations import all_alternations, find_alternation, members_called
 from lexgraph.graph.comparing import by_class, nearest_classes, shared_verbs
 from lexgraph.graph.lexicon import VerbClass
 from lexgraph.web.pages import addresses, boxes
@@ -47,7 +47,7 @@ def alternation_page(request: Request) -> Response:
         "alternation.html",
         alternation=alternation,
         groups=alternation.groups(verbs),
-        count=len({row.verb for row in verbs}),
+        count=len({row["verb"] for row in verbs}),
         also=also,
         without=without,
         names=[each.name for each in all_alternations(graph.connection) if each != alternation],
@@ -72,10 +72,7 @@ def comparison_page(request: Request) -> Response:
         is_verbs = request.query_params["csv"] == "verbs"
         table = shared_verbs(one) if is_verbs else nearest_classes(one)
         return csv_file(f"{one.id}-{'verbs' if is_verbs else 'nearest'}", *table.cells())
-    near = {"nearest": nearest_classes(one), "shared": by_class(shared_verbs(one))}
-    return render(request, "compare.html", boxes=asked, comparison=None, one=one, **near)
-
-
-def class_parts(verb_class: VerbClass) -> dict[str, object]:
-    """What `class_alternations.html` needs."""
-    return {"alternations": of_class(verb_class, subclasses=True), "nearest": nearest_classes(verb_class)}
+    nearest, shared = nearest_classes(one), by_class(shared_verbs(one))
+    return render(
+        request, "compare.html", boxes=asked, comparison=None, one=one, nearest=nearest, shared=shared
+    )

@@ -11,14 +11,15 @@ from starlette.responses import Response
 
 from lexgraph import data
 from lexgraph.graph import browse
+from lexgraph.graph.alternations import of_class
 from lexgraph.graph.browse import ListedClass
+from lexgraph.graph.comparing import nearest_classes
 from lexgraph.graph.lexicon import Frame, FrameRelation, Member, Roleset, SyntacticFrame, VerbClass
 from lexgraph.graph.links import Link, by_object, by_subject, links_from, links_to, without_suggestions
 from lexgraph.graph.tables import metaframes_of
 from lexgraph.ids import id_of, kind_of, levin_number, name_of, owner_of, prefix_of
 from lexgraph.text import natural_order
 from lexgraph.web.pages.addresses import concept
-from lexgraph.web.pages.alternations import class_parts
 from lexgraph.web.pages.rendering import COLOURS, argument_colour, graph_of, render
 
 MAIN = "pb"
@@ -194,7 +195,8 @@ def class_page(request: Request) -> Response:
         links=by_subject(outgoing),
         metaframes=metaframes_of(verb_class),
         timeline=timeline,
-        **class_parts(verb_class),
+        alternations=of_class(verb_class, subclasses=True),
+        nearest=nearest_classes(verb_class),
         findings=browse.findings(graph.connection, about=verb_class),
     )
 
