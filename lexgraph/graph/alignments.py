@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, overload
 from lexgraph import mappings, precedence
 from lexgraph.graph.lexicon import Role, Roleset
 from lexgraph.graph.links import Link, Threshold, links_from, links_to
-from lexgraph.graph.metaframes import Membership, Metaframe, by_metaframe, direct_mapping
+from lexgraph.graph.metaframes import Membership, Metaframe, Unexplained, by_metaframe, direct_mapping
 from lexgraph.graph.node import Node
 from lexgraph.ids import name_of, owner_of, role_key
 from lexgraph.mappings import ACCEPTED
@@ -154,7 +154,7 @@ class Alignment(Sequence[Pair], Tabular):
 def decide(
     direct: mappings.DirectMapping | None,
     ours: Mapping[str, Membership],
-    theirs: Mapping[str, Membership],
+    theirs: Mapping[str, Membership] | Mapping[str, Unexplained],
     threshold: Threshold,
 ) -> precedence.Answer:
     """The answer by precedence, less the pairs that fall below the threshold."""

@@ -99,6 +99,20 @@ class Embedded(Connection):
     def subjects_of_each(self, predicate: str, values: Sequence[Literal]) -> list[tuple[Literal, str]]:
         return [(value, iri) for value in values for iri in sorted(self.subjects(predicate, value))]
 
+    def some_values_of_each(self, iris: Sequence[str], predicates: Sequence[str]) -> list[list[list[str]]]:
+        """For each thing and predicate, the sorted values.
+
+        The store's time goes into spelling terms out, so things and predicates come back as numbers.
+        """
+        things = " ".join(f"({number} <{iri}>)" for number, iri in enumerate(iris))
+        place = "".join(f"IF(sameTerm(?p, {p}), {n}, " for n, p in enumerate(predicates))
+        query = f"""SELECT ?thing ?place ?o WHERE {{ VALUES (?thing ?s) {{ {things} }} ?s ?p ?o
+            BIND({place}-1{")" * len(predicates)} AS ?place) FILTER(?place >= 0) }}"""
+        found: list[list[list[str]]] = [[[] for _ in predicates] for _ in iris]
+        for thing, number, value in cast(QuerySolutions, self.query(query)):
+            insort(found[int(thing.value)][int(number.value)], value.value)
+        return found
+
     @cached_property
     def words(self) -> list[str]:
         return self.build.words()

@@ -210,6 +210,11 @@ class Roleset(Concept, kind=LG.Roleset):
         own = (each for each in found if prefix_of(each.key) == prefix_of(self.key))
         return Roleset.list_of(sorted(own, key=lambda each: natural_order(each.key)))
 
+    @property
+    def meaning(self) -> str:
+        """Its description in English, or else in its own language."""
+        return self.description or self.native_description
+
     def role(self, label: str) -> Role | None:
         return next((role for role in self.roles if role.name == label.strip().upper()), None)
 

@@ -29,7 +29,7 @@ from lexgraph.ontology.terms import DCT, LG, PROV, RDFS, SKOS, VOID, quoted
 from lexgraph.precedence import ORIGINS, STATED_ORIGINS
 from lexgraph.text import natural_order
 
-_RELATION = re.compile(r"/(\w+)/(?=\w+:)")
+_RELATION = re.compile(r"/(\w+)/(?=[\w-]+:)")
 _TRUST: dict[str, int] = {origin: place for place, origin in enumerate(ORIGINS)}
 
 
@@ -128,18 +128,30 @@ class Link(Node, kind=LG.Link):
 
 def links_from(connection: Connection, keys: Iterable[str], relation: str = "") -> list[Link]:
     """Best first."""
-    return _links(connection, LG.subject, keys, relation, ())
+    return _links(connection, LG.subject, keys, relation, (), True)
 
 
 def links_to(
-    connection: Connection, keys: Iterable[str], relation: str = "", lexicons: Iterable[str] = ()
+    connection: Connection,
+    keys: Iterable[str],
+    relation: str = "",
+    lexicons: Iterable[str] = (),
+    ranked: bool = True,
 ) -> list[Link]:
-    """Best first. `lexicons` are the prefixes of the subjects that are wanted; by default all are."""
-    return _links(connection, LG.object, keys, relation, lexicons)
+    """`lexicons` are the prefixes of the subjects that are wanted; by default all are.
+
+    Unless they are `ranked`, best first, their confidences are not read ahead, which is a third quicker.
+    """
+    return _links(connection, LG.object, keys, relation, lexicons, ranked)
 
 
 def _links(
-    connection: Connection, end: str, keys: Iterable[str], relation: str, lexicons: Iterable[str]
+    connection: Connection,
+    end: str,
+    keys: Iterable[str],
+    relation: str,
+    lexicons: Iterable[str],
+    ranked: bool,
 ) -> list[Link]:
     """One query reads what ranks them. Their evidence is read when it is asked for."""
     starts = (quoted(connection.iris.iri(f"link:{prefix}:")) for prefix in lexicons)
@@ -147,16 +159,18 @@ def _links(
     tests = [" || ".join(f"STRSTARTS(STR(?l), {start})" for start in starts)]
     tests += [relation and f"CONTAINS(STR(?l), {quoted(f'/{relation}/')})"]
     pattern = f"""?l {end} ?x . {" ".join(f"FILTER({test})" for test in tests if test)}
-        ?l {LG.origin} ?origin ; {LG.status} ?status OPTIONAL {{ ?l {LG.confidence} ?confidence }}"""
+        ?l {LG.origin} ?origin ; {LG.status} ?status"""
+    pattern += f" OPTIONAL {{ ?l {LG.confidence} ?confidence }}" * ranked
     found, start = [], len(LG.iri)
     for iri, origin, status, confidence in connection.select_each(
         "?l ?origin ?status ?confidence", keys, pattern
     ):
         link = Link(connection, iri)
         link.origin, link.status = origin[start:], status[start:]
-        link.confidence = confidence and float(confidence)
+        if ranked:
+            link.confidence = confidence and float(confidence)
         found.append(link)
-    return sorted(found, key=lambda link: (link.rank, link.subject_key, link.object_key))
+    return sorted(found, key=lambda link: (ranked and link.rank, link.subject_key, link.object_key))
 
 
 def without_suggestions(links: Iterable[Link]) -> list[Link]:

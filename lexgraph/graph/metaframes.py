@@ -12,14 +12,17 @@ from pyoxigraph import NamedNode
 from lexgraph import mappings, precedence
 from lexgraph.graph.connection import Connection
 from lexgraph.graph.lexicon import Roleset
-from lexgraph.graph.node import Node, any_node, name, number, ordered, read_together, text
+from lexgraph.graph.node import Node, any_node, name, number, ordered, read_ahead, read_together, text
 from lexgraph.ids import id_of, mapping_key, name_of
 from lexgraph.mappings import RELATIONS, Binding
 from lexgraph.ontology.terms import LG, RDFS, SKOS
 from lexgraph.tabular import RecordList
 from lexgraph.text import natural_order
 
-_BEFORE_ROLESET = re.compile(r"/(?=\w+:)")
+_BEFORE_ROLESET = re.compile(r"/(?=[\w-]+:)")
+_OF_A_MEMBERSHIP = LG.closeness, LG.paraphraseGroup, LG.subjectMetarole, LG.origin, LG.binding
+_OF_A_PAIR = LG.confidence, LG.origin, LG.statedTarget
+_OF_A_BINDING = *_OF_A_PAIR, LG.evidence, LG.exception
 
 
 def binding_dict(binding: Binding) -> dict[str, Any]:
@@ -77,7 +80,7 @@ class Membership(Node, kind=LG.Membership):
     @cached_property
     def bindings(self) -> list[Binding]:
         """Each with its role's name, such as ARG0, in place of its key."""
-        read_together(self._bindings)
+        read_ahead(self._bindings, *_OF_A_BINDING)
         found = map(_binding, self._bindings)
         return RecordList(sorted(found, key=lambda each: (natural_order(each.role), each.metarole)))
 
@@ -92,20 +95,40 @@ class Membership(Node, kind=LG.Membership):
         return False
 
 
+class Unexplained:
+    """A membership without its bindings' evidence, which is the slowest to read. It will do to pair roles."""
+
+    def __init__(self, member: Membership) -> None:
+        self._member = member
+
+    @property
+    def closeness(self) -> float:
+        return self._member.closeness
+
+    @property
+    def paraphrase_of(self) -> str:
+        return self._member.paraphrase_of
+
+    @cached_property
+    def bindings(self) -> list[Binding]:
+        return [_binding(node, is_explained=False) for node in self._member._bindings]
+
+
 def _head(group: str) -> str:
     return group.partition("/group/")[2]
 
 
-def _binding(node: Node) -> Binding:
+def _binding(node: Node, is_explained: bool = True) -> Binding:
     value: Callable[[str], Any] = node.first
+    _, role, metarole = node.key.rsplit("/", 2)
     return Binding(
-        name_of(node.key_at(LG.role)),
-        name_of(node.key_at(LG.fills)),
+        role,
+        metarole,
         float(value(LG.confidence)),
-        value(LG.evidence),
+        value(LG.evidence) if is_explained else "",
         value(LG.origin).removeprefix(LG.iri),
         value(LG.statedTarget),
-        value(LG.exception),
+        value(LG.exception) if is_explained else "",
     )
 
 
@@ -130,7 +153,7 @@ class Metaframe(Node, kind=LG.Metaframe):
     def members(self) -> list[Membership]:
         """English rolesets first, and the closest of them first."""
         found = self.listed
-        read_together(found)
+        read_ahead(found, *_OF_A_MEMBERSHIP)
         found.sort(key=lambda m: (not m.roleset_key.startswith("pb:"), -m.closeness, m.iri))
         return Membership.list_of(found)
 
@@ -147,7 +170,6 @@ class StoredAnswer(Node, kind=LG.Answer):
 
     @cached_property
     def pairs(self) -> tuple[mappings.ArgumentPair, ...]:
-        read_together([self])
         return tuple(map(self._pair, self.values(LG.pair)))
 
     def _pair(self, iri: str) -> mappings.ArgumentPair:
@@ -181,7 +203,7 @@ def direct_mappings(roleset: Roleset) -> list[mappings.DirectMapping]:
     )
     rows = sorted(connection.select(f"SELECT ?other ?answer WHERE {{ {' UNION '.join(sides)} }}"))
     answers = {iri: StoredAnswer(connection, iri) for _, iri in rows}
-    read_together(list(answers.values()))
+    read_ahead(list(answers.values()), LG.rolesetRelation, LG.origin, LG.evidence, LG.pair)
     return [answers[iri].between(roleset.key, connection.iris.key(other)) for other, iri in rows]
 
 
@@ -203,7 +225,8 @@ def memberships(roleset: Roleset) -> list[Membership]:
     return sorted(by_metaframe(roleset).values(), key=lambda m: (m.iri not in main, -m.closeness, m.iri))
 
 
-def read_memberships(members: Sequence[Membership]) -> None:
-    """Read these and their bindings ahead, in a few requests if the store is remote."""
-    read_together(members)
-    read_together([node for member in members for node in member._bindings])
+def read_memberships(members: Sequence[Membership], is_explained: bool = True) -> None:
+    """Read these and their bindings ahead, in two queries."""
+    read_ahead(members, *_OF_A_MEMBERSHIP)
+    bindings = [node for member in members for node in member._bindings]
+    read_ahead(bindings, *(_OF_A_BINDING if is_explained else _OF_A_PAIR))

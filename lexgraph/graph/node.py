@@ -12,7 +12,7 @@ from typing import Any, ClassVar, Self, TypeVar
 
 from pyoxigraph import NamedNode
 
-from lexgraph.graph.connection import Connection
+from lexgraph.graph.connection import Connection, Embedded
 from lexgraph.ids import shown_id
 from lexgraph.ontology.terms import LG, RDF
 from lexgraph.tabular import RecordList
@@ -107,6 +107,17 @@ def read_together(nodes: Sequence[Node]) -> None:
         found = unread[0].connection.values_of_each([node.iri for node in unread])
         for node in unread:
             node._values, node._is_whole = found[node.iri], True
+
+
+def read_ahead(nodes: Sequence[Node], *predicates: str) -> None:
+    """Read these properties of many things in one query, which is twice as quick as reading them whole."""
+    unread = [node for node in nodes if not node._is_whole and not node._values.keys() >= {*predicates}]
+    if unread and isinstance(connection := unread[0].connection, Embedded):
+        found = connection.some_values_of_each([node.iri for node in unread], predicates)
+        for node, values in zip(unread, found, strict=True):
+            node._values.update(zip(predicates, values, strict=True))
+    else:
+        read_together(unread)
 
 
 def node_at(connection: Connection, iri: str) -> Node | None:

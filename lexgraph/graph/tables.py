@@ -18,6 +18,7 @@ from lexgraph.graph.links import Concept, Threshold
 from lexgraph.graph.metaframes import (
     Membership,
     Metaframe,
+    Unexplained,
     binding_dict,
     by_metaframe,
     direct_mappings,
@@ -128,6 +129,8 @@ class Table(Metaframe, Tabular):
 
     def columns(self, rows: Iterable[TableRow]) -> list[str]:
         """The metaroles that these rows have a role for."""
+        rows = list(rows)
+        read_memberships([row.membership for row in rows if row.membership])
         bound = {binding.metarole for row in rows for binding in row.bindings}
         return [name for name in self.metaroles if name in bound]
 
@@ -176,10 +179,9 @@ class Table(Metaframe, Tabular):
         for id in ours.keys() - {self.id}:
             for one in Metaframe.of(self.connection, f"mf:{id}").listed:
                 theirs.get(one.roleset_key, {})[id] = one
-        if self.connection.is_remote:
-            # Bindings in another metaframe count only where no direct mapping answers.
-            others = (m for other, own in theirs.items() if other not in directs for m in own.values())
-            read_memberships([*self._whole, *others])
+        # Bindings count only where no direct mapping answers. A remote store is asked for the cells' too.
+        needed = [m for other, own in theirs.items() if other not in directs for m in own.values()]
+        read_memberships([*needed, *self._whole] if self.connection.is_remote else needed, is_explained=False)
 
         own = theirs.pop(key)[self.id]
         # The other rows are read against this one, so no least confidence empties it.
@@ -189,7 +191,9 @@ class Table(Metaframe, Tabular):
             origin = precedence.weakest(binding.origin for binding in bindings)
         yield TableRow(self.roleset, "same", bindings.copy, own.subject, origin, 1.0, own, False)
         for other, memberships in theirs.items():
-            found = decide(directs.get(other), ours, memberships, self._threshold)
+            is_settled = other in directs and not self._threshold.stated_only
+            unexplained = {} if is_settled else {id: Unexplained(one) for id, one in memberships.items()}
+            found = decide(directs.get(other), ours, unexplained, self._threshold)
             member = memberships.get(self.id)
             # A member that merely has no participant in common with it is not judged unrelated.
             is_listed = found.pairs and (member or not precedence.is_weak(found.pairs))
@@ -279,23 +283,27 @@ def checked_relation(relation: str | None) -> str | None:
     return name
 
 
+def anchored_at(thing: Concept) -> list[Metaframe]:
+    """The metaframes that are named after it, by id. A class has those of its top class."""
+    connection = thing.connection
+    anchor = thing.ancestors[0] if isinstance(thing, VerbClass) and thing.parent else thing
+    iris = sorted(connection.subjects(LG.anchor, NamedNode(anchor.iri)))
+    return [Metaframe(connection, iri) for iri in iris]
+
+
 def metaframes_of(thing: Concept) -> list[Metaframe]:
     """Of a frame or a class, those that hold the most of its rolesets first.
 
-    A class has those of its top class. A perspective on a scenario frame has the scenario's.
+    A perspective on a scenario frame has the scenario's.
     """
-    connection = thing.connection
-    anchor = thing.ancestors[0] if isinstance(thing, VerbClass) and thing.parent else thing
-    found = [Metaframe(connection, iri) for iri in connection.subjects(LG.anchor, NamedNode(anchor.iri))]
+    connection, found = thing.connection, anchored_at(thing)
     if len(found) == 1 or (not found and isinstance(thing, VerbClass)):
         return found
-    held = Counter(
-        id
-        for key in _rolesets_of(thing)
-        for id in by_metaframe(Roleset.of(connection, key))
-        if id.startswith(f"{prefix_of(thing.key)}.")
-    )
+    own = _rolesets_of(thing)
+    held = Counter({each.id: sum(m.roleset_key in own for m in each.listed) for each in found})
     if not found:
+        ids = (id for key in own for id in by_metaframe(Roleset.of(connection, key)))
+        held.update(id for id in ids if id.startswith(f"{prefix_of(thing.key)}."))
         found = [Metaframe.of(connection, f"mf:{id}") for id in held]
         anchors: Counter[object] = Counter()
         for metaframe in found:

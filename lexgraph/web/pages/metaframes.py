@@ -17,7 +17,7 @@ from lexgraph.web.pages import boxes
 from lexgraph.web.pages.addresses import exactly
 from lexgraph.web.pages.rendering import Paged, colours_of, graph_of, parameters, render
 
-_ROLESETS_A_PAGE = 200
+_ROLESETS_A_PAGE = 100
 _METAFRAMES_A_PAGE = 200
 
 
