@@ -17,6 +17,7 @@ from lexgraph.slots import ANY_PREPOSITION, Slot, Slots, prepositions
 
 _SLOT = r'(?:\{([^}]+)\} )?("?[\w-]+"?)(?:\[([^\]]+)\])?'
 _UNDERSTOOD = r"\((\w+)\)"
+_NAME = r"(?<![\w+-])[a-z]+\b"
 _MORE = "..."
 _PASSIVE = Slot("verb", "V-passive")
 
@@ -40,9 +41,11 @@ class Definition(NamedTuple):
     lacks: Pattern | None  # and one that rules it out
 
     def spelt(self) -> list[str]:
+        """Each pair, with `Theme|Topic` for a name that stands for either."""
         conditions = [(", with ", self.has), (", without ", self.lacks)]
         ending = "".join(words + third.text for words, third in conditions if third)
-        return [f"{first.text} ~ {second.text}{ending}" for first, second in self.patterns]
+        texts = (f"{first.text} ~ {second.text}{ending}" for first, second in self.patterns)
+        return [re.sub(_NAME, lambda name: "|".join(_roles_of(name[0])), text) for text in texts]
 
 
 class Frame(NamedTuple):

@@ -52,7 +52,7 @@ def slots_of(constituents: Iterable[tuple[str, str, Iterable[str]]]) -> Slots:
         precedes_phrase = [part[0] for part in parts[place + 1 : place + 2]] == ["NP"]
         # VerbNet writes some prepositions as plain words: the `at` of `cut at`, and most uses of `as`.
         if category == "PREP" or (category == "LEX" and precedes_phrase):
-            words = sorted(set(re.findall(r"[\w']+", value)))
+            words = sorted(set(_words(value)))
             marker = " ".join(words or sorted(features)) or ANY_PREPOSITION
             if not precedes_phrase:
                 slots.append(Slot("word", f"{{{marker}}}"))
@@ -65,6 +65,13 @@ def slots_of(constituents: Iterable[tuple[str, str, Iterable[str]]]) -> Slots:
             slots.append(Slot(_kind(category, marker, features), value, marker, features))
             marker = ""
     return tuple(slots)
+
+
+def _words(value: str) -> list[str]:
+    """VerbNet puts a space both between prepositions and inside one: `off off of from`."""
+    for compound in data.words("alternations", "compounds"):
+        value = re.sub(rf"\b{compound.replace('_', ' ')}\b", compound, value)
+    return re.findall(r"[\w']+", value)
 
 
 def _kind(category: str, marker: str, features: frozenset[str]) -> Kind:

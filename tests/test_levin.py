@@ -84,6 +84,7 @@ def test_a_preposition_is_spelt_alike_however_verbnet_writes_it():
 
     assert at("LEX", "at") == at("PREP", "at") == at("PREP", "?at") == "V {at} Theme"
     assert at("PREP", "to | for") == at("PREP", "for to") == "V {for to} Theme"
+    assert at("PREP", "off off of from") == "V {from off off_of} Theme"
     assert skeleton(frame("Agent V at Theme").slots) == "Agent V {*} Theme"
     assert prepositions("+dest -dest_dir") == {"into", "onto"}
 
@@ -94,3 +95,12 @@ def test_a_rare_trait_makes_classes_nearer_than_a_common_one():
         {key: {"frame": set(own)} for key, own in frames.items()}, {key: key[0] for key in frames}
     )
     assert [other for key, other, _ in found if key == "a-1"] == ["b", "c", "d", "e"]
+
+
+def test_a_definition_is_spelt_in_verbnets_roles():
+    assert levin.definitions()["source-subject"].spelt() == [
+        "Beneficiary V {from} Causer ~ Causer V Beneficiary"
+    ]
+    assert levin.definitions()["wipe"].spelt() == [
+        "Agent V Theme {+src} Source|Initial_Location ~ Agent V Source|Initial_Location[-animate]"
+    ]

@@ -271,6 +271,8 @@ def alternations_of(
     for stem in stems(connection, first) if first else ():
         if members := members_called(connection, stem + space + rest):
             return _of_members(members, threshold, f"{asked.strip()!r} is read as {members[0].lemma!r}")
+    if named := find_alternation(connection, asked):
+        return Alternations((), (), f"{named.name} is an alternation, and no verb that VerbNet lists")
     return Alternations((), (), f"{asked.strip()[:200]!r} is not listed in VerbNet")
 
 
@@ -318,7 +320,9 @@ def of_roleset(roleset: Roleset, threshold: Threshold = _ANY) -> Alternations:
     note = unlisted and f"{roleset.id} resembles {unlisted}, where its verb is not listed in VerbNet"
     if not senses:
         note = f"{roleset.id} has no link to a VerbNet class" + (f" that is {threshold}" if threshold else "")
-    found = [taken for sense in listed for taken in _of_sense(sense, threshold)]
+    # Two spellings of its verb may be members of one class.
+    firsts = {sense.verb_class: sense for sense in reversed(listed)}
+    found = [taken for s in listed if firsts[s.verb_class] == s for taken in _of_sense(s, threshold)]
     return Alternations(found, (sense.verb_class for sense in listed), note)
 
 
