@@ -27,6 +27,7 @@ BENCHMARKS = {
     "search": ["search"],
     "alternations": ["alternations"],
     "finnish": ["finnish"],
+    "lexicons": ["lexicons"],
     "expand": ["expand"],
     "migration": ["migration"],
     "corpus_quality": ["corpora", "quality"],

@@ -1,12 +1,10 @@
 """An added lexicon's inferred links, scored against those that its authors state."""
 
-from collections import Counter
 from dataclasses import replace
 
 from lexgraph.align.foreign import link_added
 from lexgraph.align.state import State
 from lexgraph.archives import files_in
-from lexgraph.ids import name_of, owner_of
 from lexgraph.ingest import added
 from lexgraph.store.records import StoredRecords
 
@@ -52,17 +50,3 @@ def without_wording(lexicon):
         for one in lexicon.rolesets
     )
     return replace(lexicon, rolesets=list(rolesets))
-
-
-def pair_scores(links, stated):
-    """The inferred pairs of roles, under those links whose pairs are stated when the wording shows."""
-    due = {link[:3:2] for link in stated if (link.relation, link.origin) == ("counterpart", "stated")}
-    judged = {(owner_of(own), owner_of(other)) for own, other in due}
-    given = {
-        link[:3:2]
-        for link in links
-        if (link.relation, link.status) == ("counterpart", "accepted")
-        and (owner_of(link.subject), owner_of(link.object)) in judged
-    }
-    due = {pair for pair in due if not name_of(pair[0]).startswith("ARGM")}
-    return Counter(right=len(given & due), given=len(given), due=len(due))
