@@ -33,7 +33,7 @@ def translations(links, origin):
 
 
 def first_answers(graph, lexicon, gold):
-    """With every link hidden, those to classes too: each gold roleset's confidence and whether it is right."""
+    """With all links hidden, to classes too: each gold roleset's confidence and whether it is right."""
     found = translations(links_of(graph, replace(lexicon, statements=[])), "inferred")
     return [
         (found[key][0].confidence, found[key][0].object in {link.object for link in due})

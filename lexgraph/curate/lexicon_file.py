@@ -27,7 +27,7 @@ MAX_LEXICON_BYTES = 2**28
 
 _MANIFEST, _FILES = "lexicon.json", "files/"
 # The graph's other sources and named graphs.
-_OTHER_NAME = re.compile(r"drafts|reviews|inferred|findings|metadata|ontology|(corpus|words)-.*")
+_OTHER_NAME = re.compile(r"drafts|reviews|inferred|findings|metadata|ontology|alternations|(corpus|words)-.*")
 
 
 class Description(NamedTuple):

@@ -101,11 +101,16 @@ def test_an_export_has_it_and_can_leave_it_out(with_portuguese, tmp_path, caplog
 
 
 def test_a_corpus_may_name_its_rolesets_with_or_without_the_prefix(graph, frames, tmp_path):
-    rows = "1\tAna\tAna\tPROPN\t_\t_\t2\tnsubj\t_\t_\t_\tARG0\n2\tvende\tvender\tVERB\t_\t_\t0\troot\t_\t_\t{}\tV\n\n"
+    rows = "1 Ana Ana PROPN _ _ 2 nsubj _ _ _ ARG0\n2 vende vender VERB _ _ 0 root _ _ {} V\n\n"
+    rows = rows.replace(" ", "\t")
     (path := tmp_path / "news.conllu").write_text(rows.format("vender.01") + rows.format("pt:vender.01"))
     graph.corpora.add("news", path, language="pt")
     graph.lexicons.add("pt", frames, language="pt")
-    assert graph.corpora.profile("pt:vender.01").instances == graph.usage("pt:vender.01")[0].instances == 2
+    assert (
+        graph.corpora.profile("pt:vender.01").instances
+        == graph.usage("pt:vender.01")[0].profile.instances
+        == 2
+    )
 
 
 def test_role_links_and_an_old_id_are_followed(graph, tmp_path):
