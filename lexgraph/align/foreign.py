@@ -72,7 +72,9 @@ def link(
         out.links += _inferred(entry, own, estimates, sources)
 
     questions = _questions(out.links, framesets, targets)
-    stated = {entry.frameset.key: own for entry in entries if (own := _stated_pairs(entry, entry.in_sync()))}
+    stated = {
+        entry.frameset.key: pairs for entry in entries if (pairs := _stated_pairs(entry, entry.in_sync()))
+    }
     notes = {
         (entry.frameset.key, key): mention.statement.note
         for entry in entries

@@ -134,11 +134,12 @@ def restyled(
     """Each frameset that has a translation, without its links, and in a style that is drawn by chance."""
     for frameset in (entry.frameset for entry in entries if chosen.get(entry.frameset.key)):
         draw, english = random.Random(frameset.key).random, targets.rolesets[min(chosen[frameset.key])]
-        description, style = {"native_description": ""}, draw()
+        style = draw()
         if style < 2 / 5:
-            description = {"description": ""}
-        elif style < 3 / 5:
-            description["description"] = english.description
+            frameset = frameset._replace(description="")
+        else:
+            description = english.description if style < 3 / 5 else frameset.description
+            frameset = frameset._replace(description=description, native_description="")
         roles, style = frameset.roles, draw()
         if style < 1 / 2:
             roles = tuple(_copied_roles(frameset, english, draw))
@@ -148,9 +149,7 @@ def restyled(
             roles = ()
         # A class that is copied may have been another sense's, or the roleset may have left it since.
         named = targets.groups(english.key) if draw() < 4 / 5 else {""}
-        yield Entry(
-            frameset._replace(roles=roles, **description), [], set(), named if draw() < 1 / 3 else set()
-        )
+        yield Entry(frameset._replace(roles=roles), [], set(), named if draw() < 1 / 3 else set())
 
 
 def _copied_roles(frameset: Roleset, english: Roleset, draw: Callable[[], float]) -> Iterator[Role]:
