@@ -40,6 +40,7 @@ _OTHERS = {
     *(("numpy", name) for name in ("dtype", "ndarray")),
     *(("numpy._core.multiarray", name) for name in ("_reconstruct", "scalar")),
     ("numpy._core.numeric", "_frombuffer"),
+    ("lexgraph.tabular", "RecordList"),
 }
 
 
