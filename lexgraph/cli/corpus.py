@@ -1,7 +1,7 @@
 """The commands that use annotated text: corpus and fit."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -38,6 +38,8 @@ _places = place_options("graph", "workspace")
 _BAR_WIDTH = 24
 _CONTEXT_WIDTH = 45
 _DISAGREEMENTS_SHOWN = 20
+_DISAGREEMENT_COLUMNS = ("file", "line", "predicate", "kind", "place", "first", "second")
+_PERCENTAGES = ("precision", "recall", "f1", "senses_f1")
 
 
 def _corpora(with_graph: bool = True) -> "Corpora":
@@ -239,12 +241,21 @@ def stats(
 @corpus.command()
 @click.argument("first", metavar="A")
 @click.argument("second", metavar="B")
+@click.option(
+    "--by",
+    type=click.Choice(["role", "verb", "decision"], case_sensitive=False),
+    help="Score each role or verb, or give the kappas of identification and classification.",
+)
 @click.option("--disagreements", is_flag=True, help="List all the disagreements, and nothing else.")
 @words_option
 @format_option
 @_places
-def compare(first: str, second: str, disagreements: bool, words: tuple[str, ...], output_format: str) -> None:
+def compare(
+    first: str, second: str, by: str | None, disagreements: bool, words: tuple[str, ...], output_format: str
+) -> None:
     """Score annotation B against A. Each is a corpus's name or a path."""
+    if by and disagreements:
+        raise click.UsageError("Give --by or --disagreements, not both.")
     try:
         comparison = _corpora(with_graph=False).compare(first, second, words)
     except GraphError:
@@ -257,7 +268,12 @@ def compare(first: str, second: str, disagreements: bool, words: tuple[str, ...]
             note(f"Left out: {count:,} that only {side} has.")
     if comparison.migrated_to:
         note(f"Their releases differ, so both were read as PropBank {comparison.migrated_to}.")
-    print_comparison(comparison, disagreements, output_format)
+    if comparison.heads_in_spans:
+        note("One has heads and the other spans, so a head is right anywhere in its span.")
+    if disagreements:
+        answer(output_format, _DISAGREEMENT_COLUMNS, comparison.disagreements)
+    else:
+        print_comparison(comparison, by, output_format)
 
 
 @corpus.command()
@@ -414,23 +430,25 @@ def _figures(stats: "Statistics") -> Iterator[tuple[str, object, object, str]]:
     yield from stats.published
 
 
-def print_comparison(comparison: "Comparison", only_disagreements: bool, output_format: str) -> None:
-    differences, columns = (
-        comparison.disagreements,
-        ("file", "line", "predicate", "kind", "place", "first", "second"),
-    )
-    if only_disagreements:
-        answer(output_format, columns, differences)
+def print_comparison(comparison: "Comparison", by: str | None, output_format: str) -> None:
+    if output_format == "json" and not by:
+        tables = {"scores": "measure", "by_role": "role", "by_verb": "verb"}
+        scores = {
+            name: {row[0]: dict(list(row.items())[1:]) for row in comparison.table(by)}
+            for name, by in tables.items()
+        }
+        print_json(plain(comparison) | scores)
         return
-    header, cells = comparison.cells()
-    rows: list[Sequence[Any]] = list(cells)
-    scores = {name: dict(zip(header[1:], score, strict=True)) for name, *score in rows}
+    header, rows = comparison.table(by or "measure").cells()
     if output_format == "table":
-        rows = [(row[0], *(share and 100 * share for share in row[1:4]), *row[4:]) for row in rows]
-    answer(output_format, header, rows, plain(comparison) | {"scores": scores})
-    if output_format == "table" and differences:
-        first = cut(differences, _DISAGREEMENTS_SHOWN)
-        more = f"{first.extent}; --disagreements lists them all" if first.is_cut else first.total
-        say(f"\nDisagreements: {more}")
-        shown = [(Path(file).name, *rest) for file, *rest in first]
-        say(table(columns, shown))
+        rows = [
+            [value and 100 * value if name in _PERCENTAGES else value for name, value in row.items()]
+            for row in comparison.table(by or "measure")
+        ]
+    answer(output_format, header, rows)
+    if output_format == "table" and not by:
+        say(f"\n{table(*comparison.kappas.cells())}")
+        if first := cut(comparison.disagreements, _DISAGREEMENTS_SHOWN):
+            more = f"{first.extent}; --disagreements lists them all" if first.is_cut else first.total
+            say(f"\nDisagreements: {more}")
+            say(table(_DISAGREEMENT_COLUMNS, [(Path(file).name, *rest) for file, *rest in first]))

@@ -1,42 +1,42 @@
 """Two annotations of one text, each a corpus or a file, paired sentence by sentence and scored."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import groupby
+from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
-from lexgraph.annotations.conllu import Proposition
 from lexgraph.annotations.formats import LABELLED, ReadingOptions, find_sources, read_annotations
 from lexgraph.annotations.framenet import UnannotatedTarget
 from lexgraph.annotations.records import FORM
-from lexgraph.annotations.scoring import Score, Scorer
+from lexgraph.annotations.scoring import Kappa, Place, Score, Scorer
 from lexgraph.annotations.words import WithoutWords, Words
-from lexgraph.corpus.resolving import Labelling, Resolver
+from lexgraph.corpus.pairing import (
+    COLUMNS,
+    Identity,
+    Sentence,
+    heads_in_spans,
+    identity_of,
+    paired,
+    sentences_of,
+    unlabelled,
+)
+from lexgraph.corpus.reading import blocks
+from lexgraph.corpus.resolving import Resolver
 from lexgraph.corpus.segments import tables
-from lexgraph.corpus.workspace import corpora_in, corpus_named, damaged
+from lexgraph.corpus.workspace import corpora_in, corpus_named
 from lexgraph.errors import GraphError, InputError, LexgraphError
-from lexgraph.ids import Label, id_of, split_prefix
 from lexgraph.places import PathLike
-from lexgraph.tabular import Cells, RecordList, data_frame, html_table
+from lexgraph.tabular import Cells, FlatTable, RecordList, data_frame, html_table
 
 if TYPE_CHECKING:
     import pandas
 
 # Both annotations are held in memory.
 MAX_PREDICATES = 2_000_000
-_COLUMNS = (
-    *("file", "line", "document", "sentence", "text", "position", "token"),
-    *Labelling._fields,
-    *("role", "suffix", "pointer", "span", "head", "rule"),
-)
-
-# What says which sentence it is, then its file and its number there.
-_Key = tuple[str, str, int]
+_FIELDS = ("precision", "recall", "f1", "kappa", "correct", "gold", "predicted")
 
 
 class LocatedDisagreement(NamedTuple):
@@ -60,12 +60,29 @@ class Comparison(NamedTuple):
     only_second: int
     migrated_to: str  # the release that both were brought to, if theirs differ
     passed_over: list[str]  # a folder's other files, and FrameNet's targets that are not annotated
+    by_role: dict[str, Score]
+    by_verb: dict[str, Score]  # of its arguments
+    senses_by_verb: dict[str, Score]
+    kappas: RecordList[Kappa]
+    heads_in_spans: bool  # one side has heads and the other spans, so a head was right anywhere in its span
 
     def cells(self) -> Cells:
         """The scores."""
-        fields = "precision", "recall", "f1", "kappa", "correct", "gold", "predicted"
-        rows = [(name, *(getattr(score, field) for field in fields)) for name, score in self.scores.items()]
-        return ("measure", *fields), rows
+        return self.table().cells()
+
+    def table(self, by: str = "measure") -> FlatTable:
+        """The scores by `measure`, `role` or `verb`, or the kappas by `decision`."""
+        if by == "decision":
+            return FlatTable(Kappa._fields, self.kappas)
+        if by not in (scores := {"measure": self.scores, "role": self.by_role, "verb": self.by_verb}):
+            raise LexgraphError(f"scores are by measure, role, verb or decision, not by {by[:60]!r}")
+        # One role's kappa would say nothing, as every item that it has is of that role.
+        fields = [field for field in _FIELDS if by != "role" or field != "kappa"]
+        rows = [[name, *(getattr(score, field) for field in fields)] for name, score in scores[by].items()]
+        if by == "verb":
+            fields.append("senses_f1")
+            rows = [[*row, self.senses_by_verb.get(str(row[0]), Score(0, 0, 0, None)).f1] for row in rows]
+        return FlatTable((by, *fields), rows)
 
     def to_pandas(self) -> "pandas.DataFrame":
         return data_frame(*self.cells())
@@ -74,48 +91,51 @@ class Comparison(NamedTuple):
         return html_table(*self.cells())
 
 
-class _Annotated(NamedTuple):
-    text: str
-    file: str
-    number: int
-    propositions: list[Proposition]
-    origins: dict[int, tuple[str, int, str]]  # by predicate: file, line and lemma
-
-
-_Side = dict[tuple[str, int], _Annotated]
-
-
 def compare(
     workspace: Path, first: PathLike, second: PathLike, resolver: Resolver, words: Words | None = None
 ) -> Comparison:
-    places: dict[str, int] = {}
     passed_over: list[str] = []
     batches = [_read(workspace, side, passed_over, words) for side in (first, second)]
     migrator = resolver if _needs_migrating(batches, resolver) else None
-    left, right = _paired(*(_sentences(side, places, migrator) for side in batches))
+    identity = identity_of(batches)
+    left, right = paired(*(sentences_of(side, identity, migrator) for side in batches))
+    outlines = cache(lambda side: _outline(workspace, (first, second)[side], identity, words))
     both = left.keys() & right.keys()
     if len(left) > len(both):
-        both |= _unlabelled(left, right, _without_predicates(workspace, second))
+        both |= unlabelled(left, right, outlines(1).unlabelled)
     if right.keys() - both:
-        both |= _unlabelled(right, left, _without_predicates(workspace, first))
+        both |= unlabelled(right, left, outlines(0).unlabelled)
     if (left or right) and not both:
         raise LexgraphError(
             f"{first} and {second} have no sentence in common, so they annotate different texts"
         )
-    agreement, differences = Scorer(), RecordList[LocatedDisagreement]((), LocatedDisagreement._fields)
-    names, nothing = list(places), _Annotated("", "", 0, [], {})
+    lengths = _lengths(outlines(0), outlines(1)) if identity.by_place else {}
+    scorer = Scorer(same_lemmas=identity.has_target_verbs)
+    differences, nothing = RecordList[LocatedDisagreement]((), LocatedDisagreement._fields), Sentence()
     for key in filter(both.__contains__, left | right):
         gold, predicted = left.get(key, nothing), right.get(key, nothing)
-        for found in agreement.add(gold.propositions, predicted.propositions):
+        text, sides = gold.text or predicted.text, (gold.predicates, predicted.predicates)
+        length = text.count(" ") + 1 if text else lengths.get(gold.name or predicted.name, 0)
+        ours, theirs = heads_in_spans(*sides) if identity.is_mixed else sides
+        for found in scorer.add(ours, theirs, 0 if identity.are_graphs else length):
             origin = gold.origins.get(found.predicate) or predicted.origins[found.predicate]
-            place = (
-                _shown(names[found.where], gold.text or predicted.text) if found.kind == "argument" else ""
-            )
+            place = _shown(found.where, text) if found.kind == "argument" else ""
             differences.append(LocatedDisagreement(*origin, found.kind, place, found.gold, found.predicted))
     only = len(left.keys() - both), len(right.keys() - both)
-    release = resolver.sources.version("propbank") if migrator else ""
-    unread = list(dict.fromkeys(passed_over))
-    return Comparison(agreement.scores(), differences, len(both), sum(only), *only, release, unread)
+    return Comparison(
+        scorer.scores(),
+        differences,
+        len(both),
+        sum(only),
+        *only,
+        resolver.sources.version("propbank") if migrator else "",
+        list(dict.fromkeys(passed_over)),
+        scorer.by_role(),
+        scorer.by_verb(),
+        scorer.senses_by_verb(),
+        RecordList(scorer.kappas(), Kappa._fields),
+        identity.is_mixed,
+    )
 
 
 def _is_corpus(workspace: Path, side: PathLike) -> bool:
@@ -126,7 +146,7 @@ def _is_corpus(workspace: Path, side: PathLike) -> bool:
 
 def _tables(
     workspace: Path, side: PathLike, passed_over: list[str], words: Words | None
-) -> Iterator[pa.Table | pa.RecordBatch]:
+) -> Iterator[pa.Table]:
     def on_error(error: InputError) -> None:
         if not isinstance(error, UnannotatedTarget | WithoutWords):
             raise error
@@ -134,11 +154,7 @@ def _tables(
         passed_over.append(f"{error.file}:{error.line} ({why})")
 
     if _is_corpus(workspace, side):
-        for path in corpus_named(workspace, str(side)).instance_paths():
-            try:
-                yield from pq.ParquetFile(path).iter_batches(columns=list(_COLUMNS))
-            except (OSError, pa.ArrowInvalid) as error:
-                raise damaged(path, error) from error
+        yield from (block.read(COLUMNS) for block in blocks(corpus_named(workspace, str(side))))
     else:
         found = find_sources([Path(side)], (), bool(words))
         passed_over += found.passed_over
@@ -152,7 +168,7 @@ def _read(workspace: Path, side: PathLike, passed_over: list[str], words: Words 
             raise LexgraphError(
                 f"compare holds up to {MAX_PREDICATES:,} predicates a side: compare the parts"
             )
-        batches.append(batch.select(_COLUMNS))
+        batches.append(batch.select(COLUMNS))
     return batches
 
 
@@ -177,95 +193,43 @@ def _needs_migrating(sides: list[list[pa.Table]], resolver: Resolver) -> bool:
     return True
 
 
-def _sentences(
-    batches: Iterable[pa.Table], places: dict[str, int], resolver: Resolver | None
-) -> dict[_Key, _Annotated]:
-    """`places` numbers the arguments' places, the same for both sides."""
-    sentences: dict[_Key, _Annotated] = {}
-    for batch in batches:
-        for row in zip(*(batch[name].to_pylist() for name in _COLUMNS), strict=True):
-            file, line, document, number, text, position, token = row[:7]
-            labelling, (roles, *columns) = Labelling._make(row[7:12]), row[12:]
-            roleset = resolver.resolve(labelling).key if resolver else labelling.roleset
-            if resolver:
-                roles = [resolver.role(labelling, role) for role in roles]
-            key: _Key = (text, file, number) if text else (f"{document} {number}", "", 0)
-            if token:
-                key, position = (
-                    (f"{document.rpartition('/')[2].partition('.parse')[0]} {number}", "", 0),
-                    int(token),
-                )
-            arguments = tuple(
-                (
-                    places.setdefault(pointer or (f"#{head}" if rule == "GIVEN" else span), len(places)),
-                    _label(role, suffix),
-                )
-                for role, suffix, pointer, span, head, rule in zip(roles, *columns, strict=True)
+class _Outline(NamedTuple):
+    """What files show of their sentences, and a corpus does not keep."""
+
+    unlabelled: set[tuple[int, str]]  # the number and name of each that has no predicate
+    places: dict[str, tuple[str, int, int]]  # where they are told by place: file, line and length, by name
+
+
+def _outline(workspace: Path, side: PathLike, identity: Identity, words: Words | None) -> _Outline:
+    outline = _Outline(set(), {})
+    sources = [] if _is_corpus(workspace, side) else find_sources([Path(side)], (), bool(words)).sources
+    for source in (source for source in sources if source.format in LABELLED and source.format != "standoff"):
+        # Any bad record has been reported by now.
+        for each in read_annotations(source.file, source.format, lambda error: None, words):
+            text = " ".join(row[FORM].replace(" ", "\N{NO-BREAK SPACE}") for row in each.words)
+            document = each.document or ("" if each.has_words else each.id)
+            name = identity.name(source.file.name, document, each.number, text)
+            if not each.predicates:
+                outline.unlabelled.add((each.number, name))
+            if identity.by_place and not identity.are_graphs:
+                outline.places[name] = source.file.name, each.line, len(each.words)
+    return outline
+
+
+def _lengths(first: _Outline, second: _Outline) -> dict[str, int]:
+    """Without words, only their lengths can show that two sentences in one place are not the same."""
+    for name, (file, line, length) in second.places.items():
+        other, at, expected = first.places.get(name, ("", 0, length))
+        if length != expected:
+            cause = (
+                f"this sentence has {length} words, and the one in its place has {expected} ({other}:{at})"
             )
-            sentence = sentences.setdefault(key, _Annotated(text, *key[1:], [], {}))
-            sentence.propositions.append(Proposition(position, id_of(roleset), arguments))
-            sentence.origins[position] = file, line, labelling.lemma
-    return sentences
+            raise InputError(file, line, f"{cause}; are they of one text? If so, give it with --words")
+    return {name: length for name, (_, _, length) in (first.places | second.places).items()}
 
 
-def _without_predicates(workspace: Path, side: PathLike) -> set[tuple[int, str]]:
-    """The numbers and words of such sentences in files. A corpus does not keep them."""
-    sources = [] if _is_corpus(workspace, side) else find_sources([Path(side)])[0]
-    return {
-        (annotation.number, "".join("".join(row[FORM] for row in annotation.words).split()))
-        for source in sources
-        if source.format in LABELLED
-        for annotation in read_annotations(source.file, source.format)
-        if not annotation.predicates
-    }
-
-
-def _unlabelled(own: _Side, other: _Side, blanks: set[tuple[int, str]]) -> set[tuple[str, int]]:
-    """The sentences of `own` that the other side has too, but gave no predicate: those are its misses.
-
-    Either its file shows them, or they lie between two shared sentences that are as far apart on both sides.
-    """
-    found, taken = set(), {(sentence.file, sentence.number) for sentence in other.values()}
-    for file, keys in groupby(own, lambda key: own[key].file):
-        offset, between = 0, list[tuple[str, int]]()
-        for key in keys if file else ():
-            sentence = own[key]
-            if counterpart := other.get(key):
-                if counterpart.number - sentence.number == offset:
-                    found |= {k for k in between if (counterpart.file, own[k].number + offset) not in taken}
-                offset, between = counterpart.number - sentence.number, []
-            elif (sentence.number + offset, "".join(sentence.text.split())) in blanks:
-                found.add(key)
-            else:
-                between.append(key)
-    return found
-
-
-def _label(role: str, suffix: str) -> Label:
-    """`R-ARGM-LOC` is a modifier too."""
-    prefix, bare = split_prefix(role)
-    return Label(bare, prefix, suffix)
-
-
-def _paired(*sides: dict[_Key, _Annotated]) -> list[_Side]:
-    """A sentence that occurs several times is told by its number, if the two sides number theirs alike."""
-    numbers: list[dict[str, list[int]]] = [defaultdict(list) for _ in sides]
-    for side, found in zip(sides, numbers, strict=True):
-        for text, _, number in side:
-            found[text].append(number)
-    left, right = numbers
-    alike = all(own == right[text] for text, own in left.items() if len(own) == len(right.get(text, ())) == 1)
-    keyed: list[_Side] = []
-    for side in sides:
-        seen: Counter[str] = Counter()
-        keyed.append({})
-        for (text, _, number), sentence in side.items():
-            name = f"{number} {text}" if alike else text
-            keyed[-1][name, seen[name]] = sentence
-            seen[name] += 1
-    return keyed
-
-
-def _shown(place: str, text: str) -> str:
-    word = place.removeprefix("#")
-    return word if word == place or not text else f"{word} {text.split(' ')[int(word) - 1]}"
+def _shown(place: Place, text: str) -> str:
+    if isinstance(place, tuple):
+        pieces = zip(place[::2], place[1::2], strict=True)
+        return ",".join(f"{first}-{last}" if first < last else str(first) for first, last in pieces)
+    return f"{place} {text.split(' ')[place - 1]}" if isinstance(place, int) and text else str(place)

@@ -213,9 +213,9 @@ def test_a_draft_counts_the_instances_that_use_it(sample_graph_folder, sample_so
 
 def test_a_comparison_names_the_files_that_it_passes_over(cli, tmp_path):
     written(tmp_path / "a.conllu", SENTENCES)
-    (tmp_path / "b.gold_conll").write_text("d 0 0 Go VB * go 01 - - * (V*) -\n")
+    (tmp_path / "b.ann").write_text("T1\tBuyer 0 4\tAino\n")
     result = cli("corpus", "compare", tmp_path, CLAUSES)
-    assert (result.returncode, f"Passed over: {tmp_path / 'b.gold_conll'}." in result.stderr) == (0, True)
+    assert (result.returncode, f"Passed over: {tmp_path / 'b.ann'}." in result.stderr) == (0, True)
 
 
 def test_a_review_and_a_removal_reach_the_answers_at_once(cli, data, sample_sources, tmp_path):
