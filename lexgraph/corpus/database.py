@@ -108,6 +108,7 @@ def parquet(paths: Iterable[Path], function: str = "read_parquet") -> str:
 
 
 LABELLING = "roleset, release, language, lemma, pos"
+LANGUAGE = "split_part(language, '-', 1)"  # without its region
 COUNTS_INSTANCES = "kind IN ('valence', 'pattern')"
 _ROW_GROUP = 16_384
 _INSTANCES_AT_ONCE = 300_000

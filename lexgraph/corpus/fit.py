@@ -54,8 +54,7 @@ _CORE, _PERIPHERAL = (1.0, 0.4), (0.3, 1.5)
 
 # How many of the commonest fillers are read: for one role, for a neighbour's, and for all roles together.
 _OF_ROLE, _NEIGHBOUR, _GENERAL = 20_000, 50, 20_000
-_NOUNS = """kind = 'filler' AND detail IN ('noun', 'plural', 'name', 'pronoun')
-    AND (language = 'en' OR roleset LIKE 'fi:%')"""
+_NOUNS = "kind = 'filler' AND detail IN ('noun', 'plural', 'name', 'pronoun')"
 _BOUNDARIES = data.words("thematic-fit", "phrase_boundaries")
 _PLACEHOLDERS = data.words("thematic-fit", "placeholders")
 _LONGEST_PHRASE = 5
@@ -266,7 +265,7 @@ class FitModel:
             return Fit(
                 None, [f"{lemma} has no role {role!r}; give a label such as ARG1, or a name such as agent"]
             )
-        word = self._spelling(noun, found, "fi" if keys and prefix_of(keys[0]) == "fi" else "")
+        word = self._spelling(noun, found, _language(self._lexicon, keys[0]) if keys else "en")
         if not word:
             return Fit(None, [f"neither WordNet nor a corpus has the noun {noun!r}"])
         is_peripheral = any(is_modifier(label) for _, label in found.refs)
@@ -290,7 +289,7 @@ class FitModel:
         """As it is, in the singular, or by its last word; empty if none of those is known."""
         last = noun.replace("-", "_").rpartition("_")[2]
         forms = [form for word in (noun, noun.replace("-", "_"), last) for form in self._forms(word)]
-        forms = [f"{language}:{noun}", *forms] if language else forms
+        forms = forms if language == "en" else [self._nouns.filler(noun, "noun", language), *forms]
         known = (
             f for f in forms if self._nouns.senses(f) or f in role.mixture or f in self._fillers.of_all_roles
         )
@@ -356,6 +355,11 @@ class FitModel:
         return bags
 
 
+def _language(lexicon: LexiconIndex, key: str) -> str:
+    """Without its region. A frame, like a verb that has no roleset, is English."""
+    return lexicon.language(key).partition("-")[0] or "en"
+
+
 def _add(bag: dict[str, float], other: Bag, weight: float) -> None:
     for word, count in other.items():
         bag[word] += count * weight
@@ -377,7 +381,10 @@ class Fillers:
                 <= {_OF_ROLE if is_own else _NEIGHBOUR} ORDER BY ALL"""
         for _, labelling, _, role, word, word_class, n in read_rows(query):
             key, _, problem = self._resolver.resolve(labelling)
-            filler = self._nouns.filler(word, word_class, labelling.language)
+            language = _language(self._resolver.lexicon, key)
+            # Universal PropBank gives English rolesets to text whose nouns WordNet lacks.
+            is_foreign = language == "en" != labelling.language.partition("-")[0]
+            filler = "" if is_foreign else self._nouns.filler(word, word_class, language)
             if filler and (not problem or not labelling.release):
                 found[key, self._resolver.role(labelling, role)][filler] += n
                 is_frame = is_own and prefix_of(key) == "fn"
@@ -399,9 +406,11 @@ class Fillers:
 
     def _commonest(self, condition: str, limit: int) -> Counter[str]:
         counts: Counter[str] = Counter()
+        languages = {"en", *(tag.partition("-")[0] for tag in self._resolver.lexicon.languages.values())}
         query = f"""
-            SELECT if(detail = 'name', '', value), detail, language, sum(n)::BIGINT
-            FROM {counts_of(self._corpora)} WHERE {_NOUNS} AND {condition}
+            SELECT if(detail = 'name', '', value), detail, {database.LANGUAGE}, sum(n)::BIGINT
+            FROM {counts_of(self._corpora)}
+            WHERE {_NOUNS} AND {condition} AND {database.LANGUAGE} IN {database.listed(languages)}
             GROUP BY ALL ORDER BY 4 DESC, 1, 2, 3 LIMIT {limit}"""
         for word, word_class, language, n in database.rows(query) if self._corpora else ():
             counts[self._nouns.filler(word, word_class, language)] += n

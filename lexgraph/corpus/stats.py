@@ -5,10 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from lexgraph import data
 from lexgraph.corpus import database
 from lexgraph.corpus.profiles import Counted, commonest, counts_of, instance_counts
 from lexgraph.corpus.resolving import Resolver
 from lexgraph.corpus.workspace import Corpus
+from lexgraph.ids import prefix_of
 from lexgraph.usage import Count
 
 THRESHOLDS = (1, 5, 10, 100)
@@ -24,7 +26,7 @@ _PUBLISHED_PREDICATES = {
     "lorelei": ("LORELEI", 23_740),
 }
 _PUBLISHED_DEPENDENTS = (0.813, 0.932)
-_COPULAS = "regexp_matches(roleset, '^(fi:olla|pb:be)[.]')"
+_COPULAS = {language: set(verbs.split()) for language, verbs in data.table("dependencies")["copulas"].items()}
 
 
 class Dependents(NamedTuple):
@@ -93,21 +95,24 @@ def _statistics(
         key, _, problem = resolver.resolve(row.labelling)
         pos = _POS_NAMES[resolver.pos(row.labelling)]
         parts_of_speech[pos] += row.n
-        releases[f"{row.labelling.roleset[:2]} {row.labelling.release or 'without senses'}"] += row.n
+        releases[f"{prefix_of(key)} {row.labelling.release or 'without senses'}"] += row.n
         if problem:
             unresolved[problem] += row.n
         elif (outline := resolver.sources.outline(key)) and outline.in_amr:
             amr[pos] += row.n
     shapes = database.rows(f"""
-        SELECT split_part(value, chr(9), 4), split_part(value, chr(9), 5), {_COPULAS}, sum(n)::BIGINT
+        SELECT split_part(value, chr(9), 4), split_part(value, chr(9), 5),
+            {database.LANGUAGE}, lemma, sum(n)::BIGINT
         FROM {counts_of([corpus])} WHERE kind = 'shape' GROUP BY ALL""")
     edges, edges_without_copula, rules = (Counter[str]() for _ in range(3))
-    for edge, rule, is_copula, n in shapes:
-        rules += {rule: n} if rule else {}
-        edges += {edge: n} if edge else {}
-        edges_without_copula += {edge: n} if edge and not is_copula else {}
+    for edge, rule, language, lemma, n in shapes:
+        rules[rule] += n
+        edges[edge] += n
+        if language in _COPULAS and lemma not in _COPULAS[language]:
+            edges_without_copula[edge] += n
+    del rules[""], edges[""], edges_without_copula[""]
     without_copula = _dependents(edges_without_copula)
-    is_finnish = all(row.labelling.roleset.startswith("fi:") for row in rows)
+    is_finnish = all(prefix_of(resolver.resolve(row.labelling).key) == "fi" for row in rows)
     return Statistics(
         corpus.name,
         *corpus.totals,

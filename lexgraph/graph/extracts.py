@@ -293,6 +293,15 @@ class LexiconIndex:
             or (is_added(key) and self._values(key, LG.source))
         )
 
+    @property
+    def languages(self) -> dict[str, str]:
+        """Of each lexicon that is not English, by its prefix."""
+        return {"fi": "fi", **(self.connection.lexicons if self.connection else {})}
+
+    def language(self, key: str) -> str:
+        """Of a roleset."""
+        return self._text(key, LG.language)
+
     def in_other_language(self, id: str, language: str = "", lemma: str = "") -> str:
         """The key of the roleset in another language's lexicon that annotation means by this id, or empty.
 
@@ -304,10 +313,9 @@ class LexiconIndex:
             return id if self.is_roleset(id) else ""
         if language in ("en", "und"):  # which is what a file that names no language is taken for
             language = ""
-        lexicons = {"fi": "fi", **(self.connection.lexicons if self.connection else {})}
         keys = [
             key
-            for name, own in lexicons.items()
+            for name, own in self.languages.items()
             if not language or covers(language, own)
             for key in list(filter(self.is_roleset, (f"{name}:{one}" for one in sense_spellings(id))))[:1]
         ]
