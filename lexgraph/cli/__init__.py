@@ -15,7 +15,7 @@ from lexgraph.errors import LexgraphError
 COMMANDS = (
     *("demo", "build", "show", "search", "align", "metaframe", "translate", "query", "serve", "export"),
     *("publish", "stats", "findings", "check", "migrate", "review", "draft", "expand", "corpus", "fit"),
-    *("lexicon", "train", "label", "alternations", "compare"),
+    *("events", "lexicon", "train", "label", "alternations", "compare"),
 )
 # The module of each command that has none of its own.
 _MODULES = {

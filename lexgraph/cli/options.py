@@ -33,7 +33,7 @@ words_option = click.option(
 force_option = click.option("--force", is_flag=True, help="Replace a file that this command did not write.")
 
 
-def limit_option(default: int, text: str = "How many to list") -> Callable[[F], F]:
+def limit_option(default: int | None, text: str = "How many to list") -> Callable[[F], F]:
     """`--limit N` or `--limit all`, which is None. A CSV has every row unless the user gives a limit."""
 
     def convert(ctx: click.Context, option: click.Parameter, value: str | None) -> int | None:
@@ -45,8 +45,9 @@ def limit_option(default: int, text: str = "How many to list") -> Callable[[F], 
             raise click.BadParameter("give a number from 1, or `all`.")
         return int(value)
 
+    usual = f"{default}; in CSV, all" if default else "all"
     return click.option(
-        "--limit", metavar="N", callback=convert, help=f"{text}, or `all`. [default: {default}; in CSV, all]"
+        "--limit", metavar="N", callback=convert, help=f"{text}, or `all`. [default: {usual}]"
     )
 
 

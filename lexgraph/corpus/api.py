@@ -18,9 +18,11 @@ from lexgraph.text import clean
 from lexgraph.usage import Attestation, Count, Profile
 
 if TYPE_CHECKING:
+    from lexgraph.annotations.instances import Instance
     from lexgraph.corpus.adding import Added
     from lexgraph.corpus.comparing import Comparison
     from lexgraph.corpus.concordance import Concordance
+    from lexgraph.corpus.events import Events
     from lexgraph.corpus.fit import Fit, FitModel
     from lexgraph.corpus.resolving import Resolver
     from lexgraph.corpus.stats import Statistics
@@ -72,12 +74,7 @@ class Corpora(Tabular):
         from lexgraph.corpus.workspace import corpus_folder
 
         folder = corpus_folder(self.workspace, name)
-        tree_paths = (
-            [Path(path) for path in trees]
-            if isinstance(trees, Iterable) and not isinstance(trees, str)
-            else [Path(trees)]
-        )
-        sources, treebanks, passed_over = find_sources(map(Path, paths), tree_paths, bool(words))
+        sources, treebanks, passed_over = find_sources(map(Path, paths), _paths(trees), bool(words))
         options = ReadingOptions(
             release_number(release, sources), language.strip().lower(), treebanks, words=find_words(words)
         )
@@ -123,6 +120,85 @@ class Corpora(Tabular):
         return Concordance(
             corpora, self._resolver, self._key(id, corpora), clean(role), clean(filler).lower()
         )
+
+    def events(
+        self,
+        id: str,
+        names: Names = (),
+        *,
+        files: Iterable[PathLike] | PathLike = (),
+        examples: bool = False,
+        relation: Names = (),
+        roleset: Names = (),
+        stated_only: bool = False,
+        min_confidence: float | None = None,
+        release: str = "",
+        language: str = "",
+        words: Iterable[PathLike] | PathLike = (),
+    ) -> Events:
+        """Every event of a roleset, frame, class or metaframe, read as it is iterated.
+
+        With `files` or the lexicon's `examples`, only the corpora in `names` are read as well. `release`,
+        `language` and `words` are those of the files. `relation` may be `all`.
+        """
+        from lexgraph.annotations.formats import ReadingOptions, find_sources, release_number
+        from lexgraph.annotations.words import find_words
+        from lexgraph.corpus.events import Events, FileReading
+        from lexgraph.corpus.related import RelatedRolesets
+        from lexgraph.graph.links import Threshold
+
+        graph, resolver = self._require_graph("listing events"), self._resolver
+        reading = None
+        if paths := _paths(files):
+            found = find_sources(paths, (), bool(words))
+            options = ReadingOptions(
+                release_number(release, found.sources), language.strip().lower(), found.trees
+            )
+            reading = FileReading(found, options._replace(words=find_words(words)))
+        elif release or language or words:
+            raise LexgraphError(
+                "a release, a language or words are given only with files: a corpus has its own"
+            )
+        corpora = self._chosen(names) if names or not (paths or examples) else []
+        only = {graph.identify(each).thing.key for each in _listed(roleset)}
+        threshold = Threshold(stated_only, min_confidence)
+        related = RelatedRolesets(
+            graph, resolver.lexicon, self._key(id, []), _listed(relation), only, threshold
+        )
+        return Events(related, resolver, corpora, reading, examples)
+
+    def sample(
+        self,
+        names: Names = (),
+        *,
+        seed: int = 0,
+        size: int | None = None,
+        verbs: Names | None = None,
+        vocabulary: Names | None = None,
+        roles: Names | None = None,
+        rules: Names | None = None,
+    ) -> Iterator[Instance]:
+        """Each instance once, or `size` of them, in a random order that the seed fixes.
+
+        `verbs` chooses instances by lemma. The other filters choose arguments by head, label and head rule,
+        and an instance that keeps none is left out.
+        """
+        from lexgraph.corpus.sampling import Filter, Sampler
+
+        check_limit(size)
+        given = (verbs, vocabulary, roles, rules)
+        wanted = Filter(*(None if each is None else frozenset(_listed(each)) for each in given))
+        sampler = Sampler(self.required(names), self._resolver, wanted, seed)
+        return sampler.sample(size) if size else sampler.stream()
+
+    def vocabulary(
+        self, names: Names = (), *, of: str = "fillers", limit: int | None = None, min_count: int = 1
+    ) -> Counter[str]:
+        """The commonest `fillers` or `verbs` with their counts, to give to `sample`."""
+        from lexgraph.corpus.sampling import vocabulary
+
+        check_limit(limit)
+        return vocabulary(self.required(names), self._resolver, of, limit, min_count)
 
     def stats(self, names: Names = (), against: Names = (), at_least: Sequence[int] = ()) -> list[Statistics]:
         """Each corpus's predicates are looked for in `against`, by default in all the other corpora."""
@@ -183,8 +259,7 @@ class Corpora(Tabular):
         raise LexgraphError(f"no corpus in {self.workspace}: add one with `lexgraph corpus add NAME PATH`")
 
     def _chosen(self, names: Names) -> list[Corpus]:
-        listed = [name.strip() for name in names.split(",")] if isinstance(names, str) else names
-        return [self[name] for name in dict.fromkeys(listed) if name] or list(self)
+        return [self[name] for name in _listed(names)] or list(self)
 
     @property
     def _resolver(self) -> Resolver:
@@ -201,9 +276,10 @@ class Corpora(Tabular):
         if self._graph:
             self._graph.refresh()
 
-    def _require_graph(self, purpose: str) -> None:
+    def _require_graph(self, purpose: str) -> GraphReader:
         if not self._graph:
             raise GraphError(f"{purpose} needs the graph: run `lexgraph build`")
+        return self._graph
 
     def _key(self, id: str, corpora: list[Corpus]) -> str:
         """An id that the graph lacks, such as `have.LV`, may still be one that a corpus uses."""
@@ -227,3 +303,13 @@ class Corpora(Tabular):
             if key in used:
                 return key
         raise unknown
+
+
+def _listed(names: Names) -> list[str]:
+    listed = [name.strip() for name in names.split(",")] if isinstance(names, str) else names
+    return [name for name in dict.fromkeys(listed) if name]
+
+
+def _paths(given: Iterable[PathLike] | PathLike) -> list[Path]:
+    several = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    return [Path(path).expanduser() for path in several]

@@ -179,10 +179,10 @@ def _attestation(
 ) -> Attestation:
     labelling = Labelling._make(row[:5])
     file, document, sentence, text, position, roles, spans, pointers, tokens = row[5:]
-    words = dict(enumerate(text.split(" "), 1)) if text else _scattered_words(tokens)
+    words = words_of(text, tokens)
     words.setdefault(position, labelling.lemma)
     arguments = [
-        (rename(labelling, role), _joined(words, _span_words(span)) or ("" if text else pointer))
+        (rename(labelling, role), joined(words, span_words(span)) or ("" if text else pointer))
         for role, span, pointer in zip(roles, spans, pointers, strict=True)
     ]
     return Attestation(
@@ -191,25 +191,27 @@ def _attestation(
         sentence,
         shown_id(resolver.resolve(labelling).key),
         labelling.language,
-        _joined(words, (place for place in sorted(words) if place < position)),
+        joined(words, (place for place in sorted(words) if place < position)),
         words[position],
-        _joined(words, (place for place in sorted(words) if place > position)),
+        joined(words, (place for place in sorted(words) if place > position)),
         arguments,
     )
 
 
-def _span_words(span: str) -> list[int]:
+def span_words(span: str) -> list[int]:
     runs = (run.split("-") for run in span.split(",") if run)
     return [word for run in runs for word in range(int(run[0]), int(run[-1]) + 1)]
 
 
-def _scattered_words(spans: list[str]) -> dict[int, str]:
-    """Rollenwechsel-English has only the words that are in some argument."""
+def words_of(text: str, spans: Iterable[str]) -> dict[int, str]:
+    """By their places. Rollenwechsel-English has no text, only the words that are in some argument."""
+    if text:
+        return dict(enumerate(text.split(" "), 1))
     tokens = (token.rsplit("/", 2) for span in spans for token in span.split())
     return {int(parts[2]): parts[0] for parts in tokens if len(parts) == 3 and parts[2].isdecimal()}
 
 
-def _joined(words: dict[int, str], places: Iterable[int]) -> str:
+def joined(words: dict[int, str], places: Iterable[int]) -> str:
     pieces: list[str] = []
     last = None
     for place in places:

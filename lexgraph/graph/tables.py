@@ -52,6 +52,9 @@ class TableRow:
     confidence: float  # the highest of the pairs'
     membership: Membership | None
     is_direct: bool
+    pairs: tuple[mappings.ArgumentPair, ...] = field(
+        default=(), repr=False
+    )  # the table's roleset on the left
 
     @cached_property
     def bindings(self) -> list[Binding]:
@@ -208,6 +211,7 @@ class Table(Metaframe, Tabular):
                     max((pair.confidence for pair in found.pairs), default=0.0),
                     member,
                     found.direct is not None,
+                    found.pairs,
                 )
 
     def _admits(self, binding: Binding) -> bool:

@@ -46,7 +46,7 @@ def corpus_page(request: Request) -> Response:
 
 def usage_page(request: Request) -> Response:
     graph = graph_of(request)
-    thing, (corpus, pronouns, whole) = _thing(request), parameters(request, "corpus", "pronouns", "all")
+    thing, (corpus, pronouns, whole) = asked_thing(request), parameters(request, "corpus", "pronouns", "all")
     limit = None if whole else limit_for(request, _ITEMS_A_LIST)
     profile = graph.corpora.profile(thing.key, corpus, limit, pronouns != "no")
     if request.query_params.get("csv") == "fillers":
@@ -61,7 +61,7 @@ def usage_page(request: Request) -> Response:
     return render(
         request,
         "usage.html",
-        **_heading(request, thing),
+        **heading(request, thing),
         profile=profile,
         has_pronouns=pronouns != "no",
         is_whole=bool(whole),
@@ -71,7 +71,7 @@ def usage_page(request: Request) -> Response:
 
 
 def concordance_page(request: Request) -> Response:
-    thing = _thing(request)
+    thing = asked_thing(request)
     corpus, role, filler = parameters(request, "corpus", "role", "filler")
     try:
         lines = graph_of(request).corpora.lines(thing.key, corpus, role, filler)
@@ -87,7 +87,7 @@ def concordance_page(request: Request) -> Response:
 def _concordance(request: Request, thing: Node, status: int, **context: object) -> Response:
     role, filler = parameters(request, "role", "filler")
     asked = {"role": role, "roles": _own_roles(thing), "filler": filler}
-    return render(request, "concordance.html", status, **_heading(request, thing), **asked, **context)
+    return render(request, "concordance.html", status, **heading(request, thing), **asked, **context)
 
 
 def _concordance_row(line: Attestation) -> tuple[object, ...]:
@@ -112,8 +112,17 @@ def agreement_page(request: Request) -> Response:
     # `compare` also takes paths, which a request must never choose.
     names = [corpora[name].name for name in parameters(request, "first", "second")]
     comparison = corpora.compare(*names)
+    if (by := request.query_params.get("csv")) in ("role", "verb", "decision"):
+        return csv_file(f"agreement-by-{by}", *comparison.table(by).cells())
     paged = Paged(request, comparison.disagreements, _DISAGREEMENTS_A_PAGE)
-    return render(request, "agreement.html", names=names, comparison=comparison, paged=paged)
+    return render(
+        request,
+        "agreement.html",
+        names=names,
+        comparison=comparison,
+        verbs=cut(comparison.table("verb"), _ITEMS_A_LIST),
+        paged=paged,
+    )
 
 
 def sense_counts(graph: Graph, word: str) -> dict[str, int]:
@@ -124,14 +133,14 @@ def sense_counts(graph: Graph, word: str) -> dict[str, int]:
         return {}
 
 
-def _thing(request: Request) -> Node:
+def asked_thing(request: Request) -> Node:
     graph, id = graph_of(request), request.query_params.get("id", "").strip()
     metaframe = graph.node(f"mf:{id.removeprefix('mf:')}")
     return metaframe if isinstance(metaframe, Metaframe) else graph.identify(id).thing
 
 
-def _heading(request: Request, thing: Node) -> dict[str, Any]:
-    """What the usage page and the concordance share."""
+def heading(request: Request, thing: Node) -> dict[str, Any]:
+    """What the usage page, the concordance and the events share."""
     own = colours_of(_own_roles(thing))
     return {
         "thing": thing,

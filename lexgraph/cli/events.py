@@ -1,0 +1,133 @@
+"""The command that lists every event of one kind."""
+
+import json
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from lexgraph.cli.corpus import corpus_option
+from lexgraph.cli.options import (
+    current_id,
+    format_option,
+    limit_option,
+    note,
+    note_files,
+    note_if_cut,
+    open_graph,
+    place_options,
+    threshold_options,
+    words_option,
+)
+from lexgraph.cli.output import answer, say, table
+from lexgraph.errors import LexgraphError
+from lexgraph.text import shortened
+
+if TYPE_CHECKING:
+    from lexgraph.corpus.events import Event, Events
+
+# A table's columns are aligned in this many rows at a time, so that it is printed as it is read.
+_ROWS_AT_ONCE = 1000
+_PARTICIPANT_WIDTH = 32
+
+
+@click.command()
+@click.argument("id")
+@click.argument("files", nargs=-1, metavar="[FILE]...")
+@corpus_option
+@click.option("--examples", is_flag=True, help="Read the lexicon's own examples.")
+@click.option(
+    "--relation",
+    metavar="NAME,…",
+    multiple=True,
+    help="same, converse, causes, caused-by, opposite, sibling or all. [default: same, converse]",
+)
+@click.option("--roleset", metavar="ID,…", multiple=True, help="Only the events that these rolesets express.")
+@click.option("--summary", is_flag=True, help="Count the instances of each roleset instead.")
+@click.option("--release", default="", metavar="N", help="The files' lexicon release, if not the usual.")
+@click.option("--language", default="", metavar="L", help="The files' language, if they do not tell.")
+@words_option
+@threshold_options
+@limit_option(None)
+@format_option
+@place_options("graph", "workspace")
+def events(
+    id: str, names: tuple[str, ...], summary: bool, limit: int | None, output_format: str, **options: Any
+) -> None:
+    """List every event of a roleset, frame, class or metaframe, with a column for each participant.
+
+    It reads the workspace's corpora, or else the files, folders or zips that you give.
+    """
+    graph = open_graph()
+    if not (options["files"] or options["examples"] or len(graph.corpora)):
+        advice = "give a FILE, add one with `lexgraph corpus add NAME PATH`, or try --examples"
+        raise LexgraphError(f"no corpus in {graph.corpora.workspace}: {advice}")
+    options |= {name: ",".join(options[name]) for name in ("relation", "roleset")}
+    found = graph.corpora.events(current_id(graph, id), names, **options)
+    note_files("Passed over", found.passed_over)
+    if summary:
+        answer(output_format, *found.summary().cells())
+    elif limit:
+        _print(found, first := found.first(limit), output_format)
+        note_if_cut(first, "events")
+    else:
+        _print(found, found, output_format)
+    if not (options["files"] or options["relation"]) and (others := found.counts(left_out=True)):
+        counts: Counter[str] = Counter()
+        for related, count in others:
+            counts[related.relation or "unnamed"] += count
+        listed = ", ".join(f"{relation} {count:,}" for relation, count in counts.items())
+        note(f"Left out, as other events: {listed}. --relation all lists them too.")
+
+
+def _print(found: "Events", rows: Iterable["Event"], output_format: str) -> None:
+    if output_format == "csv":
+        answer("csv", found.columns, map(found.row, rows))
+    elif output_format == "json":
+        sys.stdout.write("[")
+        for number, event in enumerate(rows):
+            document = dict(zip(found.columns, found.row(event), strict=True))
+            sys.stdout.write(f"{',' if number else ''}\n  {json.dumps(document, ensure_ascii=False)}")
+        sys.stdout.write("\n]\n")
+    else:
+        _print_table(found.participants, iter(rows))
+
+
+def _print_table(participants: list[str], stream: Iterator["Event"]) -> None:
+    from lexgraph.graph.links import shown_origin
+
+    gap = ""
+    while batch := list(islice(stream, _ROWS_AT_ONCE)):
+        names = [name for name in participants if any(name in event.participants for event in batch)]
+        header = (
+            "predicate",
+            "roleset",
+            "relation",
+            "origin",
+            "confidence",
+            "negated",
+            *names,
+            "place",
+            "sentence",
+        )
+        rows = (
+            (
+                event.predicate,
+                event.roleset + "?" * event.guessed,
+                event.statement,
+                shown_origin(event.origin),
+                event.confidence,
+                {True: "negated", False: "", None: "?"}[event.negated],
+                *(shortened(event.participants.get(name, ""), _PARTICIPANT_WIDTH) for name in names),
+                event.place,
+                event.sentence,
+            )
+            for event in batch
+        )
+        say(gap + table(header, rows))
+        gap = "\n"
+    if not gap:
+        say("No events.")
