@@ -28,6 +28,7 @@ BENCHMARKS = {
     "alternations": ["alternations"],
     "finnish": ["finnish"],
     "lexicons": ["lexicons"],
+    "valence": ["valence"],
     "expand": ["expand"],
     "migration": ["migration"],
     "corpus_quality": ["corpora", "quality"],

@@ -11,6 +11,8 @@ from lexgraph import places
 from lexgraph.errors import GraphError, LexgraphError, warn
 from lexgraph.graph import GraphReader
 from lexgraph.graph.connection import Connection, Embedded
+from lexgraph.graph.links import Threshold
+from lexgraph.graph.valence import Valence, valence
 from lexgraph.listing import some
 from lexgraph.ontology.terms import DEFAULT_BASE, Iris
 from lexgraph.pipeline import following
@@ -113,6 +115,19 @@ class Graph(GraphReader):
         from lexgraph.corpus.api import Corpora
 
         return Corpora(self.workspace, self)
+
+    def valence(
+        self,
+        id: str,
+        *,
+        corpora: Iterable[str] | str = (),
+        stated_only: bool = False,
+        min_confidence: float | None = None,
+    ) -> Valence:
+        """A roleset's patterns in VerbNet, FrameNet, WordNet and the corpora, all in its own numbers."""
+        roleset = self.roleset(id)
+        attested = self.corpora.patterns(roleset.key, corpora)
+        return valence(roleset, attested, Threshold(stated_only, min_confidence))
 
     def fit(self, verb: str, role: str, noun: str) -> float | None:
         """How well the noun suits the verb's role: higher is better, None is no evidence."""

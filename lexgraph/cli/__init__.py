@@ -15,13 +15,14 @@ from lexgraph.errors import LexgraphError
 COMMANDS = (
     *("demo", "build", "show", "search", "align", "metaframe", "translate", "query", "serve", "export"),
     *("publish", "stats", "findings", "check", "migrate", "review", "draft", "expand", "corpus", "fit"),
-    *("events", "lexicon", "train", "label", "alternations", "compare"),
+    *("events", "lexicon", "train", "label", "alternations", "compare", "valence", "table"),
 )
 # The module of each command that has none of its own.
 _MODULES = {
     **dict.fromkeys(("show", "search", "stats", "findings"), "lookup"),
     **dict.fromkeys(("metaframe", "translate", "demo"), "align"),
     **dict.fromkeys(("export", "publish", "serve"), "share"),
+    "table": "valence",
     "migrate": "check",
     "compare": "alternations",
     "expand": "draft",

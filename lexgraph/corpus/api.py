@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from lexgraph.corpus.resolving import Resolver
     from lexgraph.corpus.stats import Statistics
     from lexgraph.graph import GraphReader
+    from lexgraph.graph.valence import Evidence
+    from lexgraph.patterns import Pattern
 
 Names = Iterable[str] | str
 
@@ -96,6 +98,14 @@ class Corpora(Tabular):
         check_limit(limit)
         corpora = self._chosen(names)
         return profile(corpora, self._resolver, self._key(id, corpora), limit, pronouns)
+
+    def patterns(self, key: str, names: Names = ()) -> list[tuple[Pattern, Evidence]]:
+        """A roleset's, as `Graph.valence` sets them beside the lexicons'."""
+        if not (corpora := self._chosen(names)):
+            return []
+        from lexgraph.corpus.attested import attested
+
+        return attested(corpora, self._resolver, key)
 
     def senses(self, word: str, names: Names = ()) -> list[Count]:
         """How often each of a word's rolesets is used."""

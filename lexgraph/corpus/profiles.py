@@ -103,6 +103,11 @@ def tallies(
     return found
 
 
+def valence_rows(corpora: Sequence[Corpus], spellings: Iterable[str]) -> list[Counted]:
+    counts = f"(FROM {counts_of(corpora, spellings)} WHERE kind != 'shape')"
+    return _valences_and_shapes(corpora, counts) if corpora else []
+
+
 def _valences_and_shapes(corpora: Sequence[Corpus], counts: str) -> list[Counted]:
     rows = list(read_rows(f"FROM {counts} WHERE kind != 'filler'"))
     for corpus in corpora:

@@ -311,19 +311,24 @@ def _of_members(members: Sequence[Member], threshold: Threshold, note: str = "")
 
 
 def of_roleset(roleset: Roleset, threshold: Threshold = _ANY) -> Alternations:
-    if not _is_english_verb(roleset):
-        return Alternations((), (), f"{roleset.id} is no English verb, and VerbNet lists only those")
-    senses = _senses(roleset, threshold)
-    # A guess at a class goes by meaning, and says nothing of syntax.
-    listed = [s for s in senses if s.member or (s.link and s.link.origin in STATED_ORIGINS)]
-    unlisted = ", ".join(sense.verb_class.id for sense in senses if sense not in listed)
-    note = unlisted and f"{roleset.id} resembles {unlisted}, where its verb is not listed in VerbNet"
-    if not senses:
-        note = f"{roleset.id} has no link to a VerbNet class" + (f" that is {threshold}" if threshold else "")
+    listed, note = listed_senses(roleset, threshold)
     # Two spellings of its verb may be members of one class.
     firsts = {sense.verb_class: sense for sense in reversed(listed)}
     found = [taken for s in listed if firsts[s.verb_class] == s for taken in _of_sense(s, threshold)]
     return Alternations(found, (sense.verb_class for sense in listed), note)
+
+
+def listed_senses(roleset: Roleset, threshold: Threshold) -> tuple[list[Sense], str]:
+    """The classes whose frames it has, and a note if there are none or some are left out."""
+    if not _is_english_verb(roleset):
+        return [], f"{roleset.id} is no English verb, and VerbNet lists only those"
+    senses = _senses(roleset, threshold)
+    listed = [sense for sense in senses if sense.is_listed]
+    unlisted = ", ".join(sense.verb_class.id for sense in senses if sense not in listed)
+    note = unlisted and f"{roleset.id} resembles {unlisted}, where its verb is not listed in VerbNet"
+    if not senses:
+        note = f"{roleset.id} has no link to a VerbNet class" + (f" that is {threshold}" if threshold else "")
+    return listed, note
 
 
 class Sense(NamedTuple):
@@ -332,25 +337,36 @@ class Sense(NamedTuple):
     roleset: Roleset | None
     link: Link | None
 
+    @property
+    def is_listed(self) -> bool:
+        """A guess at a class goes by meaning, and says nothing of syntax."""
+        return bool(self.member or (self.link and self.link.origin in STATED_ORIGINS))
+
 
 def _is_english_verb(roleset: Roleset) -> bool:
     return roleset.language == "en" and any(alias.pos == "v" for alias in roleset.aliases)
 
 
 def _senses(roleset: Roleset, threshold: Threshold) -> list[Sense]:
-    """A link often names a class above or below the verb's own. The verb's is the one whose frames it has."""
     connection = roleset.connection
     lemmas = sorted({a.lemma for a in roleset.aliases if a.pos == "v"}, key=lambda w: (w != roleset.lemma, w))
-    members = [member for lemma in lemmas for member in members_called(connection, lemma)]
+    links = links_from(connection, [roleset.key], "verbClass")
+    held = [link for link in links if link.holds and threshold.admits(link.origin, link.confidence)]
+    return senses_among(
+        roleset, held, [member for lemma in lemmas for member in members_called(connection, lemma)]
+    )
+
+
+def senses_among(roleset: Roleset, links: Iterable[Link], members: Sequence[Member]) -> list[Sense]:
+    """A link often names a class above or below the verb's own. The verb's is the one whose frames it has."""
     senses: dict[object, Sense] = {}
-    for link in links_from(connection, [roleset.key], "verbClass"):
-        if link.holds and threshold.admits(link.origin, link.confidence):
-            linked = VerbClass.of(connection, link.object_key)
-            near = [m for m in members if top_class_id(m.verb_class.id) == top_class_id(linked.id)]
-            for member in [m for m in near if m.verb_class == linked] or near:
-                senses.setdefault(member, Sense(member.verb_class, member, roleset, link))
-            if not near:
-                senses[linked] = Sense(linked, None, roleset, link)
+    for link in links:
+        linked = VerbClass.of(roleset.connection, link.object_key)
+        near = [m for m in members if top_class_id(m.verb_class.id) == top_class_id(linked.id)]
+        for member in [m for m in near if m.verb_class == linked] or near:
+            senses.setdefault(member, Sense(member.verb_class, member, roleset, link))
+        if not near:
+            senses[linked] = Sense(linked, None, roleset, link)
     return list(senses.values())
 
 

@@ -365,6 +365,7 @@ class LexicalUnit(Node, kind=PMOFN.LexicalUnit):
     status = text(LG.unitStatus)
     annotated_sentences = number(LG.annotatedSentences)
     patterns = many(LG.valencePattern, lambda: ValencePattern)  # the commonest first
+    frame = one(PMO.evokedConcept, lambda: Frame)
 
 
 class FrameRelation(Node, kind=LG.FrameRelation):

@@ -285,11 +285,22 @@ class Concept(Linked):
         return not isinstance(other, Concept | Source)
 
 
+class VerbFrame(Node, kind=LG.VerbFrame):
+    """One of WordNet's. `only_for` names the one verb of its synset that takes it, unless all do."""
+
+    shown = ("number", "text", "only_for")
+
+    number = number(LG.position)
+    only_for = text(LG.onlyFor)
+    text = text(RDFS.label)
+
+
 class Synset(Concept, kind=LG.Synset):
     shown = ("id", "source", "version", "description", "sense_keys")
 
     sense_keys = texts(LG.senseKey)
     label = text(RDFS.label)
+    verb_frames = many(LG.verbFrame, lambda: VerbFrame)
 
     @cached_property
     def words_by_language(self) -> dict[str, list[str]]:

@@ -9,7 +9,14 @@ from pyoxigraph import NamedNode
 
 from lexgraph.errors import GraphError, LexgraphError
 from lexgraph.graph.alignments import Alignment, Translations, align, translate
-from lexgraph.graph.alternations import Alternation, Alternations, alternation, alternations_of, index
+from lexgraph.graph.alternations import (
+    Alternation,
+    Alternations,
+    alternation,
+    alternations_of,
+    find_alternation,
+    index,
+)
 from lexgraph.graph.browse import CorpusUsage, Finding, finding_counts, findings, usages
 from lexgraph.graph.comparing import Comparison, class_meant, nearest_classes, shared_verbs
 from lexgraph.graph.connection import Connection, Embedded
@@ -19,6 +26,8 @@ from lexgraph.graph.metaframes import Metaframe, memberships
 from lexgraph.graph.node import Node, node_at
 from lexgraph.graph.search import Hit, identify, search
 from lexgraph.graph.tables import Table, Tables, checked_relation, metaframes_of
+from lexgraph.graph.valence import unit_table, units_called
+from lexgraph.graph.verb_table import VerbTable, verb_table
 from lexgraph.listing import Listing, cut
 from lexgraph.ontology.terms import LG, RDF
 from lexgraph.places import PathLike
@@ -133,6 +142,26 @@ class GraphReader:
         """Its verbs that are also in the other class, or without one, in any other top class."""
         return shared_verbs(
             *(class_meant(self.connection, id) for id in (verb_class, other) if id is not None)
+        )
+
+    def valence_patterns(self, unit_or_frame: str) -> FlatTable:
+        """FrameNet's own patterns, of the lexical units with a name such as `buy.v`, or of a frame's."""
+        units = units_called(self.connection, unit_or_frame) if "." in unit_or_frame else []
+        return unit_table(units or self.frame(unit_or_frame).lexical_units)
+
+    def table(self, id: str, *, stated_only: bool = False, min_confidence: float | None = None) -> VerbTable:
+        """A row for each verb of a class, frame, metaframe or alternation. A roleset means its metaframe."""
+        threshold, name = Threshold(stated_only, min_confidence), id.strip()
+        if found := find_alternation(self.connection, name):
+            return verb_table(found, threshold)
+        is_metaframe = isinstance(self.node(f"mf:{name.removeprefix('mf:')}"), Metaframe)
+        thing = None if is_metaframe else self.identify(id).thing
+        if isinstance(thing, VerbClass | Frame):
+            return verb_table(thing, threshold)
+        for table in self.metaframes(id, stated_only=stated_only, min_confidence=min_confidence):
+            return verb_table(table, threshold)
+        raise LexgraphError(
+            f"{name} is in no metaframe: give a class, a frame, a metaframe or an alternation"
         )
 
     def usage(self, id: str) -> RecordList[CorpusUsage]:

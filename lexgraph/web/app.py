@@ -24,6 +24,7 @@ from lexgraph.web.pages import (
     searching,
     things,
     usage,
+    valence,
     words,
 )
 from lexgraph.web.pages.rendering import STATIC, exception_handlers
@@ -100,6 +101,9 @@ _PAGES: list[BaseRoute] = [
     Route("/roleset/{id:path}", rolesets.roleset_page),
     Route("/batch/{id:path}", rolesets.group_page),
     Route("/copies/{id:path}", rolesets.group_page),
+    Route("/valence", valence.valence_page),
+    Route("/unit", valence.unit_page),
+    Route("/table", valence.table_page),
     Route("/classes", classes.classes_page),
     Route("/class/{id:path}", classes.class_page),
     Route("/compare", alternations.comparison_page),

@@ -118,6 +118,12 @@ def _marked_example(example: Example) -> Marked:
     return marked(example.text, [(Piece(span.text, span.label), span.ranges) for span in example.spans])
 
 
+def _with_spans(sentence: str, spans: Iterable[tuple[str, int, int]]) -> Marked:
+    return marked(
+        sentence, [(Piece(sentence[start:end], label), [(start, end)]) for label, start, end in spans]
+    )
+
+
 def marked(sentence: str, spans: Sequence[tuple[Piece, Sequence[tuple[int, int]]]]) -> Marked:
     """Where spans overlap, the shorter shows. Neighbouring words of one span make one piece."""
     owners: list[int | None] = [None] * len(sentence)
@@ -244,6 +250,9 @@ templates.filters.update(
     confidence=lambda value: f"{value:.2f}".removeprefix("0"),
     origin=shown_origin,
     marked=_marked_example,
+    with_spans=_with_spans,
+    colours=colours_of,
+    pattern_parts=re.compile(r"([^\s[]+)(?:\[([^]]*)\])?").findall,
     row_id=row_id,
     revision=review_file.revision,
     sign=_sign,

@@ -22,6 +22,7 @@ from lexgraph.ids import prefix_of
 from lexgraph.text import natural_order
 from lexgraph.web.pages.addresses import concept, exactly
 from lexgraph.web.pages.rendering import graph_of, render
+from lexgraph.web.pages.valence import valence_of
 
 # What the other roleset is to this one: when this one's link leads to it, and when its link leads here.
 _WORDINGS = {
@@ -62,6 +63,7 @@ def roleset_page(request: Request) -> Response:
         memberships=metaframes.memberships(roleset),
         usages=usages(roleset),
         alternations=of_roleset(roleset),
+        valence=valence_of(graph, roleset),
         history=history(roleset),
         findings=browse.findings(graph.connection, about=roleset),
     )

@@ -17,6 +17,7 @@ from lexgraph.text import clean, search_key
 from lexgraph.web.pages import searching
 from lexgraph.web.pages.rendering import graph_of, render
 from lexgraph.web.pages.usage import sense_counts
+from lexgraph.web.pages.valence import valence_of
 
 
 def home_page(request: Request) -> Response:
@@ -49,13 +50,18 @@ def word_page(request: Request) -> Response:
     outgoing = without_suggestions(links_from(graph.connection, senses))
     incoming = without_suggestions(links_to(graph.connection, senses, "translation"))
     reached = {link.object_key for link in outgoing if link.holds}
+    counts = sense_counts(graph, word)
+    verbs = [each for each in senses.values() if isinstance(each, Roleset) and _has_verb(each, key)]
+    commonest = max(verbs, key=lambda each: counts.get(each.id, 0), default=None)
     return render(
         request,
         "word.html",
         word=word,
         searched=word,
         senses=senses,
-        counts=sense_counts(graph, word),
+        counts=counts,
+        verbs=verbs,
+        valence=commonest and valence_of(graph, commonest),
         links=by_subject(outgoing),
         backlinks=by_object(incoming),
         counterparts=partial(_counterparts, graph.connection),
@@ -63,6 +69,12 @@ def word_page(request: Request) -> Response:
         named=[hit for hit in hits if hit.argument],
         unlinked=[hit for hit in hits if hit.kind != "roleset" and hit.thing.key not in reached],
         phrases=_phrases(graph.connection.words, key),
+    )
+
+
+def _has_verb(roleset: Roleset, key: str) -> bool:
+    return roleset.language == "en" and any(
+        a.pos == "v" and search_key(a.lemma) == key for a in roleset.aliases
     )
 
 
