@@ -162,23 +162,12 @@ class Comparison(Tabular):
         return self._named("restriction", read)
 
     def _frames(self) -> Iterator[Trait]:
-        groups: list[list[tuple[int, VerbClass, SyntacticFrame]]] = []
-        by_skeleton: dict[str, list[int]] = {}
+        owned: list[tuple[int, VerbClass, SyntacticFrame]] = []
         for side, verb_class in enumerate((self.left, self.right)):
-            inherited = [(verb_class, frame) for frame in verb_class.inherited_frames]
-            for each, frame in inherited + [(c, f) for c in verb_class.with_subclasses for f in c.frames]:
-                places = by_skeleton.setdefault(skeleton(frame.slots), [])
-                alike = [n for n in places if any(_overlap(frame.slots, f.slots) for _, _, f in groups[n])]
-                if not alike:
-                    places.append(len(groups))
-                    groups.append([])
-                # `{to for}` answers to both `{to}` and `{for}`, and makes them one row.
-                first, *others = alike or places[-1:]
-                for place in others:
-                    groups[first] += groups[place]
-                    groups[place] = []
-                groups[first].append((side, each, frame))
-        for group in filter(None, groups):
+            owned += [(side, verb_class, frame) for frame in verb_class.inherited_frames]
+            owned += [(side, each, frame) for each in verb_class.with_subclasses for frame in each.frames]
+        for places in _same_frames([frame.slots for _, _, frame in owned]):
+            group = [owned[place] for place in places]
             left, right = (
                 [Occurrence(c, spelt(f.slots), tuple(f.sentences[:1])) for own, c, f in group if own == side]
                 for side in (0, 1)
@@ -206,6 +195,17 @@ def _predicates(verb_class: VerbClass) -> Iterator[Reading]:
 
 def _extent(presence: Presence) -> tuple[str, str | None]:
     return presence.extent, " ".join(each.id for each in presence.subclasses) or None
+
+
+def _same_frames(frames: list[Slots]) -> list[list[int]]:
+    """Their places, in groups. `{to for}` is the same as both `{to}` and `{for}`, and joins them."""
+    by_skeleton: dict[str, list[list[int]]] = {}
+    for place, frame in enumerate(frames):
+        groups = by_skeleton.setdefault(skeleton(frame), [])
+        same = [group for group in groups if any(_overlap(frame, frames[other]) for other in group)]
+        joined = sorted([place, *(other for group in same for other in group)])
+        groups[:] = [group for group in groups if group not in same] + [joined]
+    return sorted(group for groups in by_skeleton.values() for group in groups)
 
 
 def _overlap(one: Slots, other: Slots) -> bool:
