@@ -28,7 +28,7 @@ from lexgraph.ontology.terms import (
     under,
 )
 from lexgraph.ontology.writer import Parts, Writer
-from lexgraph.text import closed_spelling
+from lexgraph.text import closed_spelling, search_key
 
 # FrameNet's names for the parts of speech that PropBank also has.
 _PROPBANK_LETTER = {"a": "j", "adv": "r", "prep": "p"}
@@ -225,6 +225,12 @@ def write_wordnets(parts: Parts, lexicon: Lexicon) -> None:
             write_findings(
                 parts, [Finding("synset-missing", "omw", Location(wordnet.project, 0), "", message)]
             )
+    english = {lemma.lower() for synset in lexicon.synsets for lemma in synset.lemmas} if spellings else set()
     for key, lemmas in spellings.items():
         out = parts.writer("omw", "omw", "wordnet")
         out.findable_unaccented(out.term(key), *lemmas)
+        # So that an English word needs one look-up, and not one for each language. Some wordnets keep the
+        # English word where they lack one of their own.
+        alike = english.intersection(lemma.lower().replace(" ", "_") for lemma in lemmas)
+        alike -= {lemma.lower() for lemma in verbs[key].lemmas}
+        out.each(out.term(key), LG.homograph, (text(search_key(word)) for word in sorted(alike)))
