@@ -21,7 +21,9 @@ INDEXES = ("/alternations", "/classes", "/frames", "/metaframes", "/coverage")
 
 def kind_of(address):
     parts = urlsplit(address)
-    return "csv" if "csv=" in parts.query else parts.path.split("/")[1] or "home"
+    marks = {"csv=": "csv", "format=turtle": "turtle", "table=": "sparql"}
+    kinds = (kind for mark, kind in marks.items() if mark in parts.query)
+    return next(kinds, parts.path.split("/")[1] or "home")
 
 
 class Crawler:

@@ -107,5 +107,5 @@ def _print(result: Result, output_format: str) -> None:
         say(str(bool(result)).lower())
     else:
         # A table would round a number to two places.
-        cells = ([str(v) if isinstance(v, float) else result.short(v) for v in row] for row in result)
-        answer("table", result.columns, cells)
+        columns, rows = result.cells_with_languages()
+        answer("table", columns, ([str(v) if isinstance(v, float) else v for v in row] for row in rows))

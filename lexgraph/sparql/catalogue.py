@@ -176,13 +176,19 @@ def _special_case(name: str, replacements: Mapping[str, str]) -> str:
 
 
 @cache
-def _files() -> dict[str, Path]:
-    return dict(sorted((file.stem, file) for file in places.shipped("queries").glob("*.rq")))
+def _files(folder: str = "") -> dict[str, Path]:
+    return dict(sorted((file.stem, file) for file in (places.shipped("queries") / folder).glob("*.rq")))
 
 
 @cache
 def catalogue() -> dict[str, Query]:
     return {name: read(file.read_text("utf-8"), name) for name, file in _files().items()}
+
+
+@cache
+def table_queries() -> dict[str, Query]:
+    """Those behind the explorer's tables, each of which gives one row for each row of its table."""
+    return {name: read(file.read_text("utf-8"), name) for name, file in _files("tables").items()}
 
 
 def find(name_or_text: str) -> Query:

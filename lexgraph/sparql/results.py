@@ -51,6 +51,12 @@ class Iri(str):
     """An IRI in full, as opposed to a literal's text."""
 
 
+class Tagged(str):
+    """A literal's text, with its language tag as `language`."""
+
+    language = ""
+
+
 class Result(Sequence[Row], Tabular):
     """`kind` is `solutions`, `boolean` or `triples`. An ASK's result is true or false, and has one row."""
 
@@ -84,6 +90,21 @@ class Result(Sequence[Row], Tabular):
 
     def cells(self) -> Cells:
         return self.columns, ([self.short(value) for value in row] for row in self)
+
+    def cells_with_languages(self) -> Cells:
+        """A column whose texts differ in their language tags is followed by one of those tags."""
+        mixed = [
+            len({getattr(row[n], "language", "") for row in self if type(row[n]) in (str, Tagged)}) > 1
+            for n in range(len(self.columns))
+        ]
+
+        def widened(values: Iterable[object], tags: Iterable[object]) -> list[Any]:
+            both = zip(values, tags, mixed, strict=True)
+            return [cell for value, tag, is_mixed in both for cell in (value, tag)[: 1 + is_mixed]]
+
+        return widened(self.columns, (f"{name} language" for name in self.columns)), (
+            widened(map(self.short, row), (getattr(value, "language", None) for value in row)) for row in self
+        )
 
     def as_dicts(self) -> list[dict[str, Any]]:
         return [dict(zip(self.columns, row, strict=True)) for row in self]
@@ -134,7 +155,11 @@ def _natural(term: object) -> object:
         if natural := _NATURAL.get(term.datatype.value):
             with suppress(ValueError):
                 return natural(term.value)
-        return term.value
+        if not term.language:
+            return term.value
+        tagged = Tagged(term.value)
+        tagged.language = term.language
+        return tagged
     if isinstance(term, NamedNode):
         return Iri(term.value)
     return None if term is None else str(term)

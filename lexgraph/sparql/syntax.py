@@ -9,6 +9,7 @@ from itertools import pairwise, takewhile
 
 from lexgraph.errors import QueryError
 from lexgraph.graph.connection import Term
+from lexgraph.sparql.scopes import misused_variable
 
 # SPARQL's tokens, divided as Oxigraph's parser divides them.
 _TOKEN = re.compile(
@@ -327,9 +328,14 @@ def _diagnosis(query: Prepared, offset: int, at_end: bool, expected: str) -> tup
             if token.start() <= offset:
                 return token.start(), f"the prefix {prefix}: is not declared"
             break
+    replaced = {start for start, end, _ in query.edits if end > start}  # parameters are constants by now
+    unbound = [token for token in found if token.lastgroup != "variable" or token.start() not in replaced]
+    if fault := misused_variable(unbound, offset):
+        return fault[0].start(), fault[1]
+    near = next((token for token in reversed(found) if token.start() <= offset), found[0])
     if reason := re.search(r"(?:^expected |, )(?:one of )?([A-Z][A-Za-z]*(?: [\w*]+){2,})", expected):
-        return offset, reason[1]
+        selects = [token for token in found if token[0].upper() == "SELECT" and "SELECT" in reason[1]]
+        return (selects[0] if len(selects) == 1 else near).start(), reason[1]
     if at_end:
         return found[-1].end(), "the query ends too early; is a bracket or a quote left open?"
-    near = next((token for token in reversed(found) if token.start() <= offset), found[0])
     return near.start(), f"syntax error near {near[0][:40]!r}"

@@ -129,6 +129,7 @@ _PAGES: list[BaseRoute] = [
     Route("/query", queries.own_query_page),
     Route("/query/purchases", events.purchases_page),
     Route("/query/{name}", queries.catalogue_query_page),
+    Route("/complete", queries.completion_list),
     Route("/coverage", things.coverage_page),
     Route("/findings", things.findings_page),
     Mount("/static", StaticFiles(directory=STATIC)),

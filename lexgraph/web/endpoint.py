@@ -3,7 +3,6 @@
 Each IRI that we mint answers at its own path: things under the base's, and our terms at /ontology.
 """
 
-from collections.abc import Sequence
 from functools import cache
 from threading import Event
 from typing import Any
@@ -21,51 +20,23 @@ from lexgraph import places
 from lexgraph.api import Graph
 from lexgraph.errors import LexgraphError, QueryError
 from lexgraph.graph import GraphReader
+from lexgraph.ids import id_of
 from lexgraph.ontology.terms import DATASET, LG, RDF, Iris, Namespace
 from lexgraph.sparql.catalogue import find, read
-from lexgraph.sparql.results import RDF_FORMATS, RESULT_FORMATS, Result
+from lexgraph.sparql.results import Result
 from lexgraph.sparql.running import LimitError, Limits, prepared_for, run_guarded
 from lexgraph.sparql.syntax import NO_GRAPHS
+from lexgraph.web.negotiation import RDF_TYPES, RESULT_TYPES, VARY, chosen, negotiated
 from lexgraph.web.pages.addresses import address_of
+from lexgraph.web.pages.descriptions import as_result, own_triples
 from lexgraph.web.pages.rendering import render
 from lexgraph.web.site import Site
-
-_GENERIC = ("application/json", "application/xml")
-RESULT_TYPES = (*RESULT_FORMATS.values(), *_GENERIC)
-RDF_TYPES = (*RDF_FORMATS.values(), "application/n-quads", "application/trig", *_GENERIC)
-# For a link, which cannot set a header: `format=csv`.
-_SHORT_NAMES = (RESULT_FORMATS, RDF_FORMATS, {"jsonld": "application/ld+json", "html": "text/html"})
-
-
-def negotiate(offers: Sequence[str], accept: str | None, asked: str | None = None) -> str | None:
-    """`asked` is a `format` parameter, and wins if it names an offer. Ties go to the earlier offer."""
-    for media_type in (names.get((asked or "").lower(), asked) for names in _SHORT_NAMES):
-        if media_type in offers:
-            return media_type
-    weights = dict(map(_weighted, (accept or "*/*").lower().split(",")))
-
-    def rank(offer: str) -> tuple[float, bool]:
-        ranges = (offer, f"{offer.partition('/')[0]}/*", "*/*")
-        return next((weights[name] for name in ranges if name in weights), 0), offer in weights
-
-    best = max(offers, key=rank)
-    return best if rank(best)[0] > 0 else None
-
-
-def _weighted(item: str) -> tuple[str, float]:
-    name, *parameters = (part.strip() for part in item.split(";"))
-    try:
-        return name, next((float(p[2:]) for p in parameters if p.startswith("q=")), 1.0)
-    except ValueError:
-        return name, 0
-
 
 Fields = ImmutableMultiDict[str, str]
 
 # The protocol has 400 for a query that is at fault, and 500 for one that the service refuses to finish.
 _STATUS_OF_LIMIT = {"length": 413, "busy": 503, "cancelled": 503}
 _READ_ONLY = "updates are refused: the graph is read-only, and only `lexgraph build` changes it"
-_VARY = {"Vary": "Accept"}
 
 
 async def _sparql(request: Request) -> Response:
@@ -79,7 +50,7 @@ async def _sparql(request: Request) -> Response:
             return _description(request, fields)
         return await site.while_connected(request, lambda gone: _answer(request, fields, gone))
     except HTTPException as error:
-        return PlainTextResponse(f"{error.detail}\n", error.status_code, _VARY)
+        return PlainTextResponse(f"{error.detail}\n", error.status_code, VARY)
     except LimitError as error:
         headers = {"X-Limit": error.limit} | ({"Retry-After": "5"} if error.limit == "busy" else {})
         return PlainTextResponse(f"{error}\n", _STATUS_OF_LIMIT.get(error.limit, 500), headers)
@@ -134,23 +105,16 @@ def _answer(request: Request, fields: Fields, gone: Event) -> Response:
     # What is no query at all gets its syntax error, whatever the client accepts.
     media_type = chosen(request, offers, fields.get("format")) if prepared.form else offers[0]
     _, data = run_guarded(connection, prepared, site.limits, gone, media_type)
-    return Response(data, headers=_VARY, media_type=media_type)
+    return negotiated(data, media_type, query.name or "query", offers is RDF_TYPES)
 
 
 def _description(request: Request, fields: Fields) -> Response:
     media_type = chosen(request, (*RDF_TYPES, "text/html"), fields.get("format"))
     if media_type == "text/html":
-        return RedirectResponse("/query", 303, _VARY)
+        return RedirectResponse("/query", 303, VARY)
     address = str(request.url.replace(query=""))
     described = service_description(request.app.state.site.graph(), address)
-    return Response(described.serialize(media_type), headers=_VARY, media_type=media_type)
-
-
-def chosen(request: Request, offers: tuple[str, ...], asked: str | None) -> str:
-    media_type = negotiate(offers, ",".join(request.headers.getlist("accept")), asked)
-    if media_type is None:
-        raise HTTPException(406, f"this can be had as {', '.join(offers)}")
-    return media_type
+    return negotiated(described.serialize(media_type), media_type, "service")
 
 
 SD = Namespace("http://www.w3.org/ns/sparql-service-description#")
@@ -173,18 +137,9 @@ def service_description(graph: GraphReader, address: str) -> Result:
         f"{dataset} {RDF.type} {SD.Dataset}",
         f"{dataset} {SD.defaultGraph} <{whole}>",
         f"<{whole}> {RDF.type} {SD.Graph}",
-        *_about(graph, whole),
+        *own_triples(graph.connection, whole),
     ]
-    return _result(graph, triples)
-
-
-def _about(graph: GraphReader, iri: str) -> list[str]:
-    """The triples whose subject it is. Each thing that they name has an address of its own."""
-    return [f"<{iri}> {predicate} {value}" for predicate, value in graph.connection.properties(iri)]
-
-
-def _result(graph: GraphReader, triples: list[str]) -> Result:
-    return Result("triples", "".join(f"{triple} .\n" for triple in triples).encode(), graph.connection.iris)
+    return as_result(graph.connection, triples)
 
 
 def _key_at(graph: Graph, path: str) -> str | None:
@@ -211,19 +166,17 @@ def _thing(request: Request) -> Response:
     graph, key = request.path_params["graph"], request.path_params["key"]
     media_type = chosen(request, (*RDF_TYPES, "text/html"), request.query_params.get("format"))
     if media_type == "text/html":
-        return RedirectResponse(address_of(graph, key), 303, _VARY)
-    data = _result(graph, _about(graph, graph.connection.iris.iri(key))).serialize(media_type)
-    return Response(data, headers=_VARY, media_type=media_type)
+        return RedirectResponse(address_of(graph, key), 303, VARY)
+    triples = own_triples(graph.connection, graph.connection.iris.iri(key))
+    return negotiated(as_result(graph.connection, triples).serialize(media_type), media_type, id_of(key))
 
 
 def _ontology(request: Request) -> Response:
     media_type = chosen(request, (*RDF_TYPES, "text/html"), request.query_params.get("format"))
     if media_type == "text/html":
-        response = render(request, "ontology.html", terms=_terms())
-        response.headers.update(_VARY)
-        return response
+        return render(request, "ontology.html", terms=_terms())
     data = _turtle() if media_type == "text/turtle" else _triples().serialize(media_type)
-    return Response(data, headers=_VARY, media_type=media_type)
+    return negotiated(data, media_type, "lexgraph")
 
 
 def _turtle() -> bytes:

@@ -73,6 +73,13 @@ def test_dotted_names_name_what_they_seem_to_and_nothing_else_changes(sample_gra
         ("SELECT * { ?s ?p ?o } LIMT 1", 1, 23, "near 'LIMT'"),
         ("SELECT * {\n ?s ?p }\nLIMIT 1", 2, 8, "near '}'"),
         ("SELECT * { pb:service.05 ?p ?o ?extra ?a ?b . ?a ?b ?c }", 1, 32, "near '?extra'"),
+        ("SELECT ?r\n  ?f (COUNT(*) AS ?n) { ?r lg:frame ?f } GROUP BY ?r\n\n", 2, 3, "?f is not grouped"),
+        ("SELECT ?r (COUNT(?f) AS ?n) { ?r lg:frame ?f }\n", 1, 8, "?r is not grouped"),
+        ("SELECT (STR(?f) AS ?s) (MAX(?r) AS ?m) { ?r ?p ?f } GROUP BY STR(?f)", 1, 13, "?f is not grouped"),
+        ("ASK { { SELECT ?r ?f { ?r ?p ?f } GROUP BY (?r) }\n?r ?q ?x }", 1, 19, "?f is not grouped"),
+        ("SELECT ?s (COUNT(*) AS ?n) { ?r ?p ?f } GROUP BY (STR(?f) AS ?s) LIMIT many", 1, 72, "near 'many'"),
+        ("SELECT * { ?r ?p ?f } GROUP BY ?r\n", 1, 1, "SELECT * is not authorized"),
+        ("SELECT * { ?r ?p ?f BIND (1 AS ?f) }\n", 1, 32, "?f already has a value"),
         ("show me verbs", 1, 1, "starts with SELECT"),
     ],
 )

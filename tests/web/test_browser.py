@@ -23,6 +23,7 @@ PAGES = (
         "/compare?left=13.1&right=13.5.1",
         "/alternation/dative?without=middle",
         "/query/align",
+        "/query?query=SELECT * { pb:buy.01 ?p ?o }",
         "/metaframe/fn.Ingestion?roleset=pb:eat.01",
         "/roleset/feed.01",
         "/batch/fi:a1b2c3d",
@@ -118,12 +119,50 @@ def test_a_query_shows_its_error_then_its_results(page):
     page.get_by_label("Your query").fill("SELECT ?frame {\n pb:buy.01 lg:frame ;;\n}")
     page.keyboard.press("Control+Enter")
     expect(page.get_by_role("alert")).to_contain_text("line 2")
-    expect(page.locator(".fault")).to_contain_text("lg:frame ;;")
+    expect(page.locator(".mirror mark")).to_be_visible()
     page.get_by_label("Your query").fill("SELECT ?frame { pb:buy.01 lg:frame ?frame }")
     page.get_by_role("button", name="Run").click()
     follow(page, "fn:Commerce_buy")
     page.locator("svg").get_by_role("link", name="Commerce_goods-transfer").click()
     expect_title(page, "Commerce_goods-transfer")
+
+
+def test_the_console_completes_a_prefix_a_term_and_an_id(page):
+    page.goto("/query")
+    editor = page.get_by_label("Your query")
+    editor.fill("SELECT ?e { ")
+    for typed, offered, keys in [
+        ("pb:bu", "pb:buy.01", ["Tab"]),
+        (".ARG2 lg:frameE", "lg:frameElement", ["ArrowDown", "Enter"]),
+        (" ?e . ?e rdf", "rdfs:", ["ArrowDown", "ArrowDown", "Tab"]),
+        ("", "rdfs:label", ["Tab"]),
+    ]:
+        page.keyboard.insert_text(typed)
+        option = page.locator("#completions b").get_by_text(offered, exact=True)
+        expect(option).to_be_visible()
+        for key in keys:
+            page.keyboard.press(key)
+    page.keyboard.insert_text(" ?name }")
+    expect(editor).to_have_value("SELECT ?e { pb:buy.01.ARG2 lg:frameElement ?e . ?e rdfs:label ?name }")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("#results-table")).to_contain_text("fn:Commerce_buy.Seller")
+
+
+def test_a_long_querys_error_and_results_are_on_the_screen_and_the_editor_stays_put(page):
+    page.goto("/query")
+    editor, filler = page.get_by_label("Your query"), "# a line\n" * 60
+    editor.fill(f"SELECT ?r {{\n{filler}FILTER ('🙂' != '') ?r oops:frame ?f\n{filler}}}")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator(".mirror mark")).to_have_text("oops:frame")
+    for place in (page.get_by_role("alert"), page.locator(".mirror mark")):
+        expect(place).to_be_in_viewport()
+    scrolled = editor.evaluate("element => element.scrollTop")
+    for _ in "oops":  # the caret is at the error
+        page.keyboard.press("Delete")
+    page.keyboard.insert_text("lg")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("#results-table tbody tr").first).to_be_in_viewport()
+    assert editor.evaluate("element => element.scrollTop") == scrolled > 0
 
 
 def test_without_scripts_from_levins_groups_to_a_catalogue_form(open_tab):

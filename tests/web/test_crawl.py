@@ -33,8 +33,8 @@ def crawl_all(client, skipped=()):
 def test_the_whole_sample(sample):
     # Through these, the pages of bare triples lead to every node.
     with sample:
-        crawler = crawl_all(sample, skipped=("go", "csv"))
-        for kind in ("go", "csv"):
+        crawler = crawl_all(sample, skipped=("go", "csv", "turtle", "sparql"))
+        for kind in ("go", "csv", "turtle"):
             for address in random.Random(0).sample(sorted(crawler.unvisited()[kind]), 40):
                 crawler.visit(address)
     assert crawler.faults() == []
@@ -45,7 +45,7 @@ def test_the_whole_sample(sample):
 def test_a_graph_of_one_source(only, reader_of, sample_sources, tmp_path):
     lexgraph.build(tmp_path / "graph", only=[only], source={only: sample_sources[only]})
     with reader_of(tmp_path / "graph") as client:
-        crawler = crawl_all(client, skipped=("go", "csv", "query", "link", "thing"))
+        crawler = crawl_all(client, skipped=("go", "csv", "turtle", "sparql", "query", "link", "thing"))
     assert crawler.faults() == []
     assert crawler.times["class" if only == "verbnet" else "roleset"]
 

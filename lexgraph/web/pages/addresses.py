@@ -122,6 +122,7 @@ def concept(request: Request, graph: Graph, kind: type[C]) -> C:
 class Cell(NamedTuple):
     text: str
     address: str = ""
+    language: str = ""
 
 
 def iri_cell(iris: Iris, iri: str) -> Cell:

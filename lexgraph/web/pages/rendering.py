@@ -35,7 +35,9 @@ from lexgraph.languages import language_name
 from lexgraph.listing import Listing
 from lexgraph.text import shortened
 from lexgraph.web.curation import Curation, row_id
+from lexgraph.web.negotiation import EXACT_RDF_TYPES, VARY, negotiated, preferred
 from lexgraph.web.pages import addresses, boxes
+from lexgraph.web.pages.descriptions import page_triples
 from lexgraph.web.pages.table_cells import cells_of
 
 T = TypeVar("T")
@@ -239,7 +241,7 @@ templates.globals.update(
     changed=_changed,
     has_corpora=_has_corpora,
     parts_of_speech=PARTS_OF_SPEECH,
-    static={name: _static(name) for name in ("site.css", "edit.css", "site.js", "queue.js", "icon.svg")},
+    static={file.name: _static(file.name) for file in STATIC.iterdir()},
 )
 templates.filters.update(
     page=addresses.page,
@@ -257,6 +259,7 @@ templates.filters.update(
     revision=review_file.revision,
     sign=_sign,
     shown_id=ids.shown_id,
+    mapping_key=lambda keys: ids.mapping_key(*keys),
     name_of=ids.name_of,
     owner_of=ids.owner_of,
     prefix_of=ids.prefix_of,
@@ -298,16 +301,28 @@ def curation_of(request: Request) -> Curation:
     return curation
 
 
+def rdf_wanted(request: Request) -> str | None:
+    """The media type, if the request prefers RDF to a page."""
+    media_type = preferred(request, ("text/html", *EXACT_RDF_TYPES), request.query_params.get("format"))
+    return None if media_type == "text/html" or request.method == "POST" else media_type
+
+
 def render(request: Request, template: str, /, status: int = 200, **context: object) -> Response:
-    """The page, or with `?csv=NAME` its table that has `data-csv="NAME"`."""
+    """The page; with `?csv=NAME` its table that has `data-csv="NAME"`; or its things as RDF."""
     curation = curation_of(request)
     shared = {"request": request, "curation": curation, "editable": curation.editable}
+    shared |= {"status": status, "downloading": is_download(request)}
     context.setdefault("lexicon_names", lexicon_names(graph_of(request)))
-    page = templates.get_template(template).render(shared | context, downloading=is_download(request))
+    page = templates.get_template(template).make_module(shared | context)
+    chosen = [request.url.path.rpartition("/")[2], *parameters(request, "id", "left", "right", "lexicon")]
+    name = "-".join(filter(None, chosen))[:150]
     if status == 200 and (table := request.query_params.get("csv")):
-        chosen = [request.url.path.rpartition("/")[2], *parameters(request, "id", "left", "right", "lexicon")]
-        return csv_response(page, table, "-".join(filter(None, chosen))[:150])
-    return HTMLResponse(page, status)
+        return csv_response(str(page), table, name)
+    if status == 200 and (media_type := rdf_wanted(request)):
+        keys = (getattr(page, kind, ()) for kind in ("described", "listed"))
+        triples = page_triples(graph_of(request).connection, *keys)
+        return negotiated(triples.serialize(media_type), media_type, name or "lexgraph")
+    return HTMLResponse(str(page), status, VARY)
 
 
 def error_page(request: Request, error: Exception) -> Response:

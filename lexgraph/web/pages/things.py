@@ -60,7 +60,10 @@ def thing_page(request: Request) -> Response:
     thing, iris = exactly(graph, request.query_params.get("key", ""), Node), graph.connection.iris
     cells: dict[str, list[Cell]] = {}
     for predicate, term in graph.connection.properties(thing.iri):
-        cell = iri_cell(iris, term.value) if isinstance(term, NamedNode) else Cell(term.value)
+        if isinstance(term, NamedNode):
+            cell = iri_cell(iris, term.value)
+        else:
+            cell = Cell(term.value, language=term.language or "")
         cells.setdefault(predicate, []).append(cell)
     paged = Paged(request, partial(browse.references_to, graph.connection, thing.key), _REFERRERS_A_PAGE)
     return render(
