@@ -2,7 +2,7 @@
 
 quality  head finding on the English Web Treebank, and thematic fit against human ratings
 reading  stand-off lines beside NLTK, and CoNLL-U beside the `conllu` package, in CPU time
-scale    `corpus add` and a profile on synthetic Rollenwechsel-English, projected to the whole corpus
+scale    `corpus add`, a profile, events and sampling on synthetic Rollenwechsel-English
 """
 
 import argparse
@@ -10,6 +10,7 @@ import gzip
 import random
 import resource
 import statistics
+import sys
 import tempfile
 import time
 from collections import deque
@@ -233,6 +234,20 @@ def one_segment(paths, workspace):
     return report("One synthetic segment, XML to Parquet", figure, f"{TARGET_RATIO}×", ratio <= TARGET_RATIO)
 
 
+def streams(workspace):
+    """Each reads the whole corpus, in a process of its own."""
+    sampling = "import sys, lexgraph\nfor _ in lexgraph.open(workspace=sys.argv[1]).corpora.sample(): pass"
+    commands = {
+        "events of the commonest verb": [*LEXGRAPH, "events", "take.01", "--format", "csv", "--workspace"],
+        "every instance in a random order": [sys.executable, "-c", sampling],
+    }
+    met = []
+    for name, command in commands.items():
+        wall, peak = process([*command, workspace])
+        met.append(report(f"  {name}", f"{wall:.1f} s, {peak:.0f} MB", f"{TARGET_MB} MB", peak <= TARGET_MB))
+    return all(met)
+
+
 def time_adding(paths, workspace):
     fillers = len(paths) * SEGMENT_FILLERS
     name = f"{fillers / 1e6:g} million synthetic fillers"
@@ -248,6 +263,7 @@ def time_adding(paths, workspace):
     met &= report_times("  profile of the commonest verb", times, TARGET_PROFILE_MS)
     command, _ = process([*LEXGRAPH, "corpus", "profile", "take.01", "--workspace", workspace])
     report("  the first profile; as a command", f"{first * 1000:.0f} ms; {command * 1000:.0f} ms")
+    met &= streams(workspace)
     size = sum(path.stat().st_size for path in workspace.rglob("*.parquet"))
     scale = WHOLE_FILLERS / fillers
     report("  projected to 704 million", f"{cpu * scale / 3600:.1f} core-hours, {size * scale / 1e9:.0f} GB")

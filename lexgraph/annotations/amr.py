@@ -90,6 +90,11 @@ def roleset_spellings(concept: str) -> list[str]:
     return [f"{spelling}.{sense}" for spelling in dict.fromkeys(spellings)]
 
 
+def is_shared(concept: str) -> bool:
+    """Whether it is one of the rolesets of AMR and UMR themselves, which all languages share."""
+    return concept.endswith(("-91", "-92"))
+
+
 def concept_of(roleset: str) -> str:
     return roleset.replace("_", "-").replace(".", "-")
 
@@ -165,15 +170,14 @@ def read_annotations(file: InputFile, on_error: OnError, stated: StatedReleases)
 
 def _predicate(concept: AmrConcept, unconverted: Mapping[str, str]) -> Predicate:
     spellings = roleset_spellings(concept.name.text)
-    # The rolesets of AMR and UMR themselves keep their hyphens, and all languages share them.
-    is_shared = spellings[0][-3:] in (".91", ".92")
+    shared = is_shared(concept.name.text)  # these keep their hyphens
     fillers = zip(concept.arguments, concept.fillers, strict=True)
     return Predicate(
         0,
-        ".".join(concept.name.text.rsplit("-", 1)) if is_shared else spellings[0],
+        ".".join(concept.name.text.rsplit("-", 1)) if shared else spellings[0],
         tuple(Filler(Label(role.text.upper()), 0, None, filler, role.line) for role, filler in fillers),
         line=concept.name.line,
-        lexicon=UMR if concept.is_umr and concept.language != "en" and not is_shared else "pb",
+        lexicon=UMR if concept.is_umr and concept.language != "en" and not shared else "pb",
         release=unconverted.get(concept.variable) or unconverted.get("", ""),
         variable=concept.variable,
         spellings=tuple(spellings),
@@ -251,12 +255,25 @@ def _deepest(depth: int, text: str) -> int:
     )
 
 
-class _Walk:
+class Cursor:
     """Finds a parsed tree's words in its text, in order, since `penman` keeps no positions."""
 
     def __init__(self, text: str, line: int) -> None:
         self.text = text
         self.line, self.line_start, self.cursor = line, 0, 0
+
+    def find(self, token: str) -> Word:
+        start = max(self.text.find(token, self.cursor), self.cursor)
+        if breaks := self.text.count("\n", self.cursor, start):
+            self.line += breaks
+            self.line_start = self.text.rindex("\n", 0, start) + 1
+        self.cursor = start + len(token)
+        return Word(token, self.line, start - self.line_start)
+
+
+class _Walk(Cursor):
+    def __init__(self, text: str, line: int) -> None:
+        super().__init__(text, line)
         self.dangling: Word | None = None
 
     def fault(self) -> tuple[int, str] | None:
@@ -265,7 +282,7 @@ class _Walk:
             return self.dangling.line, f"nothing follows {self.dangling.text!r}"
         rest = self.text[self.cursor :].lstrip("() \t\n")
         if rest and not rest.startswith("#"):
-            return self._find(rest).line, _CLOSED_EARLY
+            return self.find(rest).line, _CLOSED_EARLY
         return None
 
     def concepts(self, node: Any) -> list[tuple[Word, list[Word], str, bool, tuple[str, ...]]]:
@@ -294,10 +311,10 @@ class _Walk:
 
     def _visit(self, node: Any) -> None:
         variable, branches = node
-        self._find(variable or "")
+        self.find(variable or "")
         edges = self._edges.setdefault(variable, {})
         for role, target in branches:
-            place = self._find(role)
+            place = self.find(role)
             is_node = isinstance(target, tuple)
             other = ((target[0] if is_node else target) or "").partition("~")[0].replace(_STAND_IN, "#")
             edges.setdefault(role.partition("~")[0], other)
@@ -311,14 +328,6 @@ class _Walk:
             elif target is None:
                 self.dangling = self.dangling or place
             else:
-                word = self._find(target)
+                word = self.find(target)
                 if role == "/":
                     self._names.append((variable, word._replace(text=other)))
-
-    def _find(self, token: str) -> Word:
-        start = max(self.text.find(token, self.cursor), self.cursor)
-        if breaks := self.text.count("\n", self.cursor, start):
-            self.line += breaks
-            self.line_start = self.text.rindex("\n", 0, start) + 1
-        self.cursor = start + len(token)
-        return Word(token, self.line, start - self.line_start)

@@ -22,6 +22,7 @@ _HEADER = ("file", "line", "code", "severity", "message", "roleset", "suggestion
 @click.command()
 @click.argument("paths", metavar="FILE…", nargs=-1, required=True)
 @click.option("--ignore", metavar="CODE,…", multiple=True, help="Neither report nor fail on these codes.")
+@click.option("--language", default="", metavar="L", help="The text's language, if its files do not tell.")
 @words_option
 @answering
 @click.pass_context
@@ -29,6 +30,7 @@ def check(
     ctx: click.Context,
     paths: tuple[str, ...],
     ignore: tuple[str, ...],
+    language: str,
     words: tuple[str, ...],
     output_format: str,
 ) -> None:
@@ -44,7 +46,7 @@ def check(
         raise click.BadParameter(
             f"there is no code {unknown[0]!r}; the codes are {', '.join(CODES)}.", param_hint="--ignore"
         )
-    checker = Checker(open_graph(), words)
+    checker = Checker(open_graph(), words, language)
     severities: Counter[str] = Counter()
     kept = []
     for problem in checker.check(paths):

@@ -217,13 +217,16 @@ class Events(Tabular):
             (label(each.role), _text(each, words)) for each in arguments if _is_distinct(each, arguments)
         ]
         particles = (word for each in arguments if each.role == "C-V" for word in span_words(each.span))
+        # A file that names no language is taken for its layout's, but a roleset knows better.
+        language = resolver.lexicon.language(related.key)
+        language = instance.language if language in ("", "en") else language
         place = (corpus, instance.file, instance.line, instance.document, instance.sentence)
         return _event(
             joined(words | own, sorted({instance.position, *verbs, *particles})),
             related,
             phrases,
             instance.text or (joined(words | own, sorted(words | own)) if words else ""),
-            (resolver.resolve(labelling).guessed, instance.language, *place),
+            (resolver.resolve(labelling).guessed, language, *place),
             marks_negation=not is_frame,
         )
 

@@ -12,6 +12,7 @@ from lexgraph.graph.extracts import LexiconIndex
 from lexgraph.ids import (
     UMR,
     Label,
+    headword_of,
     id_of,
     is_added,
     is_modifier,
@@ -21,6 +22,7 @@ from lexgraph.ids import (
     split_prefix,
     typed_label,
 )
+from lexgraph.languages import covers
 from lexgraph.model import FormerRoleset
 from lexgraph.releases import Conversion, convert_use
 from lexgraph.text import regular_forms, regular_stems
@@ -103,6 +105,7 @@ class Resolver:
             return [
                 key,
                 *(f"{prefix}:{id}" for prefix in ("pb", "fi", UMR) for id in ids if f"{prefix}:{id}" != key),
+                f"pb:{headword_of(id_of(key))}",
             ]
         if prefix_of(key) not in ("pb", "draft"):
             return [key]
@@ -135,7 +138,12 @@ class Resolver:
             return Resolution(key)
         if not labelling.release:
             verbs = verb_rolesets(lexicon, labelling.lemma)[1]
-            senses = [sense for prefix in ("pb", "draft") for sense in verbs if prefix_of(sense) == prefix]
+            if labelling.language == "und" or covers(labelling.language, "en"):
+                senses = [
+                    sense for prefix in ("pb", "draft") for sense in verbs if prefix_of(sense) == prefix
+                ]
+            else:
+                senses = [each for each in verbs if covers(labelling.language, lexicon.language(each))]
             return Resolution(senses[0], guessed=True) if senses else Resolution(key, problem="verb-unknown")
         if other := self._elsewhere(labelling):
             return Resolution(other)
@@ -151,11 +159,7 @@ class Resolver:
     def _elsewhere(self, labelling: Labelling) -> str:
         """Annotation does not say which lexicon an id is of, so it is stored as one of the layout's."""
         key, _, language, lemma, _ = labelling
-        if prefix_of(key) == "fi" and language == "fi":  # as any text in the Finnish layout is taken to be
-            language = ""
-        if prefix_of(key) not in ("pb", "fi", UMR) or (not language and self.lexicon.is_roleset(key)):
-            return self._draft(labelling)
-        return self.lexicon.in_other_language(id_of(key), language, lemma) or self._draft(labelling)
+        return self.lexicon.meant(key, language, lemma) or self._draft(labelling)
 
     def _draft(self, labelling: Labelling) -> str:
         """Annotation names a draft by its id alone. A source's own roleset of that id comes first."""

@@ -14,6 +14,7 @@ from lexgraph.graph.node import Node
 from lexgraph.graph.reader import GraphReader
 from lexgraph.graph.readings import stems
 from lexgraph.ids import (
+    UMR,
     first_bearer,
     headword_of,
     id_of,
@@ -301,6 +302,15 @@ class LexiconIndex:
     def language(self, key: str) -> str:
         """Of a roleset."""
         return self._text(key, LG.language)
+
+    def meant(self, key: str, language: str = "", lemma: str = "") -> str:
+        """`in_other_language` for an id that has the prefix of its file's layout."""
+        prefix = prefix_of(key)
+        if prefix == "fi" and language == "fi":  # as any text in the Finnish layout is taken to be
+            language = ""
+        if prefix not in ("pb", "fi", UMR) or (language in ("", "en") and self.is_roleset(key)):
+            return ""
+        return self.in_other_language(id_of(key), language, lemma)
 
     def in_other_language(self, id: str, language: str = "", lemma: str = "") -> str:
         """The key of the roleset in another language's lexicon that annotation means by this id, or empty.

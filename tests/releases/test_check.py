@@ -119,7 +119,7 @@ def test_a_broken_graph_does_not_hide_the_next(problems, graph, line):
 
 def test_a_graph_past_the_limit_of_nesting_is_refused(problems):
     def nested(depth):
-        return "(a / eat-01 :mod " * depth + "-" + ")" * depth
+        return "".join(f"(a{n} / eat-01 :mod " for n in range(depth)) + "-" + ")" * depth
 
     assert problems("x.amr", nested(MAX_DEPTH)) == []
     assert problems("x.amr", nested(100 * MAX_DEPTH)) == [(1, "malformed")]
