@@ -88,7 +88,7 @@ def of_framenet(
 
     `subjects` are the elements that the word has as the subject of a transitive pattern.
     """
-    before, objects, marked = set(), {}, set()
+    before, objects, marked = set(), dict[str, None](), set()
     for element, phrase, function in sorted(units, key=lambda unit: unit[2] != "Obj"):
         name, marker = numbers.get(element, element), _phrase_marker(phrase)
         if function == "Ext":

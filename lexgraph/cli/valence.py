@@ -14,7 +14,7 @@ from lexgraph.cli.options import (
     threshold_options,
 )
 from lexgraph.cli.output import answer, print_json, say
-from lexgraph.graph.lexicon import Roleset
+from lexgraph.graph.lexicon import Roleset, VerbClass
 from lexgraph.graph.search import UnidentifiedError
 from lexgraph.graph.valence import Valence, units_called
 from lexgraph.ids import prefix_of
@@ -78,6 +78,8 @@ def _rolesets(graph: lexgraph.Graph, id: str) -> list[str]:
         if error.is_word and senses and error.choices[0].match != "wordnet":
             return senses
         thing = graph.identify(id).thing
+    if isinstance(thing, VerbClass):
+        raise lexgraph.LexgraphError(f"{thing.id} is a class: give one of its verbs, or use `lexgraph table`")
     return [thing.key] if isinstance(thing, Roleset) else []
 
 
@@ -115,9 +117,13 @@ def table(
     if output_format != "table":
         answer(output_format, *found.cells())
     else:
-        columns = [name for name in (*found.printed, "origin") if any(row[name] is not None for row in found)]
-        columns = [name for name in columns if name != "meaning"]
-        answer("table", columns or ["verb"], ([row[name] for name in columns] for row in found))
+        places = [found.columns.index(name) for name in (*found.printed, "origin") if name != "meaning"]
+        places = [place for place in places if not place or any(row[place] is not None for row in found)]
+        say(
+            output.table(
+                [found.columns[place] for place in places], ([row[p] for p in places] for row in found)
+            )
+        )
         note("--format csv adds meanings, and each value's origin and confidence. Curated is model-labelled.")
     if not found.has_corpora:
         note("Frequencies need a corpus: see `lexgraph corpus add`.")

@@ -251,9 +251,9 @@ class _Lexicons:
             return
         links = [each for each in self.links["frameElement"] if owner_of(each.object_key) == frame.key]
         labels: dict[str, set[str]] = defaultdict(set)
-        for each in links:
-            if not is_modifier(name_of(each.subject_key)):
-                labels[name_of(each.object_key)].add(name_of(each.subject_key))
+        for role in links:
+            if not is_modifier(name_of(role.subject_key)):
+                labels[name_of(role.object_key)].add(name_of(role.subject_key))
         numbers = {element: "/".join(sorted(found)) for element, found in labels.items()}
         core = {element.name for element in frame.elements if element.is_core}
         subjects, unnumbered = patterns.transitive_subjects(units for _, units in own), set()

@@ -182,11 +182,15 @@ class _Reader:
                 continue
             senses = [s for s in listed[key] if top_class_id(s.verb_class.id) == top]
             places = [(s.member, s.verb_class.key, cast(Link, s.link)) for s in senses]
-            places = places or [(None, k.object_key, k) for k in own if k.object_key in wanted][:1]
+            if not places:
+                places += [(None, k.object_key, k) for k in own if k.object_key in wanted][:1]
             for member, owner, link in (each for each in places if each[1] in wanted):
                 placed.add(member)
                 lemma, language, meaning, _ = known[key]
-                place = {"class": id_of(owner), "is_member": member is not None if language == "en" else None}
+                place: dict[str, object] = {
+                    "class": id_of(owner),
+                    "is_member": member is not None if language == "en" else None,
+                }
                 verb = Verb(member.lemma if member else lemma, _claim(key, [link]), language, meaning, place)
                 verb.arguments = _claims(arguments[key, top], owner)
                 verb.classes = [wanted[owner]] if senses else []
@@ -270,7 +274,7 @@ class _Reader:
             for own, other in ((link.subject_key, link.object_key), (link.object_key, link.subject_key)):
                 best[own].setdefault(languages[other], _claim(other, [link]))
         under: dict[str, list[Verb]] = defaultdict(list)
-        english, heads = {verb.key for verb in verbs if verb.key and verb.language == "en"}, []
+        english, heads = {verb.key for verb in verbs if verb.key and verb.language == "en"}, list[Verb]()
         for verb in verbs:
             verb.translations = best[verb.key]
             original = verb.translations.get("en") if verb.language != "en" else None
