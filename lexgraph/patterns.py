@@ -45,9 +45,13 @@ class Pattern(NamedTuple):
         return (
             self.predicate == unnamed.predicate
             and (len(self.before), len(self.objects), len(mine)) == (1, len(unnamed.objects), len(theirs))
-            and "[" not in self.before[0]
+            and _subject_kind(self.before[0]) == unnamed.before[0]
             and any(all(map(_overlap, theirs, order)) for order in permutations(mine))
         )
+
+
+def _subject_kind(subject: str) -> str:
+    return subject.lower() if subject.lower() in ("it", "there") or "[" in subject else "NP"
 
 
 def _allows(marker: str, other: str) -> bool:
@@ -132,6 +136,7 @@ def transitive_subjects(patterns: Iterable[Sequence[ValenceUnit]]) -> set[str]:
 
 def of_wordnet(number: int) -> Pattern:
     """`Somebody ----s something to somebody` is `NP V NP NP[to]`."""
-    parts = data.table("wordnet-frames")["frames"][str(number)][1].split()
+    wording, shape = data.table("wordnet-frames")["frames"][str(number)]
+    subject, parts = _subject_kind(wording.split()[0]), shape.split()
     marked = (("XP" if part in (INFINITIVE, COMPLEMENT) else "NP", part) for part in parts if part != "NP")
-    return Pattern(("NP",), ACTIVE, ("NP",) * parts.count("NP"), tuple(marked))
+    return Pattern((subject,), ACTIVE, ("NP",) * parts.count("NP"), tuple(marked))

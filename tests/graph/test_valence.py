@@ -100,6 +100,14 @@ def test_a_verbnet_frame_allows_only_its_own_prepositions():
     assert allowed == ["from"]
 
 
+@pytest.mark.parametrize(
+    ("subject", "marker", "numbers"), [("ARG0", "comp", [26]), ("It", "comp", [34]), ("ARG0", "to", [22, 27])]
+)
+def test_a_wordnet_frame_fits_only_its_own_shape(subject, marker, numbers):
+    row = patterns.Pattern((subject,), "V", (), (("ARG1", marker),))
+    assert [n for n in (8, 13, 22, 26, 27, 28, 34) if row.has_shape_of(patterns.of_wordnet(n))] == numbers
+
+
 def test_a_units_own_patterns(sample_graph):
     assert sample_graph.valence_patterns("Buy.V") == sample_graph.valence_patterns("Commerce_buy")
     (unit,) = (each for each in sample_graph.frame("Commerce_buy").lexical_units if each.name == "buy.v")
