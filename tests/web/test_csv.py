@@ -15,6 +15,9 @@ PAGES = [
         "/align?left=buy.01&right=sell.01",
         "/batch/fi:a1b2c3d",
         "/go?key=mf:{}",
+        "/usage?id=buy.01",
+        "/concordance?id=buy.01",
+        "/alternation/dative",
     ),
 ]
 ID = r"(\S+\.\d+|ARG\d|\S+-\d[\d.-]*|[A-Z]\w+)"

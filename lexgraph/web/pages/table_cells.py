@@ -29,8 +29,9 @@ def cells_of(table: HtmlElement) -> Cells:
         places = dict.fromkeys([(1, ""), *(place for row in split for place in row.get(number, ()))])
         columns += [(number, place) for place in sorted(places, key=lambda place: (not place[0], place[0]))]
     headings = list(map(_text, header))
+    names = [_name(headings[number], place) for number, place in columns]
     return (
-        [_name(headings[number], place) for number, place in columns],
+        [f"{name} {n + 1}" if (n := names[:at].count(name)) else name for at, name in enumerate(names)],
         [[row.get(number, {}).get(place, "") for number, place in columns] for row in split],
     )
 

@@ -31,7 +31,16 @@ from lexgraph.web.pages.rendering import (
 _ITEMS_A_LIST = 12
 _LINES_A_PAGE = 50
 _DISAGREEMENTS_A_PAGE = 200
-_CONCORDANCE_COLUMNS = ("Before", "Predicate", "After", "Arguments", "Source", "Document", "Sentence")
+_CONCORDANCE_COLUMNS = (
+    "Before",
+    "Predicate",
+    "After",
+    "Arguments",
+    "Roleset",
+    "Corpus",
+    "Document",
+    "Sentence",
+)
 
 
 def corpora_page(request: Request) -> Response:
@@ -92,8 +101,8 @@ def _concordance(request: Request, thing: Node, status: int, **context: object) 
 
 def _concordance_row(line: Attestation) -> tuple[object, ...]:
     arguments = "; ".join(f"{role} {words}".rstrip() for role, words in line.arguments)
-    source = f"{line.roleset} {line.corpus}"
-    return line.left, line.predicate, line.right, arguments, source, line.document, line.sentence
+    place = line.roleset, line.corpus, line.document, line.sentence
+    return line.left, line.predicate, line.right, arguments, *place
 
 
 def fit_page(request: Request) -> Response:
