@@ -30,6 +30,7 @@ BENCHMARKS = {
     "lexicons": ["lexicons"],
     "valence": ["valence"],
     "expand": ["expand"],
+    "proposals": ["proposals"],
     "migration": ["migration"],
     "corpus_quality": ["corpora", "quality"],
     "labelling": ["labelling"],

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from lexgraph.curate.drafts import Drafts
     from lexgraph.curate.expand import Proposal
     from lexgraph.curate.lexicons import Lexicons
+    from lexgraph.curate.proposals import Proposals
     from lexgraph.curate.reviews import Reviews
     from lexgraph.sparql.results import Result
     from lexgraph.store.parts import Triples
@@ -102,6 +103,13 @@ class Graph(GraphReader):
         from lexgraph.curate.lexicons import Lexicons
 
         return Lexicons(self)
+
+    @property
+    def proposals(self) -> Proposals:
+        """Start a lexicon: rolesets proposed for another language, for you to accept, correct or reject."""
+        from lexgraph.curate.proposals import Proposals
+
+        return Proposals(self, self.corpora.verb_uses)
 
     def expand(self, verbs: Iterable[str] = (), verb_class: str | None = None) -> RecordList[Proposal]:
         """Propose rolesets for verbs that lack one."""

@@ -9,6 +9,7 @@ PathLike = str | os.PathLike[str]
 REVIEWS_FILE = "reviews.sssom.tsv"
 DRAFTS_FOLDER = "drafts"
 LEXICONS_FOLDER = "lexicons"
+PROPOSALS_FOLDER = "proposals"
 
 
 def graph_folder(given: PathLike | None = None) -> Path:

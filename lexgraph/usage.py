@@ -126,3 +126,13 @@ def plain(value: object) -> Any:
         totals = {f"{name}_total": item.total for name, item in value.items() if isinstance(item, Listing)}
         return {name: plain(item) for name, item in value.items()} | totals
     return [plain(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+class VerbUse(NamedTuple):
+    """One instance of a verb that is labelled with an English roleset. Words are numbered from 1."""
+
+    verb: str
+    roleset: str  # today's key
+    text: str  # the sentence's words, with a space between each two; empty if the corpus has none
+    position: int
+    arguments: tuple[tuple[str, str, str], ...]  # each numbered one's label, span (`3-5,9`) and expression

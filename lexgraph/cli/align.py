@@ -10,10 +10,13 @@ from lexgraph import places
 from lexgraph.cli.options import answering, current_id, force_option, note, open_graph, threshold_options
 from lexgraph.cli.output import answer, print_json, say, table
 from lexgraph.errors import GraphError, OutputExistsError
-from lexgraph.graph.alignments import Alignment
+from lexgraph.graph.alignments import Alignment, Translation
 from lexgraph.graph.lexicon import Roleset
 from lexgraph.graph.links import Concept, Link, Threshold, shown_origin
 from lexgraph.graph.tables import Table, TableRow, Tables
+from lexgraph.graph.wordnets import WordnetVerb, wordnet_verbs
+from lexgraph.languages import language_tag
+from lexgraph.listing import some
 from lexgraph.mappings import RELATIONS
 
 
@@ -151,7 +154,7 @@ def _cell(row: TableRow, metarole: str) -> str:
 
 @click.command()
 @click.argument("id")
-@click.option("--to", metavar="L", help="The language to translate into: en or fi. By default, every other.")
+@click.option("--to", metavar="L", help="A language, such as fi, es or pt-BR. By default, every lexicon's.")
 @threshold_options
 @answering
 def translate(
@@ -159,28 +162,39 @@ def translate(
 ) -> None:
     """Find a roleset's counterparts in another language, with their argument pairs.
 
+    A language that has no lexicon answers with its wordnet's verbs, which are words without roles.
     A --min-confidence below 0.5 adds suggestions: guesses that are too weak to be used by default.
     """
     graph = open_graph()
     found = graph.translate(current_id(graph, id), to, stated_only=stated_only, min_confidence=min_confidence)
+    words = [each for each in found if isinstance(each, WordnetVerb)]
     if not found:
-        roleset, threshold = graph.roleset(id), Threshold(stated_only, min_confidence)
-        missing = f"No translation of {roleset.id}{f' into {to}' if to else ''}"
-        if threshold and graph.translate(id, to):
-            note(f"{missing} is {threshold}.")
-        elif graph.translate(id, to, min_confidence=0):
-            note(f"{missing} is confident enough: --min-confidence 0 gives the suggestions.")
-        else:
-            why = roleset.why_unlinked("propbank") if roleset.language != "en" else ""
-            note(f"{missing} is known{why and f' ({why})'}.")
+        note(_why_untranslated(graph, id, to, Threshold(stated_only, min_confidence)))
     if output_format != "table":
         answer(output_format, *found.cells(), [translation.as_dict() for translation in found])
+    elif words:
+        say(f"Words without roles, from the wordnet for {words[0].language}:\n")
+        say(table(("word", "confidence", "evidence"), [(w.id, w.confidence, w.evidence) for w in words]))
     elif found:
         rows = [
             (t.id, t.roleset.description, t.pairs.summary, _standing(t.link), t.confidence, t.link.evidence)
             for t in found
+            if isinstance(t, Translation)
         ]
         say(table(("id", "description", "pairs", "origin", "confidence", "evidence"), rows))
+
+
+def _why_untranslated(graph: lexgraph.Graph, id: str, to: str | None, threshold: Threshold) -> str:
+    roleset = graph.roleset(id)
+    missing = f"No translation of {roleset.id}{f' into {to}' if to else ''}"
+    if threshold and graph.translate(id, to):
+        return f"{missing} is {threshold}."
+    if graph.translate(id, to, min_confidence=0):
+        return f"{missing} is confident enough: --min-confidence 0 gives the suggestions."
+    why = roleset.why_unlinked("propbank") if roleset.language != "en" else ""
+    words = [word.id for word in wordnet_verbs(roleset, language_tag(to), threshold)] if to else []
+    hint = f" The wordnet has these words, without roles: {some(words, 8)}." if words else ""
+    return f"{missing} is known{why and f' ({why})'}.{hint}"
 
 
 def _standing(link: Link) -> str:

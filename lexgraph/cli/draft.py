@@ -31,21 +31,26 @@ def _pairs(ctx: click.Context, option: click.Parameter, values: tuple[str, ...])
     return pairs or None
 
 
+def role_options(command: Callable[..., None]) -> Callable[..., None]:
+    roles = click.option(
+        "--role", "roles", multiple=True, metavar="ROLE", help="ARG0=buyer, or ARG2-DIR=seller."
+    )
+    counterparts = click.option(
+        *("--counterpart", "counterparts"),
+        multiple=True,
+        metavar="ROLE=ROLE",
+        callback=_pairs,
+        help="ARG0=ARG1 lets its ARG0 stand for the origin's ARG1, and ARG0=none for nothing.",
+    )
+    return roles(counterparts(command))
+
+
 def _content(command: Callable[..., None]) -> Callable[..., None]:
     for option in (
         _places,
         click.option("--note", "notes", multiple=True, metavar="TEXT", help="A note on the roleset."),
         click.option("--example", "examples", multiple=True, metavar="TEXT", help="'[ARG0 They] [rel left]'"),
-        click.option(
-            *("--counterpart", "counterparts"),
-            multiple=True,
-            metavar="ROLE=ROLE",
-            callback=_pairs,
-            help="ARG0=ARG1 lets its ARG0 stand for the origin's ARG1, and ARG0=none for nothing.",
-        ),
-        click.option(
-            "--role", "roles", multiple=True, metavar="ROLE", help="ARG0=buyer, or ARG2-DIR=seller."
-        ),
+        role_options,
         click.option("--description", metavar="TEXT", help="What it means."),
         click.option("--lang", "language", metavar="CODE", help="Its language, such as en, fi or pt-BR."),
         click.option(

@@ -4,9 +4,10 @@ import click
 
 from lexgraph.cli.options import answering, note, open_graph, place_options
 from lexgraph.cli.output import answer
+from lexgraph.cli.proposals import COMMANDS
 
 
-@click.group()
+@click.group(commands=COMMANDS)
 def lexicon() -> None:
     """Add another language's PropBank, or start a new one."""
 

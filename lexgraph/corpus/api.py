@@ -15,7 +15,7 @@ from lexgraph.listing import Listing, check_limit
 from lexgraph.places import PathLike
 from lexgraph.tabular import Cells, RecordList, Tabular
 from lexgraph.text import clean
-from lexgraph.usage import Attestation, Count, Profile
+from lexgraph.usage import Attestation, Count, Profile, VerbUse
 
 if TYPE_CHECKING:
     from lexgraph.annotations.instances import Instance
@@ -262,6 +262,21 @@ class Corpora(Tabular):
         if not kept or kept[0] != basis:
             kept = self._fit_model = basis, FitModel(*basis)
         return kept[1].fit(verb, role, noun)
+
+    def verb_uses(
+        self, given: Iterable[PathLike], language: str, left_out: Counter[str]
+    ) -> Iterator[VerbUse]:
+        """A language's verbs that carry English rolesets, in added corpora by name or in files by path."""
+        from lexgraph.corpus.verbs import verb_uses
+
+        added = {corpus.name: corpus for corpus in self}
+        chosen = [added.get(str(one)) or Path(one).expanduser() for one in dict.fromkeys(given)]
+        for one in chosen:
+            if isinstance(one, Path) and len(one.parts) == 1 and not one.exists():
+                raise LexgraphError(
+                    f"{one} is neither a file nor an added corpus; see `lexgraph corpus list`"
+                )
+        return verb_uses(chosen, self._resolver, language, left_out)
 
     def required(self, names: Names = ()) -> list[Corpus]:
         if corpora := self._chosen(names):

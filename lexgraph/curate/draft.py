@@ -234,6 +234,17 @@ def bracketed(example: Example) -> str:
     return " ".join(words)
 
 
+def pieces(text: str) -> list[tuple[str, str]]:
+    """A checked example's stretches of text, each with its label or an empty one."""
+    return [(match[2] or match[0], match[1] or "") for match in _BRACKETED.finditer(text)]
+
+
+def relabelled(text: str, labels: Mapping[str, str]) -> str:
+    """An example with new labels. An argument that gets none is left as plain words."""
+    new = {"rel": "rel", **labels}
+    return "".join(f"[{new[label]} {words}]" if label in new else words for words, label in pieces(text))
+
+
 def distributed(
     pattern: Draft, verbs: Sequence[tuple[str, str]], stems: Callable[[str], Iterable[str]]
 ) -> list[list[str]]:
@@ -342,6 +353,13 @@ def with_counterparts(roles: tuple[DraftRole, ...], counterparts: Mapping[str, s
     if unknown := sorted(counterparts.keys() - known.keys()):
         raise DraftError(f"the draft has no role {unknown[0]}", "roles")
     return tuple(r._replace(counterpart=counterparts.get(r.label, r.counterpart)) for r in known.values())
+
+
+def renumbered(copied: tuple[DraftRole, ...], counterparts: Mapping[str, str]) -> tuple[DraftRole, ...]:
+    """An origin's roles under other numbers: with `{"ARG2": "ARG0"}`, its ARG0 becomes ARG2."""
+    crossed = counterparts_of(counterparts)
+    kept = tuple(role for role in copied if role.label in crossed or role.counterpart not in crossed.values())
+    return reworded(with_counterparts(kept, crossed), copied, copied)
 
 
 def reworded(

@@ -44,6 +44,7 @@ _ADDED = "lexicon "  # and its name, as the resource of an added lexicon
 _ID = re.compile(r"[^\s:/]+\.\d+")
 # Of a roleset's children, as the DTD demands it.
 _ORDER = ("aliases", "roles", "usagenotes", "lexlinks", "example", "note")
+_LISTS = ("lexlinks", "rolelinks", "usagenotes")
 _DOCTYPE = (
     '<!DOCTYPE frameset PUBLIC "-//PB//PropBank Frame v3.4 Transitional//EN" '
     '"http://propbank.org/specification/dtds/v3.4/frameset.dtd">'
@@ -132,14 +133,14 @@ def _read(path: Path, root: Element) -> DraftFile:
         if usage.get("resource") == FORMAT_RESOURCE and version not in map(str, range(1, FORMAT_VERSION + 1)):
             cause = f"it is in format {version!r}, which needs a newer lexgraph"
             raise InputError(str(path), usage.sourceline or 0, cause)
-    elements = list(root.iterfind("predicate//roleset"))
-    origins = [_take_origin(path, element) for element in elements]
+    written = list(root.iterfind("predicate//roleset"))
+    origins = [_take_origin(path, element) for element in written]
     try:
         lexicon = read_frame_file("drafts", f"{DRAFTS_FOLDER}/{path.name}", root)
     except InputError as error:
         raise InputError(str(path), error.line, error.cause) from error
     drafts = []
-    for position, (element, roleset) in enumerate(zip(elements, lexicon.rolesets, strict=True)):
+    for position, (element, roleset) in enumerate(zip(written, lexicon.rolesets, strict=True)):
         try:
             draft, lexicon.rolesets[position] = _draft(element, roleset, *origins[position])
         except LexgraphError as error:
@@ -164,12 +165,10 @@ def detach(element: Element) -> None:
         parent.remove(element)
 
 
-def _detach_link(link: Element) -> None:
+def detach_from_list(link: Element) -> None:
     """With the list around it, if it is alone there."""
     links = link.getparent()
-    detach(
-        links if links is not None and len(links) == 1 and links.tag in ("lexlinks", "rolelinks") else link
-    )
+    detach(links if links is not None and len(links) == 1 and links.tag in _LISTS else link)
 
 
 def _take_origin(path: Path, element: Element) -> tuple[DraftOrigin | None, list[str]]:
@@ -189,7 +188,7 @@ def _take_origin(path: Path, element: Element) -> tuple[DraftOrigin | None, list
             elif counterparts and not counterparts[-1]:
                 name = text_of(part)
                 counterparts[-1] = name if name == "Support" else name.upper()
-            _detach_link(part)
+            detach_from_list(part)
     return origin, counterparts if origin else [""] * len(counterparts)
 
 
@@ -232,13 +231,17 @@ def _draft(
 
 
 def find(path: Path, id: str) -> Element | None:
-    """A draft's `<roleset>`, in a tree of the whole file that has the comments which reading drops."""
+    return elements(path).get(id)
+
+
+def elements(path: Path) -> dict[str, Element]:
+    """Each draft's `<roleset>` by its id, in one tree that has the comments which reading drops."""
     file = saving.read(path)
     try:
         root = etree.fromstring(file.data, etree.XMLParser(resolve_entities="internal"))
     except etree.XMLSyntaxError:
         root = xml.parse(file)  # which names the line and the cause
-    return next((e for e in root.iterfind("predicate//roleset") if e.get("id", "").strip() == id), None)
+    return {element.get("id", "").strip(): element for element in root.iterfind("predicate//roleset")}
 
 
 def read_one(path: Path, element: Element) -> tuple[Draft, Roleset]:
@@ -256,13 +259,18 @@ def save(path: Path, root: Element) -> None:
         path.unlink()
         _parsed.pop(path, None)
         return
-    data = etree.tostring(root.getroottree(), encoding="utf-8", xml_declaration=True, doctype=_DOCTYPE)
+    file = File(str(path), serialised(root))
     root.clear()  # a large file's next tree can then have this one's memory
-    file = File(str(path), data + b"\n")
     parsed = parse(path, file)
     saving.write(path, file.data)
     _parsed[path] = file, parsed
     _listed.pop(str(path), None)
+
+
+def serialised(root: Element) -> bytes:
+    return (
+        etree.tostring(root.getroottree(), encoding="utf-8", xml_declaration=True, doctype=_DOCTYPE) + b"\n"
+    )
 
 
 def save_new(workspace: Path, id: str, root: Element) -> None:
@@ -290,7 +298,7 @@ def update(element: Element, old: Draft, new: Draft) -> None:
         written = aliases.findall("alias")
         _replace(aliases, dict(zip(old.aliases, written, strict=False)), written, new.aliases, _alias)
     for link in list(filter(is_to_origin, element.iter("lexlink", "rolelink"))):
-        _detach_link(link)
+        detach_from_list(link)
     _update_roles(_child(element, "roles"), new)
     if element.find(f"usagenotes/usage[@resource='{FORMAT_RESOURCE}']") is None:
         stamp = {"resource": FORMAT_RESOURCE, "version": str(FORMAT_VERSION), "inuse": "+"}
@@ -313,12 +321,15 @@ def remove(element: Element) -> None:
 def state_class(element: Element, verb_class: str, version: str, thematic_roles: Mapping[str, str]) -> None:
     """Link a new draft to a VerbNet class, as a frame file does. `thematic_roles` is by label."""
     naming = {"resource": "VerbNet", "class": verb_class, "version": f"verbnet{version}"}
-    _child(element, "lexlinks").append(
-        _element("lexlink", "", naming | {"confidence": "1.0", "src": "expand"})
-    )
+    state_link(element, naming, "expand", {label: name.lower() for label, name in thematic_roles.items()})
+
+
+def state_link(element: Element, naming: dict[str, str], origin: str, targets: Mapping[str, str]) -> None:
+    """`naming` has the resource, class and version. `targets` has the roles' own targets, by label."""
+    _child(element, "lexlinks").append(_element("lexlink", "", naming | {"confidence": "1.0", "src": origin}))
     for role in element.iterfind("roles/role"):
-        if name := thematic_roles.get(_label(role)):
-            _child(role, "rolelinks").append(_element("rolelink", name.lower(), naming))
+        if name := targets.get(_label(role)):
+            _child(role, "rolelinks").append(_element("rolelink", name, naming))
 
 
 def _update_roles(roles: Element, draft: Draft) -> None:
@@ -349,11 +360,11 @@ def _replace(
     wanted: Sequence[str],
     make: Callable[[str], Element],
 ) -> None:
-    elements = [known.pop(text) if text in known else make(text) for text in wanted]
-    if elements != written:
+    kept = [known.pop(text) if text in known else make(text) for text in wanted]
+    if kept != written:
         for element in written:
             detach(element)
-        parent.extend(elements)
+        parent.extend(kept)
 
 
 def _alias(text: str) -> Element:

@@ -120,12 +120,9 @@ class Drafts(Tabular):
         the origin's roles other numbers: with `{"ARG2": "ARG0"}`, its ARG0 becomes the draft's ARG2.
         """
         pattern = self.copy_of(copy, relation, language) if copy else Draft("", "", "", (), language or "en")
-        crossed, copied = rules.counterparts_of(counterparts or {}), pattern.roles
-        kept = tuple(r for r in copied if r.label in crossed or r.counterpart not in crossed.values())
-        renumbered = rules.reworded(rules.with_counterparts(kept, crossed), copied, copied)
         pattern = pattern._replace(
             description=pattern.description if description is None else description,
-            roles=rules.merged(renumbered, roles),
+            roles=rules.merged(rules.renumbered(pattern.roles, counterparts or {}), roles),
             examples=tuple(examples),
             notes=tuple(notes),
         )
@@ -148,6 +145,16 @@ class Drafts(Tabular):
             for name, own in zip(named, examples, strict=True)
         ]
         return self._add(wanted, len(wanted) > 1, once)
+
+    def create_each(
+        self, patterns: Iterable[tuple[str, Draft]], before_saving: Callable[[list[Draft]], None]
+    ) -> list[Draft]:
+        """Each verb from a checked pattern of its own. `before_saving` is called under the edit's lock."""
+        wanted = [_Wanted(*_lemma_and_number(verb), pattern) for verb, pattern in patterns]
+        for one in wanted:
+            if any(role.counterpart not in ("", role.label) for role in one.pattern.roles):
+                self._check_counterparts(one.pattern)
+        return self._add(wanted, False, False, before_saving)
 
     def adopt(self, proposals: Iterable[Proposal], once: bool = False) -> list[Draft]:
         """Save what `expand` proposes. Each draft is linked to its model, and to its verb's class."""
@@ -252,18 +259,34 @@ class Drafts(Tabular):
         return new
 
     def delete(self, id: str, seen: str = "") -> Draft:
+        return self.delete_each({self[id].id: seen})[0]
+
+    def delete_each(self, seen: Mapping[str, str]) -> list[Draft]:
+        """By exact id, each with the revision that it must still have, if any. If one cannot go, all stay."""
         with saving.changing(self.workspace):
-            path, element = self._find(id)
-            old, root = draft_file.read_one(path, element)[0], element.getroottree().getroot()
-            _check_is_seen(old, seen)
-            if copies := [copy for copy in self.copies_of(old.key) if copy != old.id]:
-                advice = "delete those first, or give them another origin"
-                raise LexgraphError(f"{old.id} is the origin of {some(copies, 10)}: {advice}")
-            draft_file.remove(element)
-            draft_file.save(path, root)
-        self._refresh([old], "deleted")
-        self._report_reviews(old.id)
-        return old
+            listing, deleted, trees = draft_file.listing(self.workspace), [], {}
+            for id, revision in seen.items():
+                if id not in listing:
+                    raise UnknownIdError(f"{id} has just been deleted")
+                if (path := listing[id].path) not in trees:
+                    trees[path] = draft_file.elements(path)
+                deleted.append(draft_file.read_one(path, trees[path][id])[0])
+                _check_is_seen(deleted[-1], revision)
+            kept = (one for one in listing.values() if one.id not in seen)
+            for origin in (id_of(one.origin) for one in kept if prefix_of(one.origin) == "draft"):
+                if origin in seen:
+                    copies = [copy for copy in self.copies_of(f"draft:{origin}") if copy not in seen]
+                    advice = "delete those first, or give them another origin"
+                    raise LexgraphError(f"{origin} is the origin of {some(copies, 10)}: {advice}")
+            for path, elements in trees.items():
+                root = next(iter(elements.values())).getroottree().getroot()
+                for id in elements.keys() & seen.keys():
+                    draft_file.remove(elements[id])
+                draft_file.save(path, root)
+        self._refresh(deleted, "deleted")
+        for draft in deleted:
+            self._report_reviews(draft.id)
+        return deleted
 
     def _refresh(self, drafts: list[Draft], done: str) -> None:
         try:
@@ -289,7 +312,13 @@ class Drafts(Tabular):
         path = self.workspace / places.DRAFTS_FOLDER / Path(file).name
         return path if file and path.is_file() else None
 
-    def _add(self, wanted: Sequence[_Wanted], as_batch: bool, once: bool) -> list[Draft]:
+    def _add(
+        self,
+        wanted: Sequence[_Wanted],
+        as_batch: bool,
+        once: bool,
+        before_saving: Callable[[list[Draft]], None] = lambda made: None,
+    ) -> list[Draft]:
         with saving.changing(self.workspace):
             listing = draft_file.listing(self.workspace)
             for origin in {one.pattern.origin.key for one in wanted if one.pattern.origin}:
@@ -304,6 +333,7 @@ class Drafts(Tabular):
                     element = draft_file.add(root, draft)
                     if one.verb_class:
                         draft_file.state_class(element, *one.verb_class)
+                before_saving(made)
                 draft_file.save_new(self.workspace, made[0].id, root)
         self._refresh(made, "saved")
         return made

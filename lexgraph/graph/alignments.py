@@ -11,7 +11,9 @@ from lexgraph.graph.lexicon import Role, Roleset
 from lexgraph.graph.links import Link, Threshold, links_from, links_to
 from lexgraph.graph.metaframes import Membership, Metaframe, Unexplained, by_metaframe, direct_mapping
 from lexgraph.graph.node import Node
+from lexgraph.graph.wordnets import WordnetVerb, has_lexicon, wordnet_verbs
 from lexgraph.ids import name_of, owner_of, role_key
+from lexgraph.languages import covers, language_tag
 from lexgraph.mappings import ACCEPTED
 from lexgraph.tabular import Cells, Tabular, html_table
 from lexgraph.text import natural_order
@@ -203,6 +205,8 @@ class Translation:
     link: Link
     pairs: Alignment
 
+    kind = "roleset"
+
     def __iter__(self) -> Iterator[Pair]:
         return iter(self.pairs)
 
@@ -221,22 +225,32 @@ class Translation:
         names = "origin", "status", "confidence", "sources", "evidence"
         link = {name: getattr(self.link, name) for name in names}
         pairs = [pair._asdict() for pair in self.pairs]
-        return {"id": self.id, "language": self.roleset.language, **link, "pairs": pairs}
+        return {"id": self.id, "kind": self.kind, "language": self.roleset.language, **link, "pairs": pairs}
+
+    def cells(self) -> tuple[object, ...]:
+        return (
+            *(self.id, self.roleset.description, self.pairs.summary, self.link.origin, self.confidence),
+            *(self.link.evidence, self.link.status, self.roleset.language),
+        )
 
 
-class Translations(list[Translation], Tabular):
+class Translations(list[Translation | WordnetVerb], Tabular):
+    """Either rolesets, or a wordnet's verbs. Each one's `kind` says which: `roleset` or `word`."""
+
     def cells(self) -> Cells:
         columns = "id", "description", "pairs", "origin", "confidence", "evidence", "status", "language"
-        return columns, [
-            (
-                *(each.id, each.roleset.description, each.pairs.summary, each.link.origin, each.confidence),
-                *(each.link.evidence, each.link.status, each.roleset.language),
-            )
-            for each in self
-        ]
+        return (*columns, "kind"), [(*each.cells(), each.kind) for each in self]
 
 
-def translate(roleset: Roleset, language: str | None, threshold: Threshold) -> list[Translation]:
+def translate(roleset: Roleset, language: str | None, threshold: Threshold) -> Translations:
+    """Where the language has no lexicon, and no draft that translates the roleset, its wordnet answers."""
+    found = _translations(roleset, language, threshold)
+    if found or not language or has_lexicon(roleset.connection, language):
+        return Translations(found)
+    return Translations(wordnet_verbs(roleset, language, threshold))
+
+
+def _translations(roleset: Roleset, language: str | None, threshold: Threshold) -> list[Translation]:
     least = threshold.min_confidence
     statuses = ("accepted", "suggested") if least is not None and least < ACCEPTED else ("accepted",)
     connection = roleset.connection
@@ -245,7 +259,7 @@ def translate(roleset: Roleset, language: str | None, threshold: Threshold) -> l
         Translation(other, link, (align if link.holds else _proposed)(roleset, other, threshold))
         for link, other in sorted(linked, key=lambda each: (each[0].rank, each[1].id))
         if link.status in statuses and threshold.admits(link.origin, link.confidence)
-        if not language or language == other.language
+        if not language or covers(language, language_tag(other.language))
     ]
 
 

@@ -28,6 +28,7 @@ from lexgraph.graph.search import Hit, identify, search
 from lexgraph.graph.tables import Table, Tables, checked_relation, metaframes_of
 from lexgraph.graph.valence import unit_table, units_called
 from lexgraph.graph.verb_table import VerbTable, verb_table
+from lexgraph.languages import language_tag
 from lexgraph.listing import Listing, cut
 from lexgraph.ontology.terms import LG, RDF
 from lexgraph.places import PathLike
@@ -106,9 +107,12 @@ class GraphReader:
         stated_only: bool = False,
         min_confidence: float | None = None,
     ) -> Translations:
-        """Best first. Without `to`, into every other language. `min_confidence` < 0.5 adds suggestions."""
-        language = to.strip().lower() if to else None
-        return Translations(translate(self.roleset(id), language, Threshold(stated_only, min_confidence)))
+        """Best first. Without `to`, into every other lexicon. `min_confidence` < 0.5 adds suggestions.
+
+        For a language that has no lexicon, these are its wordnet's verbs, which have no roles.
+        """
+        language = language_tag(to) if to else None
+        return translate(self.roleset(id), language, Threshold(stated_only, min_confidence))
 
     def alternations(
         self,

@@ -10,6 +10,7 @@ from starlette.requests import Request
 
 from lexgraph.curate import review_file
 from lexgraph.curate.entities import SAME_PARTICIPANT
+from lexgraph.curate.proposal_file import Decision
 from lexgraph.curate.review_file import Review, ReviewFile, Triple
 from lexgraph.curate.reviews import Change, Question, Reviews, Standing
 from lexgraph.errors import InputError, LexgraphError
@@ -29,6 +30,10 @@ class Outcome(NamedTuple):
     notes: Mapping[Triple, str] = {}  # typed in the queue, and not yet saved
     order: Sequence[Triple] = ()  # the queue's items, as the page had them
     following: Sequence[Triple] = ()  # the confirmation stands before the first of these
+    # For the queue of proposals: their unsaved fields, those that follow the confirmation, and the change.
+    typed: Mapping[str, Mapping[str, str]] = {}
+    next_proposals: Sequence[str] = ()
+    decision: Decision | None = None
 
 
 _outcomes: dict[str, Outcome] = {}

@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-import zipfile
 from pathlib import Path
 
 import pytest
@@ -12,7 +11,6 @@ from hypothesis import strategies as st
 from lxml import etree
 
 import lexgraph
-from evaluation import data
 from lexgraph.curate import draft_file
 from lexgraph.curate.draft import bracketed, example_of
 from lexgraph.curate.entities import labels
@@ -22,11 +20,7 @@ from lexgraph.places import REVIEWS_FILE
 
 
 @pytest.fixture(scope="module")
-def assert_valid():
-    with zipfile.ZipFile(data.source("propbank")) as archive:
-        (name,) = [name for name in archive.namelist() if name.endswith("dtds/v3.4/frameset.dtd")]
-        dtd = etree.DTD(archive.open(name))
-
+def assert_valid(dtd):
     def check(workspace):
         paths = list((workspace / "drafts").iterdir())
         assert paths

@@ -256,3 +256,28 @@ def test_the_page_asks_which_role_is_misplaced(tab, reviews):
     key(page, "2")
     expect(question).to_have_count(0)
     assert [(review.note, review.misplaced) for review in reviews] == [("kept", f"pb:{second}")]
+
+
+def test_starting_a_lexicon_from_the_keyboard(proposals, tab, drafts):
+    page = tab("/edit/queue?kind=proposals")
+
+    def give(key):
+        with page.expect_navigation():
+            page.keyboard.press(key)
+        page.wait_for_load_state()
+
+    page.get_by_label("Note").nth(1).fill("ask Eva")
+    page.keyboard.press("Escape")
+    page.keyboard.press("k")
+    page.keyboard.press("c")
+    page.get_by_label("Meaning").first.fill("dar por dinero")
+    page.keyboard.press("Escape")
+    give("a")
+    assert drafts["vender.01"].description == "dar por dinero"
+    expect(page.get_by_label("Note").first).to_have_value("ask Eva")
+    give("r")
+    assert [one.correction.note for one in proposals.queue("es", status="rejected")] == ["ask Eva"]
+    give("u")
+    give("u")
+    assert list(drafts) == []
+    expect(page.get_by_label("Meaning").first).to_have_value("dar por dinero")

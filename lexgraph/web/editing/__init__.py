@@ -2,12 +2,13 @@
 
 from starlette.routing import Route
 
-from lexgraph.web.editing import drafts, reviews
+from lexgraph.web.editing import drafts, proposals, reviews
 from lexgraph.web.editing.forms import posted
 
 routes = [
     Route("/edit/queue", reviews.queue_page),
     Route("/edit/queue", posted(reviews.act), methods=["POST"]),
+    Route("/edit/proposals", posted(proposals.act), methods=["POST"]),
     Route("/edit/reviews", reviews.list_page),
     Route("/edit/review", reviews.review_page),
     Route("/edit/review", posted(reviews.save), methods=["POST"]),

@@ -15,6 +15,7 @@ from lexgraph.curate.saving import ConflictError, SaveError
 from lexgraph.errors import LexgraphError
 
 MAX_FORM_BYTES = 2**20
+QUEUE_PAGE_SIZE = 15
 _URLENCODED = "application/x-www-form-urlencoded"
 
 Form = ImmutableMultiDict[str, str]

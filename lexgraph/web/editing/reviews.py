@@ -13,7 +13,7 @@ from urllib.parse import unquote
 from starlette.requests import Request
 from starlette.responses import Response
 
-from lexgraph.curate import queue, review_file
+from lexgraph.curate import proposal_file, queue, review_file
 from lexgraph.curate.entities import SAME_PARTICIPANT, canonical, possible
 from lexgraph.curate.queue import Item, Queue
 from lexgraph.curate.review_file import Review, ReviewFile, RowChange, Triple, revision
@@ -24,10 +24,10 @@ from lexgraph.graph.links import shown_origin
 from lexgraph.ids import has_lexicon_prefix, kind_of, name_of, whole_of
 from lexgraph.model import BETWEEN_ROLESETS
 from lexgraph.web.curation import Curation, Outcome, remember, row_id
-from lexgraph.web.editing.forms import Form, go_to, own_path, skipped, status_of
+from lexgraph.web.editing import proposals
+from lexgraph.web.editing.forms import QUEUE_PAGE_SIZE, Form, go_to, own_path, skipped, status_of
 from lexgraph.web.pages.rendering import Paged, curation_of, render
 
-QUEUE_PAGE_SIZE = 15
 LIST_PAGE_SIZE = 50
 
 _LIST = "/edit/reviews"
@@ -66,6 +66,8 @@ def _listed(form: Form) -> list[Triple]:
 
 
 def queue_page(request: Request) -> Response:
+    if request.query_params.get("kind") == proposals.KIND:
+        return proposals.queue_page(request)
     curation, asked = curation_of(request), request.query_params
     kind, id, order = asked.get("kind", "all"), asked.get("id", "").strip(), asked.get("order") or "frequency"
     outcome, error = curation.outcome or Outcome(), None
@@ -92,6 +94,7 @@ def queue_page(request: Request) -> Response:
         notes=outcome.notes,
         confirmed_at=next(places, 0 if outcome.is_undo else len(outcome.order) - len(outcome.following)),
         kinds=queue.KINDS,
+        started=proposal_file.languages(curation.reviews.workspace),
         asked={"kind": kind, "id": id, "order": asked.get("order", "")},
         size=QUEUE_PAGE_SIZE,
         last=_last_change(curation),

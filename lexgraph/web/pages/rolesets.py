@@ -1,11 +1,12 @@
 """The pages of a roleset, with its history, and of rolesets that were made together."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from starlette.requests import Request
 from starlette.responses import Response
 
+from lexgraph.errors import LexgraphError
 from lexgraph.graph import alignments, browse, metaframes
 from lexgraph.graph.alignments import Alignment
 from lexgraph.graph.alternations import of_roleset
@@ -13,12 +14,15 @@ from lexgraph.graph.browse import usages
 from lexgraph.graph.lexicon import Batch, CopyGroup, FormerRoleset, Group, Roleset, former_rolesets
 from lexgraph.graph.links import (
     Link,
+    Threshold,
     by_subject,
     links_from,
     links_to,
     without_suggestions,
 )
+from lexgraph.graph.wordnets import wordnet_of, wordnet_verbs
 from lexgraph.ids import prefix_of
+from lexgraph.languages import language_tag
 from lexgraph.text import natural_order
 from lexgraph.web.pages.addresses import concept, exactly
 from lexgraph.web.pages.rendering import graph_of, render
@@ -66,7 +70,28 @@ def roleset_page(request: Request) -> Response:
         valence=valence_of(graph, roleset),
         history=history(roleset),
         findings=browse.findings(graph.connection, about=roleset),
+        **_words(roleset, request.query_params.get("to", "").strip()),
     )
+
+
+def _words(roleset: Roleset, typed: str) -> dict[str, Any]:
+    """The verbs of the wordnet that the reader has chosen."""
+    tags = [
+        tag for tag in browse.wordnet_languages(roleset.connection) if tag not in ("en", roleset.language)
+    ]
+    try:
+        wordnet = wordnet_of(roleset.connection, language_tag(typed)) if typed else None
+    except LexgraphError:
+        wordnet = None
+    why_none = (
+        "This wordnet has no verb for it." if wordnet else typed and f"No wordnet is for “{typed[:60]}”."
+    )
+    return {
+        "wordnets": tags,
+        "wordnet": wordnet and wordnet.language,
+        "words": wordnet_verbs(roleset, wordnet.language, Threshold()) if wordnet else [],
+        "why_no_words": why_none,
+    }
 
 
 def _relatives(roleset: Roleset, links: list[Link]) -> list[Relative]:

@@ -5,7 +5,7 @@
   const help = document.getElementById("keys");
   const confirmation = document.getElementById("done");
   const items = [...form.querySelectorAll("[data-item]")];
-  const notes = [...form.querySelectorAll("input[name^='note:']")];
+  const fields = [...form.querySelectorAll("[data-typed]")]; // each is named FIELD:ITEM
   let current;
 
   function mark(item) {
@@ -36,6 +36,11 @@
     r: press,
     1: press,
     2: press,
+    c: () => {
+      const correction = current?.querySelector(".correction");
+      if (correction) correction.open = true;
+      correction?.querySelector("input").focus();
+    },
     n: () => current?.querySelector("input[name^='note:']")?.focus(),
     u: () => (button(confirmation, "u") ?? button(form, "u"))?.click(),
     "?": () => (help.open = !help.open),
@@ -53,25 +58,33 @@
   });
   form.addEventListener("focusin", (event) => mark(event.target.closest("[data-item]") ?? current));
 
-  // The tab remembers unsaved notes from one page of the queue to another.
-  for (const note of notes) {
-    note.value = sessionStorage.getItem(note.name) ?? note.value;
-    note.addEventListener("input", () => sessionStorage.setItem(note.name, note.value));
+  // The tab remembers what is typed and unsaved from one page of the queue to another.
+  const stored = (field) => `${form.dataset.scope ?? ""}${field.name}`;
+  for (const field of fields) {
+    const isTick = field.type === "checkbox";
+    const typed = sessionStorage.getItem(stored(field));
+    if (typed !== null) {
+      field[isTick ? "checked" : "value"] = typed;
+      field.closest("details")?.setAttribute("open", "");
+    }
+    field.addEventListener("input", () => sessionStorage.setItem(stored(field), isTick && !field.checked ? "" : field.value));
   }
   form.addEventListener("submit", (event) => {
     if (form.ariaBusy) return event.preventDefault();
     form.ariaBusy = "true";
-    sessionStorage.removeItem(`note:${event.submitter.value.split(" ")[1]}`);
+    const [action, item] = event.submitter.value.split(" ");
+    const isSent = (field) => action === "accept-all" || field.name.endsWith(`:${item}`);
+    for (const field of fields.filter(isSent)) sessionStorage.removeItem(stored(field));
   });
   // Someone who is typing when the next page arrives goes on typing, and gives no commands by mistake.
   addEventListener("pagehide", () => {
     const field = document.activeElement;
-    if (form.ariaBusy && notes.includes(field)) sessionStorage.setItem("typing", field.name);
+    if (form.ariaBusy && fields.includes(field)) sessionStorage.setItem("typing", field.name);
     form.ariaBusy = null;
   });
 
   const follows = (item) => !(confirmation.compareDocumentPosition(item) & Node.DOCUMENT_POSITION_PRECEDING);
-  const typing = notes.find((note) => note.name === sessionStorage.getItem("typing"));
+  const typing = fields.find((field) => field.name === sessionStorage.getItem("typing"));
   sessionStorage.removeItem("typing");
   help.hidden = false;
   mark(confirmation ? (items.find(follows) ?? items.at(-1)) : items.at(location.hash === "#last" ? -1 : 0));
