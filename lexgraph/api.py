@@ -134,8 +134,12 @@ class Graph(GraphReader):
     ) -> Valence:
         """A roleset's patterns in VerbNet, FrameNet, WordNet and the corpora, all in its own numbers."""
         roleset = self.roleset(id)
-        attested = self.corpora.patterns(roleset.key, corpora)
-        return valence(roleset, attested, Threshold(stated_only, min_confidence))
+        threshold = Threshold(stated_only, min_confidence)
+        if self.connection.is_remote and not corpora:
+            return valence(
+                roleset, [], threshold, "Corpora are left out, as an endpoint has only their summaries"
+            )
+        return valence(roleset, self.corpora.patterns(roleset.key, corpora), threshold)
 
     def fit(self, verb: str, role: str, noun: str) -> float | None:
         """How well the noun suits the verb's role: higher is better, None is no evidence."""

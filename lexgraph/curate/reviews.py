@@ -161,7 +161,8 @@ class Reviews(Tabular):
         # Where the two meet in several metaframes, either may be left out, and one answer settles all.
         asked = {canonical(role, SAME_PARTICIPANT, other): (role, other) for role, other in pairs}
         found = ((saved.get(triple), roles) for triple, roles in asked.items())
-        return [Question(review, roles) for review, roles in found if review and not review.misplaced]
+        unanswered = (Question(review, roles) for review, roles in found if review and not review.misplaced)
+        return RecordList(unanswered, ("review.subject", "review.object", "roles"))
 
     def standing(self, review: Review) -> Standing:
         if fault := review.fault(self.entities.label):

@@ -25,7 +25,7 @@ from lexgraph.ids import class_number, id_of, owner_of, prefix_of, top_class_id
 from lexgraph.ontology.terms import LG, PMO, RDF, RDFS, SKOS, quoted
 from lexgraph.precedence import STATED_ORIGINS
 from lexgraph.slots import spelt
-from lexgraph.tabular import Cells, FlatTable, Row, Tabular
+from lexgraph.tabular import Cells, FlatTable, RecordList, Row, Tabular
 from lexgraph.text import natural_order, search_key
 
 _ANY = Threshold()
@@ -51,11 +51,11 @@ class Alternation(Node, kind=LG.Alternation):
     def highest_classes(self) -> list[VerbClass]:
         """Those that do not inherit it."""
         taking = set(self.classes)
-        return [each for each in self.classes if each.parent not in taking]
+        return VerbClass.list_of(each for each in self.classes if each.parent not in taking)
 
     @cached_property
     def members(self) -> list[Member]:
-        return members_of(self.classes)
+        return RecordList(members_of(self.classes), ("lemma", "verb_class"))
 
     @property
     def verbs(self) -> list[str]:
@@ -190,7 +190,9 @@ class Alternations(list[ClassAlternation], Tabular):
 
 
 def in_levins_order(classes: Iterable[VerbClass]) -> list[VerbClass]:
-    return sorted(classes, key=lambda each: (natural_order(class_number(each.id)), each.id))
+    return VerbClass.list_of(
+        sorted(classes, key=lambda each: (natural_order(class_number(each.id)), each.id))
+    )
 
 
 def members_of(classes: Sequence[VerbClass]) -> list[Member]:

@@ -18,9 +18,10 @@ from lexgraph.graph.search import UnidentifiedError, identify
 from lexgraph.ids import id_of
 from lexgraph.ontology.terms import LG, PMO
 from lexgraph.slots import ANY_PREPOSITION, Slots, prepositions, skeleton, spelt
-from lexgraph.tabular import Cells, FlatTable, Tabular
+from lexgraph.tabular import Cells, FlatTable, RecordList, Tabular
 
 KINDS = ("alternation", "frame", "role", "restriction", "predicate")
+_TRAIT_FIELDS = ("kind", "name", "left.extent", "right.extent")
 
 
 class Occurrence(NamedTuple):
@@ -102,11 +103,11 @@ class Comparison(Tabular):
 
     @property
     def differences(self) -> list[Trait]:
-        return [trait for trait in self.traits if trait.differs]
+        return RecordList((trait for trait in self.traits if trait.differs), _TRAIT_FIELDS)
 
     @property
     def in_common(self) -> list[Trait]:
-        return [trait for trait in self.traits if not trait.differs]
+        return RecordList((trait for trait in self.traits if not trait.differs), _TRAIT_FIELDS)
 
     @cached_property
     def verbs(self) -> tuple[list[str], list[str], list[str]]:

@@ -157,9 +157,9 @@ class Valence(Tabular):
 Found = list[tuple[Pattern, Evidence]]
 
 
-def valence(roleset: Roleset, attested: Found, threshold: Threshold) -> Valence:
+def valence(roleset: Roleset, attested: Found, threshold: Threshold, *notes: str) -> Valence:
     """`attested` are the corpora's patterns."""
-    result = Valence(roleset, [], RecordList((), ("text", "pattern", "entry")), {}, [])
+    result = Valence(roleset, [], RecordList((), ("text", "pattern", "entry")), {}, list(notes))
     lexicons = _Lexicons(result, threshold)
     if not lexicons.verbs:
         result.notes.append(f"{roleset.id} is no English verb, so only corpora can show its patterns")

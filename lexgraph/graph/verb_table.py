@@ -161,12 +161,8 @@ class _Reader:
     def of_classes(self, classes: Sequence[VerbClass]) -> list[Verb]:
         """A roleset stands in its verb's own class, as `alternations` places it, whichever its link names."""
         wanted = {each.key: each for each in classes}
-        tops = {top_class_id(each.id) for each in classes}
-        trees = [
-            each
-            for top in sorted(tops)
-            for each in VerbClass.of(self.connection, f"vn:{top}").with_subclasses
-        ]
+        tops = dict.fromkeys([*each.ancestors, each][0] for each in classes)
+        trees = [each for top in tops for each in top.with_subclasses]
         links = self._held(
             links_to(self.connection, [each.key for each in trees], "verbClass", self._lexicons)
         )

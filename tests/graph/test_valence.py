@@ -148,6 +148,16 @@ def test_a_description_gives_a_case_only_with_its_own_verb(description, case):
     assert cases.described_case(description, "kertoa", "pt") == ""
 
 
+def test_an_added_lexicon_and_a_draft_have_rows(graph, sample_sources):
+    graph.lexicons.add("eesti", sample_sources["finnish"], language="et")
+    graph.drafts.create(["snaffle"], copy="buy.01")
+    rows = by_roleset(graph.table("Commerce_buy"))
+    assert (rows["buy.01"].translation_et, rows["buy.01"].translation_fi) == ("eesti:ostaa.1", "ostaa.1")
+    assert (rows["eesti:ostaa.1"].language, rows["eesti:ostaa.1"].Seller) == ("et", "ARG2")
+    assert (rows["snaffle.01"].Seller, rows["snaffle.01"].is_member) == ("ARG2", False)
+    assert "Commerce_buy does not list the verb" in graph.valence("snaffle.01").notes
+
+
 def test_tables_of_a_metaframe_and_an_alternation(sample_graph):
     rows = by_roleset(sample_graph.table("buy.01"))
     assert (rows["sell.01"].relation, rows["sell.01"].Buyer, rows["buy.01"].Buyer) == (
@@ -232,3 +242,8 @@ def test_a_table_agrees_with_each_verbs_own_alternations(real_graph):
             assert listed == set(real_graph.alternations(row.roleset).names), row.roleset
             checked += bool(listed)
     assert checked > 20
+
+
+def test_a_subclass_whose_id_is_misspelt_has_its_members(real_graph):
+    members = {member.lemma for member in real_graph.verb_class("odge-46-1").members}
+    assert members and {row.verb for row in real_graph.table("odge-46-1") if row.is_member} == members

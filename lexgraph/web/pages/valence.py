@@ -22,8 +22,7 @@ def valence_of(graph: Graph, roleset: Roleset) -> Valence | None:
     try:
         found = graph.valence(roleset.key)
     except LexgraphError as error:
-        found = valence(roleset, [], Threshold())
-        found.notes.append(f"The corpora are left out: {error}")
+        found = valence(roleset, [], Threshold(), f"Corpora are left out: {error}")
     return found if found.rows else None
 
 
