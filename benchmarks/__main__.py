@@ -32,6 +32,7 @@ BENCHMARKS = {
     "expand": ["expand"],
     "proposals": ["proposals"],
     "migration": ["migration"],
+    "conversion": ["conversion"],
     "corpus_quality": ["corpora", "quality"],
     "labelling": ["labelling"],
 }

@@ -21,6 +21,9 @@ from lexgraph.store.builds import Build
 from lexgraph.tabular import RecordList
 
 if TYPE_CHECKING:
+    from typing import BinaryIO
+
+    from lexgraph.conversion.converting import Converted
     from lexgraph.corpus.api import Corpora
     from lexgraph.curate.drafts import Drafts
     from lexgraph.curate.expand import Proposal
@@ -144,6 +147,34 @@ class Graph(GraphReader):
     def fit(self, verb: str, role: str, noun: str) -> float | None:
         """How well the noun suits the verb's role: higher is better, None is no evidence."""
         return self.corpora.fit(verb, role, noun).score
+
+    def convert(
+        self,
+        source: PathLike,
+        target: PathLike | BinaryIO | None = None,
+        *,
+        to: str = "",
+        format: str = "",
+        words: Iterable[PathLike] | PathLike = (),
+        drop: Iterable[str] | str = (),
+        stated_only: bool = False,
+        min_confidence: float | None = None,
+        doubtful: bool = False,
+        release: str = "",
+        language: str = "",
+        force: bool = False,
+    ) -> Converted:
+        """Relabel annotation `to` framenet, verbnet, metaroles or a roleset, or write it in another `format`.
+
+        Without a `target`, the new file is the result's `text`.
+        """
+        from lexgraph.conversion.converting import convert_file
+        from lexgraph.graph.links import Threshold
+
+        threshold = Threshold(stated_only, min_confidence)
+        return convert_file(
+            self, source, target, to, format, words, drop, threshold, doubtful, release, language, force
+        )
 
     def export(
         self,

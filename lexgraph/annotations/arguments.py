@@ -1,6 +1,6 @@
 """An argument as a corpus stores it: its head, span, marker and function, from whatever a sentence has.
 
-That is a tree in Universal Dependencies, another tree, tags alone, bare words, or a graph's concepts.
+That is a tree in Universal Dependencies or another scheme, tags alone, bare words, or a graph's concepts.
 """
 
 import re
@@ -12,8 +12,6 @@ from lexgraph import data
 from lexgraph.annotations.dependencies import DependencyTree, why_not_universal
 from lexgraph.annotations.heads import WORD_CLASS, find_head, guessed_letters, letter_of, penn_letter
 from lexgraph.annotations.records import FORM, LEMMA, UPOS, XPOS, Annotation, Filler, Predicate, lemma_in
-from lexgraph.annotations.standoff import parse_trees
-from lexgraph.errors import InputError
 from lexgraph.text import irregular_lemma, regular_stems
 
 _SENSE_NUMBER = re.compile(r"-\d\d$")
@@ -164,7 +162,10 @@ class _Dependencies:
 
 
 class _Spans:
-    """Without such a tree, the rules of `heads.py` find each argument's content word, and no function."""
+    """Without such a tree, the rules of `heads.py` find each argument's content word, and no function.
+
+    CoNLL-2012's trees have no function tags, and give worse heads than its parts of speech alone.
+    """
 
     def __init__(self, annotation: Annotation, language: str) -> None:
         self._words, self._tags = annotation.words, _letters(annotation, language)
@@ -174,7 +175,7 @@ class _Spans:
         self._tree = (
             DependencyTree(annotation.tree) if annotation.tree and any(annotation.tree.heads) else None
         )
-        self._is_english, self._parents = language == "en", _parents(annotation)
+        self._is_english = language == "en"
 
     def of(self, predicate: Predicate) -> Analysed:
         verb, tags = predicate.word - 1, self._tags
@@ -186,7 +187,7 @@ class _Spans:
     def _argument(self, filler: Filler, verb: int) -> Argument:
         (role, prefix, suffix), given, span, _, _ = filler
         words = range(span[0] - 1, span[1]) if span else self._phrase(given, verb + 1)
-        found = phrase_argument(prefix + role, self._forms, self._tags, words, verb, self._parents)
+        found = phrase_argument(prefix + role, self._forms, self._tags, words, verb)
         # CoNLL-2009 marks a phrase at its preposition. That stays its head, and its noun is its filler.
         content = found.head if not given or self._tags[given - 1] in "pts" else given
         if not content or (self._tags[content - 1] == "X" and not self._forms[0]):
@@ -206,23 +207,6 @@ class _Spans:
         if not self._tree or self._tags[head - 1] == "M":
             return [head - 1]
         return [word - 1 for word in _set_bits(self._tree.phrase(head, verb))]
-
-
-def _parents(annotation: Annotation) -> Sequence[int]:
-    """By its phrase-structure tree, if it has a sound one."""
-    if "parse" not in annotation.columns:
-        return ()
-    cells = zip(annotation.columns["parse"], annotation.words, strict=True)
-    text = "".join([cell.replace("*", f"({word[XPOS]} {_bare(word[FORM])})", 1) for cell, word in cells])
-    try:
-        [tree] = parse_trees(text, "")
-    except (InputError, ValueError):
-        return ()
-    return tree.parents if len(tree.parents) == len(annotation.words) else ()
-
-
-def _bare(form: str) -> str:
-    return form if form.isalpha() else "_"
 
 
 class _Concepts:

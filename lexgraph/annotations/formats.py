@@ -130,6 +130,7 @@ _FORMAT_OF_LINE = [
         (r"\d+(-\d+)?(\t[^\t]*){7}", "conllu"),
     )
 ]
+_PREDICATE_OF_2009 = re.compile(r"^\d+(\t[^\t\n]*){11}\tY\t\S+\.\w", re.MULTILINE)
 _GRAPH_START = re.compile(r"^\W{0,3}\s*\(\s*[^\s()/]+\s*/\s*[^\s()]", re.MULTILINE)
 _BRACKETED_VERB = re.compile(r"^(?!#).*\S[ \t]+\S*\(V\*(V?\))*([ \t]+\S*\*\S*)*[ \t\r]*$", re.MULTILINE)
 _BIO_START = re.compile(r'[\[\s]*\{.*"verbs"\s*:\s*\[\s*[{\]]', re.DOTALL)
@@ -173,6 +174,8 @@ def format_of(file: InputFile) -> str:
         return ""
     if _BIO_START.match(start):
         return "bio-json"
+    if "\tY\t" in start and _PREDICATE_OF_2009.search(start):
+        return "conll2009"
     lines = [line for line in start.splitlines() if line.strip() and not line.startswith("#")]
     for found in (found for line in lines[:3] for pattern, found in _FORMAT_OF_LINE if pattern.match(line)):
         return found

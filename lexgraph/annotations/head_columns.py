@@ -219,7 +219,7 @@ def _list(predicate: Predicate, layer: str) -> str:
 
 def _id_in_english_file(predicate: Predicate) -> str:
     """Another lexicon's id keeps its prefix, or it would be read as PropBank's."""
-    return predicate.roleset if predicate.lexicon == "pb" else predicate.key
+    return predicate.roleset if predicate.lexicon in ("pb", "") else predicate.key
 
 
 def _with_comments(

@@ -5,6 +5,7 @@ Every format of PropBank's labels is read into an `Annotation` and written from 
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from itertools import combinations
 from types import MappingProxyType
 from typing import Any, NamedTuple, NoReturn
@@ -51,7 +52,7 @@ class Predicate(NamedTuple):
     fillers: tuple[Filler, ...] = ()
     parts: tuple[int, ...] = ()  # its other words, labelled `V` or `C-V`
     line: int = 0
-    lexicon: str = "pb"  # the prefix of its key
+    lexicon: str = "pb"  # the prefix of its key; empty once it has a frame or class in place of a roleset
     pos: str = ""  # v, n, j or r, where the file tells that of the English roleset
     lemma: str = ""  # where the file gives one in place of a sense
     release: str = ""  # if the file states one for this predicate alone
@@ -156,22 +157,27 @@ class Edit(NamedTuple):
     end: int | None = None
 
 
-def changed(predicate: Predicate, change: Change) -> Predicate:
+def changed(annotation: Annotation, predicate: Predicate, change: Change) -> Predicate:
     fillers = tuple(
         filler._replace(label=filler.label._replace(role=change.roles[filler.label.role]))
         if filler.label.role in change.roles
         else filler
         for filler in predicate.fillers
     )
+    if not change.is_roleset:
+        predicate = predicate._replace(lexicon="", lemma=annotation.lemma_of(predicate))
     return predicate._replace(roleset=change.roleset or predicate.roleset, fillers=fillers)
 
 
 def renamed(written: str, roles: Mapping[str, str]) -> str:
     """A label with its new role, spelt as it was: `R-A0` may become `R-A2` or `R-Buyer`."""
-    label = parse_label(written.strip())
-    if (role := roles.get(label.role, label.role)) == label.role:
-        return written
-    label, upper = Label(role, label.prefix, label.suffix), written.upper()
+    role = roles.get(parse_label(written.strip()).role)
+    return _respelt(written, role) if role else written
+
+
+@lru_cache(maxsize=2**13)
+def _respelt(written: str, role: str) -> str:
+    label, upper = parse_label(written.strip())._replace(role=role), written.upper()
     if "PBARG" not in upper:
         return str(label) if "ARG" in upper else spell_label(label, "up")
     # Without its prefix, a Finnish file's label would pass for a syntactic edge.
@@ -229,7 +235,7 @@ def layers_of(annotation: Annotation) -> set[str]:
     fillers = [filler for predicate in annotation.predicates for filler in predicate.fillers]
     found = {
         "tokens": annotation.tree and len(annotation.tree.rows) > len(annotation.words),
-        "comments": not all(map(is_mark, annotation.comments)),
+        "comments": any(not (is_mark(c) or c.startswith("# newdoc id")) for c in annotation.comments),
         "documents": annotation.document,
         "senses": any(predicate.roleset for predicate in annotation.predicates),
         "heads": any(filler.head for filler in fillers),

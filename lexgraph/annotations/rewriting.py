@@ -21,7 +21,7 @@ from lexgraph.annotations.formats import FORMATS, LABELLED, format_of, not_read,
 from lexgraph.annotations.marks import StatedReleases, is_release_comment
 from lexgraph.annotations.records import Annotation, Change, Edit, MalformedRecord
 from lexgraph.annotations.words import Words
-from lexgraph.archives import InputFile, files_in, is_container, is_hidden, walk, zip_members
+from lexgraph.archives import BLOCK_BYTES, InputFile, files_in, is_container, is_hidden, walk, zip_members
 from lexgraph.errors import InputError, LexgraphError
 from lexgraph.files import move_to_free_name, output, scratch
 from lexgraph.tabular import RecordList
@@ -138,25 +138,21 @@ def patched(file: InputFile, edits: Iterable[Edit]) -> Content:
     edited, own = next(pending, (0, iter(())))
     with file.open() as stream:
         text = io.TextIOWrapper(stream, "utf-8", "surrogateescape", newline="")
-        ending, lines = "\n", list[str]()
-        for number, line in enumerate(text, 1):
-            if number == edited:
-                bare = line.rstrip("\r\n")
-                ending = line[len(bare) :] or (
-                    lines[-1][len(lines[-1].rstrip("\r\n")) :] if lines else ending
-                )
-                line = (
-                    _edited(bare, own, ending, number == 1 and bare.startswith("\ufeff")) + line[len(bare) :]
-                )
+        ending, first = "\n", 1
+        while lines := text.readlines(BLOCK_BYTES):
+            # A last line without an ending takes that of the line before it.
+            ending = _ending(lines[-1]) or _ending(lines[len(lines) - 2]) or ending
+            while 0 < edited < first + len(lines):
+                bare = (line := lines[edited - first]).rstrip("\r\n")
+                has_mark, own_ending = edited == 1 and bare.startswith("\ufeff"), line[len(bare) :]
+                lines[edited - first] = _edited(bare, own, own_ending or ending, has_mark) + own_ending
                 edited, own = next(pending, (0, iter(())))
-            if len(lines) == _LINES_AT_ONCE:
-                yield "".join(lines).encode("utf-8", "surrogateescape")
-                lines = []
-            lines.append(line)
-        yield "".join(lines).encode("utf-8", "surrogateescape")
+            first += len(lines)
+            yield "".join(lines).encode("utf-8", "surrogateescape")
 
 
-_LINES_AT_ONCE = 1000
+def _ending(line: str) -> str:
+    return line[len(line.rstrip("\r\n")) :]
 
 
 def _edited(line: str, edits: Iterable[Edit], ending: str, has_mark: bool) -> str:

@@ -43,7 +43,7 @@ MASK = "[WORD]"
 # CoNLL-2004 repeats the label before the closing bracket.
 _CELL = re.compile(r"((?:\([^*()]+)*)\*((?:[^*()]*\))*)")
 _LABEL = re.compile(r"[^*()]+")
-_SENSE = re.compile(r"-|\d\d|XX|LV")
+_SENSE = re.compile(r"-|\d{1,3}|XX|LV|yy")
 _TREE_START = re.compile(r"\((S1|TOP|ROOT|S)\b")
 _DOCUMENT_COMMENT = re.compile(r"#\s*(begin|end) document")
 _POUND_SIGN = re.compile(r"#\s+[#-](\s|$)")  # a word of the Penn Treebank, then its tag or no lemma
@@ -165,7 +165,16 @@ def _of_2012(block: Block, number: int) -> Annotation:
         del others["framefile"]
     others = {name: cells for name, cells in others.items() if not set(cells) <= {"*", "-"}}
     usual, layout = (ONTONOTES_RELEASE, "ontonotes") if is_ontonotes else ("3.1", "release")
-    place = block.line, rows[0][0], number, "", "en", block.release, usual, layout
+    place = (
+        block.line,
+        "" if rows[0][0] == "-" else rows[0][0],
+        number,
+        "",
+        "en",
+        block.release,
+        usual,
+        layout,
+    )
     return Annotation(words, predicates, *place, block.comments, others, None, source)
 
 
@@ -309,7 +318,7 @@ def write_conll2012(annotations: Iterable[Annotation], layers: Collection[str]) 
             given = zip(annotation.columns["framefile"], lemmas, strict=True)
             lemmas = [file if is_release or lemma == "-" else lemma for file, lemma in given]
         senses = [p.roleset or "-" if is_release else _split(p)[1] for p in predicates]
-        columns = [[document or "text"] * count, [part] * count, [*map(str, range(count))]]
+        columns = [[document or "-"] * count, [part] * count, [*map(str, range(count))]]
         columns += _forms(annotation, layers), _tags(annotation) if "xpos" in layers else ["-"] * count
         columns += _column(annotation, layers, "parse", "*"), lemmas
         columns.append(_at_predicates(count, predicates, senses if "senses" in layers else ()))
@@ -336,10 +345,9 @@ def _in_order(annotation: Annotation) -> list[Predicate]:
 
 def _split(predicate: Predicate) -> tuple[str, str]:
     """Its lemma and sense. A frame's or class's name stands in place of the sense."""
-    lemma, sense = headword_of(predicate.roleset), sense_of(predicate.roleset)
-    return (
-        (lemma, sense) if lemma and _SENSE.fullmatch(sense) else (predicate.lemma, predicate.roleset or "-")
-    )
+    if predicate.lexicon and predicate.roleset:
+        return headword_of(predicate.roleset), sense_of(predicate.roleset)
+    return predicate.lemma, predicate.roleset or "-"
 
 
 def _lemmas(count: int, predicates: Sequence[Predicate]) -> list[str]:

@@ -221,10 +221,6 @@ class PennTree:
 
 def read_trees(file: InputFile) -> Iterator[PennTree]:
     text = "\n".join("" if line.startswith("*x*") else line for line in file.lines())
-    return parse_trees(text, file.name)
-
-
-def parse_trees(text: str, file: str) -> Iterator[PennTree]:
     tree, path = PennTree(), list[PennNode]()
     for piece in _PIECE.finditer(text):
         tag, word, label, stray = piece.groups()
@@ -232,7 +228,7 @@ def parse_trees(text: str, file: str) -> Iterator[PennTree]:
             cause = (
                 f"nested over {MAX_DEPTH} deep" if len(path) > MAX_DEPTH else "the brackets are not a tree"
             )
-            raise InputError(file, text.count("\n", 0, piece.start()) + 1, cause)
+            raise InputError(file.name, text.count("\n", 0, piece.start()) + 1, cause)
         if tag:
             _add_terminal(tree, path[-1], tag, word)
         elif label is not None:
@@ -243,7 +239,7 @@ def parse_trees(text: str, file: str) -> Iterator[PennTree]:
                 yield tree
                 tree = PennTree()
     if path:
-        raise InputError(file, text.count("\n") + 1, "the last tree is not closed")
+        raise InputError(file.name, text.count("\n") + 1, "the last tree is not closed")
 
 
 def _add_terminal(tree: PennTree, parent: PennNode, tag: str, word: str) -> None:

@@ -39,6 +39,8 @@ class Words(NamedTuple):
 class WithoutWords(MalformedRecord):
     """A sentence that the treebank lacks, or has with other words."""
 
+    annotation: Annotation  # as it was read
+
 
 class _Entry(NamedTuple):
     length: int
@@ -128,7 +130,9 @@ def filled(
         cause = f"--words has {'more than one' if fitting else 'no'} sentence {name}"
         if entries and not fitting:
             cause = f"sentence {name} has {len(annotation.words)} words, but {entries[0].length} in --words"
-        on_error(WithoutWords(file.name, annotation.line, cause, annotation.line))
+        error = WithoutWords(file.name, annotation.line, cause, annotation.line)
+        error.annotation = annotation
+        on_error(error)
 
 
 def _with_words(annotation: Annotation, entry: _Entry) -> Annotation:

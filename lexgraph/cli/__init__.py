@@ -14,8 +14,8 @@ from lexgraph.errors import LexgraphError
 
 COMMANDS = (
     *("demo", "build", "show", "search", "align", "metaframe", "translate", "query", "serve", "export"),
-    *("publish", "stats", "findings", "check", "migrate", "review", "draft", "expand", "corpus", "fit"),
-    *("events", "lexicon", "train", "label", "alternations", "compare", "valence", "table"),
+    *("publish", "stats", "findings", "check", "migrate", "convert", "review", "draft", "expand", "corpus"),
+    *("fit", "events", "lexicon", "train", "label", "alternations", "compare", "valence", "table"),
 )
 # The module of each command that has none of its own.
 _MODULES = {

@@ -14,7 +14,10 @@ from lexgraph.cli.options import answering, note, note_files, open_graph, words_
 from lexgraph.cli.output import answer, say
 
 if TYPE_CHECKING:
-    from lexgraph.migration import Converter, Migration
+    from collections.abc import Iterable
+
+    from lexgraph.annotations.rewriting import Case
+    from lexgraph.migration import Converter
 
 _HEADER = ("file", "line", "code", "severity", "message", "roleset", "suggestions")
 
@@ -100,7 +103,7 @@ def migrate(
         return
     migration = migrate_file(converter, path, output or sys.stdout.buffer, force, words)
     with redirect_stdout(sys.stdout if output else sys.stderr):
-        _show_cases(migration, output_format)
+        show_cases(migration.cases, output_format)
     # Where the list is on standard error, a program that reads it must find nothing else there.
     if output or output_format == "table":
         note_files("Copied as they are", migration.copied)
@@ -125,11 +128,11 @@ def _show_successors(converter: Converter, id: str, output_format: str) -> None:
         note("Any use with a numbered argument needs a person: no argument map is recorded.")
 
 
-def _show_cases(migration: Migration, output_format: str) -> None:
+def show_cases(cases: Iterable[Case], output_format: str) -> None:
     if output_format == "table":
-        for case in migration.cases:
+        for case in cases:
             say(str(case))
     else:
         spell = list if output_format == "json" else " ".join
-        rows = ((*case[:-1], spell(case.candidates)) for case in migration.cases)
+        rows = ((*case[:-1], spell(case.candidates)) for case in cases)
         answer(output_format, ("file", "line", "code", "message", "roleset", "candidates"), rows)

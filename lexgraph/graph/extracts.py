@@ -323,16 +323,16 @@ class LexiconIndex:
             return id if self.is_roleset(id) else ""
         if language in ("en", "und"):  # which is what a file that names no language is taken for
             language = ""
+        is_english = self.sources.formers(id, "3.1") or self.is_roleset(f"pb:{id}")
+        if is_english and not (language and lemma.lower() in ("", headword_of(id))):
+            return ""
         keys = [
             key
             for name, own in self.languages.items()
             if not language or covers(language, own)
             for key in list(filter(self.is_roleset, (f"{name}:{one}" for one in sense_spellings(id))))[:1]
         ]
-        is_english = self.is_roleset(f"pb:{id}") or self.sources.formers(id, "3.1")
-        if not keys or (is_english and not (language and lemma.lower() in ("", headword_of(id)))):
-            return ""
-        return keys[0] if language or len(keys) == 1 else ""
+        return keys[0] if keys and (language or len(keys) == 1) else ""
 
     def is_frame(self, key: str) -> bool:
         return key.startswith("fn:") and bool(self._values(key, LG.line))

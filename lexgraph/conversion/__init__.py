@@ -1,0 +1,1 @@
+"""`convert`: annotation relabelled with frames, classes or metaframes, or restated with another roleset."""
