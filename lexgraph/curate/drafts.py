@@ -8,7 +8,7 @@ from __future__ import annotations
 import logging
 import re
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from lexgraph import places
 from lexgraph.curate import draft as rules
-from lexgraph.curate import draft_file, review_file, saving
+from lexgraph.curate import draft_file, saving
 from lexgraph.curate.draft import (
     ORIGIN_RELATIONS,
     TAGS,
@@ -27,7 +27,8 @@ from lexgraph.curate.draft import (
     Roles,
     about,
 )
-from lexgraph.curate.entities import has_changed, labels, outline
+from lexgraph.curate.draft_reviews import relabelling, reviews_of
+from lexgraph.curate.entities import labels, outline
 from lexgraph.curate.review_file import Review
 from lexgraph.errors import LexgraphError, UnknownIdError
 from lexgraph.graph import GraphReader
@@ -80,11 +81,7 @@ class Drafts(Tabular):
 
     def reviews_of(self, key: str) -> list[Review]:
         """The reviews of the draft that has this key, or of one of its roles."""
-        return [
-            review
-            for review in review_file.current(self.workspace).reviews.values()
-            if any(one.startswith(key) and whole_of(one) == key for one in (review.subject, review.object))
-        ]
+        return reviews_of(self.workspace, key)
 
     def reviews_without_target(self, id: str) -> list[Review]:
         """Those that cite a role which the draft has lost, or all of its reviews if it is deleted."""
@@ -251,7 +248,9 @@ class Drafts(Tabular):
             new, new_roleset = draft_file.read_one(path, element)
             if new != old:  # or else a form that was sent twice would conflict with itself
                 _check_is_seen(old, seen)
-                with self._relabelling(old.key, dict(labels(old_roleset)), dict(labels(new_roleset))):
+                with relabelling(
+                    self.workspace, old.key, dict(labels(old_roleset)), dict(labels(new_roleset))
+                ):
                     draft_file.save(path, element.getroottree().getroot())
         self._refresh([new], "saved")
         if _keys(old) - _keys(new):
@@ -417,43 +416,6 @@ class Drafts(Tabular):
                 raise DraftError(f"{draft.id} cannot be its own origin{way}", "origin")
             chain.append(id_of(key))
             key = listing[id_of(key)].origin
-
-    @contextmanager
-    def _relabelling(self, key: str, old: Mapping[str, str], new: Mapping[str, str]) -> Iterator[None]:
-        """Keep a draft's reviews in force while the block rewords it.
-
-        A review holds only while its labels match, and two files cannot be replaced at once. So the labels
-        are blank meanwhile, which matches any wording: a kill leaves the reviews applied to either draft.
-        """
-        changed = {part for part in old.keys() & new.keys() if has_changed(old[part], new[part])}
-        reviews = self.reviews_of(key) if changed else []
-
-        def label(wording: Mapping[str, str]) -> None:
-            def of(part: str, then: str) -> str:
-                return wording.get(part, "") if part in changed and not has_changed(then, old[part]) else then
-
-            file = review_file.load(self.workspace)
-            rows = [
-                r._replace(
-                    subject_label=of(r.subject, r.subject_label), object_label=of(r.object, r.object_label)
-                )
-                for r in reviews
-            ]
-            if any(file.reviews[row.triple][:-1] != row[:-1] for row in rows):
-                file.reviews |= {row.triple: row for row in rows}
-                review_file.save(self.workspace, file)
-
-        if not reviews:
-            yield
-            return
-        label({})
-        wording = old
-        try:
-            yield
-            wording = new
-        finally:
-            with suppress(OSError, saving.SaveError):  # the blank labels hold as well
-                label(wording)
 
     def _report_reviews(self, id: str) -> None:
         if reviews := self.reviews_without_target(id):

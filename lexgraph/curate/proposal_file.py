@@ -166,7 +166,7 @@ def _frozen(value: object) -> Any:
 
 def _save(path: Path, records: Iterable[Mapping[str, object]]) -> None:
     lines = (json.dumps(record, ensure_ascii=False) for record in ({"format": FORMAT_VERSION}, *records))
-    saving.write(path, "".join(f"{line}\n" for line in lines).encode())
+    saving.write(path, "".join(f"{line}\n" for line in lines).encode(errors="replace"))
 
 
 def _load(path: Path, read: Callable[[dict[str, Any]], T]) -> list[T]:

@@ -32,7 +32,10 @@ EXAMPLES = 3
 # A verb's first proposal is made whatever its confidence. A further one must be likelier than not, unless the
 # corpus attests it: then its examples let the lexicographer judge at a glance.
 LEAST_ATTESTED_CONFIDENCE = 0.2
+LEAST_ATTESTED_SHARE = 0.05  # of the verb's instances; every common verb has some stray labels
 
+_EXAMPLES_KEPT = 20  # while the corpus is read; which of them are typical is known only afterwards
+_TYPICAL_SHARE = 0.25
 _HANDY_WORDS = range(4, 21)
 _CERTAIN = 0.99
 
@@ -81,16 +84,13 @@ class SenseFinder:
             self._count(use)
 
     def _count(self, use: VerbUse) -> None:
-        words = use.text.split(" ")
-        if use.text:  # automatic labels often stand on punctuation
-            said = (a for a in use.arguments if any(c.isalnum() for n in _tokens(a[1]) for c in words[n]))
-            use = use._replace(arguments=tuple(said))
+        use = _without_punctuation(use) if use.text else use
         attested = self.attested[use.verb.replace("_", " ")][use.roleset]
         attested.instances += 1
         attested.expressions.update({label: how for label, _, how in use.arguments}.items())
         self._of_roleset[use.roleset] += 1
         if _can_be_example(use) and all(use.text != other.text for other in attested.examples):
-            attested.examples = sorted([*attested.examples, use], key=_example_order)[:EXAMPLES]
+            attested.examples = sorted([*attested.examples, use], key=_handiness)[:_EXAMPLES_KEPT]
 
     def verbs(self) -> list[str]:
         return sorted({*self.attested, *(self._wordnet.read_verbs() if self._wordnet else ())})
@@ -169,7 +169,8 @@ class SenseFinder:
             polysemy = len(self._wordnet.synsets_of(verb)) if self._wordnet else 0
             for rank, sense in enumerate(senses):
                 confidence = round(probability("sense", sense.features(rank)), 3)
-                is_attested = any(candidate.corpus for candidate in sense.candidates)
+                share = sum(candidate.corpus.get("share_of_verb", 0) for candidate in sense.candidates)
+                is_attested = share >= LEAST_ATTESTED_SHARE
                 if rank and confidence < (LEAST_ATTESTED_CONFIDENCE if is_attested else ACCEPTED):
                     left_out["further senses that are too doubtful"] += 1
                     continue
@@ -206,7 +207,8 @@ class SenseFinder:
     ) -> Iterator[str]:
         total = sum(one.instances for one in self.attested.get(verb, {}).values())
         if attested:
-            labels = some([f"{id_of(key)} ({one.instances:,})" for key, one in attested.items()], 4)
+            counted = [f"{id_of(key)} ({one.instances:,})" for key, one in attested.items()]
+            labels = some(counted, 4) if counted[1:] else id_of(*attested)
             share = f"{sum(one.instances for one in attested.values()):,} of its {total:,} instances"
             yield f"The corpus labels {'its only instance' if total == 1 else share} as {labels}."
         elif total:
@@ -260,15 +262,27 @@ def _attested_roles(
 def _examples(
     attested: Mapping[str, Attested], to_origin: Mapping[str, Mapping[str, str]]
 ) -> tuple[str, ...]:
-    """With the origin's labels. One that has an argument for which the origin has no role comes last."""
+    """With the origin's labels. An argument that is expressed in an unusual way is often mislabelled."""
     ranked = []
     for key, one in attested.items():
         labels = to_origin[key]
         for use in one.examples:
+            shares = (one.expressions[label, how] / one.instances for label, _, how in use.arguments)
+            typical = sum(1 if share >= _TYPICAL_SHARE else -1 for share in shares)
             kept = tuple((labels[label], span, how) for label, span, how in use.arguments if label in labels)
-            relabelled = use._replace(arguments=kept)
-            ranked.append(((len(kept) < len(use.arguments), *_example_order(relabelled)), relabelled))
+            *faults, _, length = _handiness(use)
+            rank = len(kept) < len(use.arguments), *faults, -typical, length
+            ranked.append((rank, use._replace(arguments=kept)))
     return tuple(_bracketed(use) for _, use in sorted(ranked)[:EXAMPLES])
+
+
+def _without_punctuation(use: VerbUse) -> VerbUse:
+    """Automatic labels often stand on a comma, or on a phrase that has a stray one apart from the rest."""
+    words, arguments = use.text.split(" "), []
+    for label, span, how in use.arguments:
+        runs = [run for run in span.split(",") if any(c.isalnum() for n in _tokens(run) for c in words[n])]
+        arguments += [(label, ",".join(runs), how)] if runs else []
+    return use._replace(arguments=tuple(arguments))
 
 
 def _can_be_example(use: VerbUse) -> bool:
@@ -282,10 +296,16 @@ def _can_be_example(use: VerbUse) -> bool:
     )
 
 
-def _example_order(use: VerbUse) -> tuple[bool, bool, bool, int, int]:
-    """Short sentences with many arguments come first. A label that stands twice is a sign of an error."""
+def _handiness(use: VerbUse) -> tuple[bool, bool, bool, int, int]:
+    """Short sentences with two arguments come first. A label that stands twice is a sign of an error."""
     labels, length = [label for label, _, _ in use.arguments], use.text.count(" ") + 1
-    return len(set(labels)) < len(labels), not labels, length not in _HANDY_WORDS, -len(labels), length
+    return (
+        len(set(labels)) < len(labels),
+        not labels,
+        length not in _HANDY_WORDS,
+        -min(2, len(labels)),
+        length,
+    )
 
 
 def _bracketed(use: VerbUse) -> str:

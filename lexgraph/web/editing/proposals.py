@@ -42,7 +42,7 @@ def queue_page(request: Request) -> Response:
     try:
         if asked["language"] or languages:
             language = asked["language"] = proposals.language(asked["language"] or languages[0])
-            status = asked["status"] or ("all" if asked["verbs"] else "waiting")
+            status = asked["status"] = asked["status"] or ("all" if asked["verbs"] else "waiting")
             verbs, skip = listed(asked["verbs"]), skipped(request)
             items = proposals.queue(language, verbs, status=status, limit=QUEUE_PAGE_SIZE, skip=skip)
             shown = [*items, *_displaced(proposals, language, items, outcome)]
