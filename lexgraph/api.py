@@ -23,6 +23,8 @@ from lexgraph.tabular import RecordList
 if TYPE_CHECKING:
     from typing import BinaryIO
 
+    import rdflib
+
     from lexgraph.conversion.converting import Converted
     from lexgraph.corpus.api import Corpora
     from lexgraph.curate.drafts import Drafts
@@ -30,8 +32,10 @@ if TYPE_CHECKING:
     from lexgraph.curate.lexicons import Lexicons
     from lexgraph.curate.proposals import Proposals
     from lexgraph.curate.reviews import Reviews
+    from lexgraph.export.mapping import PropBankMapping
     from lexgraph.sparql.results import Result
     from lexgraph.store.parts import Triples
+    from lexgraph.validation import Validation
 
 
 class Graph(GraphReader):
@@ -182,15 +186,44 @@ class Graph(GraphReader):
         only: Iterable[str] | str | None = None,
         corpora: Iterable[str] = (),
         *,
+        about: Iterable[str] | str | None = None,
         notes: bool = False,
         force: bool = False,
     ) -> None:
-        """Write a file, in the format of its extension. Corpora's words and your notes go only if asked."""
+        """Write a file, in the format of its extension. Corpora's words and your notes go only if asked.
+
+        `about` names the classes, frames, metaframes, rolesets or words of a subset that stands alone.
+        """
         from lexgraph.curate.review_file import check_is_not_reviews
         from lexgraph.export import export
 
         check_is_not_reviews(Path(path).expanduser(), self.workspace)
-        export(self.triples, Path(path).expanduser(), only, corpora, notes, force)
+        ids = None if about is None else [about] if isinstance(about, str) else list(about)
+        export(self, self.triples, Path(path).expanduser(), only, corpora, ids, notes, force)
+
+    def mapping(
+        self,
+        *,
+        stated_only: bool = False,
+        min_confidence: float | None = None,
+        only: Iterable[str] | str | None = None,
+    ) -> PropBankMapping:
+        """PropBank's links to FrameNet and VerbNet, roles included: a table that can `.write(folder)`."""
+        from lexgraph.export.mapping import PropBankMapping
+
+        return PropBankMapping(self.triples, Threshold(stated_only, min_confidence), only)
+
+    def validate(self) -> Validation:
+        """Check every triple against the shapes and the ontology."""
+        from lexgraph.validation import validate_graph
+
+        return validate_graph(self.triples)
+
+    def to_rdflib(self) -> rdflib.Graph:
+        """The whole graph as it is now, read-only. rdflib reads the store itself, so nothing is copied."""
+        from lexgraph.sparql.rdflib_view import as_rdflib
+
+        return as_rdflib(Embedded(self.build))
 
 
 def open(path: PathLike | None = None, *, workspace: PathLike | None = None) -> Graph:

@@ -14,6 +14,7 @@ from lexgraph.errors import LexgraphError
 
 COMMANDS = (
     *("demo", "build", "show", "search", "align", "metaframe", "translate", "query", "serve", "export"),
+    *("mapping", "validate"),
     *("publish", "stats", "findings", "check", "migrate", "convert", "review", "draft", "expand", "corpus"),
     *("fit", "events", "lexicon", "train", "label", "alternations", "compare", "valence", "table"),
 )
@@ -21,7 +22,7 @@ COMMANDS = (
 _MODULES = {
     **dict.fromkeys(("show", "search", "stats", "findings"), "lookup"),
     **dict.fromkeys(("metaframe", "translate", "demo"), "align"),
-    **dict.fromkeys(("export", "publish", "serve"), "share"),
+    **dict.fromkeys(("export", "mapping", "validate", "publish", "serve"), "share"),
     "table": "valence",
     "migrate": "check",
     "compare": "alternations",

@@ -30,6 +30,10 @@ words_option = click.option(
     "--words", metavar="FILE", multiple=True, help="The CoNLL-U that has a stand-off or masked file's words."
 )
 
+only_option = click.option(
+    "--only", metavar="NAME,…", help="These sources alone, and nothing that reveals another."
+)
+
 force_option = click.option("--force", is_flag=True, help="Replace a file that this command did not write.")
 
 
@@ -103,14 +107,11 @@ def threshold_options(command: F) -> F:
 
 def sharing_options(command: F) -> F:
     """The options of a command that lets the graph leave the machine."""
-    only = click.option(
-        "--only", metavar="NAME,…", help="These sources alone, and nothing that reveals another."
-    )
     corpus = click.option(
         "--corpus", "corpora", metavar="NAME", multiple=True, help="Include this corpus's words."
     )
     notes = click.option("--notes", is_flag=True, help="Include the notes of your reviews and drafts.")
-    return only(corpus(notes(command)))
+    return only_option(corpus(notes(command)))
 
 
 def place(name: str) -> str | None:

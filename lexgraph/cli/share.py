@@ -1,27 +1,109 @@
-"""The commands that hand the graph to other programs: export, publish and serve."""
+"""The commands that hand the graph to other programs: export, mapping, validate, publish and serve."""
 
 from ipaddress import ip_address
 
 import click
 
-from lexgraph.cli.options import F, force_option, note, open_graph, place, place_options, sharing_options
-from lexgraph.cli.output import say
+from lexgraph.cli.options import (
+    F,
+    force_option,
+    format_option,
+    note,
+    only_option,
+    open_graph,
+    place,
+    place_options,
+    sharing_options,
+    threshold_options,
+)
+from lexgraph.cli.output import answer, say
+from lexgraph.errors import LexgraphError
 from lexgraph.sparql.running import Limits
 
 
 @click.command()
 @click.argument("file")
+@click.argument("more", metavar="[--about ID...]", nargs=-1)
+@click.option(
+    "--about",
+    metavar="ID...",
+    multiple=True,
+    help="Only these classes, frames, metaframes, rolesets or words, with what they need.",
+)
 @sharing_options
 @force_option
 @place_options("graph")
-def export(file: str, only: str | None, corpora: tuple[str, ...], notes: bool, force: bool) -> None:
+def export(
+    file: str,
+    more: tuple[str, ...],
+    about: tuple[str, ...],
+    only: str | None,
+    corpora: tuple[str, ...],
+    notes: bool,
+    force: bool,
+) -> None:
     """Write the graph to a file whose extension picks the format.
 
     RDF: .nq (a graph for each source), .nt, .ttl, .jsonld, .rdf. Links as SSSOM: .sssom.tsv.
     Metaframes: .csv, .graphml. Add .gz to compress any of them.
     """
-    open_graph().export(file, only=only, corpora=corpora, notes=notes, force=force)
+    if more and not about:
+        raise click.UsageError(f"Give one file. For a subset, put --about before {more[0]}.")
+    ids = [id for given in (*about, *more) for id in given.split(",") if id.strip()] if about else None
+    open_graph().export(file, only=only, corpora=corpora, about=ids, notes=notes, force=force)
     note(f"Wrote {file}")
+
+
+@click.command()
+@click.argument("path", required=False)
+@threshold_options
+@only_option
+@force_option
+@format_option
+@place_options("graph")
+def mapping(
+    path: str | None,
+    stated_only: bool,
+    min_confidence: float | None,
+    only: str | None,
+    force: bool,
+    output_format: str,
+) -> None:
+    """Write PropBank's mapping to FrameNet and VerbNet, roles included.
+
+    A folder gets the table, SemLink's JSON files and the sources' credits. A PATH that ends in .csv or .tsv
+    gets the table alone, and with no PATH the table is printed.
+    """
+    found = open_graph().mapping(stated_only=stated_only, min_confidence=min_confidence, only=only)
+    if path is None:
+        answer(output_format, *found.cells())
+        found.report()
+    else:
+        written = found.write(path, force=force)
+        note(f"Wrote {', '.join(map(str, written))}: {found.extent}.")
+
+
+@click.command()
+@click.argument("file", required=False)
+@format_option
+@place_options("graph")
+def validate(file: str | None, output_format: str) -> None:
+    """Check the graph, or an RDF export, against the SHACL shapes and the ontology.
+
+    The exit status is 1 if there is a fault.
+    """
+    from lexgraph.validation import validate_file
+
+    found = open_graph().validate() if file is None else validate_file(file)
+    if found.faults or output_format != "table":
+        answer(output_format, *found.cells(), found.as_dict())
+    tell = say if output_format == "table" else note
+    for heading, lines in ("Checked", found.checked), ("Not checked", found.unchecked):
+        for line in lines:
+            tell(f"{heading}: {line}")
+    if found.faults:
+        raise LexgraphError(f"{file or 'the graph'} is not valid")
+    tell("No faults found.")
 
 
 @click.command()

@@ -13,6 +13,7 @@ import rdflib
 import lexgraph
 from lexgraph.errors import LexgraphError
 from lexgraph.export import chosen_parts
+from lexgraph.ontology.schema import schema_lines
 from lexgraph.ontology.terms import DEFAULT_BASE, Iris
 from lexgraph.sparql.catalogue import find
 
@@ -24,7 +25,12 @@ MARKUP = '=1+1 <b>"&amp;</b> \\ . ä'
 def read(data, syntax):
     dataset = rdflib.Dataset()
     dataset.parse(data=data, format=syntax)
-    return {quad[:3] for quad in dataset.quads()}
+    return {quad[:3] for quad in dataset.quads() if not any(isinstance(t, rdflib.BNode) for t in quad[:3])}
+
+
+def data_in(path):
+    lines = path.read_bytes().removeprefix(schema_lines())
+    return {quad.triple for quad in pyoxigraph.parse(lines, pyoxigraph.RdfFormat.N_TRIPLES)}
 
 
 @pytest.fixture(scope="module")
@@ -48,6 +54,7 @@ def graph(tmp_path_factory, sample_sources):
 @pytest.fixture(scope="module")
 def stored(graph):
     triples = read(graph.build.store.dump(format=pyoxigraph.RdfFormat.N_QUADS), "nquads")
+    triples |= read(schema_lines(), "nt")
     assert (rdflib.URIRef(f"{DEFAULT_BASE}pb/buy.01"), rdflib.RDFS.label, rdflib.Literal("buy.01")) in triples
     return triples
 
@@ -67,7 +74,7 @@ def test_rapper_reads_back_the_same_triples(graph, stored, tmp_path, extension):
     command = ["rapper", "-q", "-i", RAPPER[extension], "-o", "ntriples", tmp_path / f"graph.{extension}"]
     lines = subprocess.run(command, capture_output=True, check=True).stdout
     assert read(lines, "nt") == stored
-    assert extension == "nq" or lines.count(b"\n") == len(stored)
+    assert extension == "nq" or sum(b"_:" not in line for line in lines.splitlines()) == len(stored)
 
 
 def test_nquads_has_a_graph_for_each_source_with_its_licence(graph, tmp_path):
@@ -164,7 +171,7 @@ def test_curated_has_a_graph_of_its_own_and_can_be_left_out(graph, tmp_path):
     assert {line.split()[-2] for line in said} == {f"<{DEFAULT_BASE}source/curated>"}
     others = [source.id for source in graph.sources() if source.version and source.id != "curated"]
     graph.export(tmp_path / "rest.nt", only=others)
-    text = (tmp_path / "rest.nt").read_text("utf-8")
+    text = (tmp_path / "rest.nt").read_bytes().removeprefix(schema_lines()).decode()
     assert "/pb/hate.01>" in text
     assert [line for line in text.splitlines() if "curated" in line.lower()] == []
 
@@ -228,11 +235,11 @@ def test_private_notes_stay_behind(curated, tmp_path, caplog, extension):
 
 def test_private_notes_leave_when_asked_for(cli, curated, tmp_path):
     result = cli("export", tmp_path / "all.nt", "--notes", graph=curated.build.folder.parent)
-    exported = {quad.triple for quad in pyoxigraph.parse(path=tmp_path / "all.nt")}
+    exported = data_in(tmp_path / "all.nt")
     assert exported == {quad.triple for quad in curated.build.store} and "--notes" not in result.stderr
     assert all(any(note in triple.object.value for triple in exported) for note in NOTES)
     curated.export(tmp_path / "public.nt")
-    public = {quad.triple for quad in pyoxigraph.parse(path=tmp_path / "public.nt")}
+    public = data_in(tmp_path / "public.nt")
     assert len(exported - public) < len(exported & public)
     assert all("Zebulon" in triple.object.value for triple in exported - public)
 
@@ -253,3 +260,19 @@ def test_only_says_what_it_left_out_and_how_to_get_it(sample_graph, sample_sourc
     two = {name: sample_sources[name] for name in ("propbank", "framenet")}
     lexgraph.build(tmp_path / "graph", source=two, only=two).export(tmp_path / "x.csv", only=two)
     assert "pb:buy.01" in (tmp_path / "x.csv").read_text("utf-8") and not caplog.messages
+
+
+@pytest.mark.parametrize("notes", [False, True])
+def test_a_subset_has_private_notes_only_when_asked_for(curated, tmp_path, notes):
+    curated.export(path := tmp_path / "buy.nt", about=["buy", "acquire.01"], notes=notes)
+    text = path.read_text("utf-8")
+    assert ("Zebulon" in text, "\ufdd0" in text, "#rejected>" in text.split("/id/", 1)[1]) == (
+        notes,
+        False,
+        True,
+    )
+
+
+def test_the_mapping_follows_reviews(curated, sample_graph):
+    seller = ("buy.01", "ARG2", "framenet", "Commerce_buy", "Seller")
+    assert [seller in {row[:5] for row in one.mapping()} for one in (sample_graph, curated)] == [True, False]

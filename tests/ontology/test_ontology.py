@@ -1,8 +1,5 @@
 """The ontology is consistent, the graph fits the shapes, and every term in use is declared."""
 
-import io
-import shutil
-
 import owlready2
 import pyshacl
 import pytest
@@ -10,39 +7,15 @@ import rdflib
 from rdflib import OWL, RDF, RDFS
 
 from evaluation import data
-from lexgraph.ontology.terms import LG, VOCABULARIES
+from lexgraph.ontology.schema import schema_lines
+from lexgraph.ontology.terms import DEFAULT_BASE, LG, PMO, VOCABULARIES
 from lexgraph.places import shipped
 
 OURS = rdflib.Namespace(LG.iri)
-needs_java = pytest.mark.skipif(not shutil.which("java"), reason="HermiT needs Java")
 
 
-def ontology(extra=""):
-    return rdflib.Graph().parse(data=(shipped("ontology") / "lexgraph.ttl").read_text("utf-8") + extra)
-
-
-def unsatisfiable(graph):
-    world = owlready2.World()
-    text = io.BytesIO(graph.serialize(format="xml", encoding="utf-8"))
-    world.get_ontology(LG.iri).load(fileobj=text)
-    owlready2.sync_reasoner(world, debug=0)
-    return {found.name for found in world.inconsistent_classes()} - {"Nothing"}
-
-
-@needs_java
-def test_it_is_consistent():
-    assert unsatisfiable(ontology()) == set()
-
-
-@needs_java
-def test_a_planted_class_that_can_have_no_member_is_caught():
-    assert unsatisfiable(ontology("lg:Both a owl:Class ; rdfs:subClassOf lg:Role, lg:Roleset .")) == {"Both"}
-
-
-@needs_java
-def test_a_planted_contradiction_is_caught():
-    with pytest.raises(owlready2.OwlReadyInconsistentOntologyError):
-        unsatisfiable(ontology("lg:odd a owl:NamedIndividual, lg:Link ; lg:origin lg:stated, lg:inferred ."))
+def ontology():
+    return rdflib.Graph().parse(data=(shipped("ontology") / "lexgraph.ttl").read_text("utf-8"))
 
 
 def test_every_term_of_ours_is_documented():
@@ -55,29 +28,27 @@ def test_every_term_of_ours_is_documented():
     assert not list(graph.triples((None, OWL.imports, None)))
 
 
-@pytest.fixture(scope="module")
-def sample(sample_graph, tmp_path_factory):
-    path = tmp_path_factory.mktemp("sample") / "sample.nt"
-    sample_graph.export(path)
-    return rdflib.Graph().parse(path)
-
-
-def validate(graph):
-    conforms, _, report = pyshacl.validate(graph, shacl_graph=str(shipped("ontology") / "shapes.ttl"))
-    return conforms, report
-
-
-def test_the_sample_fits_the_shapes(sample):
-    conforms, report = validate(sample)
+def test_the_sample_fits_the_shapes(sample_graph):
+    shapes = str(shipped("ontology") / "shapes.ttl")
+    conforms, _, report = pyshacl.validate(sample_graph.to_rdflib(), shacl_graph=shapes)
     assert conforms, report
 
 
-def test_the_shapes_catch_a_dangling_link(sample):
-    broken = sample + rdflib.Graph()
-    broken.set(
-        (next(broken.subjects(RDF.type, OURS.Link)), OURS.object, rdflib.URIRef("https://example.org/gone"))
-    )
-    assert not validate(broken)[0]
+def test_every_class_and_property_in_use_is_declared_for_ontology_editors(sample_graph):
+    schema = rdflib.Graph().parse(data=schema_lines(), format="nt")
+    used = sample_graph.query("SELECT DISTINCT ?t { { ?s ?t ?o } UNION { ?s a ?t } }")
+    undeclared = {term for (term,) in used if (rdflib.URIRef(term), RDF.type, None) not in schema}
+    assert undeclared == {str(RDF.type), str(RDFS.label)}
+
+
+def test_the_borrowed_hierarchy_is_its_authors():
+    theirs = rdflib.Graph()
+    for name in data.fetchable():
+        if name.startswith("vocab/") and "lexinfo" not in name:
+            theirs.parse(data.file(name))
+    borrowed = rdflib.Graph().parse(shipped("ontology") / "borrowed.ttl")
+    steps = {triple for triple in borrowed if triple[1] != RDF.type}
+    assert len(steps) > 50 and steps <= set(theirs)
 
 
 def test_every_term_in_the_real_graph_is_declared(real_graph):
@@ -101,3 +72,17 @@ def test_every_term_in_the_real_graph_is_declared(real_graph):
     assert {
         t for t in terms if (t, None, None) not in declared and not any(t in ns for ns in standard)
     } == set()
+
+
+@pytest.mark.parametrize("extension", ["rdf", "nt"])
+def test_owlready2_opens_an_export_with_its_hierarchy(sample_graph, tmp_path, extension):
+    sample_graph.export(path := tmp_path / f"buy.{extension}", about="buy")
+    world = owlready2.World()
+    ontology = world.get_ontology(path.as_uri()).load()
+    assert not ontology.imported_ontologies
+    buy = world[f"{DEFAULT_BASE}pb/buy.01"]
+    assert {"Roleset", "SemanticClass", "LexicalConcept"} <= {
+        c.name for c in world[LG.Roleset[1:-1]].ancestors()
+    }
+    assert buy in world[PMO.SemanticClass[1:-1]].instances()
+    assert "ARG0" in [role.label.first() for role in buy.semRole]

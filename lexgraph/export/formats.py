@@ -1,98 +1,34 @@
 """The graph as files for other tools: RDF, links as SSSOM, and metaframes as a table or a network.
 
 Every format is read from the same chosen parts of the build, and so leaves out the same things.
+The RDF formats begin with the ontology.
 """
 
 import gzip
 import io
-import logging
 import re
-from bisect import insort
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from itertools import chain
 from pathlib import Path
-from sys import intern
 from typing import BinaryIO, NamedTuple, cast
 
 from pyoxigraph import RdfFormat, parse, serialize
 
 from lexgraph.errors import LexgraphError
+from lexgraph.export.choosing import Chosen, chosen_parts, distinct_chunks, report
+from lexgraph.export.subset import subset
 from lexgraph.files import output, write_csv
-from lexgraph.graph.connection import Connection, RawResult
+from lexgraph.graph import GraphReader
 from lexgraph.graph.links import Link, Source, shown_origin
 from lexgraph.graph.metaframes import Membership, StoredAnswer
-from lexgraph.graph.node import N, Node, read_together
+from lexgraph.graph.node import Node
 from lexgraph.ids import role_key, shown_id
 from lexgraph.ontology import sssom
+from lexgraph.ontology.schema import ONTOLOGY, schema_lines
 from lexgraph.ontology.terms import DATASET, LG, VOCABULARIES, Iris
 from lexgraph.precedence import is_weak, weakest
-from lexgraph.sources import PINS
 from lexgraph.store.parts import Part, Triples
-
-_log = logging.getLogger("lexgraph")
-
-
-def chosen_parts(
-    triples: Triples,
-    only: Iterable[str] | str | None = None,
-    corpora: Iterable[str] = (),
-    notes: bool = False,
-) -> list[Part]:
-    """Those that reveal nothing beyond `only`, and no corpus's words unless either argument names it."""
-    revealed = {name for part in triples.parts for name in part.reveals}
-    words = {name for name in revealed if name.startswith("words-")}
-    known_corpora = {name.removeprefix("corpus-") for name in revealed if name.startswith("corpus-")}
-    sources = {name for name in revealed - words if not name.startswith("corpus-")}
-
-    typed = only.replace(",", " ").split() or [""] if isinstance(only, str) else only or ()
-    listed = {name.lower() if name.lower() in sources else name for name in typed}
-    if unknown := listed - sources - known_corpora:
-        known = ", ".join(sorted(sources | known_corpora))
-        raise LexgraphError(f"the graph has no source {min(unknown)!r}; it has {known}")
-    if unknown := set(corpora) - known_corpora:
-        raise LexgraphError(f"the graph has no corpus {min(unknown)!r}: `lexgraph corpus list` names them")
-
-    allowed = revealed - words if only is None else listed
-    named = set(corpora) | (listed - sources)
-    allowed |= {f"{kind}-{name}" for name in named for kind in ("corpus", "words")}
-    return [part._replace(with_notes=notes) for part in triples.parts if allowed.issuperset(part.reveals)]
-
-
-def report(triples: Triples, parts: Sequence[Part]) -> None:
-    """Say what stays behind and how to get it, and what the user has no licence to pass on."""
-    shared = {name for part in parts for name in part.reveals}
-    withheld = sorted({name for part in triples.parts for name in part.reveals} - shared)
-    if others := [name for name in withheld if not name.startswith("words-")]:
-        _log.warning(f"Left out by --only: {', '.join(others)}, and every link to them.")
-    kept, made = (sum(p.triples for p in some if p.graph == "inferred") for some in (parts, triples.parts))
-    if kept < made and (sources := ",".join(name for name in PINS if name in shared)):
-        _log.warning(
-            "Inferred links and members of metaframes that rest on them are left out too, even between the "
-            f"chosen sources: {kept:,} of {made:,} inferred triples remain. To infer from the chosen sources "
-            f"alone, run `lexgraph build --only {sources} --graph FOLDER`, and share that graph."
-        )
-    for corpus in (name.removeprefix("words-") for name in withheld if name.startswith("words-")):
-        if f"corpus-{corpus}" in shared:
-            _log.warning(f"The words of the corpus {corpus} are left out: --corpus {corpus} includes them.")
-    if any(not part.with_notes and triples.has_notes(part) for part in parts):
-        _log.warning("The notes of your reviews and drafts are left out: --notes includes them.")
-    if unlicensed := ", ".join(name for name in PINS if name in shared and not PINS[name].grants_licence):
-        _log.warning(f"These sources give no licence to pass them on: {unlicensed}. --only leaves them out.")
-
-
-def distinct_chunks(triples: Triples, parts: Iterable[Part]) -> Iterator[bytes]:
-    """The parts as one graph: a triple that two sources share comes once."""
-    seen: set[bytes] = set()
-    for part in parts:
-        for chunk in triples.chunks(part):
-            if part.overlaps:
-                lines = [line for line in dict.fromkeys(chunk.splitlines(keepends=True)) if line not in seen]
-                seen.update(lines)
-                chunk = b"".join(lines)
-            yield chunk
-
 
 _JUSTIFICATIONS = {
     "stated": "UnspecifiedMatching",
@@ -102,46 +38,12 @@ _JUSTIFICATIONS = {
 }
 
 
-class _Chosen(Connection):
-    """The things with certain prefixes, as far as the chosen parts describe them."""
-
-    def __init__(self, triples: Triples, parts: Iterable[Part], *prefixes: str) -> None:
-        self.iris = Iris(triples.base)
-        self._things: dict[str, dict[str, list[str]]] = defaultdict(dict)
-        # A pattern that begins with a literal is found many times faster than one that begins with `^`.
-        wanted = re.compile(f"\n<{re.escape(triples.base)}(?:{'|'.join(prefixes)})/.*".encode())
-        for chunk in (chunk for part in parts for chunk in triples.chunks(part)):
-            lines = b"".join(wanted.findall(b"\n" + chunk))
-            for subject, predicate, value, _ in parse(lines, RdfFormat.N_TRIPLES, lenient=True):
-                values = self._things[subject.value].setdefault(intern(str(predicate)), [])
-                if (text := value.value) not in values:
-                    insort(values, intern(text))
-
-    def query(self, text: str) -> RawResult:
-        raise TypeError("the parts of a build answer no query")
-
-    def values_of_each(self, iris: Sequence[str]) -> Mapping[str, dict[str, list[str]]]:
-        return {iri: self._things.get(iri, {}) for iri in iris}
-
-    def values(self, iri: str, predicate: str) -> list[str]:
-        return self._things.get(iri, {}).get(predicate, [])
-
-    def each(self, prefix: str, kind: type[N], having: str) -> Iterator[N]:
-        """By IRI, those with this prefix that have the property `having`."""
-        start = self.iris.iri(f"{prefix}:")
-        for iri in sorted(
-            iri for iri, own in self._things.items() if having in own and iri.startswith(start)
-        ):
-            read_together([node := kind(self, iri)])
-            yield node
-
-
 def write_sssom(triples: Triples, parts: Sequence[Part], file: BinaryIO) -> None:
     """Links and direct mappings. What is contradicted, rejected or unrelated is marked `Not`.
 
     Suggestions are left out: SSSOM has no way to say that a row is neither claimed nor denied.
     """
-    chosen = _Chosen(triples, parts, "source", "link", "mapping", "answer")
+    chosen = Chosen(triples, parts, "source:", "link:", "mapping:", "answer:")
     credits = [f"{s.title} {s.version} ({s.licence})" for s in chosen.each("source", Source, LG.version)]
     metadata = {
         "mapping_set_id": chosen.iris.iri(DATASET),
@@ -153,7 +55,7 @@ def write_sssom(triples: Triples, parts: Sequence[Part], file: BinaryIO) -> None
     text.detach()
 
 
-def _link_rows(chosen: _Chosen) -> Iterator[sssom.MappingRow]:
+def _link_rows(chosen: Chosen) -> Iterator[sssom.MappingRow]:
     for link in chosen.each("link", Link, LG.status):
         if link.status != "suggested":
             sources = "model-labelled" if link.origin == "curated" else ", ".join(link.sources)
@@ -162,7 +64,7 @@ def _link_rows(chosen: _Chosen) -> Iterator[sssom.MappingRow]:
             yield _mapping(*triple, link.origin, link.confidence, not link.holds, comment)
 
 
-def _direct_rows(chosen: _Chosen) -> Iterator[sssom.MappingRow]:
+def _direct_rows(chosen: Chosen) -> Iterator[sssom.MappingRow]:
     """For each direct mapping, a row for the two rolesets and one for each pair of their roles."""
     answer = cache(partial(StoredAnswer, chosen))
     for node in chosen.each("mapping", Node, LG.answer):
@@ -251,7 +153,7 @@ def write_graphml(triples: Triples, parts: Sequence[Part], file: BinaryIO) -> No
 
 
 def _rows(triples: Triples, parts: Sequence[Part]) -> Iterator[_BindingRow]:
-    for member in _Chosen(triples, parts, "mf").each("mf", Membership, LG.roleset):
+    for member in Chosen(triples, parts, "mf:").each("mf", Membership, LG.roleset):
         relations = " ".join(f"{relation}={head}" for head, relation in member.group_relations.items())
         metaframe, roleset = member.metaframe_key, member.roleset_key
         for b in member.bindings:
@@ -265,6 +167,7 @@ _ESCAPE = re.compile(rb"\\(?:([bfu])|.)")
 
 
 def write_nquads(triples: Triples, parts: Sequence[Part], file: BinaryIO) -> None:
+    file.write(schema_lines().replace(b" .\n", f" <{ONTOLOGY}> .\n".encode()))
     for part in parts:
         ending = f" {Iris(triples.base).term(f'source:{part.graph}')} .\n".encode()
         # A line break inside a literal is escaped, so each one in the file ends a triple.
@@ -272,11 +175,11 @@ def write_nquads(triples: Triples, parts: Sequence[Part], file: BinaryIO) -> Non
 
 
 def write_ntriples(triples: Triples, parts: Sequence[Part], file: BinaryIO) -> None:
-    file.writelines(distinct_chunks(triples, parts))
+    file.writelines(chain([schema_lines()], distinct_chunks(triples, parts)))
 
 
 def write_syntax(syntax: RdfFormat, triples: Triples, parts: Sequence[Part], file: BinaryIO) -> None:
-    pieces = distinct_chunks(triples, parts)
+    pieces: Iterable[bytes] = chain([schema_lines()], distinct_chunks(triples, parts))
     if syntax == RdfFormat.RDF_XML:
         pieces = map(_fit_for_xml, pieces)
     parsed = chain.from_iterable(parse(piece, RdfFormat.N_TRIPLES, lenient=True) for piece in pieces)
@@ -306,28 +209,41 @@ FORMATS: dict[str, Callable[[Triples, Sequence[Part], BinaryIO], None]] = {
 _GZIP_LEVEL = 3
 
 
+def write_file(path: Path, write: Callable[[BinaryIO], object], command: str, force: bool) -> None:
+    """Compressed if its name says so."""
+    try:
+        with output(path, command=command, force=force) as file:
+            if path.name.lower().endswith(".gz"):
+                with gzip.GzipFile("", "wb", _GZIP_LEVEL, file, mtime=0) as compressed:
+                    write(cast(BinaryIO, compressed))
+            else:
+                write(file)
+    except OSError as error:
+        raise LexgraphError(f"cannot write {path}: {error.strerror or error}") from error
+
+
 def export(
+    graph: GraphReader,
     triples: Triples,
     path: Path,
     only: Iterable[str] | str | None,
     corpora: Iterable[str],
+    about: Sequence[str] | None,
     notes: bool,
     force: bool,
 ) -> None:
-    name = path.name.lower()
-    write = FORMATS.get(Path(name.removesuffix(".gz")).suffix)
+    write = FORMATS.get(extension(path))
     if not write:
         raise LexgraphError(
             f"{path}: unknown format; end the name with {', '.join(FORMATS)}, and .gz if you like"
         )
     parts = chosen_parts(triples, only, list(corpora), notes)
-    try:
-        with output(path, command="export", force=force) as file:
-            if name.endswith(".gz"):
-                with gzip.GzipFile("", "wb", _GZIP_LEVEL, file, mtime=0) as compressed:
-                    write(triples, parts, cast(BinaryIO, compressed))
-            else:
-                write(triples, parts, file)
-    except OSError as error:
-        raise LexgraphError(f"cannot write {path}: {error.strerror or error}") from error
-    report(triples, parts)
+    written = triples if about is None else subset(graph, triples, parts, about)
+    held = parts if about is None else written.parts
+    write_file(path, partial(write, written, held), "export", force)
+    report(triples, parts, {name for part in held for name in part.reveals})
+
+
+def extension(path: Path) -> str:
+    """The one that names its format, before any `.gz`."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
