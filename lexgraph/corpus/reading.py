@@ -1,8 +1,9 @@
 """Instances read back from a corpus's segments a block at a time."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -43,12 +44,16 @@ def blocks(corpus: Corpus) -> Iterator[Block]:
 def instances_in(table: pa.Table) -> Iterator[Instance]:
     """A few become records at a time, since a record takes ten times the memory of a row."""
     for batch in table.to_batches(1000):
-        own, arguments = (
-            zip(*(batch[name].to_pylist() for name in names), strict=True)
-            for names in (_OWN_FIELDS, Argument._fields)
-        )
-        for fields, columns in zip(own, arguments, strict=True):
-            yield Instance._make((*fields, tuple(map(Argument._make, zip(*columns, strict=True)))))
+        own = zip(*(_values(batch[name]) for name in _OWN_FIELDS), strict=True)
+        columns = (_values(batch[name].flatten()) for name in Argument._fields)
+        arguments = map(Argument._make, zip(*columns, strict=True))
+        for fields, count in zip(own, _values(batch["role"].value_lengths()), strict=True):
+            yield Instance._make((*fields, tuple(islice(arguments, count))))
+
+
+def _values(array: pa.Array) -> list[Any]:
+    """Several times quicker than `to_pylist`."""
+    return list(array.to_numpy(zero_copy_only=False).tolist())
 
 
 def labelling_of(instance: Instance) -> Labelling:

@@ -87,6 +87,7 @@ class Sampler:
         for block, seed in self._blocks:
             table, draws = self._drawn(block, seed)
             order = np.argsort(draws)
+            order = order[draws[order] <= -lowest[0][0]] if len(lowest) == size else order
             for draw, instance in zip(draws[order].tolist(), instances_in(table.take(order)), strict=True):
                 if len(lowest) == size and -draw < lowest[0][0]:
                     break
