@@ -128,12 +128,16 @@ class Nouns:
 
     def shares(self, bag: Bag) -> Bag:
         """The share of a bag's fillers that is in each class, among those that WordNet has."""
-        known = {word: weight for word, weight in bag.items() if self.classes(word)}
-        total = sum(known.values())
+        known = [(senses, weight) for word, weight in bag.items() if (senses := self.senses(word))]
+        total = sum(weight for _, weight in known)
+        # Each synset hands its share on to its classes once, however many words have it.
+        synsets: dict[str, float] = defaultdict(float)
+        for senses, weight in known:
+            _add(synsets, senses, weight / total)
         shares: dict[str, float] = defaultdict(float)
-        for word, weight in known.items():
-            for name, part in self.classes(word).items():
-                shares[name] += part * weight / total
+        for synset, share in synsets.items():
+            for name in (*self._lineage(synset), self._sources.synset(synset).topic):
+                shares[name] += share
         return shares
 
     def preference(self, word: str, role: Bag, general: Bag, floor: float) -> float:
