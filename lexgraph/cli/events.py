@@ -46,6 +46,9 @@ _PARTICIPANT_WIDTH = 32
     help="same, converse, causes, caused-by, opposite, sibling or all. [default: same, converse]",
 )
 @click.option("--roleset", metavar="ID,…", multiple=True, help="Only the events that these rolesets express.")
+@click.option(
+    "--members-only", is_flag=True, help="Leave out the rolesets, marked +, that are not in the metaframe."
+)
 @click.option("--summary", is_flag=True, help="Count the instances of each roleset instead.")
 @click.option("--release", default="", metavar="N", help="The files' lexicon release, if not the usual.")
 @click.option("--language", default="", metavar="L", help="The files' language, if they do not tell.")
@@ -116,7 +119,7 @@ def _print_table(participants: list[str], stream: Iterator["Event"]) -> None:
         rows = (
             (
                 event.predicate,
-                event.roleset + "?" * event.guessed,
+                event.roleset + "?" * event.guessed + ("" if event.member else " +"),
                 event.statement,
                 shown_origin(event.origin),
                 event.confidence,

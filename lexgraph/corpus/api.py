@@ -140,6 +140,7 @@ class Corpora(Tabular):
         examples: bool = False,
         relation: Names = (),
         roleset: Names = (),
+        members_only: bool = False,
         stated_only: bool = False,
         min_confidence: float | None = None,
         release: str = "",
@@ -173,7 +174,7 @@ class Corpora(Tabular):
         only = {graph.identify(each).thing.key for each in _listed(roleset)}
         threshold = Threshold(stated_only, min_confidence)
         related = RelatedRolesets(
-            graph, resolver.lexicon, self._key(id, []), _listed(relation), only, threshold
+            graph, resolver.lexicon, self._key(id, []), _listed(relation), only, threshold, members_only
         )
         return Events(related, resolver, corpora, reading, examples)
 

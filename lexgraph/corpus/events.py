@@ -7,7 +7,7 @@ the light verb only points to it.
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from pathlib import PureWindowsPath
 from typing import Any, NamedTuple
 
@@ -47,6 +47,7 @@ class Event(NamedTuple):
     related_to: str
     origin: str
     confidence: float
+    member: bool  # of the metaframe; one that is not is often a wider verb
     negated: bool | None  # None in FrameNet's annotation, which does not mark it
     participants: dict[str, str]  # those that the sentence expresses
     other: list[_Phrase]  # modifiers, and arguments that are no known participant
@@ -87,25 +88,31 @@ class Events(Tabular):
     ) -> None:
         self._related, self._resolver = related, resolver
         self._corpora, self._files, self._examples = corpora, files, examples
-        self._relation = cache(self._relation_of)
+        self._key = cache(self._key_of)
         self.participants = related.participants
         self.passed_over = files.found.passed_over if files else []
 
     def __iter__(self) -> Iterator[Event]:
-        spellings = self._spellings(self._related.chosen)
+        return self._of(self._related.chosen)
+
+    def _of(self, rolesets: dict[str, Related]) -> Iterator[Event]:
+        spellings = self._spellings(rolesets)
         for corpus in self._corpora:
             # Most blocks of a large corpus lack a rare verb, and one column is quick to read.
             wanted = (
                 b for b in blocks(corpus) if pc.any(rolesets_in(b.read(["roleset"]), spellings)).as_py()
             )
-            yield from self._events(corpus.name, (block.read() for block in wanted), spellings)
-        yield from self._events("", self._file_tables(), spellings)
-        for roleset, related in self._exemplified(self._related.chosen):
+            yield from self._events(corpus.name, (block.read() for block in wanted), spellings, rolesets)
+        yield from self._events("", self._file_tables(), spellings, rolesets)
+        for roleset, related in self._exemplified(rolesets):
             yield from (self._of_example(roleset, related, example) for example in _examples(roleset))
 
-    def first(self, limit: int | None) -> Listing[Event]:
+    def first(self, limit: int | None, members_first: bool = False) -> Listing[Event]:
+        """`members_first` reads the text twice."""
         check_limit(limit)
-        stream = iter(self)
+        chosen = self._related.chosen.items()
+        parts = ({key: each for key, each in chosen if each.is_member == wanted} for wanted in (True, False))
+        stream = chain.from_iterable(map(self._of, parts)) if members_first else iter(self)
         events = list(islice(stream, limit))
         if len(events) != limit:
             return Listing(events)
@@ -130,10 +137,20 @@ class Events(Tabular):
     def summary(self) -> FlatTable:
         """A row for each roleset that occurs."""
         rows = (
-            (shown_id(each.key), each.relation, shown_id(each.to), each.origin, each.confidence, count)
+            (
+                shown_id(each.key),
+                each.relation,
+                shown_id(each.to),
+                each.origin,
+                each.confidence,
+                each.is_member,
+                count,
+            )
             for each, count in self.counts()
         )
-        return FlatTable(("roleset", "relation", "related_to", "origin", "confidence", "instances"), rows)
+        return FlatTable(
+            ("roleset", "relation", "related_to", "origin", "confidence", "member", "instances"), rows
+        )
 
     @property
     def columns(self) -> list[str]:
@@ -167,7 +184,7 @@ class Events(Tabular):
         if bad > _BAD_RECORDS_SHOWN:
             warn(f"Bad records left out: {bad:,}. `lexgraph check` lists them.")
 
-    def _key(self, labelling: Labelling) -> str:
+    def _key_of(self, labelling: Labelling) -> str:
         """An instance of a frame counts for the roleset of its word, or failing that for the frame."""
         if prefix_of(labelling.roleset) == "fn":
             is_asked = labelling.roleset == self._related.key
@@ -175,10 +192,9 @@ class Events(Tabular):
         key, _, problem = self._resolver.resolve(labelling)
         return "" if problem else key
 
-    def _relation_of(self, labelling: Labelling) -> Related | None:
-        return self._related.chosen.get(self._key(labelling))
-
-    def _events(self, corpus: str, found: Iterable[pa.Table], spellings: list[str]) -> Iterator[Event]:
+    def _events(
+        self, corpus: str, found: Iterable[pa.Table], spellings: list[str], rolesets: dict[str, Related]
+    ) -> Iterator[Event]:
         kept = (
             t.filter(pc.or_(rolesets_in(t, spellings), pc.ends_with(t["roleset"], _LIGHT_SENSE)))
             for t in found
@@ -186,7 +202,11 @@ class Events(Tabular):
         instances = (instance for table in kept for instance in instances_in(table))
         for _, group in groupby(instances, lambda each: (each.file, each.document, each.sentence)):
             sentence = list(group)
-            events = [(each, related) for each in sentence if (related := self._relation(labelling_of(each)))]
+            events = [
+                (each, related)
+                for each in sentence
+                if (related := rolesets.get(self._key(labelling_of(each))))
+            ]
             light = {each.position: _light_verbs(each, sentence) for each, _ in events}
             for instance, related in events:
                 # A light verb may have been given one of its ordinary senses.
@@ -299,7 +319,7 @@ def _event(
             other.append((label, words))
     negated = any(label == _NEGATION for label, _ in phrases) if marks_negation else None
     participants = {name: "; ".join(texts) for name, texts in filled.items()}
-    standing = (related.relation, shown_id(related.to), related.origin, related.confidence)
+    standing = (related.relation, shown_id(related.to), related.origin, related.confidence, related.is_member)
     return Event(predicate, shown_id(related.key), *standing, negated, participants, other, sentence, *source)
 
 

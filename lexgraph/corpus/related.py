@@ -42,6 +42,7 @@ class Related(NamedTuple):
     confidence: float
     columns: _Columns
     is_own: bool = False  # it is the roleset asked about, or belongs to the metaframe, frame or class
+    is_member: bool = True  # false if only a direct mapping relates it, as it does a wider verb such as get
 
     @property
     def statement(self) -> str:
@@ -59,6 +60,7 @@ class RelatedRolesets:
         relations: Iterable[str],
         only: Collection[str],
         threshold: Threshold,
+        members_only: bool = False,
     ) -> None:
         self.key, self._graph, self._lexicon = key, graph, lexicon
         self._names: dict[str, None] = {}
@@ -72,6 +74,7 @@ class RelatedRolesets:
             found, asked = {key: found[key] for key in only if key in found}, asked or {ANY}
         elif threshold.min_confidence is None:
             found = {key: each for key, each in found.items() if not _is_doubtful(each)}
+        found = {key: each for key, each in found.items() if each.is_member or not members_only}
         self.chosen = {key: each for key, each in found.items() if _is_wanted(whole.get(key), asked)}
         self.left_out = {key: each for key, each in found.items() if key not in self.chosen}
         shown = [*self.chosen.values(), *(each for each in whole.values() if each.is_own)]
@@ -107,14 +110,20 @@ class RelatedRolesets:
             if row.pairs:
                 unnamed = _grouped((pair.right, pair.left) for pair in row.pairs if pair.left not in named)
                 columns = _columns(row) | unnamed
-                yield Related(row.roleset.key, row.relation, self.key, row.origin, row.confidence, columns)
+                yield _related(row, self.key, columns, is_own=False)
         for direct in () if main else direct_mappings(roleset):
             relation, pairs, *_ = decide(direct, {}, {}, threshold)
             if not precedence.is_weak(pairs):
                 origin, confidence = _grounds(pairs)
                 columns = _grouped((pair.right, pair.left) for pair in pairs)
                 yield Related(
-                    direct.right, precedence.inverse(relation), self.key, origin, confidence, columns
+                    direct.right,
+                    precedence.inverse(relation),
+                    self.key,
+                    origin,
+                    confidence,
+                    columns,
+                    is_member=False,
                 )
 
     def _of_metaframe(self, table: Table, threshold: Threshold) -> Iterator[Related]:
@@ -149,8 +158,7 @@ class RelatedRolesets:
             if (row.pairs or row.roleset == lead) and not (
                 row.membership and self._lexicon.is_marginal(metaframe.key, row.roleset.key)
             ):
-                key, is_own = row.roleset.key, bool(pending.pop(row.roleset.key, None))
-                yield Related(key, row.relation, lead.key, row.origin, row.confidence, _columns(row), is_own)
+                yield _related(row, lead.key, _columns(row), bool(pending.pop(row.roleset.key, None)))
         for key, member in pending.items():
             if bindings := [
                 each for each in member.bindings if threshold.admits(each.origin, each.confidence)
@@ -197,6 +205,19 @@ class RelatedRolesets:
         self._names |= dict.fromkeys(
             name for of in elements.values() for names in of.values() for name in names
         )
+
+
+def _related(row: TableRow, to: str, columns: _Columns, is_own: bool) -> Related:
+    return Related(
+        row.roleset.key,
+        row.relation,
+        to,
+        row.origin,
+        row.confidence,
+        columns,
+        is_own,
+        row.membership is not None,
+    )
 
 
 def _standing(related: Related) -> tuple[object, ...]:

@@ -160,3 +160,12 @@ def test_acquiring_and_spending_are_purchases_and_giving_is_not(real_graph, id):
         ["Seller"],
     ]
     assert not {"pb:give.01", "pb:lose.02", "pb:borrow.01"} & columns.keys()
+
+
+def test_wider_verbs_are_marked_and_can_come_last_or_be_left_out(real_graph):
+    def members(**options):
+        events = real_graph.corpora.events("buy.01", examples=True, roleset="get.01, sell.01", **options)
+        return list(dict.fromkeys((e.roleset, e.member) for e in events.first(None, members_first=True)))
+
+    assert members() == [("sell.01", True), ("get.01", False)]
+    assert members(members_only=True) == [("sell.01", True)]

@@ -1,5 +1,7 @@
 """Every event of one kind, with a column for each participant."""
 
+from functools import partial
+
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
@@ -39,7 +41,7 @@ def events_page(request: Request) -> Response:
         return csv_file(f"{thing.id}-rolesets", *events.summary().cells())
     if is_download(request):
         return csv_file(f"{thing.id}-events", *events.cells())
-    paged = Paged(request, events.first, _EVENTS_A_PAGE)
+    paged = Paged(request, partial(events.first, members_first=True), _EVENTS_A_PAGE)
     filled = {name for event in paged.items for name in event.participants}
     return render(
         request,
