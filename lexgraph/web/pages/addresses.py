@@ -65,6 +65,11 @@ def thing(key: str) -> str:
     return address("/thing", key=key)
 
 
+def table_query(name: str, /, **parameters: object) -> str:
+    """The console, with the query of `queries/tables/` that gives a table's rows."""
+    return address("/query", table=name, **{f"${key}": value for key, value in parameters.items()})
+
+
 def address(path: str, /, **parameters: object) -> str:
     given = [_field(name, str(value)) for name, value in parameters.items() if value not in (None, "")]
     return f"{path}?{'&'.join(given)}" if given else path

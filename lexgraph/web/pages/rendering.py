@@ -237,6 +237,7 @@ templates = Environment(
 )
 templates.globals.update(
     address=addresses.address,
+    behind=addresses.table_query,
     downloading=False,
     changed=_changed,
     has_corpora=_has_corpora,
@@ -260,6 +261,7 @@ templates.filters.update(
     sign=_sign,
     shown_id=ids.shown_id,
     mapping_key=lambda keys: ids.mapping_key(*keys),
+    source_of=lambda prefix: ids.source_of(f"{prefix}:"),
     name_of=ids.name_of,
     owner_of=ids.owner_of,
     prefix_of=ids.prefix_of,
