@@ -45,7 +45,7 @@ STANDARD_COLUMNS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEP
 _STRAY_LABEL = re.compile(r"(?:(?:^|\||\d:)(?:[RC]-)?A(?:RG)?|=ARG)(?:\d|M-[A-Z]{3})(?:$|[|:])")
 # Treebanks name their files `de-up-dev.conllu` or `es_ancora-ud-test.conllu`.
 _LANGUAGE_IN_NAME = re.compile(r"(?:^|[/\\])([a-z]{2,3})(?:_\w+)?-u[dp]-[^/\\]*$")
-_SENTENCES_FOR_LANGUAGE = 100
+SENTENCES_FOR_LANGUAGE = 100
 
 
 class Columns(NamedTuple):
@@ -161,7 +161,7 @@ def with_language(file: InputFile, sentences: Iterator[Sentence]) -> tuple[str, 
     """
     if named := language_in_name(file):
         return named, sentences
-    first = list(islice(sentences, _SENTENCES_FOR_LANGUAGE))
+    first = list(islice(sentences, SENTENCES_FOR_LANGUAGE))
     alike = [
         lemma_in(sentence.words[predicate - 1]).startswith(headword_of(roleset).partition("_")[0])
         for sentence in first

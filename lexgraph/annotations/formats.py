@@ -269,6 +269,7 @@ class ReadingOptions(NamedTuple):
     trees: Treebanks | None = None
     repeated: frozenset[str] = frozenset()  # ids of the instances that other files hold too
     words: Words | None = None
+    languages_of_ids: Mapping[str, str] = {}  # for those that only an added lexicon has
 
     @property
     def stored(self) -> list[str]:

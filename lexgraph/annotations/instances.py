@@ -4,12 +4,15 @@ Words are numbered from 1. Rollenwechsel-English is too large for a record each,
 turns it into the same fields a column at a time.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import chain, islice
 from operator import itemgetter
 from typing import NamedTuple
 
 from lexgraph.annotations.arguments import Argument, analysis_of, phrase_argument, voice_of
+from lexgraph.annotations.conllu import SENTENCES_FOR_LANGUAGE, language_in_name
 from lexgraph.annotations.formats import ReadingOptions, read_annotations, root_of, stated_release, tree_file
 from lexgraph.annotations.framenet import ElementSpan, FrameSentence, read_framenet
 from lexgraph.annotations.heads import WORD_CLASS
@@ -62,9 +65,20 @@ def read_instances(
     if format == "framenet":
         return _of_framenet(file, options, on_error)
     annotations = read_annotations(file, format, on_error, options.words)
+    if options.languages_of_ids and not (options.language or language_in_name(file)):
+        first = list(islice(annotations, SENTENCES_FOR_LANGUAGE))
+        options, annotations = _by_ids(options, first), chain(first, annotations)
     return (
         instance for each in annotations if each.predicates for instance in instances_of(file, each, options)
     )
+
+
+def _by_ids(options: ReadingOptions, annotations: Iterable[Annotation]) -> ReadingOptions:
+    """A file whose rolesets are mostly an added lexicon's is in that lexicon's language."""
+    known = options.languages_of_ids
+    counts = Counter(known.get(one.roleset, "") for each in annotations for one in each.predicates)
+    language = max(counts, key=counts.__getitem__, default="")
+    return options._replace(language=language)
 
 
 def instances_of(file: InputFile, annotation: Annotation, options: ReadingOptions) -> Iterator[Instance]:

@@ -80,6 +80,7 @@ class Corpora(Tabular):
         options = ReadingOptions(
             release_number(release, sources), language.strip().lower(), treebanks, words=find_words(words)
         )
+        options = options._replace(languages_of_ids=self._resolver.lexicon.languages_of_ids)
         with runner(jobs, scheduler) as run:
             added = add_corpus(folder, sources, options, replace, run, progress)
         self._refresh()
@@ -165,7 +166,10 @@ class Corpora(Tabular):
             options = ReadingOptions(
                 release_number(release, found.sources), language.strip().lower(), found.trees
             )
-            reading = FileReading(found, options._replace(words=find_words(words)))
+            reading = FileReading(
+                found,
+                options._replace(words=find_words(words), languages_of_ids=resolver.lexicon.languages_of_ids),
+            )
         elif release or language or words:
             raise LexgraphError(
                 "a release, a language or words are given only with files: a corpus has its own"

@@ -102,7 +102,9 @@ class Chosen(Connection):
         self, triples: Triples, parts: Iterable[Part], *starts: str, only: Iterable[str] = ()
     ) -> None:
         """`only` names the properties that are wanted, if not all are."""
-        self.iris = Iris(triples.base)
+        parts = list(parts)
+        revealed = {name for part in parts for name in part.reveals}
+        self.iris = Iris(triples.base, filter(revealed.__contains__, triples.lexicons))
         self._things: dict[str, dict[str, list[str]]] = defaultdict(dict)
         # A pattern that begins with a literal is found many times faster than one that begins with `^`.
         paths = "|".join(re.escape(self.iris.iri(start).removeprefix(triples.base)) for start in starts)

@@ -312,6 +312,17 @@ class LexiconIndex:
             return ""
         return self.in_other_language(id_of(key), language, lemma)
 
+    @cached_property
+    def languages_of_ids(self) -> dict[str, str]:
+        """Each way to write an id that an added lexicon has and no source, with that lexicon's language."""
+        found = {}
+        for name, language in self.connection.lexicons.items() if self.connection else ():
+            for key in (key for key in self._subjects(LG.source, f"source:{name}") if prefix_of(key) == name):
+                found[key] = language
+                if self.in_other_language(id_of(key)) == key:
+                    found |= dict.fromkeys(sense_spellings(id_of(key)), language)
+        return found
+
     def in_other_language(self, id: str, language: str = "", lemma: str = "") -> str:
         """The key of the roleset in another language's lexicon that annotation means by this id, or empty.
 

@@ -26,6 +26,9 @@ FORMAT_1 = Path(__file__).with_name("format-1-lexicon") / "pt.zip"
 SAMPLE = Path(lexgraph.__file__).with_name("sample")
 FRAMESETS = "base\tnumber\tdescription\tdescription_es\tlink_original\ncomprar\t1\tBuy\tadquirir\tbuy.01\n"
 ROLES = "base\tnumber\targnum\tdefinition\ncomprar\t1\t0\tcomprador\ncomprar\t1\t1\tmercancía\n"
+SENTENCE = "1 Ana Ana PROPN _ _ 2 nsubj _ _ _ ARG0\n2 vende vender VERB _ _ 0 root _ _ {} V\n\n".replace(
+    " ", "\t"
+)
 
 
 def frame_file(id, roles, name="", attributes="", inside=""):
@@ -101,9 +104,9 @@ def test_an_export_has_it_and_can_leave_it_out(with_portuguese, tmp_path, caplog
 
 
 def test_a_corpus_may_name_its_rolesets_with_or_without_the_prefix(graph, frames, tmp_path):
-    rows = "1 Ana Ana PROPN _ _ 2 nsubj _ _ _ ARG0\n2 vende vender VERB _ _ 0 root _ _ {} V\n\n"
-    rows = rows.replace(" ", "\t")
-    (path := tmp_path / "news.conllu").write_text(rows.format("vender.01") + rows.format("pt:vender.01"))
+    (path := tmp_path / "news.conllu").write_text(
+        SENTENCE.format("vender.01") + SENTENCE.format("pt:vender.01")
+    )
     graph.corpora.add("news", path, language="pt")
     graph.lexicons.add("pt", frames, language="pt")
     assert (
@@ -111,6 +114,12 @@ def test_a_corpus_may_name_its_rolesets_with_or_without_the_prefix(graph, frames
         == graph.usage("pt:vender.01")[0].profile.instances
         == 2
     )
+
+
+def test_a_corpus_of_its_rolesets_is_in_its_language(with_portuguese, tmp_path):
+    (path := tmp_path / "news.conllu").write_text(SENTENCE.format("vender.01"))
+    with_portuguese.corpora.add("news", path)
+    assert [line.language for line in with_portuguese.corpora.concordance("pt:vender.01")] == ["pt"]
 
 
 def test_role_links_and_an_old_id_are_followed(graph, tmp_path):
