@@ -165,13 +165,15 @@ class Checker:
         # These import lxml, which a check of annotations does without.
         from lexgraph.curate.draft_file import detach, is_to_origin
         from lexgraph.ingest import xml
-        from lexgraph.ingest.propbank import read_frame_file
+        from lexgraph.ingest.propbank import is_to_english, read_frame_file
 
         root = xml.parse(file.read())
         # A draft's links to the roleset that it was made from are no links to VerbNet or FrameNet.
         for link in list(filter(is_to_origin, root.iter("lexlink", "rolelink"))):
             detach(link)
-        lexicon = read_frame_file("propbank", file.name, root)
+        # Only another language's lexicon links to English, and it is read under a name that none of ours has.
+        is_foreign = any(map(is_to_english, root.iter("lexlink", "rolelink")))
+        lexicon = read_frame_file("checked" if is_foreign else "propbank", file.name, root)
         self.predicates += len(lexicon.rolesets)
         self._problems += (
             Problem(*f.location, f.code, f.message, id_of(f.subject)) for f in lexicon.findings

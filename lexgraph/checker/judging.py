@@ -33,6 +33,7 @@ _NEAR_MATCH_SCORE = 80
 _LINK_CODES = {
     "vn": ("class-missing", "thematic-role-missing"),
     "fn": ("frame-missing", "frame-element-missing"),
+    "pb": ("roleset-unknown", "argument-undefined"),
 }
 
 
@@ -89,9 +90,9 @@ class KnownIds:
         return dict(ids)
 
     def _part_names(self, key: str) -> list[str] | None:
-        """A class's thematic roles or a frame's elements; None if there is no such thing."""
+        """A class's or roleset's roles, or a frame's elements; None if there is no such thing."""
         thing = self.graph.node(key)
-        if isinstance(thing, VerbClass):
+        if isinstance(thing, VerbClass | Roleset):
             return [role.name for role in thing.roles]
         return [element.name for element in thing.elements] if isinstance(thing, Frame) else None
 

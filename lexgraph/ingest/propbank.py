@@ -415,10 +415,14 @@ def _read_role_links(parsed: _Parsed, element: Element, name: str, tag: str, ver
         parsed.state(subject, target, element, "" if stated else SAME_NUMBER)
 
 
+def is_to_english(link: Element) -> bool:
+    return bool(_ENGLISH_PROPBANK.fullmatch(link.get("resource", "").strip()))
+
+
 def _read_link(parsed: _Parsed, subject: Reference, link: Element) -> None:
     role = (link.text or "").strip() if subject.role else ""
     target = _target(link.get("resource", ""), link.get("class", ""), link.get("version", ""), role)
-    if parsed.is_foreign and _ENGLISH_PROPBANK.fullmatch(link.get("resource", "").strip()):
+    if parsed.is_foreign and is_to_english(link):
         release = link.get("version", "").strip().lower().removeprefix("v")
         name = argument_label(role) if role else ""
         target = Reference(

@@ -210,6 +210,15 @@ def test_an_export_is_valid_and_reads_back_with_its_links(proposals, graph, tmp_
     assert b"private" in zipfile.ZipFile(tmp_path / "out.zip").read("frames/vender.xml")
 
 
+def test_check_follows_an_exports_links_to_english(proposals, run, tmp_path):
+    proposals.accept("es", "vender")
+    proposals.export("es", tmp_path / "out")
+    path = tmp_path / "out" / "vender.xml"
+    assert run("check", path).exit_code == 0
+    path.write_text(path.read_text("utf-8").replace(">ARG1</rolelink>", ">ARG6</rolelink>"), "utf-8")
+    assert "sell.01 has no 'ARG6'" in run("check", path).stdout
+
+
 def test_an_export_replaces_and_removes_only_its_own_files(proposals, graph, tmp_path, workspace):
     proposals.accept("es", ["vender", "comer", "comprar"])
     proposals.export("es", folder := tmp_path / "out")
