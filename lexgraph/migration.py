@@ -75,6 +75,8 @@ class Converter:
         if not found:
             others = sorted({former.release for former in self._in_any_release(old)} - {self.release})
             advice = f"that id is in {', '.join(others)}" if others else "try `lexgraph search`"
+            if senses := self._senses_of(spelt.lower()):
+                advice = f"name one of the verb's senses there: {', '.join(senses)}"
             raise UnknownIdError(f"no roleset {id.strip()} is recorded for PropBank {self.release}; {advice}")
         return RecordList(found)
 

@@ -29,6 +29,7 @@ def clean(text: str) -> str:
     return unicodedata.normalize("NFC", text.encode(errors="replace").decode()).strip()
 
 
+@lru_cache(maxsize=2**12)
 def search_key(text: str) -> str:
     """`Look-up-05` and `look_up.5` give `look up 5`; `jump on the bandwagon` gives `jump on bandwagon`."""
     first, *others = _SEPARATORS.sub(" ", clean(text).casefold().replace("’", "'")).split() or [""]

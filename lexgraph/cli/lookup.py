@@ -7,11 +7,13 @@ import click
 
 from lexgraph.cli.options import answering, limit_option, note, note_if_cut, open_graph
 from lexgraph.cli.output import answer, print_json, say, table, wrapped
-from lexgraph.graph.browse import Finding
+from lexgraph.graph.browse import Finding, lexicons
 from lexgraph.graph.lexicon import Frame, Role, Roleset, VerbClass
 from lexgraph.graph.links import Concept, Link, Linked, shown_origin
-from lexgraph.graph.search import twins
+from lexgraph.graph.node import Node
+from lexgraph.graph.search import Hit, twins
 from lexgraph.ids import shown_id
+from lexgraph.text import shortened
 
 Section = tuple[str, str]
 _WIDTH = 110
@@ -33,8 +35,7 @@ def show(id: str, output_format: str) -> None:
     elif output_format == "csv":
         answer("csv", *_roles(thing))
     else:
-        release = f"{thing.source.title} {thing.version}".rstrip()
-        say(f"{thing.id}  ({release}, {thing.file}:{thing.line})")
+        say(f"{thing.id}  ({thing.source.release}, {thing.file}:{thing.line})")
         if thing.description:
             say(textwrap.fill(thing.description, _WIDTH))
         for twin in same_id:
@@ -103,10 +104,16 @@ def _sections(thing: Concept) -> Iterator[Section]:
         yield "Core sets", _listed(" + ".join(names) for names in thing.core_sets)
         yield "Lexical units", _listed(unit.name for unit in thing.lexical_units)
         yield "Relations", _rows((r.kind, f"{r.parent.id} > {r.child.id}") for r in thing.relations)
-    for title, prefixes in (("Rolesets", ("pb:", "draft:")), ("Finnish framesets", ("fi:",))):
+    # NomBank's follow from their verbs'.
+    others = [
+        each for each in lexicons(thing.connection).values() if each.prefix not in ("pb", "draft", "nb")
+    ]
+    groups = [("Rolesets", ("pb:", "draft:")), *((each.title, (f"{each.prefix}:",)) for each in others)]
+    for title, prefixes in groups:
         for each in thing.with_subclasses if isinstance(thing, VerbClass) else [thing]:
             yield title if each == thing else f"{title} in {each.id}", _listed(_subjects(each, prefixes))
-    yield "Suggested, and not counted above", _listed(_subjects(thing, ("pb:", "draft:", "fi:"), "suggested"))
+    listed = tuple(prefix for _, prefixes in groups for prefix in prefixes)
+    yield "Suggested, and not counted above", _listed(_subjects(thing, listed, "suggested"))
 
 
 def _roleset_sections(roleset: Roleset) -> Iterator[Section]:
@@ -197,26 +204,28 @@ _DESCRIPTION_LENGTH = 70
 
 @click.command()
 @click.argument("text", nargs=-1, required=True)
-@click.option("--lang", metavar="L", help="The language of the word, such as en, fi or es.")
+@click.option("--lang", metavar="L", help="The language of the word, as a code such as es or pt-BR.")
 @limit_option(50)
 @answering
 def search(text: tuple[str, ...], lang: str | None, limit: int | None, output_format: str) -> None:
-    """Find rolesets, classes and frames by word, idiom or id, old or misspelt."""
+    """Find the senses of a word or idiom, or whatever has an id or name, also if old or misspelt."""
     hits = open_graph().search(" ".join(text), lang, limit)
     if not hits:
         note(f"Nothing matches {' '.join(text)!r}.")
     if hits or output_format != "table":
         cut = _DESCRIPTION_LENGTH if output_format == "table" else None
         rows = [
-            (hit.id, hit.source, hit.note or f"{hit.match}: {hit.word}", _shortened(hit.description, cut))
+            (hit.id, hit.source, _how(hit), shortened(hit.gloss, cut) if cut else hit.description)
             for hit in hits
         ]
         answer(output_format, ("id", "source", "match", "description"), rows, [hit.as_dict() for hit in hits])
     note_if_cut(hits, "hits")
 
 
-def _shortened(text: str, length: int | None) -> str:
-    return text if length is None or len(text) <= length else text[: length - 1].rstrip() + "…"
+def _how(hit: Hit[Node]) -> str:
+    if hit.kind in ("roleset", "class", "frame"):
+        return hit.note or f"{hit.match}: {hit.word}"
+    return f"{hit.kind} {hit.note}".strip()
 
 
 @click.command()

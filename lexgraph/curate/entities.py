@@ -14,7 +14,7 @@ from lexgraph.graph import GraphReader, lexicon
 from lexgraph.graph.browse import once
 from lexgraph.graph.links import Synset
 from lexgraph.graph.node import node_at
-from lexgraph.graph.search import MAX_TEXT_LENGTH
+from lexgraph.graph.search import MAX_TEXT_LENGTH, UnidentifiedError
 from lexgraph.ids import has_lexicon_prefix, id_of, kind_of, name_of, source_of, whole_of
 from lexgraph.listing import some
 from lexgraph.text import clean, search_key
@@ -123,8 +123,8 @@ class Entities:
                 return key
         try:
             return self.graph.identify(text).thing.key
-        except UnknownIdError:
-            if not (match := _WHOLE_AND_PART.fullmatch(text)):
+        except UnidentifiedError as error:
+            if error.is_word or not (match := _WHOLE_AND_PART.fullmatch(text)):
                 raise
         return self._part(*match.groups())
 

@@ -11,6 +11,7 @@ from lexgraph.graph.connection import Connection
 from lexgraph.graph.lexicon import VerbClass
 from lexgraph.graph.node import Node, read_together
 from lexgraph.ids import SOURCE_OF, prefix_of
+from lexgraph.languages import language_name
 from lexgraph.listing import Listing
 from lexgraph.ontology.terms import DCT, LG, NIF, PMO, PMOFN, PMOVN, RDF, RDFS, SKOS, VOID, quoted
 from lexgraph.text import clean, natural_order
@@ -195,7 +196,12 @@ def lexicons(connection: Connection) -> dict[str, Lexicon]:
             )
         )
         tags = sorted({tag for _, tag in rows})
-        found += [Lexicon(prefix_of(connection.iris.key(iri)), title, tags) for iri, _ in rows[:1]]
+        for iri, tag in rows[:1]:
+            prefix = prefix_of(connection.iris.key(iri))
+            # One that was added with no title has its name for one.
+            found.append(
+                Lexicon(prefix, f"{title}: {language_name(tag)}" if title == prefix else title, tags)
+            )
     found.sort(
         key=lambda each: (each.prefix != "pb", each.prefix == "nb", each.prefix == "draft", each.title)
     )

@@ -251,6 +251,11 @@ class Source(Node, kind=LG.Source):
     _partitions = many(VOID.classPartition, lambda: _Partition)
 
     @property
+    def release(self) -> str:
+        """`PropBank 3.4`. An added lexicon may have no version."""
+        return self.title if self.version in ("", "unknown") else f"{self.title} {self.version}"
+
+    @property
     def counts(self) -> dict[str, int]:
         """How many things of each class it holds."""
         return dict(sorted((partition.kind, partition.entities) for partition in self._partitions))

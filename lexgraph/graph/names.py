@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
+from pathlib import Path
 
-from pyoxigraph import Literal
+from pyoxigraph import Literal, NamedNode
 
 from lexgraph import data, places
 from lexgraph.graph import browse
@@ -16,11 +18,10 @@ from lexgraph.graph.links import Source, Synset
 from lexgraph.graph.metaframes import Metaframe
 from lexgraph.graph.node import Node, node_at, typed
 from lexgraph.ids import id_of, name_of, parse_label, prefix_of, typed_label
-from lexgraph.ontology.terms import LG, PMO, PMOVN, RDFS
+from lexgraph.ontology.terms import LG, PMO, PMOVN, RDF, RDFS
 from lexgraph.text import search_key
 
 # Not compiled here, as every look-up imports this module and few need them.
-_SLUG = r"[a-z][a-z0-9-]{0,60}"
 _LABEL = r"(?i:([RC]-)*:?(PB)?(ARG|A(?=\d|M-)).*)|[A-Z]{3}\w?"
 _METAFRAME = r"(?i)(mf:)?[\w-]+\.\D.*"
 
@@ -69,16 +70,24 @@ def _kind_of_bearer(key: str) -> str:
 def names(connection: Connection, text: str) -> Iterator[Node]:
     """These are looked for beside a word's senses: *agent* is a thematic role too, and *align* a query."""
     yield from shared_names(connection, text)
-    if re.fullmatch(_SLUG, slug := text.lower().replace("_", "-").replace(" ", "-")):
-        key = f"alternation:{slug.removesuffix('-alternation')}"
-        if alternation := node_at(connection, connection.iris.iri(key)):
-            yield alternation
-        if found := connection.subjects(LG.code, Literal(slug)):
-            yield Name(
-                connection, "finding code", slug, f"a kind of defect in the sources: {len(found):,} found"
-            )
-        if (file := places.shipped("queries") / f"{slug}.rq").is_file():
-            yield Name(connection, "query", slug, file.read_text("utf-8").partition("\n")[0].lstrip("# "))
+    slug = text.lower().replace("_", "-").replace(" ", "-")
+    if iri := _alternations(connection).get(slug.removesuffix("-alternation")):
+        yield typed(connection, iri)
+    if "-" in slug and (found := connection.subjects(LG.code, Literal(slug))):
+        yield Name(connection, "finding code", slug, f"a kind of defect in the sources: {len(found):,} found")
+    if file := _queries().get(slug):
+        yield Name(connection, "query", slug, file.read_text("utf-8").partition("\n")[0].lstrip("# "))
+
+
+@browse.once
+def _alternations(connection: Connection) -> dict[str, str]:
+    iris = connection.subjects(RDF.type, NamedNode(LG.Alternation[1:-1]))
+    return {id_of(connection.iris.key(iri)): iri for iri in iris}
+
+
+@cache
+def _queries() -> dict[str, Path]:
+    return {file.stem: file for file in places.shipped("queries").iterdir() if file.suffix == ".rq"}
 
 
 def shared_names(connection: Connection, text: str) -> Iterator[SharedName]:
@@ -87,10 +96,19 @@ def shared_names(connection: Connection, text: str) -> Iterator[SharedName]:
         if iris := connection.subjects(LG.feature, feature) + connection.subjects(LG.restrictedBy, feature):
             yield SharedName(connection, feature.value, iris, "a feature in VerbNet")
     elif iris := connection.subjects(LG.nameKey, Literal(search_key(text))):
-        first = Node(connection, min(iris))
-        yield SharedName(connection, first.first(RDFS.label) or first.first(PMOVN.framePrimary), iris)
+        yield SharedName(connection, _spelling(connection, iris, text), iris)
     elif re.fullmatch(_LABEL, text):
         yield from _label(connection, text)
+
+
+def _spelling(connection: Connection, iris: list[str], typed: str) -> str:
+    """VerbNet has `Initial_State` and FrameNet `Initial_state`: the typed one, or else the commonest."""
+    keys = map(connection.iris.key, iris)
+    spellings = Counter(name_of(key) for key in sorted(keys) if "/" not in key)
+    if spellings:
+        return typed if typed in spellings else spellings.most_common(1)[0][0]
+    first = Node(connection, min(iris))
+    return first.first(RDFS.label) or first.first(PMOVN.framePrimary)
 
 
 def _label(connection: Connection, text: str) -> Iterator[SharedName]:

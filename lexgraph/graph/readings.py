@@ -96,14 +96,15 @@ def accented(connection: Connection, key: str) -> Accented:
     return found
 
 
+def homographs(connection: Connection, key: str) -> list[Synset]:
+    """Of an English word: the synsets in which another language has a verb that is spelt the same."""
+    return [Synset(connection, iri) for iri in connection.subjects(LG.homograph, Literal(key))]
+
+
 class WordnetVerb(NamedTuple):
     word: str
     language: str
     synset: Synset
-
-    @property
-    def note(self) -> str:
-        return f"{self.word} ({self.language}) means {', '.join(english_words(self.synset))}"
 
 
 def english_words(synset: Synset) -> list[str]:
@@ -133,11 +134,13 @@ def accented_verbs(synsets: Iterable[Synset], key: str, languages: Iterable[str]
     ]
 
 
-def concepts_of(connection: Connection, verbs: list[WordnetVerb]) -> dict[str, WordnetVerb]:
+def concepts_of(connection: Connection, verbs: list[WordnetVerb]) -> dict[str, list[WordnetVerb]]:
     """The keys of the rolesets and classes of these verbs' synsets: first those that more point to."""
+    if not verbs:
+        return {}
     links = by_object(links_to(connection, [verb.synset.key for verb in verbs], "synset"))
     scores: dict[str, float] = {}
-    routes: dict[str, WordnetVerb] = {}
+    routes: dict[str, list[WordnetVerb]] = {}
     for verb in verbs:
         for link in links.get((verb.synset.key, "synset"), ()):
             if link.holds:
@@ -145,7 +148,7 @@ def concepts_of(connection: Connection, verbs: list[WordnetVerb]) -> dict[str, W
                 # WordNet lists first the word that most often has this sense.
                 leads = [search_key(id_of(key)).rstrip("0123456789 ")] == verb.synset.values(LG.headword)
                 scores[key] = scores.get(key, 0) + (link.confidence or 1) * (1.5 if leads else 1)
-                routes.setdefault(key, verb)
+                routes.setdefault(key, []).append(verb)
     return {key: routes[key] for key in sorted(scores, key=lambda key: (-scores[key], key))}
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cache
 from itertools import chain, count, takewhile
 from math import inf
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -17,10 +18,21 @@ from lexgraph.graph.connection import Connection
 from lexgraph.graph.lexicon import FormerRoleset, Frame, LexicalUnit, Roleset, VerbClass
 from lexgraph.graph.links import Concept
 from lexgraph.graph.node import Node
-from lexgraph.ids import first_bearer, id_of, name_of, prefix_of, source_of, top_class_id
+from lexgraph.ids import (
+    first_bearer,
+    id_of,
+    kind_of,
+    name_of,
+    owner_of,
+    pos_suffix,
+    prefix_of,
+    sense_of,
+    source_of,
+    top_class_id,
+)
 from lexgraph.languages import covers, language_tag
 from lexgraph.listing import some
-from lexgraph.ontology.terms import DCT, LG, PMO, SKOS
+from lexgraph.ontology.terms import DCT, LG, SKOS
 from lexgraph.text import clean, natural_order, search_key, shortened
 
 MAX_TEXT_LENGTH = 500
@@ -48,7 +60,7 @@ class Hit(NamedTuple, Generic[N]):
     word: str
     note: str = ""
     argument: str = ""
-    language: str = ""  # of the wordnet that led to it
+    languages: tuple[str, ...] = ()  # of the wordnets that led to it
 
     @property
     def id(self) -> str:
@@ -63,8 +75,7 @@ class Hit(NamedTuple, Generic[N]):
         """`roleset`, `class`, `frame`, `frame element`, `synset`, `query` and so on."""
         if isinstance(self.thing, names.Name):
             return self.thing.kind
-        words = re.sub(r"(?<!^)(?=[A-Z])", " ", type(self.thing).__name__).lower()
-        return {"verb class": "class", "node": "thing"}.get(words, words)
+        return _kind_of_node(type(self.thing).__name__)
 
     @property
     def source(self) -> str:
@@ -76,12 +87,19 @@ class Hit(NamedTuple, Generic[N]):
 
     @property
     def description(self) -> str:
-        """A class has no definition, so some of its verbs stand for one."""
         thing = self.thing
         if isinstance(thing, names.Name):
             return thing.description
+        if isinstance(thing, VerbClass):
+            return ""
+        return thing.first(SKOS.definition) or thing.first(LG.nativeDefinition) or thing.first(DCT.title)
+
+    @property
+    def gloss(self) -> str:
+        """Its description. A class has none, so some of its verbs stand for one."""
+        thing = self.thing
         if not isinstance(thing, VerbClass):
-            return thing.first(SKOS.definition) or thing.first(LG.nativeDefinition) or thing.first(DCT.title)
+            return self.description
         members = thing.values(LG.member) or [m for c in thing.with_subclasses for m in c.values(LG.member)]
         verbs = (first_bearer(name_of(thing.connection.iris.key(m))) for m in members[:_VERBS_OF_A_CLASS])
         return ", ".join(verbs).replace("_", " ") + "…" * (len(members) > _VERBS_OF_A_CLASS)
@@ -89,6 +107,12 @@ class Hit(NamedTuple, Generic[N]):
     def as_dict(self) -> dict[str, str]:
         shown = ("id", "kind", "source", "match", "word", "argument", "note", "description")
         return {name: getattr(self, name) for name in shown}
+
+
+@cache
+def _kind_of_node(class_name: str) -> str:
+    words = re.sub(r"(?<!^)(?=[A-Z])", " ", class_name).lower()
+    return {"verb class": "class", "node": "thing"}.get(words, words)
 
 
 def search(
@@ -118,33 +142,39 @@ class _Search:
             raise LexgraphError(f"the text to search for is over the limit of {MAX_TEXT_LENGTH} characters")
         self.connection, self.limit, self.kind, self.typed = connection, limit, kind, clean(text)
         self.prefix, self.text = split_lexicon(connection, text)
-        self.key = search_key(self.text)
+        is_former = pos_suffix(self.text) and sense_of(self.text[:-2]).isdigit() and "." in self.text
+        self.key = search_key(self.text[:-2] if is_former else self.text)  # `buying.01-n`
         self.language = _known_language(connection, language) if language else None
         self.hits: dict[Node, Hit[Any]] = {}
 
     def take(self, hits: Iterable[Hit[Node]]) -> None:
         for hit in hits if len(self.hits) < self.limit else ():
-            is_wanted = isinstance(hit.thing, self.kind or Node) and self.prefix in (
-                "",
-                prefix_of(hit.thing.key),
-            )
-            if is_wanted and (
-                not self.language or hit.match == "wordnet" or covers(self.language, _language(hit))
-            ):
+            if self._wants(hit):
                 self.hits.setdefault(hit.thing, hit)
                 if len(self.hits) >= self.limit:
                     return
 
+    def _wants(self, hit: Hit[Node]) -> bool:
+        if self.kind and not isinstance(hit.thing, self.kind):
+            return False
+        if self.prefix and self.prefix != prefix_of(hit.thing.key):
+            return False
+        return not self.language or hit.match == "wordnet" or covers(self.language, _language(hit))
+
     def as_typed(self) -> None:
         connection, takes_any = self.connection, not self.kind and not self.language
+        own = exact(connection, self.key)
+        if self.key[-1].isdigit() and any(hit.match == "id" for hit in own):
+            self.take(own)
+            return
         named = [Hit(n, "name", n.id) for n in names.names(connection, self.text)] if takes_any else []
         # `Agent` is the role's name before it is the noun.
         self.take(hit for hit in named if hit.id == self.text and not self.text.islower())
         lemmas = readings.lemmas(connection, self.text)
-        self.take(self._of_word(self.key, lemmas))
-        if takes_any and (not self.hits or not self.text.replace(" ", "").isalpha()):
+        self.take(self._with_forms(own, lemmas))
+        if takes_any and not (self.hits and self.text.replace(" ", "").isalpha()):
             self.take(self._other_ids())
-        if any(hit.match == "id" for hit in self.hits.values()) and not self.text.isalpha():
+        if not self.text.isalpha() and any(hit.match == "id" for hit in self.hits.values()):
             self.take(named)
             return
         accented = readings.accented(connection, self.key)
@@ -156,7 +186,7 @@ class _Search:
         if " " in self.key and not self._has_roleset:
             self._shorten()
         if not self.hits:
-            self.take(self._of_word(self.key, readings.compound_stems(connection, self.key)))
+            self.take(self._with_forms([], readings.compound_stems(connection, self.key)))
         self.take(named)
         self.take(self._through_wordnets(lemmas, accented))
 
@@ -171,10 +201,10 @@ class _Search:
         """Or else the class or frame that alone is wanted."""
         return any(isinstance(thing, self.kind or Roleset) for thing in self.hits)
 
-    def _of_word(self, key: str, lemmas: list[str]) -> Iterator[Hit[Concept]]:
+    def _with_forms(self, own: list[Hit[Concept]], lemmas: list[str]) -> Iterator[Hit[Concept]]:
         forms = _as(self.connection, "inflection", map(search_key, lemmas), "a form of {}")
-        hits = [*exact(self.connection, key), *(hit for hit in forms if _language(hit) == "en")]
-        return _with_named_classes(sorted(hits, key=_tier))
+        english = [hit for hit in forms if _language(hit) == "en"]
+        return _with_named_classes(sorted(own + english, key=_tier) if english else own)
 
     def _other_ids(self) -> Iterator[Hit[Node]]:
         def wholes(id: str) -> list[Node]:
@@ -187,7 +217,7 @@ class _Search:
     def _shorten(self) -> None:
         """The longest phrase that has an entry. Of its senses, those described by the whole come first."""
         for phrase in readings.shorter_phrases(self.key):
-            hits = self._of_word(phrase, readings.lemmas(self.connection, phrase))
+            hits = self._with_forms(exact(self.connection, phrase), readings.lemmas(self.connection, phrase))
             rest = self.key.partition(phrase)[2]
             own = [
                 h._replace(match="phrase", note=f"listed as {h.word}") for h in hits if h.match != "former id"
@@ -199,29 +229,38 @@ class _Search:
     def _through_wordnets(self, lemmas: list[str], accented: readings.Accented) -> Iterator[Hit[Concept]]:
         """A word that one language's lexicon has may be another's verb too: *leer* is English and Spanish."""
         connection, words = self.connection, [self.text, self.text.lower()]
-        known = {_language(hit) for hit in self.hits.values() if hit.match not in ("name", "phrase")}
+        is_listed = not self.language and any(
+            hit.match == "word" and prefix_of(hit.thing.key) in _ENGLISH for hit in self.hits.values()
+        )
+        alike = readings.homographs(connection, self.key) if is_listed else []
+        if is_listed and not alike and not accented.synsets:
+            return
         tags = browse.wordnet_languages(connection)
         if self.language:
             tags = [tag for tag in tags if covers(self.language, tag)]
         else:
-            tags = [tag for tag in tags if not any(covers(tag, other) for other in known)]
-        verbs = readings.wordnet_verbs(connection, words, tags)
+            own = (hit for hit in self.hits.values() if hit.match not in ("name", "phrase"))
+            known = {_language(hit).lower().partition("-")[0] for hit in own}
+            tags = [tag for tag in tags if tag.partition("-")[0] not in known]
+        verbs = readings.wordnet_verbs(connection, words, tags) if alike or not is_listed else []
+        if is_listed:
+            verbs = [verb for verb in verbs if verb.synset in alike]
         if "en" in tags:
             verbs += readings.wordnet_verbs(connection, lemmas, ["en"])
         if self.key.isascii() or not (verbs or self.hits):
             verbs += readings.accented_verbs(accented.synsets, self.key, tags)
-        if "en" not in tags and not self.language:
-            # Some wordnets keep the English word where they lack one of their own.
-            verbs = [verb for verb in verbs if self.key not in readings.english_words(verb.synset)]
         found = readings.concepts_of(connection, verbs)
         for key in sorted(found, key=lambda key: _place(prefix_of(key))):
             yield _through(found[key], _concept(connection, key))
         if not found:
-            yield from (_through(verb, verb.synset) for verb in verbs)
+            yield from (_through([verb], verb.synset) for verb in verbs)
 
 
-def _through(verb: readings.WordnetVerb, thing: Concept) -> Hit[Concept]:
-    return Hit(thing, "wordnet", verb.word, verb.note, language=verb.language)
+def _through(verbs: list[readings.WordnetVerb], thing: Concept) -> Hit[Concept]:
+    word, _, synset = verbs[0]
+    languages = tuple(sorted({verb.language for verb in verbs if verb.word == word}))
+    note = f"{word} ({', '.join(languages)}) means {', '.join(readings.english_words(synset))}"
+    return Hit(thing, "wordnet", word, note, languages=languages)
 
 
 def _with_named_classes(hits: Iterable[Hit[Concept]]) -> Iterator[Hit[Concept]]:
@@ -255,11 +294,12 @@ def _language(hit: Hit[Node]) -> str:
 
 def exact(connection: Connection, key: str) -> list[Hit[Concept]]:
     """Everything with this search key, best first."""
-    ranked = [_ranked_hit(connection, iri, key) for iri in connection.subjects(LG.searchKey, Literal(key))]
-    return [hit for _, hit in sorted(filter(None, ranked), key=lambda entry: entry[0])]
+    found = (_hit(connection, iri, key) for iri in connection.subjects(LG.searchKey, Literal(key)))
+    hits = list(dict.fromkeys(filter(None, found)))  # a roleset may have the word as a verb and as a noun
+    return sorted(hits, key=lambda hit: _rank(hit, key)) if hits[1:] else hits
 
 
-def _ranked_hit(connection: Connection, iri: str, key: str) -> tuple[tuple[object, ...], Hit[Concept]] | None:
+def _hit(connection: Connection, iri: str, key: str) -> Hit[Concept] | None:
     # A sense's key begins with its concept's, so that ranking costs no read of the store.
     found = connection.iris.key(iri)
     owner, _, part = found.partition("/")
@@ -270,14 +310,14 @@ def _ranked_hit(connection: Connection, iri: str, key: str) -> tuple[tuple[objec
             return None
         note = f"{former.former_id} of PropBank {former.release} was renamed {former.became.id}"
         hit = Hit(former.became, "former id", former.former_id, note)
-    elif prefix_of(found) == "vn" and (classes := Node(connection, iri).values(PMO.evokedConcept)):
-        hit = Hit(VerbClass(connection, classes[0]), "word", key)
+    elif prefix_of(found) == "vn" and kind_of(found) == "class part":
+        hit = Hit(VerbClass.of(connection, owner_of(found)), "word", key)
     else:
         thing = _concept(connection, owner)
         argument = Node(connection, iri).first(LG.argument) if part.startswith("argument") else ""
         match = "argument" if argument else "word" if part else "id"
         hit = Hit(thing, match, key if part else thing.id, argument and f"names {argument}", argument)
-    return _rank(hit, key), hit
+    return hit
 
 
 def _rank(hit: Hit[Concept], key: str) -> tuple[object, ...]:
@@ -385,7 +425,8 @@ def _unknown(connection: Connection, typed: str, kind: Kind) -> UnidentifiedErro
     text = clean(typed[:MAX_TEXT_LENGTH])
     hits = search(connection, text, None, _MAX_CHOICES, kind)
     if of_word := [hit for hit in hits if hit.match in _OF_A_WORD]:
-        named = some([_with_gloss(hit) for hit in of_word], _SUGGESTIONS)
+        own = [hit for hit in of_word if hit.match != "wordnet"] or of_word
+        named = some([_with_gloss(hit) for hit in own], _SUGGESTIONS)
         message = f"no {wanted} is called {text!r}, which is a word; name one of its senses: {named}"
         return UnidentifiedError(message, typed, kind, of_word)
     other = search(connection, text, None, 1)

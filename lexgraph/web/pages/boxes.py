@@ -1,11 +1,12 @@
 """A box that takes an id also takes a word, and offers the word's senses as links.
 
 A page reads each of its boxes with `ask`, and draws them with `ui.box` in its form and `ui.choices` under it.
-Any other page that is given a word for an id answers with the one box at fault, so none is a dead end.
+A page that reports its own `error` draws `at_fault` in the same way. Any other that is given a word for an id
+answers with that one box, so none is a dead end.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import quote
 
 from starlette.requests import Request
@@ -29,6 +30,7 @@ class Box:
     typed: str
     thing: Concept | None = None
     error: UnidentifiedError | None = None
+    rest: str = ""  # what follows the word in the box
 
     @property
     def value(self) -> str:
@@ -55,7 +57,7 @@ class Box:
         if not self.name:
             return addresses.address(addresses.page(key), **self.others)
         path = quote(self.request.scope["path"], safe="/:~")
-        return addresses.address(path, **self.others, **{self.name: key})
+        return addresses.address(path, **self.others, **{self.name: key + self.rest})
 
 
 def ask(request: Request, graph: GraphReader, name: str, kind: Kind = Concept) -> Box:
@@ -69,15 +71,26 @@ def ask(request: Request, graph: GraphReader, name: str, kind: Kind = Concept) -
         return _unidentified(request, name, error)
 
 
-def at_fault(request: Request, error: UnidentifiedError) -> Box | None:
-    """The box that the error is about, if the address holds it."""
-    if request.method != "GET":
+def behind(error: object) -> UnidentifiedError | None:
+    """The failure to name one thing, if that is what this error is or reports."""
+    while isinstance(error, Exception) and not isinstance(error, UnidentifiedError):
+        error = error.__context__
+    return error if isinstance(error, UnidentifiedError) else None
+
+
+def at_fault(request: Request, cause: object) -> Box | None:
+    """The box that an error is about, if the address holds it."""
+    error = behind(cause)
+    if not error or request.method != "GET":
         return None
-    typed = error.typed.strip()
     if request.path_params.get("id") == error.typed:
         return _unidentified(request, "", error)
-    name = next((name for name, value in request.query_params.items() if value.strip() == typed), None)
-    return _unidentified(request, name, error) if name else None
+    typed = error.typed.strip()
+    # The word may stand before a role's name: `buy ARG3`.
+    for name, value in sorted(request.query_params.items(), key=lambda item: item[1].strip() != typed):
+        if typed and typed in (value.strip(), value.strip().rpartition(" ")[0]):
+            return replace(_unidentified(request, name, error), rest=value.strip().removeprefix(typed))
+    return None
 
 
 def _unidentified(request: Request, name: str, error: UnidentifiedError) -> Box:

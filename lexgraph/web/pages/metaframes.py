@@ -3,18 +3,20 @@
 from collections import Counter
 
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
 
 from lexgraph.graph import browse
+from lexgraph.graph.connection import Connection
 from lexgraph.graph.lexicon import Roleset
 from lexgraph.graph.links import (
     Concept,
 )
-from lexgraph.graph.metaframes import Membership, Metaframe
+from lexgraph.graph.metaframes import Membership, Metaframe, memberships
+from lexgraph.graph.search import MAX_TEXT_LENGTH, senses
 from lexgraph.graph.tables import Table, checked_relation
 from lexgraph.ids import prefix_of
 from lexgraph.web.pages import boxes
-from lexgraph.web.pages.addresses import exactly
+from lexgraph.web.pages.addresses import address, exactly
 from lexgraph.web.pages.rendering import Paged, colours_of, graph_of, parameters, render
 
 _ROLESETS_A_PAGE = 100
@@ -23,19 +25,35 @@ _METAFRAMES_A_PAGE = 200
 
 def metaframes_page(request: Request) -> Response:
     wanted = request.query_params.get("q", "").strip()
+    connection = graph_of(request).connection
+    own = _of_senses(connection, wanted[:MAX_TEXT_LENGTH])
     entries = [
         entry
-        for entry in browse.metaframes(graph_of(request).connection)
-        if wanted.casefold() in f"{entry.key} {entry.description}".casefold()
+        for entry in browse.metaframes(connection)
+        if entry.key in own or wanted.casefold() in f"{entry.key} {entry.description}".casefold()
     ]
+    entries.sort(key=lambda entry: list(own).index(entry.key) if entry.key in own else len(own))
     return render(
-        request, "metaframes.html", paged=Paged(request, entries, _METAFRAMES_A_PAGE), wanted=wanted
+        request, "metaframes.html", paged=Paged(request, entries, _METAFRAMES_A_PAGE), wanted=wanted, own=own
     )
+
+
+def _of_senses(connection: Connection, text: str) -> dict[str, list[str]]:
+    """The keys of the metaframes of a word's or an id's rolesets, each with those of these that it holds."""
+    found: dict[str, list[str]] = {}
+    for hit in senses(connection, text):
+        if isinstance(hit.thing, Roleset) and hit.match != "wordnet":
+            for member in memberships(hit.thing):
+                found.setdefault(member.metaframe_key, []).append(hit.thing.key)
+    return found
 
 
 def metaframe_page(request: Request) -> Response:
     graph = graph_of(request)
-    metaframe = exactly(graph, f"mf:{request.path_params['id']}", Metaframe)
+    id = request.path_params["id"]
+    if not graph.node(f"mf:{id}") and _of_senses(graph.connection, id[:MAX_TEXT_LENGTH]):
+        return RedirectResponse(address("/metaframes", q=id), 303)
+    metaframe = exactly(graph, f"mf:{id}", Metaframe)
     focus, relation, lexicon = parameters(request, "roleset", "relation", "lexicon")
     asked, relation = graph.node(focus) if focus else None, checked_relation(relation) or ""
     table = Table(metaframe, asked if isinstance(asked, Concept) else None)

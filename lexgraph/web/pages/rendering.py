@@ -29,7 +29,6 @@ from lexgraph.files import write_csv
 from lexgraph.graph import browse
 from lexgraph.graph.lexicon import Example
 from lexgraph.graph.links import shown_origin
-from lexgraph.graph.search import UnidentifiedError
 from lexgraph.ids import first_bearer
 from lexgraph.languages import language_name
 from lexgraph.listing import Listing
@@ -240,6 +239,7 @@ templates.globals.update(
     behind=addresses.table_query,
     downloading=False,
     changed=_changed,
+    unidentified=boxes.behind,
     has_corpora=_has_corpora,
     parts_of_speech=PARTS_OF_SPEECH,
     static={file.name: _static(file.name) for file in STATIC.iterdir()},
@@ -311,16 +311,21 @@ def rdf_wanted(request: Request) -> str | None:
 
 def render(request: Request, template: str, /, status: int = 200, **context: object) -> Response:
     """The page; with `?csv=NAME` its table that has `data-csv="NAME"`; or its things as RDF."""
+    box = boxes.at_fault(request, context.get("error"))
+    if box and box.thing:
+        return RedirectResponse(box.address(box.thing.key), 303)
+    if box and box.error and box.error.is_word:
+        status = 200
     curation = curation_of(request)
     shared = {"request": request, "curation": curation, "editable": curation.editable}
-    shared |= {"status": status, "downloading": is_download(request)}
+    shared |= {"status": status, "at_fault": box, "downloading": is_download(request)}
     context.setdefault("lexicon_names", lexicon_names(graph_of(request)))
     page = templates.get_template(template).make_module(shared | context)
     chosen = [request.url.path.rpartition("/")[2], *parameters(request, "id", "left", "right", "lexicon")]
     name = "-".join(filter(None, chosen))[:150]
-    if status == 200 and (table := request.query_params.get("csv")):
+    if status == 200 and not box and (table := request.query_params.get("csv")):
         return csv_response(str(page), table, name)
-    if status == 200 and (media_type := rdf_wanted(request)):
+    if status == 200 and not box and (media_type := rdf_wanted(request)):
         keys = (getattr(page, kind, ()) for kind in ("described", "listed"))
         triples = page_triples(graph_of(request).connection, *keys)
         return negotiated(triples.serialize(media_type), media_type, name or "lexgraph")
@@ -328,18 +333,16 @@ def render(request: Request, template: str, /, status: int = 200, **context: obj
 
 
 def error_page(request: Request, error: Exception) -> Response:
-    if isinstance(error, UnidentifiedError) and (box := boxes.at_fault(request, error)):
-        if box.thing:
-            return RedirectResponse(box.address(box.thing.key), 303)
-        return render(request, "choose.html", boxes.status([box]), box=box)
+    if boxes.at_fault(request, error):
+        return render(request, "choose.html", 404, error=error)
     if isinstance(error, HTTPException):
         status, message, headers = error.status_code, error.detail, error.headers or {}
     else:
         status = 404 if isinstance(error, UnknownIdError) else 503 if isinstance(error, GraphError) else 400
         message, headers = str(error), {}
-    wanted = "".join(request.path_params.values()) if isinstance(error, UnknownIdError) else ""
+    wanted = "".join(request.path_params.values())[:100] if status == 404 else None
     response = render(
-        request, "error.html", status, title=HTTPStatus(status).phrase, message=message, wanted=wanted[:100]
+        request, "error.html", status, title=HTTPStatus(status).phrase, message=message, wanted=wanted
     )
     response.headers.update(headers)
     return response

@@ -102,7 +102,7 @@ def _words(hits: list[Hit[Node]]) -> list[str]:
 
 
 def _summary(hit: Hit[Node]) -> str:
-    return hit.note if hit.match in ("former id", "argument") else shortened(hit.description, 100)
+    return hit.note if hit.match in ("former id", "argument") else shortened(hit.gloss, 100)
 
 
 class Reading(NamedTuple):
@@ -110,16 +110,19 @@ class Reading(NamedTuple):
 
     match: str
     word: str
-    language: str
     hits: Listing[Hit[Node]]
+
+    @property
+    def languages(self) -> list[str]:
+        return sorted({language_name(tag) for hit in self.hits for tag in hit.languages})
 
 
 def other_readings(connection: Connection, word: str) -> list[Reading]:
     """*stole* is a garment and a form of *steal*; *leer* is also a Spanish verb, and *agent* a role."""
-    groups: dict[tuple[str, str, str], list[Hit[Node]]] = {}
+    groups: dict[tuple[str, str], list[Hit[Node]]] = {}
     for hit in senses(connection, word):
         if hit.match in ("inflection", "spelling", "phrase", "wordnet", "name"):
-            groups.setdefault((hit.match, hit.word, hit.language), []).append(hit)
+            groups.setdefault((hit.match, hit.word), []).append(hit)
     return [
         Reading(*group, cut([h for h in hits if isinstance(h.thing, Roleset)] or hits, _SENSES_OF_A_READING))
         for group, hits in groups.items()

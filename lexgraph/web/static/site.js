@@ -84,6 +84,14 @@ function filterWith(input) {
   });
 }
 
+// A phone shows no scroll bar until the table is touched.
+function signalOverflow(box) {
+  const hint = Object.assign(document.createElement("p"), {
+    className: "sideways", textContent: "Scroll sideways for more columns →", ariaHidden: "true",
+  });
+  new ResizeObserver(() => (box.scrollWidth > box.clientWidth + 1 ? box.before(hint) : hint.remove())).observe(box);
+}
+
 // What an address points to may be folded away.
 function unfoldTarget() {
   const target = location.hash && document.getElementById(decodeURIComponent(location.hash.slice(1)));
@@ -96,6 +104,7 @@ function unfoldTarget() {
 
 document.querySelectorAll("[data-suggest]").forEach(suggestUnder);
 document.querySelectorAll("[data-filter]").forEach(filterWith);
+document.querySelectorAll(".scroll").forEach(signalOverflow);
 addEventListener("hashchange", unfoldTarget);
 unfoldTarget();
 document.addEventListener("keydown", (event) => {
