@@ -43,6 +43,7 @@ POOLS = {
     "argument": "VALUES ?value { 'ARG0' 'ARG1' 'ARG2' }",
     "relation": "VALUES ?value { 'same' 'converse' 'causes' 'caused-by' 'opposite' 'sibling' }",
     "language": "?r lg:translation ?english ; lg:language ?value",
+    "alternation": "?class lg:alternation/rdfs:label ?value",
     "batch-mates": "?r lg:batch ?b ; rdfs:label ?value",
 }
 RELATED = "SELECT ?id { ?m lg:roleset $left ; lg:metaframe/^lg:metaframe/lg:roleset/rdfs:label ?id }"

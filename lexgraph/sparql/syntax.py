@@ -173,6 +173,9 @@ def numeric_variables(text: str) -> set[str]:
 
 _SERVICE = re.compile("(ser)(v)(ice)", re.IGNORECASE | re.ASCII)
 _GRAPH_WORD = re.compile(r"\b(?:FROM|NAMED|GRAPH)\b", re.IGNORECASE)
+# Oxigraph takes no space between these functions and their brackets, though SPARQL does.
+_TIGHT_CALLS = ("CONCAT", "COALESCE", "BNODE")
+_LOOSE_CALL = re.compile(rf"(?:{'|'.join(_TIGHT_CALLS)})\s", re.IGNORECASE)
 _ERROR = re.compile(r"error at (\d+):(\d+): (.*)", re.DOTALL)
 _QUERY_FORMS = ("SELECT", "ASK", "CONSTRUCT", "DESCRIBE")
 _UPDATES = ("INSERT", "DELETE", "LOAD", "CLEAR", "DROP", "CREATE", "ADD", "MOVE", "COPY", "WITH")
@@ -209,7 +212,7 @@ class Prepared:
 
     def spaced(self) -> "Prepared":
         """The same query, fit to locate an error in: trying a keyword takes the parser past short tokens."""
-        ends = [token.end() for token in tokens(self.written)]
+        ends = [token.end() for token in tokens(self.written) if token[0].upper() not in _TIGHT_CALLS]
         gaps = [(end, end, " " * 20) for end in ends if self.written[end : end + 1] in " \t\r\n({"]
         return Prepared(self.written, self.form, sorted(self.edits + gaps))
 
@@ -275,6 +278,9 @@ def prepare(
     changes = [*_dotted_names(found, known), *bound(found, bindings)]
     if _GRAPH_WORD.search(written):
         changes += _graphs(found, known, dataset, is_remote)
+    if _LOOSE_CALL.search(written):
+        calls = (pair for pair in pairwise(found) if pair[0][0].upper() in _TIGHT_CALLS and pair[1][0] == "(")
+        changes += ((name.end(), bracket.start(), "") for name, bracket in calls)
     edits = sorted({edit[:2]: edit for edit in changes}.values())
     edits.insert(0, (0, 0, "".join(needed)))
     return Prepared(written, form, edits)

@@ -80,6 +80,7 @@ def test_dotted_names_name_what_they_seem_to_and_nothing_else_changes(sample_gra
         ("SELECT ?s (COUNT(*) AS ?n) { ?r ?p ?f } GROUP BY (STR(?f) AS ?s) LIMIT many", 1, 72, "near 'many'"),
         ("SELECT * { ?r ?p ?f } GROUP BY ?r\n", 1, 1, "SELECT * is not authorized"),
         ("SELECT * { ?r ?p ?f BIND (1 AS ?f) }\n", 1, 32, "?f already has a value"),
+        ('SELECT * { BIND (CONCAT("a", COALESCE (?b)) AS ?c)\n?s ?p ;; }', 2, 7, "near ';'"),
         ("show me verbs", 1, 1, "starts with SELECT"),
     ],
 )
@@ -109,6 +110,11 @@ def test_no_query_makes_a_request_or_writes(sample_graph, listener, query):
     with pytest.raises(QueryError, match=r"is refused|is not declared"):
         run(sample_graph.connection, query.replace("URL", listener.url), {}, Limits(seconds=10))
     assert not listener.was_called()
+
+
+def test_a_space_may_follow_any_functions_name(sample_graph):
+    query = 'SELECT (concat ("a", COALESCE\n(?x, "b")) AS ?y) (isBLANK (BNODE ( )) AS ?z) {}'
+    assert list(sample_graph.query(query)) == [("ab", True)]
 
 
 def test_the_word_service_is_otherwise_harmless(sample_graph):

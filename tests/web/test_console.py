@@ -101,6 +101,31 @@ def test_completions_are_names_that_a_query_finds(sample, sample_graph, typed, f
         )
 
 
+def test_an_added_lexicons_prefix_works_like_ours(reader_of, graph, sample_graph_folder, tmp_path):
+    roles = '<roles><role n="0" descr="buyer"/><role n="1" descr="thing bought"/></roles>'
+    roleset = f'<roleset id="comprar.01" name="obter" framnet="buy.01">{roles}</roleset>'
+    (tmp_path / "comprar.xml").write_text(
+        f'<frameset><predicate lemma="comprar">{roleset}</predicate></frameset>'
+    )
+    reader = reader_of(sample_graph_folder)
+    assert reader.get("/complete?q=pt").json() == []
+    graph.lexicons.add("pt-br", tmp_path / "comprar.xml", language="pt-BR")
+    for typed, name in [
+        ("pt", "pt-br:"),
+        ("pt-br:c", "pt-br:comprar.01"),
+        ("pt-br:comprar.01.", "pt-br:comprar.01.ARG0"),
+    ]:
+        assert reader.get(address("/complete", q=typed)).json()[0]["text"] == name
+    query = """SELECT ?role ?id {
+        pt-br:comprar.01 pmo:semRole ?role . $of pmo:semRole ?role ; rdfs:label ?id } ORDER BY ?role"""
+    page = reader.page(address("/query", query=query, **{"$of": "pt-br:comprar.01"}))
+    role, id = page.xpath("//tbody/tr[1]//a")
+    assert (role.text, id.get("href")) == ("pt-br:comprar.01.ARG0", "/roleset/pt-br:comprar.01")
+    rows = reader.table("/query/frame-in-language?$frame=Commerce_buy&$language=pt", "results")
+    assert [(id, row["english"]) for id, row in rows.items()] == [("pt-br:comprar.01", "buy.01")]
+    assert "ARG2" in reader.text("/query/participant?$of=pt-br:comprar.01&$argument=0")
+
+
 @pytest.mark.parametrize("typed", ["nothing:", "lg:zzz", "pb:> <\n.x", "wn:0", ":"])
 def test_nothing_else_is_completed(sample, typed):
     assert sample.get(address("/complete", q=typed)).json() == []

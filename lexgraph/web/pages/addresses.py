@@ -67,7 +67,15 @@ def thing(key: str) -> str:
 
 def table_query(name: str, /, **parameters: object) -> str:
     """The console, with the query of `queries/tables/` that gives a table's rows."""
-    return address("/query", table=name, **{f"${key}": value for key, value in parameters.items()})
+    return address("/query", table=name, **_marked(parameters))
+
+
+def catalogue_query(name: str, /, **parameters: object) -> str:
+    return address(f"/query/{name}", **_marked(parameters))
+
+
+def _marked(parameters: dict[str, object]) -> dict[str, object]:
+    return {f"${name}": value for name, value in parameters.items()}
 
 
 def address(path: str, /, **parameters: object) -> str:

@@ -236,6 +236,7 @@ templates = Environment(
 )
 templates.globals.update(
     address=addresses.address,
+    catalogue_query=addresses.catalogue_query,
     behind=addresses.table_query,
     downloading=False,
     changed=_changed,
