@@ -171,9 +171,11 @@ class _Migrator(Rewriter):
         self.mark_of_malformed = unconverted_comment(converter.release)
         self.migration = Migration(cases=self.cases, copied=self.copied)
         self._marks = RELEASE_MARK + converter.target, RELEASE_MARK + converter.release
+        self._unchanged = Change(mark=self._marks[0])
 
     def relabel(self, file: InputFile, annotation: Annotation) -> Relabelled:
-        self._require_release(file, annotation.line - len(annotation.comments), annotation.release)
+        if annotation.release:
+            self._require_release(file, annotation.line - len(annotation.comments), annotation.release)
         changes, left = {}, []
         for index, predicate in enumerate(annotation.predicates):
             if (lexicon := prefix_of(predicate.key)) != "pb":
@@ -185,7 +187,7 @@ class _Migrator(Rewriter):
                 left += [predicate.name] if annotation.layout == "conll2009" else []
             elif not (conversion := self._conversion(annotation, predicate)):
                 continue
-            elif self._was_left(file, predicate):
+            elif predicate.release and self._was_left(file, predicate):
                 changes[index] = Change()
             elif conversion.code:
                 id = conversion.roleset or annotation.lemma_of(predicate)
@@ -211,7 +213,7 @@ class _Migrator(Rewriter):
         if not predicate.roleset:
             return self._converter.convert_verb(annotation.lemma_of(predicate), labels)
         if not predicate.spellings:
-            return self._converter.convert(id_of(predicate.key), labels, predicate.pos)
+            return self._converter.convert(predicate.id, labels, predicate.pos)
         id = self._converter.known_spelling(predicate.spellings)
         conversion = self._converter.convert(id, labels)
         # AMR's own `-91` rolesets were never in PropBank, and `covid-19` is no roleset at all.
@@ -220,9 +222,11 @@ class _Migrator(Rewriter):
 
     def _change(self, predicate: Predicate, conversion: Conversion) -> Change:
         roles = {old: new for old, new in conversion.arguments.items() if old != new}
-        is_same = conversion.roleset in (predicate.spellings or [id_of(predicate.key)])
+        is_same = conversion.roleset in (predicate.spellings or [predicate.id])
         self.migration.converted += 1
         self.migration.changed += bool(roles) or not is_same
+        if is_same and not roles:
+            return self._unchanged
         prefix = "pb:" if ":" in predicate.roleset else ""
         return Change("" if is_same else prefix + conversion.roleset, roles, self._marks[0])
 
@@ -235,8 +239,6 @@ class _Migrator(Rewriter):
 
     def _was_left(self, file: InputFile, predicate: Predicate) -> bool:
         """Whether a migration from a still earlier release left it. Then it is left again."""
-        if not predicate.release:
-            return False
         if not is_before(predicate.release, self._converter.release):
             self._require_release(file, predicate.line, predicate.release)
             return False

@@ -59,7 +59,7 @@ def read_bio(file: InputFile, on_error: OnError, _stated: StatedReleases) -> Ite
         try:
             forms, verbs = _checked(sentence)
             unconverted = own.take_unconverted()
-            predicates = tuple(_predicate(verb, len(forms), line, unconverted) for verb in verbs)
+            predicates = tuple(_predicate(verb, forms, line, unconverted) for verb in verbs)
         except ValueError as error:
             on_error(InputError(file.name, line, f"sentence {number}: {error}"))
             continue
@@ -129,10 +129,12 @@ def _is_list(value: object, kind: type) -> bool:
     return isinstance(value, list) and set(map(type, value)) <= {kind}
 
 
-def _predicate(verb: dict[str, Any], count: int, line: int, unconverted: Mapping[str, str]) -> Predicate:
+def _predicate(
+    verb: dict[str, Any], forms: list[str], line: int, unconverted: Mapping[str, str]
+) -> Predicate:
     tags, roleset, lemma = verb.get("tags", ()), verb.get("frame") or "", verb.get("lemma") or ""
-    if not _is_list(tags, str) or len(tags) != count:
-        raise ValueError(f'a verb needs a list of "tags", one for each of the {count} words')
+    if not _is_list(tags, str) or len(tags) != len(forms):
+        raise ValueError(f'a verb needs a list of "tags", one for each of the {len(forms)} words')
     if not isinstance(roleset, str) or not isinstance(lemma, str):
         raise ValueError('a verb\'s "frame" and "lemma" must be text')
     spans: list[list[Any]] = []
@@ -150,14 +152,14 @@ def _predicate(verb: dict[str, Any], count: int, line: int, unconverted: Mapping
     for first, last, written in spans:
         if (label := parse_label(written)).role == "rel":
             own += range(first, last + 1)
-            verbs += [] if label.prefix else [first]
+            verbs += () if label.prefix else range(first, last + 1)
         elif label.is_argument:
             fillers.append(Filler(label, 0, (first, last)))
         else:
             raise ValueError(f"{written[:20]!r} is not an argument label")
     if not own:
         raise ValueError(f"the verb {str(verb.get('verb', ''))[:20]!r} has no B-V among its tags")
-    word = (verbs or own)[0]
+    word = min(verbs or own, key=lambda word: forms[word - 1] != verb.get("verb"))
     release = unconverted.get(str(word)) or unconverted.get("", "")
     parts = tuple(other for other in own if other != word)
     return Predicate(word, roleset, tuple(fillers), parts, line, "pb", "" if roleset else "v", lemma, release)
@@ -182,7 +184,7 @@ def rewrite_bio(
             _setting(text, members, len(text), *m)
             for m in _as_members([*annotation.comments, *marks]).items()
         )
-    for start, end, new in pieces:
+    for start, end, new in sorted(pieces, key=lambda piece: piece[0]):
         offset = -(text.rfind("\n", 0, start) + 1) or column
         yield Edit(annotation.line + text.count("\n", 0, start), new, start + offset, end + offset)
 

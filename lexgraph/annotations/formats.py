@@ -17,7 +17,8 @@ from lexgraph.errors import InputError, LexgraphError
 from lexgraph.ids import RELEASES
 
 Reader = Callable[[InputFile, OnError, StatedReleases], Iterator[Annotation]]
-# The changes are by each predicate's place in the annotation. The marks are for a format without comments.
+# The changes are by each predicate's place in the annotation. A format without comments takes the marks
+# too, and gives its edits in order.
 Rewriter = Callable[[Annotation, Mapping[int, Change], Sequence[str]], Iterable[Edit]]
 # Its second argument is the layers to write, which decide a file's columns.
 Writer = Callable[[Iterable[Annotation], Collection[str]], Iterator[str]]

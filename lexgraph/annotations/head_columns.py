@@ -79,7 +79,9 @@ def read_conllu_annotations(
             others = {
                 name.lower(): [row[at] for row in words]
                 for at, name in enumerate(sentence.columns.names, 10)
-                if name not in STANDARD_COLUMNS and name not in _LAYER_COLUMNS
+                if name not in STANDARD_COLUMNS
+                and name not in _LAYER_COLUMNS
+                and any(row[at] != "_" for row in words)
             }
         if words[0][FORM] == "_":
             id = sentence.comment("sent_id") or sentence.comment("source_sent_id").rpartition(" ")[2]
@@ -103,7 +105,8 @@ def _predicate(
     # In other languages, the word's part of speech is not that of the English roleset.
     pos = POS_OF_UPOS.get(sentence.words[word - 1][UPOS], "") if language == "en" else ""
     release = sentence.unconverted_release(word) if sentence.unconverted else ""
-    return Predicate(word, roleset, tuple(fillers), particles, line_of(word), lexicon, pos, "", release)
+    fields = word, roleset, tuple(fillers), particles, line_of(word), lexicon, pos, "", release, "", (), False
+    return tuple.__new__(Predicate, fields)
 
 
 def _with_spans(heads: Iterable[tuple[int, Label]], spans: Iterable[tuple[int, int, Label]]) -> list[Filler]:

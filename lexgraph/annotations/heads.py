@@ -42,6 +42,8 @@ def guessed_letters(words: Sequence[str], verbs: Container[int]) -> str:
             letter = _verb_letter(lower, letters.rstrip("B")[-1:])
         elif word[:1].isupper() and place and (not letter or (word.isupper() and len(word) > 1)):
             letter = "P"
+        elif word[:1].isupper() and not letter and lower.endswith("s"):
+            letter = "N"  # a name or a plural, at the start of the sentence
         letters += letter or next(letter for pattern, letter in _SHAPES if pattern.search(lower))
     return letters
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from lexgraph.annotations.marks import is_mark
 from lexgraph.errors import InputError
-from lexgraph.ids import Label, headword_of, id_of, parse_label, spell_label
+from lexgraph.ids import Label, headword_of, parse_label, spell_label
 from lexgraph.text import irregular_lemma
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
@@ -66,6 +66,10 @@ class Predicate(NamedTuple):
         return self.variable or str(self.word)
 
     @property
+    def id(self) -> str:
+        return self.roleset.rpartition(":")[2]
+
+    @property
     def key(self) -> str:
         return self.roleset if ":" in self.roleset else f"{self.lexicon}:{self.roleset}"
 
@@ -88,7 +92,7 @@ class Annotation(NamedTuple):
 
     @property
     def has_words(self) -> bool:
-        return any(word[FORM] != "_" for word in self.words)
+        return bool(self.words) and (self.words[0][FORM] != "_" or any(w[FORM] != "_" for w in self.words))
 
     def lemma_of(self, predicate: Predicate) -> str:
         """Where only an English word is given, a regular ending stays: it takes a lexicon to remove one."""
@@ -101,7 +105,7 @@ class Annotation(NamedTuple):
 
 
 def _headword(predicate: Predicate) -> str:
-    return headword_of(id_of(predicate.key))
+    return headword_of(predicate.id)
 
 
 def lemma_in(row: Sequence[str]) -> str:

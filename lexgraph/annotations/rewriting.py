@@ -101,7 +101,7 @@ class Rewriter:
                 edits += rewrite(annotation, changes, ()) if changes else ()
             elif changes or marks:
                 marks = [self.header, *marks] if self.header else marks
-                yield from sorted(rewrite(annotation, changes, marks), key=_PLACE)
+                yield from rewrite(annotation, changes, marks)
         if has_changes and self.header:
             first, is_release = min(above), is_release_comment(self.header)
             edits += [Edit(line, self.header) for line in stated.lines if is_release]

@@ -372,7 +372,7 @@ def _tags(annotation: Annotation) -> list[str]:
 
 def _column(annotation: Annotation, layers: Collection[str], name: str, blank: str) -> list[str]:
     cells = annotation.columns.get(name) if name in layers else None
-    return list(cells) if cells and set(cells) != {"_"} else [blank] * len(annotation.words)
+    return list(cells) if cells else [blank] * len(annotation.words)
 
 
 def _brackets(count: int, predicate: Predicate, spelling: str) -> list[str]:

@@ -20,6 +20,7 @@ from lexgraph import data
 from lexgraph.annotations.heads import penn_letter
 from lexgraph.annotations.marks import StatedReleases, why_not_propbank
 from lexgraph.annotations.records import (
+    NOTHING,
     Annotation,
     Change,
     Edit,
@@ -138,13 +139,20 @@ def frame_file_id(roleset: str) -> str:
 def read_annotations(file: InputFile, on_error: OnError, _stated: StatedReleases) -> Iterator[Annotation]:
     for record in read_standoff(file, on_error):
         line, _, dialect, document, tree, _, lemma, roleset, pointers, _, release = record
-        usual, pos = DIALECTS[dialect]
-        lexicon, id = ("nb", frame_file_id(roleset)) if dialect == "nombank" else ("pb", roleset)
-        # OntoNotes writes the lemma with its part of speech: `run-n`.
-        predicate = Predicate(
-            0, id, tuple(map(_filler, pointers)), (), line, lexicon, pos_suffix(lemma) or pos, "", release
+        id, lexicon, pos, usual = _labelling(dialect, lemma, roleset)
+        fields = 0, id, tuple(map(_filler, pointers)), (), line, lexicon, pos, "", release, "", (), False
+        place = line, document, tree, "", "en", "", usual, dialect
+        yield tuple.__new__(
+            Annotation, ((), (tuple.__new__(Predicate, fields),), *place, (), NOTHING, None, record)
         )
-        yield Annotation((), (predicate,), line, document, tree, "", "en", "", usual, dialect, source=record)
+
+
+@lru_cache(maxsize=2**14)
+def _labelling(dialect: str, lemma: str, roleset: str) -> tuple[str, str, str, str]:
+    usual, pos = DIALECTS[dialect]
+    lexicon, id = ("nb", frame_file_id(roleset)) if dialect == "nombank" else ("pb", roleset)
+    # OntoNotes writes the lemma with its part of speech: `run-n`.
+    return id, lexicon, pos_suffix(lemma) or pos, usual
 
 
 @lru_cache(maxsize=2**15)
@@ -152,29 +160,33 @@ def _filler(pointer: Pointer) -> Filler:
     return Filler(pointer.label, pointer=pointer.nodes)
 
 
-def rewrite(annotation: Annotation, changes: Mapping[int, Change], _marks: Sequence[str]) -> Iterator[Edit]:
-    for change in changes.values():
-        yield Edit(annotation.line, rewrite_line(annotation.source, change))
+def rewrite(annotation: Annotation, changes: Mapping[int, Change], _marks: Sequence[str]) -> list[Edit]:
+    return [Edit(annotation.line, rewrite_line(annotation.source, change)) for change in changes.values()]
 
 
 def rewrite_line(record: StandoffLine, change: Change) -> str:
     """Everything else stays, spacing and the labels' suffixes included."""
     roleset, roles, mark, is_roleset = change
-    cells = {3: record.text.split(None, 4)[3]}
+    text, cells = record.text, {}
     if roleset and record.dialect == "nombank" and is_roleset:
         cells[3], cells[4] = headword_of(roleset), sense_of(roleset)
     elif roleset:
         cells[_SENSE_COLUMN[record.dialect]] = roleset
-    if mark:
-        # It takes the place of any mark of its kind.
-        cells[3] = re.sub(f"@{mark.partition('-')[0]}-[^@]*", "", cells[3]) if "@" in cells[3] else cells[3]
-        cells[3] += f"@{mark}"
-    for column, (nodes, label) in enumerate(
-        record.pointers if roles else (), _FIRST_POINTER_COLUMN[record.dialect]
-    ):
+    pointers = record.pointers if roles else ()
+    for column, (nodes, label) in enumerate(pointers, _FIRST_POINTER_COLUMN[record.dialect]):
         if (role := roles.get(label.role, label.role)) != label.role:
             cells[column] = f"{nodes}-{label.prefix}{role}{label.suffix}"
-    return with_cells(record.text, cells)
+    return _marked(with_cells(text, cells) if cells else text, mark)
+
+
+def _marked(text: str, mark: str) -> str:
+    """The mark follows the fourth column, in place of any of its kind."""
+    if not mark:
+        return text
+    *_, fourth, rest = text.split(None, 4)
+    end = len(text[: -len(rest)].rstrip())
+    kept = re.sub(f"@{mark.partition('-')[0]}-[^@]*", "", fourth) if "@" in fourth else fourth
+    return f"{text[: end - len(fourth)]}{kept}@{mark}{text[end:]}"
 
 
 @dataclass(slots=True, eq=False)

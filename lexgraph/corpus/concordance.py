@@ -182,7 +182,7 @@ def _attestation(
     words = words_of(text, tokens)
     words.setdefault(position, labelling.lemma)
     arguments = [
-        (rename(labelling, role), joined(words, span_words(span)) or ("" if text else pointer))
+        (rename(labelling, role), _shown(words, span, pointer, bool(text)))
         for role, span, pointer in zip(roles, spans, pointers, strict=True)
     ]
     return Attestation(
@@ -196,6 +196,13 @@ def _attestation(
         joined(words, (place for place in sorted(words) if place > position)),
         arguments,
     )
+
+
+def _shown(words: dict[int, str], span: str, pointer: str, has_text: bool) -> str:
+    """An argument's words, or else its concept or its place. A trace in a tree has none of these."""
+    if has_text:
+        return joined(words, span_words(span)) or ("" if ":" in pointer else pointer)
+    return pointer or (span if len(words) == 1 else joined(words, span_words(span)))
 
 
 def span_words(span: str) -> list[int]:

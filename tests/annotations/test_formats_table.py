@@ -259,3 +259,17 @@ def test_a_document_in_two_formats_counts_once(tmp_path):
 def test_the_english_web_treebank_has_its_published_predicates():
     file = InputFile(data.file("corpora/en_ewt-dev.gold_conll.gz"))
     assert sum(len(annotation.predicates) for annotation in read_annotations(file, format_of(file))) == 4976
+
+
+def test_the_verb_of_a_span_of_several_words_is_the_one_named(file_of):
+    verb = {"verb": "date", "tags": ["B-V", "I-V"]}
+    [instance] = instances(file_of(json.dumps({"verbs": [verb], "words": ["up", "date"]})))
+    assert instance.position == 2
+
+
+def test_a_concordance_shows_concepts_and_the_spans_of_a_file_without_words(sample_graph, tmp_path):
+    (corpora := Corpora(tmp_path, sample_graph)).add(
+        "x", INPUTS / "amr-corpus.amr", INPUTS / "conll2005.props"
+    )
+    lines = [line.arguments for line in corpora.concordance("sell.01")]
+    assert lines == [[("ARG0", "girl"), ("ARG1", "kayak")], [("ARG0", "1"), ("ARG1", "3")]]

@@ -219,3 +219,9 @@ def test_a_verb_whose_senses_differ_is_guessed_only_on_request(converted, real_g
 def test_the_labelled_sample_is_still_converted_as_well(real_graph):
     counts = conversion.score(real_graph)
     assert counts.total() == conversion.SIZE and counts["right"] >= 145
+
+
+def test_a_column_that_some_sentences_lack_comes_back_blank(converted):
+    text = f"{SPANS.replace('buy buy.01', 'buyer buy.01')}\n{SPANS}"
+    back = converted(converted(text, format="conllup").text, format="conll2012").text
+    assert {line.split()[6] for line in back.splitlines() if line.startswith("d ")} == {"-", "buy"}
