@@ -13,7 +13,14 @@ from typing import NamedTuple
 
 from lexgraph.annotations.arguments import Argument, analysis_of, phrase_argument, voice_of
 from lexgraph.annotations.conllu import SENTENCES_FOR_LANGUAGE, language_in_name
-from lexgraph.annotations.formats import ReadingOptions, read_annotations, root_of, stated_release, tree_file
+from lexgraph.annotations.formats import (
+    ReadingOptions,
+    Treebanks,
+    read_annotations,
+    root_of,
+    stated_release,
+    tree_file,
+)
 from lexgraph.annotations.framenet import ElementSpan, FrameSentence, read_framenet
 from lexgraph.annotations.heads import WORD_CLASS
 from lexgraph.annotations.records import FORM, Annotation, OnError
@@ -124,7 +131,7 @@ def _of_standoff(file: InputFile, options: ReadingOptions, on_error: OnError) ->
         fields = (name, line, document, tree, "", token + 1, str(token), key, release)
         instance = tuple.__new__(Instance, (*fields, language, lemma, pos, voice, "", arguments))
         if options.trees and (treebank := tree_file(options.trees, document)):
-            trees = _trees(treebank, options)
+            trees = _trees(treebank, options.trees)
             try:
                 instance = _resolved(instance, record, trees)
             except LookupError as error:
@@ -168,7 +175,7 @@ def _placed(pointer: Pointer, token: int) -> Argument:
 
 
 @lru_cache(maxsize=1)
-def _trees(file: InputFile, _options: ReadingOptions) -> list[PennTree]:
+def _trees(file: InputFile, _treebanks: Treebanks) -> list[PennTree]:
     return list(read_trees(file))
 
 

@@ -105,7 +105,7 @@ def test_any_tree_gets_only_roles_that_its_rolesets_have(english, finnish, trees
     for model in (english, finnish):
         for words, found in zip(positions, label_sentences(model, trees, positions), strict=True):
             assert [proposition.predicate for proposition in found] == list(words)
-            for _, id, arguments, _ in found:
+            for _, id, arguments, _, _ in found:
                 roles = model.senses[id].roles.keys() if id in model.senses else {"ARG0", "ARG1"}
                 assert {label.role for _, label in arguments if label.is_numbered} <= roles
 
