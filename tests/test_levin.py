@@ -48,6 +48,13 @@ def taken(*frames, **restrictions):
         ("Theme V", '"there V +path Initial_Location Theme', {"directional-there-insertion"}),
         ("Agent V with Co-Agent", "Agent+plural V", {"reciprocal"}),
         ("Agent V with Co-Agent", "Agent V", set()),
+        ("Agent V Patient", "Agent V at Theme", {"conative"}),
+        ("Theme V +path Trajectory", "Theme V Location", {"locative-preposition-drop"}),
+        ("Agent V Theme", "Agent V Experiencer on Theme", {"possessor-ascension"}),
+        ("Experiencer V Stimulus", "Experiencer V Stimulus for Attribute", {"possessor-attribute"}),
+        ("Agent V Instrument against Patient", 'Agent V Patient+plural "together', {"together-reciprocal"}),
+        ("Agent V Theme +path Trajectory", "Agent V Theme Result", {"resultative"}),
+        ("Agent V Theme", "Agent V Theme Result", set()),  # name the ship Seafarer
     ],
 )
 def test_two_frames_make_an_alternation_by_their_roles_and_positions(one, other, names):
