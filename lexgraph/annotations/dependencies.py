@@ -184,6 +184,8 @@ class HarmonisedTree(DependencyTree):
                 self.relations[word] = _renamed(f"obl{colon}{subtype}")
 
     def _is_oblique(self, word: int) -> bool:
+        if self.relations[word] == "punct":
+            return False
         case = self.morphology(word).get("Case", "")
         if self.tags[word] == "ADV":
             return not {"place", "time"}.isdisjoint(classes_of(self.lemmas[word]))
