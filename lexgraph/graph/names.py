@@ -22,7 +22,7 @@ from lexgraph.ontology.terms import LG, PMO, PMOVN, RDF, RDFS
 from lexgraph.text import search_key
 
 # Not compiled here, as every look-up imports this module and few need them.
-_LABEL = r"(?i:([RC]-)*:?(PB)?(ARG|A(?=\d|M-)).*)|[A-Z]{3}\w?"
+_LABEL = r"(?i:([RC]-)*:?(PB)?(ARG(?=\d|[AM]\b|M_)|A(?=\d|M-)).*)|[A-Z]{3}\w?"
 _METAFRAME = r"(?i)(mf:)?[\w-]+\.\D.*"
 
 
@@ -95,10 +95,10 @@ def shared_names(connection: Connection, text: str) -> Iterator[SharedName]:
         feature = Literal(text.lower())
         if iris := connection.subjects(LG.feature, feature) + connection.subjects(LG.restrictedBy, feature):
             yield SharedName(connection, feature.value, iris, "a feature in VerbNet")
+    elif re.fullmatch(_LABEL, text) and (labels := list(_label(connection, text))):
+        yield from labels
     elif iris := connection.subjects(LG.nameKey, Literal(search_key(text))):
         yield SharedName(connection, _spelling(connection, iris, text), iris)
-    elif re.fullmatch(_LABEL, text):
-        yield from _label(connection, text)
 
 
 def _spelling(connection: Connection, iris: list[str], typed: str) -> str:

@@ -172,9 +172,10 @@ class _Search:
         self.take(hit for hit in named if hit.id == self.text and not self.text.islower())
         lemmas = readings.lemmas(connection, self.text)
         self.take(self._with_forms(own, lemmas))
-        if takes_any and not (self.hits and self.text.replace(" ", "").isalpha()):
+        is_words = self.text.replace(" ", "").isalpha()  # *come down with* is a frame's id, and a verb too
+        if takes_any and not (self.hits and is_words):
             self.take(self._other_ids())
-        if not self.text.isalpha() and any(hit.match == "id" for hit in self.hits.values()):
+        if not is_words and any(hit.match == "id" for hit in self.hits.values()):
             self.take(named)
             return
         accented = readings.accented(connection, self.key)

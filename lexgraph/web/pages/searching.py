@@ -36,7 +36,8 @@ def search_page(request: Request) -> Response:
         if ":" not in text and any(hit.match == "word" for hit in hits) and not _is_id(hits[0].word):
             return RedirectResponse(addresses.word(clean(text).casefold()), 303)
         named = [hit for hit in hits if hit.match in ("id", "name")]
-        if hits[0] in named and (len(named) == 1 or hits[0].id == text != named[1].id):
+        is_alone = len(named) == 1 and not any(hit.match in ("phrase", "inflection") for hit in hits)
+        if hits[0] in named and (is_alone or [hit for hit in named if hit.id == text] == hits[:1]):
             return RedirectResponse(addresses.address_of_node(hits[0].thing), 303)
     return _results(request, text, language, hits)
 
