@@ -139,7 +139,8 @@ class ShapeCheck:
         for result in report.objects(None, SH.result):
             node, shape = report.value(result, SH.focusNode), report.value(result, SH.sourceShape)
             component = str(report.value(result, SH.sourceConstraintComponent)).removeprefix(str(SH))
-            constraint = SH[component[0].lower() + component[1:].removesuffix("ConstraintComponent")]
+            name = component.removesuffix("ConstraintComponent")
+            constraint = URIRef(f"{SH}{name[0].lower()}{name[1:]}")
             kind = self._path(self._shapes.value(shape, SH.path)), self._message(shape, constraint)
             found[kind][node.n3()] = 1 if shape in far else sizes.get(node, 1)
         for (path, message), nodes in found.items():

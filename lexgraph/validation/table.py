@@ -10,6 +10,7 @@ import pyarrow.compute
 from pyoxigraph import RdfFormat, parse
 from rdflib.term import Node
 
+from lexgraph.errors import LexgraphError
 from lexgraph.ontology.terms import RDF
 from lexgraph.sparql.rdflib_view import to_rdflib
 
@@ -74,7 +75,17 @@ class Table:
         self._db.close()
 
     def run(self, query: str, *parameters: object) -> list[tuple[Any, ...]]:
-        return self._db.execute(query, parameters).fetchall()
+        try:
+            return self._db.execute(query, parameters).fetchall()
+        except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
+            cause = str(error).partition("\n")[0]
+            raise LexgraphError(
+                f"too little room to validate ({cause}): set TMPDIR to a larger disk"
+            ) from error
+        except RuntimeError as error:
+            if str(error) != "Query interrupted":  # which is what DuckDB makes of Ctrl-C
+                raise
+            raise KeyboardInterrupt from None
 
     def find(self, query: str) -> Iterator[tuple[Any, ...]]:
         """Read the text again. The query finds each piece of it in `chunk`, with the columns s, p and o."""

@@ -4,9 +4,10 @@ import pyoxigraph
 import pytest
 from click.testing import CliRunner
 
+import lexgraph
 from lexgraph.cli import lexgraph as command
 from lexgraph.errors import LexgraphError
-from lexgraph.ontology.terms import DEFAULT_BASE, Iris
+from lexgraph.ontology.terms import DEFAULT_BASE, LG, Iris
 
 
 @pytest.fixture
@@ -92,3 +93,18 @@ def test_the_command_takes_several_ids_and_any_format(sample_graph_folder, tmp_p
     assert "put --about before buy" in run(tmp_path / "b.nt", "buy").output
     assert isinstance(run(tmp_path / "b.nt", "--about", "xyzzy").exception, LexgraphError)
     assert not (tmp_path / "b.nt").exists()
+
+
+def test_a_lexicon_of_the_users_is_credited_and_its_unknown_licence_named(
+    sample_graph_folder, tmp_path, caplog
+):
+    (tmp_path / "pt").mkdir()
+    (tmp_path / "pt/comprar.xml").write_text(
+        """<frameset><predicate lemma="comprar"><roleset id="comprar.01" name="buy">
+        <roles><role n="0" descr="buyer"/></roles></roleset></predicate></frameset>"""
+    )
+    graph = lexgraph.open(sample_graph_folder, workspace=tmp_path / "work")
+    graph.lexicons.add("verbo", tmp_path / "pt", language="pt", version="7")
+    graph.export(tmp_path / "some.nt", about="comprar", only="verbo")
+    assert "no licence to pass them on: verbo." in caplog.text
+    assert f'/source/verbo> {LG.version} "7"' in (tmp_path / "some.nt").read_text("utf-8")

@@ -47,8 +47,8 @@ def test_the_sample_is_valid(sample_graph):
 
 
 def test_a_subset_is_valid(sample_graph, tmp_path, no_java):
-    sample_graph.export(tmp_path / "some.jsonld", about=["kill", "Commerce_sell", "get-13.5.1"])
-    assert validate_file(tmp_path / "some.jsonld").faults == []
+    sample_graph.export(tmp_path / "some.nq.gz", about=["kill", "Commerce_sell", "get-13.5.1"])
+    assert validate_file(tmp_path / "some.nq.gz").faults == []
 
 
 def test_planted_faults_are_named(sound, validate, no_java):
