@@ -148,7 +148,7 @@ def _predicate(
             spans[-1][1] = word
         else:
             spans.append([word, word, tag[2:]])
-    fillers, own, verbs = [], list[int](), []
+    fillers, own, verbs = [], list[int](), list[int]()
     for first, last, written in spans:
         if (label := parse_label(written)).role == "rel":
             own += range(first, last + 1)
