@@ -15,7 +15,7 @@ from lexgraph.graph.links import Threshold
 from lexgraph.graph.metaframes import by_metaframe, direct_mappings, memberships
 from lexgraph.ids import is_numbered, prefix_of, shown_id
 from lexgraph.ontology.terms import GWN, LG
-from lexgraph.precedence import STATED_ORIGINS, is_weak
+from lexgraph.precedence import STATED_ORIGINS, is_weak, weakest
 
 _RESTATED = ("same", "converse")
 UNRELATED = Naming(code="unrelated")
@@ -65,6 +65,9 @@ class Restatements:
 def _doubt(alignment: Alignment) -> str:
     """Why a use of the left roleset may be no event of the right one. Empty if nothing says so."""
     source, target, origin = alignment.left, alignment.right, alignment.mapping and alignment.mapping.origin
+    if origin == "reviewed":
+        # A verdict on one pair of arguments is none on the two events.
+        origin = weakest(pair.origin for pair in alignment.pairs)
     if origin in STATED_ORIGINS:
         return ""
     if prefix_of(source.key) != "pb" or prefix_of(target.key) != "pb":

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+import lexgraph
 from evaluation import conversion
 from lexgraph.checker import check
 from lexgraph.cli import lexgraph as command
@@ -225,3 +226,14 @@ def test_a_column_that_some_sentences_lack_comes_back_blank(converted):
     text = f"{SPANS.replace('buy buy.01', 'buyer buy.01')}\n{SPANS}"
     back = converted(converted(text, format="conllup").text, format="conll2012").text
     assert {line.split()[6] for line in back.splitlines() if line.startswith("d ")} == {"-", "buy"}
+
+
+def test_a_review_of_two_rolesets_admits_an_event_and_one_of_two_roles_does_not(
+    converted, sample_sources, tmp_path
+):
+    graph = lexgraph.build(tmp_path / "graph", source=sample_sources, workspace=tmp_path / "workspace")
+    text = "(p / pay-01 :ARG0 (b / boy))"
+    graph.reviews.reject("pay.01.ARG2", "sell.01.ARG0")
+    assert codes(converted(text, graph, to="sell.01")) == ["doubtful"]
+    graph.reviews.accept("pay.01", "sell.01")
+    assert converted(text, graph, to="sell.01").text == "(p / sell-01 :ARG2 (b / boy))"
