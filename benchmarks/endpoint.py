@@ -138,10 +138,11 @@ def report_speed(ours, theirs=None):
     figure = f"{worst}: median {median * 1000:.0f} ms, worst {longest * 1000:.0f} ms"
     met.append(report("endpoint, slowest query", figure, "300 ms", longest <= 0.3))
     if ratios:
-        mean, least = statistics.geometric_mean(ratios.values()), min(ratios, key=ratios.get)
-        figures = f"geometric mean {mean:.2f}× as fast", f"{least}: {ratios[least]:.2f}× as fast"
-        met.append(report("endpoint, against Virtuoso", figures[0], "2×", mean >= 2))
-        met.append(report("its least lead over Virtuoso", figures[1], "1×", ratios[least] >= 1))
+        mean = statistics.geometric_mean(ratios.values())
+        slower = ", ".join(f"{name} {ratio:.2f}×" for name, ratio in ratios.items() if ratio < 1)
+        figure = f"geometric mean {mean:.2f}× as fast"
+        met.append(report("endpoint, against Virtuoso", figure, "2×", mean >= 2))
+        met.append(report("queries slower than on Virtuoso", slower or "none", "none", not slower))
     return all(met)
 
 

@@ -19,7 +19,7 @@ from lexgraph.web.site import Site
 
 MEDIAN_MS, WORST_MS = 50, 300
 # Their time is that of a query, of a download or of the user's corpora: it is shown, and not judged.
-UNJUDGED = {"query", "sparql", "csv", "ontology", "corpus", "usage", "concordance"}
+UNJUDGED = {"query", "sparql", "csv", "turtle", "ontology", "corpus", "usage", "concordance"}
 
 
 def report_kind(kind, times):
