@@ -8,12 +8,18 @@ import re
 import tomllib
 from collections import Counter, defaultdict
 from importlib.resources import files
+from itertools import pairwise
 
 import pytest
 
 from evaluation import data
+from lexgraph.graph.alternations import of_class
+from lexgraph.graph.comparing import nearest_classes
 from lexgraph.graph.metaframes import memberships
+from lexgraph.graph.node import Node
+from lexgraph.graph.valence import patterns_of
 from lexgraph.ids import id_of, name_of, owner_of, prefix_of
+from lexgraph.ontology.terms import LG
 from lexgraph.sparql.catalogue import catalogue
 from tests.sparql.source_files import SourceFiles, squeezed, words
 
@@ -527,6 +533,99 @@ def test_related_rolesets(real_graph, draw, sources):
             for relation in table.groups.keys() - {None}:
                 rows = real_graph.query("related-rolesets", of=id, relation=relation)
                 assert once(r.roleset for r in rows) == once(r.roleset.id for r in table.groups[relation]), id
+
+
+# Alternations and valence, against Python
+
+
+def alternation_names(graph):
+    return [row["name"] for row in graph.alternation_index()]
+
+
+def test_alternation_verbs(ask, draw, real_graph):
+    for name in draw(alternation_names(real_graph), n=4):
+        assert ask("alternation-verbs", alternation=name) == once(
+            map(tuple, real_graph.alternation(name).table())
+        )
+
+
+def test_alternation_contrast(ask, draw, real_graph):
+    for name in draw(alternation_names(real_graph), "dative", n=4):
+        expected = real_graph.alternation(name).table(without="middle")
+        assert ask("alternation-contrast", takes=name, lacks="middle") == once(row[:2] for row in expected)
+
+
+def test_verb_alternations(ask, draw, real_graph, sources):
+    for verb in draw((verb for each in sources.classes.values() for verb, _ in each.members), "load", n=10):
+        found = {row[:2] for row in ask("verb-alternations", verb=verb)}
+        assert found == {(each.name, each.verb_class.id) for each in real_graph.alternations(verb)}, verb
+
+
+def test_class_differences(ask, draw, real_graph, sources):
+    def taken(id):
+        return set(of_class(real_graph.verb_class(id), subclasses=True).names)
+
+    for left, right in pairwise(draw(sources.classes, "spray-9.7", "fill-9.8", n=6)):
+        sides = {"left": taken(left) - taken(right), "right": taken(right) - taken(left)}
+        expected = once((name, side) for side, names in sides.items() for name in names)
+        assert ask("class-differences", left=left, right=right) == expected, (left, right)
+
+
+def test_nearest_classes(ask, draw, real_graph, sources):
+    for id in draw(sources.classes, "spray-9.7", n=10):
+        assert ask("nearest-classes", verb_class=id) == once(
+            map(tuple, nearest_classes(real_graph.verb_class(id)))
+        )
+
+
+def test_shared_verbs(ask, sources):
+    def members(id):
+        return [(verb.replace("_", " "), each.id) for each in sources.family(id) for verb, _ in each.members]
+
+    for left, right in [("carry-11.4", "push-12"), ("spray-9.7", "put-9.1"), ("run-51.3.2", "roll-51.3.1")]:
+        expected = once((a, one, other) for a, one in members(left) for b, other in members(right) if a == b)
+        assert ask("shared-verbs", left=left, right=right) == expected, (left, right)
+
+
+def test_class_table(ask, draw, sources, links):
+    for id in draw(sources.classes, "give-13.1", n=5):
+        rows = (row for row in ask("class-table", verb_class=id) if (row[1], row[3]) == ("en", "argument"))
+        found = {(role, argument, roleset, in_class) for roleset, _, in_class, _, role, argument in rows}
+        assert found == {row[:4] for row in numbering(sources, links, id)}, id
+
+
+def test_units_by_valence(ask, draw, real_graph, sources):
+    for id in draw(linked_frames(sources), "Commerce_buy", n=3):
+        frame, counts = real_graph.frame(id), Counter()
+        element = frame.elements[0].name
+        for unit, patterns in patterns_of(frame.lexical_units).items():
+            for each in patterns:
+                counts[unit] += each.sentences * any(way[:2] == (element, "NP") for way in each.units)
+        expected = Counter((unit.name, count) for unit, count in counts.items() if count)
+        assert ask("units-by-valence", frame=id, way=f"{element}.NP") == expected, id
+
+
+def test_valence_patterns(ask, draw, real_graph, sources):
+    for id in draw(sources.rolesets, "load.01", n=10):
+        roleset = real_graph.roleset(id)
+        verbs = {alias.lemma for alias in roleset.aliases if alias.pos == "v"}
+        units = (unit for link in roleset.linked("frame") for unit in link.object.lexical_units)
+        own = patterns_of([unit for unit in units if unit.pos == "v" and unit.lemma in verbs])
+        found = Counter(
+            (frame, unit, count) for frame, unit, _, count, _ in ask("valence-patterns", roleset=id)
+        )
+        assert found == Counter((u.frame.id, u.name, each.sentences) for u in own for each in own[u]), id
+
+
+def test_wordnet_frames(ask, draw, real_graph, sources):
+    for id in draw(sources.rolesets, "buy.01", n=20):
+        roleset, counts = real_graph.roleset(id), Counter()
+        verbs = {alias.lemma for alias in roleset.aliases}
+        for link in roleset.linked("synset"):
+            frames = [Node(real_graph.connection, iri) for iri in link.object.values(LG.verbFrame)]
+            own = (f for f in frames if verbs & set(f.values(LG.onlyFor) or verbs))
+            counts.update({int(frame.first(LG.position)) for frame in own})
+        assert {number: synsets for number, _, synsets in ask("wordnet-frames", roleset=id)} == counts, id
 
 
 def test_versions(ask):

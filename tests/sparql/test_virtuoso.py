@@ -20,6 +20,11 @@ pytestmark = pytest.mark.skipif(
 
 SAMPLE_VALUES = {
     "batch-mates": {"roleset": "ostaa.1"},
+    "class-differences": {"left": "give-13.1", "right": "get-13.5.1"},
+    "nearest-classes": {"verb_class": "give-13.1"},
+    "shared-verbs": {"left": "give-13.1", "right": "give-13.1-1"},
+    "valence-patterns": {"roleset": "buy.01"},
+    "verb-alternations": {"verb": "sell"},
     "class-numbering": {"verb_class": "get-13.5.1"},
     "multiword-predicates": {"verb": "look"},
     "unified-words": {"verb": "sell"},
