@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from operator import attrgetter, itemgetter
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, cast
 
 from lexgraph.errors import import_extra
 
@@ -115,6 +116,32 @@ class RecordList(list[T], Tabular):
         ]
         getters = list(map(attrgetter, fields))
         return columns, ([_cell(get(record)) for get in getters] for record in self)
+
+
+class RecordStream(Iterator[T], Tabular):
+    """Tuples that may be too many for a list, and so are read as they are wanted. A table reads them anew."""
+
+    def __init__(self, read: Callable[[], Iterator[T]], fields: Sequence[str]) -> None:
+        self._read, self._records, self.fields = read, read(), fields
+
+    def __next__(self) -> T:
+        return next(self._records)
+
+    def cells(self) -> Cells:
+        return self.fields, cast(Iterator[Sequence[object]], self._read())
+
+
+class PairCounts(Counter[tuple[str, str]], Tabular):
+    """A counter of pairs, which is also a table, the commonest first."""
+
+    columns = ("first", "second", "count")
+
+    def named(self, first: str, second: str, count: str) -> Self:
+        self.columns = first, second, count
+        return self
+
+    def cells(self) -> Cells:
+        return self.columns, ((*pair, count) for pair, count in self.most_common())
 
 
 def _fields_of(record: object) -> Iterator[str]:

@@ -5,24 +5,25 @@ What VerbNet does not list is missing here. It may still be good English.
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, cast
 
-from pyoxigraph import Literal, NamedNode
+from pyoxigraph import NamedNode
 
 from lexgraph.errors import UnknownIdError
 from lexgraph.graph.connection import Connection
 from lexgraph.graph.lexicon import Member, Roleset, SyntacticFrame, VerbClass
 from lexgraph.graph.links import Link, Threshold, links_from
 from lexgraph.graph.node import Node, number, one, text, texts
-from lexgraph.graph.numbering import Numbering, in_numbers, numbering, numberings
+from lexgraph.graph.numbering import Numbering, numbering, numberings
 from lexgraph.graph.readings import stems
 from lexgraph.graph.search import identify
-from lexgraph.ids import class_number, id_of, owner_of, prefix_of, top_class_id
-from lexgraph.ontology.terms import LG, PMO, RDF, RDFS, SKOS, quoted
+from lexgraph.ids import class_number, id_of, owner_of, top_class_number
+from lexgraph.ontology.terms import LG, RDF, RDFS, SKOS, quoted
 from lexgraph.precedence import STATED_ORIGINS
 from lexgraph.slots import spelt
 from lexgraph.tabular import Cells, FlatTable, RecordList, Row, Tabular
@@ -223,8 +224,8 @@ def index(connection: Connection) -> FlatTable:
 
 
 def find_alternation(connection: Connection, name: str) -> Alternation | None:
-    """`There insertion` and `the dative alternation` are names too."""
-    words = search_key(name[:100]).removeprefix("the ").removesuffix(" alternation").replace("/", " ").split()
+    """`There insertion`, `the dative alternation` and `alternation:swarm` are names too."""
+    words = re.sub(r"^(the|alternation)\b| alternation$|[/:]", " ", search_key(name[:100])).split()
     found = Alternation.of(connection, f"alternation:{'-'.join(words)}")
     return found if found.name else None
 
@@ -248,13 +249,20 @@ def taken_by(verb_class: VerbClass) -> list[Alternation]:
     return sorted(found, key=lambda each: each.position)
 
 
-def members_called(connection: Connection, word: str) -> list[Member]:
-    """However its spaces and hyphens are written."""
-    key = search_key(word[:200])
-    iris = connection.subjects(LG.searchKey, Literal(key)) if key else []
-    nodes = (Member(connection, iri) for iri in iris if prefix_of(connection.iris.key(iri)) == "vn")
-    members = [node for node in nodes if node.values(PMO.evokedConcept) and search_key(node.lemma) == key]
-    return sorted(members, key=lambda member: natural_order(class_number(id_of(member.key))))
+def members_called(connection: Connection, *words: str) -> list[Member]:
+    """Those of each word in turn, however its spaces and hyphens are written."""
+    places = {key: place for place, key in enumerate(search_key(word[:200]) for word in words) if key}
+    pattern = f"?class {LG.member} ?member . ?member {LG.lemma} ?lemma"
+    keys = f"VALUES ?key {{ {' '.join(map(quoted, places))} }} ?member {LG.searchKey} ?key"
+    rows = connection.select(f"SELECT ?member ?lemma WHERE {{ {keys} . {pattern} }}") if places else ()
+    members = []
+    for iri, lemma in sorted(set(rows)):
+        if search_key(lemma) in places:
+            members.append(member := Member(connection, iri))
+            member.lemma = lemma
+    return sorted(
+        members, key=lambda m: (places[search_key(m.lemma)], natural_order(class_number(id_of(m.key))))
+    )
 
 
 def alternations_of(
@@ -352,11 +360,8 @@ def _is_english_verb(roleset: Roleset) -> bool:
 def _senses(roleset: Roleset, threshold: Threshold) -> list[Sense]:
     connection = roleset.connection
     lemmas = sorted({a.lemma for a in roleset.aliases if a.pos == "v"}, key=lambda w: (w != roleset.lemma, w))
-    links = links_from(connection, [roleset.key], "verbClass")
-    held = [link for link in links if link.holds and threshold.admits(link.origin, link.confidence)]
-    return senses_among(
-        roleset, held, [member for lemma in lemmas for member in members_called(connection, lemma)]
-    )
+    links = threshold.held(links_from(connection, [roleset.key], "verbClass"))
+    return senses_among(roleset, links, members_called(connection, *lemmas))
 
 
 def senses_among(roleset: Roleset, links: Iterable[Link], members: Sequence[Member]) -> list[Sense]:
@@ -364,7 +369,8 @@ def senses_among(roleset: Roleset, links: Iterable[Link], members: Sequence[Memb
     senses: dict[object, Sense] = {}
     for link in links:
         linked = VerbClass.of(roleset.connection, link.object_key)
-        near = [m for m in members if top_class_id(m.verb_class.id) == top_class_id(linked.id)]
+        # By its number, since VerbNet misspells the name of a subclass.
+        near = [m for m in members if top_class_number(m.verb_class.id) == top_class_number(linked.id)]
         for member in [m for m in near if m.verb_class == linked] or near:
             senses.setdefault(member, Sense(member.verb_class, member, roleset, link))
         if not near:
@@ -384,6 +390,6 @@ def _of_sense(sense: Sense, threshold: Threshold) -> Iterator[ClassAlternation]:
 
 def _sides(frames: Iterable[SyntacticFrame], numbers: Numbering) -> list[Side]:
     return [
-        Side(f, spelt(f.slots), in_numbers(f, numbers) if numbers else "", next(iter(f.sentences), ""))
+        Side(f, spelt(f.slots), spelt(f.slots, numbers) if numbers else "", next(iter(f.sentences), ""))
         for f in frames
     ]

@@ -310,6 +310,10 @@ class VerbClass(Concept, kind=PMOVN.VerbClass):
         return VerbClass.list_of([*self.parent.ancestors, self.parent] if self.parent else [])
 
     @property
+    def top(self) -> VerbClass:
+        return self.parent.top if self.parent else self
+
+    @property
     def inherited_frames(self) -> list[SyntacticFrame]:
         return SyntacticFrame.list_of(frame for ancestor in self.ancestors for frame in ancestor.frames)
 

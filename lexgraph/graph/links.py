@@ -25,7 +25,7 @@ from lexgraph.graph.node import (
     typed,
 )
 from lexgraph.ids import id_of, shown_id, source_of
-from lexgraph.ontology.terms import DCT, LG, PROV, RDFS, SKOS, VOID, quoted
+from lexgraph.ontology.terms import DCT, LG, PMO, PROV, RDFS, SKOS, VOID, quoted
 from lexgraph.precedence import ORIGINS, STATED_ORIGINS
 from lexgraph.text import natural_order
 
@@ -61,6 +61,10 @@ class Threshold:
         """A stated or reviewed link has no confidence, and counts as certain."""
         is_confident = confidence is None or confidence >= (self.min_confidence or 0)
         return is_confident and (not self.stated_only or origin in STATED_ORIGINS)
+
+    def held(self, links: Iterable[Link]) -> list[Link]:
+        """Those that hold, and that it admits."""
+        return [link for link in links if link.holds and self.admits(link.origin, link.confidence)]
 
 
 class Link(Node, kind=LG.Link):
@@ -128,7 +132,13 @@ class Link(Node, kind=LG.Link):
 
 def links_from(connection: Connection, keys: Iterable[str], relation: str = "") -> list[Link]:
     """Best first."""
-    return _links(connection, LG.subject, keys, relation, (), True)
+    return _links(connection, f"?l {LG.subject} ?x", keys, relation, (), True)
+
+
+def links_of_roles(connection: Connection, rolesets: Iterable[str], relation: str) -> list[Link]:
+    """Those from the rolesets' roles, best first."""
+    pattern = f"?x {PMO.semRole} ?role . ?l {LG.subject} ?role"
+    return _links(connection, pattern, rolesets, relation, (), True)
 
 
 def links_to(
@@ -142,12 +152,12 @@ def links_to(
 
     Unless they are `ranked`, best first, their confidences are not read ahead, which is a third quicker.
     """
-    return _links(connection, LG.object, keys, relation, lexicons, ranked)
+    return _links(connection, f"?l {LG.object} ?x", keys, relation, lexicons, ranked)
 
 
 def _links(
     connection: Connection,
-    end: str,
+    ends: str,
     keys: Iterable[str],
     relation: str,
     lexicons: Iterable[str],
@@ -158,7 +168,7 @@ def _links(
     # A test of the IRI is quicker than a look-up.
     tests = [" || ".join(f"STRSTARTS(STR(?l), {start})" for start in starts)]
     tests += [relation and f"CONTAINS(STR(?l), {quoted(f'/{relation}/')})"]
-    pattern = f"""?l {end} ?x . {" ".join(f"FILTER({test})" for test in tests if test)}
+    pattern = f"""{ends} . {" ".join(f"FILTER({test})" for test in tests if test)}
         ?l {LG.origin} ?origin ; {LG.status} ?status"""
     pattern += f" OPTIONAL {{ ?l {LG.confidence} ?confidence }}" * ranked
     found, start = [], len(LG.iri)

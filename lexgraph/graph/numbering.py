@@ -1,32 +1,60 @@
-"""VerbNet's frames in a roleset's argument numbers. It is worked out from today's links, so reviews count."""
+"""A class's or frame's roles in a roleset's argument numbers, from today's links, so that reviews count."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple, cast
 
-from lexgraph.graph.lexicon import Roleset, SyntacticFrame, VerbClass
-from lexgraph.graph.links import Threshold, links_from
-from lexgraph.ids import id_of, name_of, owner_of, prefix_of, top_class_id
+from lexgraph import precedence
+from lexgraph.graph.lexicon import Roleset, VerbClass
+from lexgraph.graph.links import Link, Threshold, links_of_roles
+from lexgraph.ids import id_of, name_of, owner_of, prefix_of, top_class_number
+from lexgraph.mappings import Origin
 from lexgraph.ontology.terms import LG
-from lexgraph.slots import spelt
 
 Numbering = Mapping[str, str]  # a thematic role's argument: {"Agent": "ARG0", "Theme": "ARG1"}
 
 
-def numbering(roleset: Roleset, verb_class: VerbClass, threshold: Threshold | None = None) -> Numbering:
-    """A role has one name throughout a top class, so a link to any class there counts, this one's first."""
-    top, threshold = top_class_id(verb_class.id), threshold or Threshold()
-    links = [
-        link
-        for link in links_from(roleset.connection, [role.key for role in roleset.roles], "thematicRole")
-        if link.holds
-        and threshold.admits(link.origin, link.confidence)
-        and top_class_id(id_of(owner_of(link.object_key))) == top
-    ]
-    own = {name_of(link.object_key) for link in links if owner_of(link.object_key) == verb_class.key}
-    labels: dict[str, set[str]] = {}
+class Claim(NamedTuple):
+    """A value, with how far to trust the link that gives it."""
+
+    value: str
+    origin: str
+    confidence: float | None
+
+
+def claim(value: str, grounds: Sequence[Link | Claim]) -> Claim:
+    """It is as trusted as the weakest of what it rests on."""
+    confidence = min((each.confidence for each in grounds if each.confidence is not None), default=None)
+    return Claim(value, precedence.weakest(cast(Origin, each.origin) for each in grounds), confidence)
+
+
+def claims(links: Iterable[Link], owner: str) -> dict[str, Claim]:
+    """The argument of each role of a class or frame, from the links of one roleset's roles, best first.
+
+    A role has one name throughout a top class, so a link to any class there counts, this one's first.
+    """
+    by_role: dict[str, list[Link]] = {}
     for link in links:
-        if owner_of(link.object_key) == verb_class.key or name_of(link.object_key) not in own:
-            labels.setdefault(name_of(link.object_key), set()).add(name_of(link.subject_key))
-    return {role: "/".join(sorted(found)) for role, found in labels.items()}
+        if _whole(owner_of(link.object_key)) == _whole(owner):
+            by_role.setdefault(name_of(link.object_key), []).append(link)
+    found = {}
+    for role, every in by_role.items():
+        own = [link for link in every if owner_of(link.object_key) == owner] or every
+        best = {name_of(link.subject_key): link for link in reversed(own)}
+        found[role] = claim("/".join(sorted(best)), list(best.values()))
+    return found
+
+
+def _whole(key: str) -> str:
+    return top_class_number(id_of(key)) if prefix_of(key) == "vn" else key
+
+
+def numbers_of(arguments: Mapping[str, Claim]) -> Numbering:
+    return {role: each.value for role, each in arguments.items()}
+
+
+def numbering(roleset: Roleset, verb_class: VerbClass, threshold: Threshold | None = None) -> Numbering:
+    links = links_of_roles(roleset.connection, [roleset.key], "thematicRole")
+    return numbers_of(claims((threshold or Threshold()).held(links), verb_class.key))
 
 
 def numberings(verb_class: VerbClass) -> dict[str, Numbering]:
@@ -41,8 +69,3 @@ def numberings(verb_class: VerbClass) -> dict[str, Numbering]:
     return {
         key: {role: "/".join(sorted(found)) for role, found in labels[key].items()} for key in sorted(labels)
     }
-
-
-def in_numbers(frame: SyntacticFrame, numbers: Numbering) -> str:
-    """`ARG0 V ARG1 {to} ARG2`. A role that has no argument keeps its name."""
-    return spelt(frame.slots, numbers)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from dataclasses import asdict
 from typing import cast
 
 from pyoxigraph import NamedNode
@@ -27,13 +27,14 @@ from lexgraph.graph.node import Node, node_at
 from lexgraph.graph.search import Hit, identify, search
 from lexgraph.graph.tables import Table, Tables, checked_relation, metaframes_of
 from lexgraph.graph.valence import unit_table, units_called
-from lexgraph.graph.verb_table import VerbTable, verb_table
+from lexgraph.graph.verb_rows import Verbs
+from lexgraph.graph.verb_table import VerbTable
 from lexgraph.languages import language_tag
 from lexgraph.listing import Listing, cut
 from lexgraph.ontology.terms import LG, RDF
 from lexgraph.places import PathLike
 from lexgraph.store.builds import Build
-from lexgraph.tabular import FlatTable, RecordList
+from lexgraph.tabular import FlatTable, PairCounts, RecordList
 
 
 class GraphReader:
@@ -155,15 +156,20 @@ class GraphReader:
 
     def table(self, id: str, *, stated_only: bool = False, min_confidence: float | None = None) -> VerbTable:
         """A row for each verb of a class, frame, metaframe or alternation. A roleset means its metaframe."""
-        threshold, name = Threshold(stated_only, min_confidence), id.strip()
+        verbs = self.listed_verbs(id, Threshold(stated_only, min_confidence))
+        return VerbTable(verbs, verbs.english)
+
+    def listed_verbs(self, id: str, threshold: Threshold) -> Verbs:
+        """What `table` starts from, for those who want only some of its rows."""
+        name = id.strip()
         if found := find_alternation(self.connection, name):
-            return verb_table(found, threshold)
+            return Verbs(found, threshold)
         is_metaframe = isinstance(self.node(f"mf:{name.removeprefix('mf:')}"), Metaframe)
         thing = None if is_metaframe else self.identify(id).thing
         if isinstance(thing, VerbClass | Frame):
-            return verb_table(thing, threshold)
-        for table in self.metaframes(id, stated_only=stated_only, min_confidence=min_confidence):
-            return verb_table(table, threshold)
+            return Verbs(thing, threshold)
+        for table in self.metaframes(id, **asdict(threshold)):
+            return Verbs(table, threshold)
         raise LexgraphError(
             f"{name} is in no metaframe: give a class, a frame, a metaframe or an alternation"
         )
@@ -196,5 +202,5 @@ class GraphReader:
         about = self.identify(id).thing if id else None
         return RecordList(findings(self.connection, code, source, about), Finding._fields)
 
-    def finding_counts(self) -> Counter[tuple[str, str]]:
-        return finding_counts(self.connection)
+    def finding_counts(self) -> PairCounts:
+        return PairCounts(finding_counts(self.connection)).named("source", "code", "findings")

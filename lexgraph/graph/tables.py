@@ -290,7 +290,7 @@ def checked_relation(relation: str | None) -> str | None:
 def anchored_at(thing: Concept) -> list[Metaframe]:
     """The metaframes that are named after it, by id. A class has those of its top class."""
     connection = thing.connection
-    anchor = thing.ancestors[0] if isinstance(thing, VerbClass) and thing.parent else thing
+    anchor = thing.top if isinstance(thing, VerbClass) else thing
     iris = sorted(connection.subjects(LG.anchor, NamedNode(anchor.iri)))
     return [Metaframe(connection, iri) for iri in iris]
 

@@ -6,21 +6,20 @@ Nothing of this is stored. It is worked out from the links that hold now, so rev
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, cast
 
 from pyoxigraph import Literal
 
-from lexgraph import patterns, precedence
+from lexgraph import patterns
 from lexgraph.graph.alternations import Sense, listed_senses
 from lexgraph.graph.connection import Connection
 from lexgraph.graph.lexicon import Frame, LexicalUnit, Roleset, ValencePattern
 from lexgraph.graph.links import Link, Threshold, VerbFrame, links_from
-from lexgraph.graph.numbering import numbering
-from lexgraph.ids import id_of, is_modifier, name_of, owner_of, prefix_of, top_class_id
+from lexgraph.graph.numbering import Claim, claim, claims, numbers_of
+from lexgraph.ids import id_of, is_modifier, name_of, prefix_of
 from lexgraph.listing import Listing
-from lexgraph.mappings import Origin
 from lexgraph.ontology.terms import LG, RDFS, SKOS
 from lexgraph.patterns import Pattern
 from lexgraph.slots import spelt
@@ -207,9 +206,8 @@ class _Lexicons:
         }
         keys = [roleset.key, *(role.key for role in roleset.roles)] if self.verbs else []
         self.links: dict[str, list[Link]] = defaultdict(list)  # by relation, the best first
-        for link in links_from(roleset.connection, keys):
-            if link.holds and threshold.admits(link.origin, link.confidence):
-                self.links[link.relation].append(link)
+        for link in threshold.held(links_from(roleset.connection, keys)):
+            self.links[link.relation].append(link)
 
     def verbnet(self) -> Iterator[tuple[Pattern, Evidence]]:
         senses, note = listed_senses(self.roleset, self.threshold)
@@ -219,13 +217,12 @@ class _Lexicons:
 
     def _of_class(self, sense: Sense) -> Iterator[tuple[Pattern, Evidence]]:
         verb_class, unnumbered = sense.verb_class, set()
-        numbers = numbering(self.roleset, verb_class, self.threshold)
-        top = top_class_id(verb_class.id)
-        links = [k for k in self.links["thematicRole"] if top_class_id(id_of(owner_of(k.object_key))) == top]
+        arguments = claims(self.links["thematicRole"], verb_class.key)
+        numbers = numbers_of(arguments)
         for frame in verb_class.inherited_frames + verb_class.frames:
             roles = {slot.role for slot in frame.slots} - {""}
             unnumbered |= roles - numbers.keys()
-            trust = _weakest(cast(Link, sense.link), links, roles)
+            trust = _trust(cast(Link, sense.link), arguments, roles)
             example = next(iter(frame.sentences), "")
             evidence = Evidence("verbnet", verb_class.id, spelt(frame.slots), None, example, *trust)
             yield patterns.of_verbnet(frame.slots, numbers), evidence
@@ -249,12 +246,9 @@ class _Lexicons:
         if not own:
             self.result.notes.append(f"FrameNet has annotated no sentence for {entry}")
             return
-        links = [each for each in self.links["frameElement"] if owner_of(each.object_key) == frame.key]
-        labels: dict[str, set[str]] = defaultdict(set)
-        for role in links:
-            if not is_modifier(name_of(role.subject_key)):
-                labels[name_of(role.object_key)].add(name_of(role.subject_key))
-        numbers = {element: "/".join(sorted(found)) for element, found in labels.items()}
+        links = (each for each in self.links["frameElement"] if not is_modifier(name_of(each.subject_key)))
+        arguments = claims(links, frame.key)
+        numbers = numbers_of(arguments)
         core = {element.name for element in frame.elements if element.is_core}
         subjects, unnumbered = patterns.transitive_subjects(units for _, units in own), set()
         for each, units in own:
@@ -263,7 +257,7 @@ class _Lexicons:
             shown = {*pattern.before, *pattern.objects, *dict(pattern.marked)}
             unnumbered |= overt & shown
             note = _AS_PASSIVE if pattern.predicate == patterns.PASSIVE else ""
-            trust = _weakest(link, links, overt & numbers.keys())
+            trust = _trust(link, arguments, overt)
             yield (
                 pattern,
                 Evidence("framenet", entry, each.pattern, each.sentences, each.example, *trust, note),
@@ -302,12 +296,9 @@ class _Lexicons:
             self.result.notes.append(f"No argument is linked to {', '.join(sorted(roles))} of {owner}")
 
 
-def _weakest(whole: Link, role_links: Sequence[Link], roles: set[str]) -> tuple[Origin, float | None]:
-    """Of the link to a class or frame, and the best link to each of these roles."""
-    best = {name_of(link.object_key): link for link in reversed(role_links)}
-    links = [whole, *(best[role] for role in roles if role in best)]
-    confidence = min((link.confidence for link in links if link.confidence is not None), default=None)
-    return precedence.weakest(cast(Origin, link.origin) for link in links), confidence
+def _trust(whole: Link, arguments: Mapping[str, Claim], roles: set[str]) -> tuple[str, float | None]:
+    """The origin and confidence of the weakest link: to the class or frame, or to one of these roles."""
+    return claim("", [whole, *(arguments[role] for role in roles if role in arguments)])[1:]
 
 
 def units_called(connection: Connection, word: str) -> list[LexicalUnit]:

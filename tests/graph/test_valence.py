@@ -7,6 +7,8 @@ import lexgraph
 from lexgraph import patterns
 from lexgraph.cli import lexgraph as command
 from lexgraph.graph import browse, cases
+from lexgraph.graph.links import Threshold
+from lexgraph.graph.verb_table import NOT_LISTED, VerbTable
 from lexgraph.slots import slots_of
 
 CORPUS = """\
@@ -247,3 +249,19 @@ def test_a_table_agrees_with_each_verbs_own_alternations(real_graph):
 def test_a_subclass_whose_id_is_misspelt_has_its_members(real_graph):
     members = {member.lemma for member in real_graph.verb_class("odge-46-1").members}
     assert members and {row.verb for row in real_graph.table("odge-46-1") if row.is_member} == members
+    (camp,) = (row for row in real_graph.table("odge-46-1") if row.verb == "camp")
+    assert (camp.roleset, camp.Theme) == ("camp.02", "ARG0")
+    assert {each.roleset.id for each in real_graph.alternations("camp")} == {"camp.02"}
+
+
+@pytest.mark.parametrize("id", ["give-13.1", "Commerce_buy", "sell.01", "dative"])
+def test_a_table_read_a_verb_at_a_time_is_the_whole_table(sample_graph, id):
+    def filled(rows):
+        return [
+            {name: value for name, value in row.items() if value not in (None, NOT_LISTED)} for row in rows
+        ]
+
+    listed = sample_graph.listed_verbs(id, Threshold())
+    assert len(listed.english) > 1
+    parts = [row for verb in listed.english for row in VerbTable(listed, [verb])]
+    assert filled(parts) == filled(sample_graph.table(id))

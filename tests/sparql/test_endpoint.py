@@ -86,6 +86,14 @@ def test_curl(server):
     assert subprocess.check_output([*command, server.url]) == "label\r\nmyydä.1\r\n".encode()
 
 
+def test_verb_classes_are_studied_at_an_endpoint_as_in_a_folder(server, sample_graph):
+    remote = lexgraph.open(server.url)
+    for ask, id in (("valence", "buy.01"), ("alternations", "sell"), ("table", "Commerce_buy")):
+        there, here = (getattr(graph, ask)(id).to_pandas() for graph in (remote, sample_graph))
+        assert len(here) and there.equals(here), ask
+    assert remote.valence("buy.01").notes[0].startswith("Corpora are left out")
+
+
 def test_lexgraph_itself_as_a_client(server, sample_graph):
     remote = lexgraph.open(server.url)
     assert remote.align("myydä.1", "buy.01").as_dict() == sample_graph.align("myydä.1", "buy.01").as_dict()

@@ -38,6 +38,7 @@ def test_a_frame_leads_to_its_units_patterns(sample):
     [
         ("/table", 200, "A table of verbs"),
         ("/table?id=dative", 200, "ARG0 V ARG2 ARG1"),
+        ("/table?id=alternation:dative", 200, "ARG0 V ARG2 ARG1"),
         ("/table?id=qqqq", 404, "qqqq"),
         ("/valence?id=bought", 200, "buy.01"),
         ("/valence?id=ostaa.1", 200, "No source gives it a pattern"),
@@ -46,3 +47,12 @@ def test_a_frame_leads_to_its_units_patterns(sample):
 )
 def test_other_answers(sample, address, status, shown):
     assert shown.lower() in sample.text(address, status).lower()
+
+
+def test_a_long_table_has_pages_and_its_csv_has_all(sample, graph, monkeypatch):
+    monkeypatch.setattr("lexgraph.web.pages.valence._VERBS_A_PAGE", 1)
+    address, rows = "/table?id=give-13.1", "//*[@id='verbs-table']//tbody/tr"
+    whole = graph.table("give-13.1")
+    assert 0 < len(sample.page(f"{address}&page=2").xpath(rows)) < len(whole)
+    assert len(sample.page(f"{address}&all=1").xpath(rows)) == len(whole)
+    assert len(sample.get(f"{address}&page=2&csv=verbs").text.splitlines()) == len(whole) + 1

@@ -1,5 +1,7 @@
 """A verb's patterns in all the sources, a lexical unit's own patterns, and the table for a paper."""
 
+import sys
+
 from starlette.requests import Request
 from starlette.responses import Response
 
@@ -8,11 +10,12 @@ from lexgraph.errors import LexgraphError
 from lexgraph.graph.lexicon import LexicalUnit, Roleset
 from lexgraph.graph.links import Threshold
 from lexgraph.graph.valence import Valence, patterns_of, unit_table, valence
+from lexgraph.graph.verb_table import VerbTable
 from lexgraph.web.pages import boxes
 from lexgraph.web.pages.addresses import exactly
 from lexgraph.web.pages.rendering import Paged, csv_file, graph_of, is_download, parameters, render
 
-_VERBS_A_PAGE = 150
+_VERBS_A_PAGE = 20  # English ones, each with its translations
 
 
 def valence_of(graph: Graph, roleset: Roleset) -> Valence | None:
@@ -45,8 +48,11 @@ def unit_page(request: Request) -> Response:
 
 def table_page(request: Request) -> Response:
     (id,), is_stated = parameters(request, "id"), "stated" in request.query_params
-    table = graph_of(request).table(id, stated_only=is_stated) if id else None
-    if table is not None and is_download(request):
+    if not id:
+        return render(request, "verb_table.html", asked=id, table=None)
+    listed = graph_of(request).listed_verbs(id, Threshold(is_stated))
+    paged = Paged(request, listed.english, sys.maxsize if "all" in request.query_params else _VERBS_A_PAGE)
+    table = VerbTable(listed, paged.items)
+    if is_download(request):
         return csv_file(f"{table.name}-verbs", *table.cells())
-    paged = Paged(request, list(zip(table.verbs, table, strict=True)) if table else [], _VERBS_A_PAGE)
     return render(request, "verb_table.html", asked=id, table=table, paged=paged, is_stated=is_stated)
