@@ -19,6 +19,7 @@ from lexgraph.ids import id_of
 from lexgraph.ontology.terms import LG, PMO
 from lexgraph.slots import ANY_PREPOSITION, Slots, prepositions, skeleton, spelt
 from lexgraph.tabular import Cells, FlatTable, RecordList, Tabular
+from lexgraph.text import search_key
 
 KINDS = ("alternation", "frame", "role", "restriction", "predicate")
 _TRAIT_FIELDS = ("kind", "name", "left.extent", "right.extent")
@@ -255,8 +256,8 @@ def shared_verbs(verb_class: VerbClass, other: VerbClass | None = None) -> FlatT
     for verb, here, there in connection.select_each("?verb ?x ?there", family, pattern):
         key = connection.iris.key(there)
         if key not in tops:
-            tops[key] = _top(VerbClass.of(connection, key))
-        if key in wanted if wanted else tops[key] != _top(verb_class):
+            tops[key] = VerbClass.of(connection, key).top
+        if key in wanted if wanted else tops[key] != verb_class.top:
             row = verb, id_of(connection.iris.key(here)), id_of(key)
             by_class.setdefault(other or tops[key], set()).add(row)
     order = sorted(in_levins_order(by_class), key=lambda each: -len({row[0] for row in by_class[each]}))
@@ -273,15 +274,12 @@ def by_class(shared: FlatTable) -> dict[str, list[str]]:
 
 
 def class_meant(connection: Connection, text: str) -> VerbClass:
-    """A verb stands for its top class, if it has only one."""
+    """A verb stands for its top class: its only one, or else the one that is named after it."""
     try:
         return cast(VerbClass, identify(connection, text, VerbClass).thing)
     except UnidentifiedError:
-        tops = {_top(member.verb_class) for member in members_called(connection, text)}
-        if len(tops) != 1:
+        tops = {member.verb_class.top for member in members_called(connection, text)}
+        named = {each for each in tops if search_key(each.id.rpartition("-")[0]) == search_key(text)}
+        if len(named or tops) != 1:
             raise
-        return tops.pop()
-
-
-def _top(verb_class: VerbClass) -> VerbClass:
-    return [*verb_class.ancestors, verb_class][0]
+        return (named or tops).pop()

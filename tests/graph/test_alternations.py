@@ -117,7 +117,8 @@ def test_alternations_agree_with_lava(real_graph):
 
 
 def test_spray_and_fill_differ_first_in_the_locative(real_graph):
-    comparison = real_graph.compare("spray-9.7", "fill-9.8")
+    comparison = real_graph.compare("spray", "fill")  # fill is in three classes, and one is named after it
+    assert (comparison.left.id, comparison.right.id) == ("spray-9.7", "fill-9.8")
     found = {trait.name: (str(trait.left), str(trait.right)) for trait in comparison.traits}
     assert comparison.differences[0].name == "locative"
     assert found["Agent V Destination {with} Theme"] == ("yes", "yes")
