@@ -1,8 +1,12 @@
+import csv
 import sys
 
 import pytest
+from click.testing import CliRunner
 
+import lexgraph
 from lexgraph import LexgraphError
+from lexgraph.cli import lexgraph as root_command
 from lexgraph.tabular import FlatTable
 
 
@@ -39,6 +43,7 @@ ANSWERS = {
     "g.metaframes('buy.01')[0].rows": ("roleset", "sell.01"),
     "g.metaframes('buy.01')[0].members": ("roleset", "sell.01"),
     "g.findings()": ("source", "propbank"),
+    "g.finding_counts()": ("source", "propbank"),
     "g.alternation('dative').classes": ("id", "give-13.1"),
     "g.alternation('dative').members": ("lemma", "sell"),
     "g.compare('give-13.1', 'get-13.5.1').differences": ("name", "dative"),
@@ -104,3 +109,27 @@ def test_a_cut_list_says_so(sample_graph, caplog):
 def test_things_show_in_a_notebook(sample_graph, id, shown):
     page = sample_graph.identify(id).thing._repr_html_()
     assert id in page and shown in page and "<table" in page
+
+
+def test_what_a_workspace_holds_is_tables_too(sample_graph_folder, tmp_path):
+    graph = lexgraph.open(sample_graph_folder, workspace=tmp_path / "workspace")
+    line = "1\twugs\twug\tVERB\tVBZ\t_\t{}\troot\t_\t_\twug.01\tV\n\n"
+    (tmp_path / "a.conllu").write_text(line.format(0) * 2 + line.format("x"), "utf-8")
+    graph.corpora.add("a", tmp_path / "a.conllu", jobs=1)
+    graph.reviews.reject("buy.01", "Commerce_buy")
+    assert graph.corpora.unresolved("a").to_pandas()[["id", "instances"]].values.tolist() == [["wug.01", 2]]
+    bad = graph.corpora["a"].bad_records()
+    assert [next(bad).line] == list(bad.to_pandas().line) == [5]
+    states = graph.reviews.standings().to_pandas()
+    assert states[["verdict", "state"]].values.tolist() == [["rejected", "applied"]]
+
+
+def test_shows_csv_keeps_ids_apart_from_their_origins(sample_graph_folder):
+    def rows(id):
+        arguments = ["show", id, "--format", "csv", "--graph", str(sample_graph_folder)]
+        return list(csv.DictReader(CliRunner().invoke(root_command, arguments).stdout.splitlines()))
+
+    price = next(row for row in rows("buy.01") if row["role"] == "ARG3")
+    assert (price["FrameNet"], price["FrameNet origin"]) == ("Commerce_buy.Money", "curated")
+    found = {(row["element"], row["roleset"], row["role"], row["origin"]) for row in rows("Commerce_buy")}
+    assert found >= {("Money", "buy.01", "ARG3", "curated"), ("Seller", "buy.01", "ARG2", "stated")}

@@ -12,7 +12,8 @@ from lexgraph.graph.lexicon import Frame, Role, Roleset, VerbClass
 from lexgraph.graph.links import Concept, Link, Linked, shown_origin
 from lexgraph.graph.node import Node
 from lexgraph.graph.search import Hit, twins
-from lexgraph.ids import shown_id
+from lexgraph.ids import name_of, owner_of, shown_id
+from lexgraph.tabular import Cells
 from lexgraph.text import shortened
 
 Section = tuple[str, str]
@@ -33,7 +34,7 @@ def show(id: str, output_format: str) -> None:
     if output_format == "json":
         print_json(thing.as_dict())
     elif output_format == "csv":
-        answer("csv", *_roles(thing))
+        answer("csv", *_role_cells(thing))
     else:
         say(f"{thing.id}  ({thing.source.release}, {thing.file}:{thing.line})")
         if thing.description:
@@ -69,6 +70,41 @@ def _roles(thing: Concept) -> tuple[Sequence[str], list[Sequence[object]]]:
         )
         for role in thing.roles
     ]
+
+
+def _role_cells(thing: Concept) -> Cells:
+    """One value in a cell. An element has a row for each link; a role's second link has `VerbNet 2`."""
+    if isinstance(thing, Frame):
+        return ("element", "type", "roleset", "role", "origin", "confidence"), [
+            (element.name, element.core_type, *cells)
+            for element in thing.elements
+            for cells in [
+                (shown_id(owner_of(k.subject_key)), name_of(k.subject_key), k.origin, k.confidence)
+                for k in element.backlinks
+                if k.holds and k.subject_key.startswith("pb:")
+            ]
+            or [(None,) * 4]
+        ]
+    if not isinstance(thing, Roleset):
+        return _roles(thing)
+    rows: list[dict[str, object]] = [
+        {"role": role.name, "tag": role.tag, "description": role.description} for role in thing.roles
+    ]
+    columns, later = ["role", "tag", "description"], []
+    for title, relation in (("VerbNet", "thematicRole"), ("FrameNet", "frameElement")):
+        links = [role.linked(relation) for role in thing.roles]
+        names = [title, *(f"{title} {n + 1}" for n in range(1, max(map(len, links), default=0)))]
+        columns.append(title)
+        later += [name + part for name in names for part in ("", " origin", " confidence")][1:]
+        later.append(f"{title} missing")
+        for row, role, own in zip(rows, thing.roles, links, strict=True):
+            row["native description"] = role.native_description
+            row[f"{title} missing"] = None if own else role.why_unlinked(title.lower())
+            for name, link in zip(names, own, strict=False):
+                row[name] = shown_id(link.object_key)
+                row[f"{name} origin"], row[f"{name} confidence"] = link.origin, link.confidence
+    columns += [*later, "native description"]
+    return columns, [[row.get(name) for name in columns] for row in rows]
 
 
 def _partners(role: Role, relation: str, source: str) -> str:

@@ -13,7 +13,7 @@ from lexgraph.errors import GraphError, LexgraphError, UnknownIdError
 from lexgraph.ids import id_of, shown_id
 from lexgraph.listing import Listing, check_limit
 from lexgraph.places import PathLike
-from lexgraph.tabular import Cells, RecordList, Tabular
+from lexgraph.tabular import Cells, PairCounts, RecordList, Tabular
 from lexgraph.text import clean
 from lexgraph.usage import Attestation, Count, Profile, VerbUse
 
@@ -223,11 +223,11 @@ class Corpora(Tabular):
         fields = "name", "files", "predicates", "arguments", "bad_records", "rolesets", "light_verbs"
         return RecordList(found, fields)
 
-    def unresolved(self, name: str) -> Counter[tuple[str, str]]:
+    def unresolved(self, name: str) -> PairCounts:
         """The instances that have no roleset in this graph, by (cause, id as labelled)."""
         from lexgraph.corpus.profiles import instance_counts
 
-        counts: Counter[tuple[str, str]] = Counter()
+        counts = PairCounts().named("cause", "id", "instances")
         for row in instance_counts([self[name]]):
             key, _, problem = self._resolver.resolve(row.labelling)
             if problem:

@@ -19,6 +19,7 @@ from typing import NamedTuple
 
 from lexgraph.errors import InputError, LexgraphError
 from lexgraph.files import clear_unfinished, replacing
+from lexgraph.tabular import RecordStream
 
 FORMAT_VERSION = 2
 
@@ -84,8 +85,11 @@ class Corpus(NamedTuple):
     def instance_paths(self) -> list[Path]:
         return [segment_path(self.folder, id, "parquet") for id in self.segment_ids]
 
-    def bad_records(self) -> Iterator[BadRecord]:
-        return (record for id in self.segment_ids for record in bad_records(self.folder, id))
+    def bad_records(self) -> RecordStream[BadRecord]:
+        return RecordStream(
+            lambda: (record for id in self.segment_ids for record in bad_records(self.folder, id)),
+            BadRecord._fields,
+        )
 
     def save(self) -> None:
         fields = {"segments": self.segment_ids, "counts": self.counts_names, "totals": self.totals._asdict()}

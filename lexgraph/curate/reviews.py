@@ -29,6 +29,17 @@ class Standing(NamedTuple):
     reason: str = ""
 
 
+class ReviewStanding(NamedTuple):
+    review: Review
+    standing: Standing
+
+
+_STANDING_FIELDS = (
+    *("review.subject", "review.relation", "review.object", "review.verdict"),
+    *("standing.state", "standing.reason", "review.note"),
+)
+
+
 class Verdict(NamedTuple):
     """What to save. With None, a review that already has this verdict keeps its note or misplaced role."""
 
@@ -171,11 +182,11 @@ class Reviews(Tabular):
             return Standing("gone", why)
         return Standing("applied" if self._is_followed else "saved")
 
-    def standings(self) -> list[tuple[Review, Standing]]:
+    def standings(self) -> RecordList[ReviewStanding]:
         """Of all reviews. The graph's findings name those that are set aside, so no id is looked up."""
         connection, applied = self.graph.connection, Standing("applied")
         if not self._is_followed:
-            return [(review, self.standing(review)) for review in self]
+            return RecordList((ReviewStanding(one, self.standing(one)) for one in self), _STANDING_FIELDS)
         set_aside = {
             (int(line), subject): Standing(state, message.rpartition("; ")[0] or message)
             for state in ("gone", "changed")
@@ -184,7 +195,8 @@ class Reviews(Tabular):
                     {LG.line} ?line ; {LG.concerns} ?id ; {LG.message} ?message }}"""
             )
         }
-        return [(review, set_aside.get((review.line, review.subject), applied)) for review in self]
+        found = (ReviewStanding(one, set_aside.get((one.line, one.subject), applied)) for one in self)
+        return RecordList(found, _STANDING_FIELDS)
 
     def triples(self, subject: str, object: str, relation: str | None = None) -> list[Triple]:
         """The links meant: one, or for the alignment of two rolesets each of its pairs."""

@@ -118,7 +118,7 @@ KNOWN = [
         "class-table",
         {},
         [
-            ("give.01", "en", "give-13.1-1", "argument", "Recipient", "ARG2"),
+            ("give.01", "en", "give-13.1-1", "argument", "Recipient", "ARG2", "stated"),
             ("give.01", "en", "give-13.1-1", "alternation", "dative"),
             ("antaa.1", "fi"),
         ],
