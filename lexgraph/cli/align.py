@@ -154,7 +154,7 @@ def _cell(row: TableRow, metarole: str) -> str:
 
 @click.command()
 @click.argument("id")
-@click.option("--to", metavar="L", help="A language, such as fi, es or pt-BR. By default, every lexicon's.")
+@click.option("--to", metavar="L", help="A language, such as fi, es or pt-BR.")
 @threshold_options
 @answering
 def translate(
@@ -162,6 +162,7 @@ def translate(
 ) -> None:
     """Find a roleset's counterparts in another language, with their argument pairs.
 
+    Without --to, English is translated into every other language, and another language into English.
     A language that has no lexicon answers with its wordnet's verbs, which are words without roles.
     A --min-confidence below 0.5 adds suggestions: guesses that are too weak to be used by default.
     """
@@ -177,7 +178,7 @@ def translate(
         say(table(("word", "confidence", "evidence"), [(w.id, w.confidence, w.evidence) for w in words]))
     elif found:
         rows = [
-            (t.id, t.roleset.description, t.pairs.summary, _standing(t.link), t.confidence, t.link.evidence)
+            (t.id, t.roleset.description, t.pairs.summary, _standing(t.link), t.confidence, t.evidence)
             for t in found
             if isinstance(t, Translation)
         ]

@@ -199,11 +199,17 @@ def _described(roleset: Roleset, name: str) -> str:
 
 @dataclass(frozen=True)
 class Translation:
-    """A roleset in another language. It iterates its pairs, with the asked roleset on the left."""
+    """A roleset in another language. It iterates its pairs, with the asked roleset on the left.
+
+    Two languages that are both linked to English meet `through` an English roleset, by two links. `link` is
+    then the less trusted, and `other_link` the other.
+    """
 
     roleset: Roleset
     link: Link
     pairs: Alignment
+    through: Roleset | None = None
+    other_link: Link | None = None
 
     kind = "roleset"
 
@@ -219,18 +225,31 @@ class Translation:
 
     @property
     def confidence(self) -> float | None:
-        return self.link.confidence
+        own, other = self.link.confidence, self.other_link.confidence if self.other_link else None
+        return own if other is None else round(other * (own or 1), 3)
+
+    @property
+    def evidence(self) -> str:
+        way = f"Both translate {self.through.id}." if self.through else ""
+        return " ".join(filter(None, (way, *(link.evidence for link in self._links))))
+
+    @property
+    def _links(self) -> list[Link]:
+        return [self.link, self.other_link] if self.other_link else [self.link]
 
     def as_dict(self) -> dict[str, Any]:
-        names = "origin", "status", "confidence", "sources", "evidence"
-        link = {name: getattr(self.link, name) for name in names}
-        pairs = [pair._asdict() for pair in self.pairs]
-        return {"id": self.id, "kind": self.kind, "language": self.roleset.language, **link, "pairs": pairs}
+        sources = list(dict.fromkeys(source for link in self._links for source in link.sources))
+        return {
+            **{"id": self.id, "kind": self.kind, "language": self.roleset.language},
+            **{"origin": self.link.origin, "status": self.link.status, "confidence": self.confidence},
+            **{"sources": sources, "evidence": self.evidence},
+            "pairs": [pair._asdict() for pair in self.pairs],
+        }
 
     def cells(self) -> tuple[object, ...]:
         return (
             *(self.id, self.roleset.description, self.pairs.summary, self.link.origin, self.confidence),
-            *(self.link.evidence, self.link.status, self.roleset.language),
+            *(self.evidence, self.link.status, self.roleset.language),
         )
 
 
@@ -245,6 +264,8 @@ class Translations(list[Translation | WordnetVerb], Tabular):
 def translate(roleset: Roleset, language: str | None, threshold: Threshold) -> Translations:
     """Where the language has no lexicon, and no draft that translates the roleset, its wordnet answers."""
     found = _translations(roleset, language, threshold)
+    if language and not any(covers(language, own) for own in ("en", language_tag(roleset.language))):
+        found += _through_english(roleset, language, threshold)
     if found or not language or has_lexicon(roleset.connection, language):
         return Translations(found)
     return Translations(wordnet_verbs(roleset, language, threshold))
@@ -253,12 +274,38 @@ def translate(roleset: Roleset, language: str | None, threshold: Threshold) -> T
 def _translations(roleset: Roleset, language: str | None, threshold: Threshold) -> list[Translation]:
     least = threshold.min_confidence
     statuses = ("accepted", "suggested") if least is not None and least < ACCEPTED else ("accepted",)
+    return [
+        Translation(other, link, (align if link.holds else _proposed)(roleset, other, threshold))
+        for link, other in _linked_rolesets(roleset, language)
+        if link.status in statuses and threshold.admits(link.origin, link.confidence)
+    ]
+
+
+def _through_english(roleset: Roleset, language: str, threshold: Threshold) -> list[Translation]:
+    """A translation of a translation may be none, so `align` must also find that the two mean the same."""
+    found: list[Translation] = []
+    for first, english in _linked_rolesets(roleset, "en"):
+        for second, other in _linked_rolesets(english, language):
+            better, worse = sorted((first, second), key=lambda link: link.rank)
+            if worse.holds and (pairs := align(roleset, other, threshold)).relation == "same":
+                found.append(Translation(other, worse, pairs, english, better))
+    # A link between the two themselves has the last word, also if it is rejected.
+    judged = {other.key for _, other in _linked_rolesets(roleset, language)}
+    best: dict[str, Translation] = {}
+    for one in sorted(found, key=lambda one: (-(one.confidence or 1), one.link.rank, one.id)):
+        if one.roleset.key not in judged and threshold.admits(one.link.origin, one.confidence):
+            best.setdefault(one.roleset.key, one)
+    least = ACCEPTED if threshold.min_confidence is None else 0
+    return [one for one in best.values() if (one.confidence or 1) >= least]
+
+
+def _linked_rolesets(roleset: Roleset, language: str | None) -> list[tuple[Link, Roleset]]:
+    """Its links of translation, whatever their status, and the rolesets at their other ends. Best first."""
     connection = roleset.connection
     linked = [(k, Roleset.of(connection, key)) for k, _, key in _linked(roleset, [roleset], "translation")]
     return [
-        Translation(other, link, (align if link.holds else _proposed)(roleset, other, threshold))
+        (link, other)
         for link, other in sorted(linked, key=lambda each: (each[0].rank, each[1].id))
-        if link.status in statuses and threshold.admits(link.origin, link.confidence)
         if not language or covers(language, language_tag(other.language))
     ]
 

@@ -108,8 +108,9 @@ class GraphReader:
         stated_only: bool = False,
         min_confidence: float | None = None,
     ) -> Translations:
-        """Best first. Without `to`, into every other lexicon. `min_confidence` < 0.5 adds suggestions.
+        """Best first. `min_confidence` < 0.5 adds suggestions.
 
+        Without `to`, English is translated into every other language, and another language into English.
         For a language that has no lexicon, these are its wordnet's verbs, which have no roles.
         """
         language = language_tag(to) if to else None

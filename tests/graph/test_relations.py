@@ -8,7 +8,7 @@ import pytest
 
 import lexgraph
 from lexgraph import ingest, precedence
-from lexgraph.align import finnish
+from lexgraph.align import foreign
 from lexgraph.align.curated import Wordings
 from lexgraph.mappings import RELATIONS
 from lexgraph.model import ArgumentPair, Binding, DirectMapping, Lexicon, Link, Membership
@@ -187,8 +187,8 @@ def test_a_suggestion_is_shown_and_leads_to_nothing(sample_graph, sample_graph_f
 
 
 def test_translate_gives_suggestions_only_when_asked(tmp_path, monkeypatch, cli):
-    def with_a_suggestion(*arguments, link=finnish.link):
-        alignment, model = link(*arguments)
+    def with_a_suggestion(*arguments, link=foreign.link):
+        alignment, *models = link(*arguments)
         weak = Link(
             "", "translation", "", "inferred", ("finnish",), "A guess.", 0.3, "test", status="suggested"
         )
@@ -197,9 +197,9 @@ def test_translate_gives_suggestions_only_when_asked(tmp_path, monkeypatch, cli)
             weak._replace(subject="fi:tarkistaa.1.ARG0", relation="counterpart", object="pb:love.01.ARG0"),
         ]
         alignment.links += added
-        return alignment, model
+        return alignment, *models
 
-    monkeypatch.setattr(finnish, "link", with_a_suggestion)
+    monkeypatch.setattr(foreign, "link", with_a_suggestion)
     pipeline.build_sample(tmp_path)
     graph = lexgraph.open(tmp_path)
     assert graph.translate("love.01") == graph.translate("love.01", min_confidence=0.4) == []
