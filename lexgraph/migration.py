@@ -27,7 +27,7 @@ from lexgraph.releases import HISTORY, Conversion, convert_use, is_recorded
 from lexgraph.tabular import RecordList
 from lexgraph.text import clean, regular_stems
 
-_LEXICONS = {"nb": "NomBank", "fi": "the Finnish PropBank"}
+_LEXICONS = {"nb": "NomBank", "fi": "the Finnish PropBank"}  # those of a layout
 _MOST_SENSES = 40  # of one verb in any earlier release
 
 
@@ -47,6 +47,7 @@ class Converter:
         if "propbank" not in versions:
             raise MissingSourceError("propbank")
         self._in_any_release = cache(partial(_former_rolesets, graph))
+        self.added_lexicons_with = cache(partial(_added_lexicons_with, graph))
         self.release = release_name(release)
         self.target = versions["propbank"]
         earlier = RELEASES[: RELEASES.index(self.target) if self.target in RELEASES else -1]
@@ -105,6 +106,9 @@ class Converter:
             "", {}, "sense-unassigned", f"{word} has been given no sense, and {why}", tuple(senses)
         )
 
+    def had(self, id: str) -> bool:
+        return bool(self._formers(id))
+
     def known_spelling(self, spellings: Sequence[str]) -> str:
         """The first that the release had, or else the first."""
         return next((id for id in spellings if self._formers(id)), spellings[0])
@@ -134,6 +138,10 @@ def _former_rolesets(graph: GraphReader, id: str) -> list[FormerRoleset]:
         )
         for f in former_rolesets(graph.connection, id)
     ]
+
+
+def _added_lexicons_with(graph: GraphReader, id: str) -> list[str]:
+    return [name for name in graph.connection.lexicons if graph.node(f"{name}:{id}")]
 
 
 @dataclass
@@ -171,6 +179,7 @@ class _Migrator(Rewriter):
         self.mark_of_malformed = unconverted_comment(converter.release)
         self.migration = Migration(cases=self.cases, copied=self.copied)
         self._marks = RELEASE_MARK + converter.target, RELEASE_MARK + converter.release
+        self._lexicons_shown: set[tuple[str, str]] = set()  # each with a file's name
         self._unchanged = Change(mark=self._marks[0])
 
     def relabel(self, file: InputFile, annotation: Annotation) -> Relabelled:
@@ -178,8 +187,8 @@ class _Migrator(Rewriter):
             self._require_release(file, annotation.line - len(annotation.comments), annotation.release)
         changes, left = {}, []
         for index, predicate in enumerate(annotation.predicates):
-            if (lexicon := prefix_of(predicate.key)) != "pb":
-                owner = _LEXICONS.get(lexicon, "another lexicon")
+            if (lexicon := self._lexicon_of(file, predicate)) != "pb":
+                owner = _LEXICONS.get(lexicon, f"the lexicon {lexicon}")
                 self._leave(
                     file, predicate, "other-lexicon", f"belongs to {owner}, not to the English PropBank"
                 )
@@ -206,6 +215,16 @@ class _Migrator(Rewriter):
             else:
                 changes[index] = self._change(predicate, conversion)
         return Relabelled(changes, [unconverted_comment(self._converter.release, left)] if left else ())
+
+    def _lexicon_of(self, file: InputFile, predicate: Predicate) -> str:
+        """English has Portuguese's `render.01` too. It is English unless the file has shown that lexicon."""
+        if (prefix := prefix_of(predicate.key)) != "pb":
+            return prefix
+        for name in self._converter.added_lexicons_with(predicate.id):
+            if (file.name, name) in self._lexicons_shown or not self._converter.had(predicate.id):
+                self._lexicons_shown.add((file.name, name))
+                return name
+        return prefix
 
     def _conversion(self, annotation: Annotation, predicate: Predicate) -> Conversion | None:
         """None for a concept that is no predicate of PropBank's."""

@@ -10,7 +10,7 @@ from lexgraph.corpus import database
 from lexgraph.corpus.profiles import Counted, commonest, counts_of, instance_counts
 from lexgraph.corpus.resolving import Resolver
 from lexgraph.corpus.workspace import Corpus
-from lexgraph.ids import prefix_of
+from lexgraph.ids import is_added, prefix_of
 from lexgraph.usage import Count
 
 THRESHOLDS = (1, 5, 10, 100)
@@ -95,7 +95,9 @@ def _statistics(
         key, _, problem = resolver.resolve(row.labelling)
         pos = _POS_NAMES[resolver.pos(row.labelling)]
         parts_of_speech[pos] += row.n
-        releases[f"{prefix_of(key)} {row.labelling.release or 'without senses'}"] += row.n
+        # A file's release is PropBank's, and says nothing of an added lexicon.
+        release = "" if is_added(key) else row.labelling.release or "without senses"
+        releases[f"{prefix_of(key)} {release}".rstrip()] += row.n
         if problem:
             unresolved[problem] += row.n
         elif (outline := resolver.sources.outline(key)) and outline.in_amr:

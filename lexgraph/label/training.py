@@ -12,7 +12,7 @@ from lexgraph.annotations.records import stop
 from lexgraph.archives import InputFile, files_in, is_container
 from lexgraph.errors import InputError, LexgraphError, MissingSourceError
 from lexgraph.graph.extracts import Predicates
-from lexgraph.ids import SOURCE_OF, Label, id_of
+from lexgraph.ids import SOURCE_OF, Label, id_of, is_added, prefix_of, sense_spellings
 from lexgraph.label.features import (
     ArgumentFeatures,
     PredicateFeatures,
@@ -43,15 +43,17 @@ from lexgraph.label.senses import (
 
 MAX_TRAINING_PREDICATES = 500_000
 
+_MOST_FROM_ANOTHER_LEXICON = 0.1  # of the predicates; a few may be in one by chance
+
 _YES, _NO = 0, 1  # the classes of a stage that gives one score
 _STRENGTH = {"predicate": 0.5, "sense": 2.0, "argument": 0.5, "role": 0.5, "modifier": 1.0, "prefix": 1.0}
 Annotated = list[tuple[WordFeatures, list[Proposition]]]
 
 
 def training_sentences(paths: Iterable[Path], passed_over: list[str]) -> list[Sentence]:
-    """Of a folder or a zip, the CoNLL-U files. Every path must add predicates, and all from one lexicon."""
+    """Of a folder or a zip, the CoNLL-U files. Every path must add predicates, and all in one layout."""
     sentences: list[Sentence] = []
-    first_of_lexicon: dict[bool, str] = {}
+    first_in_layout: dict[bool, str] = {}
     predicates = 0
     for path in paths:
         before = predicates
@@ -68,7 +70,7 @@ def training_sentences(paths: Iterable[Path], passed_over: list[str]) -> list[Se
                 sentences.append(sentence)
                 predicates += len(sentence.propositions)
                 if sentence.propositions:
-                    first_of_lexicon.setdefault(sentence.layout == "finnish", file.name)
+                    first_in_layout.setdefault(sentence.layout == "finnish", file.name)
                 if predicates > MAX_TRAINING_PREDICATES:
                     cause = f"over the limit of {MAX_TRAINING_PREDICATES:,} predicates; train on a part"
                     raise InputError(file.name, sentence.line, cause)
@@ -79,10 +81,10 @@ def training_sentences(paths: Iterable[Path], passed_over: list[str]) -> list[Se
         if predicates == before:
             cause = "no predicates to learn from; give CoNLL-U with a PropBank layer that is fully migrated"
             raise InputError(str(path), 0, cause)
-    if len(first_of_lexicon) > 1:
-        finnish, english = first_of_lexicon[True], first_of_lexicon[False]
+    if len(first_in_layout) > 1:
+        edges, columns = first_in_layout[True], first_in_layout[False]
         raise LexgraphError(
-            f"{finnish} has Finnish framesets and {english} English rolesets: train a model on each"
+            f"{edges} is in the Finnish PropBank's layout and {columns} is not: train a model on each"
         )
     return sentences
 
@@ -102,12 +104,11 @@ def _conllu_files(path: Path, passed_over: list[str]) -> list[InputFile]:
 def train(sentences: Sequence[Sentence], lexicon: Predicates, borrow: bool = True, seed: int = 0) -> Model:
     layout: Layout = next(sentence.layout for sentence in sentences if sentence.propositions)
     layout = "up-english" if layout == "plus" else layout
-    prefix = "fi" if layout == "finnish" else "pb"
+    written = Counter(p.roleset for sentence in sentences for p in sentence.propositions)
+    prefix, renamed = _lexicon_of(written, lexicon, "fi" if layout == "finnish" else "pb")
     senses = senses_of(lexicon, prefix, borrow)
     if not senses:
         raise MissingSourceError(SOURCE_OF[prefix])
-    # The corpora name rolesets as PropBank 3.1 did, and a model as the graph does.
-    renamed = {id: id_of(key) for id, key in lexicon.renamed.items() if id not in senses}
     corpus = [
         (WordFeatures(HarmonisedTree(each)), [_current(p, renamed) for p in each.propositions])
         for each in sentences
@@ -123,6 +124,37 @@ def train(sentences: Sequence[Sentence], lexicon: Predicates, borrow: bool = Tru
     model.stages["sense"] = _fit_senses(model, corpus, seed)
     model.stages.update(_fit_arguments(model, corpus, seed))
     return model
+
+
+def _lexicon_of(written: Counter[str], lexicon: Predicates, usual: str) -> tuple[str, dict[str, str]]:
+    """The prefix of the lexicon that has most of these ids, and its own spelling of each that it has.
+
+    `usual` is the layout's, which another must outdo. Any language may be written in any layout.
+    """
+    keys = set(lexicon.rolesets)
+
+    def own_ids(prefix: str) -> dict[str, str]:
+        # English corpora name rolesets as PropBank 3.1 did, and a model as the graph does.
+        renamed = lexicon.renamed if prefix == "pb" else {}
+        found = {}
+        for id in written:
+            spelt = (f"{prefix}:{one}" for one in sense_spellings(id.removeprefix(f"{prefix}:")))
+            if key := next(filter(keys.__contains__, spelt), renamed.get(id)):
+                found[id] = id_of(key)
+        return found
+
+    def share(ids: Iterable[str]) -> float:
+        return sum(written[id] for id in ids) / written.total()
+
+    added = sorted({prefix_of(key) for key in keys if is_added(key)})
+    known = {prefix: own_ids(prefix) for prefix in dict.fromkeys((usual, "pb", "fi", *added))}
+    best = max(known, key=lambda prefix: share(known[prefix]))
+    best = best if share(known[best]) >= 1 / 2 else usual
+    for prefix, ids in known.items():
+        if share(others := ids.keys() - known[best].keys()) > _MOST_FROM_ANOTHER_LEXICON:
+            cause = f"the files have rolesets of both {best} and {prefix}, such as {min(others)}"
+            raise LexgraphError(f"{cause}: train a model on each")
+    return best, known[best]
 
 
 def _current(proposition: Proposition, renamed: dict[str, str]) -> Proposition:
