@@ -18,17 +18,15 @@ from lexgraph import places
 from lexgraph.curate import draft as rules
 from lexgraph.curate import draft_file, saving
 from lexgraph.curate.draft import (
-    ORIGIN_RELATIONS,
     TAGS,
     Draft,
     DraftError,
-    DraftOrigin,
-    DraftRole,
     Roles,
     about,
 )
+from lexgraph.curate.draft_origins import Origins
 from lexgraph.curate.draft_reviews import relabelling, reviews_of
-from lexgraph.curate.entities import labels, outline
+from lexgraph.curate.entities import labels
 from lexgraph.curate.review_file import Review
 from lexgraph.errors import LexgraphError, UnknownIdError
 from lexgraph.graph import GraphReader
@@ -37,7 +35,6 @@ from lexgraph.graph.readings import stems
 from lexgraph.graph.search import exact
 from lexgraph.ids import headword_of, id_of, prefix_of, role_key, shown_id, whole_of
 from lexgraph.ingest.xml import Element
-from lexgraph.languages import written_tag
 from lexgraph.listing import some
 from lexgraph.tabular import Cells, RecordList, Tabular
 from lexgraph.text import clean, search_key
@@ -66,6 +63,10 @@ class Drafts(Tabular):
     def __init__(self, graph: GraphReader) -> None:
         self.graph = graph
         self.workspace = places.workspace_folder(graph.workspace)
+
+    @property
+    def _origins(self) -> Origins:
+        return Origins(self.graph, self.workspace, self.__getitem__)
 
     def __iter__(self) -> Iterator[Draft]:
         return (draft for file in draft_file.load_all(self.workspace) for draft in file.drafts)
@@ -132,7 +133,7 @@ class Drafts(Tabular):
             if not 0 < len(named) <= MAX_BATCH:
                 raise LexgraphError(f"name from 1 to {MAX_BATCH} verbs")
         pattern = rules.checked(pattern)
-        self._check_counterparts(pattern)
+        self._origins.check_counterparts(pattern)
         if pattern.aliases and len(named) > 1:
             raise DraftError("an alias belongs to one verb: add it once the batch is saved", "aliases")
         with about("examples"):
@@ -150,7 +151,7 @@ class Drafts(Tabular):
         wanted = [_Wanted(*_lemma_and_number(verb), pattern) for verb, pattern in patterns]
         for one in wanted:
             if any(role.counterpart not in ("", role.label) for role in one.pattern.roles):
-                self._check_counterparts(one.pattern)
+                self._origins.check_counterparts(one.pattern)
         return self._add(wanted, False, False, before_saving)
 
     def adopt(self, proposals: Iterable[Proposal], once: bool = False) -> list[Draft]:
@@ -173,21 +174,7 @@ class Drafts(Tabular):
 
     def copy_of(self, id: str, relation: str | None = None, language: str | None = None) -> Draft:
         """A nameless draft with the roles of a roleset or of another draft, and linked to it."""
-        key, version, origin = self._original(id)
-        with about("language"):
-            language = written_tag(language or origin.language)
-        relation = relation or ("copy" if language == origin.language else "translation")
-        with about("origin"):
-            if relation not in ORIGIN_RELATIONS:
-                kinds = ", a ".join(ORIGIN_RELATIONS)
-                raise LexgraphError(f"a draft is a {kinds} of its origin, not {relation!r}")
-            if relation == "translation" and language == origin.language:
-                raise LexgraphError(f"a translation of {origin.id} needs a language other than {language}")
-            roles = rules.copied_roles(origin)
-        # A draft is meant to change, so a copy of one keeps no outline to compare.
-        then = "" if prefix_of(key) == "draft" else outline(origin.description, (r[:2] for r in origin.roles))
-        link = DraftOrigin(key, ORIGIN_RELATIONS[relation], version, then)
-        return Draft("", "", origin.description, roles, language, origin=link)
+        return self._origins.copy_of(id, relation, language)
 
     def edit(
         self,
@@ -224,9 +211,9 @@ class Drafts(Tabular):
             )
             crossed = rules.counterparts_of(counterparts or {})
             if origin is not None:
-                draft = self._linked(draft, origin, relation, crossed.values())
+                draft = self._origins.linked(draft, origin, relation, crossed.values())
             elif relation or draft.language != old.language:
-                draft = self._related(draft, relation)
+                draft = self._origins.related(draft, relation)
             if not crossed:
                 return draft
             copied = self.copy_of(draft.origin.key).roles if draft.origin else ()
@@ -241,9 +228,9 @@ class Drafts(Tabular):
             path, element = self._find(id)
             old, old_roleset = draft_file.read_one(path, element)
             wanted = rules.checked(change(old), old)
-            self._check_counterparts(wanted, old)
+            self._origins.check_counterparts(wanted, old)
             if wanted.origin and wanted.origin != old.origin:
-                self._check_origin(wanted)
+                self._origins.check_no_circle(wanted)
             draft_file.update(element, old, wanted)
             new, new_roleset = draft_file.read_one(path, element)
             if new != old:  # or else a form that was sent twice would conflict with itself
@@ -351,71 +338,6 @@ class Drafts(Tabular):
             cause = f"{asked} is taken, by a roleset, a former one or a draft; {free} is free"
             raise DraftError(cause, "verbs")
         return free
-
-    def _original(self, id: str) -> tuple[str, str, Draft]:
-        """Its key, its release and its content. A draft's file may be newer than the graph."""
-        try:
-            roleset = self.graph.roleset(id)
-        except UnknownIdError as unknown:
-            try:
-                draft = self[id]
-            except UnknownIdError:
-                raise unknown from None
-            return draft.key, "", draft
-        if prefix_of(roleset.key) == "draft":
-            return roleset.key, "", self[roleset.id]
-        roles = tuple(DraftRole(role.name, role.description, role.tag) for role in roleset.roles)
-        content = Draft(roleset.id, "", roleset.description, roles, roleset.language)
-        return roleset.key, roleset.version, content
-
-    def _linked(self, draft: Draft, origin: str, relation: str | None, reserved: Iterable[str]) -> Draft:
-        """Linked again to the origin that it has, a draft keeps its counterparts."""
-        if not origin:
-            return draft._replace(origin=None, roles=tuple(r._replace(counterpart="") for r in draft.roles))
-        is_modelled = draft.origin and draft.origin.relation == ORIGIN_RELATIONS["model"]
-        copy = self.copy_of(origin, relation or ("model" if is_modelled else None), draft.language)
-        by_number = {role.label: role.counterpart for role in copy.roles}
-        is_same = draft.origin and copy.origin and draft.origin.key == copy.origin.key
-        kept = {
-            r.label: r.counterpart for r in draft.roles if is_same and r.counterpart in by_number.values()
-        }
-        used = {*kept.values(), *reserved}
-        linked = {label: theirs for label, theirs in by_number.items() if theirs not in used} | kept
-        roles = tuple(role._replace(counterpart=linked.get(role.label, "")) for role in draft.roles)
-        return draft._replace(origin=copy.origin, roles=roles)
-
-    def _related(self, draft: Draft, relation: str | None) -> Draft:
-        """Without `relation`, a copy that moves to another language becomes a translation, and back."""
-        origin = draft.origin
-        if relation and not origin:
-            raise DraftError(f"{draft.id} has no origin to be a {relation} of", "origin")
-        if origin and (relation or origin.relation != ORIGIN_RELATIONS["model"]):
-            with suppress(*([] if relation else [UnknownIdError])):
-                now = self.copy_of(origin.key, relation, draft.language).origin or origin
-                return draft._replace(origin=origin._replace(relation=now.relation))
-        return draft
-
-    def _check_counterparts(self, draft: Draft, old: Draft | None = None) -> None:
-        """Only new ones: a draft can be edited although its origin has lost a role, or is gone."""
-        is_same = old and old.origin and draft.origin and old.origin.key == draft.origin.key
-        known = {"", *(role.counterpart for role in old.roles)} if old and is_same else {""}
-        if draft.origin and (new := [role for role in draft.roles if role.counterpart not in known]):
-            theirs = [role.label for role in self._original(draft.origin.key)[2].roles]
-            for role in new:
-                if role.counterpart not in theirs:
-                    cause = f"{shown_id(draft.origin.key)} has no {role.counterpart}; it has {some(theirs)}"
-                    raise DraftError(cause, role.label)
-
-    def _check_origin(self, draft: Draft) -> None:
-        """A circle of drafts would have no original."""
-        chain, key = list[str](), draft.origin.key if draft.origin else ""
-        listing = draft_file.listing(self.workspace) if prefix_of(key) == "draft" else {}
-        while prefix_of(key) == "draft" and id_of(key) in listing and id_of(key) not in chain:
-            if key == draft.key:
-                way = f", by way of {some(chain, 5)}" if chain else ""
-                raise DraftError(f"{draft.id} cannot be its own origin{way}", "origin")
-            chain.append(id_of(key))
-            key = listing[id_of(key)].origin
 
     def _report_reviews(self, id: str) -> None:
         if reviews := self.reviews_without_target(id):
