@@ -210,7 +210,10 @@ def _readings(
     traces: Mapping[tuple[str, str], list[FormerRoleset]],
     english: Mapping[str, Roleset],
 ) -> list[Mention]:
-    """One for each roleset that the id may mean today. A link that names no release may be of any."""
+    """One for each roleset that the id may mean today.
+
+    A link may be of any release if it names none, or one that lacks the id: converted files keep old links.
+    """
 
     def followed(*releases: str) -> list[Mention]:
         id = statement.object.id
@@ -218,8 +221,8 @@ def _readings(
             one for release in releases for one in _followed(statement, release, traces[release, id], english)
         ]
 
-    if statement.object.version:
-        return followed(statement.object.version)
+    if statement.object.version and (in_its_release := followed(statement.object.version)):
+        return in_its_release
     found: dict[str, list[Mention]] = defaultdict(list)
     for mention in followed("", "3.1", "2.1.5") or followed("1.0"):
         found[mention.english.key].append(mention)
