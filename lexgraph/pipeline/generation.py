@@ -4,7 +4,7 @@ import logging
 import shutil
 from collections import Counter
 from collections.abc import Collection, Iterable
-from contextlib import closing
+from contextlib import ExitStack, closing
 from copy import copy
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -26,7 +26,7 @@ from lexgraph.store.parts import Triples, unmarked
 from lexgraph.store.records import StoredRecords
 
 if TYPE_CHECKING:
-    from concurrent.futures import Future
+    from concurrent.futures import Future, ThreadPoolExecutor
 
 _N_TRIPLES = pyoxigraph.RdfFormat.N_TRIPLES
 # The store keeps changes in small files, and merges those quickly. Past this many triples it would merge them
@@ -46,7 +46,7 @@ def write_generation(folder: Path, last: Build, workspace: Path, changed: Collec
     facts: dict[str, Any] = (
         last.generation.manifest if last.generation else {"words": {}, "unmerged": 0, "overdue": 0}
     )
-    with closing(StoredRecords(last.folder, earlier)) as records, no_cycle_collection():
+    with closing(StoredRecords(last.folder, earlier)) as records, no_cycle_collection(), ExitStack() as stack:
         state = _state_of(records, last)
         added = take_lexicons(state, workspace, [n for n in changed if n.startswith(places.LEXICONS_FOLDER)])
         drafts = take_drafts(
@@ -61,7 +61,7 @@ def write_generation(folder: Path, last: Build, workspace: Path, changed: Collec
                 f"Taking in the changes to {len(rolesets | reviewed):,} rolesets; a thousand take about 7 s."
             )
         # It is opened before the long work, during which it merges the last generations' small files.
-        edited = _EditedStore(folder / "store", last, state)
+        edited = stack.enter_context(closing(_EditedStore(folder / "store", last, state)))
         update(state, rolesets | reviewed)
         state.count_links()
         edited.write(name for name in state.written if name not in ("corpora", "datasets"))
@@ -128,7 +128,7 @@ class _EditedStore:
         self._datasets = state.datasets[""]
         self.triples = self.loads = 0
         self.words: Counter[str] = Counter()
-        self._loading: Future[None] | None = None
+        self._loading: tuple[ThreadPoolExecutor, Future[None]] | None = None
 
     def write(self, tables: Iterable[str]) -> None:
         """Bring the triples into line with these tables' changes."""
@@ -158,17 +158,18 @@ class _EditedStore:
             from concurrent.futures import ThreadPoolExecutor
 
             pool = ThreadPoolExecutor(1)
-            self._loading = pool.submit(self._store.bulk_load, lines, _N_TRIPLES, lenient=True)
-            pool.shutdown(wait=False)
+            self._loading = pool, pool.submit(self._store.bulk_load, lines, _N_TRIPLES, lenient=True)
             self.loads += 1
         else:
             self._store.load(lines, _N_TRIPLES, lenient=True)
         self.triples += len(removed) + len(added)
 
     def _wait(self) -> None:
-        if loading := self._loading:
-            self._loading = None
-            loading.result()
+        """For the thread too, which holds the store open until it ends."""
+        if self._loading:
+            (pool, load), self._loading = self._loading, None
+            pool.shutdown()
+            load.result()
 
     def describe(self) -> None:
         """The counts of all that has been written."""
@@ -184,7 +185,13 @@ class _EditedStore:
     def finish(self) -> None:
         self._wait()
         self._store.flush()
-        del self._store  # reading beside a writer is undefined
+        self.close()
+
+    def close(self) -> None:
+        """Nothing may still write when the folder is read or, after an error, removed."""
+        if self._loading:
+            self._loading[0].shutdown()
+        vars(self).pop("_store", None)
 
 
 def triples_of(build: Build) -> Triples:
