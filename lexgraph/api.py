@@ -244,6 +244,11 @@ def open(path: PathLike | None = None, *, workspace: PathLike | None = None) -> 
     return graph
 
 
+def open_as_it_was(path: PathLike | None = None, *, workspace: PathLike | None = None) -> Graph:
+    """Without taking in the workspace's changes, for a command that is about to replace or remove a file."""
+    return Graph(Embedded(following.as_it_last_was(Build(places.graph_folder(path)), workspace)), workspace)
+
+
 def build(
     graph: PathLike | None = None,
     *,

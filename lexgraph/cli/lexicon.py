@@ -1,10 +1,24 @@
 """The commands for lexicons in other languages."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import click
 
-from lexgraph.cli.options import answering, note, open_graph, place_options
+from lexgraph.cli.options import answering, note, open_graph, place, place_options
 from lexgraph.cli.output import answer
 from lexgraph.cli.proposals import COMMANDS
+
+if TYPE_CHECKING:
+    from lexgraph import Graph
+
+
+def _graph_as_it_was() -> Graph:
+    """A lexicon that is about to go need not be taken in first, as it would be after a build."""
+    from lexgraph.api import open_as_it_was
+
+    return open_graph() if place("endpoint") else open_as_it_was(place("graph"), workspace=place("workspace"))
 
 
 @click.group(commands=COMMANDS)
@@ -35,7 +49,7 @@ def add(
     skip_bad_files: bool,
 ) -> None:
     """Add frame files or tables, as NAME:comprar.01 and so on. PATH is a file, a folder or a zip."""
-    graph = open_graph()
+    graph = _graph_as_it_was()
     added = graph.lexicons.add(
         name,
         path,
@@ -47,15 +61,16 @@ def add(
         replace=replace,
         skip_bad_files=skip_bad_files,
     )
-    linked = f"{added.stated:,} by a stated link, {added.inferred:,} by inference"
-    linked += f", {added.reviewed:,} by a review" * bool(added.reviewed)
-    left = added.rolesets - added.stated - added.inferred - added.reviewed
-    note(f"Added {added.name}: {added.rolesets:,} rolesets. Linked to English: {linked}; {left:,} are not.")
+    links = {"reviewed": added.reviewed, "stated": added.stated, "inferred": added.inferred}
+    links["none"] = added.rolesets - sum(links.values())
+    note(f"Added {added.name}, with {added.rolesets:,} roleset{'s' * (added.rolesets != 1)}.")
+    note(f"Links to English: {', '.join(f'{kind} for {n:,}' for kind, n in links.items() if n)}.")
     counts = {code: n for (source, code), n in graph.finding_counts().items() if source == added.name}
     if skipped := counts.get("file-skipped"):
-        note(f"Skipped {skipped} bad files or rows: `lexgraph findings --code file-skipped` lists them.")
-    if counts:
-        note(f"`lexgraph findings --source {added.name}` lists {sum(counts.values()):,} defects in it.")
+        what = "file or row" if skipped == 1 else "files or rows"
+        note(f"Skipped {skipped:,} bad {what}: see `lexgraph findings --code file-skipped`.")
+    if total := sum(counts.values()):
+        note(f"`lexgraph findings --source {added.name}` lists {total:,} defect{'s' * (total > 1)} in it.")
 
 
 @lexicon.command("list")
@@ -70,5 +85,5 @@ def list_lexicons(output_format: str) -> None:
 @place_options("graph", "workspace")
 def remove(name: str) -> None:
     """Take a lexicon out of the workspace and the graph. Your own copy and your reviews stay."""
-    open_graph().lexicons.remove(name)
+    _graph_as_it_was().lexicons.remove(name)
     note(f"Removed {name}.")

@@ -64,7 +64,7 @@ def _roles(thing: Concept) -> tuple[Sequence[str], list[Sequence[object]]]:
         (
             role.name,
             role.tag,
-            " / ".join(filter(None, (role.description, role.native_description))),
+            " / ".join(filter(None, dict.fromkeys((role.description, role.native_description)))),
             _partners(role, "thematicRole", "verbnet"),
             _partners(role, "frameElement", "framenet"),
         )

@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 from lexgraph import data, ids
 from lexgraph.archives import File, FileSet, InputFile, files_in
+from lexgraph.curate import saving
 from lexgraph.errors import InputError, LexgraphError
 from lexgraph.languages import covers, language_tag
 from lexgraph.ontology.terms import VOCABULARIES
@@ -26,6 +27,7 @@ UNKNOWN = "unknown"
 MAX_LEXICON_BYTES = 2**28
 
 _MANIFEST, _FILES = "lexicon.json", "files/"
+_FIRST_NAME_AT = 30  # bytes into a zip
 # The graph's other sources and named graphs.
 _OTHER_NAME = re.compile(r"drafts|reviews|inferred|findings|metadata|ontology|alternations|(corpus|words)-.*")
 
@@ -74,8 +76,11 @@ def paths_in(workspace: Path) -> list[Path]:
 
 
 def is_stored_lexicon(path: Path) -> bool:
-    """As opposed to a zip of the user's own that lies in the folder."""
-    return _MANIFEST in FileSet(path).glob(_MANIFEST)
+    """As opposed to a file of the user's own that lies in the folder. A damaged one is known by its start."""
+    try:
+        return _MANIFEST in FileSet(path).glob(_MANIFEST)
+    except InputError:
+        return not (start := saving.read(path).data) or start[_FIRST_NAME_AT:].startswith(_MANIFEST.encode())
 
 
 def packed(description: Description, files: Sequence[File]) -> bytes:
@@ -96,23 +101,26 @@ def description_in(path: Path) -> Description:
     try:
         fields = json.loads(FileSet(path).read(_MANIFEST))
         if fields.pop("format") > FORMAT_VERSION:
-            raise InputError(str(path), 0, "was written by a later lexgraph; upgrade to read it")
+            raise ValueError("a later lexgraph wrote it, and an upgrade would read it")
         description = Description(path.stem, **fields)
         if not all(isinstance(text, str) for text in description[:-1]):
             raise TypeError("a field is no text")
         if (checked_name(path.stem), checked_language(description.language)) != description[:2]:
             raise ValueError("its name or language is not as `lexicon add` writes it")
-    except InputError:
-        raise
     except (LexgraphError, ValueError, KeyError, TypeError, AttributeError) as error:
-        raise InputError(str(path), 0, f"cannot be read ({error}); add the lexicon again") from error
+        cause = error.cause if isinstance(error, InputError) else error
+        raise InputError(str(path), 0, f"cannot be used ({cause}): {_advice(path)}") from error
     return description
+
+
+def _advice(path: Path) -> str:
+    return f"add the lexicon again with --replace, or run `lexgraph lexicon remove {path.stem}`"
 
 
 def stored_files(path: Path) -> list[File]:
     own = [file for file in files_in(path) if file.member.startswith(_FILES)]
     if not own:
-        raise InputError(str(path), 0, "holds no files; add the lexicon again")
+        raise InputError(str(path), 0, f"holds no files: {_advice(path)}")
     return read_all(path, own, [file.member.removeprefix(_FILES) for file in own])
 
 

@@ -95,7 +95,6 @@ class Lexicons(Tabular):
         )
         description = description._replace(**{field: text for field, text in texts.items() if text})  # type: ignore[arg-type]
         stored, origin = lexicon_file.path_of(self.workspace, description.name), Path(path).expanduser()
-        self._check_free(stored, replace)
         files = _lexicons_files(origin)
         try:
             rolesets = added.read(*description[:2], files, skip_bad_files).rolesets
@@ -104,11 +103,31 @@ class Lexicons(Tabular):
             raise InputError(str(where), error.line, error.cause) from error
         if not rolesets:
             raise InputError(str(origin), 0, "holds no roleset")
-        with saving.changing(self.workspace):
-            self._check_free(stored, replace)
-            saving.write(stored, lexicon_file.packed(description, files))
-        self._refresh(f"the lexicon {description.name} is saved")
+        self._store(stored, lexicon_file.packed(description, files), replace)
         return self[description.name]
+
+    def _store(self, path: Path, packed: bytes, replace: bool) -> None:
+        """If it is interrupted, the file is put back: or else the next command would start the work anew."""
+        with saving.changing(self.workspace):
+            if (earlier := saving.read(path).data if path.exists() else None) is not None:
+                _check_is_ours(path)
+                was_killed = earlier == packed and path.stem not in self._graph.connection.lexicons
+                if not (replace or was_killed):
+                    raise LexgraphError(
+                        f"there is a lexicon {path.stem} already: give --replace, or another name"
+                    )
+            saving.write(path, packed)
+        try:
+            self._refresh(f"the lexicon {path.stem} is saved")
+        except saving.GraphBehindError:
+            raise
+        except BaseException:
+            with saving.changing(self.workspace):
+                if earlier is None:
+                    path.unlink(missing_ok=True)
+                else:
+                    saving.write(path, earlier)
+            raise
 
     def remove(self, name: str) -> None:
         """Reviews of its links are kept, and apply again if it comes back."""
@@ -120,14 +139,6 @@ class Lexicons(Tabular):
             path.unlink()
         self._refresh(f"the lexicon {path.stem} is removed")
 
-    def _check_free(self, stored: Path, replace: bool) -> None:
-        if stored.exists():
-            _check_is_ours(stored)
-            if not replace:
-                raise LexgraphError(
-                    f"there is a lexicon {stored.stem} already: give --replace, or another name"
-                )
-
     def _refresh(self, done: str) -> None:
         try:
             self._graph.refresh()
@@ -135,9 +146,11 @@ class Lexicons(Tabular):
             raise saving.GraphBehindError(None, done, error) from error
 
     def _unknown(self, name: str) -> LexgraphError:
-        known = some(sorted(self._graph.connection.lexicons))
+        known = some([path.stem for path in lexicon_file.paths_in(self.workspace)])
         advice = (
-            f"there are {known}" if known else "add one with `lexgraph lexicon add NAME PATH --language L`"
+            f"the workspace has {known}"
+            if known
+            else "add one with `lexgraph lexicon add NAME PATH --language L`"
         )
         return LexgraphError(f"no lexicon is called {name[:80]!r}; {advice}")
 

@@ -2,14 +2,17 @@
 
 import json
 import shutil
+import threading
 import unicodedata
 import zipfile
+from functools import partial
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
+from starlette.testclient import TestClient
 
 import lexgraph
 from evaluation import data, lexicons
@@ -18,9 +21,15 @@ from lexgraph.archives import File
 from lexgraph.cli import lexgraph as command
 from lexgraph.curate import lexicon_file
 from lexgraph.errors import InputError, LexgraphError
+from lexgraph.graph.extracts import predicates
 from lexgraph.ids import is_added
 from lexgraph.ingest import added
+from lexgraph.label.training import train, training_sentences
+from lexgraph.migration import Converter, migrate_file
+from lexgraph.pipeline import generation
 from lexgraph.sources import Archive
+from lexgraph.web.app import create_app
+from lexgraph.web.site import Site
 
 FORMAT_1 = Path(__file__).with_name("format-1-lexicon") / "pt.zip"
 SAMPLE = Path(lexgraph.__file__).with_name("sample")
@@ -65,6 +74,11 @@ def with_portuguese(sample_graph_folder, tmp_path_factory, frames):
     return graph
 
 
+def output_of(graph, workspace, *arguments):
+    arguments = ["--graph", graph, "--workspace", workspace, *arguments]
+    return CliRunner().invoke(command, list(map(str, arguments)), catch_exceptions=False).output
+
+
 def triples(graph):
     return {quad.triple for quad in graph.build.store}
 
@@ -84,6 +98,25 @@ def test_its_rolesets_are_in_the_graph_under_its_own_name(with_portuguese):
 def test_any_two_languages_align(with_portuguese):
     found = with_portuguese.align("pt:vender.01", "ostaa.1")
     assert found.relation == "converse" and "ARG0=ARG2" in found.summary
+
+
+def test_any_two_languages_translate_through_english(with_portuguese):
+    graph = with_portuguese
+    (found,) = graph.translate("pt:vender.01", to="fi")
+    assert (found.id, found.through.id) == ("myydä.1", "sell.01")
+    assert found.pairs.summary == graph.align("pt:vender.01", "myydä.1").summary != ""
+    assert found.as_dict()["evidence"].startswith("Both translate sell.01.")
+    assert [one.id for one in graph.translate("myydä.1", to="pt-BR")] == ["pt:vender.01"]
+    assert [one.id for one in graph.translate("pt:vender.01")] == ["sell.01"]
+    assert not graph.translate("pt:vender.01", to="pt")
+
+
+def test_a_description_in_its_own_language_is_shown_once(with_portuguese):
+    places = with_portuguese.build.folder.parent, with_portuguese.workspace
+    page = TestClient(create_app(Site(*places)), base_url="http://localhost").get("/roleset/pt:ir.01").text
+    shown = output_of(*places, "show", "pt:ir.01")
+    for text in page.partition("<h1")[2], shown:
+        assert text.count("viajante") == text.count("ir até lá") == 1
 
 
 def test_stated_links_are_checked(with_portuguese):
@@ -141,6 +174,36 @@ def test_role_links_and_an_old_id_are_followed(graph, tmp_path):
     assert graph.translate("ru:найти.01")[0].id == graph.translate("tarkistaa.1")[0].id != "look.05"
 
 
+def test_an_old_id_is_followed_also_if_the_link_names_todays_release(graph, tmp_path):
+    link = '<lexlinks><lexlink resource="English PropBank" class="look.05" version="3.4"/></lexlinks>'
+    graph.lexicons.add(
+        "ru", folder_of(tmp_path / "ru", a_xml=frame_file("найти.01", ["кто"], inside=link)), language="ru"
+    )
+    (found,) = graph.translate("ru:найти.01")
+    assert (found.id, found.link.origin) == (graph.translate("tarkistaa.1")[0].id, "stated")
+
+
+def test_its_corpus_trains_a_labeller(with_portuguese, tmp_path):
+    def model(text):
+        (path := tmp_path / "news.conllu").write_text(text)
+        return train(training_sentences([path], []), predicates(with_portuguese.connection))
+
+    trained = model(SENTENCE.format("vender.01") * 3 + SENTENCE.format("pt:vender.1"))
+    assert (trained.conventions.lexicon, trained.conventions.release) == ("pt", "")
+    assert trained.conventions.seen == {"vender.01": 4} and "pb:sell.01" in trained.senses["vender.01"].traits
+    with pytest.raises(LexgraphError, match=r"both pt and pb, such as sell\.01"):
+        model(SENTENCE.format("vender.01") * 2 + SENTENCE.format("sell.01"))
+
+
+def test_its_corpus_is_not_migrated_as_english(graph, tmp_path):
+    files = {"a_xml": frame_file("vender.01", ["quem"]), "b_xml": frame_file("look.05", ["quem"])}
+    graph.lexicons.add("pt", folder_of(tmp_path / "pt", **files), language="pt")
+    text = SENTENCE.format("vender.01") + SENTENCE.format("look.05")
+    (path := tmp_path / "news.conllu").write_text(text)
+    done = migrate_file(Converter(graph, "2.1.5"), path, tmp_path / "out.conllu")
+    assert [case.code for case in done.cases] == ["other-lexicon"] * 2 and not done.converted
+
+
 def test_the_finnish_tables_are_one_case_of_it(graph):
     graph.lexicons.add("suomi", SAMPLE / "finnish", language="fi")
     assert graph.align("suomi:maksaa.1", "pay.01").summary == graph.align("fi:maksaa.1", "pay.01").summary
@@ -165,7 +228,10 @@ def test_tables_as_a_spreadsheet_saves_them(save):
     assert roles(FRAMESETS, ROLES)[0][:2] == ("es:comprar.1", "adquirir")
 
 
-def test_adding_replacing_and_removing_equal_a_fresh_start(graph, frames, tmp_path, workspace):
+def test_adding_replacing_and_removing_equal_a_fresh_start(graph, frames, tmp_path, workspace, monkeypatch):
+    monkeypatch.setattr(generation, "_LINES_AT_ONCE", 200)
+    monkeypatch.setattr(generation, "_LEAST_FOR_A_BULK_LOAD", 200)
+
     def fresh():
         copy = shutil.copytree(workspace, tmp_path / f"copy-{len(list(tmp_path.iterdir()))}")
         return triples(lexgraph.open(graph.build.folder.parent, workspace=copy))
@@ -231,6 +297,42 @@ def test_only_what_lexgraph_wrote_is_replaced_or_removed(graph, frames, workspac
     assert own.exists()
 
 
+@pytest.mark.parametrize("kept", [0, 200])
+def test_a_damaged_lexicon_is_removed_without_being_read(sample_graph_folder, workspace, kept):
+    (workspace / "lexicons").mkdir(parents=True)
+    (path := workspace / "lexicons" / "pt.zip").write_bytes(FORMAT_1.read_bytes()[:kept])
+    assert "lexicon remove pt" in lexgraph.open(sample_graph_folder, workspace=workspace).problem
+    assert output_of(sample_graph_folder, workspace, "lexicon", "remove", "pt") == "Removed pt.\n"
+    assert not path.exists()
+
+
+def test_a_lexicon_is_not_taken_in_to_be_removed(sample_graph_folder, workspace, monkeypatch):
+    (workspace / "lexicons").mkdir(parents=True)
+    shutil.copy(FORMAT_1, workspace / "lexicons")
+    monkeypatch.delattr(added, "read")
+    assert "Removed" in output_of(sample_graph_folder, workspace, "lexicon", "remove", "pt")
+
+
+def test_an_interrupted_add_changes_nothing(graph, frames, workspace, monkeypatch):
+    def interrupt(store):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(generation, "_LEAST_FOR_A_BULK_LOAD", 0)
+    monkeypatch.setattr(generation._EditedStore, "describe", interrupt)
+    threads = threading.active_count()
+    with pytest.raises(KeyboardInterrupt):
+        graph.lexicons.add("pt", frames, language="pt")
+    assert not lexicon_file.paths_in(workspace) and threading.active_count() == threads
+
+
+def test_a_killed_add_can_be_run_again(graph, frames, workspace, monkeypatch):
+    with monkeypatch.context() as killed, pytest.raises(LexgraphError):
+        killed.setattr(graph, "refresh", lambda: None)
+        graph.lexicons.add("pt", frames, language="pt")
+    places = graph.build.folder.parent, workspace
+    assert "3 rolesets" in output_of(*places, "lexicon", "add", "pt", frames, "--language", "pt")
+
+
 def test_format_1_opens_and_a_later_one_is_refused(sample_graph_folder, workspace):
     (workspace / "lexicons").mkdir(parents=True)
     shutil.copy(FORMAT_1, workspace / "lexicons")
@@ -243,14 +345,7 @@ def test_format_1_opens_and_a_later_one_is_refused(sample_graph_folder, workspac
 
 
 def test_the_commands(sample_graph_folder, frames, tmp_path, workspace):
-    def run(*arguments):
-        places = ["--graph", sample_graph_folder, "--workspace", workspace]
-        return (
-            CliRunner()
-            .invoke(command, list(map(str, [*places, "lexicon", *arguments])), catch_exceptions=False)
-            .output
-        )
-
+    run = partial(output_of, sample_graph_folder, workspace, "lexicon")
     folder = folder_of(shutil.copytree(frames, tmp_path / "frames"), broken_xml="<")
     assert "Skipped 1" in run("add", "pt", folder, "--language", "pt", "--licence", "CC0", "--skip-bad-files")
     assert "pt,pt,pt,unknown,CC0,3" in run("list", "--format", "csv")
