@@ -129,12 +129,18 @@ def _merging(batches: list[Path], store: Path) -> Iterator[None]:
 
 
 def merge(store: Path) -> None:
-    """Merge an edited store's files, which nobody has open. Oxigraph would leave them uncompressed."""
+    """Merge an edited store's files, which nobody has open. Oxigraph would leave them uncompressed.
+
+    It has to merge the terms' text, though: after an edit that is in a newer format than `rocksdict` reads.
+    """
     import rocksdict
 
-    with _as_os_errors(), _open(store, rocksdict.AccessType.read_write()) as database, ExitStack() as stack:
+    with _as_os_errors(), ExitStack() as stack:
+        database = stack.enter_context(_open(store, rocksdict.AccessType.read_write(), checks_files=False))
         for name in rocksdict.Rdict.list_cf(str(store))[1:]:
-            _finish_merge(stack.enter_context(database.get_column_family(name)))
+            if name != "id2str":
+                _finish_merge(stack.enter_context(database.get_column_family(name)))
+    pyoxigraph.Store(store).optimize()  # which passes over what is merged already
 
 
 @contextmanager
@@ -178,12 +184,14 @@ def _finish_merge(family: "rocksdict.Rdict") -> None:
         raise OSError("the store's files could not be merged: the disk may be full")
 
 
-def _open(store: Path, access: "rocksdict.AccessType") -> "rocksdict.Rdict":
+def _open(store: Path, access: "rocksdict.AccessType", checks_files: bool = True) -> "rocksdict.Rdict":
     import rocksdict
 
     names = rocksdict.Rdict.list_cf(str(store))
     families = {name: _options(name) for name in names}
-    return rocksdict.Rdict(str(store), _options("default"), families, access)
+    options = _options("default")
+    options.set_paranoid_checks(checks_files)
+    return rocksdict.Rdict(str(store), options, families, access)
 
 
 def _options(family: str) -> "rocksdict.Options":

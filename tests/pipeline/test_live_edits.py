@@ -305,9 +305,9 @@ def test_a_disk_without_hard_links_gets_a_copy(graph, monkeypatch):
 def test_a_large_change_is_merged_into_the_store(graph, monkeypatch, tmp_path):
     monkeypatch.setattr(generation, "_MAX_UNMERGED_TRIPLES", 10)
     monkeypatch.setattr(generation, "_EDITS_BEFORE_MERGING", 0)
-    for name in ("_LINES_AT_ONCE", "_LEAST_FOR_A_BULK_LOAD"):
-        monkeypatch.setattr(generation, name, 10)
+    monkeypatch.setattr(generation, "_LINES_AT_ONCE", 10)
     for most in (0, 10**9, 0, 10**9):
+        monkeypatch.setattr(generation, "_LEAST_FOR_A_BULK_LOAD", most)  # the two write different formats
         monkeypatch.setattr(records, "_MAX_RECENT_BYTES", most)
         graph.drafts.create(["wug", "blick"], copy="buy.01")
         graph.reviews.accept("wug.01.ARG1" if most else "buy.01.ARG1", "Ingestion.Ingestibles")
