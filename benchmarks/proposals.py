@@ -8,6 +8,7 @@ the Finnish PropBank's links to English.
 """
 
 import argparse
+import zlib
 from collections import Counter, defaultdict
 
 import lexgraph
@@ -17,7 +18,7 @@ from lexgraph import data
 from lexgraph.curate import proposing
 from lexgraph.curate.proposing import SenseFinder
 from lexgraph.graph.links import Threshold
-from lexgraph.graph.wordnets import wordnet_of, wordnet_verbs
+from lexgraph.graph.wordnets import Wordnet, wordnet_of, wordnet_verbs
 from lexgraph.ids import id_of
 
 HEADER = """\
@@ -26,6 +27,20 @@ HEADER = """\
 #   wordnet, corpus, both   whether a lexicon names this English roleset for this verb
 #   translation, sense      whether it names that roleset or a paraphrase of it
 """
+
+
+class ThinnedWordnet(Wordnet):
+    """A third of its senses. Finnish has a whole wordnet, but in most a verb's only synset is one of many."""
+
+    def verbs_of(self, synset):
+        return [verb for verb in super().verbs_of(synset) if self._keeps(verb, synset)]
+
+    def synsets_of(self, verb):
+        return [synset for synset in super().synsets_of(verb) if self._keeps(verb, synset)]
+
+    @staticmethod
+    def _keeps(verb, synset):
+        return zlib.crc32(f"{verb} {synset}".encode()) % 3 == 0
 
 
 def finders(graph, language):
@@ -57,6 +72,9 @@ def fit(graph):
     in_both = (case for case in cases if proposing.has_both(by_verb[case[0]]))
     learn("both", [(proposing.combined_features(c), judge.is_exact(verb, id)) for verb, id, c in in_both])
     learn("translation", [(c.wordnet, bool(judge.senses(verb, id))) for verb, id, c in cases if c.wordnet])
+    thinned = ThinnedWordnet(graph.connection, "fi")
+    thinned.read_verbs()
+    by_evidence["wordnet"] = SenseFinder(graph.connection, thinned)
     senses = [
         (sense.features(rank), bool(judge.senses(verb, id_of(sense.candidates[0].roleset))))
         for name, finder in by_evidence.items()

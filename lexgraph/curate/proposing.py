@@ -63,10 +63,14 @@ class Sense(NamedTuple):
     probabilities: list[float]
 
     def features(self, rank: int) -> Features:
+        together = _logit(sum(self.probabilities))
+        is_attested = any(candidate.corpus for candidate in self.candidates)
         return {
             "origin": _logit(self.probabilities[0]),
-            "together": _logit(sum(self.probabilities)),
+            "together": together,
             "rank": log(1 + rank),
+            "in_corpus": is_attested,
+            "together_in_corpus": together * is_attested,
         }
 
 
