@@ -29,7 +29,7 @@ _NOT_LISTED = "What is missing is not listed in VerbNet, and may still be good E
 
 
 @click.command()
-@click.argument("asked", metavar="[NAME|VERB|CLASS]", required=False)
+@click.argument("words", metavar="[NAME|VERB|CLASS]", nargs=-1)
 @click.option("--also", metavar="NAME", multiple=True, help="Keep the classes that also take this one.")
 @click.option("--without", metavar="NAME", multiple=True, help="Keep the classes that do not list this one.")
 @click.option(
@@ -39,7 +39,7 @@ _NOT_LISTED = "What is missing is not listed in VerbNet, and may still be good E
 @threshold_options
 @answering
 def alternations(
-    asked: str | None,
+    words: tuple[str, ...],
     also: tuple[str, ...],
     without: tuple[str, ...],
     is_verb: bool,
@@ -49,12 +49,12 @@ def alternations(
     output_format: str,
 ) -> None:
     """List Levin's alternations, the verbs that take one, or those of a verb, roleset or class."""
-    graph = open_graph()
+    graph, asked = open_graph(), " ".join(words)
     if also or without:
         if not asked or is_verb:
             raise click.UsageError("--also and --without need the name of an alternation.")
         named: Alternation | None = graph.alternation(asked)
-    elif asked is None:
+    elif not words:
         answer(output_format, *graph.alternation_index().cells())
         return
     else:
@@ -103,6 +103,8 @@ def _print_alternation(
         first, second = (next(iter(frame.sentences), "") for frame in named.pair_in(verb_class).frames)
         say(f"\n{verb_class.id}: {first} ~ {second}")
         say(_words(row["verb"] + "*" * bool(without and row["other_class"]) for row in rows))
+    if also and (apart := named.in_other_senses(also, without)):
+        say(f"\nThese take them in different classes, and so in different senses:\n{_words(apart)}")
     if without and any(row["other_class"] for row in verbs):
         say(f"\n* takes {' or '.join(without)} in another of its classes.")
     if without:

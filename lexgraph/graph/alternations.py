@@ -9,11 +9,13 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from difflib import get_close_matches
+from functools import cache, cached_property
 from typing import Any, NamedTuple, cast
 
 from pyoxigraph import NamedNode
 
+from lexgraph import data
 from lexgraph.errors import UnknownIdError
 from lexgraph.graph.connection import Connection
 from lexgraph.graph.lexicon import Member, Roleset, SyntacticFrame, VerbClass
@@ -81,6 +83,12 @@ class Alternation(Node, kind=LG.Alternation):
         )
         rows.sort(key=lambda row: str(row[0]).casefold())
         return FlatTable(("verb", "verb_class", *(["other_class"] if lacking else [])), dict.fromkeys(rows))
+
+    def in_other_senses(self, also: Iterable[str] | str, without: Iterable[str] | str = ()) -> list[str]:
+        """The verbs that take this and all of `also`, though no one class of theirs does."""
+        found = {row["verb"] for row in self.table(without=without)}
+        found = found.intersection(*(other.verbs for other in _named(self.connection, also)))
+        return sorted(found - {row["verb"] for row in self.table(also=also)}, key=str.casefold)
 
     def groups(self, table: FlatTable) -> dict[VerbClass, list[Row]]:
         """The rows of its `table` by class, in Levin's order."""
@@ -226,15 +234,27 @@ def index(connection: Connection) -> FlatTable:
 def find_alternation(connection: Connection, name: str) -> Alternation | None:
     """`There insertion`, `the dative alternation` and `alternation:swarm` are names too."""
     words = re.sub(r"^(the|alternation)\b| alternation$|[/:]", " ", search_key(name[:100])).split()
-    found = Alternation.of(connection, f"alternation:{'-'.join(words)}")
+    typed = "-".join(words)
+    found = Alternation.of(connection, f"alternation:{_other_names().get(typed, typed)}")
     return found if found.name else None
+
+
+@cache
+def _other_names() -> dict[str, str]:
+    entries = data.table("alternations")["alternations"]
+    return {other: name for name, entry in entries.items() for other in entry.get("other_names", "").split()}
+
+
+def _near_names(typed: str) -> list[str]:
+    known, key = list(data.table("alternations")["alternations"]), search_key(typed[:100]).replace(" ", "-")
+    return [name for name in known if f"-{key}-" in f"-{name}-"] or get_close_matches(key, known, cutoff=0.75)
 
 
 def alternation(connection: Connection, name: str) -> Alternation:
     if found := find_alternation(connection, name):
         return found
     known = [each.name for each in all_alternations(connection)]
-    near = [each for each in known if search_key(name)[:4] in search_key(each)]
+    near = [each for each in _near_names(name) if each in known]
     advice = f"did you mean {', '.join(near)}?" if near else f"the graph has {', '.join(known) or 'none'}"
     raise UnknownIdError(f"no alternation is called {name[:100]!r}; {advice}")
 
@@ -277,13 +297,14 @@ def alternations_of(
         found = of_roleset(cast(Roleset, hit.thing), threshold)
         found.note = "; ".join(filter(None, (hit.note, found.note)))
         return found
-    first, space, rest = search_key(asked[:200]).partition(" ")
-    for stem in stems(connection, first) if first else ():
+    first, space, rest = search_key(asked[:200]).removeprefix("to ").partition(" ")
+    for stem in (first, *stems(connection, first)) if first else ():
         if members := members_called(connection, stem + space + rest):
             return _of_members(members, threshold, f"{asked.strip()!r} is read as {members[0].lemma!r}")
     if named := find_alternation(connection, asked):
         return Alternations((), (), f"{named.name} is an alternation, and no verb that VerbNet lists")
-    return Alternations((), (), f"{asked.strip()[:200]!r} is not listed in VerbNet")
+    note, near = f"{asked.strip()[:200]!r} is not listed in VerbNet", _near_names(asked)
+    return Alternations((), (), f"{note}; alternations with such a name: {', '.join(near)}" if near else note)
 
 
 def of_class(verb_class: VerbClass, subclasses: bool = False) -> Alternations:

@@ -18,7 +18,7 @@ from lexgraph.graph.lexicon import Frame, Member, Roleset, VerbClass
 from lexgraph.graph.links import Link, Threshold, by_subject, links_from, links_of_roles, links_to
 from lexgraph.graph.metaframes import direct_mapping, read_memberships
 from lexgraph.graph.node import read_ahead
-from lexgraph.graph.numbering import Claim, claim, claims
+from lexgraph.graph.numbering import Claim, claim, claims, numbers_of
 from lexgraph.graph.tables import Table
 from lexgraph.ids import headword_of, id_of, owner_of, prefix_of, top_class_number
 from lexgraph.ontology.terms import LG, SKOS
@@ -58,6 +58,7 @@ class Verbs:
         self._lexicons = browse.lexicons(self.connection)
         self._entries: dict[str, _Entry] = {}
         self._refused: set[str] = set()  # rolesets that a review has taken out of the class or frame
+        self._frame_roles: Counter[str] = Counter()  # of an alternation's frames
         if isinstance(subject, Table):
             verbs = self._of_metaframe(subject)
         elif isinstance(subject, Frame):
@@ -82,7 +83,7 @@ class Verbs:
 
     def roles(self, verbs: Sequence[Verb]) -> list[str]:
         """A class's roles and a frame's core elements, and any others that one of these verbs has."""
-        subject, used = self.subject, Counter(role for verb in verbs for role in verb.arguments)
+        subject, used = self.subject, {role for verb in verbs for role in verb.arguments}
         if isinstance(subject, VerbClass):
             return list(dict.fromkeys(role.name for each in subject.with_subclasses for role in each.roles))
         if isinstance(subject, Frame):
@@ -90,7 +91,7 @@ class Verbs:
             return core + [each.name for each in subject.elements if each.name in used and not each.is_core]
         if isinstance(subject, Table):
             return [role for role in subject.metaroles if role in used]
-        return [role for role, _ in used.most_common()]
+        return [role for role, _ in self._frame_roles.most_common() if role in used]
 
     def _of_classes(self, classes: Sequence[VerbClass]) -> list[Verb]:
         """A roleset stands in its verb's own class, as `alternations` places it, whichever its link names."""
@@ -203,9 +204,21 @@ class Verbs:
                 owner = subject.key if isinstance(subject, Frame) else f"vn:{verb.place['class']}"
                 verb.arguments = claims(links[verb.key], owner)
         if isinstance(subject, Alternation):
-            _add_frames(subject, verbs)
+            self._add_frames(subject, verbs)
         elif not isinstance(subject, VerbClass):
             self._add_classes([verb for verb in senses if verb.language == "en"])
+
+    def _add_frames(self, alternation: Alternation, verbs: Sequence[Verb]) -> None:
+        """The two frames in each verb's numbers. Only their roles are kept."""
+        frames = {each: alternation.pair_in(each).frames for each in {verb.classes[0] for verb in verbs}}
+        shared = {frame: frame for pair in frames.values() for frame in pair}  # subclasses inherit them
+        for verb in verbs:
+            first, second = (shared[frame].slots for frame in frames[verb.classes[0]])
+            roles = dict.fromkeys(slot.role for slot in first + second)
+            self._frame_roles.update(list(roles))
+            verb.arguments = {role: verb.arguments[role] for role in roles if role in verb.arguments}
+            numbers = numbers_of(verb.arguments)
+            verb.place |= {"first_frame": spelt(first, numbers), "second_frame": spelt(second, numbers)}
 
     def _add_bindings(self, table: Table, verbs: Sequence[Verb]) -> None:
         rows = {row.roleset.key: row for row in table.rows}
@@ -275,18 +288,6 @@ class Verbs:
         for role, argument in head.arguments.items():
             if own := [Claim(p.right, p.origin, p.confidence) for p in pairs if p.left == argument.value]:
                 verb.arguments[role] = claim("/".join(each.value for each in own), [argument, *own])
-
-
-def _add_frames(alternation: Alternation, verbs: Sequence[Verb]) -> None:
-    """The two frames in each verb's numbers. Only their roles are kept."""
-    frames = {each: alternation.pair_in(each).frames for each in {verb.classes[0] for verb in verbs}}
-    shared = {frame: frame for pair in frames.values() for frame in pair}  # subclasses inherit them
-    for verb in verbs:
-        first, second = (shared[frame].slots for frame in frames[verb.classes[0]])
-        roles = dict.fromkeys(slot.role for slot in first + second)
-        verb.arguments = {role: verb.arguments[role] for role in roles if role in verb.arguments}
-        numbers = {role: each.value for role, each in verb.arguments.items()}
-        verb.place |= {"first_frame": spelt(first, numbers), "second_frame": spelt(second, numbers)}
 
 
 def _keys(verbs: Iterable[Verb]) -> list[str]:

@@ -36,6 +36,19 @@ def test_an_empty_answer_says_why(sample_graph):
         sample_graph.alternation("datival")
 
 
+def test_an_alternation_is_found_by_its_other_names_and_a_slip_is_named(sample_graph):
+    assert sample_graph.alternation("Spray/load alternation").name == "locative"
+    assert sample_graph.alternation("causative").name == "causative-inchoative"
+    assert sample_graph.alternations("datve").note.endswith("with such a name: dative")
+    assert sample_graph.alternations("to sell").names == ["dative"]
+
+
+def test_a_verb_that_takes_two_alternations_in_two_senses_is_named(real_graph):
+    dative = real_graph.alternation("dative")
+    assert not dative.table(also="benefactive")
+    assert "rent" in dative.in_other_senses("benefactive")
+
+
 def test_reviews_count_at_once(sample_graph_folder, tmp_path):
     graph = lexgraph.open(sample_graph_folder, workspace=tmp_path)
     graph.reviews.reject("sell.01.ARG2", "give-13.1-1.Recipient")

@@ -48,6 +48,7 @@ def alternation_page(request: Request) -> Response:
         alternation=alternation,
         groups=alternation.groups(verbs),
         count=len({row["verb"] for row in verbs}),
+        apart=alternation.in_other_senses(also, without) if also else [],
         also=also,
         without=without,
         names=[each.name for each in all_alternations(graph.connection) if each != alternation],
