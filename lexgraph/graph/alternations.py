@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache, cached_property
+from operator import itemgetter
 from typing import Any, NamedTuple, cast
 
 from pyoxigraph import NamedNode
@@ -29,9 +30,10 @@ from lexgraph.ontology.terms import LG, RDF, RDFS, SKOS, quoted
 from lexgraph.precedence import STATED_ORIGINS
 from lexgraph.slots import spelt
 from lexgraph.tabular import Cells, FlatTable, RecordList, Row, Tabular
-from lexgraph.text import natural_order, search_key
+from lexgraph.text import closed_spelling, natural_order, search_key
 
 _ANY = Threshold()
+VERB_OR_IDIOM = ("v", "m")  # `take place` is an idiom in PropBank, and a verb in VerbNet
 
 
 class Alternation(Node, kind=LG.Alternation):
@@ -271,18 +273,16 @@ def taken_by(verb_class: VerbClass) -> list[Alternation]:
 
 def members_called(connection: Connection, *words: str) -> list[Member]:
     """Those of each word in turn, however its spaces and hyphens are written."""
-    places = {key: place for place, key in enumerate(search_key(word[:200]) for word in words) if key}
+    places = {key: place for place, key in enumerate(closed_spelling(word[:200]) for word in words) if key}
     pattern = f"?class {LG.member} ?member . ?member {LG.lemma} ?lemma"
-    keys = f"VALUES ?key {{ {' '.join(map(quoted, places))} }} ?member {LG.searchKey} ?key"
-    rows = connection.select(f"SELECT ?member ?lemma WHERE {{ {keys} . {pattern} }}") if places else ()
-    members = []
-    for iri, lemma in sorted(set(rows)):
-        if search_key(lemma) in places:
-            members.append(member := Member(connection, iri))
-            member.lemma = lemma
-    return sorted(
-        members, key=lambda m: (places[search_key(m.lemma)], natural_order(class_number(id_of(m.key))))
-    )
+    keys = f"VALUES ?key {{ {' '.join(map(quoted, places))} }} ?member {LG.closedSpelling} ?key"
+    rows = connection.select(f"SELECT ?key ?member ?lemma WHERE {{ {keys} . {pattern} }}") if places else ()
+    found = []
+    for key, iri, lemma in sorted(rows):
+        member = Member(connection, iri)
+        member.lemma = lemma
+        found.append(((places[key], natural_order(class_number(id_of(member.key)))), member))
+    return [member for _, member in sorted(found, key=itemgetter(0))]
 
 
 def alternations_of(
@@ -330,10 +330,11 @@ def of_class(verb_class: VerbClass, subclasses: bool = False) -> Alternations:
 
 def _of_members(members: Sequence[Member], threshold: Threshold, note: str = "") -> Alternations:
     connection, found = members[0].connection, list[ClassAlternation]()
-    pattern = f"?alias {LG.searchKey} {quoted(search_key(members[0].lemma))} . ?roleset {LG.alias} ?alias"
+    verb = quoted(closed_spelling(members[0].lemma))
+    pattern = f"?alias {LG.closedSpelling} {verb} . ?roleset {LG.alias} ?alias"
     iris = {iri for (iri,) in connection.select(f"SELECT ?roleset WHERE {{ {pattern} }}")}
     rolesets = [Roleset(connection, iri) for iri in sorted(iris, key=natural_order)]
-    senses = [sense for each in rolesets if _is_english_verb(each) for sense in _senses(each, threshold)]
+    senses = [sense for each in rolesets for sense in _senses(each, threshold)]
     for member in members:
         own = [sense for sense in senses if sense.member == member]
         for sense in own or [Sense(member.verb_class, member, None, None)]:
@@ -351,7 +352,7 @@ def of_roleset(roleset: Roleset, threshold: Threshold = _ANY) -> Alternations:
 
 def listed_senses(roleset: Roleset, threshold: Threshold) -> tuple[list[Sense], str]:
     """The classes whose frames it has, and a note if there are none or some are left out."""
-    if not _is_english_verb(roleset):
+    if not english_verbs(roleset):
         return [], f"{roleset.id} is no English verb, and VerbNet lists only those"
     senses = _senses(roleset, threshold)
     listed = [sense for sense in senses if sense.is_listed]
@@ -374,15 +375,16 @@ class Sense(NamedTuple):
         return bool(self.member or (self.link and self.link.origin in STATED_ORIGINS))
 
 
-def _is_english_verb(roleset: Roleset) -> bool:
-    return roleset.language == "en" and any(alias.pos == "v" for alias in roleset.aliases)
+def english_verbs(roleset: Roleset) -> list[str]:
+    """Its aliases that are verbs or idioms, its headword first."""
+    lemmas = {a.lemma for a in roleset.aliases if a.pos in VERB_OR_IDIOM and roleset.language == "en"}
+    return sorted(lemmas, key=lambda lemma: (lemma != roleset.lemma, lemma))
 
 
 def _senses(roleset: Roleset, threshold: Threshold) -> list[Sense]:
-    connection = roleset.connection
-    lemmas = sorted({a.lemma for a in roleset.aliases if a.pos == "v"}, key=lambda w: (w != roleset.lemma, w))
-    links = threshold.held(links_from(connection, [roleset.key], "verbClass"))
-    return senses_among(roleset, links, members_called(connection, *lemmas))
+    connection, verbs = roleset.connection, english_verbs(roleset)
+    links = threshold.held(links_from(connection, [roleset.key], "verbClass")) if verbs else []
+    return senses_among(roleset, links, members_called(connection, *verbs))
 
 
 def senses_among(roleset: Roleset, links: Iterable[Link], members: Sequence[Member]) -> list[Sense]:

@@ -100,7 +100,9 @@ class Hit(NamedTuple, Generic[N]):
         thing = self.thing
         if not isinstance(thing, VerbClass):
             return self.description
-        members = thing.values(LG.member) or [m for c in thing.with_subclasses for m in c.values(LG.member)]
+        members = thing.values(LG.member)
+        if len(members) < _VERBS_OF_A_CLASS:
+            members = [m for each in thing.with_subclasses for m in each.values(LG.member)]
         verbs = (first_bearer(name_of(thing.connection.iris.key(m))) for m in members[:_VERBS_OF_A_CLASS])
         return ", ".join(verbs).replace("_", " ") + "…" * (len(members) > _VERBS_OF_A_CLASS)
 
@@ -434,7 +436,11 @@ def _unknown(connection: Connection, typed: str, kind: Kind) -> UnidentifiedErro
     if other and other[0].match in ("id", "name") and not isinstance(other[0].thing, kind):
         actual = _KINDS.get(type(other[0].thing), other[0].kind)
         article = "an" if actual[0] in "aeiou" else "a"
-        return UnidentifiedError(f"{text!r} is {article} {actual}, not a {wanted}", typed, kind, [])
+        linked = _linked(other[0].thing, kind)
+        advice = f"; it is linked to {some([hit.id for hit in linked], _SUGGESTIONS)}" if linked else ""
+        return UnidentifiedError(
+            f"{text!r} is {article} {actual}, not a {wanted}{advice}", typed, kind, linked
+        )
     # Of `buy.99`, the word is more likely to be right than the number.
     word = text.rstrip("0123456789.-_ ")
     by_word = search(connection, word, None, _MAX_CHOICES, kind) if word != text else []
@@ -442,6 +448,13 @@ def _unknown(connection: Connection, typed: str, kind: Kind) -> UnidentifiedErro
     near = list({hit.thing: hit._replace(match="typo") for hit in hits}.values())[:_SUGGESTIONS]
     advice = f"did you mean {', '.join(hit.id for hit in near)}?" if near else "try `lexgraph search`"
     return UnidentifiedError(f"no {wanted} is called {text!r}; {advice}", typed, kind, near)
+
+
+def _linked(thing: Node, kind: Kind) -> list[Hit[Concept]]:
+    """A roleset's classes and frames, for whoever gave the roleset where one of those is wanted."""
+    links = thing.linked("verbClass") + thing.linked("frame") if isinstance(thing, Roleset) else []
+    things = (_concept(thing.connection, link.object_key) for link in links)
+    return [Hit(each, "id", each.id) for each in things if isinstance(each, kind)]
 
 
 def _with_gloss(hit: Hit[Concept]) -> str:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, cast
 from pyoxigraph import Literal
 
 from lexgraph import patterns
-from lexgraph.graph.alternations import Sense, listed_senses
+from lexgraph.graph.alternations import Sense, english_verbs, listed_senses
 from lexgraph.graph.connection import Connection
 from lexgraph.graph.lexicon import Frame, LexicalUnit, Roleset, ValencePattern
 from lexgraph.graph.links import Link, Threshold, VerbFrame, links_from
@@ -24,7 +24,7 @@ from lexgraph.ontology.terms import LG, RDFS, SKOS
 from lexgraph.patterns import Pattern
 from lexgraph.slots import spelt
 from lexgraph.tabular import Cells, FlatTable, RecordList, Tabular
-from lexgraph.text import search_key
+from lexgraph.text import closed_spelling, search_key
 
 LEXICONS = ("verbnet", "framenet", "wordnet")
 _AS_PASSIVE, _BY_SHAPE = "read as a passive", "matched by its shape alone"
@@ -201,9 +201,7 @@ class _Lexicons:
     def __init__(self, result: Valence, threshold: Threshold) -> None:
         self.result, self.roleset, self.threshold = result, result.roleset, threshold
         roleset = self.roleset
-        self.verbs = {
-            search_key(a.lemma) for a in roleset.aliases if a.pos == "v" and roleset.language == "en"
-        }
+        self.verbs = english_verbs(roleset)
         keys = [roleset.key, *(role.key for role in roleset.roles)] if self.verbs else []
         self.links: dict[str, list[Link]] = defaultdict(list)  # by relation, the best first
         for link in threshold.held(links_from(roleset.connection, keys)):
@@ -231,7 +229,8 @@ class _Lexicons:
     def framenet(self) -> Iterator[tuple[Pattern, Evidence]]:
         if not self.links["frame"]:
             self._note_unlinked("a frame")
-        units = [unit for verb in sorted(self.verbs) for unit in units_called(self.roleset.connection, verb)]
+        called = (units_called(self.roleset.connection, verb) for verb in sorted(self.verbs))
+        units = dict.fromkeys(unit for own in called for unit in own)
         for link in self.links["frame"]:
             frame = Frame.of(self.roleset.connection, link.object_key)
             own = [unit for unit in units if unit.frame == frame and unit.pos == "v"]
@@ -281,7 +280,7 @@ class _Lexicons:
         for key, link in links.items():
             for frame in frames[key]:
                 if frame.number not in best and (
-                    not frame.only_for or search_key(frame.only_for) in self.verbs
+                    not frame.only_for or closed_spelling(frame.only_for) in map(closed_spelling, self.verbs)
                 ):
                     trust, note = (link.origin, link.confidence), _BY_SHAPE
                     best[frame.number] = Evidence("wordnet", id_of(key), frame.text, None, "", *trust, note)
@@ -302,10 +301,11 @@ def _trust(whole: Link, arguments: Mapping[str, Claim], roles: set[str]) -> tupl
 
 
 def units_called(connection: Connection, word: str) -> list[LexicalUnit]:
-    """FrameNet's lexical units of a lemma, or with `buy.v` those of one part of speech."""
+    """The lexical units of a lemma, or with `buy.v` those of one part of speech. `email` is `e-mail`."""
     lemma, dot, pos = word[:200].strip().rpartition(".")
     key = search_key(lemma if dot else word[:200])
-    iris = connection.subjects(LG.searchKey, Literal(key)) if key else []
+    spellings = ((LG.searchKey, key), (LG.closedSpelling, closed_spelling(lemma if dot else word[:200])))
+    iris = {iri for way, text in spellings if text for iri in connection.subjects(way, Literal(text))}
     keys = sorted(
         each for each in map(connection.iris.key, iris) if prefix_of(each) == "fn" and "/unit/" in each
     )

@@ -13,7 +13,14 @@ from typing import NamedTuple, cast
 
 from lexgraph.graph import browse
 from lexgraph.graph.alignments import decide
-from lexgraph.graph.alternations import Alternation, Sense, members_called, members_of, senses_among
+from lexgraph.graph.alternations import (
+    VERB_OR_IDIOM,
+    Alternation,
+    Sense,
+    members_called,
+    members_of,
+    senses_among,
+)
 from lexgraph.graph.lexicon import Frame, Member, Roleset, VerbClass
 from lexgraph.graph.links import Link, Threshold, by_subject, links_from, links_of_roles, links_to
 from lexgraph.graph.metaframes import direct_mapping, read_memberships
@@ -23,7 +30,7 @@ from lexgraph.graph.tables import Table
 from lexgraph.ids import headword_of, id_of, owner_of, prefix_of, top_class_number
 from lexgraph.ontology.terms import LG, SKOS
 from lexgraph.slots import spelt
-from lexgraph.text import natural_order, search_key
+from lexgraph.text import closed_spelling, natural_order
 
 Subject = VerbClass | Frame | Table | Alternation
 
@@ -47,7 +54,7 @@ class Verb:
 class _Entry(NamedTuple):
     lemma: str
     language: str
-    verbs: list[str]  # the roleset's aliases that are verbs
+    verbs: list[str]  # the roleset's aliases that are verbs or idioms
 
 
 class Verbs:
@@ -122,12 +129,14 @@ class Verbs:
 
     def _of_frame(self, frame: Frame) -> list[Verb]:
         """With a row also for each verb that the frame lists and that no linked roleset has."""
-        units = {search_key(unit.lemma): unit.lemma for unit in frame.lexical_units if unit.pos == "v"}
+        units = {closed_spelling(unit.lemma): unit.lemma for unit in frame.lexical_units if unit.pos == "v"}
         verbs, covered = [], set[str]()
         for link in self._links_to([frame], "frame"):
             lemma, language, aliases = self._entries[link.subject_key]
-            listed = [word for word in (lemma, *aliases) if language == "en" and search_key(word) in units]
-            covered.update(map(search_key, listed))
+            listed = [
+                word for word in (lemma, *aliases) if language == "en" and closed_spelling(word) in units
+            ]
+            covered.update(map(closed_spelling, listed))
             place: dict[str, object] = {"is_member": bool(listed) if language == "en" else None}
             verbs.append(Verb([*listed, lemma][0], claim(link.subject_key, [link]), language, place))
         verbs += [Verb(units[word], None, place={"is_member": True}) for word in units.keys() - covered]
@@ -168,9 +177,9 @@ class Verbs:
         for iri, pos, verb in self.connection.select_each("?x ?pos ?verb", unread, where):
             aliases[self.connection.iris.key(iri)].append((pos, verb))
         for key, own in aliases.items():
-            headword = search_key(headword_of(id_of(key)))
-            own.sort(key=lambda alias: (alias[0] != "v", search_key(alias[1]) != headword, alias[1]))
-            verbs = [verb for pos, verb in own if pos == "v"]
+            headword = closed_spelling(headword_of(id_of(key)))
+            own.sort(key=lambda alias: (alias[0] != "v", closed_spelling(alias[1]) != headword, alias[1]))
+            verbs = [verb for pos, verb in own if pos in VERB_OR_IDIOM]
             self._entries[key] = _Entry(own[0][1], self._language(key), verbs)
 
     def _language(self, key: str) -> str:
@@ -181,11 +190,11 @@ class Verbs:
         """As `listed_senses` gives them for one roleset, from the links and members of many."""
         called, found = defaultdict(list), defaultdict[str, list[Sense]](list)
         for member in members:
-            called[search_key(member.lemma)].append(member)
+            called[closed_spelling(member.lemma)].append(member)
         for (key, _), own in by_subject(links).items():
             _, language, verbs = self._entries[key]
             if language == "en" and verbs:
-                listing = [member for verb in verbs for member in called[search_key(verb)]]
+                listing = [member for verb in verbs for member in called[closed_spelling(verb)]]
                 senses = senses_among(Roleset.of(self.connection, key), own, listing)
                 found[key] = [sense for sense in senses if sense.is_listed]
         return found

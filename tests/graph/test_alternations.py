@@ -49,6 +49,20 @@ def test_a_verb_that_takes_two_alternations_in_two_senses_is_named(real_graph):
     assert "rent" in dative.in_other_senses("benefactive")
 
 
+def test_an_idiom_and_a_verb_in_another_spelling_are_listed(real_graph):
+    for asked in ("take place", "take_place.03"):
+        assert {(each.name, each.roleset.id) for each in real_graph.alternations(asked)} == {
+            ("there-insertion", "take_place.03")
+        }
+    for asked in ("email", "e-mail", "email.01"):
+        assert [(each.name, each.roleset.id) for each in real_graph.alternations(asked)] == [
+            ("dative", "email.01")
+        ]
+    assert "e-mail.v (Contacting)" in real_graph.valence("email.01").units
+    (row,) = (row for row in real_graph.table("occur-48.3") if row.verb == "take place")
+    assert (row.roleset, row.is_member) == ("take_place.03", True)
+
+
 def test_reviews_count_at_once(sample_graph_folder, tmp_path):
     graph = lexgraph.open(sample_graph_folder, workspace=tmp_path)
     graph.reviews.reject("sell.01.ARG2", "give-13.1-1.Recipient")

@@ -39,6 +39,7 @@ def test_a_frame_leads_to_its_units_patterns(sample):
         ("/table", 200, "A table of verbs"),
         ("/table?id=dative", 200, "ARG0 V ARG2 ARG1"),
         ("/table?id=alternation:dative", 200, "ARG0 V ARG2 ARG1"),
+        ("/compare?left=sell.01", 404, "it is linked to give-13.1-1"),
         ("/table?id=qqqq", 404, "qqqq"),
         ("/valence?id=bought", 200, "buy.01"),
         ("/valence?id=ostaa.1", 200, "No source gives it a pattern"),

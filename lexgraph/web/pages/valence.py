@@ -7,6 +7,7 @@ from starlette.responses import Response
 
 from lexgraph.api import Graph
 from lexgraph.errors import LexgraphError
+from lexgraph.graph.alternations import english_verbs
 from lexgraph.graph.lexicon import LexicalUnit, Roleset
 from lexgraph.graph.links import Threshold
 from lexgraph.graph.valence import Valence, patterns_of, unit_table, valence
@@ -20,7 +21,7 @@ _VERBS_A_PAGE = 20  # English ones, each with its translations
 
 def valence_of(graph: Graph, roleset: Roleset) -> Valence | None:
     """For a page about more than this. A corpus that cannot be read is left out, with a note."""
-    if roleset.language != "en" or not any(alias.pos == "v" for alias in roleset.aliases):
+    if not english_verbs(roleset):
         return None
     try:
         found = graph.valence(roleset.key)
@@ -54,5 +55,5 @@ def table_page(request: Request) -> Response:
     paged = Paged(request, listed.english, sys.maxsize if "all" in request.query_params else _VERBS_A_PAGE)
     table = VerbTable(listed, paged.items)
     if is_download(request):
-        return csv_file(f"{table.name}-verbs", *table.cells())
+        return csv_file(f"{table.name}-table", *table.cells())
     return render(request, "verb_table.html", asked=id, table=table, paged=paged, is_stated=is_stated)
