@@ -75,16 +75,7 @@ def _roles(thing: Concept) -> tuple[Sequence[str], list[Sequence[object]]]:
 def _role_cells(thing: Concept) -> Cells:
     """One value in a cell. An element has a row for each link; a role's second link has `VerbNet 2`."""
     if isinstance(thing, Frame):
-        return ("element", "type", "roleset", "role", "origin", "confidence"), [
-            (element.name, element.core_type, *cells)
-            for element in thing.elements
-            for cells in [
-                (shown_id(owner_of(k.subject_key)), name_of(k.subject_key), k.origin, k.confidence)
-                for k in element.backlinks
-                if k.holds and k.subject_key.startswith("pb:")
-            ]
-            or [(None,) * 4]
-        ]
+        return ("element", "type", "roleset", "role", "origin", "confidence"), _element_rows(thing)
     if not isinstance(thing, Roleset):
         return _roles(thing)
     rows: list[dict[str, object]] = [
@@ -105,6 +96,16 @@ def _role_cells(thing: Concept) -> Cells:
                 row[f"{name} origin"], row[f"{name} confidence"] = link.origin, link.confidence
     columns += [*later, "native description"]
     return columns, [[row.get(name) for name in columns] for row in rows]
+
+
+def _element_rows(frame: Frame) -> Iterator[Sequence[object]]:
+    for element in frame.elements:
+        links = [link for link in element.backlinks if link.holds and link.subject_key.startswith("pb:")]
+        if not links:
+            yield element.name, element.core_type, None, None, None, None
+        for link in links:
+            roleset, role = shown_id(owner_of(link.subject_key)), name_of(link.subject_key)
+            yield element.name, element.core_type, roleset, role, link.origin, link.confidence
 
 
 def _partners(role: Role, relation: str, source: str) -> str:

@@ -19,7 +19,8 @@ from lexgraph.graph.extracts import LexiconIndex
 from lexgraph.graph.lexicon import Roleset
 from lexgraph.graph.links import Link, Threshold
 from lexgraph.graph.metaframes import Membership, by_metaframe
-from lexgraph.ids import first_bearer, id_of, link_key, name_of, owner_of, prefix_of, shown_id, top_class_id
+from lexgraph.graph.numbering import tree_of
+from lexgraph.ids import first_bearer, id_of, link_key, name_of, owner_of, prefix_of, shown_id
 from lexgraph.ontology.terms import LG, PMOFN
 
 # For each lexicon: its prefix, the links to its wholes and to their parts, and what a whole is called.
@@ -133,7 +134,7 @@ class LinkedLabels:
 
     def _naming(self, key: str, whole: str, membership: Membership | None) -> Naming:
         """A role that the membership does not bind gets no label: its link, though stated, is improbable."""
-        roles, tree = {}, top_class_id(whole)
+        roles, tree = {}, tree_of(whole)
         if membership:
             bindings = self._connection.values(membership.iri, LG.binding)
             bound = [(iri, *self._connection.iris.key(iri).rsplit("/", 2)[1:]) for iri in bindings]
@@ -144,7 +145,7 @@ class LinkedLabels:
             parts = [
                 part
                 for part in self._objects(role, LG[self._part])
-                if top_class_id(owner_of(part)) == tree and self._admits(role, self._part, part)
+                if tree_of(owner_of(part)) == tree and self._admits(role, self._part, part)
             ]
             names = list(dict.fromkeys(map(name_of, parts)))
             if len(names) > 1 and binding:

@@ -22,10 +22,10 @@ from lexgraph.graph.connection import Connection
 from lexgraph.graph.lexicon import Member, Roleset, SyntacticFrame, VerbClass
 from lexgraph.graph.links import Link, Threshold, links_from
 from lexgraph.graph.node import Node, number, one, text, texts
-from lexgraph.graph.numbering import Numbering, numbering, numberings
+from lexgraph.graph.numbering import Numbering, numbering, numberings, tree_of
 from lexgraph.graph.readings import stems
 from lexgraph.graph.search import identify
-from lexgraph.ids import class_number, id_of, owner_of, top_class_number
+from lexgraph.ids import class_number, id_of, owner_of
 from lexgraph.ontology.terms import LG, RDF, RDFS, SKOS, quoted
 from lexgraph.precedence import STATED_ORIGINS
 from lexgraph.slots import spelt
@@ -392,8 +392,7 @@ def senses_among(roleset: Roleset, links: Iterable[Link], members: Sequence[Memb
     senses: dict[object, Sense] = {}
     for link in links:
         linked = VerbClass.of(roleset.connection, link.object_key)
-        # By its number, since VerbNet misspells the name of a subclass.
-        near = [m for m in members if top_class_number(m.verb_class.id) == top_class_number(linked.id)]
+        near = [m for m in members if tree_of(m.verb_class.key) == tree_of(linked.key)]
         for member in [m for m in near if m.verb_class == linked] or near:
             senses.setdefault(member, Sense(member.verb_class, member, roleset, link))
         if not near:

@@ -34,7 +34,7 @@ def claims(links: Iterable[Link], owner: str) -> dict[str, Claim]:
     """
     by_role: dict[str, list[Link]] = {}
     for link in links:
-        if _whole(owner_of(link.object_key)) == _whole(owner):
+        if tree_of(owner_of(link.object_key)) == tree_of(owner):
             by_role.setdefault(name_of(link.object_key), []).append(link)
     found = {}
     for role, every in by_role.items():
@@ -44,7 +44,8 @@ def claims(links: Iterable[Link], owner: str) -> dict[str, Claim]:
     return found
 
 
-def _whole(key: str) -> str:
+def tree_of(key: str) -> str:
+    """What a class shares with those above and below it. It is a number, as VerbNet misspells one name."""
     return top_class_number(id_of(key)) if prefix_of(key) == "vn" else key
 
 

@@ -25,9 +25,9 @@ from lexgraph.graph.lexicon import Frame, Member, Roleset, VerbClass
 from lexgraph.graph.links import Link, Threshold, by_subject, links_from, links_of_roles, links_to
 from lexgraph.graph.metaframes import direct_mapping, read_memberships
 from lexgraph.graph.node import read_ahead
-from lexgraph.graph.numbering import Claim, claim, claims, numbers_of
+from lexgraph.graph.numbering import Claim, claim, claims, numbers_of, tree_of
 from lexgraph.graph.tables import Table
-from lexgraph.ids import headword_of, id_of, owner_of, prefix_of, top_class_number
+from lexgraph.ids import headword_of, id_of, owner_of, prefix_of
 from lexgraph.ontology.terms import LG, SKOS
 from lexgraph.slots import spelt
 from lexgraph.text import closed_spelling, natural_order
@@ -108,9 +108,9 @@ class Verbs:
         listed, verbs, placed = self._senses(links, members), [], set()
         by_top: dict[tuple[str, str], list[Link]] = defaultdict(list)
         for link in links:
-            by_top[link.subject_key, top_class_number(id_of(link.object_key))].append(link)
+            by_top[link.subject_key, tree_of(link.object_key)].append(link)
         for (key, top), own in by_top.items():
-            senses = [s for s in listed[key] if top_class_number(s.verb_class.id) == top]
+            senses = [s for s in listed[key] if tree_of(s.verb_class.key) == top]
             places = [(s.member, s.verb_class.key, cast(Link, s.link)) for s in senses]
             if not places:
                 places += [(None, k.object_key, k) for k in own if k.object_key in wanted][:1]
