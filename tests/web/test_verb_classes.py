@@ -32,5 +32,5 @@ def test_an_alternation_lists_its_verbs(sample):
     assert sample.table("/alternations", "alternations")["dative"]["verbs"] == "2"
     assert "The dative alternation" in sample.text("/alternations?of=dative")
     assert sample.table("/alternation/dative?without=middle", "verbs").keys() == {"lend", "sell"}
-    assert "No such verb is listed in VerbNet" in sample.text("/alternation/dative?also=middle")
+    assert "No such class is listed in VerbNet" in sample.text("/alternation/dative?also=middle")
     assert "did you mean dative" in sample.text("/alternation/datival", 404)
