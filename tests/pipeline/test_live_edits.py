@@ -21,6 +21,7 @@ from starlette.testclient import TestClient
 import lexgraph
 from lexgraph.align.update import update
 from lexgraph.errors import GraphError, LexgraphError
+from lexgraph.ontology.schema import schema_lines
 from lexgraph.pipeline import following, generation
 from lexgraph.pipeline.triples import GraphState
 from lexgraph.store import builds, records
@@ -105,7 +106,8 @@ def assert_is_as_if_fresh(graph, scratch):
     copied = shutil.copytree(graph.workspace, scratch / "copy")
     assert triples(graph) == triples(lexgraph.open(graph.build.folder.parent, workspace=copied))
     graph.export(scratch / "all.nt", corpora=[corpus.name for corpus in graph.corpora], notes=True)
-    exported = list(pyoxigraph.parse(path=scratch / "all.nt"))
+    lines = (scratch / "all.nt").read_bytes().replace(schema_lines(), b"")
+    exported = list(pyoxigraph.parse(lines, pyoxigraph.RdfFormat.N_TRIPLES))
     assert {quad.triple for quad in exported} == triples(graph) and len(exported) == len(graph.build.store)
     if graph.build.generation:
         # Working everything out again, as a build does, finds nothing that an edit missed.
