@@ -37,6 +37,7 @@ BENCHMARKS = {
     "migration": ["migration"],
     "conversion": ["conversion"],
     "corpus_quality": ["corpora", "quality"],
+    "annotating": ["annotating"],
     "labelling": ["labelling"],
 }
 

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
     import rdflib
 
+    from lexgraph.annotate.api import Tasks
     from lexgraph.conversion.converting import Converted
     from lexgraph.corpus.api import Corpora
     from lexgraph.curate.drafts import Drafts
@@ -130,6 +131,13 @@ class Graph(GraphReader):
         from lexgraph.corpus.api import Corpora
 
         return Corpora(self.workspace, self)
+
+    @property
+    def tasks(self) -> Tasks:
+        """Annotation tasks: make one, label and adjudicate its occurrences, and export the result."""
+        from lexgraph.annotate.api import Tasks
+
+        return Tasks(self)
 
     def valence(
         self,

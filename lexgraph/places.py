@@ -10,6 +10,7 @@ REVIEWS_FILE = "reviews.sssom.tsv"
 DRAFTS_FOLDER = "drafts"
 LEXICONS_FOLDER = "lexicons"
 PROPOSALS_FOLDER = "proposals"
+TASKS_FOLDER = "annotation"
 
 
 def graph_folder(given: PathLike | None = None) -> Path:

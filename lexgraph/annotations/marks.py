@@ -18,6 +18,8 @@ RELEASE_COMMENT = "propbank_release"
 UNCONVERTED_COMMENT = "propbank_unconverted"
 LABELS_COMMENT = "lexgraph_labels"
 UNMAPPED_COMMENT = "lexgraph_unmapped"
+# Not a mark of labels: `annotate export` names the words that may be predicates and have none yet.
+UNFINISHED_COMMENT = "lexgraph_unfinished"
 MARKS = (RELEASE_COMMENT, UNCONVERTED_COMMENT, LABELS_COMMENT, UNMAPPED_COMMENT)
 _COMMENT = re.compile(rf"\s*#+\s*({'|'.join(MARKS)})[\s=:]+(\S+)(.*)", re.IGNORECASE)
 

@@ -17,6 +17,7 @@ COMMANDS = (
     *("mapping", "validate"),
     *("publish", "stats", "findings", "check", "migrate", "convert", "review", "draft", "expand", "corpus"),
     *("fit", "events", "lexicon", "train", "label", "alternations", "compare", "valence", "table"),
+    "annotate",
 )
 # The module of each command that has none of its own.
 _MODULES = {

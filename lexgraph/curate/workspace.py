@@ -28,7 +28,7 @@ from lexgraph.model import (
     Roleset,
     Statement,
 )
-from lexgraph.places import DRAFTS_FOLDER, LEXICONS_FOLDER, PROPOSALS_FOLDER, REVIEWS_FILE
+from lexgraph.places import DRAFTS_FOLDER, LEXICONS_FOLDER, PROPOSALS_FOLDER, REVIEWS_FILE, TASKS_FOLDER
 from lexgraph.resolve.inventory import Inventory, bare
 from lexgraph.resolve.stated import resolve
 from lexgraph.store.parts import private
@@ -91,7 +91,8 @@ def unread_by_curation(workspace: Path) -> Iterator[Path]:
     yield from sorted(
         set((workspace / LEXICONS_FOLDER).glob("[!.]*")) - set(lexicon_file.paths_in(workspace))
     )
-    read = [workspace / name for name in (REVIEWS_FILE, DRAFTS_FOLDER, LEXICONS_FOLDER, PROPOSALS_FOLDER)]
+    names = REVIEWS_FILE, DRAFTS_FOLDER, LEXICONS_FOLDER, PROPOSALS_FOLDER, TASKS_FOLDER
+    read = [workspace / name for name in names]
     for path in sorted(workspace.glob("[!.]*")):
         # Whether `Drafts` is `drafts` is for the file system to say.
         if not (path.exists() and any(known.exists() and path.samefile(known) for known in read)):

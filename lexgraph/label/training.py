@@ -7,7 +7,7 @@ from pathlib import Path
 from lexgraph.annotations.conllu import POS_OF_UPOS, Layout, Proposition, Sentence
 from lexgraph.annotations.dependencies import HarmonisedTree
 from lexgraph.annotations.formats import format_of
-from lexgraph.annotations.marks import is_before
+from lexgraph.annotations.marks import UNFINISHED_COMMENT, is_before
 from lexgraph.annotations.records import stop
 from lexgraph.archives import InputFile, files_in, is_container
 from lexgraph.errors import InputError, LexgraphError, MissingSourceError
@@ -58,7 +58,7 @@ def training_sentences(paths: Iterable[Path], passed_over: list[str]) -> list[Se
     for path in paths:
         before = predicates
         for file in _conllu_files(path, passed_over):
-            unconverted = 0
+            unconverted = unfinished = 0
             for sentence in parsed_sentences(file, stop, propositions=True):
                 if is_before(sentence.release, "3.1"):
                     cause = f"follows PropBank {sentence.release}; convert it with `lexgraph migrate` first"
@@ -66,6 +66,9 @@ def training_sentences(paths: Iterable[Path], passed_over: list[str]) -> list[Se
                 # Without just that predicate, the sentence would teach that its word is none.
                 if sentence.unconverted:
                     unconverted += 1
+                    continue
+                if sentence.comment(UNFINISHED_COMMENT):
+                    unfinished += 1
                     continue
                 sentences.append(sentence)
                 predicates += len(sentence.propositions)
@@ -77,6 +80,10 @@ def training_sentences(paths: Iterable[Path], passed_over: list[str]) -> list[Se
             if unconverted:
                 passed_over.append(
                     f"the sentences of {file.name} that are not fully migrated ({unconverted:,})"
+                )
+            if unfinished:
+                passed_over.append(
+                    f"the sentences of {file.name} that are not fully annotated ({unfinished:,})"
                 )
         if predicates == before:
             cause = "no predicates to learn from; give CoNLL-U with a PropBank layer that is fully migrated"

@@ -143,6 +143,10 @@ def create_app(site: Site, hosts: Sequence[str] = (), origins: Sequence[str] = (
         from lexgraph.web import editing
 
         routes += editing.routes
+    if site.annotator or site.adjudicated:
+        from lexgraph.web.editing import annotating
+
+        routes += annotating.routes(site.annotator, site.adjudicated)
     middleware = [Middleware(Guard, hosts, origins)]
     if origins:
         middleware.append(Middleware(CORSMiddleware, allow_origins=origins, allow_methods=("GET", "POST")))

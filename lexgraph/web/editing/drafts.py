@@ -81,8 +81,8 @@ def list_page(request: Request) -> Response:
 
 
 def new_page(request: Request) -> Response:
-    asked = request.query_params
-    return _take(request, DraftForm(verbs=asked.get("verbs", ""), copy=asked.get("copy", "")))
+    verbs, language, copy = (request.query_params.get(name, "") for name in ("verbs", "language", "copy"))
+    return _take(request, DraftForm(verbs=verbs, language=language, copy=copy))
 
 
 def edit_page(request: Request) -> Response:

@@ -1,0 +1,1 @@
+"""Annotating a corpus: tasks, each annotator's steps, adjudication, agreement and export."""
