@@ -2,6 +2,7 @@
 
 import http.client
 import shutil
+import socket
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -151,6 +152,30 @@ def test_a_get_may_be_as_long_as_a_query_and_no_longer(server):
 
     assert [status("/sparql?query=ASK{}" + "%20" * kb * 1024) for kb in (250, 260, 2000)] == [200, 413, 400]
     assert status("/sparql?query=ASK{}", Cookie="x" * 2**22) == 400
+
+
+def test_an_offer_to_upgrade_is_declined_and_the_query_answered(client):
+    """Java's HttpClient, which Jena uses, makes this offer with each request over http://."""
+    offer = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": "AAMAAABk"}
+    assert client.get("/sparql", params={"query": "ASK {}"}, headers=offer).json()["boolean"]
+    for padding in "", " " * 200_000:
+        assert client.post("/sparql", data={"query": f"ASK {{{padding}}}"}, headers=offer).json()["boolean"]
+
+
+@pytest.mark.parametrize(
+    "request_",
+    [
+        b"CONNECT localhost:80 HTTP/1.1\r\nHost: localhost\r\n\r\n",
+        b"POST /sparql HTTP/1.1\r\nContent-Type: application/sparql-query\r\n"
+        b"Transfer-Encoding: chunked\r\n\r\n5\r\nASK{}\r\n0\r\nHost: localhost\r\n\r\n",
+    ],
+    ids=["a tunnel", "a Host after the body"],
+)
+def test_what_is_no_ordinary_request_is_refused(server, request_):
+    address = urlsplit(server.root)
+    with socket.create_connection((address.hostname, address.port), 60) as connection:
+        connection.sendall(request_)
+        assert connection.recv(1000).startswith(b"HTTP/1.1 400")
 
 
 def test_a_catalogue_parameter_needs_no_dollar(client):
