@@ -46,13 +46,21 @@ def serving(*options):
     command = [sys.executable, "-m", "lexgraph", "serve", "--port", "0", *map(str, options)]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
-            greeting = process.stderr.readline()
-            if not (root := re.search(r"http://[\w.:]+", greeting)):
-                raise RuntimeError(greeting + process.stderr.read())
-            yield Server(root[0], psutil.Process(process.pid))
+            yield Server(_announced_root(process.stderr), psutil.Process(process.pid))
         finally:
             process.send_signal(signal.SIGTERM)
             sys.stderr.write(process.communicate(timeout=60)[1])
+
+
+def _announced_root(lines):
+    """Notices about the workspace may come first."""
+    earlier = []
+    for line in lines:
+        if root := re.match(r"Serving (http://[\w.:]+)", line):
+            sys.stderr.writelines(earlier)
+            return root[1]
+        earlier.append(line)
+    raise RuntimeError("".join(earlier))
 
 
 def _free_ports():
