@@ -12,6 +12,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from hashlib import sha256
+from io import BytesIO
 from pathlib import Path
 
 from pyoxigraph import Literal, NamedNode, RdfFormat, Store
@@ -33,6 +34,7 @@ _BETWEEN_GROUPS = {LG[name] for name in ("same", "converse", "causes", "caused-b
 _COUNTS = tuple(
     f" {term} ".encode() for term in (VOID.triples, VOID.classPartition, VOID["class"], VOID.entities)
 )
+_PROPERTY_START = b" <http"
 
 
 def subset(graph: GraphReader, triples: Triples, parts: Sequence[Part], about: Sequence[str]) -> Triples:
@@ -42,16 +44,17 @@ def subset(graph: GraphReader, triples: Triples, parts: Sequence[Part], about: S
     iris = graph.connection.iris
     named = {given: _named(graph, given) for given in about}
     starts = {term for terms in named.values() for term in terms}
-    candidates = _lines_of(_Selection(graph.build.store, iris, starts), triples, parts)
-
-    allowed = Store()
-    allowed.load(b"".join(line for lines in candidates.values() for line in lines), RdfFormat.N_TRIPLES)
-    chosen = _Selection(allowed, iris, starts)
+    chosen = _Selection(graph.build.store, iris, starts)
+    held = _lines_of(chosen, triples, parts)
+    if len(parts) < len(triples.parts):
+        allowed = Store()
+        allowed.load(b"".join(line for lines in held.values() for line in lines), RdfFormat.N_TRIPLES)
+        chosen = _Selection(allowed, iris, starts)
+        held = {part: kept for part, lines in held.items() if (kept := list(filter(chosen.holds, lines)))}
     for given, terms in named.items():
         if chosen.terms.isdisjoint(terms):
             raise LexgraphError(f"--only leaves out {given!r}: add the sources that it rests on")
 
-    held = {part: kept for part, lines in candidates.items() if (kept := list(filter(chosen.holds, lines)))}
     size = len({line for lines in held.values() for line in lines})
     revealed = {name for _, reveals, _ in held for name in reveals}
     for part in parts:
@@ -79,11 +82,16 @@ def _lines_of(
     selection: "_Selection", triples: Triples, parts: Iterable[Part]
 ) -> dict[Identity, list[bytes]]:
     subjects, found = {term.encode() for term in selection.terms}, defaultdict[Identity, list[bytes]](list)
+    # Most of the ten million lines can be told by their first bytes, which is quicker than splitting them.
+    width = min(map(len, subjects), default=0) + len(_PROPERTY_START)
+    heads = {(subject + _PROPERTY_START)[:width] for subject in subjects}
     for part in parts:
         for chunk in triples.chunks(part):
-            lines = [line + b"\n" for line in chunk.split(b"\n") if line.partition(b" ")[0] in subjects]
-            found[part.identity] += filter(selection.holds, lines)
-    return found
+            likely = [line for line in BytesIO(chunk) if line[:width] in heads]
+            lines = (line for line in likely if line.partition(b" ")[0] in subjects)
+            if kept := list(filter(selection.holds, lines)):
+                found[part.identity] += kept
+    return dict(found)
 
 
 def _description(iris: Iris, about: list[str], in_full: set[str], size: int) -> list[bytes]:
@@ -108,7 +116,7 @@ class _Selection:
     def __init__(self, store: Store, iris: Iris, starts: Iterable[str]) -> None:
         self._store, self._iris = store, iris
         self._own, self._sources = f"<{iris.base}", iris.term("source:")[:-1]
-        self._is_concept = cache(self._has_concept_type)
+        self._is_concept, self._owner = cache(self._has_concept_type), cache(self._find_owner)
         starts = [term for term in starts if any(self._values(term, RDF.type))]
         self.in_full = {term for start in starts for term in self._brought_by(start)}
         self.terms: set[str] = set()
@@ -177,7 +185,7 @@ class _Selection:
                 if predicate not in _BETWEEN_GROUPS and not value.startswith(self._sources):
                     yield predicate, value
 
-    def _owner(self, term: str) -> str:
+    def _find_owner(self, term: str) -> str:
         """The roleset, class, frame, synset or metaframe that it is, or is a part of. Entries have none."""
         if not term.startswith(self._own):
             return ""
