@@ -160,7 +160,7 @@ def _readable(table: Table, faults: list[Fault], iris: Iris) -> Iterator[Fault]:
     if hashes := ", ".join(fault.node for fault in faults if fault.node.isdecimal()):
         query = "SELECT id(term)::VARCHAR, term FROM (SELECT unnest([s, o]) AS term FROM chunk)"
         names = dict(table.find(f"{query} WHERE id(term) IN ({hashes})"))
-    prefixes = iris.prefixes() | {"shape": "https://w3id.org/lexgraph/shapes#"}
+    prefixes = iris.prefixes() | {"sh": str(rdflib.SH), "shape": "https://w3id.org/lexgraph/shapes#"}
 
     def short(found: re.Match[str]) -> str:
         known = (

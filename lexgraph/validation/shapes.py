@@ -123,6 +123,7 @@ class ShapeCheck:
                 FROM edges SEMI JOIN targeted USING (node) LEFT JOIN kinds ON kinds.node = other
                 GROUP BY edges.node, p
                 {" ".join(pairs)}
+                UNION ALL SELECT node, hash('blank') FROM blanks
             )
             SELECT min(node) AS node, count(*) AS size FROM (
                 SELECT node, sum(DISTINCT hash(trait)) AS traits

@@ -11,7 +11,7 @@ from pyoxigraph import RdfFormat, parse
 from rdflib.term import Node
 
 from lexgraph.errors import LexgraphError
-from lexgraph.ontology.terms import RDF
+from lexgraph.ontology.terms import LG, RDF, XSD
 from lexgraph.sparql.rdflib_view import to_rdflib
 
 Chunks = Callable[[], Iterable[bytes]]  # whole lines of N-Triples, with single spaces between the terms
@@ -31,7 +31,8 @@ class Table:
     """`triples` has the hashes `s`, `p` and `o`, and what is needed of a literal without its text.
 
     `form` is the hash of its datatype or language, and for a number also of its shape, which tells whether it
-    is well formed. `names` has the text of each property and class, and `forms` one literal of each form.
+    is well formed. `names` has the text of each property, class and term of ours, `forms` one literal of each
+    form, and `blanks` the subjects that are blank nodes.
     """
 
     def __init__(self, chunks: Chunks, folder: Path) -> None:
@@ -45,13 +46,14 @@ class Table:
         self.run("CREATE TABLE triples (s UBIGINT, p UBIGINT, o UBIGINT, form UBIGINT, number DOUBLE)")
         self.run("CREATE TABLE forms (p VARCHAR, form UBIGINT, example VARCHAR)")
         self.run("CREATE TABLE names (name VARCHAR)")
+        self.run("CREATE TABLE blanks (node UBIGINT)")
         for _ in self._each_chunk():
             self.run(
-                """CREATE OR REPLACE TEMP TABLE formed AS
+                f"""CREATE OR REPLACE TEMP TABLE formed AS
                 SELECT *, if(is_typed, try_cast(split_part(o, '"', 2) AS DOUBLE), NULL) AS number, hash(
                     CASE WHEN o[1] != '"' THEN o[1] WHEN ends_with(o, '"') THEN '"'
                          WHEN NOT is_typed THEN string_split(o, '"')[-1]
-                         WHEN ends_with(o, '#integer>') OR ends_with(o, '#decimal>')
+                         WHEN ends_with(o, '{XSD.integer}') OR ends_with(o, '{XSD.decimal}')
                          THEN regexp_replace(o, '[0-9]+', '0', 'g') ELSE o END) AS form
                 FROM (SELECT *, starts_with(o, '"') AND ends_with(o, '>') AS is_typed FROM chunk)"""
             )
@@ -60,7 +62,11 @@ class Table:
                 FROM formed JOIN (SELECT p, id(p) AS known FROM (SELECT DISTINCT p FROM formed)) USING (p)"""
             )
             self.run("INSERT INTO forms SELECT p, form, min(o) FROM formed GROUP BY p, form")
-            self.run("INSERT INTO names SELECT DISTINCT o FROM formed WHERE p = ?", RDF.type)
+            self.run(
+                "INSERT INTO names SELECT DISTINCT o FROM formed WHERE p = ? OR starts_with(o, ?)",
+                *(RDF.type, f"<{LG.iri}"),
+            )
+            self.run("INSERT INTO blanks SELECT DISTINCT id(s) FROM formed WHERE starts_with(s, '_')")
         self.run(
             "CREATE OR REPLACE TABLE forms AS SELECT p, form, min(example) AS example FROM forms GROUP BY ALL"
         )

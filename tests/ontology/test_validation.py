@@ -72,6 +72,23 @@ def test_planted_faults_are_named(sound, validate, no_java):
     assert not found and "needs Java" in found.unchecked[1] and "example.org/other" in found.unchecked[2]
 
 
+def test_a_fault_is_found_in_one_node_among_its_like(validate, no_java):
+    frames = (
+        f'{node} a pmofn:Frame, pmo:SemanticClass ; rdfs:label "A" ; lg:source source:x ; lg:file "a" .'
+        for node in ("_:nameless", *(f"fn:A{number}" for number in range(50)))
+    )
+    found = validate(
+        f"""{" ".join(frames)} source:x a lg:Source .
+        pb:a lg:relation lg:frmae ; lg:line 1 .
+        pb:b lg:line "2"^^<http://www.w3.org/2002/XMLSchema#integer> ."""
+    )
+    assert {(fault.node, fault.message.partition(",")[0], fault.nodes) for fault in found.faults} == {
+        ("_:nameless", "fails sh:nodeKind sh:IRI", 1),
+        ("pb:a", "is not a term of the ontology", 1),
+        ("pb:b", "takes xsd:integer", 1),
+    }
+
+
 @needs_java
 def test_what_can_have_no_member_is_named(sound, validate):
     found = validate(
