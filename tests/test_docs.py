@@ -8,6 +8,7 @@ from pathlib import Path
 
 import click
 import pytest
+from click.testing import CliRunner
 
 from lexgraph.cli import lexgraph as root_command
 
@@ -64,6 +65,16 @@ def test_a_wrong_example_is_noticed(block, cli, sample_graph_folder):
 
 def test_an_example_may_say_that_it_fails(cli, sample_graph_folder):
     check_examples("$ lexgraph show absent.01  # fails\nabsent.01\n", partial(cli, graph=sample_graph_folder))
+
+
+def test_the_examples_of_sharing(sample_graph_folder, tmp_path, monkeypatch):
+    """On the sample, and without Java: on the real graph they would take a minute."""
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.chdir(tmp_path)
+    for line in "".join(blocks(ROOT / "docs" / "sharing.md", "sh")).splitlines():
+        result = CliRunner().invoke(root_command, [*shlex.split(line)[1:], "--graph", sample_graph_folder])
+        assert result.exit_code == 0, f"{line}: {result.output}"
+    assert (tmp_path / "buying.ttl").exists() and (tmp_path / "semlink-like/instances/pb-vn2.json").exists()
 
 
 @pytest.mark.parametrize(

@@ -114,11 +114,15 @@ class PropBankMapping(Tabular):
     def _by_roleset(
         self, lexicon: str, target_name: Callable[[str], str], role_name: Callable[[str], str]
     ) -> dict[str, dict[str, dict[str, str]]]:
-        """The layout has room for one role of the target, so the most trusted is given."""
+        """The layout has room for one role of the target, so the most trusted is given.
+
+        Two rolesets that share an id share an entry, as annotated text cannot tell them apart.
+        """
         found: dict[str, dict[str, dict[str, str]]] = {}
         for row in self.rows:
             if row.lexicon == lexicon:
-                roles = found.setdefault(row.roleset, {}).setdefault(target_name(row.target), {})
+                targets = found.setdefault(first_bearer(row.roleset), {})
+                roles = targets.setdefault(target_name(row.target), {})
                 if row.role and row.target_role:
                     roles.setdefault(first_bearer(row.role), role_name(first_bearer(row.target_role)))
         return found
@@ -192,14 +196,16 @@ class PropBankMapping(Tabular):
     def _write_thematic_roles(self, file: BinaryIO) -> None:
         """SemLink keeps the mapping of thematic roles to frame elements in XML."""
         root = Element("verbnetRoles-framenetFEs_RoleMappingData")
-        for (key, frame), links in self._role_links.items():
-            if key.startswith("vn:") and any(link.object_key == frame for link in self._from(key, "frame")):
-                pair = SubElement(root, "vncls", {"class": class_number(id_of(key)), "fnframe": id_of(frame)})
-                roles = SubElement(pair, "roles")
-                for link in links:
-                    SubElement(
-                        roles, "role", fnrole=name_of(link.object_key), vnrole=name_of(link.subject_key)
-                    )
+        pairs = {
+            (class_number(id_of(key)), id_of(frame)): links
+            for (key, frame), links in self._role_links.items()
+            if key.startswith("vn:") and any(link.object_key == frame for link in self._from(key, "frame"))
+        }
+        for number, frame in sorted(pairs, key=lambda pair: (natural_order(pair[0]), pair[1])):
+            roles = SubElement(SubElement(root, "vncls", {"class": number, "fnframe": frame}), "roles")
+            for link in pairs[number, frame]:
+                ends = (first_bearer(name_of(key)) for key in (link.object_key, link.subject_key))
+                SubElement(roles, "role", dict(zip(("fnrole", "vnrole"), ends, strict=True)))
         indent(root)
         ElementTree(root).write(file, xml_declaration=True)
 

@@ -66,6 +66,15 @@ def test_semlinks_own_examples_run_on_it(mapping, tmp_path):
     assert {("buy.01", "ARG2", "13.5.1", "source"), ("13.5.1", "", "Commerce_buy", "")} <= read
 
 
+def test_semlinks_layout_has_only_ids_that_annotated_text_has(sample_graph):
+    mapping = sample_graph.mapping()
+    twin = mapping.rows[0]._replace(roleset="buy.01~2", role="ARG1~2", lexicon="verbnet", target="put-9.1")
+    mapping.rows.append(twin._replace(target_role="Theme"))
+    written = mapping.semlink()["pb-vn2.json"]
+    assert list(written["buy.01"]) == ["13.5.1", "9.1"] and written["buy.01"]["9.1"] == {"ARG1": "theme"}
+    assert "~" not in json.dumps(written)
+
+
 def test_only_leaves_a_source_out(sample_graph):
     some = sample_graph.mapping(only="propbank,framenet")
     assert {(row.lexicon, row.sources) for row in some} == {("framenet", "propbank")}
