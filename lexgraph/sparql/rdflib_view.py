@@ -83,7 +83,8 @@ class _View(SimpleMemory):
         own = (
             f"PREFIX {prefix}: <{iri}> " for prefix, iri in initNs.items() if known.get(prefix) != str(iri)
         )
-        found = run(self._connection, "".join(own) + query, {})
+        base = f"BASE <{options['base']}> " if options.get("base") else ""
+        found = run(self._connection, base + "".join(own) + query, {})
         if found.kind != "triples":
             return Result.parse(io.BytesIO(found.serialize(RESULT_FORMATS["json"])), format="json")
         result = Result("CONSTRUCT")

@@ -47,3 +47,8 @@ def test_it_cannot_be_changed(view):
     for change in view.add, view.remove, view.set, lambda _: view.update("CLEAR ALL"):
         with pytest.raises(LexgraphError, match="read-only"):
             change(triple)
+
+
+def test_a_query_takes_a_base(sample_graph):
+    base = sample_graph.connection.iris.iri("pb:")
+    assert sample_graph.to_rdflib().query("ASK { <buy.01> a lg:Roleset }", base=base).askAnswer
