@@ -21,7 +21,7 @@ from weakref import WeakKeyDictionary, finalize
 
 from pyoxigraph import RdfFormat, Store
 
-from lexgraph.errors import InputError, QueryError
+from lexgraph.errors import InputError, QueryError, warn
 from lexgraph.graph.connection import Connection, Embedded, RawResult
 from lexgraph.ontology.terms import DATASET, Iris
 from lexgraph.sparql import child
@@ -210,6 +210,11 @@ def run(
     query = find(name_or_text)
     prepared = prepared_for(connection, query, values, limits)
     is_trusted = query.name and limits is UNLIMITED
+    if is_trusted and "lg:hasArgument" in query.text and isinstance(connection, Embedded):
+        warn(
+            f"{query.name} asks labelled text, which the graph does not hold: give it to `lexgraph query` "
+            "with --data. For your corpora and the lexicons' examples, use `lexgraph events`."
+        )
     if is_trusted or connection.is_remote:
         return Result(*lines_of(connection.query(prepared.text)), connection.iris)
     return Result(*run_guarded(connection, prepared, limits, cancelled), connection.iris)

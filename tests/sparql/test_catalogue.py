@@ -146,6 +146,12 @@ def test_every_query_asks_a_question_and_has_known_answers():
     assert [query.name for query in catalogue().values() if "?" not in query.question] == []
 
 
+def test_a_query_for_labelled_text_says_why_the_graph_has_no_rows(sample_graph, caplog):
+    sample_graph.query("versions")
+    assert not caplog.messages
+    assert not sample_graph.query("purchases") and "--data" in caplog.text and "events" in caplog.text
+
+
 def test_a_special_case_is_the_general_query_under_its_own_names(sample_graph):
     special = catalogue()["frame-in-finnish"]
     assert special.examples == {"frame": "Commerce_sell"} and "SELECT" in special.text
