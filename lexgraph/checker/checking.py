@@ -10,7 +10,15 @@ from lexgraph.annotations.amr import read_graphs
 from lexgraph.annotations.formats import LABELLED, format_of, not_read, read_annotations, why_unread
 from lexgraph.annotations.words import Paths, find_words
 from lexgraph.archives import InputFile, files_in
-from lexgraph.checker.judging import Judgement, KnownIds, broken_link, judge, judge_concept, judge_verb
+from lexgraph.checker.judging import (
+    Judgement,
+    KnownIds,
+    broken_link,
+    judge,
+    judge_concept,
+    judge_former_argument,
+    judge_verb,
+)
 from lexgraph.checker.languages import language_of, language_of_graphs
 from lexgraph.checker.problems import Problem
 from lexgraph.checker.structure import structural_problems
@@ -129,7 +137,13 @@ class Checker:
                 if release and not judgement.code:
                     self._note_release(file, line, concept, judgement, release)
                 for argument in arguments:
-                    if (label := argument.text.upper()) not in judgement.valid_labels:
+                    if (label := argument.text.upper()) in judgement.valid_labels:
+                        continue
+                    if not is_umr and (
+                        former := judge_former_argument(self._known, concept, judgement, label)
+                    ):
+                        self._report(file, argument.line, concept, former)
+                    else:
                         self._report_label(file, argument.line, concept, judgement, Label(label))
         if unchecked:
             self._problems.append(

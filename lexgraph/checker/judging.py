@@ -18,6 +18,7 @@ from lexgraph.ids import (
     first_bearer,
     headword_of,
     id_of,
+    is_numbered,
     placeholder,
     prefix_of,
     sense_of,
@@ -165,6 +166,22 @@ def judge_concept(
     if not (has_arguments or concept[-2] in "09" or _senses(known, prefix, spellings)):
         return Judgement(None)
     return _unknown(known, prefix, concept, spellings, concept_of)
+
+
+def judge_former_argument(known: KnownIds, concept: str, on: Judgement, label: str) -> Judgement | None:
+    """AMR has its own copy of the frames, which keeps some rolesets as they were before PropBank 3.4."""
+    if not on.entry or prefix_of(on.entry.key) != "pb" or not is_numbered(label):
+        return None
+    formers = former_rolesets(known.graph.connection, id_of(on.entry.key))
+    for former in sorted(formers, key=lambda each: each.release, reverse=True):
+        if former.release == "1.0" or not former.became or former.became.key != on.entry.key:
+            continue
+        # An id that outlived its sense has no argument map, so its old arguments are not known.
+        if label in (old := dict(former.arguments)) or (not old and on.entry.labels):
+            then = f"in PropBank {former.release} it {'had one' if old else 'was another sense'}"
+            message = f"{concept} has no {label} today, but {then}, which AMR may keep"
+            return Judgement(on.entry, "argument-former", message)
+    return None
 
 
 def is_english_word(known: KnownIds, concept: str) -> bool:

@@ -25,6 +25,7 @@ CODES: dict[str, Severity] = {
     "argument-repeated": "fault",
     "relation-unlisted": "note",
     "roleset-outside-amr": "note",
+    "argument-former": "note",
     # Frame files.
     "roleset-duplicate": "fault",
     "role-duplicate": "fault",

@@ -100,14 +100,14 @@ def _is_known(name: str, is_umr: bool) -> bool:
 
 
 def _unknown(written: str, name: str, is_umr: bool) -> tuple[str, str]:
-    """UMR's projects add relations of their own, so there only a likely slip is a fault."""
-    from rapidfuzz import fuzz, process
+    """UMR's projects add relations of their own, so there only a slip of one letter is a fault."""
+    from rapidfuzz import distance, fuzz, process
 
     known = sorted(_UMR if is_umr else _AMR) + [name for n in range(10) for name in (f"arg{n}", f"op{n + 1}")]
     near = process.extractOne(name, known, scorer=fuzz.ratio, score_cutoff=_NEAR_MATCH_SCORE)
     advice = f"; did you mean :{re.sub('^arg', 'ARG', near[0])}?" if near else ""
-    if is_umr and not near:
-        return "relation-unlisted", f"{written} is not among the relations of UMR that lexgraph knows"
+    if is_umr and not (near and distance.OSA.distance(name, near[0]) == 1):
+        return "relation-unlisted", f"{written} is not among the relations of UMR that lexgraph knows{advice}"
     return "relation-unknown", f"{written} is not a relation of {'UMR' if is_umr else 'AMR'}{advice}"
 
 

@@ -75,6 +75,7 @@ def test_amr_structure(problems, edges, code):
         (":ARG0 s2k", "variable-undefined"),
         (":asspect state", "relation-unknown"),
         (":evidential hearsay", "relation-unlisted"),
+        (":co-undergoer -", "relation-unlisted"),
     ],
 )
 def test_umr_has_more_relations_and_may_point_to_earlier_sentences(problems, edges, code):

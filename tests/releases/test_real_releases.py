@@ -139,6 +139,13 @@ def test_amr_conventions(real_graph, tmp_path):
     ]
 
 
+def test_amr_may_keep_an_argument_of_an_older_roleset(real_graph, tmp_path):
+    graphs = ["(o / oblige-02 :ARG2 -)", "(s1o / oblige-02 :ARG2 - :aspect state)", "(i / induce-01 :ARG3 -)"]
+    (tmp_path / "x.amr").write_text("\n".join(graphs))
+    codes = [problem.code for problem in check(real_graph, tmp_path / "x.amr")]
+    assert codes == ["argument-former", "argument-undefined", "argument-undefined"]
+
+
 def test_nombank_and_the_finnish_corpus_have_the_faults_that_the_audit_found(real_graph, tmp_path):
     with zipfile.ZipFile(data.source("nombank")) as archive:
         nombank = archive.extract("nombank.1.0/nombank.1.0", tmp_path)
