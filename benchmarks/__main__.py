@@ -36,6 +36,7 @@ BENCHMARKS = {
     "proposals": ["proposals"],
     "migration": ["migration"],
     "conversion": ["conversion"],
+    "events": ["events"],
     "corpus_quality": ["corpora", "quality"],
     "annotating": ["annotating"],
     "labelling": ["labelling"],

@@ -24,6 +24,7 @@ from lexgraph.cli.options import (
 )
 from lexgraph.cli.output import answer, say, table
 from lexgraph.errors import LexgraphError
+from lexgraph.ids import shown_id
 from lexgraph.text import shortened
 
 if TYPE_CHECKING:
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 # A table's columns are aligned in this many rows at a time, so that it is printed as it is read.
 _ROWS_AT_ONCE = 1000
 _PARTICIPANT_WIDTH = 32
+_DOUBTFUL_NAMED = 6
 
 
 @click.command()
@@ -46,9 +48,7 @@ _PARTICIPANT_WIDTH = 32
     help="same, converse, causes, caused-by, opposite, sibling or all. [default: same, converse]",
 )
 @click.option("--roleset", metavar="ID,…", multiple=True, help="Only the events that these rolesets express.")
-@click.option(
-    "--members-only", is_flag=True, help="Leave out the rolesets, marked +, that are not in the metaframe."
-)
+@click.option("--doubtful", is_flag=True, help="Also the rolesets whose uses are often another event.")
 @click.option("--summary", is_flag=True, help="Count the instances of each roleset instead.")
 @click.option("--release", default="", metavar="N", help="The files' lexicon release, if not the usual.")
 @click.option("--language", default="", metavar="L", help="The files' language, if they do not tell.")
@@ -78,11 +78,22 @@ def events(
         note_if_cut(first, "events")
     else:
         _print(found, found, output_format)
-    if not (options["files"] or options["relation"]) and (others := found.counts(left_out=True)):
-        counts: Counter[str] = Counter()
-        for related, count in others:
-            counts[related.relation or "unnamed"] += count
-        listed = ", ".join(f"{relation} {count:,}" for relation, count in counts.items())
+    _note_left_out(found, names_relations=not options["relation"])
+
+
+def _note_left_out(found: "Events", names_relations: bool) -> None:
+    doubtful, others = Counter[str](), Counter[str]()
+    for related, count in found.counts(left_out=True):
+        if related.key in found.doubtful:
+            doubtful[shown_id(related.key)] = count
+        elif names_relations:
+            others[related.relation or "unnamed"] += count
+    if doubtful:
+        listed = ", ".join(f"{id} {count:,}" for id, count in doubtful.most_common(_DOUBTFUL_NAMED))
+        more = ", …" * (len(doubtful) > _DOUBTFUL_NAMED)
+        note(f"Left out, as doubtful: {listed}{more}. --doubtful lists them too.")
+    if others:
+        listed = ", ".join(f"{relation} {count:,}" for relation, count in others.items())
         note(f"Left out, as other events: {listed}. --relation all lists them too.")
 
 
@@ -119,8 +130,8 @@ def _print_table(participants: list[str], stream: Iterator["Event"]) -> None:
         rows = (
             (
                 event.predicate,
-                event.roleset + "?" * event.guessed + ("" if event.member else " +"),
-                event.statement,
+                event.roleset + "?" * event.guessed,
+                event.statement + ", doubtful" * bool(event.doubt),
                 shown_origin(event.origin),
                 event.confidence,
                 {True: "negated", False: "", None: "?"}[event.negated],

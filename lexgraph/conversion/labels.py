@@ -16,7 +16,7 @@ from pyoxigraph import NamedNode
 
 from lexgraph.graph.connection import Connection
 from lexgraph.graph.extracts import LexiconIndex
-from lexgraph.graph.lexicon import Roleset
+from lexgraph.graph.implication import english_base
 from lexgraph.graph.links import Link, Threshold
 from lexgraph.graph.metaframes import Membership, by_metaframe
 from lexgraph.graph.numbering import tree_of
@@ -39,15 +39,6 @@ class Naming(NamedTuple):
     roles: Mapping[str, str] = {}
     code: str = ""
     message: str = ""
-
-
-def english_base(roleset: Roleset) -> Roleset | None:
-    """The roleset of PropBank that another lexicon's is a translation or a noun of. PropBank's is its own."""
-    if prefix_of(roleset.key) == "pb":
-        return roleset
-    links = (link for link in roleset.links if link.relation in ("translation", "sourceVerb") and link.holds)
-    keys = (link.object_key for link in links if prefix_of(link.object_key) == "pb")
-    return next((Roleset.of(roleset.connection, key) for key in keys), None)
 
 
 class LinkedLabels:

@@ -1,23 +1,17 @@
-"""Which uses of other rolesets can be said with one roleset: *buy* as *sell*, with the arguments renumbered.
+"""Which uses of other rolesets can be said with one: *buy* as *sell*, with the arguments renumbered."""
 
-`align` must call the two the same or converses. That alone is too little, since `same` also joins a verb to
-a more general one, and an inferred relation is often wrong. Every purchase is a getting, but few gettings
-are sales. So a use is restated only where the sources or the labels show that it implies the other.
-"""
-
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from functools import cached_property
 
-from lexgraph.conversion.labels import Naming, english_base
-from lexgraph.graph.alignments import Alignment, align
+from lexgraph.conversion.labels import Naming
+from lexgraph.graph.alignments import align
+from lexgraph.graph.implication import SAME_EVENT, doubt
 from lexgraph.graph.lexicon import Roleset
 from lexgraph.graph.links import Threshold
-from lexgraph.graph.metaframes import by_metaframe, direct_mappings, memberships
-from lexgraph.ids import is_numbered, prefix_of, shown_id
-from lexgraph.ontology.terms import GWN, LG
-from lexgraph.precedence import STATED_ORIGINS, is_weak, weakest
+from lexgraph.graph.metaframes import by_metaframe, direct_mappings
+from lexgraph.ids import is_numbered, shown_id
+from lexgraph.precedence import is_weak
 
-_RESTATED = ("same", "converse")
 UNRELATED = Naming(code="unrelated")
 
 
@@ -46,10 +40,10 @@ class Restatements:
 
     def _find(self, key: str) -> Naming:
         whole = align(roleset := Roleset.of(self.target.connection, key), self.target)
-        if whole.relation not in _RESTATED or is_weak(whole.pairs):
+        if whole.relation not in SAME_EVENT or is_weak(whole.pairs):
             return UNRELATED
-        if not self._doubtful and (doubt := _doubt(whole)):
-            return Naming(code="doubtful", message=f"{roleset.id} may not imply {self.target.id}: {doubt}")
+        if not self._doubtful and (why := doubt(whole, keeps_object=True)):
+            return Naming(code="doubtful", message=f"{roleset.id} may not imply {self.target.id}: {why}")
         pairs = align(roleset, self.target, self._threshold).pairs if self._threshold else whole.pairs
         if not pairs:
             return Naming(
@@ -60,75 +54,3 @@ class Restatements:
         lefts, rights = [pair.left for pair in whole.pairs], [pair.right for pair in whole.pairs]
         single = (pair for pair in pairs if lefts.count(pair.left) == rights.count(pair.right) == 1)
         return Naming(self.target.key, {pair.left: pair.right for pair in single})
-
-
-def _doubt(alignment: Alignment) -> str:
-    """Why a use of the left roleset may be no event of the right one. Empty if nothing says so."""
-    source, target, origin = alignment.left, alignment.right, alignment.mapping and alignment.mapping.origin
-    if origin == "reviewed":
-        # A verdict on one pair of arguments is none on the two events.
-        origin = weakest(pair.origin for pair in alignment.pairs)
-    if origin in STATED_ORIGINS:
-        return ""
-    if prefix_of(source.key) != "pb" or prefix_of(target.key) != "pb":
-        return _doubt_in_english(source, target)
-    is_same, is_alongside = alignment.relation == "same", _usual(source) == _usual(target)
-    senses, theirs = source.values(LG.synset), set(target.values(LG.synset))
-    within = sum(not theirs.isdisjoint({sense, *_hypernyms(source, [sense])}) for sense in senses)
-    if is_same and 2 * within > len(senses):
-        return ""
-    if not _hypernyms(target, theirs).isdisjoint(senses):
-        return "WordNet has it as the more general"
-    # *pay* is about the money, and *sell* about the goods.
-    pairs = [pair for pair in alignment.pairs if is_numbered(pair.left) and is_numbered(pair.right)]
-    if len(pairs) > 2 and not within and pairs[1].right not in sorted(pair.right for pair in pairs)[:2]:
-        return f"its {pairs[1].left} is a minor participant there"
-    if origin != "curated" and not (is_same and within):
-        return "only a model says so"
-    if (
-        is_same
-        and not is_alongside
-        and not (within and origin == "curated" and _situation(source) == _situation(target))
-    ):
-        return "its usual sense is in another metaframe"
-    if _situation(source) != _situation(target) and any(map(_has_own_converse, (source, target))):
-        return "its usual sense is another kind of situation"
-    return ""
-
-
-def _doubt_in_english(source: Roleset, target: Roleset) -> str:
-    """Another lexicon's roleset is judged by the English one that it translates or is a noun of."""
-    ours, theirs = english_base(source), english_base(target)
-    if not (ours and theirs):
-        return "it has no English roleset to be judged by"
-    alignment = align(ours, theirs)
-    if alignment.relation not in _RESTATED:
-        return f"{ours.id} does not imply {theirs.id}"
-    return "" if ours == theirs else _doubt(alignment)
-
-
-def _has_own_converse(roleset: Roleset) -> bool:
-    """As *sell* has *buy*. Then one from another situation, such as *get*, is only a loose one."""
-    direct = (m for m in direct_mappings(roleset) if m.relation == "converse" and m.origin != "inferred")
-    others = (Roleset.of(roleset.connection, m.right) for m in direct if prefix_of(m.right) == "pb")
-    return _situation(roleset) in map(_situation, others)
-
-
-def _usual(roleset: Roleset) -> str:
-    return next((membership.metaframe_key for membership in memberships(roleset)), "")
-
-
-def _situation(roleset: Roleset) -> str:
-    """The frame, scenario or class of its usual sense."""
-    return next((membership.metaframe.key_at(LG.anchor) for membership in memberships(roleset)), "")
-
-
-def _hypernyms(roleset: Roleset, senses: Iterable[str]) -> set[str]:
-    """Of these WordNet senses, at any distance."""
-    found: set[str] = set()
-    pending = list(senses)
-    while pending:
-        above = set(roleset.connection.values(pending.pop(), GWN.hypernym)) - found
-        found |= above
-        pending += above
-    return found

@@ -141,7 +141,7 @@ class Corpora(Tabular):
         examples: bool = False,
         relation: Names = (),
         roleset: Names = (),
-        members_only: bool = False,
+        doubtful: bool = False,
         stated_only: bool = False,
         min_confidence: float | None = None,
         release: str = "",
@@ -151,7 +151,8 @@ class Corpora(Tabular):
         """Every event of a roleset, frame, class or metaframe, read as it is iterated.
 
         With `files` or the lexicon's `examples`, only the corpora in `names` are read as well. `release`,
-        `language` and `words` are those of the files. `relation` may be `all`.
+        `language` and `words` are those of the files. `relation` may be `all`. `doubtful` adds the rolesets
+        whose uses are often another event, such as `get.01` for `buy.01`.
         """
         from lexgraph.annotations.formats import ReadingOptions, find_sources, release_number
         from lexgraph.annotations.words import find_words
@@ -178,7 +179,7 @@ class Corpora(Tabular):
         only = {graph.identify(each).thing.key for each in _listed(roleset)}
         threshold = Threshold(stated_only, min_confidence)
         related = RelatedRolesets(
-            graph, resolver.lexicon, self._key(id, []), _listed(relation), only, threshold, members_only
+            graph, resolver.lexicon, self._key(id, []), _listed(relation), only, threshold, doubtful
         )
         return Events(related, resolver, corpora, reading, examples)
 

@@ -4,10 +4,10 @@
 the light verb only points to it.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import chain, groupby, islice
+from itertools import groupby, islice
 from pathlib import PureWindowsPath
 from typing import Any, NamedTuple
 
@@ -47,7 +47,7 @@ class Event(NamedTuple):
     related_to: str
     origin: str
     confidence: float
-    member: bool  # of the metaframe; one that is not is often a wider verb
+    doubt: str  # why it may be another event; empty unless doubtful rolesets were asked for
     negated: bool | None  # None in FrameNet's annotation, which does not mark it
     participants: dict[str, str]  # those that the sentence expresses
     other: list[_Phrase]  # modifiers, and arguments that are no known participant
@@ -89,13 +89,13 @@ class Events(Tabular):
         self._related, self._resolver = related, resolver
         self._corpora, self._files, self._examples = corpora, files, examples
         self._key = cache(self._key_of)
+        self._file_counts: Counter[str] | None = None  # by roleset, once the files have been read through
         self.participants = related.participants
+        self.doubtful = related.doubtful  # the keys of the rolesets that are left out only for a doubt
         self.passed_over = files.found.passed_over if files else []
 
     def __iter__(self) -> Iterator[Event]:
-        return self._of(self._related.chosen)
-
-    def _of(self, rolesets: dict[str, Related]) -> Iterator[Event]:
+        rolesets = self._related.chosen
         spellings = self._spellings(rolesets)
         for corpus in self._corpora:
             # Most blocks of a large corpus lack a rare verb, and one column is quick to read.
@@ -107,13 +107,9 @@ class Events(Tabular):
         for roleset, related in self._exemplified(rolesets):
             yield from (self._of_example(roleset, related, example) for example in _examples(roleset))
 
-    def first(self, limit: int | None, members_first: bool = False) -> Listing[Event]:
-        """`members_first` reads the text twice."""
+    def first(self, limit: int | None) -> Listing[Event]:
         check_limit(limit)
-        chosen = self._related.chosen.items()
-        parts = ({key: each for key, each in chosen if each.is_member == wanted} for wanted in (True, False))
-        stream = chain.from_iterable(map(self._of, parts)) if members_first else iter(self)
-        events = list(islice(stream, limit))
+        events = list(islice(stream := iter(self), limit))
         if len(events) != limit:
             return Listing(events)
         # A corpus has its counts, but a file must be read to its end.
@@ -121,14 +117,14 @@ class Events(Tabular):
         return Listing(events, total)
 
     def counts(self, left_out: bool = False) -> list[tuple[Related, int]]:
-        """The instances of each roleset, nearest first; or of those that were left out for their relation."""
+        """The instances of each roleset, nearest first; or of the related ones that are left out."""
         rolesets = self._related.left_out if left_out else self._related.chosen
         spellings, counts = self._spellings(rolesets), Counter[str]()
         for row in instance_counts(self._corpora, spellings) if self._corpora else ():
             counts[self._key(row.labelling)] += row.n
-        for table in self._file_tables():
-            found = instances_in(table.filter(rolesets_in(table, spellings)))
-            counts.update(self._key(labelling_of(instance)) for instance in found)
+        if self._file_counts is None:
+            deque(self._file_tables(), maxlen=0)
+        counts.update(self._file_counts)
         for roleset, _ in self._exemplified(rolesets):
             counts[roleset.key] += len(_examples(roleset))
         attested = [(related, counts[key]) for key, related in sorted(rolesets.items()) if counts[key]]
@@ -143,13 +139,13 @@ class Events(Tabular):
                 shown_id(each.to),
                 each.origin,
                 each.confidence,
-                each.is_member,
+                each.doubt,
                 count,
             )
             for each, count in self.counts()
         )
         return FlatTable(
-            ("roleset", "relation", "related_to", "origin", "confidence", "member", "instances"), rows
+            ("roleset", "relation", "related_to", "origin", "confidence", "doubt", "instances"), rows
         )
 
     @property
@@ -172,15 +168,22 @@ class Events(Tabular):
         )
 
     def _file_tables(self) -> Iterator[pa.Table]:
-        bad = 0
+        """It counts as it reads, so that saying what was left out needs no second reading."""
+        if not self._files:
+            return
+        bad, counts = 0, Counter[str]()
+        spellings = self._spellings(self._related.chosen | self._related.left_out)
 
         def report(error: InputError) -> None:
             nonlocal bad
             if (bad := bad + 1) <= _BAD_RECORDS_SHOWN:
                 warn(f"Left out: {error}")
 
-        if self._files:
-            yield from tables(self._files.found.sources, self._files.options, report)
+        for table in tables(self._files.found.sources, self._files.options, report):
+            found = instances_in(table.filter(rolesets_in(table, spellings)))
+            counts.update(self._key(labelling_of(instance)) for instance in found)
+            yield table
+        self._file_counts = counts
         if bad > _BAD_RECORDS_SHOWN:
             warn(f"Bad records left out: {bad:,}. `lexgraph check` lists them.")
 
@@ -319,7 +322,7 @@ def _event(
             other.append((label, words))
     negated = any(label == _NEGATION for label, _ in phrases) if marks_negation else None
     participants = {name: "; ".join(texts) for name, texts in filled.items()}
-    standing = (related.relation, shown_id(related.to), related.origin, related.confidence, related.is_member)
+    standing = (related.relation, shown_id(related.to), related.origin, related.confidence, related.doubt)
     return Event(predicate, shown_id(related.key), *standing, negated, participants, other, sentence, *source)
 
 

@@ -7,14 +7,16 @@ says of the two, so nothing is reached through a chain of paraphrases.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
 from lexgraph import precedence
 from lexgraph.errors import LexgraphError
 from lexgraph.graph import GraphReader
-from lexgraph.graph.alignments import decide
+from lexgraph.graph.alignments import align, decide
 from lexgraph.graph.extracts import LexiconIndex
+from lexgraph.graph.implication import SAME_EVENT, doubt
 from lexgraph.graph.lexicon import Frame, Roleset
 from lexgraph.graph.links import Link, Threshold
 from lexgraph.graph.metaframes import Membership, by_metaframe, direct_mappings
@@ -24,11 +26,9 @@ from lexgraph.mappings import RELATIONS, ArgumentPair, Binding
 from lexgraph.ontology.terms import LG
 from lexgraph.text import regular_stems
 
-# These two are the event itself, in other words or from another side.
-SAME_EVENT = ("same", "converse")
 ANY = "all"
-# Below this, an inferred paraphrase is more often another event than not.
-LEAST_INFERRED = 0.8
+# Below this, an inferred relation is more often wrong than right.
+_LEAST_INFERRED = 0.8
 _STATEMENTS = {"same": "same as", "causes": "causes", "caused-by": "caused by", None: "no named relation to"}
 
 _Columns = dict[str, list[str]]  # the participants of each label: two for a reflexive role
@@ -42,7 +42,7 @@ class Related(NamedTuple):
     confidence: float
     columns: _Columns
     is_own: bool = False  # it is the roleset asked about, or belongs to the metaframe, frame or class
-    is_member: bool = True  # false if only a direct mapping relates it, as it does a wider verb such as get
+    doubt: str = ""  # why a use of it may be another event, though it is `same` or `converse`
 
     @property
     def statement(self) -> str:
@@ -60,10 +60,11 @@ class RelatedRolesets:
         relations: Iterable[str],
         only: Collection[str],
         threshold: Threshold,
-        members_only: bool = False,
+        doubtful: bool = False,
     ) -> None:
         self.key, self._graph, self._lexicon = key, graph, lexicon
         self._names: dict[str, None] = {}
+        self._doubt = cache(self._doubt_of)
         asked = {ANY if name.strip().lower() == ANY else checked_relation(name) for name in relations}
         # With --stated-only few relations are named, so the choice is made from the whole answer.
         whole = self._find(Threshold())
@@ -73,9 +74,14 @@ class RelatedRolesets:
         if only:
             found, asked = {key: found[key] for key in only if key in found}, asked or {ANY}
         elif threshold.min_confidence is None:
-            found = {key: each for key, each in found.items() if not _is_doubtful(each)}
-        found = {key: each for key, each in found.items() if each.is_member or not members_only}
-        self.chosen = {key: each for key, each in found.items() if _is_wanted(whole.get(key), asked)}
+            found = {key: each for key, each in found.items() if not _is_weak_guess(whole.get(key, each))}
+        wanted = {key: each for key, each in found.items() if _is_wanted(whole.get(key), asked)}
+        self.doubtful = {key for key in wanted if whole[key].doubt and not (doubtful or only)}
+        self.chosen = {
+            key: each._replace(doubt=whole[key].doubt)
+            for key, each in wanted.items()
+            if key not in self.doubtful
+        }
         self.left_out = {key: each for key, each in found.items() if key not in self.chosen}
         shown = [*self.chosen.values(), *(each for each in whole.values() if each.is_own)]
         used = {name for each in shown for names in each.columns.values() for name in names}
@@ -84,13 +90,13 @@ class RelatedRolesets:
     def _find(self, threshold: Threshold) -> dict[str, Related]:
         thing, tables = self._graph.node(self.key), self._graph.metaframes(self.key)
         if isinstance(thing, Roleset):
-            found = self._of_roleset(thing, tables[0] if tables else None, threshold)
+            found = self._of_roleset(thing, tables, threshold)
         elif prefix_of(self.key) == "mf":
             found = self._of_metaframe(tables[0], threshold)
         else:
             found = self._of_frame_or_class(tables, threshold)
         best: dict[str, Related] = {}
-        for each in found:
+        for each in map(self._judged, found):
             best[each.key] = max(best.get(each.key, each), each, key=_standing)
         if isinstance(thing, Frame):
             # FrameNet's own annotation of the frame, whatever its word.
@@ -99,8 +105,17 @@ class RelatedRolesets:
             best[self.key] = Related(self.key, "same", self.key, "stated", 1.0, columns, is_own=True)
         return best
 
-    def _of_roleset(self, roleset: Roleset, main: Table | None, threshold: Threshold) -> Iterator[Related]:
-        """Only its main metaframe counts, as the others are of its rarer uses. That one names its roles."""
+    def _judged(self, related: Related) -> Related:
+        if related.is_own or related.relation not in SAME_EVENT:
+            return related
+        return related._replace(doubt=self._doubt(related.key, related.to))
+
+    def _doubt_of(self, key: str, to: str) -> str:
+        return doubt(align(*(Roleset.of(self._graph.connection, each) for each in (key, to))))
+
+    def _of_roleset(self, roleset: Roleset, tables: list[Table], threshold: Threshold) -> Iterator[Related]:
+        """Its main metaframe names its roles. The others, of its rarer uses, add only the event itself."""
+        main = tables[0] if tables else None
         named = _grouped(binding[:2] for binding in by_metaframe(roleset)[main.id].bindings) if main else {}
         labels = (first_bearer(role.name) for role in roleset.roles)
         own = {label: named.get(label, [label]) for label in labels}
@@ -111,19 +126,17 @@ class RelatedRolesets:
                 unnamed = _grouped((pair.right, pair.left) for pair in row.pairs if pair.left not in named)
                 columns = _columns(row) | unnamed
                 yield _related(row, self.key, columns, is_own=False)
+        for row in (row for table in tables[1:] for row in Table(table, roleset, None, threshold).rows):
+            if row.pairs and row.relation in SAME_EVENT:
+                pairs_named = ((pair.right, name) for pair in row.pairs for name in own.get(pair.left, ()))
+                yield _related(row, self.key, _grouped(pairs_named), is_own=False)
         for direct in () if main else direct_mappings(roleset):
             relation, pairs, *_ = decide(direct, {}, {}, threshold)
             if not precedence.is_weak(pairs):
                 origin, confidence = _grounds(pairs)
                 columns = _grouped((pair.right, pair.left) for pair in pairs)
                 yield Related(
-                    direct.right,
-                    precedence.inverse(relation),
-                    self.key,
-                    origin,
-                    confidence,
-                    columns,
-                    is_member=False,
+                    direct.right, precedence.inverse(relation), self.key, origin, confidence, columns
                 )
 
     def _of_metaframe(self, table: Table, threshold: Threshold) -> Iterator[Related]:
@@ -138,7 +151,9 @@ class RelatedRolesets:
         for each in self._rows(table, [], _leading(table.id, sides, members), threshold) if sides else ():
             first = rows.get(each.key)
             if each.relation in SAME_EVENT and (
-                not first or _is_doubtful(first) or not _is_wanted(first, ())
+                not first
+                or not _is_wanted(first, ())
+                or (self._judged(first).doubt and not self._judged(each).doubt)
             ):
                 rows[each.key] = each
         yield from rows.values()
@@ -208,25 +223,19 @@ class RelatedRolesets:
 
 
 def _related(row: TableRow, to: str, columns: _Columns, is_own: bool) -> Related:
-    return Related(
-        row.roleset.key,
-        row.relation,
-        to,
-        row.origin,
-        row.confidence,
-        columns,
-        is_own,
-        row.membership is not None,
-    )
+    return Related(row.roleset.key, row.relation, to, row.origin, row.confidence, columns, is_own)
 
 
 def _standing(related: Related) -> tuple[object, ...]:
     """Of two answers for one roleset, from two metaframes of a frame or class."""
-    return related.is_own, related.to == related.key, related.relation in SAME_EVENT, related.confidence
+    is_same = related.relation in SAME_EVENT
+    return related.is_own, related.to == related.key, is_same, not related.doubt, related.confidence
 
 
-def _is_doubtful(related: Related) -> bool:
-    return not related.is_own and related.origin == "inferred" and related.confidence < LEAST_INFERRED
+def _is_weak_guess(related: Related) -> bool:
+    """One that nothing else bears out."""
+    is_borne_out = related.is_own or (related.relation in SAME_EVENT and not related.doubt)
+    return not is_borne_out and related.origin == "inferred" and related.confidence < _LEAST_INFERRED
 
 
 def _is_wanted(related: Related | None, relations: Collection[str | None]) -> bool:
@@ -288,7 +297,8 @@ def _grouped(pairs: Iterable[tuple[str, str]]) -> _Columns:
 
 
 def nearest_first(related: Related) -> tuple[object, ...]:
-    return related.key != related.to, (*RELATIONS, None).index(related.relation), -related.confidence
+    order = (*RELATIONS, None).index(related.relation)
+    return related.key != related.to, bool(related.doubt), order, -related.confidence
 
 
 def statement(relation: str | None, id: str) -> str:

@@ -162,10 +162,26 @@ def test_acquiring_and_spending_are_purchases_and_giving_is_not(real_graph, id):
     assert not {"pb:give.01", "pb:lose.02", "pb:borrow.01"} & columns.keys()
 
 
-def test_wider_verbs_are_marked_and_can_come_last_or_be_left_out(real_graph):
-    def members(**options):
-        events = real_graph.corpora.events("buy.01", examples=True, roleset="get.01, sell.01", **options)
-        return list(dict.fromkeys((e.roleset, e.member) for e in events.first(None, members_first=True)))
+def test_wider_verbs_are_listed_only_on_request_and_with_the_reason(real_graph):
+    def doubts(**options):
+        events = real_graph.corpora.events("buy.01", examples=True, **options)
+        return {event.roleset: event.doubt for event in events}
 
-    assert members() == [("sell.01", True), ("get.01", False)]
-    assert members(members_only=True) == [("sell.01", True)]
+    usual = doubts()
+    assert {"purchase.01", "pay.01", "nb:sale.01"} <= usual.keys() and not any(usual.values())
+    assert not {"get.01", "accept.01", "secure.01", "bribe.01"} & usual.keys()
+    assert doubts(roleset="get.01") == {"get.01": "WordNet has it as the more general"}
+    assert doubts(doubtful=True).items() > usual.items()
+
+
+def test_a_paraphrase_in_another_of_its_metaframes_is_found(real_graph):
+    events = real_graph.corpora.events("kill.01", examples=True)
+    columns = {related.key: related.columns for related, _ in events.counts()}
+    assert columns["pb:slay.01"]["ARG1"] == columns["pb:kill.01"]["ARG1"]
+
+
+def test_what_a_file_has_besides_is_counted_without_a_second_reading(corpora, file_of):
+    events = corpora.events("love.01", files=(path := file_of("feelings")))
+    assert len(list(events)) == 1
+    path.unlink()
+    assert [(related.key, count) for related, count in events.counts(left_out=True)] == [("pb:hate.01", 1)]

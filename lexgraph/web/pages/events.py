@@ -1,7 +1,5 @@
 """Every event of one kind, with a column for each participant."""
 
-from functools import partial
-
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
@@ -26,8 +24,8 @@ _EVENTS_A_PAGE = 50
 def events_page(request: Request) -> Response:
     """Without a corpus, the events are those of the lexicon's examples."""
     graph = graph_of(request)
-    id, corpus, relation, roleset, examples = parameters(
-        request, "id", "corpus", "relation", "roleset", "examples"
+    id, corpus, relation, roleset, examples, doubtful = parameters(
+        request, "id", "corpus", "relation", "roleset", "examples", "doubtful"
     )
     box = boxes.ask(request, graph, "id")
     metaframe = graph.node(f"mf:{id.removeprefix('mf:')}")
@@ -36,13 +34,16 @@ def events_page(request: Request) -> Response:
         return render(request, "events.html", boxes.status([box]), box=box, thing=None)
     in_examples = bool(examples) or not len(graph.corpora)
     names = "" if in_examples else corpus
-    events = graph.corpora.events(thing.key, names, examples=in_examples, relation=relation, roleset=roleset)
+    events = graph.corpora.events(
+        thing.key, names, examples=in_examples, relation=relation, roleset=roleset, doubtful=bool(doubtful)
+    )
     if request.query_params.get("csv") == "rolesets":
         return csv_file(f"{thing.id}-rolesets", *events.summary().cells())
     if is_download(request):
         return csv_file(f"{thing.id}-events", *events.cells())
-    paged = Paged(request, partial(events.first, members_first=True), _EVENTS_A_PAGE)
+    paged = Paged(request, events.first, _EVENTS_A_PAGE)
     filled = {name for event in paged.items for name in event.participants}
+    set_aside = [each for each in events.counts(left_out=True) if each[0].key in events.doubtful]
     return render(
         request,
         "events.html",
@@ -53,6 +54,8 @@ def events_page(request: Request) -> Response:
         relations=RELATIONS,
         roleset=roleset,
         counts=events.counts(),
+        doubtful=bool(doubtful),
+        set_aside=sorted(set_aside, key=lambda each: -each[1]),
         paged=paged,
         colours={name: colour for name, colour in colours_of(events.participants).items() if name in filled},
     )
