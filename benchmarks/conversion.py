@@ -49,8 +49,8 @@ def measure_quality(_folder):
         counts, sample = conversion.coverage(graph, source, **options), conversion.score(graph, **options)
         judged = sample.total() - sample["left"] - sample["not judged"]
         for what, part, whole, has_target in (
-            ("of verbs with a frame", counts["element"], counts["linked"] - counts["copula"], True),
-            ("with be.01 among those", counts["element"], counts["linked"], False),
+            ("of verbs with a frame", counts["element"], counts["linked"], True),
+            ("without be.01", counts["element"], counts["linked"] - counts["copula"], False),
             ("right in the sample", sample["right"], judged, True),
         ):
             target = f"{SHARE_TARGET:.0%}" if has_target and not options else ""

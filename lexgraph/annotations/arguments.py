@@ -138,7 +138,7 @@ class _Dependencies:
             found = (
                 word,
                 lemma_in(row),
-                _word_class(row[UPOS], row[XPOS]),
+                word_class_of(row[UPOS], row[XPOS]),
                 rule,
                 function,
                 marker,
@@ -147,7 +147,7 @@ class _Dependencies:
                 "",
             )
             arguments.append(tuple.__new__(Argument, (prefix + role, suffix, start, span, "", *found)))
-        word_class = _word_class(rows[verb][UPOS], rows[verb][XPOS])
+        word_class = word_class_of(rows[verb][UPOS], rows[verb][XPOS])
         voice = "" if word_class != "verb" else "passive" if tree.is_passive(verb) else "active"
         return verb, word_class, voice, tuple(arguments)
 
@@ -249,7 +249,7 @@ class _Concepts:
 
 
 @lru_cache(maxsize=256)
-def _word_class(upos: str, xpos: str) -> str:
+def word_class_of(upos: str, xpos: str) -> str:
     word_class = WORD_CLASS[letter_of(xpos if upos == "_" else upos)]
     return "noun" if word_class == "plural" else word_class
 

@@ -29,7 +29,7 @@ _OF_THE_LIST = ("table", "json", "csv")
 @words_option
 @threshold_options
 @click.option(
-    "--doubtful", is_flag=True, help="Also restate doubtful events, and guess a sense that is not given."
+    "--doubtful", is_flag=True, help="Also convert doubtful uses, and guess a sense that is not given."
 )
 @click.option(
     "--release", default="", metavar="N", help="The PropBank release of the labels, if not the usual."

@@ -16,14 +16,16 @@ from lexgraph.annotations.formats import (
     stated_release,
 )
 from lexgraph.annotations.marks import LABELS_COMMENT, UNMAPPED_COMMENT, comment
-from lexgraph.annotations.records import FEATS, FORM, XPOS, Annotation, Change, Predicate, changed
+from lexgraph.annotations.records import FORM, Annotation, Change, Predicate, changed
 from lexgraph.annotations.rewriting import Case, Content, Relabelled, Rewriter, Target, rewrite_path
 from lexgraph.annotations.standoff import LABELS_MARK, UNMAPPED_MARK
 from lexgraph.annotations.words import Paths, WithoutWords, find_words
 from lexgraph.annotations.writing import WRITTEN, layers_to_write, survey, write_annotations
 from lexgraph.archives import InputFile
+from lexgraph.conversion.frames import FrameLabels
 from lexgraph.conversion.labels import LABEL_SETS, LinkedLabels, Metaroles, Naming
 from lexgraph.conversion.restating import UNRELATED, Restatements
+from lexgraph.conversion.uses import Clues, Test, Traits, has_theme_as_subject
 from lexgraph.corpus.resolving import Labelling, Resolver, verb_rolesets
 from lexgraph.errors import InputError, LexgraphError, MissingSourceError, UnknownIdError
 from lexgraph.graph import GraphReader
@@ -79,10 +81,17 @@ class _Use(NamedTuple):
     release: str
     language: str
     lemma: str
-    pos: str
-    roles: list[str]  # the numbered ones
-    lacks_causer: bool
+    clues: Clues  # with the file's own labels
     is_graph: bool
+
+    @property
+    def roles(self) -> Collection[str]:
+        return self.clues.roles
+
+    @property
+    def pos(self) -> str:
+        """Only before 3.1 did a roleset depend on the part of speech."""
+        return self.clues.pos if self.release < "3" else ""
 
 
 class _Outcome(NamedTuple):
@@ -90,6 +99,7 @@ class _Outcome(NamedTuple):
     code: str = ""  # of its case, if it has one
     message: str = ""
     unmapped: tuple[str, ...] = ()  # the numbered labels that a converted predicate keeps
+    tests: tuple[Test, ...] = ()  # still to be made of the arguments
 
 
 class Relabeller:
@@ -99,13 +109,19 @@ class Relabeller:
         self._resolver, self._doubtful = Resolver(LexiconIndex(graph)), doubtful
         self._outcomes: dict[tuple[object, ...], _Outcome] = {}
         self._labels: LinkedLabels | Metaroles | Restatements
+        self._traits: Traits | None = None
         self.to, self.restates = to.strip().lower(), to.strip().lower() not in LABEL_SETS
         if self.to == "metaroles":
             self._labels = Metaroles(graph.connection, threshold)
         elif not self.restates:
             if not self._resolver.sources.version(self.to):
                 raise MissingSourceError(self.to)
-            self._labels = LinkedLabels(graph.connection, self._resolver.lexicon, self.to, threshold)
+            lexicon = self._resolver.lexicon
+            if self.to == "framenet":
+                self._labels = FrameLabels(graph.connection, lexicon, threshold, doubtful)
+                self._traits = Traits(lexicon.sources)
+            else:
+                self._labels = LinkedLabels(graph.connection, lexicon, self.to, threshold)
         else:
             try:
                 target = graph.roleset(to)
@@ -114,23 +130,30 @@ class Relabeller:
             self._labels, self.to = Restatements(target, threshold, doubtful), target.id
 
     def outcome(self, annotation: Annotation, predicate: Predicate, release: str, language: str) -> _Outcome:
-        roles = frozenset([role for (role, _, _), _, _, _, _ in predicate.fillers if _is_numbered(role)])
-        lacks_causer = "ARG0" not in roles and _has_theme_as_subject(annotation, predicate)
-        lemma = "" if predicate.roleset and language == "en" else annotation.lemma_of(predicate)
-        if not predicate.roleset:
-            lemma = " ".join([lemma, *(annotation.words[word - 1][FORM].lower() for word in predicate.parts)])
-        # Only before 3.1 did a roleset depend on the part of speech.
-        pos, ids = predicate.pos if release < "3" else "", predicate.spellings or predicate.roleset
-        use = ids, predicate.lexicon, release, language, lemma, pos, roles, lacks_causer
-        if not (outcome := self._outcomes.get(use)):
-            lexicon = "pb" if predicate.lexicon == UMR and language == "en" else predicate.lexicon
-            keys = [f"{lexicon}:{id}" for id in predicate.spellings] or [predicate.key] * bool(ids)
-            numbered = sorted(roles)
-            found = _Use(
-                keys, release, language, lemma, pos, numbered, lacks_causer, bool(predicate.variable)
-            )
-            outcome = self._outcomes[use] = self._outcome(found)
-        return outcome
+        _, id, fillers, parts, _, lexicon, pos, _, _, variable, spellings, _ = predicate
+        roles = frozenset([role for (role, _, _), _, _, _, _ in fillers if _is_numbered(role)])
+        lacks_causer, traits = False, self._traits if language == "en" else None
+        if self.to == "framenet" and "ARG0" not in roles:
+            lacks_causer = has_theme_as_subject(annotation, predicate)
+        lemma = "" if id and language == "en" else annotation.lemma_of(predicate)
+        if not id:
+            lemma = " ".join([lemma, *(annotation.words[word - 1][FORM].lower() for word in parts)])
+        noun = traits.lemma(annotation, predicate) if traits and pos in ("n", "j") else ""
+        use = spellings or id, lexicon, release, language, lemma, pos, roles, lacks_causer, noun
+        passed: tuple[Test, ...] = ()
+        # Another frame may ask more of the arguments than the usual one did.
+        while True:
+            if not (outcome := self._outcomes.get((use, passed))):
+                prefix = "pb" if lexicon == UMR and language == "en" else lexicon
+                keys = [f"{prefix}:{id}" for id in spellings] or [predicate.key] * bool(id)
+                clues = Clues(sorted(roles), pos, noun, lacks_causer, passed)
+                found = _Use(keys, release, language, lemma, clues, bool(variable))
+                outcome = self._outcomes[use, passed] = self._outcome(found)
+            if not (
+                outcome.tests and traits and (more := traits.passed(annotation, predicate, outcome.tests))
+            ):
+                return outcome
+            passed += more
 
     def _outcome(self, use: _Use) -> _Outcome:
         if not use.keys:
@@ -148,7 +171,16 @@ class Relabeller:
     def _of(self, labelling: Labelling, use: _Use) -> _Outcome:
         key = self._resolver.resolve(labelling).key
         today = {role: self._resolver.role(labelling, role) for role in use.roles}
-        naming = self._labels.naming(key, today.values(), use.lacks_causer)
+        passed = [(today[role], traits) for role, traits in use.clues.passed]
+        naming = self._labels.naming(key, use.clues._replace(roles=list(today.values()), passed=passed))
+        written = {new: role for role, new in today.items()}
+        tests = tuple(
+            {(written[role], traits): 0 for role, traits in naming.tests if (role, traits) not in passed}
+        )
+        return self._named(labelling, use, naming, today)._replace(tests=tests)
+
+    def _named(self, labelling: Labelling, use: _Use, naming: Naming, today: dict[str, str]) -> _Outcome:
+        key = self._resolver.resolve(labelling).key
         if naming.code:
             return _Outcome(code=naming.code, message=naming.message)
         roles = {role: naming.roles[new] for role, new in today.items() if new in naming.roles}
@@ -220,19 +252,6 @@ def _is_alike(one: _Outcome, other: _Outcome) -> bool:
     return one.code == other.code and (one.change or ())[:2] == (other.change or ())[:2]
 
 
-def _has_theme_as_subject(annotation: Annotation, predicate: Predicate) -> bool:
-    """Whether ARG1 stands before a verb that is tagged as active."""
-    if predicate.pos != "v" or not predicate.word:
-        return False
-    verb = annotation.words[predicate.word - 1]
-    if verb[XPOS] not in ("VB", "VBD", "VBG", "VBP", "VBZ") and "Voice=Act" not in verb[FEATS]:
-        return False
-    for label, head, span, _, _ in predicate.fillers:
-        if label.role == "ARG1" and (span[0] if span else head) < predicate.word:
-            return True
-    return False
-
-
 class _Converter(Rewriter):
     def __init__(
         self, relabeller: Relabeller | None, options: ReadingOptions, format: str, drop: Collection[str]
@@ -254,7 +273,7 @@ class _Converter(Rewriter):
         release = usual if annotation.release or annotation.layout == "finnish" else options.release or usual
         for index, predicate in enumerate(annotation.predicates):
             outcome = self._relabeller.outcome(annotation, predicate, predicate.release or release, language)
-            change, code, message, unmapped = outcome
+            change, code, message, unmapped, _ = outcome
             if code == UNRELATED.code:
                 result.unrelated += 1
                 continue

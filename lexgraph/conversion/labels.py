@@ -1,7 +1,7 @@
 """What one use of a roleset is called in FrameNet, in VerbNet, or in its metaframe.
 
-A roleset is often linked to several frames or classes, and nothing here reads the sentence. So a use gets
-the one that the roleset's nearest membership rests on, which is that of its usual sense.
+A roleset is often linked to several frames or classes, and a use gets the one that the roleset's nearest
+membership rests on, which is that of its usual sense. `frames.py` chooses among frames by the sentence.
 
 A file has thousands of rolesets. What a key spells is therefore taken from it, and a node is read only where
 there is a choice to make.
@@ -9,19 +9,29 @@ there is a choice to make.
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from pyoxigraph import NamedNode
 
+from lexgraph.conversion.uses import Clues, Test
 from lexgraph.graph.connection import Connection
 from lexgraph.graph.extracts import LexiconIndex
 from lexgraph.graph.implication import english_base
 from lexgraph.graph.links import Link, Threshold
 from lexgraph.graph.metaframes import Membership, by_metaframe
 from lexgraph.graph.numbering import tree_of
-from lexgraph.ids import first_bearer, id_of, link_key, name_of, owner_of, prefix_of, shown_id
-from lexgraph.ontology.terms import LG, PMOFN
+from lexgraph.ids import (
+    first_bearer,
+    id_of,
+    is_numbered,
+    link_key,
+    name_of,
+    owner_of,
+    prefix_of,
+    shown_id,
+)
+from lexgraph.ontology.terms import LG
 
 # For each lexicon: its prefix, the links to its wholes and to their parts, and what a whole is called.
 _LEXICONS = {
@@ -30,6 +40,8 @@ _LEXICONS = {
 }
 LABEL_SETS = (*_LEXICONS, "metaroles")
 _NAME = re.compile(r"\w[\w.-]*\w")
+# Frames or classes, that of the usual sense first, each with the membership that rests on it.
+Options = dict[str, Membership | None]
 
 
 class Naming(NamedTuple):
@@ -39,6 +51,7 @@ class Naming(NamedTuple):
     roles: Mapping[str, str] = {}
     code: str = ""
     message: str = ""
+    tests: tuple[Test, ...] = ()  # of its arguments, which if passed may give it another
 
 
 class LinkedLabels:
@@ -49,42 +62,38 @@ class LinkedLabels:
     ) -> None:
         self._connection, self._lexicon, self._threshold = connection, lexicon, threshold
         self._prefix, self._whole, self._part, self._noun = _LEXICONS[name]
-        self._namings: dict[str, tuple[Naming, ...]] = {}
+        self._options_of: dict[str, tuple[list[str], Options]] = {}
+        self._roles_of: dict[tuple[str, str], dict[str, list[str]]] = {}
+        self._parts: dict[tuple[str, str], str] = {}
+        self._objects_of: dict[tuple[str, str], list[str]] = {}
 
-    def naming(self, key: str, roles: Collection[str], lacks_causer: bool) -> Naming:
-        """`lacks_causer` says that the sentence shows that it has none: *prices rose*, not *were raised*."""
-        if key not in self._namings:
-            self._namings[key] = self._find(key)
-        usual, *pair = self._namings[key]
-        if not pair:
-            return usual
-        causative, inchoative = pair
-        if "ARG0" not in causative.roles or "ARG0" in inchoative.roles:
-            return usual
-        return causative if "ARG0" in roles else inchoative if lacks_causer else usual
+    def naming(self, key: str, clues: Clues) -> Naming:
+        linked, options = self._options(key)
+        admitted = [whole for whole in options if self._admits(key, self._whole, whole)]
+        if not admitted and options:
+            message = f"no {self._noun} of {shown_id(key)} is {self._threshold}"
+            return Naming(code="below-threshold", message=message)
+        if not admitted:
+            return Naming(code="roleset-unmapped", message=f"{shown_id(key)} has no {self._noun}")
+        return self._chosen(key, clues, admitted, linked)
 
-    def _find(self, key: str) -> tuple[Naming, ...]:
-        """The usual one. For a roleset with a causative frame and its inchoative one, then those two."""
-        linked = self._objects(key, LG[self._whole])
-        memberships = self._memberships(key) if linked else []
-        options: list[tuple[str, Membership | None]] = [
-            (whole, one) for one in memberships if (whole := self._whole_of(key, one, linked))
-        ]
-        if not memberships:
-            # It may be the only roleset of its frame or class, which then makes no metaframe.
-            links = (Link.of(self._connection, link_key(key, self._whole, whole)) for whole in linked)
-            options = [(link.object_key, None) for link in sorted(links, key=lambda link: link.rank)]
-        for whole, membership in options:
-            if self._admits(key, self._whole, whole):
-                pair = self._causative_pair(key, whole, linked) if len(linked) > 1 else ()
-                return tuple(self._naming(key, each, membership) for each in (whole, *pair))
-        if options:
-            return (
-                Naming(
-                    code="below-threshold", message=f"no {self._noun} of {shown_id(key)} is {self._threshold}"
-                ),
-            )
-        return (Naming(code="roleset-unmapped", message=f"{shown_id(key)} has no {self._noun}"),)
+    def _chosen(self, key: str, clues: Clues, admitted: Sequence[str], linked: Sequence[str]) -> Naming:
+        return self._naming(key, admitted[0], clues)
+
+    def _options(self, key: str) -> tuple[list[str], Options]:
+        """All that it is linked to, and those of them that its ordinary uses belong to."""
+        if key not in self._options_of:
+            linked, options = self._objects(key, LG[self._whole]), Options()
+            memberships = self._memberships(key) if linked else []
+            for one in memberships:
+                if whole := self._whole_of(key, one, linked):
+                    options.setdefault(whole, one)
+            if not memberships:
+                # It may be the only roleset of its frame or class, which then makes no metaframe.
+                links = (Link.of(self._connection, link_key(key, self._whole, whole)) for whole in linked)
+                options = {link.object_key: None for link in sorted(links, key=lambda link: link.rank)}
+            self._options_of[key] = linked, options
+        return self._options_of[key]
 
     def _memberships(self, key: str) -> list[Membership]:
         """In the metaframes of this lexicon, that of its usual sense first."""
@@ -115,39 +124,43 @@ class LinkedLabels:
         words = _NAME.findall("".join(self._connection.values(membership.iri, LG.evidence)))
         return next((key for key in keys if id_of(key) in words), "")
 
-    def _causative_pair(self, key: str, whole: str, linked: Sequence[str]) -> Sequence[str]:
-        for causative in linked if self._prefix == "fn" else ():
-            for inchoative in self._objects(causative, PMOFN.isCausativeOf):
-                pair = causative, inchoative
-                if whole in pair and all(f in linked and self._admits(key, self._whole, f) for f in pair):
-                    return pair
-        return ()
+    def _naming(self, key: str, whole: str, clues: Clues) -> Naming:
+        """Only the roles that the use has are looked up, and the modifiers that the roleset defines."""
+        bound = self._bound(key, whole)
+        names = (name for name in bound if name in clues.roles or not is_numbered(name))
+        roles = {name: self._part_of(f"{key}.{name}", whole, bound[name]) for name in names}
+        return Naming(id_of(whole), {name: part for name, part in roles.items() if part})
 
-    def _naming(self, key: str, whole: str, membership: Membership | None) -> Naming:
-        """A role that the membership does not bind gets no label: its link, though stated, is improbable."""
-        roles, tree = {}, tree_of(whole)
-        if membership:
-            bindings = self._connection.values(membership.iri, LG.binding)
-            bound = [(iri, *self._connection.iris.key(iri).rsplit("/", 2)[1:]) for iri in bindings]
-        else:
-            bound = [("", name_of(role), "") for role in self._lexicon.outline(key).roles]
-        for binding, name, metarole in bound:
-            role = f"{key}.{name}"
-            parts = [
-                part
-                for part in self._objects(role, LG[self._part])
-                if tree_of(owner_of(part)) == tree and self._admits(role, self._part, part)
-            ]
-            names = list(dict.fromkeys(map(name_of, parts)))
-            if len(names) > 1 and binding:
+    def _bound(self, key: str, whole: str) -> dict[str, list[str]]:
+        """Each role with its bindings. One that the membership does not bind has only improbable links."""
+        if (key, whole) not in self._roles_of:
+            options, bound = self._options(key)[1], defaultdict(list)
+            # A causative frame and its inchoative share one membership.
+            if membership := options.get(whole) or next(iter(options.values())):
+                for iri in self._connection.values(membership.iri, LG.binding):
+                    bound[self._connection.iris.key(iri).rsplit("/", 2)[1]].append(iri)
+            else:
+                bound.update((name_of(role), []) for role in self._lexicon.outline(key).roles)
+            self._roles_of[key, whole] = {
+                name: own for name, own in bound.items() if name == first_bearer(name)
+            }
+        return self._roles_of[key, whole]
+
+    def _part_of(self, role: str, whole: str, bindings: Sequence[str]) -> str:
+        if (role, whole) not in self._parts:
+            tree = tree_of(whole)
+            parts = (part for part in self._objects(role, LG[self._part]) if tree_of(owner_of(part)) == tree)
+            names = list(
+                dict.fromkeys(name_of(part) for part in parts if self._admits(role, self._part, part))
+            )
+            if len(names) > 1 and bindings:
                 # Such as Killer and Cause, which are alternatives.
-                words = _NAME.findall(
-                    "".join(self._connection.values(binding, LG.evidence)).rpartition("”")[2]
-                )
+                metarole = self._connection.iris.key(bindings[0]).rpartition("/")[2]
+                evidence = "".join(self._connection.values(bindings[0], LG.evidence))
+                words = _NAME.findall(evidence.rpartition("”")[2])
                 names = [n for n in names if n == metarole] or [n for n in names if n in words]
-            if len(names) == 1 and name == first_bearer(name):
-                roles[name] = first_bearer(names[0])
-        return Naming(id_of(whole), roles)
+            self._parts[role, whole] = first_bearer(names[0]) if len(names) == 1 else ""
+        return self._parts[role, whole]
 
     def _admits(self, subject: str, relation: str, target: str) -> bool:
         if not self._threshold:
@@ -156,8 +169,11 @@ class LinkedLabels:
         return self._threshold.admits(link.origin, link.confidence)
 
     def _objects(self, key: str, predicate: str) -> list[str]:
-        iris = self._connection.iris
-        return sorted(map(iris.key, self._connection.values(iris.iri(key), predicate)))
+        if (key, predicate) not in self._objects_of:
+            iris = self._connection.iris
+            found = self._connection.values(iris.iri(key), predicate)
+            self._objects_of[key, predicate] = sorted(map(iris.key, found))
+        return self._objects_of[key, predicate]
 
 
 class Metaroles:
@@ -167,7 +183,7 @@ class Metaroles:
         self._connection, self._threshold = connection, threshold
         self._namings: dict[str, Naming] = {}
 
-    def naming(self, key: str, roles: Collection[str], lacks_causer: bool) -> Naming:
+    def naming(self, key: str, clues: Clues) -> Naming:
         if key not in self._namings:
             self._namings[key] = self._find(key)
         return self._namings[key]

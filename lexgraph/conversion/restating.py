@@ -1,9 +1,9 @@
 """Which uses of other rolesets can be said with one: *buy* as *sell*, with the arguments renumbered."""
 
-from collections.abc import Collection
 from functools import cached_property
 
 from lexgraph.conversion.labels import Naming
+from lexgraph.conversion.uses import Clues
 from lexgraph.graph.alignments import align
 from lexgraph.graph.implication import SAME_EVENT, doubt
 from lexgraph.graph.lexicon import Roleset
@@ -20,12 +20,12 @@ class Restatements:
         self.target, self._threshold, self._doubtful = target, threshold, doubtful
         self._namings = {target.key: Naming(target.key, {role.name: role.name for role in target.roles})}
 
-    def naming(self, key: str, roles: Collection[str], lacks_causer: bool) -> Naming:
+    def naming(self, key: str, clues: Clues) -> Naming:
         """A use is restated whole or not at all, as an old number would mean another participant."""
         if key not in self._namings:
             self._namings[key] = self._find(key) if key in self._candidates else UNRELATED
         naming = self._namings[key]
-        lost = [role for role in roles if is_numbered(role) and role not in naming.roles]
+        lost = [role for role in clues.roles if is_numbered(role) and role not in naming.roles]
         if naming.code or not lost or key == self.target.key:
             return naming
         wanted = f" that is {self._threshold}" if self._threshold else ""

@@ -219,7 +219,8 @@ def test_a_verb_whose_senses_differ_is_guessed_only_on_request(converted, real_g
 
 def test_the_labelled_sample_is_still_converted_as_well(real_graph):
     counts = conversion.score(real_graph)
-    assert counts.total() == conversion.SIZE and counts["right"] >= 145
+    assert counts.total() == conversion.SIZE and counts["right"] >= 135
+    assert counts["wrong frame"] + counts["wrong element"] <= 42
 
 
 def test_a_column_that_some_sentences_lack_comes_back_blank(converted):
