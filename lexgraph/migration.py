@@ -185,6 +185,8 @@ class _Migrator(Rewriter):
     def relabel(self, file: InputFile, annotation: Annotation) -> Relabelled:
         if annotation.release:
             self._require_release(file, annotation.line - len(annotation.comments), annotation.release)
+        elif annotation.words and annotation.layout in ("release", "ontonotes"):
+            self._refuse_unified(file, annotation)
         changes, left = {}, []
         for index, predicate in enumerate(annotation.predicates):
             if (lexicon := self._lexicon_of(file, predicate)) != "pb":
@@ -255,6 +257,19 @@ class _Migrator(Rewriter):
             advice = "it needs no migration" if is_done else f"migrate it with --from {stated}"
             cause = f"says that it follows PropBank {stated}, not {self._converter.release}; {advice}"
             raise InputError(file.name, line, cause)
+
+    def _refuse_unified(self, file: InputFile, annotation: Annotation) -> None:
+        """Most ids of 3.1 are also those of an earlier release, where some meant another roleset."""
+        if (
+            annotation.predicates
+            and is_before(self._converter.release, annotation.usual_release)
+            and annotation.usual_release == "3.1"
+        ):
+            cause = (
+                "has whole ids such as buy.01, as PropBank's unified release 3.1 has; migrate it with --from 3.1, "
+                f"or start it with the line {release_comment(self._converter.release)!r} if that is right"
+            )
+            raise InputError(file.name, annotation.line, cause)
 
     def _was_left(self, file: InputFile, predicate: Predicate) -> bool:
         """Whether a migration from a still earlier release left it. Then it is left again."""

@@ -164,7 +164,9 @@ def _of_2012(block: Block, number: int) -> Annotation:
     if _lemmas(len(rows), predicates) == list(columns[6]):
         del others["framefile"]
     others = {name: cells for name, cells in others.items() if not set(cells) <= {"*", "-"}}
-    usual, layout = (ONTONOTES_RELEASE, "ontonotes") if is_ontonotes else ("3.1", "release")
+    layout = "ontonotes" if is_ontonotes else "release"
+    # Whole ids came with the unified release, whatever columns stand beside them.
+    usual = ONTONOTES_RELEASE if is_ontonotes and "." not in "".join(columns[7]) else "3.1"
     place = (
         block.line,
         "" if rows[0][0] == "-" else rows[0][0],
