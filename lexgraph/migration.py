@@ -46,9 +46,11 @@ class Converter:
         versions = {source.id: source.version for source in graph.sources()}
         if "propbank" not in versions:
             raise MissingSourceError("propbank")
-        self._in_any_release = cache(partial(_former_rolesets, graph))
+        self._connection = graph.connection
+        self.has_added_lexicons = bool(graph.connection.lexicons)
         self.added_lexicons_with = cache(partial(_added_lexicons_with, graph))
         self.release = release_name(release)
+        self._formers = cache(partial(_former_rolesets, graph, self.release))
         self.target = versions["propbank"]
         earlier = RELEASES[: RELEASES.index(self.target) if self.target in RELEASES else -1]
         if self.release not in earlier:
@@ -74,7 +76,9 @@ class Converter:
             if not (pos and f.pos) or pos == f.pos
         ]
         if not found:
-            others = sorted({former.release for former in self._in_any_release(old)} - {self.release})
+            others = sorted(
+                {former.release for former in former_rolesets(self._connection, old)} - {self.release}
+            )
             advice = f"that id is in {', '.join(others)}" if others else "try `lexgraph search`"
             if senses := self._senses_of(spelt.lower()):
                 advice = f"name one of the verb's senses there: {', '.join(senses)}"
@@ -84,9 +88,9 @@ class Converter:
     def convert(self, id: str, labels: Iterable[str] = (), pos: str = "") -> Conversion:
         """One use of a roleset, with these arguments. `pos` (v, n or j) is the predicate's, if known."""
         use = id, tuple(labels), pos
-        if use not in self._conversions:
-            self._conversions[use] = convert_use(self._formers(id), id, self.release, use[1], pos)
-        return self._conversions[use]
+        if not (found := self._conversions.get(use)):
+            found = self._conversions[use] = convert_use(self._formers(id), id, self.release, use[1], pos)
+        return found
 
     def convert_verb(self, word: str, labels: Iterable[str]) -> Conversion:
         """A use with no sense. It is converted if all the senses that have its arguments agree on them."""
@@ -120,11 +124,8 @@ class Converter:
                 return senses
         return []
 
-    def _formers(self, id: str) -> list[FormerRoleset]:
-        return [former for former in self._in_any_release(id) if former.release == self.release]
 
-
-def _former_rolesets(graph: GraphReader, id: str) -> list[FormerRoleset]:
+def _former_rolesets(graph: GraphReader, release: str, id: str) -> list[FormerRoleset]:
     """From the store, which unlike `SourceTables` has the evidence and may be an endpoint."""
     return [
         FormerRoleset(
@@ -137,6 +138,7 @@ def _former_rolesets(graph: GraphReader, id: str) -> list[FormerRoleset]:
             tuple(f.sources),
         )
         for f in former_rolesets(graph.connection, id)
+        if f.release == release
     ]
 
 
@@ -220,7 +222,8 @@ class _Migrator(Rewriter):
 
     def _lexicon_of(self, file: InputFile, predicate: Predicate) -> str:
         """English has Portuguese's `render.01` too. It is English unless the file has shown that lexicon."""
-        if (prefix := prefix_of(predicate.key)) != "pb":
+        prefix = prefix_of(predicate.roleset) if ":" in predicate.roleset else predicate.lexicon
+        if prefix != "pb" or not self._converter.has_added_lexicons:
             return prefix
         for name in self._converter.added_lexicons_with(predicate.id):
             if (file.name, name) in self._lexicons_shown or not self._converter.had(predicate.id):
@@ -260,14 +263,11 @@ class _Migrator(Rewriter):
 
     def _refuse_unified(self, file: InputFile, annotation: Annotation) -> None:
         """Most ids of 3.1 are also those of an earlier release, where some meant another roleset."""
-        if (
-            annotation.predicates
-            and is_before(self._converter.release, annotation.usual_release)
-            and annotation.usual_release == "3.1"
-        ):
+        release = self._converter.release
+        if annotation.predicates and annotation.usual_release == "3.1" != release:
             cause = (
-                "has whole ids such as buy.01, as PropBank's unified release 3.1 has; migrate it with --from 3.1, "
-                f"or start it with the line {release_comment(self._converter.release)!r} if that is right"
+                "has whole ids such as buy.01, as PropBank's unified release has; migrate it with "
+                f"--from 3.1, or start it with the line {release_comment(release)!r} if that is right"
             )
             raise InputError(file.name, annotation.line, cause)
 

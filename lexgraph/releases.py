@@ -64,7 +64,7 @@ def _require_one_successor(
 
 def _moves(former: FormerRoleset, labels: list[str]) -> dict[str, str]:
     moves = {label: _new_label(former, label) for label in labels}
-    for new, count in Counter(moves.values()).items():
+    for new, count in Counter(moves.values()).items() if len({*moves.values()}) < len(moves) else ():
         if count > 1 and is_numbered(new):
             olds = " and ".join(sorted(old for old in moves if moves[old] == new))
             message = f"{olds} of {former.id} both became {new} of {id_of(former.current)}"
@@ -73,8 +73,10 @@ def _moves(former: FormerRoleset, labels: list[str]) -> dict[str, str]:
 
 
 def _new_label(former: FormerRoleset, label: str) -> str:
-    old, successor = f"{label} of {former.id}", id_of(former.current)
     options = {new for name, new in former.arguments if name == label}
+    if options == {label} and is_numbered(label) and is_recorded(former):
+        return label
+    old, successor = f"{label} of {former.id}", id_of(former.current)
     if not is_numbered(label):
         # A bare ARGM in a history stands for whichever modifier the old roleset defined.
         options |= {label} | {new for name, new in former.arguments if name == "ARGM" and new != name}

@@ -19,6 +19,7 @@ from lexgraph.ids import (
     headword_of,
     id_of,
     is_numbered,
+    name_of,
     placeholder,
     prefix_of,
     sense_of,
@@ -27,6 +28,7 @@ from lexgraph.languages import covers
 from lexgraph.model import Statement
 from lexgraph.ontology.terms import LG, RDF
 from lexgraph.resolve.inventory import folded
+from lexgraph.text import natural_order
 
 _MODIFIERS = data.words("propbank-labels", "modifiers") | data.words("propbank-labels", "corpus_modifiers")
 _LABELS_OF_ANY_ROLESET = data.words("propbank-labels", "other_labels") | {f"ARGM-{tag}" for tag in _MODIFIERS}
@@ -43,7 +45,6 @@ class Defined(NamedTuple):
 
     key: str
     labels: tuple[str, ...]
-    in_amr: bool | None  # None when its lexicon does not say
 
 
 class _StoredIndex(LexiconIndex):
@@ -75,13 +76,17 @@ class KnownIds:
         return next((prefix for prefix in own if SOURCE_OF.get(prefix, prefix) in self.versions), "")
 
     def roleset(self, key: str) -> Defined | None:
-        roleset = self.graph.node(key)
-        if not isinstance(roleset, Roleset):
+        if not self.index.is_roleset(key):
             return None
+        names = sorted(map(name_of, self.index.roles(key)), key=natural_order)
+        return Defined(key, tuple(dict.fromkeys(map(first_bearer, names))))
+
+    def is_outside_amr(self, key: str) -> bool:
+        """Whether its lexicon says so."""
+        roleset = Roleset.of(self.graph.connection, key)
         flags = (roleset.used_in, roleset.not_used_in)
         used, unused = (any(name.startswith("AMR ") for name in names) for names in flags)
-        labels = dict.fromkeys(first_bearer(role.name) for role in roleset.roles)
-        return Defined(key, tuple(labels), used if used or unused else None)
+        return unused and not used
 
     def _ids_by_lemma(self, prefix: str) -> dict[str, list[str]]:
         keys = browse.rolesets(self.graph.connection)
@@ -136,7 +141,7 @@ def judge_verb(known: KnownIds, word: str, language: str) -> Judgement:
         return Judgement(
             None, "sense-unassigned", f"{word} has been given no sense, and has no roleset as a verb"
         )
-    return _found(Defined(senses[0].key, tuple(sorted({label for s in senses for label in s.labels})), None))
+    return _found(Defined(senses[0].key, tuple(sorted({label for s in senses for label in s.labels}))))
 
 
 def judge_concept(
@@ -151,7 +156,7 @@ def judge_concept(
         if entry := next(filter(None, map(known.roleset, filter(None, keys))), None):
             return _found(entry)
     if entry := _find(known, "pb", spellings):
-        if entry.in_amr is False and not is_umr:
+        if not is_umr and known.is_outside_amr(entry.key):
             return _found(entry, "roleset-outside-amr", f"PropBank flags {concept} as in no release of AMR")
         return _found(entry)
     if concept.endswith("-00"):

@@ -24,6 +24,7 @@ class FrameLabels(LinkedLabels):
 
     def _chosen(self, key: str, clues: Clues, admitted: Sequence[str], linked: Sequence[str]) -> Naming:
         tests: list[Test] = []
+        frames: Sequence[str]
         own = rules("rolesets", id_of(key)) if self._has_rules and prefix_of(key) == "pb" else ()
         if rule := next(iter(_holding(own, clues, tests)), None):
             frame, why = f"fn:{rule.frame}", "this seems to be a light verb, an idiom or a rarer sense"
