@@ -262,7 +262,7 @@ def compare(
         # Only labels of different releases need the graph.
         comparison = _corpora().compare(first, second, words)
     note_files("Passed over", comparison.passed_over)
-    note(f"Scored on the {comparison.shared_sentences:,} annotated sentences that both have.")
+    note(f"Annotated sentences that both have, and that are scored: {comparison.shared_sentences:,}.")
     for side, count in ((first, comparison.only_first), (second, comparison.only_second)):
         if count:
             note(f"Left out: {count:,} that only {side} has.")

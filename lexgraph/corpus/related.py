@@ -111,7 +111,8 @@ class RelatedRolesets:
         return related._replace(doubt=self._doubt(related.key, related.to))
 
     def _doubt_of(self, key: str, to: str) -> str:
-        return doubt(align(*(Roleset.of(self._graph.connection, each) for each in (key, to))))
+        connection = self._graph.connection
+        return doubt(align(Roleset.of(connection, key), Roleset.of(connection, to)))
 
     def _of_roleset(self, roleset: Roleset, tables: list[Table], threshold: Threshold) -> Iterator[Related]:
         """Its main metaframe names its roles. The others, of its rarer uses, add only the event itself."""

@@ -28,9 +28,9 @@ def doubt(alignment: Alignment, keeps_object: bool = False) -> str:
     With `keeps_object` it must be about the same thing too: *pay* is about the money, and *sell* the goods.
     """
     source, target, origin = alignment.left, alignment.right, alignment.mapping and alignment.mapping.origin
-    if origin == "reviewed":
+    if alignment.mapping and origin == "reviewed":
         # A verdict on one pair of arguments is none on the two events.
-        origin = weakest(pair.origin for pair in alignment.pairs)
+        origin = weakest(pair.origin for pair in alignment.mapping.pairs)
     if origin in STATED_ORIGINS or source == target:
         return ""
     if prefix_of(source.key) != "pb" or prefix_of(target.key) != "pb":
