@@ -28,6 +28,8 @@ def doubt(alignment: Alignment, keeps_object: bool = False) -> str:
     With `keeps_object` it must be about the same thing too: *pay* is about the money, and *sell* the goods.
     """
     source, target, origin = alignment.left, alignment.right, alignment.mapping and alignment.mapping.origin
+    if alignment.relation not in SAME_EVENT:
+        return f"{source.id} does not imply {target.id}"
     if alignment.mapping and origin == "reviewed":
         # A verdict on one pair of arguments is none on the two events.
         origin = weakest(pair.origin for pair in alignment.mapping.pairs)
@@ -56,7 +58,10 @@ def doubt(alignment: Alignment, keeps_object: bool = False) -> str:
     if not (is_same or origin) and alignment.memberships:
         # The metaframe relates groups of paraphrases: *retail* is a converse of *buy* as *sell* is.
         head = Roleset.of(source.connection, alignment.memberships[0].paraphrase_of)
-        if head != source and (onward := align(head, target)).relation == "converse":
+        onward = align(head, target)
+        # One step only, as two rolesets may each head the other's group in different metaframes.
+        is_last = onward.mapping or (onward.memberships and onward.memberships[0].paraphrase_of == head.key)
+        if head != source and is_last:
             return doubt(align(source, head), keeps_object) or doubt(onward, keeps_object)
     if origin != "curated" and not (is_same and within):
         return "only a model says so"
@@ -91,10 +96,7 @@ def _doubt_in_english(source: Roleset, target: Roleset, keeps_object: bool) -> s
     ours, theirs = english_base(source), english_base(target)
     if not (ours and theirs):
         return "it has no English roleset to be judged by"
-    alignment = align(ours, theirs)
-    if alignment.relation not in SAME_EVENT:
-        return f"{ours.id} does not imply {theirs.id}"
-    return doubt(alignment, keeps_object)
+    return doubt(align(ours, theirs), keeps_object)
 
 
 def _usual(roleset: Roleset) -> str:
