@@ -138,4 +138,4 @@ def test_fit_and_stats_take_an_added_lexicons_language(graph, tmp_path):
     assert "seen 1.0 times" in graph.corpora.fit("comprar", "ARG0", "ana").evidence[3]
     (statistics,) = graph.corpora.stats()
     assert (statistics.dependents_without_copula.basic, statistics.published) == (1, [])
-    assert statistics.releases[0].value.startswith("pt ")
+    assert statistics.releases[0].value == "pt"
