@@ -22,6 +22,7 @@ from lexgraph.store.builds import (
 
 # Some file systems keep times only this finely, so a second change to a newer file might not show.
 SETTLING_S = 2.0
+_FEW_BYTES = 2**18  # of a workspace's files, which take a few seconds at most to take in
 
 # A file's size and the times of its last changes. The second moves on even if a program restores the first.
 _Status = list[int]
@@ -189,12 +190,22 @@ def _next_generation(build: Build, workspace: Path, edits: Path) -> Held | None:
         entries = {
             n: _entry(workspace / n, status) if n in changed else known[n] for n, status in files.items()
         }
+        if _is_quicker_afresh(workspace, files, changed):
+            last, changed = None, set(files)
         with successor(edits) as folder:
             facts = write_generation(folder, build.in_generation(last), workspace, changed)
             # What changed while it was being read must be read again.
             entries |= {n: ([], "") for n in changed if _status(f"{workspace}/{n}") != files.get(n, [])}
             write_manifest(folder, workspace=str(workspace.resolve()), files=entries, **facts)
     return hold_current(edits)
+
+
+def _is_quicker_afresh(workspace: Path, files: dict[str, _Status], changed: set[str]) -> bool:
+    """Taking a lexicon out of a generation takes as long as putting it in. A few files are soon reread."""
+    if not any(name.startswith(places.LEXICONS_FOLDER) for name in changed - files.keys()):
+        return False
+    of_corpora = (_status(str(path)) for path in workspace.glob("corpora/*/**/*"))
+    return sum(status[0] for status in (*files.values(), *of_corpora) if status) <= _FEW_BYTES
 
 
 def _drop_abandoned(build_folder: Path) -> None:
