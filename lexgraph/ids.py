@@ -94,9 +94,9 @@ def sense_spellings(id: str) -> list[str]:
 
 
 def english_id(written: str) -> str:
-    """`lubricate,01` and `Take.1` as PropBank spells them."""
-    match = re.fullmatch(r"([a-z][a-z_-]+)[.,:]+(\d\d?)", written := written.strip().lower())
-    return f"{match[1]}.{int(match[2]):02}" if match else written
+    """`lubricate,01`, `Take.1`, `cry-02` and `pick up.04` as PropBank spells them."""
+    match = re.fullmatch(r"([a-z][a-z_ -]+)(?:[.,:]+|-)(\d\d?|lv)", written := written.strip().lower())
+    return f"{'_'.join(match[1].split())}.{match[2].upper():0>2}" if match else written
 
 
 def placeholder(id: str) -> tuple[str, str]:

@@ -42,7 +42,11 @@ def read(name: str, language: str, files: Sequence[File], skip_bad_files: bool =
         return [row for file in own for row in finnish.rows(file, columns, reject)]
 
     if kind_of_file(files[0]) == "frames":
-        lexicon = read_frame_files(name, _documents(files, reject), reject)
+        renamed: list[tuple[Location, str]] = []
+        lexicon = read_frame_files(name, _documents(files, reject, renamed), reject)
+        for location, id in renamed:
+            message = f"{id}: an id cannot hold a slash, so it is read as {(new := id.replace('/', '_'))}"
+            lexicon.findings.append(Finding("roleset-id-irregular", name, location, f"{name}:{new}", message))
         lexicon.rolesets = [roleset._replace(language=language) for roleset in lexicon.rolesets]
     else:
         tables = rows("framesets", finnish.FRAMESET_COLUMNS), rows("roles", finnish.ROLE_COLUMNS)
@@ -57,7 +61,10 @@ def read(name: str, language: str, files: Sequence[File], skip_bad_files: bool =
     return lexicon
 
 
-def _documents(files: Sequence[File], reject: table.Reject) -> Iterator[tuple[str, xml.Element]]:
+def _documents(
+    files: Sequence[File], reject: table.Reject, renamed: list[tuple[Location, str]]
+) -> Iterator[tuple[str, xml.Element]]:
+    """`renamed` gets the ids that hold a slash, as a pair of aspects may."""
     for file in files:
         try:
             root = xml.parse(file)
@@ -69,4 +76,7 @@ def _documents(files: Sequence[File], reject: table.Reject) -> Iterator[tuple[st
             element.text = element.text and unicodedata.normalize("NFC", element.text)
             for attribute in {"lemma", "id"}.intersection(element.attrib):
                 element.set(attribute, unicodedata.normalize("NFC", element.attrib[attribute]))
+            if "/" in (id := element.get("id", "").strip()):
+                renamed.append((Location(file.name, element.sourceline or 0), id))
+                element.set("id", id.replace("/", "_"))
         yield file.name, root

@@ -50,6 +50,7 @@ _ROLESET_ID = re.compile(r"[\w'-]+\.\d+")
 # The commonest words make up a seventh of English text, and next to none of any other.
 _WORDS_TO_JUDGE, _LEAST_ENGLISH = 200, 0.02
 _SOURCE_VERB = re.compile(r"verb-(\S+\.\d+)")
+_AFTER_AN_ID = re.compile(r"(?<=\d)[\s,;/|]+(?=[A-Za-z])")
 _LIST_SEPARATOR = re.compile(r"[\s,;]+")
 
 
@@ -417,21 +418,20 @@ def is_to_english(link: Element) -> bool:
 
 def _read_link(parsed: _Parsed, subject: Reference, link: Element) -> None:
     role = (link.text or "").strip() if subject.role else ""
-    target = _target(link.get("resource", ""), link.get("class", ""), link.get("version", ""), role)
+    resource, id, version = (link.get(name, "") for name in ("resource", "class", "version"))
+    targets = [_target(resource, id, version, role)]
     if parsed.is_foreign and is_to_english(link):
-        release = link.get("version", "").strip().lower().removeprefix("v")
+        release = next((one for one in ids.RELEASES if version.strip().endswith(one)), "")
         name = argument_label(role) if role else ""
-        target = Reference(
-            "pb", english_id(link.get("class", "")), release if release in ids.RELEASES else "", name
-        )
-    if target is None:
-        parsed.report(
-            "link-resource-unknown", link, f"a link names the resource {link.get('resource', '')!r}"
-        )
-    elif subject.role and not role:
-        parsed.report("link-role-blank", link, f"the link from {subject.role} to {target.id} names no role")
-    else:
-        parsed.state(subject, target, link)
+        targets = [Reference("pb", english_id(one), release, name) for one in _AFTER_AN_ID.split(id)]
+    for target in targets:
+        if target is None:
+            parsed.report("link-resource-unknown", link, f"a link names the resource {resource!r}")
+        elif subject.role and not role:
+            cause = f"the link from {subject.role} to {target.id} names no role"
+            parsed.report("link-role-blank", link, cause)
+        else:
+            parsed.state(subject, target, link)
 
 
 @lru_cache(maxsize=2**14)

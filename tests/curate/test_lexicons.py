@@ -26,7 +26,7 @@ from lexgraph.ids import is_added
 from lexgraph.ingest import added
 from lexgraph.label.training import train, training_sentences
 from lexgraph.migration import Converter, migrate_file
-from lexgraph.pipeline import generation
+from lexgraph.pipeline import following, generation
 from lexgraph.sources import Archive
 from lexgraph.web.app import create_app
 from lexgraph.web.site import Site
@@ -183,6 +183,25 @@ def test_an_old_id_is_followed_also_if_the_link_names_todays_release(graph, tmp_
     assert (found.id, found.link.origin) == (graph.translate("tarkistaa.1")[0].id, "stated")
 
 
+@pytest.mark.parametrize(
+    ("written", "ids"),
+    [
+        ("cry-02", "cry.02"),
+        ("Pick up.4", "pick_up.04"),
+        ("be.LV", "be.LV"),
+        ("do.02, make.01", "do.02 make.01"),
+    ],
+)
+def test_links_and_ids_as_people_write_them(written, ids):
+    link = f'<lexlinks><lexlink resource="English PropBank" class="{written}" version="pb3.1"/></lexlinks>'
+    lexicon = added.read(
+        "ru", "ru", [File("a.xml", frame_file("делать/сделать.01", [], inside=link).encode())]
+    )
+    assert [one.object[1:3] for one in lexicon.statements] == [(id, "3.1") for id in ids.split()]
+    assert lexicon.rolesets[0].key == "ru:делать_сделать.01"
+    assert any("cannot hold a slash" in finding.message for finding in lexicon.findings)
+
+
 def test_its_corpus_trains_a_labeller(with_portuguese, tmp_path):
     def model(text):
         (path := tmp_path / "news.conllu").write_text(text)
@@ -228,7 +247,11 @@ def test_tables_as_a_spreadsheet_saves_them(save):
     assert roles(FRAMESETS, ROLES)[0][:2] == ("es:comprar.1", "adquirir")
 
 
-def test_adding_replacing_and_removing_equal_a_fresh_start(graph, frames, tmp_path, workspace, monkeypatch):
+@pytest.mark.parametrize("few_bytes", [0, following._FEW_BYTES])
+def test_adding_replacing_and_removing_equal_a_fresh_start(
+    graph, frames, tmp_path, workspace, monkeypatch, few_bytes
+):
+    monkeypatch.setattr(following, "_FEW_BYTES", few_bytes)
     monkeypatch.setattr(generation, "_LINES_AT_ONCE", 200)
     monkeypatch.setattr(generation, "_LEAST_FOR_A_BULK_LOAD", 200)
 
@@ -254,7 +277,10 @@ def test_adding_replacing_and_removing_equal_a_fresh_start(graph, frames, tmp_pa
     [
         ({"a_xml": "<frameset>\n<predicate>"}, r"bad/a\.xml:2: ill-formed XML"),
         ({"a_xml": "<frameset/>"}, "holds no roleset"),
-        ({"a_xml": frame_file("a/b.01", [])}, r"a\.xml:2: the id 'a/b.01' holds '/'"),
+        (
+            {"a_tsv": FRAMESETS.replace("comprar", "a/b"), "b_tsv": ROLES},
+            r"a\.tsv:2: the id 'a/b.1' holds '/'",
+        ),
         ({"a_tsv": FRAMESETS}, "neither frame files"),
         ({"a_tsv": FRAMESETS, "b_tsv": ROLES.encode("latin-1")}, r"b\.tsv:3: not UTF-8"),
         ({"a_tsv": FRAMESETS, "b_xml": "<frameset/>"}, "both frame files and a table"),
