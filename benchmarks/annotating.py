@@ -28,13 +28,13 @@ def replayed(folder):
     graph, sentences = lexgraph.open(workspace=folder / "workspace"), finnish_dev()
     gold = folder / "gold.conllu"
     gold.write_text("".join(write_sentence(s, s.propositions, "finnish") for s in sentences), "utf-8")
-    task = graph.tasks.new("dev", write_unlabelled(folder / "dev.conllu", sentences), "ann", nouns=True)
+    task = graph.tasks.new("dev", write_unlabelled(folder / "dev.conllu", sentences), "ann")
     counts = replay(task.annotator("ann"), sentences)
     report("the gold, replayed", ", ".join(f"{count:,} {what}" for what, count in counts.items()))
     made = task.export(folder / "export.conllu")
     score = graph.corpora.compare(gold, folder / "export.conllu").scores["conll2009"]
     figure = f"F1 {score.f1:.2%}, {score.correct:,} of {score.gold:,}; unfinished {made.unfinished}"
-    met = report("export against the original", figure, "precision 100%", score.precision == 1)
+    met = report("export against the original", figure, "100%", score.f1 == 1)
     faults = [problem for problem in check(graph, folder / "export.conllu") if problem.severity != "note"]
     return met & report("faults that check finds", str(len(faults)), "0", not faults)
 

@@ -42,9 +42,9 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def serving(*options):
-    command = [sys.executable, "-m", "lexgraph", "serve", "--port", "0", *map(str, options)]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+def serving(*options, command=("serve",)):
+    whole = [sys.executable, "-m", "lexgraph", *command, "--port", "0", *map(str, options)]
+    with subprocess.Popen(whole, stderr=subprocess.PIPE, text=True) as process:
         try:
             yield Server(_announced_root(process.stderr), psutil.Process(process.pid))
         finally:

@@ -241,7 +241,8 @@ class _Finder:
             )
             if lemma := next((each for each in lemmas if each in self._wanted), lemmas[0] if lemmas else ""):
                 return lemma
-        if pos == "v":
+        # Some treebanks give an action noun its verb's lemma. English has too many words that are both.
+        if pos == "v" or (row[UPOS] == "NOUN" and not inventory.is_english and inventory.senses(word)):
             return word
         is_sought = self._options.nouns and row[UPOS] != "PROPN" and (pos or not is_tagged)
         return inventory.noun(word, pos or "n") if is_sought else ""

@@ -23,12 +23,12 @@ from lexgraph.listing import cut
 
 # What an unfinished occurrence waits for.
 _UNFINISHED = {
-    "waiting": "wait for an annotator",
-    "open": "are not annotated yet",
-    "disputed": "are disputed",
-    "unsure": "are unsure",
-    "added": "were added by one annotator alone",
-    "changed": "need another look",
+    "waiting": "with an annotator",
+    "open": "not annotated yet",
+    "disputed": "disputed",
+    "unsure": "unsure",
+    "added": "added by one annotator alone",
+    "changed": "back for a look",
 }
 
 

@@ -103,7 +103,7 @@ def _unstored(response: Response) -> Response:
 def _page(tasks: OpenTasks, request: Request, template: str, work: Work, **context: object) -> Response:
     shared = {"work": work, "task": work.task, "base": tasks.address(work), "root": tasks.root}
     page = render(
-        request, f"annotate/{template}.html", **shared, adjudicates=bool(tasks.adjudicated), **context
+        request, f"annotate/{template}.html", 200, **shared, adjudicates=bool(tasks.adjudicated), **context
     )
     return _unstored(page)
 
