@@ -22,8 +22,8 @@ def test_an_annotator_is_shown_nothing_of_anothers_work(person, graph, task, ben
     task.export(tmp_path / "ben.conllu", annotator="ben")
     graph.corpora.add("bens", tmp_path / "ben.conllu", jobs=1)
     for page in ("/concordance?id=buy.01", "/corpus/bens", "/usage?id=buy.01", "/events?id=buy.01"):
-        assert "Eero" not in ann.get(ROOT + page).text
-    assert "Eero" in person().get(f"{ROOT}/concordance?id=buy.01").text
+        assert "ben.conllu" not in ann.get(ROOT + page).text
+    assert "ben.conllu" in person().get(f"{ROOT}/events?id=buy.01").text
 
 
 def test_a_page_that_outlived_its_server_saves_nothing_in_anothers_file(person, ben):
