@@ -131,7 +131,7 @@ def adjudicate(name: str, port: int, agreement: str | None, output_format: str) 
 
     site = open_site(editable=True)
     site.adjudicated = site.graph().tasks[name].name
-    run_server(site, "127.0.0.1", port, f"Adjudicate at {{0}}/adjudicate/{quote(site.adjudicated)}.")
+    run_server(site, "127.0.0.1", port, f"Serving {{0}}/adjudicate/{quote(site.adjudicated)}.")
 
 
 @annotate.command()
