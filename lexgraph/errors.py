@@ -66,5 +66,5 @@ def import_extra(module: str, extra: str, purpose: str) -> Any:
         return import_module(module)
     except ImportError as error:
         raise LexgraphError(
-            f"{purpose} needs the extra `{extra}`: in lexgraph's clone, run pip install '.[{extra}]'"
+            f"{purpose} needs the extra `{extra}`: run pip install 'lexgraph[{extra}]'"
         ) from error
