@@ -24,6 +24,12 @@ def squeezed(text):
     return " ".join(text.split())
 
 
+def save_files(page, folder):
+    """A block that follows "… as `NAME`:" is a file that the page's examples read."""
+    for name, text in re.findall(r"as `([\w.-]+)`:\n\n```\w*\n(.*?)```", page.read_text("utf-8"), re.DOTALL):
+        (folder / name).write_text(text, "utf-8")
+
+
 def check_examples(block, run):
     """Each command succeeds, unless it ends with `# fails`, and prints what is shown. `...` skips text."""
     examples = re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE)
@@ -44,6 +50,7 @@ def check_examples(block, run):
 )
 def test_console_examples(page, cli, real_graph_folder, tmp_path):
     places = {"graph": real_graph_folder, "workspace": tmp_path / "workspace", "cwd": tmp_path}
+    save_files(page, tmp_path)
     for block in blocks(page, "console"):
         check_examples(block, partial(cli, **places))
 
@@ -71,7 +78,8 @@ def test_the_examples_of_sharing(sample_graph_folder, tmp_path, monkeypatch):
     """On the sample, and without Java: on the real graph they would take a minute."""
     monkeypatch.setenv("PATH", "")
     monkeypatch.chdir(tmp_path)
-    for line in "".join(blocks(ROOT / "docs" / "sharing.md", "sh")).splitlines():
+    examples = "".join(blocks(ROOT / "docs" / "sharing.md", "sh"))
+    for line in re.findall(r"^lexgraph (?:export|validate|mapping) .*", examples, re.MULTILINE):
         result = CliRunner().invoke(root_command, [*shlex.split(line)[1:], "--graph", sample_graph_folder])
         assert result.exit_code == 0, f"{line}: {result.output}"
     assert (tmp_path / "buying.ttl").exists() and (tmp_path / "semlink-like/instances/pb-vn2.json").exists()
@@ -84,6 +92,7 @@ def test_python_examples(page, real_graph_folder, tmp_path, monkeypatch):
     monkeypatch.setenv("LEXGRAPH_GRAPH", str(real_graph_folder))
     monkeypatch.setenv("LEXGRAPH_WORKSPACE", str(tmp_path / "workspace"))
     monkeypatch.chdir(tmp_path)
+    save_files(page, tmp_path)
     examples = doctest.DocTestParser().get_doctest(
         "\n".join(blocks(page, "pycon")), {}, page.name, str(page), 0
     )
