@@ -22,6 +22,7 @@ from lexgraph.cli.options import (
 )
 from lexgraph.cli.output import answer, print_json, say, table
 from lexgraph.errors import GraphError
+from lexgraph.ids import id_of, prefix_of
 from lexgraph.listing import Listing, cut
 from lexgraph.usage import Attestation, Count, Profile, plain
 
@@ -157,7 +158,17 @@ def profile(
     """Show how a roleset, frame, class or metaframe is used: senses, patterns, prepositions and fillers."""
     corpora = _corpora()
     corpora.required(names)
-    print_profile(corpora.profile(id, names, limit, pronouns=not no_pronouns), output_format)
+    found = corpora.profile(id, names, limit, pronouns=not no_pronouns)
+    print_profile(found, output_format)
+    if not found.instances:
+        _note_if_frame(corpora.lines(id, names).key)
+
+
+def _note_if_frame(key: str) -> None:
+    if prefix_of(key) == "fn":
+        note(
+            f"A frame counts only FrameNet's annotation. `lexgraph events {id_of(key)}` finds PropBank's too."
+        )
 
 
 @corpus.command()
@@ -207,6 +218,8 @@ def concordance(
         note(_printable(f"Its instances have these roles: {', '.join(usage.role for usage in roles)}."))
     # Without a limit, the lines are printed as they are read.
     print_concordance(found if limit or not found else lines, output_format)
+    if not found:
+        _note_if_frame(lines.key)
     if limit:
         note_if_cut(found, "instances")
 

@@ -33,7 +33,7 @@ class Concordance(Tabular):
     def __init__(
         self, corpora: Sequence[Corpus], resolver: Resolver, key: str, role: str, filler: str
     ) -> None:
-        self._resolver, self._selection = resolver, Selection(resolver, key)
+        self.key, self._resolver, self._selection = key, resolver, Selection(resolver, key)
         self._filler = filler
         self.role = role_label(resolver.lexicon, key, role)
         self._conditions = {corpus: sql for corpus in corpora if (sql := self._condition(corpus))}

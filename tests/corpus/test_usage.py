@@ -144,6 +144,8 @@ def test_the_commands_give_totals_and_whole_csvs(cli, empty, sample_graph_folder
     notes = run("concordance", "sell.01", "--role", "recipient").stderr
     assert ("recipient as ARG2" in notes, "the first 50 of 60 instances" in notes) == (True, True)
     assert len(rows("concordance", "sell.01")) == 60
+    for command in ("profile", "concordance"):
+        assert "`lexgraph events Commerce_sell`" in run(command, "Commerce_sell").stderr
 
 
 @pytest.mark.parametrize("part", [SENTENCES[:3], SENTENCES[4:], SENTENCES[::4]])
