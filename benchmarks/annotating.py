@@ -77,8 +77,10 @@ def scale(folder):
         _fill(graph.tasks["large"].annotator(name), disagrees=name == "ben")
     met = True
     for root, author in (("annotate", "ann"), ("adjudicate", "adjudicated")):
-        site = Site(None, folder / "workspace", editable=True)
-        site.annotator, site.adjudicated = ("ann", "") if root == "annotate" else ("", "large")
+        site = Site(
+            None, folder / "workspace", editable=True, annotator="ann" if root == "annotate" else None
+        )
+        site.adjudicated = "" if site.annotator else "large"
         with TestClient(create_app(site), f"http://localhost/{root}/large") as client:
             met &= _steps(client, f"{task.id}/{author}", f"{root}, of {len(task.occurrences):,}")
     report("agreement", f"{seconds(graph.tasks['large'].agreement):.1f} s")

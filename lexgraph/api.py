@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
@@ -42,8 +43,10 @@ if TYPE_CHECKING:
 class Graph(GraphReader):
     """The lexicon, with your reviews, drafts and corpora. Ids may be spelt as people type them."""
 
-    def __init__(self, connection: Connection, workspace: PathLike | None = None) -> None:
-        self._given_workspace = workspace
+    def __init__(
+        self, connection: Connection, workspace: PathLike | None = None, corpora: bool = True
+    ) -> None:
+        self._given_workspace, self._has_corpora = workspace, corpora
         if isinstance(connection, Embedded):
             workspace = following.workspace_of(connection.build, workspace)
         super().__init__(connection, workspace)
@@ -54,7 +57,8 @@ class Graph(GraphReader):
         if not isinstance(self.connection, Embedded):
             return
         old = self.connection.build
-        new = following.in_step(old if old.is_current() else Build(old.folder.parent), self._given_workspace)
+        newest = old if old.is_current() else Build(old.folder.parent)
+        new = following.in_step(newest, self._given_workspace, self._has_corpora)
         self.problem = ""
         if new is not old:
             self.connection = Embedded(new)
@@ -130,7 +134,7 @@ class Graph(GraphReader):
         """The workspace's annotated text: add it, and ask for profiles, concordances and statistics."""
         from lexgraph.corpus.api import Corpora
 
-        return Corpora(self.workspace, self)
+        return Corpora(self.workspace if self._has_corpora else os.devnull, self)
 
     @property
     def tasks(self) -> Tasks:
@@ -234,19 +238,22 @@ class Graph(GraphReader):
         return as_rdflib(Embedded(self.build))
 
 
-def open(path: PathLike | None = None, *, workspace: PathLike | None = None) -> Graph:
-    """Open a built graph's folder, or the URL of a SPARQL endpoint that it was published to."""
+def open(path: PathLike | None = None, *, workspace: PathLike | None = None, corpora: bool = True) -> Graph:
+    """Open a built graph's folder, or the URL of a SPARQL endpoint that it was published to.
+
+    With `corpora=False`, it has the workspace's reviews, drafts and lexicons, and nothing of its corpora.
+    """
     if isinstance(path, str) and path.startswith(("http://", "https://")):
         from lexgraph.sparql.remote import Remote
 
-        return Graph(Remote(path), workspace)
+        return Graph(Remote(path), workspace, corpora)
     build, problem = Build(places.graph_folder(path)), ""
     try:
-        build = following.in_step(build, workspace)
+        build = following.in_step(build, workspace, corpora)
     except LexgraphError as error:
-        build, problem = following.as_it_last_was(build, workspace), str(error)
+        build, problem = following.as_it_last_was(build, workspace, corpora), str(error)
         warn(f"{problem}. Until that is mended, the graph answers as it last did.")
-    graph = Graph(Embedded(build), workspace)
+    graph = Graph(Embedded(build), workspace, corpora)
     graph.problem = problem
     graph._report_passed_over()
     return graph

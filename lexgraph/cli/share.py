@@ -191,22 +191,21 @@ def serve(
     """Serve the explorer at /, the SPARQL endpoint at /sparql, and every IRI as linked data."""
     if annotator is not None and not edit:
         raise click.UsageError("--annotator saves steps in the workspace, so it needs --edit.")
-    site = open_site(edit, Limits(**limits))
+    site = open_site(edit, Limits(**limits), annotator)
     greeting = "Serving {0}/ with the SPARQL endpoint at {0}/sparql."
     if annotator is not None:
-        site.annotator = site.graph().tasks.annotator(annotator)
         greeting += " Annotate at {0}/annotate."
     run_server(site, host, port, greeting, hosts, origins)
 
 
-def open_site(editable: bool, limits: Limits | None = None) -> "Site":
+def open_site(editable: bool, limits: Limits | None = None, annotator: str | None = None) -> "Site":
     from lexgraph.web.pages.rendering import prepare
     from lexgraph.web.site import Site
 
     if place("endpoint"):
         raise click.UsageError("serve answers from a built graph, and takes no --endpoint.")
     prepare()
-    return Site(place("graph"), place("workspace"), editable=editable, limits=limits)
+    return Site(place("graph"), place("workspace"), editable=editable, limits=limits, annotator=annotator)
 
 
 def run_server(

@@ -34,10 +34,10 @@ def workspace_of(build: Build, given: places.PathLike | None) -> Path:
     return built or places.workspace_folder(given)
 
 
-def in_step(build: Build, given: places.PathLike | None) -> Build:
+def in_step(build: Build, given: places.PathLike | None, corpora: bool = True) -> Build:
     """The build with the workspace's files as they are now: a new generation, if any has changed."""
-    workspace, files = _followed(build, given)
-    edits = edits_folder(build.folder, workspace)
+    workspace, files = _followed(build, given, corpora)
+    edits = edits_folder(build.folder, workspace, corpora)
     held = build.generation
     if not (held and held.folder.parent == edits and held.is_current()):
         held = hold_current(edits)
@@ -59,7 +59,7 @@ def in_step(build: Build, given: places.PathLike | None) -> Build:
     try:
         with turn(edits):
             _drop_abandoned(build.folder)
-            return build.in_generation(_next_generation(build, workspace, edits))
+            return build.in_generation(_next_generation(build, workspace, edits, corpora))
     except OSError as error:
         raise GraphError(
             f"the graph in {build.folder.parent} cannot take in the changes in {workspace}, as it cannot be "
@@ -87,8 +87,8 @@ class Watch:
         return statuses + [each for one in self._workspaces if _listed(one) for each in _files(one).items()]
 
 
-def as_it_last_was(build: Build, given: places.PathLike | None) -> Build:
-    return build.in_generation(hold_current(edits_folder(build.folder, _followed(build, given)[0])))
+def as_it_last_was(build: Build, given: places.PathLike | None, corpora: bool = True) -> Build:
+    return build.in_generation(hold_current(edits_folder(build.folder, _followed(build, given)[0], corpora)))
 
 
 def passed_over(workspace: Path) -> list[str]:
@@ -112,24 +112,26 @@ def clear_old_generations(build: Build) -> None:
             remove_unused(parent)
 
 
-def _followed(build: Build, given: places.PathLike | None) -> tuple[Path, dict[str, _Status]]:
+def _followed(
+    build: Build, given: places.PathLike | None, corpora: bool = True
+) -> tuple[Path, dict[str, _Status]]:
     """`build --workspace` outranks the variable for as long as the variable's workspace is empty."""
     workspace = workspace_of(build, given)
-    files = _files(workspace)
+    files = _files(workspace, corpora)
     # One whose last draft was deleted still has its folders, and must not gain another workspace's edits.
     is_unused = not (files or given or _listed(workspace))
     if is_unused and (built := built_workspace(build.folder)) and built != workspace:
-        return built, _files(built)
+        return built, _files(built, corpora)
     return workspace, files
 
 
-def _files(workspace: Path) -> dict[str, _Status]:
+def _files(workspace: Path, corpora: bool = True) -> dict[str, _Status]:
     """Those that the graph rests on, by their paths within the workspace."""
     drafts = (name for name in _listed(workspace / places.DRAFTS_FOLDER) if name.lower().endswith(".xml"))
     names = [places.REVIEWS_FILE, *(f"{places.DRAFTS_FOLDER}/{name}" for name in drafts)]
     lexicons = (name for name in _listed(workspace / places.LEXICONS_FOLDER) if name.endswith(".zip"))
     names += [f"{places.LEXICONS_FOLDER}/{name}" for name in lexicons]
-    names += [f"corpora/{name}/corpus.json" for name in _listed(workspace / "corpora")]
+    names += [f"corpora/{name}/corpus.json" for name in _listed(workspace / "corpora") if corpora]
     return {name: status for name in names if (status := _status(f"{workspace}/{name}"))}
 
 
@@ -180,11 +182,11 @@ def _entry(path: Path, status: _Status) -> tuple[_Status, str]:
         return [], f"error {error.errno}"
 
 
-def _next_generation(build: Build, workspace: Path, edits: Path) -> Held | None:
+def _next_generation(build: Build, workspace: Path, edits: Path, corpora: bool) -> Held | None:
     from lexgraph.pipeline.generation import write_generation
 
     # Another process may have made it while this one waited.
-    last, files = hold_current(edits), _files(workspace)
+    last, files = hold_current(edits), _files(workspace, corpora)
     if changed := _changed(workspace, files, last):
         known = last.manifest["files"] if last else {}
         entries = {

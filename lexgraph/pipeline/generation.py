@@ -108,7 +108,7 @@ def _summarise(
     for name in changed - present.keys():
         state.corpora.put(name, None)
     for name, corpus in present.items():
-        if name in changed or concerns(corpus, drafts):
+        if name in changed or (state.corpora[name] and concerns(corpus, drafts)):
             state.corpora.put(name, summarise(corpus, graph))
 
 

@@ -136,11 +136,12 @@ def set_workspace(build_folder: Path, workspace: Path) -> None:
             file.write(os.fsencode(workspace.resolve()))
 
 
-def edits_folder(build_folder: Path, workspace: Path) -> Path:
-    """Where the generations for one workspace are kept."""
+def edits_folder(build_folder: Path, workspace: Path, corpora: bool = True) -> Path:
+    """Where the generations for one workspace are kept. Those without its corpora are kept apart."""
     from hashlib import sha256
 
-    return build_folder / ".edits" / sha256(os.fsencode(workspace.resolve())).hexdigest()[:16]
+    name = sha256(os.fsencode(workspace.resolve())).hexdigest()[:16]
+    return build_folder / ".edits" / (name if corpora else f"{name}-without-corpora")
 
 
 class NewBuild:

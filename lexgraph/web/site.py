@@ -2,7 +2,6 @@
 
 import asyncio
 import gc
-import os
 import threading
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -14,7 +13,6 @@ from starlette.requests import Request
 import lexgraph
 from lexgraph import places
 from lexgraph.api import Graph
-from lexgraph.corpus.api import Corpora
 from lexgraph.errors import LexgraphError
 from lexgraph.pipeline.following import Watch, clear_old_generations
 from lexgraph.sparql.results import Result
@@ -35,13 +33,15 @@ class Site:
         *,
         editable: bool = False,
         limits: Limits | None = None,
+        annotator: str | None = None,
     ) -> None:
         self.graph_folder = places.graph_folder(graph)
         self.editable = editable
-        self.annotator = ""  # whose tasks it serves, and nobody else's work
-        self.adjudicated = ""  # or the task whose adjudicator it serves
         self.limits = limits or Limits()
-        self._graph = lexgraph.open(self.graph_folder, workspace=workspace)
+        # A corpus may be an export of another annotator's work, or the same text's gold.
+        self._graph = lexgraph.open(self.graph_folder, workspace=workspace, corpora=annotator is None)
+        self.annotator = "" if annotator is None else self._graph.tasks.annotator(annotator)
+        self.adjudicated = ""  # the task whose adjudicator it serves instead
         self.workspace = places.workspace_folder(self._graph.workspace)
         self._given_workspace = workspace
         self._refreshing = threading.Lock()
@@ -74,9 +74,6 @@ class Site:
                     timer.daemon = True
                     timer.start()
             self._graph.problem = graph.problem
-            if self.annotator:
-                # A corpus may be an export of another annotator's work, or the same text's gold.
-                self._graph.corpora = Corpora(os.devnull, self._graph)
             return self._graph
 
     def _clear_old_states(self) -> None:

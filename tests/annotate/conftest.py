@@ -83,8 +83,8 @@ def person(sample_graph_folder, workspace, task):
     """An annotator's server, or with no name the adjudicator's."""
 
     def serve(name=""):
-        site = Site(sample_graph_folder, workspace, editable=True)
-        site.annotator, site.adjudicated = name, "" if name else task.name
+        site = Site(sample_graph_folder, workspace, editable=True, annotator=name or None)
+        site.adjudicated = "" if name else task.name
         client = Person(
             create_app(site), f"http://localhost/{'annotate' if name else 'adjudicate'}/{task.name}"
         )

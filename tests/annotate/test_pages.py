@@ -1,9 +1,11 @@
+import re
+
 from lexgraph.annotate.readings import Reading
 
 ROOT = "http://localhost"
 
 
-def test_an_annotator_is_shown_nothing_of_anothers_work(person, graph, task, ben, tmp_path):
+def test_an_annotator_is_shown_nothing_of_anothers_work(person, task, ben):
     ann = person("ann")
     pages = ["/annotate", *(f"/annotate/harbour{end}" for end in ("", "?csv=lemmas", "/list", "/work"))]
 
@@ -19,11 +21,23 @@ def test_an_annotator_is_shown_nothing_of_anothers_work(person, graph, task, ben
     assert everything() == before
     for page in ("/adjudicate", "/adjudicate/harbour/occurrence", "/annotate/harbour/agreement"):
         assert ann.get(ROOT + page).status_code == 404
-    task.export(tmp_path / "ben.conllu", annotator="ben")
-    graph.corpora.add("bens", tmp_path / "ben.conllu", jobs=1)
-    for page in ("/concordance?id=buy.01", "/corpus/bens", "/usage?id=buy.01", "/events?id=buy.01"):
-        assert "ben.conllu" not in ann.get(ROOT + page).text
-    assert "ben.conllu" in person().get(f"{ROOT}/events?id=buy.01").text
+
+
+def test_an_export_that_became_a_corpus_is_on_no_page_and_in_no_query(person, graph, task, ben, tmp_path):
+    ann, adjudicator = person("ann"), person()
+    ben.label("1:2", "buy.01", "ARG1:4")
+    task.export(tmp_path / "out.conllu", annotator="ben")
+    graph.corpora.add("bens", tmp_path / "out.conllu", jobs=1)
+    query = "/sparql?query=SELECT * {?s lg:attestedArgument ?o}"
+    pages = ["/roleset/buy.01", "/valence?id=buy.01", "/concordance?id=buy.01", "/events?id=buy.01", query]
+
+    def showing(client):
+        return [page for page in pages if re.search("bens|out.conllu", client.get(ROOT + page).text)]
+
+    assert (showing(ann), showing(adjudicator)) == ([], pages)
+    graph.drafts.create("buy", copy="buy.01")  # which has the corpus summed up again
+    assert "buy.02" in ann.ask("rolesets", lemma="buy").json()["state"]
+    assert showing(ann) == []
 
 
 def test_a_page_that_outlived_its_server_saves_nothing_in_anothers_file(person, ben):
