@@ -46,7 +46,8 @@ _LABEL = re.compile(r"[^*()]+")
 _SENSE = re.compile(r"-|\d{1,3}|XX|LV|yy")
 _TREE_START = re.compile(r"\((S1|TOP|ROOT|S)\b")
 _DOCUMENT_COMMENT = re.compile(r"#\s*(begin|end) document")
-_POUND_SIGN = re.compile(r"#\s+[#-](\s|$)")  # a word of the Penn Treebank, then its tag or no lemma
+# A word may start with `#` too. Then the Penn Treebank's tag follows, or the line ends as a row does.
+_POUND_SIGN = re.compile(r"#\s+[#-](\s|$)|#(?!.*\s=\s).*\s(-|(\([^*()\s]+)*\*\)*)\s*$")
 
 
 class Block(NamedTuple):
