@@ -16,7 +16,7 @@ from lexgraph.annotate.readings import PREDICATE, Place, Reading
 from lexgraph.annotate.task_file import TEXT, is_parsed
 from lexgraph.annotate.work import Work
 from lexgraph.annotations.formats import FORMATS
-from lexgraph.annotations.marks import UNFINISHED_COMMENT, comment
+from lexgraph.annotations.marks import GUESSED_COMMENT, UNFINISHED_COMMENT, comment
 from lexgraph.annotations.records import LEMMA, UPOS, Annotation, lemma_in
 from lexgraph.annotations.writing import WRITTEN, described, layers_to_write, survey, write_annotations
 from lexgraph.errors import LexgraphError
@@ -25,7 +25,6 @@ from lexgraph.graph.links import Source
 from lexgraph.ids import prefix_of, shown_id
 from lexgraph.languages import covers
 
-GUESSED_COMMENT = "lexgraph_guess_accepted"
 _COMMAND = "annotate export"
 
 

@@ -4,6 +4,8 @@
     # propbank_unconverted = 2.1.5 2 7   but not for these predicates of the next sentence or graph
     # lexgraph_labels = framenet         `convert` has replaced PropBank's labels
     # lexgraph_unmapped = 2:buy.01:ARG4  but not these of the next sentence or graph
+    # lexgraph_unfinished = 4 9          these words of the next sentence may be predicates, and have none yet
+    # lexgraph_guess_accepted = 2        an annotator left these predicates as a labeller guessed them
 
 They name words by their ids and concepts by their variables. With no names, the second covers them all.
 """
@@ -18,9 +20,16 @@ RELEASE_COMMENT = "propbank_release"
 UNCONVERTED_COMMENT = "propbank_unconverted"
 LABELS_COMMENT = "lexgraph_labels"
 UNMAPPED_COMMENT = "lexgraph_unmapped"
-# Not a mark of labels: `annotate export` names the words that may be predicates and have none yet.
 UNFINISHED_COMMENT = "lexgraph_unfinished"
-MARKS = (RELEASE_COMMENT, UNCONVERTED_COMMENT, LABELS_COMMENT, UNMAPPED_COMMENT)
+GUESSED_COMMENT = "lexgraph_guess_accepted"
+MARKS = (
+    RELEASE_COMMENT,
+    UNCONVERTED_COMMENT,
+    LABELS_COMMENT,
+    UNMAPPED_COMMENT,
+    UNFINISHED_COMMENT,
+    GUESSED_COMMENT,
+)
 _COMMENT = re.compile(rf"\s*#+\s*({'|'.join(MARKS)})[\s=:]+(\S+)(.*)", re.IGNORECASE)
 
 

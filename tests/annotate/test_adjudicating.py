@@ -147,3 +147,20 @@ def test_the_commands(sample_graph_folder, workspace, annotated, tmp_path):
     assert unfinished in run("annotate", "export", "harbour", tmp_path / "out.conllu")
     assert "they have ann, ben" in run("serve", "--edit", "--annotator", "anne")
     assert "needs --edit" in run("serve", "--annotator", "ann")
+
+
+@pytest.mark.parametrize("format", WRITTEN)
+def test_every_format_keeps_hashtags_and_names_what_is_unfinished(graph, tmp_path, format):
+    (tmp_path / "post.txt").write_text("We buy # 1 and sell #canoes", "utf-8")
+    task = graph.tasks.new("post", tmp_path / "post.txt", "ann", language="en")
+    task.annotator("ann").label("1:2", "buy.01", "ARG1:3-4")
+    task.export(path := tmp_path / f"out{FORMATS[format].suffixes[0]}")
+    (sentence,) = read_annotations(InputFile(path), format)
+    assert len(sentence.words) == 8 and "# lexgraph_unfinished = 6" in sentence.comments
+
+    # A second pass over that export finishes the sentence.
+    again = graph.tasks.new("again", path, "ann", language="en", keep_labels=True)
+    again.annotator("ann").label("1:2", "buy.01", "ARG0:1")
+    again.annotator("ann").label("1:6", "sell.01")
+    again.export(path)
+    assert "lexgraph_" not in path.read_text()
