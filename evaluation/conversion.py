@@ -18,7 +18,7 @@ from lexgraph.annotations.formats import read_annotations
 from lexgraph.annotations.records import FORM
 from lexgraph.archives import files_in
 from lexgraph.corpus.resolving import Labelling, Resolver
-from lexgraph.graph.extracts import LexiconIndex
+from lexgraph.graph.lexicon_index import LexiconIndex
 
 SEED, SIZE = 2005, 200
 WRONG_FRAME = "wrong-frame"

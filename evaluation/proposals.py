@@ -15,7 +15,7 @@ from zlib import crc32
 from lxml import etree
 
 from evaluation import data
-from lexgraph.graph.extracts import LexiconIndex
+from lexgraph.graph.lexicon_index import LexiconIndex
 from lexgraph.ids import headword_of, id_of, prefix_of
 from lexgraph.ontology.terms import LG
 

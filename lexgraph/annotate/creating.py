@@ -47,7 +47,7 @@ from lexgraph.annotations.records import (
 from lexgraph.archives import InputFile, files_in, is_container
 from lexgraph.errors import InputError, LexgraphError
 from lexgraph.graph import GraphReader, vocabulary
-from lexgraph.graph.extracts import LexiconIndex
+from lexgraph.graph.lexicon_index import LexiconIndex
 from lexgraph.ids import headword_of, id_of
 from lexgraph.languages import language_name, language_tag
 from lexgraph.listing import some

@@ -10,8 +10,8 @@ from lexgraph.annotations.amr import concept_of, is_shared, roleset_spellings
 from lexgraph.checker.problems import Problem
 from lexgraph.errors import MissingSourceError
 from lexgraph.graph import GraphReader, browse, extracts
-from lexgraph.graph.extracts import LexiconIndex
 from lexgraph.graph.lexicon import Frame, Roleset, VerbClass, former_rolesets
+from lexgraph.graph.lexicon_index import LexiconIndex
 from lexgraph.ids import (
     SOURCE_OF,
     UMR,

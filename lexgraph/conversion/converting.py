@@ -29,7 +29,7 @@ from lexgraph.conversion.uses import Clues, Test, Traits, has_theme_as_subject
 from lexgraph.corpus.resolving import Labelling, Resolver, verb_rolesets
 from lexgraph.errors import InputError, LexgraphError, MissingSourceError, UnknownIdError
 from lexgraph.graph import GraphReader
-from lexgraph.graph.extracts import LexiconIndex
+from lexgraph.graph.lexicon_index import LexiconIndex
 from lexgraph.graph.links import Threshold
 from lexgraph.ids import UMR, first_bearer, id_of, is_numbered, name_of, placeholder, prefix_of, shown_id
 from lexgraph.languages import language_tag

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from lexgraph.conversion.labels import LinkedLabels, Naming
 from lexgraph.conversion.uses import LEAVE, Clues, Rule, Test, rules
 from lexgraph.graph.connection import Connection
-from lexgraph.graph.extracts import LexiconIndex
+from lexgraph.graph.lexicon_index import LexiconIndex
 from lexgraph.graph.links import Threshold
 from lexgraph.ids import id_of, link_key, prefix_of, role_key, shown_id
 from lexgraph.ontology.terms import LG, ONTOLEX, PMOFN

@@ -16,8 +16,8 @@ from pyoxigraph import NamedNode
 
 from lexgraph.conversion.uses import Clues, Test
 from lexgraph.graph.connection import Connection
-from lexgraph.graph.extracts import LexiconIndex
 from lexgraph.graph.implication import english_base
+from lexgraph.graph.lexicon_index import LexiconIndex
 from lexgraph.graph.links import Link, Threshold
 from lexgraph.graph.metaframes import Membership, by_metaframe
 from lexgraph.graph.numbering import tree_of

@@ -296,7 +296,7 @@ class Corpora(Tabular):
     def _resolver(self) -> Resolver:
         """What it has read of the lexicon holds until the graph is refreshed."""
         from lexgraph.corpus.resolving import Resolver
-        from lexgraph.graph.extracts import LexiconIndex
+        from lexgraph.graph.lexicon_index import LexiconIndex
 
         kept = self._last_resolver
         if not kept or (self._graph and kept.lexicon.connection is not self._graph.connection):

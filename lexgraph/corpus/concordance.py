@@ -12,7 +12,7 @@ from lexgraph.corpus.profiles import counts_of, instance_counts
 from lexgraph.corpus.resolving import Labelling, Resolver, Selection, general_label, labels_named
 from lexgraph.corpus.workspace import Corpus
 from lexgraph.errors import UnknownIdError
-from lexgraph.graph.extracts import LexiconIndex
+from lexgraph.graph.lexicon_index import LexiconIndex
 from lexgraph.ids import is_modifier, shown_id, split_prefix, typed_label
 from lexgraph.listing import Listing, check_limit
 from lexgraph.tabular import NOTEBOOK_ROWS, Cells, RecordList, Tabular

@@ -29,7 +29,7 @@ from lexgraph.corpus.resolving import (
     verb_rolesets,
 )
 from lexgraph.corpus.workspace import Corpus
-from lexgraph.graph.extracts import LexiconIndex
+from lexgraph.graph.lexicon_index import LexiconIndex
 from lexgraph.ids import is_modifier, prefix_of, shown_id
 from lexgraph.store.source_tables import SourceTables
 from lexgraph.text import clean, regular_forms, regular_stems

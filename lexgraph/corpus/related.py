@@ -15,9 +15,9 @@ from lexgraph import precedence
 from lexgraph.errors import LexgraphError
 from lexgraph.graph import GraphReader
 from lexgraph.graph.alignments import align, decide
-from lexgraph.graph.extracts import LexiconIndex
 from lexgraph.graph.implication import SAME_EVENT, doubt
 from lexgraph.graph.lexicon import Frame, Roleset
+from lexgraph.graph.lexicon_index import LexiconIndex
 from lexgraph.graph.links import Link, Threshold
 from lexgraph.graph.metaframes import Membership, by_metaframe, direct_mappings
 from lexgraph.graph.tables import Table, TableRow, checked_relation

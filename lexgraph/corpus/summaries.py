@@ -46,7 +46,7 @@ def summarise(corpus: Corpus, graph: GraphReader) -> Summary:
     from lexgraph.corpus.concordance import samples
     from lexgraph.corpus.profiles import instance_counts, tallies
     from lexgraph.corpus.resolving import Labelling, Resolver
-    from lexgraph.graph.extracts import LexiconIndex
+    from lexgraph.graph.lexicon_index import LexiconIndex
 
     resolver = Resolver(LexiconIndex(graph))
 

@@ -15,7 +15,7 @@ from lexgraph.corpus.summaries import concerns, summarise
 from lexgraph.corpus.valences import Valence
 from lexgraph.errors import LexgraphError, UnknownIdError
 from lexgraph.graph import GraphReader
-from lexgraph.graph.extracts import LexiconIndex
+from lexgraph.graph.lexicon_index import LexiconIndex
 from lexgraph.graph.metaframes import memberships
 from lexgraph.model import Alias, Location, Roleset
 from lexgraph.pipeline.triples import no_cycle_collection
