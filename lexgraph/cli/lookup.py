@@ -7,7 +7,8 @@ import click
 
 from lexgraph.cli.options import answering, limit_option, note, note_if_cut, open_graph
 from lexgraph.cli.output import answer, print_json, say, table, wrapped
-from lexgraph.graph.browse import Finding, lexicons
+from lexgraph.graph.browse import lexicons
+from lexgraph.graph.findings import Finding
 from lexgraph.graph.lexicon import Frame, Role, Roleset, VerbClass
 from lexgraph.graph.links import Concept, Link, Linked, shown_origin
 from lexgraph.graph.node import Node

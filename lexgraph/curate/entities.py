@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from lexgraph import model
 from lexgraph.errors import UnknownIdError
 from lexgraph.graph import GraphReader, lexicon
-from lexgraph.graph.browse import once
+from lexgraph.graph.connection import once
 from lexgraph.graph.links import Synset
 from lexgraph.graph.node import node_at
 from lexgraph.graph.search import MAX_TEXT_LENGTH, UnidentifiedError

@@ -15,8 +15,7 @@ from lexgraph.curate.entities import SAME_PARTICIPANT, canonical
 from lexgraph.curate.review_file import ReviewFile, Triple
 from lexgraph.errors import LexgraphError
 from lexgraph.graph import alignments, metaframes
-from lexgraph.graph.browse import once
-from lexgraph.graph.connection import Connection
+from lexgraph.graph.connection import Connection, once
 from lexgraph.graph.lexicon import Roleset
 from lexgraph.graph.links import Concept, Link, links_from, links_to
 from lexgraph.graph.node import Node

@@ -1,21 +1,14 @@
-"""What the graph holds beside the lexicon: findings, summaries of corpora, and lists of all of one kind."""
+"""Lists of all of one kind, such as the classes, the lexicons and their languages."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from functools import wraps
-from typing import NamedTuple, TypeVar
-from weakref import WeakKeyDictionary
+from collections.abc import Iterable
+from typing import NamedTuple
 
-from lexgraph.errors import LexgraphError
-from lexgraph.graph.connection import Connection
-from lexgraph.graph.lexicon import VerbClass
-from lexgraph.graph.node import Node, read_together
+from lexgraph.graph.connection import Connection, once
 from lexgraph.ids import SOURCE_OF, prefix_of
 from lexgraph.languages import language_name
 from lexgraph.listing import Listing
-from lexgraph.ontology.terms import DCT, LG, NIF, PMO, PMOFN, PMOVN, RDF, RDFS, SKOS, VOID, quoted
-from lexgraph.text import clean, natural_order
-from lexgraph.usage import Attestation, Count, Filler, Profile, RoleUsage
+from lexgraph.ontology.terms import DCT, LG, PMOFN, PMOVN, RDF, RDFS, SKOS, VOID, quoted
+from lexgraph.text import natural_order
 
 
 def existing(connection: Connection, keys: Iterable[str]) -> set[str]:
@@ -33,60 +26,6 @@ def references_to(connection: Connection, key: str, limit: int | None) -> Listin
     where = f"WHERE {{ ?s ?p {connection.iris.term(key)} }}"
     ((total,),) = connection.select(f"SELECT (COUNT(*) AS ?n) {where}")
     return Listing(connection.select(f"SELECT ?p ?s {where} {f'LIMIT {limit}' if limit else ''}"), int(total))
-
-
-class Finding(NamedTuple):
-    source: str
-    file: str
-    line: int
-    code: str
-    id: str
-    message: str
-
-
-def findings(
-    connection: Connection, code: str | None = None, source: str | None = None, about: Node | None = None
-) -> list[Finding]:
-    """What is filed under a thing's roles, members and subclasses is about it too."""
-    code = code and clean(code).lower()
-    conditions = {
-        LG.code: code and quoted(code),
-        LG.source: source and connection.iris.term(f"source:{source}"),
-    }
-    filters = " ".join(f"?f {predicate} {value} ." for predicate, value in conditions.items() if value)
-    if about:
-        keys = " ".join(map(quoted, _with_parts(about)))
-        filters = f"VALUES ?id {{ {keys} }} ?f {LG.concerns} ?id . {filters}"
-    rows = connection.select(
-        f"""SELECT ?source ?file ?line ?code ?id ?message WHERE {{ {filters}
-            ?f {LG.code} ?code ; {LG.source} ?source ; {LG.file} ?file ; {LG.line} ?line ;
-               {LG.concerns} ?id ; {LG.message} ?message }}"""
-    )
-    found = [
-        Finding(iri.rpartition("/")[2], file, int(line), name, key, message)
-        for iri, file, line, name, key, message in rows
-    ]
-    if code and not found and code not in (known := {name for _, name in finding_counts(connection)}):
-        raise LexgraphError(f"no finding has the code {code!r}; the codes are {', '.join(sorted(known))}")
-    return sorted(found)
-
-
-def _with_parts(thing: Node) -> Iterator[str]:
-    for each in thing.with_subclasses if isinstance(thing, VerbClass) else [thing]:
-        yield each.key
-        yield from map(each.connection.iris.key, each.values(PMO.semRole) + each.values(LG.member))
-
-
-def finding_counts(connection: Connection) -> Counter[tuple[str, str]]:
-    """By source and code."""
-    rows = connection.select(
-        f"""SELECT ?source ?code (COUNT(*) AS ?n) WHERE {{ ?f {LG.code} ?code ; {LG.source} ?source }}
-            GROUP BY ?source ?code"""
-    )
-    return Counter(dict(sorted(((iri.rpartition("/")[2], code), int(n)) for iri, code, n in rows)))
-
-
-T = TypeVar("T")
 
 
 class ListedClass(NamedTuple):
@@ -109,22 +48,6 @@ class Coverage(NamedTuple):
     stated: int
     curated: int
     inferred: int
-
-
-def once(read: Callable[[Connection], T]) -> Callable[[Connection], T]:
-    """A connection answers from one state of the graph, so what is slow to read is read once for each."""
-    known: WeakKeyDictionary[Connection, T] = WeakKeyDictionary()
-
-    @wraps(read)
-    def remembered(connection: Connection) -> T:
-        if connection not in known:
-            known[connection] = read(connection)
-        return known[connection]
-
-    return remembered
-
-
-counted_findings = once(finding_counts)
 
 
 @once
@@ -226,78 +149,3 @@ def coverage(connection: Connection) -> list[Coverage]:
                {LG.statedCount} ?stated ; {LG.curatedCount} ?curated ; {LG.inferredCount} ?inferred }}"""
     )
     return [Coverage(iri.rpartition("/")[2], relation, *map(int, counts)) for iri, relation, *counts in rows]
-
-
-class CorpusUsage(NamedTuple):
-    """A corpus's stored summary, which an endpoint has too. The profile has no senses or alternations."""
-
-    corpus: str
-    profile: Profile
-    attestations: list[Attestation]
-
-
-def usages(thing: Node) -> list[CorpusUsage]:
-    """Of a roleset or a frame: one for each corpus that has it, the largest first."""
-    found = [_usage(thing.id, node) for node in _linked(thing, LG.usage)]
-    return sorted(found, key=lambda usage: (-usage.profile.instances, usage.corpus))
-
-
-def _usage(id: str, node: Node) -> CorpusUsage:
-    corpus = node.key_at(LG.source).removeprefix("source:corpus-")
-    instances, guessed = int(node.first(LG.frequency)), int(node.first(LG.guessedFrequency) or 0)
-    roles = [_role(role) for role in _linked(node, LG.roleUsage)]
-    profile = Profile(
-        id,
-        instances,
-        guessed,
-        [Count(corpus, instances)],
-        Listing(),
-        _counts(node, "valence"),
-        Listing(),
-        roles,
-    )
-    return CorpusUsage(
-        corpus, profile, [_attestation(corpus, id, each) for each in _linked(node, LG.attestation)]
-    )
-
-
-def _role(node: Node) -> RoleUsage:
-    fillers = [
-        Filler(filler.first(RDFS.label), filler.first(LG.language), int(filler.first(LG.frequency)))
-        for filler in _linked(node, LG.filler)
-    ]
-    ways = (_counts(node, relation) for relation in ("function", "preposition", "case"))
-    return RoleUsage._make((*_count(node), *ways, Listing(fillers, _total(node, "filler"))))
-
-
-def _attestation(corpus: str, id: str, node: Node) -> Attestation:
-    arguments = (argument.partition(": ") for argument in node.values(LG.attestedArgument))
-    return Attestation(
-        corpus,
-        node.first(LG.document),
-        int(node.first(LG.sentenceNumber)),
-        id,
-        node.first(LG.language),
-        node.first(NIF.before),
-        node.first(NIF.anchorOf),
-        node.first(NIF.after),
-        [(role, words) for role, _, words in arguments],
-    )
-
-
-def _counts(node: Node, relation: str) -> Listing[Count]:
-    return Listing(map(_count, _linked(node, LG[relation])), _total(node, relation))
-
-
-def _total(node: Node, relation: str) -> int | None:
-    return next(map(int, node.values(LG[f"{relation}Total"])), None)
-
-
-def _count(node: Node) -> Count:
-    return Count(node.first(RDFS.label), int(node.first(LG.frequency)))
-
-
-def _linked(node: Node, relation: str) -> list[Node]:
-    found = [Node(node.connection, iri) for iri in sorted(node.values(relation), key=natural_order)]
-    read_together(found)
-    return found

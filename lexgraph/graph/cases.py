@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from lexgraph import data
-from lexgraph.graph.browse import once
-from lexgraph.graph.connection import Connection
+from lexgraph.graph.connection import Connection, once
 from lexgraph.ids import headword_of, id_of, owner_of
 from lexgraph.ontology.terms import LG, PMO, RDF, RDFS, SKOS
 

@@ -2,15 +2,17 @@
 
 from abc import ABC, abstractmethod
 from bisect import insort
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache, cached_property
-from typing import Any, cast
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, cached_property, wraps
+from typing import Any, TypeVar, cast
+from weakref import WeakKeyDictionary
 
 from pyoxigraph import DefaultGraph, Literal, NamedNode, QueryBoolean, QuerySolutions, QueryTriples
 
 from lexgraph.ontology.terms import LG, Iris
 from lexgraph.store.builds import Build
 
+T = TypeVar("T")
 Term = NamedNode | Literal
 RawResult = QuerySolutions | QueryBoolean | QueryTriples
 
@@ -116,6 +118,19 @@ class Embedded(Connection):
     @cached_property
     def words(self) -> list[str]:
         return self.build.words()
+
+
+def once(read: Callable[[Connection], T]) -> Callable[[Connection], T]:
+    """A connection answers from one state of the graph, so what is slow to read is read once for each."""
+    known: WeakKeyDictionary[Connection, T] = WeakKeyDictionary()
+
+    @wraps(read)
+    def remembered(connection: Connection) -> T:
+        if connection not in known:
+            known[connection] = read(connection)
+        return known[connection]
+
+    return remembered
 
 
 def _by_predicate(properties: Iterable[tuple[str, Term]]) -> dict[str, list[str]]:

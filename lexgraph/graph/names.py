@@ -12,7 +12,7 @@ from pyoxigraph import Literal, NamedNode
 
 from lexgraph import data, places
 from lexgraph.graph import browse
-from lexgraph.graph.connection import Connection
+from lexgraph.graph.connection import Connection, once
 from lexgraph.graph.lexicon import Group, LexicalUnit
 from lexgraph.graph.links import Source, Synset
 from lexgraph.graph.metaframes import Metaframe
@@ -79,7 +79,7 @@ def names(connection: Connection, text: str) -> Iterator[Node]:
         yield Name(connection, "query", slug, file.read_text("utf-8").partition("\n")[0].lstrip("# "))
 
 
-@browse.once
+@once
 def _alternations(connection: Connection) -> dict[str, str]:
     iris = connection.subjects(RDF.type, NamedNode(LG.Alternation[1:-1]))
     return {id_of(connection.iris.key(iri)): iri for iri in iris}

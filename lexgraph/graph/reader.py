@@ -17,9 +17,10 @@ from lexgraph.graph.alternations import (
     find_alternation,
     index,
 )
-from lexgraph.graph.browse import CorpusUsage, Finding, finding_counts, findings, usages
 from lexgraph.graph.comparing import Comparison, class_meant, nearest_classes, shared_verbs
 from lexgraph.graph.connection import Connection, Embedded
+from lexgraph.graph.corpus_usage import CorpusUsage, usages
+from lexgraph.graph.findings import Finding, finding_counts, findings
 from lexgraph.graph.lexicon import Frame, Roleset, VerbClass
 from lexgraph.graph.links import Concept, Source, Threshold
 from lexgraph.graph.metaframes import Metaframe, memberships

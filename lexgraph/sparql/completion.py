@@ -9,7 +9,7 @@ from pyoxigraph import RdfFormat, parse
 
 from lexgraph import places
 from lexgraph.graph import browse
-from lexgraph.graph.connection import Connection
+from lexgraph.graph.connection import Connection, once
 from lexgraph.graph.node import Node
 from lexgraph.ids import owner_of
 from lexgraph.ontology.terms import DCT, LG, PMO, RDF, RDFS, SKOS, VOID
@@ -73,7 +73,7 @@ def _keys(connection: Connection, typed: str) -> Iterator[str]:
         yield from map(connection.iris.key, owner.values(PMO.semRole) + owner.values(LG.metarole))
 
 
-@browse.once
+@once
 def _terms(connection: Connection) -> dict[str, str]:
     """Ours with their meanings, and those of other vocabularies that the graph uses."""
     used = set()

@@ -12,6 +12,7 @@ from lexgraph.graph import browse
 from lexgraph.graph.alternations import of_class
 from lexgraph.graph.browse import ListedClass
 from lexgraph.graph.comparing import nearest_classes
+from lexgraph.graph.findings import findings
 from lexgraph.graph.lexicon import Frame, FrameRelation, SyntacticFrame, VerbClass
 from lexgraph.graph.links import by_subject, links_from, links_to
 from lexgraph.graph.tables import anchored_at, metaframes_of
@@ -90,7 +91,7 @@ def class_page(request: Request) -> Response:
         timeline=timeline,
         alternations=of_class(verb_class, subclasses=True),
         nearest=nearest_classes(verb_class),
-        findings=browse.findings(graph.connection, about=verb_class),
+        findings=findings(graph.connection, about=verb_class),
     )
 
 
@@ -147,7 +148,7 @@ def frame_page(request: Request) -> Response:
         parents=_neighbours(frame, upward=True),
         children=_neighbours(frame, upward=False),
         metaframes=anchored_at(frame) or metaframes_of(frame),
-        findings=browse.findings(graph.connection, about=frame),
+        findings=findings(graph.connection, about=frame),
     )
 
 

@@ -10,7 +10,8 @@ from lexgraph.errors import LexgraphError
 from lexgraph.graph import alignments, browse, metaframes
 from lexgraph.graph.alignments import Alignment
 from lexgraph.graph.alternations import of_roleset
-from lexgraph.graph.browse import usages
+from lexgraph.graph.corpus_usage import usages
+from lexgraph.graph.findings import findings
 from lexgraph.graph.lexicon import Batch, CopyGroup, FormerRoleset, Group, Roleset, former_rolesets
 from lexgraph.graph.links import (
     Link,
@@ -69,7 +70,7 @@ def roleset_page(request: Request) -> Response:
         alternations=of_roleset(roleset),
         valence=valence_of(graph, roleset),
         history=history(roleset),
-        findings=browse.findings(graph.connection, about=roleset),
+        findings=findings(graph.connection, about=roleset),
         **_words(roleset, request.query_params.get("to", "").strip()),
     )
 

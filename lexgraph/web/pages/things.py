@@ -8,6 +8,7 @@ from starlette.responses import RedirectResponse, Response
 
 from lexgraph.errors import UnknownIdError
 from lexgraph.graph import browse
+from lexgraph.graph.findings import finding_counts
 from lexgraph.graph.links import (
     Synset,
     links_from,
@@ -109,14 +110,14 @@ def coverage_page(request: Request) -> Response:
         "coverage.html",
         sources=sources,
         coverage=[(_COUNTED[row.relation], row) for name in lexicons for row in rows if row.source == name],
-        findings=browse.counted_findings(graph.connection),
+        findings=finding_counts(graph.connection),
     )
 
 
 def findings_page(request: Request) -> Response:
     graph = graph_of(request)
     code, source = parameters(request, "code", "source")
-    counts = browse.counted_findings(graph.connection)
+    counts = finding_counts(graph.connection)
     found = graph.findings(code or None, source or None) if code else []
     paged = Paged(request, found, _FINDINGS_A_PAGE)
     return render(
