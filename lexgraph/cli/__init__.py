@@ -23,7 +23,7 @@ COMMANDS = (
 _MODULES = {
     **dict.fromkeys(("show", "search", "stats", "findings"), "lookup"),
     **dict.fromkeys(("metaframe", "translate", "demo"), "align"),
-    **dict.fromkeys(("export", "mapping", "validate", "publish", "serve"), "share"),
+    **dict.fromkeys(("export", "mapping", "validate", "publish"), "share"),
     "table": "valence",
     "migrate": "check",
     "compare": "alternations",

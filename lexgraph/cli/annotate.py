@@ -127,7 +127,7 @@ def adjudicate(name: str, port: int, agreement: str | None, output_format: str) 
         answer(output_format, *table.cells())
         note("" if table else "Nothing can be compared yet: no occurrence has two finished readings.")
         return
-    from lexgraph.cli.share import open_site, run_server
+    from lexgraph.cli.serve import open_site, run_server
 
     site = open_site(editable=True)
     site.adjudicated = site.graph().tasks[name].name

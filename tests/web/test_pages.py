@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import lexgraph
 from lexgraph.web.pages.addresses import address_of
-from lexgraph.web.pages.rendering import Piece, marked
+from lexgraph.web.pages.sentences import Piece, marked
 
 
 def test_a_word_has_its_resources_side_by_side(sample):

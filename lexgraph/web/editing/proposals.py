@@ -15,7 +15,8 @@ from lexgraph.curate.saving import GraphBehindError
 from lexgraph.errors import LexgraphError
 from lexgraph.web.curation import Outcome, remember
 from lexgraph.web.editing.forms import QUEUE_PAGE_SIZE, Form, go_to, listed, own_path, skipped, status_of
-from lexgraph.web.pages.rendering import Marked, Piece, curation_of, graph_of, render
+from lexgraph.web.pages.rendering import curation_of, graph_of, render
+from lexgraph.web.pages.sentences import Marked, Piece
 
 KIND = "proposals"
 

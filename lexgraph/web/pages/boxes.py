@@ -68,10 +68,10 @@ def ask(request: Request, graph: GraphReader, name: str, kind: Kind = Concept) -
     try:
         return Box(request, name, kind, typed, identify(graph.connection, typed, kind).thing)
     except UnidentifiedError as error:
-        return _unidentified(request, name, error)
+        return _box_of(request, name, error)
 
 
-def behind(error: object) -> UnidentifiedError | None:
+def unidentified(error: object) -> UnidentifiedError | None:
     """The failure to name one thing, if that is what this error is or reports."""
     while isinstance(error, Exception) and not isinstance(error, UnidentifiedError):
         error = error.__context__
@@ -80,20 +80,20 @@ def behind(error: object) -> UnidentifiedError | None:
 
 def at_fault(request: Request, cause: object) -> Box | None:
     """The box that an error is about, if the address holds it."""
-    error = behind(cause)
+    error = unidentified(cause)
     if not error or request.method != "GET":
         return None
     if request.path_params.get("id") == error.typed:
-        return _unidentified(request, "", error)
+        return _box_of(request, "", error)
     typed = error.typed.strip()
     # The word may stand before a role's name: `buy ARG3`.
     for name, value in sorted(request.query_params.items(), key=lambda item: item[1].strip() != typed):
         if typed and typed in (value.strip(), value.strip().rpartition(" ")[0]):
-            return replace(_unidentified(request, name, error), rest=value.strip().removeprefix(typed))
+            return replace(_box_of(request, name, error), rest=value.strip().removeprefix(typed))
     return None
 
 
-def _unidentified(request: Request, name: str, error: UnidentifiedError) -> Box:
+def _box_of(request: Request, name: str, error: UnidentifiedError) -> Box:
     box = Box(request, name, error.kind, error.typed.strip())
     # What a wordnet leads to is a guess, which the user should see before it is taken.
     if error.is_word and len(error.choices) == 1 and error.choices[0].match != "wordnet":

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from http import HTTPStatus
 from io import StringIO
-from itertools import chain, groupby, islice
+from itertools import chain, islice
 from math import ceil
 from pathlib import Path
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
 from urllib.parse import quote
 from zlib import crc32
 
@@ -27,7 +27,6 @@ from lexgraph.curate import review_file
 from lexgraph.errors import GraphError, InputError, LexgraphError, UnknownIdError
 from lexgraph.files import write_csv
 from lexgraph.graph import browse
-from lexgraph.graph.lexicon import Example
 from lexgraph.graph.links import shown_origin
 from lexgraph.ids import first_bearer
 from lexgraph.languages import language_name
@@ -35,7 +34,7 @@ from lexgraph.listing import Listing
 from lexgraph.text import shortened
 from lexgraph.web.curation import Curation, row_id
 from lexgraph.web.negotiation import EXACT_RDF_TYPES, VARY, negotiated, preferred
-from lexgraph.web.pages import addresses, boxes
+from lexgraph.web.pages import addresses, boxes, sentences
 from lexgraph.web.pages.descriptions import page_triples
 from lexgraph.web.pages.table_cells import cells_of
 
@@ -103,45 +102,6 @@ def _chunks(rows: Iterator[Sequence[object]]) -> Iterator[str]:
     for first in rows:
         write_csv(file := StringIO(), first, islice(rows, _ROWS_A_CHUNK))
         yield file.getvalue()
-
-
-class Piece(NamedTuple):
-    text: str
-    label: str = ""
-
-
-class Marked(NamedTuple):
-    pieces: list[Piece]
-    unplaced: list[Piece]  # spans that have no position, or that others cover
-
-
-def _marked_example(example: Example) -> Marked:
-    return marked(example.text, [(Piece(span.text, span.label), span.ranges) for span in example.spans])
-
-
-def _with_spans(sentence: str, spans: Iterable[tuple[str, int, int]]) -> Marked:
-    return marked(
-        sentence, [(Piece(sentence[start:end], label), [(start, end)]) for label, start, end in spans]
-    )
-
-
-def marked(sentence: str, spans: Sequence[tuple[Piece, Sequence[tuple[int, int]]]]) -> Marked:
-    """Where spans overlap, the shorter shows. Neighbouring words of one span make one piece."""
-    owners: list[int | None] = [None] * len(sentence)
-    lengths = [sum(end - begin for begin, end in ranges) for _, ranges in spans]
-    for index in sorted(range(len(spans)), key=lambda i: (-lengths[i], spans[i][0].label == "rel")):
-        previous = None
-        for begin, end in sorted(spans[index][1]):
-            start = previous if previous is not None and not sentence[previous:begin].strip() else begin
-            owners[start:end] = [index] * len(sentence[start:end])
-            previous = end
-    pieces, position = [], 0
-    for owner, run in groupby(owners):
-        text = sentence[position : position + len(list(run))]
-        pieces.append(Piece(text, "" if owner is None else spans[owner][0].label))
-        position += len(text)
-    shown = set(owners)
-    return Marked(pieces, [piece for index, (piece, _) in enumerate(spans) if index not in shown])
 
 
 STATIC = Path(__file__).parents[1] / "static"
@@ -237,10 +197,10 @@ templates = Environment(
 templates.globals.update(
     address=addresses.address,
     catalogue_query=addresses.catalogue_query,
-    behind=addresses.table_query,
+    table_query=addresses.table_query,
     downloading=False,
     changed=_changed,
-    unidentified=boxes.behind,
+    unidentified=boxes.unidentified,
     has_corpora=_has_corpora,
     parts_of_speech=PARTS_OF_SPEECH,
     static={file.name: _static(file.name) for file in STATIC.iterdir()},
@@ -253,8 +213,8 @@ templates.filters.update(
     evidence=lambda link: addresses.link(link.subject_key, link.relation, link.object_key),
     confidence=lambda value: f"{value:.2f}".removeprefix("0"),
     origin=shown_origin,
-    marked=_marked_example,
-    with_spans=_with_spans,
+    marked=sentences.marked_example,
+    with_spans=sentences.with_spans,
     colours=colours_of,
     pattern_parts=re.compile(r"([^\s[]+)(?:\[([^]]*)\])?").findall,
     row_id=row_id,
