@@ -62,6 +62,11 @@ def shows(page, selector, text):
     expect(page.locator(selector)).to_contain_text(text, timeout=WAIT_MS)
 
 
+def saved(annotator, at):
+    annotator.refresh()
+    return annotator.reading(at).as_json().get("arguments")
+
+
 def test_two_annotators_and_an_adjudicator(page_of, graph, task, tmp_path):
     with page_of("serve", "--edit", "--annotator", "ann") as page:
         visit(page, "/annotate/harbour/work")
@@ -78,24 +83,24 @@ def test_two_annotators_and_an_adjudicator(page_of, graph, task, tmp_path):
         press(page, "Home 0 Enter s 1 Enter Home 0 End 1")
         shows(page, "#sentence", "<i>paddles</i> ARG1")
         press(page, "Enter")
-        expect(page.locator("#finished")).to_be_visible()
+        page.wait_for_selector("#finished")
     with page_of("serve", "--edit", "--annotator", "ben") as page:
         visit(page, "/annotate/harbour/work")
-        expect(page.locator("#sentence mark")).to_have_count(0)
+        assert page.locator("#sentence mark").count() == 0
         press(page, "s 1 Enter , 0 . 1 . m l Enter s 1 Enter , 0 . 1 u o d d Enter Enter")
         press(page, "a Home 0 Enter s 1 Enter Home 0 End 1 Enter")
     with page_of("annotate", "adjudicate", "harbour") as page:
         visit(page, "/adjudicate/harbour/work")
-        expect(page.locator("#readings .disputed")).to_have_text(["Eero ARG2", "Eero ARGM-LOC"])
+        assert page.locator("#readings .disputed").all_text_contents() == ["Eero ARG2", "Eero ARGM-LOC"]
         shows(page, "#sentence", "Aino ARG0 bought a canoe ARG1 from Eero")
         press(page, "q Enter")
         shows(page, "#readings", "odd")
         press(page, "Enter")
         shows(page, "#state", "Added")
         press(page, "Enter")
-        expect(page.locator("#finished")).to_be_visible()
+        page.wait_for_selector("#finished")
         page.goto("/adjudicate/harbour/agreement")
-        expect(page.locator("#annotator-table tbody tr")).to_have_count(3)
+        assert page.locator("#annotator-table tbody tr").count() == 3
     graph.refresh()
     made = task.export(tmp_path / "harbour-out.conllu")
     assert (made.predicates, made.unfinished) == (5, {})
@@ -103,10 +108,6 @@ def test_two_annotators_and_an_adjudicator(page_of, graph, task, tmp_path):
 
 
 def test_nothing_is_lost_or_doubled(page_of, ann):
-    def saved(at):
-        ann.refresh()
-        return ann.reading(at).as_json().get("arguments")
-
     with page_of("serve", "--edit", "--annotator", "ann") as page:
         visit(page, "/annotate/harbour/work")
         press(page, "s 1 Enter , 0")
@@ -121,11 +122,11 @@ def test_nothing_is_lost_or_doubled(page_of, ann):
         page.route("**/step?*", lambda route: route.abort())
         press(page, ". 1 . 2 Enter")
         shows(page, "#saving", "3 steps are kept")
-        assert saved("1:2") == "ARG0:1"
+        assert saved(ann, "1:2") == "ARG0:1"
         context = page.context
         page.close()
         visit(page := context.new_page(), "/annotate/harbour/work?at=3:2")
-        assert saved("1:2") == "ARG0:1 ARG1:4 ARG2:6"
+        assert saved(ann, "1:2") == "ARG0:1 ARG1:4 ARG2:6"
 
         # Another tab, or a pull, changes what this one shows.
         press(page, "s 1 Enter")
@@ -134,6 +135,27 @@ def test_nothing_is_lost_or_doubled(page_of, ann):
         press(page, ", 0")
         shows(page, "#refused", "We ARG0")
         shows(page, "#sentence", "food ARG1")
-        assert saved("3:2") == "ARG1:3"
+        assert saved(ann, "3:2") == "ARG1:3"
         press(page, "K")
-        assert saved("3:2") == "ARG0:1"
+        assert saved(ann, "3:2") == "ARG0:1"
+
+        # The server undoes a step, but its answer is lost, so the annotator tries again.
+        page.route("**/undo?*", lambda route: (route.fetch(), route.abort()), times=1)
+        press(page, "z")
+        shows(page, "#message", "does not answer")
+        press(page, "z")
+        assert saved(ann, "3:2") == "ARG1:3"
+
+        # The second click of a double click lands on a button that has moved under the pointer.
+        page.get_by_role("button", name="Particle").dispatch_event("click", {"detail": 2})
+        ready(page)
+        assert "C-V" not in page.inner_text("#sentence")
+
+        # A note is refused, and must not take the later steps with it.
+        press(page, "t")
+        page.fill("#asking input", "\uffff")
+        press(page, "Enter")
+        shows(page, "#message", "Not saved")
+        ready(page)
+        press(page, "Home 0 n")
+        assert saved(ann, "3:2") == "ARG0:1 ARG1:3"

@@ -5,6 +5,7 @@ const $ = (id) => document.getElementById(id);
 const settings = $("work").dataset, STATES = JSON.parse(settings.titles);
 const JUMP_WORDS = 5; // where no tree shows the likely arguments
 const LEAVING = ["finish", "not-predicate", "auxiliary"];
+const MOVING = ["back", "forth", "previous", "next", "next-lemma"];
 
 let occurrence = null, reading = {};
 let cursor = 1, anchor = 1; // the selection's two ends
@@ -14,6 +15,7 @@ let leftForAdding = null; // the occurrence to go back to once a missed predicat
 const outbox = new Outbox(settings.base, settings.by, {
   changed: showSaving,
   saved(step, answer) {
+    if (outbox.problem) say();
     if (step.at !== occurrence?.at) return;
     const { reading: saved, seen, ...standing } = answer;
     Object.assign(occurrence, standing, step.seen === occurrence.seen ? { seen } : {});
@@ -27,6 +29,8 @@ const outbox = new Outbox(settings.base, settings.by, {
       const unfinished = { ...step.reading, done: false };
       if (step.at === occurrence?.at) reading = unfinished;
       outbox.add(step.at, unfinished, step.seen);
+    } else if (step.at === occurrence?.at) {
+      reload(); // or each later step would carry the same fault, and be lost
     }
     say(`${step.reading.done ? "Not finished" : "Not saved"}: ${error.message}.`);
   },
@@ -127,6 +131,7 @@ async function go(query, history) {
 
 function move(how) {
   leftForAdding = null;
+  say();
   return go({ at: occurrence.at, move: how });
 }
 
@@ -278,7 +283,7 @@ const actions = {
   note: askNote,
   async undo() {
     await settle();
-    await present(await outbox.ask("undo", {}, {}));
+    await present(await outbox.undo());
     say("The last step is undone.");
   },
   first: () => take(Object.values(occurrence.readings)[0]),
@@ -398,14 +403,19 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
+// The first click of a double click may move the buttons, so that the second lands on another.
+let clicked = null;
+
+$("work").addEventListener("mousedown", (event) => event.detail > 1 && event.target.closest("button") && event.preventDefault());
 $("work").addEventListener("click", (event) => {
   const target = event.target.closest("[data-action], [data-label], .theirs mark, .roleset");
   if (!target || event.target.closest("a")) return;
+  if (event.detail > 1 && !(target === clicked && MOVING.includes(target.dataset.action))) return;
+  clicked = target;
   closeBoxes();
   isModifierNext = target.dataset.action === "modifier";
   const card = target.closest(".roleset"), theirs = occurrence?.readings[target.closest(".theirs")?.dataset.name];
-  if (target.dataset.action) return act(target.dataset.action, event.detail > 1);
-  if (event.detail > 1) return;
+  if (target.dataset.action) return act(target.dataset.action);
   lastAction = "";
   whenShown(() => {
     if (card && card !== chosenCard()) edit({ roleset: card.dataset.key });
@@ -425,7 +435,7 @@ $("sentence").addEventListener("pointerover", (event) => {
 
 $("asking").addEventListener("submit", (event) => {
   event.preventDefault();
-  const [then, text] = [asked, event.target.querySelector("input").value.trim()];
+  const [then, text] = [asked, event.target.querySelector("input").value.replace(/\p{Cc}/gu, " ").trim()];
   closeBoxes();
   lastAction = "finish"; // so that a second Enter is not taken for one
   whenShown(() => then(text));
@@ -436,14 +446,13 @@ $("drafting").lastElementChild.addEventListener("submit", (event) => {
   const body = new URLSearchParams(new FormData(event.target, event.submitter));
   if (!queue.length) enqueue(() => showDraftForm("/edit/drafts/new", { method: "POST", body }));
 });
-$("drafting").addEventListener("close", closeBoxes);
 
 // After Back, or work in another tab, the page shows what is saved now.
 function reload() {
   enqueue(() => go(Object.fromEntries(new URLSearchParams(location.search)), "replace"));
 }
 
-addEventListener("popstate", () => (closeBoxes(), reload()));
+addEventListener("popstate", () => (closeBoxes(), say(), reload()));
 addEventListener("pageshow", reload);
 addEventListener("focus", () => occurrence && $("asking").hidden && !$("drafting").open && $("finished").hidden && !queue.length && reload());
 addEventListener("beforeunload", (event) => outbox.waiting.length && outbox.problem && event.preventDefault());

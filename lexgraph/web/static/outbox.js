@@ -9,6 +9,8 @@ class Refusal extends Error {
   }
 }
 
+const newId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(16).padStart(16, "0");
+
 class Outbox {
   static RETRY_MS = 1000;
   static TIME_LIMIT_MS = 30000;
@@ -35,11 +37,19 @@ class Outbox {
 
   add(at, reading, seen) {
     this.order = Math.max(Date.now(), this.order + 1);
-    const step = { id: crypto.randomUUID().replaceAll("-", "").slice(16), order: this.order, at, reading, seen };
+    const step = { id: newId(), order: this.order, at, reading, seen };
+    this.undoId = null;
     this.waiting.push(step);
     this.store(step);
     this.flush();
     return step;
+  }
+
+  // If its answer is lost, the next try is the same undoing, and not one more.
+  async undo() {
+    const answer = await this.ask("undo", {}, { id: (this.undoId ??= newId()) });
+    this.undoId = null;
+    return answer;
   }
 
   store(step) {
