@@ -109,8 +109,9 @@ def _steps(client, by, name):
     """As the page asks: it saves, fetches the next occurrence, and then that one's rolesets."""
     start = time.perf_counter()
     shown = client.get("occurrence", params={"by": by}).json()
+    cards = client.get("rolesets", params={"by": by, "lemma": shown["lemma"]}).json()["state"]
     report(f"{name}: opening", f"{time.perf_counter() - start:.1f} s")
-    times, cards = [], ""
+    times = []
     for number in range(TIMED):
         start = time.perf_counter()
         reading = json.dumps({"verdict": "not-predicate", "done": True})

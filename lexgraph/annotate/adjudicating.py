@@ -71,7 +71,6 @@ class Adjudicator(Work):
         return merged(self.readings(place).values())
 
     def result(self, place: Place) -> Reading | None:
-        """None while it is unfinished."""
         if self.states[place] == "decided":
             return self.file.current[place].reading
         return self.start(place) if self.states[place] in SETTLED else None
@@ -87,9 +86,9 @@ def merged(readings: Iterable[Reading]) -> Reading:
     """What they all say. Numbers mean something only within a roleset, but are kept to save retyping."""
     if not (readings := list(readings)):
         return Reading()
-    first = readings[0]
+    first, lemma = readings[0], next(filter(None, (each.lemma for each in readings)), "")
     if any(other.verdict != first.verdict for other in readings):
-        return Reading(lemma=next(filter(None, (each.lemma for each in readings)), ""))
+        return Reading(lemma=lemma)
     spans = [{(each.label, each.where): each.span for each in reading.arguments} for reading in readings]
     arguments = tuple(
         each._replace(
@@ -100,9 +99,7 @@ def merged(readings: Iterable[Reading]) -> Reading:
         if all((each.label, each.where) in own for own in spans)
     )
     roleset = first.roleset if all(other.roleset == first.roleset for other in readings) else ""
-    return Reading(
-        first.verdict, roleset, arguments, next(filter(None, (each.lemma for each in readings)), "")
-    )
+    return Reading(first.verdict, roleset, arguments, lemma)
 
 
 def _basis(readings: dict[str, Reading]) -> str:

@@ -35,9 +35,8 @@ def sides_of(work: Adjudicator) -> list[Sides]:
     found = []
     for place, state in work.states.items():
         readings = {name: one for name, one in work.readings(place).items() if not work.is_outdated(one)}
-        occurrence = work.task.occurrences.get(place)
         checked = {} if state == "single" else readings
-        guess, result = occurrence and occurrence.guess, work.result(place)
+        guess, result = work.task.guess(place), work.result(place)
         if len(checked) > 1 or (result and (checked or guess)):
             words = work.task.length(place.sentence)
             found.append(Sides(place, work.lemmas[place], words, checked, result, guess))

@@ -10,14 +10,13 @@ from typing import TYPE_CHECKING
 from lexgraph import places
 from lexgraph.annotate.adjudicating import SETTLED, Adjudicator
 from lexgraph.annotate.guessing import OWN_LABELS, Guesser, labeller
-from lexgraph.annotate.task_file import TaskFile, task_names
+from lexgraph.annotate.task_file import TaskFile, name_among, task_names
 from lexgraph.annotate.work import Annotator
 from lexgraph.errors import LexgraphError, UnknownIdError
 from lexgraph.graph import GraphReader
 from lexgraph.listing import some
 from lexgraph.places import PathLike
 from lexgraph.tabular import Cells, FlatTable, Tabular
-from lexgraph.text import clean
 
 if TYPE_CHECKING:
     from lexgraph.annotate.agreement import Agreement
@@ -120,9 +119,8 @@ class Tasks(Tabular):
     def annotator(self, typed: str) -> str:
         """The name as the tasks spell it. It is refused if none has it."""
         names = sorted({name for task in self for name in task.settings.annotators})
-        for name in names:
-            if name.casefold() == clean(typed).casefold():
-                return name
+        if name := name_among(names, typed):
+            return name
         advice = f"they have {some(names)}" if names else "make one with `lexgraph annotate new`"
         raise UnknownIdError(f"no task in {self.workspace} has the annotator {typed[:60]!r}; {advice}")
 

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lexgraph import places
-from lexgraph.annotate.adjudicating import SETTLED, Adjudicator
 from lexgraph.annotate.marking import with_heads, with_spans
 from lexgraph.annotate.readings import PREDICATE, Place, Reading
 from lexgraph.annotate.task_file import TEXT, is_parsed
@@ -53,7 +52,7 @@ def export(work: Work, path: Path, format: str, finished_only: bool, force: bool
     if not force:
         check_output(path, _COMMAND)
     work.refresh()
-    results = {place: _result(work, place) for place in sorted(work.states)}
+    results = {place: work.result(place) for place in sorted(work.states)}
     unfinished = Counter(work.states[place] for place, result in results.items() if not result)
     needs, marking = FORMATS[format].needs, work.task.settings.marking
     derived = next((kind for kind in ("heads", "spans") if kind in needs and kind != marking), "")
@@ -95,14 +94,6 @@ def _format_of(path: Path, marking: str) -> str:
     return "bio-json" if name.endswith(".json") else "conllu" if marking == "heads" else "conllup"
 
 
-def _result(work: Work, place: Place) -> Reading | None:
-    if isinstance(work, Adjudicator):
-        return work.result(place) if work.states[place] in SETTLED else None
-    reading = work.reading(place)
-    is_whole = work.states[place] not in work.PENDING and (reading.roleset or reading.verdict != PREDICATE)
-    return reading if is_whole else None
-
-
 class _Builder:
     def __init__(
         self, work: Work, results: Mapping[Place, Reading | None], derived: str, finished_only: bool
@@ -126,7 +117,7 @@ class _Builder:
             if unfinished and (self._finished_only or not readings):
                 self.counts["omitted"] += 1
                 continue
-            guessed = [place.word for place, reading in readings.items() if self._is_guess(place, reading)]
+            guessed = [at.word for at, one in readings.items() if self._work.task.is_as_guessed(at, one)]
             self.counts.update(
                 sentences=1, predicates=len(readings), partial=bool(unfinished), guesses=len(guessed)
             )
@@ -136,10 +127,6 @@ class _Builder:
                 *(comment(name, *words) for name, words in marks.items() if words),
             ]
             yield self._labelled(sentence._replace(comments=comments), readings)
-
-    def _is_guess(self, place: Place, reading: Reading) -> bool:
-        occurrence = self._work.task.occurrences.get(place)
-        return bool(occurrence and occurrence.guess and occurrence.guess.labels == reading.labels)
 
     def _labelled(self, sentence: Annotation, readings: Mapping[Place, Reading]) -> Annotation:
         predicates = []

@@ -104,10 +104,14 @@ def reading_of(members: dict[str, Any]) -> Reading:
     values = [members.get(name, empty) for name, empty in _MEMBERS.items()]
     if list(map(type, values)) != _TYPES:
         raise LexgraphError("`unsure` and `done` are true or false, and the rest of a reading is text")
-    if values[0] not in VERDICTS:
-        raise LexgraphError(f"the verdict {values[0][:30]!r} is not one of {', '.join(VERDICTS)}")
+    check_verdict(values[0])
     values[2] = arguments_of(values[2])
     return Reading._make(values)
+
+
+def check_verdict(verdict: str) -> None:
+    if verdict not in VERDICTS:
+        raise LexgraphError(f"the verdict {verdict[:30]!r} is not one of {', '.join(VERDICTS)}")
 
 
 def arguments_of(written: str) -> tuple[Argument, ...]:

@@ -58,6 +58,11 @@ def checked_name(typed: str, what: str) -> str:
     return name
 
 
+def name_among(names: Iterable[str], typed: str) -> str:
+    """Case does not count, as some file systems ignore it. Empty if it is not there."""
+    return next((name for name in names if name.casefold() == clean(typed).casefold()), "")
+
+
 def task_names(workspace: Path) -> list[str]:
     return sorted(
         clean(path.parent.name) for path in (workspace / places.TASKS_FOLDER).glob(f"[!.]*/{SETTINGS}")
@@ -66,7 +71,7 @@ def task_names(workspace: Path) -> list[str]:
 
 def new_folder(workspace: Path, name: str) -> Path:
     name = checked_name(name, "a task")
-    if name.casefold() in (path.name.casefold() for path in (workspace / places.TASKS_FOLDER).glob("*")):
+    if name_among((path.name for path in (workspace / places.TASKS_FOLDER).glob("*")), name):
         raise LexgraphError(f"there is a task {name} already, which may hold work: choose another name")
     return workspace / places.TASKS_FOLDER / name
 
@@ -181,11 +186,17 @@ class TaskFile:
             yield annotation._replace(document=document, line=line + len(annotation.comments))
             line += block.count(b"\n") + 2
 
+    def guess(self, place: Place) -> Reading | None:
+        return self.occurrences[place].guess if place in self.occurrences else None
+
+    def is_as_guessed(self, place: Place, reading: Reading) -> bool:
+        guess = self.guess(place)
+        return guess is not None and guess.labels == reading.labels
+
     def annotator(self, typed: str) -> str:
         """As the task spells the name."""
-        for name in self.settings.annotators:
-            if name.casefold() == clean(typed).casefold():
-                return name
+        if name := name_among(self.settings.annotators, typed):
+            return name
         known = some(self.settings.annotators)
         raise UnknownIdError(f"the task {self.name} has no annotator {typed[:60]!r}; it has {known}")
 

@@ -17,11 +17,11 @@ from lexgraph.annotate.marking import check_spans, marked
 from lexgraph.annotate.readings import (
     PARTICLE,
     PREDICATE,
-    VERDICTS,
     Argument,
     Place,
     Reading,
     arguments_of,
+    check_verdict,
     place_of,
 )
 from lexgraph.annotate.steps import Step, StepFile
@@ -73,6 +73,10 @@ class Work:
 
     def start(self, place: Place) -> Reading:
         """What is filled in before the first step."""
+        raise NotImplementedError
+
+    def result(self, place: Place) -> Reading | None:
+        """What an export writes. None while it is unfinished."""
         raise NotImplementedError
 
     def seen(self, place: Place, step: Step | None = None) -> str:
@@ -151,6 +155,9 @@ class Work:
 
     def left(self, lemma: str) -> int:
         return sum(self.counts[lemma][state] for state in self.PENDING) if lemma in self.counts else 0
+
+    def all_left(self) -> int:
+        return sum(map(self.left, self.places))
 
     def next_pending(self, lemma: str = "", after: Place | None = None) -> Place | None:
         """The next of this lemma, then any that was passed, then the first of the next lemma that has one."""
@@ -263,8 +270,7 @@ class Work:
         self.refresh()
 
     def _checked(self, place: Place, reading: Reading) -> Reading:
-        if reading.verdict not in VERDICTS:
-            raise LexgraphError(f"the verdict {reading.verdict[:30]!r} is not one of {', '.join(VERDICTS)}")
+        check_verdict(reading.verdict)
         lemma, occurrence = spelt(one_line(reading.lemma, "the lemma")), self.task.occurrences.get(place)
         lemma = (lemma if lemma != occurrence.lemma else "") if occurrence else lemma or self.lemma(place)
         reading = reading._replace(lemma=lemma, note=one_line(reading.note, "the note"))
@@ -306,12 +312,15 @@ class Annotator(Work):
             return "open"
         return "changed" if self.is_outdated(step.reading) else "unsure" if step.reading.has_doubt else "done"
 
-    def guess(self, place: Place) -> Reading | None:
-        return self.task.occurrences[place].guess if place in self.task.occurrences else None
-
     def start(self, place: Place) -> Reading:
-        return self.guess(place) or Reading()
+        return self.task.guess(place) or Reading()
+
+    def result(self, place: Place) -> Reading | None:
+        reading = self.reading(place)
+        is_whole = reading.roleset or reading.verdict != PREDICATE
+        return reading if is_whole and self.states[place] not in self.PENDING else None
 
     def _marks(self, place: Place, reading: Reading) -> dict[str, str]:
-        guess = self.guess(place)
-        return {"guess": "accepted" if guess.labels == reading.labels else "changed"} if guess else {}
+        if not self.task.guess(place):
+            return {}
+        return {"guess": "accepted" if self.task.is_as_guessed(place, reading) else "changed"}

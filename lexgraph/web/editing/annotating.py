@@ -3,6 +3,7 @@
 The script `annotate.js` shows an occurrence at a time, and posts each step as it is taken.
 """
 
+import gc
 import json
 import threading
 from collections.abc import Callable, Iterator
@@ -62,6 +63,8 @@ class OpenTasks:
                     work = Adjudicator(graph_of(request), task)
                 else:
                     work = Annotator(graph_of(request), task, task.annotator(self.annotator))
+                # Searching a large task's records for garbage would hold up a step for half a second.
+                gc.freeze()
                 self._works[name] = _made(task), work
             work.graph = graph_of(request)
             work.refresh()
@@ -115,9 +118,7 @@ def tasks_page(tasks: OpenTasks, request: Request) -> Response:
     for name in task_names(request.app.state.site.workspace):
         try:
             with tasks.work(request, name) as work:
-                rows.append(
-                    (work.task, tasks.address(work), len(work.states), sum(map(work.left, work.places)))
-                )
+                rows.append((work.task, tasks.address(work), len(work.states), work.all_left()))
         except InputError as error:
             problems.append(str(error))
         except UnknownIdError:
@@ -131,16 +132,7 @@ def lemmas_page(tasks: OpenTasks, request: Request) -> Response:
     with tasks.work(request) as work:
         wanted = spelt(request.query_params.get("q", ""))
         paged = Paged(request, [row for row in work.progress() if wanted in row["lemma"]], LEMMAS_A_PAGE)
-        return _page(
-            tasks,
-            request,
-            "lemmas",
-            work,
-            paged=paged,
-            totals=work.totals(),
-            left=sum(map(work.left, work.places)),
-            wanted=wanted,
-        )
+        return _page(tasks, request, "lemmas", work, paged=paged, wanted=wanted)
 
 
 def list_page(tasks: OpenTasks, request: Request) -> Response:
@@ -230,7 +222,7 @@ def occurrence(work: Work, request: Request) -> dict[str, object]:
 def _described(work: Work, place: Place) -> dict[str, object]:
     sentence, task = work.task.sentence(place.sentence), work.task
     readings = work.readings(place) if isinstance(work, Adjudicator) else {}
-    words, listed = range(1, len(sentence.words) + 1), task.occurrences.get(place)
+    words = range(1, len(sentence.words) + 1)
     tree = DependencyTree(sentence.tree) if is_parsed(sentence) else None
     neighbours = (number for number in (place.sentence - 1, place.sentence + 1))
     return {
@@ -245,11 +237,11 @@ def _described(work: Work, place: Place) -> dict[str, object]:
         "others": [
             w for w in words if (place.sentence, w) in task.occurrences or (place.sentence, w) in work.states
         ],
-        "is_added": not listed,
+        "is_added": place not in task.occurrences,
         "is_begun": place in work.file.current,
         "reading": work.reading(place).as_json(),
         "start": work.start(place).as_json(),
-        "is_guessed": bool(listed and listed.guess) and work.author != ADJUDICATED,
+        "is_guessed": bool(task.guess(place)) and work.author != ADJUDICATED,
         "readings": {name: reading.as_json() for name, reading in readings.items()},
         "awaited": work.awaited(place) if isinstance(work, Adjudicator) else [],
         "position": work.position(place) + 1,
