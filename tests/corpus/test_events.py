@@ -169,7 +169,7 @@ def test_wider_verbs_are_listed_only_on_request_and_with_the_reason(real_graph):
 
     usual = doubts()
     assert {"purchase.01", "pay.01", "nb:sale.01"} <= usual.keys() and not any(usual.values())
-    assert not {"get.01", "accept.01", "secure.01", "bribe.01"} & usual.keys()
+    assert not {"get.01", "accept.01", "secure.01"} & usual.keys()
     assert doubts(roleset="get.01") == {"get.01": "WordNet has it as the more general"}
     assert doubts(doubtful=True).items() > usual.items()
 

@@ -173,7 +173,7 @@ def test_the_page_names_the_reviews_that_lose_their_target(visit, drafts, worksp
 
 def test_the_proposals_come_back_with_their_error(visit):
     page = visit("/edit/expand?verbs=gobble&verb_class=eta-39")
-    assert "no verb class is called" in page.text("//*[@role='alert']")
+    assert "No verb class is called" in page.text("//*[@role='alert']")
     assert page.tree.xpath("//main//input/@value") == ["gobble", "eta-39"]
     page = visit("/edit/expand?verbs=gobble").press("Save the ticked as drafts")
     assert (page.status, page.text("//tbody//th")) == (400, "gobble")

@@ -113,5 +113,8 @@ def test_a_verbs_valence_is_the_table_of_single_elements(tmp_path, ending):
 
 
 def test_a_valence_table_that_is_cut_short_is_refused(tmp_path):
+    copy = shutil.copytree(SAMPLE, tmp_path / "framenet")
+    unit = copy / "lu/lu22.xml"
+    unit.write_text(unit.read_text("utf-8").partition("</pattern>")[0], "utf-8")
     with pytest.raises(InputError, match=r"lu22\.xml:\d+: ill-formed XML"):
-        read_edited(tmp_path, "lu/lu22.xml", "</lexUnit>", "")
+        read(copy)

@@ -590,7 +590,7 @@ def test_shared_verbs(ask, sources):
 def test_class_table(ask, draw, sources, links):
     for id in draw(sources.classes, "give-13.1", n=5):
         rows = (row for row in ask("class-table", verb_class=id) if (row[1], row[3]) == ("en", "argument"))
-        found = {(role, argument, roleset, in_class) for roleset, _, in_class, _, role, argument in rows}
+        found = {(role, argument, roleset, in_class) for roleset, _, in_class, _, role, argument, *_ in rows}
         assert found == {row[:4] for row in numbering(sources, links, id)}, id
 
 
