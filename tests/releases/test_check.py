@@ -217,7 +217,7 @@ def test_every_word_of_a_graph_is_found_where_it_is_written(tmp_path_factory, ro
 
 
 def test_every_code_is_documented():
-    manual = (Path(__file__).parents[2] / "docs/releases.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/reference.md").read_text(encoding="utf-8")
     assert [code for code in CODES if f"`{code}`" not in manual] == []
 
 

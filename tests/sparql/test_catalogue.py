@@ -162,7 +162,7 @@ def test_a_special_case_is_the_general_query_under_its_own_names(sample_graph):
 
 
 def test_the_manual_lists_every_query():
-    manual = (Path(__file__).parents[2] / "docs" / "sparql.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "reference.md").read_text("utf-8")
     assert [name for name in catalogue() if f"| `{name}` |" not in manual] == []
 
 

@@ -275,7 +275,8 @@ def test_a_download_has_every_page_and_whole_texts(real, real_graph):
 
 
 def test_the_manual_gives_addresses_that_work(real):
-    manual = (Path(__file__).parents[2] / "docs/explorer.md").read_text("utf-8")
+    guide, reference = (Path(__file__).parents[2] / "docs" / name for name in ("explorer.md", "reference.md"))
+    manual = guide.read_text("utf-8") + reference.read_text("utf-8").split("### Addresses")[1]
     addresses = re.findall(r"`(/\w[^`]*)`", manual)
     assert {real.get(address, follow_redirects=False).status_code for address in addresses} == {200}
 
