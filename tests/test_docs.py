@@ -3,6 +3,7 @@
 import doctest
 import re
 import shlex
+from collections import Counter
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +15,9 @@ from lexgraph.cli import lexgraph as root_command
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+OTHER_PAGES = [
+    ROOT / name for name in ("CHANGELOG.md", "evaluation/gold/README.md", "lexgraph/data/curated/README.md")
+]
 
 
 def blocks(page, language):
@@ -100,10 +104,36 @@ def test_python_examples(page, real_graph_folder, tmp_path, monkeypatch):
     assert result.attempted and not result.failed
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_between_pages_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def prose(page):
+    return re.sub(r"^```.*?^```", "", page.read_text("utf-8"), flags=re.MULTILINE | re.DOTALL)
+
+
+def anchors(page):
+    """As GitHub makes them from the headings. A repeated heading is numbered from its second use."""
+    headings = re.findall(r"^#+ (.*)", re.sub(r"\]\([^)]*\)", "", prose(page)), re.MULTILINE)
+    uses = Counter(re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings)
+    return {f"{name}-{n}" if n else name for name, count in uses.items() for n in range(count)}
+
+
+def dead_links(page):
+    for link in re.findall(r"\]\((?!https?:)([^)]+)\)", prose(page)):
+        path, _, anchor = link.partition("#")
+        target = page.parent / path if path else page
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            yield link
+
+
+@pytest.mark.parametrize("page", [*PAGES, *OTHER_PAGES], ids=lambda page: page.relative_to(ROOT).as_posix())
+def test_links_lead_to_a_file_and_its_heading(page):
+    assert list(dead_links(page)) == []
+
+
+def test_a_dead_link_is_noticed(tmp_path):
+    (tmp_path / "other.md").write_text("# A verb's [`id`](page.md)\n## Use\n## Use\n```sh\n# comment\n```\n")
+    live = ["other.md", "#top", "other.md#a-verbs-id", "other.md#use", "other.md#use-1"]
+    dead = ["absent.md", "#use", "other.md#top", "other.md#use-2", "other.md#comment"]
+    (tmp_path / "page.md").write_text("# Top\n" + " ".join(f"[text]({link})" for link in live + dead))
+    assert list(dead_links(tmp_path / "page.md")) == dead
 
 
 def commands(group, path=()):
