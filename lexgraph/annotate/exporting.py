@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from lexgraph import places
 from lexgraph.annotate.marking import with_heads, with_spans
-from lexgraph.annotate.readings import PREDICATE, Place, Reading
+from lexgraph.annotate.readings import PARTICLE, PREDICATE, Place, Reading
 from lexgraph.annotate.task_file import TEXT, is_parsed
 from lexgraph.annotate.work import Work
 from lexgraph.annotations.formats import FORMATS
@@ -23,6 +23,7 @@ from lexgraph.files import check_output, output
 from lexgraph.graph.links import Source
 from lexgraph.ids import prefix_of, shown_id
 from lexgraph.languages import covers
+from lexgraph.listing import some
 
 _COMMAND = "annotate export"
 
@@ -54,6 +55,7 @@ def export(work: Work, path: Path, format: str, finished_only: bool, force: bool
     work.refresh()
     results = {place: work.result(place) for place in sorted(work.states)}
     unfinished = Counter(work.states[place] for place, result in results.items() if not result)
+    _check_own_arguments(format, results)
     needs, marking = FORMATS[format].needs, work.task.settings.marking
     derived = next((kind for kind in ("heads", "spans") if kind in needs and kind != marking), "")
     builder = _Builder(work, results, derived, finished_only)
@@ -78,6 +80,22 @@ def export(work: Work, path: Path, format: str, finished_only: bool, force: bool
         derived,
         list(dict.fromkeys(described(name) for name in sorted(_spare(found.present) - layers))),
     )
+
+
+def _check_own_arguments(format: str, results: Mapping[Place, Reading | None]) -> None:
+    """The writer would refuse them too, but by a line of the text, which leads to no occurrence."""
+    holds = FORMATS[format].holds
+    if holds is not None and "spans" in holds and "nesting" not in holds:
+        own = [
+            str(at)
+            for at, one in results.items()
+            if one and any(a.label != PARTICLE and a.extent == (at.word, at.word) for a in one.arguments)
+        ]
+        if own:
+            raise LexgraphError(
+                f"{FORMATS[format].title} cannot hold a predicate that is its own argument, as at "
+                f"{some(own)}: change that, or export another format"
+            )
 
 
 def _spare(layers: Mapping[str, int]) -> set[str]:

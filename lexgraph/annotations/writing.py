@@ -52,7 +52,7 @@ def layers_to_write(
     if holds is None:
         holds = {name for name in layers if name != "sharing" and not name.startswith("json:")}
     lost = sorted(layers - set(holds) - set(spare), key=lambda name: (name not in LAYERS, name))
-    if "spans" in lost:
+    if "spans" not in holds:
         lost = [name for name in lost if name not in ("nesting", "crossing")]
     for name in _SHAPES.intersection(lost):
         raise InputError(file, found.present[name], f"{title} cannot hold {described(name)}")

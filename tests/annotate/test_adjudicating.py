@@ -164,3 +164,13 @@ def test_every_format_keeps_hashtags_and_names_what_is_unfinished(graph, tmp_pat
     again.annotator("ann").label("1:6", "sell.01")
     again.export(path)
     assert "lexgraph_" not in path.read_text()
+
+
+def test_a_predicate_that_is_its_own_argument(graph, text, tmp_path):
+    task = graph.tasks.new("t", text, "ann", language="en", mark="spans")
+    task.annotator("ann").label("1:2", "buy.01", "ARG0:2 ARG1:3-4")
+    task.export(path := tmp_path / "out.conllu")
+    (sentence,) = read_annotations(InputFile(path), "conllu")
+    assert [filler.head for filler in sentence.predicates[0].fillers] == [2, 4]
+    with pytest.raises(LexgraphError, match="its own argument, as at 1:2"):
+        task.export(tmp_path / "out.json")
