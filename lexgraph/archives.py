@@ -96,9 +96,9 @@ class InputFile(NamedTuple):
 
     def lines(self) -> Iterator[str]:
         """Its lines, without their endings or a byte order mark."""
-        return chain.from_iterable(self._blocks_of_lines())
+        return chain.from_iterable(self.blocks_of_lines())
 
-    def _blocks_of_lines(self) -> Iterator[list[str]]:
+    def blocks_of_lines(self) -> Iterator[list[str]]:
         decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder("utf-8-sig")(), translate=True)
         count, rest, block = 0, "", b"start"
         with self.open() as stream:
