@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from math import exp, log
 from typing import Any, NamedTuple
@@ -73,6 +73,7 @@ class Wordnet:
 
     def __init__(self, connection: Connection, language: str) -> None:
         self.connection, self.language = connection, language
+        self._words = f"?x {LG.word} ?verb FILTER(LANG(?verb) = {quoted(language)})"
         self._verbs: dict[str, list[str]] = {}
         self._synsets: dict[str, list[str]] = {}
         self._rolesets: dict[str, list[str]] = {}
@@ -83,8 +84,7 @@ class Wordnet:
     def read_verbs(self) -> list[str]:
         """All of them. One query for this saves one for each synset later."""
         verbs, synsets = defaultdict(list), defaultdict(list)
-        pattern = f"?s {LG.word} ?w FILTER(LANG(?w) = {quoted(self.language)})"
-        for iri, verb in sorted(self.connection.select(f"SELECT ?s ?w WHERE {{ {pattern} }}")):
+        for iri, verb in sorted(self.connection.select(f"SELECT ?x ?verb WHERE {{ {self._words} }}")):
             verbs[key := self.connection.iris.key(iri)].append(verb)
             synsets[verb].append(key)
         self._verbs |= verbs
@@ -92,9 +92,15 @@ class Wordnet:
         return sorted(synsets)
 
     def verbs_of(self, synset: str) -> list[str]:
-        if synset not in self._verbs:
-            self._verbs[synset] = self._synset(synset).words(self.language)
+        self._read_verbs_of([synset])
         return self._verbs[synset]
+
+    def _read_verbs_of(self, synsets: Iterable[str]) -> None:
+        """The store picks out the one language, as a synset has words in thirty."""
+        if unread := [key for key in synsets if key not in self._verbs]:
+            self._verbs |= {key: [] for key in unread}
+            for iri, verb in sorted(self.connection.select_each("?x ?verb", unread, self._words)):
+                self._verbs[self.connection.iris.key(iri)].append(verb)
 
     def synsets_of(self, verb: str) -> list[str]:
         if verb not in self._synsets:
@@ -118,16 +124,24 @@ class Wordnet:
 
     def overlaps(self, verb: str) -> dict[str, Overlap]:
         """By the key of each English roleset that shares a synset with the verb."""
+        shared = self._shared(verb)
+        return {roleset: self._overlap(verb, roleset, shared) for roleset in shared}
+
+    def overlap(self, verb: str, roleset: str) -> Overlap:
+        """With one of those rolesets."""
+        return self._overlap(verb, roleset, self._shared(verb))
+
+    def _shared(self, verb: str) -> dict[str, dict[str, float]]:
+        """By roleset, its links to the verb's synsets."""
         own = self.synsets_of(verb)
-        shared = {
+        return {
             roleset: {key: weight for key, weight in self.links_of(roleset).items() if key in own}
             for roleset in sorted({roleset for synset in own for roleset in self._rolesets_of(synset)})
         }
-        most = max((sum(weights.values()) for weights in shared.values()), default=0)
-        return {
-            roleset: Overlap(tuple(weights), self._features(verb, roleset, weights, most))
-            for roleset, weights in shared.items()
-        }
+
+    def _overlap(self, verb: str, roleset: str, shared: Mapping[str, Mapping[str, float]]) -> Overlap:
+        most = max(sum(weights.values()) for weights in shared.values())
+        return Overlap(tuple(shared[roleset]), self._features(verb, roleset, shared[roleset], most))
 
     def evidence(self, verb: str, synsets: tuple[str, ...]) -> str:
         glosses = (self._synset(key).description for key in synsets[:_GLOSSES_SHOWN])
@@ -138,6 +152,7 @@ class Wordnet:
 
     def _features(self, verb: str, roleset: str, shared: Mapping[str, float], most: float) -> Features:
         own, word, weight = self.synsets_of(verb), _headword(roleset), sum(shared.values())
+        self._read_verbs_of(self.links_of(roleset))
         translated = sum(link for key, link in self.links_of(roleset).items() if self.verbs_of(key))
 
         def mean(values: Iterator[float]) -> float:
@@ -212,7 +227,7 @@ def wordnet_verbs(roleset: Roleset, language: str, threshold: Threshold) -> list
     for english, certainty in _in_english(roleset).items():
         way = "" if english == roleset.key else f"Through {id_of(english)}. "
         for verb in {verb for synset in wordnet.links_of(english) for verb in wordnet.verbs_of(synset)}:
-            synsets, features = wordnet.overlaps(verb)[english]
+            synsets, features = wordnet.overlap(verb, english)
             confidence = round(certainty * probability("translation", features), 3)
             if verb not in found or confidence > found[verb].confidence:
                 evidence, ids = way + wordnet.evidence(verb, synsets), tuple(map(id_of, synsets))
