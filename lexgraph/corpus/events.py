@@ -25,6 +25,7 @@ from lexgraph.corpus.resolving import Labelling, Resolver
 from lexgraph.corpus.segments import tables
 from lexgraph.corpus.workspace import Corpus
 from lexgraph.errors import InputError, warn
+from lexgraph.graph.extracts import example_counts
 from lexgraph.graph.lexicon import Example, Roleset
 from lexgraph.ids import is_argument, prefix_of, shown_id, split_prefix
 from lexgraph.listing import Listing, check_limit
@@ -90,13 +91,14 @@ class Events(Tabular):
         self._corpora, self._files, self._examples = corpora, files, examples
         self._key = cache(self._key_of)
         self._file_counts: Counter[str] | None = None  # by roleset, once the files have been read through
+        self._counts: dict[bool, list[tuple[Related, int]]] = {}  # by `left_out`
         self.participants = related.participants
         self.doubtful = related.doubtful  # the keys of the rolesets that are left out only for a doubt
         self.passed_over = files.found.passed_over if files else []
 
     def __iter__(self) -> Iterator[Event]:
         rolesets = self._related.chosen
-        spellings = self._spellings(rolesets)
+        spellings = self._spellings(rolesets) if self._corpora or self._files else []
         for corpus in self._corpora:
             # Most blocks of a large corpus lack a rare verb, and one column is quick to read.
             wanted = (
@@ -118,15 +120,20 @@ class Events(Tabular):
 
     def counts(self, left_out: bool = False) -> list[tuple[Related, int]]:
         """The instances of each roleset, nearest first; or of the related ones that are left out."""
-        rolesets = self._related.left_out if left_out else self._related.chosen
-        spellings, counts = self._spellings(rolesets), Counter[str]()
-        for row in instance_counts(self._corpora, spellings) if self._corpora else ():
+        if left_out not in self._counts:
+            rolesets = self._related.left_out if left_out else self._related.chosen
+            self._counts[left_out] = self._count(rolesets)
+        return list(self._counts[left_out])
+
+    def _count(self, rolesets: dict[str, Related]) -> list[tuple[Related, int]]:
+        counts = Counter[str]()
+        for row in instance_counts(self._corpora, self._spellings(rolesets)) if self._corpora else ():
             counts[self._key(row.labelling)] += row.n
         if self._file_counts is None:
             deque(self._file_tables(), maxlen=0)
         counts.update(self._file_counts)
-        for roleset, _ in self._exemplified(rolesets):
-            counts[roleset.key] += len(_examples(roleset))
+        if self._examples and (connection := self._resolver.lexicon.connection):
+            counts.update(example_counts(connection, (key for key in rolesets if prefix_of(key) != "fn")))
         attested = [(related, counts[key]) for key, related in sorted(rolesets.items()) if counts[key]]
         return sorted(attested, key=lambda each: nearest_first(each[0]))
 

@@ -7,22 +7,22 @@ says of the two, so nothing is reached through a chain of paraphrases.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from lexgraph import precedence
 from lexgraph.errors import LexgraphError
 from lexgraph.graph import GraphReader
-from lexgraph.graph.alignments import align, decide
-from lexgraph.graph.implication import SAME_EVENT, doubt
+from lexgraph.graph.alignments import decide
+from lexgraph.graph.implication import SAME_EVENT, doubt_between
 from lexgraph.graph.lexicon import Frame, Roleset
 from lexgraph.graph.lexicon_index import LexiconIndex
 from lexgraph.graph.links import Link, Threshold
-from lexgraph.graph.metaframes import Membership, by_metaframe, direct_mappings
+from lexgraph.graph.metaframes import Membership, by_metaframe, direct_mappings, read_memberships
 from lexgraph.graph.tables import Table, TableRow, checked_relation
 from lexgraph.ids import first_bearer, headword_of, id_of, link_key, prefix_of, shown_id
-from lexgraph.mappings import RELATIONS, ArgumentPair, Binding
+from lexgraph.mappings import RELATIONS, ArgumentPair, Binding, Origin
 from lexgraph.ontology.terms import LG
 from lexgraph.text import regular_stems
 
@@ -64,7 +64,7 @@ class RelatedRolesets:
     ) -> None:
         self.key, self._graph, self._lexicon = key, graph, lexicon
         self._names: dict[str, None] = {}
-        self._doubt = cache(self._doubt_of)
+        self._target = cache(partial(Roleset.of, graph.connection))  # each is read once for all its sources
         asked = {ANY if name.strip().lower() == ANY else checked_relation(name) for name in relations}
         # With --stated-only few relations are named, so the choice is made from the whole answer.
         whole = self._find(Threshold())
@@ -108,11 +108,8 @@ class RelatedRolesets:
     def _judged(self, related: Related) -> Related:
         if related.is_own or related.relation not in SAME_EVENT:
             return related
-        return related._replace(doubt=self._doubt(related.key, related.to))
-
-    def _doubt_of(self, key: str, to: str) -> str:
-        connection = self._graph.connection
-        return doubt(align(Roleset.of(connection, key), Roleset.of(connection, to)))
+        source = Roleset.of(self._graph.connection, related.key)
+        return related._replace(doubt=doubt_between(source, self._target(related.to)))
 
     def _of_roleset(self, roleset: Roleset, tables: list[Table], threshold: Threshold) -> Iterator[Related]:
         """Its main metaframe names its roles. The others, of its rarer uses, add only the event itself."""
@@ -122,11 +119,10 @@ class RelatedRolesets:
         own = {label: named.get(label, [label]) for label in labels}
         self._names |= dict.fromkeys(chain(*own.values(), main.metaroles if main else ()))
         yield Related(self.key, "same", self.key, "stated", 1.0, own, is_own=True)
-        for row in Table(main, roleset, None, threshold).rows if main else ():
-            if row.pairs:
-                unnamed = _grouped((pair.right, pair.left) for pair in row.pairs if pair.left not in named)
-                columns = _columns(row) | unnamed
-                yield _related(row, self.key, columns, is_own=False)
+        rows = Table(main, roleset, None, threshold).rows if main else []
+        for row, columns in _with_columns([row for row in rows if row.pairs]):
+            unnamed = _grouped((pair.right, pair.left) for pair in row.pairs if pair.left not in named)
+            yield _related(row, self.key, columns | unnamed, is_own=False)
         for row in (row for table in tables[1:] for row in Table(table, roleset, None, threshold).rows):
             if row.pairs and row.relation in SAME_EVENT:
                 pairs_named = ((pair.right, name) for pair in row.pairs for name in own.get(pair.left, ()))
@@ -166,15 +162,26 @@ class RelatedRolesets:
         ]
 
     def _rows(
-        self, metaframe: Table, own: list[Membership], lead: Roleset, threshold: Threshold
+        self,
+        metaframe: Table,
+        own: list[Membership],
+        lead: Roleset,
+        threshold: Threshold,
+        others: bool = True,
     ) -> Iterator[Related]:
-        """The table of the leading member, and then the members that are judged unrelated to that one."""
+        """The table of the leading member, and then the members that are judged unrelated to it.
+
+        Without `others`, it has only the leading member and those that are its `own`.
+        """
         pending = {member.roleset_key: member for member in own}
-        for row in Table(metaframe, lead, None, threshold).rows:
-            if (row.pairs or row.roleset == lead) and not (
-                row.membership and self._lexicon.is_marginal(metaframe.key, row.roleset.key)
-            ):
-                yield _related(row, lead.key, _columns(row), bool(pending.pop(row.roleset.key, None)))
+        rows = [
+            row
+            for row in Table(metaframe, lead, None, threshold, None if others else pending).rows
+            if (row.pairs or row.roleset == lead)
+            and not (row.membership and self._lexicon.is_marginal(metaframe.key, row.roleset.key))
+        ]
+        for row, columns in _with_columns(rows):
+            yield _related(row, lead.key, columns, bool(pending.pop(row.roleset.key, None)))
         for key, member in pending.items():
             if bindings := [
                 each for each in member.bindings if threshold.admits(each.origin, each.confidence)
@@ -199,11 +206,12 @@ class RelatedRolesets:
                 continue
             groups = {member.paraphrase_of for member in linked}
             own = [member for member in members if member.paraphrase_of in groups]
+            read_memberships(own)
             names = _element_names(linked, elements)
             self._names |= dict.fromkeys(names.get(name, name) for name in table.metaroles)
-            rows = self._rows(table, own, _leading(f"{self.key} {table.id}", linked, members), threshold)
+            lead = _leading(f"{self.key} {table.id}", linked, members)
             # What is only like a small part of a large frame is seldom an event of that frame.
-            for each in (each for each in rows if each.is_own or table is tables[0]):
+            for each in self._rows(table, own, lead, threshold, others=table is tables[0]):
                 columns = {label: [names.get(n, n) for n in some] for label, some in each.columns.items()}
                 for label, stated in elements.get(each.key, {}).items():
                     # kill.01's ARG0 is linked to Killer and to Cause. Its metarole says which is usual.
@@ -266,7 +274,7 @@ def _leading(id: str, candidates: list[Membership], members: list[Membership]) -
 
 def _through(related: Related, link: Link) -> Related:
     """It rests on its link to the frame or class too."""
-    origin = max(related.origin, link.origin, key=list[str](precedence.ORIGINS).index)
+    origin = precedence.weakest(cast(Origin, each.origin) for each in (related, link))
     return related._replace(origin=origin, confidence=min(related.confidence, link.confidence or 1.0))
 
 
@@ -286,8 +294,9 @@ def _grounds(parts: Sequence[Binding | ArgumentPair]) -> tuple[str, float]:
     return precedence.weakest(part.origin for part in parts), max(part.confidence for part in parts)
 
 
-def _columns(row: TableRow) -> _Columns:
-    return _grouped(binding[:2] for binding in row.bindings)
+def _with_columns(rows: Sequence[TableRow]) -> list[tuple[TableRow, _Columns]]:
+    read_memberships([row.membership for row in rows if row.membership])
+    return [(row, _grouped(binding[:2] for binding in row.bindings)) for row in rows]
 
 
 def _grouped(pairs: Iterable[tuple[str, str]]) -> _Columns:

@@ -1,7 +1,7 @@
-"""What drafting and the role labeller need of many rolesets at once, where nodes are too slow."""
+"""What drafting, the role labeller and events need of many rolesets at once, where nodes are too slow."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -98,6 +98,12 @@ def role_tags(connection: Connection, rolesets: Collection[str]) -> list[RoleTag
         if pos == "v":
             verbs[connection.iris.key(iri)].add(lemma)
     return [RoleTags(key, frozenset(verbs[key]), dict(sorted(tags[key].items()))) for key in rolesets]
+
+
+def example_counts(connection: Connection, rolesets: Iterable[str]) -> Counter[str]:
+    """By roleset, how many of its examples have some span marked."""
+    pattern = f"?x {LG.example} ?e FILTER EXISTS {{ ?span {NIF.referenceContext} ?e }}"
+    return Counter(connection.iris.key(iri) for (iri,) in connection.select_each("?x", rolesets, pattern))
 
 
 def senses(connection: Connection, verb: str) -> list[WordnetSense]:

@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from lexgraph.graph.alignments import Alignment, align
 from lexgraph.graph.lexicon import Roleset
 from lexgraph.graph.metaframes import memberships
+from lexgraph.graph.node import per_node
 from lexgraph.ids import is_numbered, prefix_of
 from lexgraph.ontology.terms import GWN, LG
 from lexgraph.precedence import STATED_ORIGINS, weakest
@@ -46,7 +47,7 @@ def doubt(alignment: Alignment, keeps_object: bool = False) -> str:
     if len(pairs) > 2 and not within and pairs[1].right not in sorted(pair.right for pair in pairs)[:2]:
         is_one_situation = is_alongside and origin == "curated" and not keeps_object
         return "" if is_one_situation else f"its {pairs[1].left} is a minor participant there"
-    is_above = not _hypernyms(target, theirs).isdisjoint(senses)
+    is_above = not _all_hypernyms(target).isdisjoint(senses)
     is_attested = origin == "curated" or (origin and is_same and (within or is_above))
     if is_attested and len(senses) < _MANY_SENSES and _has_telling_roles(alignment):
         return ""
@@ -76,6 +77,19 @@ def doubt(alignment: Alignment, keeps_object: bool = False) -> str:
     return ""
 
 
+def doubt_between(source: Roleset, target: Roleset, keeps_object: bool = False) -> str:
+    """The target keeps the verdict, since each translation and noun of the source asks for it again."""
+    known = _verdicts(target)
+    if (source.key, keeps_object) not in known:
+        known[source.key, keeps_object] = doubt(align(source, target), keeps_object)
+    return known[source.key, keeps_object]
+
+
+@per_node
+def _verdicts(target: Roleset) -> dict[tuple[str, bool], str]:
+    return {}
+
+
 def _has_telling_roles(alignment: Alignment) -> bool:
     """As *acquire* and *spend* have the buyer, goods, seller and price of *buy*."""
     first = sorted(role.name for role in alignment.right.roles if is_numbered(role.name))[:_TELLING_ROLES]
@@ -84,8 +98,11 @@ def _has_telling_roles(alignment: Alignment) -> bool:
 
 def english_base(roleset: Roleset) -> Roleset | None:
     """The roleset of PropBank that another lexicon's is a translation or a noun of. PropBank's is its own."""
-    if prefix_of(roleset.key) == "pb":
-        return roleset
+    return roleset if prefix_of(roleset.key) == "pb" else _linked_base(roleset)
+
+
+@per_node
+def _linked_base(roleset: Roleset) -> Roleset | None:
     links = (link for link in roleset.links if link.relation in ("translation", "sourceVerb") and link.holds)
     keys = (link.object_key for link in links if prefix_of(link.object_key) == "pb")
     return next((Roleset.of(roleset.connection, key) for key in keys), None)
@@ -96,7 +113,7 @@ def _doubt_in_english(source: Roleset, target: Roleset, keeps_object: bool) -> s
     ours, theirs = english_base(source), english_base(target)
     if not (ours and theirs):
         return "it has no English roleset to be judged by"
-    return doubt(align(ours, theirs), keeps_object)
+    return doubt_between(ours, theirs, keeps_object)
 
 
 def _usual(roleset: Roleset) -> str:
@@ -106,6 +123,11 @@ def _usual(roleset: Roleset) -> str:
 def _situation(roleset: Roleset) -> str:
     """The frame, scenario or class of its usual sense."""
     return next((membership.metaframe.key_at(LG.anchor) for membership in memberships(roleset)), "")
+
+
+@per_node
+def _all_hypernyms(roleset: Roleset) -> set[str]:
+    return _hypernyms(roleset, roleset.values(LG.synset))
 
 
 def _hypernyms(roleset: Roleset, senses: Iterable[str]) -> set[str]:

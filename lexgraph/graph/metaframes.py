@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from typing import Any, cast
 
@@ -12,7 +12,17 @@ from pyoxigraph import NamedNode
 from lexgraph import mappings, precedence
 from lexgraph.graph.connection import Connection
 from lexgraph.graph.lexicon import Roleset
-from lexgraph.graph.node import Node, any_node, name, number, ordered, read_ahead, read_together, text
+from lexgraph.graph.node import (
+    Node,
+    any_node,
+    name,
+    number,
+    ordered,
+    per_node,
+    read_ahead,
+    read_together,
+    text,
+)
 from lexgraph.ids import id_of, mapping_key, name_of
 from lexgraph.mappings import RELATIONS, Binding
 from lexgraph.ontology.terms import LG, RDFS, SKOS
@@ -144,7 +154,7 @@ class Metaframe(Node, kind=LG.Metaframe):
     def metaroles(self) -> list[str]:
         return [metarole.name for metarole in self._metaroles]
 
-    @property
+    @cached_property
     def listed(self) -> list[Membership]:
         """Its memberships, unordered and unread."""
         return _memberships(self, LG.metaframe)
@@ -152,9 +162,8 @@ class Metaframe(Node, kind=LG.Metaframe):
     @cached_property
     def members(self) -> list[Membership]:
         """English rolesets first, and the closest of them first."""
-        found = self.listed
-        read_ahead(found, *_OF_A_MEMBERSHIP)
-        found.sort(key=lambda m: (not m.roleset_key.startswith("pb:"), -m.closeness, m.iri))
+        read_ahead(self.listed, *_OF_A_MEMBERSHIP)
+        found = sorted(self.listed, key=lambda m: (not m.roleset_key.startswith("pb:"), -m.closeness, m.iri))
         return Membership.list_of(found)
 
     def _nests(self, other: Node) -> bool:
@@ -194,14 +203,19 @@ def direct_mapping(left: Roleset, right: Roleset) -> mappings.DirectMapping | No
     return StoredAnswer(connection, answers[0]).between(left.key, right.key) if answers else None
 
 
-def direct_mappings(roleset: Roleset) -> list[mappings.DirectMapping]:
-    """Each with this roleset on the left."""
+def direct_mappings(roleset: Roleset, among: Collection[str] | None = None) -> list[mappings.DirectMapping]:
+    """Each with this roleset on the left. With `among`, only those to the rolesets that have these keys."""
     connection = roleset.connection
-    sides = (
-        f"{{ ?m {own} <{roleset.iri}> ; {other} ?other ; {LG.answer} ?answer }}"
-        for own, other in ((LG.left, LG.right), (LG.right, LG.left))
-    )
-    rows = sorted(connection.select(f"SELECT ?other ?answer WHERE {{ {' UNION '.join(sides)} }}"))
+    if among is None:
+        sides = (
+            f"{{ ?m {own} <{roleset.iri}> ; {other} ?other ; {LG.answer} ?answer }}"
+            for own, other in ((LG.left, LG.right), (LG.right, LG.left))
+        )
+        rows = sorted(connection.select(f"SELECT ?other ?answer WHERE {{ {' UNION '.join(sides)} }}"))
+    else:
+        others = {mapping_key(roleset.key, key): connection.iris.iri(key) for key in among}
+        found = connection.select_each("?x ?answer", others, f"?x {LG.answer} ?answer")
+        rows = sorted((others[connection.iris.key(mapping)], answer) for mapping, answer in found)
     answers = {iri: StoredAnswer(connection, iri) for _, iri in rows}
     read_ahead(list(answers.values()), LG.rolesetRelation, LG.origin, LG.evidence, LG.pair)
     return [answers[iri].between(roleset.key, connection.iris.key(other)) for other, iri in rows]
@@ -214,6 +228,7 @@ def _memberships(thing: Node, predicate: str) -> list[Membership]:
     return [Membership(connection, iri) for iri in iris if iri.startswith(within)]
 
 
+@per_node
 def by_metaframe(roleset: Roleset) -> dict[str, Membership]:
     """The roleset's memberships by their metaframes' ids."""
     return {id_of(member.metaframe_key): member for member in _memberships(roleset, LG.roleset)}

@@ -7,8 +7,8 @@ look-up, so it is asked for that attribute alone. A remote store is asked for th
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
-from typing import Any, ClassVar, Self, TypeVar
+from functools import cached_property, wraps
+from typing import Any, ClassVar, Self, TypeVar, cast
 
 from pyoxigraph import NamedNode
 
@@ -130,6 +130,19 @@ def node_at(connection: Connection, iri: str) -> Node | None:
             return node
     read_together([plain])
     return plain if plain._values else None
+
+
+def per_node(read: Callable[[N], T]) -> Callable[[N], T]:
+    """For a function of one node: it is read once, like an attribute, and no caller may change the result."""
+    slot = f"{read.__module__}.{read.__name__}"
+
+    @wraps(read)
+    def remembered(node: N) -> T:
+        if slot not in vars(node):
+            vars(node)[slot] = read(node)
+        return cast(T, vars(node)[slot])
+
+    return remembered
 
 
 def text(predicate: str) -> cached_property[str]:

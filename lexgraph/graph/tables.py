@@ -86,9 +86,16 @@ class Table(Metaframe, Tabular):
         asked: Concept | None = None,
         relation: str | None = None,
         threshold: Threshold | None = None,
+        among: Iterable[str] | None = None,
     ) -> None:
-        """Unless `asked` is a member, the head of the largest group of paraphrases takes its place."""
+        """Unless `asked` is a member, the head of the largest group of paraphrases takes its place.
+
+        With `among`, only the rolesets that have these keys get a row beside its own.
+        """
         super().__init__(metaframe.connection, metaframe.iri)
+        # Tables of one metaframe share its memberships, so that each is read once.
+        self._metaframe: Metaframe = metaframe._metaframe if isinstance(metaframe, Table) else metaframe
+        self._among = None if among is None else set(among)
         self._asked, self._threshold = asked, threshold or Threshold()
         self.relation = checked_relation(relation)
 
@@ -170,17 +177,22 @@ class Table(Metaframe, Tabular):
         return False
 
     @cached_property
+    def listed(self) -> list[Membership]:
+        return self._metaframe.listed
+
+    @property
     def _whole(self) -> list[Membership]:
-        return Metaframe(self.connection, self.iri).members
+        return self._metaframe.members
 
     def _rows(self) -> Iterator[TableRow]:
         key, ours = self.roleset.key, by_metaframe(self.roleset)
-        directs = {mapping.right: mapping for mapping in direct_mappings(self.roleset)}
+        directs = {mapping.right: mapping for mapping in direct_mappings(self.roleset, self._among)}
         theirs: dict[str, dict[str, Membership]] = {other: {} for other in directs}
         for one in self._whole:
-            theirs.setdefault(one.roleset_key, {})[self.id] = one
+            if self._among is None or one.roleset_key in self._among or one.roleset_key == key:
+                theirs.setdefault(one.roleset_key, {})[self.id] = one
         for id in ours.keys() - {self.id}:
-            for one in Metaframe.of(self.connection, f"mf:{id}").listed:
+            for one in ours[id].metaframe.listed:
                 theirs.get(one.roleset_key, {})[id] = one
         # Bindings count only where no direct mapping answers. A remote store is asked for the cells' too.
         needed = [m for other, own in theirs.items() if other not in directs for m in own.values()]
