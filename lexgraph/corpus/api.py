@@ -315,17 +315,17 @@ class Corpora(Tabular):
     def _key(self, id: str, corpora: list[Corpus]) -> str:
         """An id that the graph lacks, such as `have.LV`, may still be one that a corpus uses."""
         from lexgraph.corpus.profiles import instance_counts
+        from lexgraph.graph.names import find_metaframe
 
         typed = clean(id)
-        metaframe = "mf:" + typed.removeprefix("mf:")
-        if self._resolver.lexicon.members(metaframe):
-            return metaframe
         unknown = UnknownIdError(
             f"no corpus has {typed!r}, and there is no graph to look it up in: run `lexgraph build`"
         )
         if self._graph:
             try:
-                return self._graph.identify(typed).thing.key
+                return (
+                    find_metaframe(self._graph.connection, typed) or self._graph.identify(typed).thing
+                ).key
             except UnknownIdError as error:
                 unknown = error
         spellings = [typed] if id_of(typed) else [f"{prefix}:{typed}" for prefix in ("pb", "fi", "fn", "nb")]

@@ -19,11 +19,10 @@ from lexgraph.graph.metaframes import Metaframe
 from lexgraph.graph.node import Node, node_at, typed
 from lexgraph.ids import id_of, name_of, parse_label, prefix_of, typed_label
 from lexgraph.ontology.terms import LG, PMO, PMOVN, RDF, RDFS
-from lexgraph.text import search_key
+from lexgraph.text import clean, search_key
 
-# Not compiled here, as every look-up imports this module and few need them.
+# Not compiled here, as every look-up imports this module and few need it.
 _LABEL = r"(?i:([RC]-)*:?(PB)?(ARG(?=\d|[AM]\b|M_)|A(?=\d|M-)).*)|[A-Z]{3}\w?"
-_METAFRAME = r"(?i)(mf:)?[\w-]+\.\D.*"
 
 
 class Name(Node):
@@ -127,6 +126,18 @@ def _label(connection: Connection, text: str) -> Iterator[SharedName]:
         yield SharedName(connection, role, iris, f"a modifier: {meaning}" if "-" in role else meaning)
 
 
+def find_metaframe(connection: Connection, text: str) -> Metaframe | None:
+    """By its id or its key. Letter case counts only between two that differ in nothing else."""
+    id = re.sub("(?i)^mf:", "", clean(text))
+    if "." not in id:
+        return None
+    if isinstance(found := node_at(connection, connection.iris.iri(f"mf:{id}")), Metaframe):
+        return found
+    entries = browse.metaframes(connection) if id.partition(".")[0].lower() in ("fn", "vn", "pb") else ()
+    keys = (entry.key for entry in entries if id_of(entry.key).casefold() == id.casefold())
+    return next((Metaframe.of(connection, key) for key in keys), None)
+
+
 def others(connection: Connection, text: str, wholes: Callable[[str], list[Node]]) -> list[Node]:
     """What has this id, if no roleset, class or frame has. `wholes` finds those by theirs."""
     key = connection.iris.key(text.strip("<>")) if connection.iris.base in text else text
@@ -138,19 +149,9 @@ def others(connection: Connection, text: str, wholes: Callable[[str], list[Node]
         return [Synset(connection, iri) for iri in iris if prefix_of(connection.iris.key(iri)) == "wn"]
     if "#" in key:
         return [typed(connection, iri) for iri in sorted(connection.subjects(LG.verbnetKey, Literal(key)))]
-    return [*_metaframes(connection, key)] or [*_parts(connection, key, wholes)] or _labelled(connection, key)
-
-
-def _metaframes(connection: Connection, text: str) -> Iterator[Metaframe]:
-    if not re.fullmatch(_METAFRAME, text):
-        return
-    id = re.sub("(?i)^mf:", "", text)
-    if isinstance(found := node_at(connection, connection.iris.iri(f"mf:{id}")), Metaframe):
-        yield found
-    elif id.partition(".")[0].lower() in ("fn", "vn", "pb"):
-        wanted = id.casefold()
-        keys = (entry.key for entry in browse.metaframes(connection) if id_of(entry.key).casefold() == wanted)
-        yield from (Metaframe.of(connection, key) for key in keys)
+    if metaframe := find_metaframe(connection, key):
+        return [metaframe]
+    return [*_parts(connection, key, wholes)] or _labelled(connection, key)
 
 
 def _parts(connection: Connection, text: str, wholes: Callable[[str], list[Node]]) -> Iterator[Node]:
@@ -158,7 +159,7 @@ def _parts(connection: Connection, text: str, wholes: Callable[[str], list[Node]
     if match := re.fullmatch(r"(.+)[.\s]+(\S+)", text):
         whole, name = match.groups()
         wanted = {search_key(name), search_key(typed_label(name).role)}
-        for owner in wholes(whole) or _metaframes(connection, whole):
+        for owner in wholes(whole) or filter(None, [find_metaframe(connection, whole)]):
             for iri in owner.values(PMO.semRole) + owner.values(LG.member) + owner.values(LG.metarole):
                 if search_key(name_of(connection.iris.key(iri))) in wanted:
                     yield typed(connection, iri)

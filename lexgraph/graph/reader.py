@@ -23,7 +23,8 @@ from lexgraph.graph.corpus_usage import CorpusUsage, usages
 from lexgraph.graph.findings import Finding, finding_counts, findings
 from lexgraph.graph.lexicon import Frame, Roleset, VerbClass
 from lexgraph.graph.links import Concept, Source, Threshold
-from lexgraph.graph.metaframes import Metaframe, memberships
+from lexgraph.graph.metaframes import memberships
+from lexgraph.graph.names import find_metaframe
 from lexgraph.graph.node import Node, node_at
 from lexgraph.graph.search import Hit, identify, search
 from lexgraph.graph.tables import Table, Tables, checked_relation, metaframes_of
@@ -92,8 +93,7 @@ class GraphReader:
         Their rows are grouped by relation to the roleset, or else to the metaframe's leading member.
         """
         relation, threshold = checked_relation(relation), Threshold(stated_only, min_confidence)
-        named = self.node(f"mf:{id.strip().removeprefix('mf:')}")
-        if isinstance(named, Metaframe):
+        if named := find_metaframe(self.connection, id):
             return Tables([Table(named, None, relation, threshold)])
         thing = self.identify(id).thing
         found = (
@@ -166,8 +166,7 @@ class GraphReader:
         name = id.strip()
         if found := find_alternation(self.connection, name):
             return Verbs(found, threshold)
-        is_metaframe = isinstance(self.node(f"mf:{name.removeprefix('mf:')}"), Metaframe)
-        thing = None if is_metaframe else self.identify(id).thing
+        thing = find_metaframe(self.connection, id) or self.identify(id).thing
         if isinstance(thing, VerbClass | Frame):
             return Verbs(thing, threshold)
         for table in self.metaframes(id, **asdict(threshold)):

@@ -212,3 +212,15 @@ def test_translate_gives_suggestions_only_when_asked(tmp_path, monkeypatch, cli)
 def test_what_is_curated_is_no_fact_for_premon(sample_graph):
     assert sample_graph.query("ASK { ?link a lg:Link ; lg:origin lg:curated }")
     assert not sample_graph.query("ASK { ?link a pmo:Mapping ; lg:origin lg:curated }")
+
+
+@pytest.mark.parametrize("typed", ["mf:fn.Commercial_transaction", " fn.commercial_TRANSACTION "])
+def test_whatever_takes_a_metaframe_finds_it_as_search_does(sample_graph, typed):
+    found = (
+        sample_graph.search(typed)[0],
+        sample_graph.metaframes(typed)[0],
+        sample_graph.table(typed).subject,
+    )
+    assert {each.id for each in (*found, sample_graph.corpora.profile(typed))} == {
+        "fn.Commercial_transaction"
+    }

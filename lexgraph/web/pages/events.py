@@ -3,8 +3,7 @@
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
-from lexgraph.graph.metaframes import Metaframe
-from lexgraph.graph.node import Node
+from lexgraph.graph.names import find_metaframe
 from lexgraph.mappings import RELATIONS
 from lexgraph.web.pages import addresses, boxes
 from lexgraph.web.pages.rendering import (
@@ -28,8 +27,7 @@ def events_page(request: Request) -> Response:
         request, "id", "corpus", "relation", "roleset", "examples", "doubtful"
     )
     box = boxes.ask(request, graph, "id")
-    metaframe = graph.node(f"mf:{id.removeprefix('mf:')}")
-    thing: Node | None = metaframe if isinstance(metaframe, Metaframe) else box.thing
+    thing = find_metaframe(graph.connection, id) or box.thing
     if not thing:
         return render(request, "events.html", boxes.status([box]), box=box, thing=None)
     in_examples = bool(examples) or not len(graph.corpora)

@@ -12,6 +12,7 @@ from lexgraph.graph.links import (
     Concept,
 )
 from lexgraph.graph.metaframes import Membership, Metaframe, memberships
+from lexgraph.graph.names import find_metaframe
 from lexgraph.graph.search import MAX_TEXT_LENGTH, senses
 from lexgraph.graph.tables import Table, checked_relation
 from lexgraph.ids import prefix_of
@@ -51,9 +52,10 @@ def _of_senses(connection: Connection, text: str) -> dict[str, list[str]]:
 def metaframe_page(request: Request) -> Response:
     graph = graph_of(request)
     id = request.path_params["id"]
-    if not graph.node(f"mf:{id}") and _of_senses(graph.connection, id[:MAX_TEXT_LENGTH]):
+    named = find_metaframe(graph.connection, id)
+    if not named and _of_senses(graph.connection, id[:MAX_TEXT_LENGTH]):
         return RedirectResponse(address("/metaframes", q=id), 303)
-    metaframe = exactly(graph, f"mf:{id}", Metaframe)
+    metaframe = named or exactly(graph, f"mf:{id}", Metaframe)
     focus, relation, lexicon = parameters(request, "roleset", "relation", "lexicon")
     asked, relation = graph.node(focus) if focus else None, checked_relation(relation) or ""
     table = Table(metaframe, asked if isinstance(asked, Concept) else None)

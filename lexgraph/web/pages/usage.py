@@ -10,6 +10,7 @@ from lexgraph.errors import LexgraphError, UnknownIdError
 from lexgraph.graph import browse
 from lexgraph.graph.lexicon import Frame, Roleset, VerbClass
 from lexgraph.graph.metaframes import Metaframe
+from lexgraph.graph.names import find_metaframe
 from lexgraph.graph.node import Node
 from lexgraph.ids import is_argument
 from lexgraph.listing import Listing, cut
@@ -144,8 +145,7 @@ def sense_counts(graph: Graph, word: str) -> dict[str, int]:
 
 def asked_thing(request: Request) -> Node:
     graph, id = graph_of(request), request.query_params.get("id", "").strip()
-    metaframe = graph.node(f"mf:{id.removeprefix('mf:')}")
-    return metaframe if isinstance(metaframe, Metaframe) else graph.identify(id).thing
+    return find_metaframe(graph.connection, id) or graph.identify(id).thing
 
 
 def heading(request: Request, thing: Node) -> dict[str, Any]:
