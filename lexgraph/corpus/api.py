@@ -11,6 +11,7 @@ from lexgraph import places
 from lexgraph.corpus.workspace import Corpus, Totals, corpora_in, corpus_named, remove_corpus
 from lexgraph.errors import GraphError, LexgraphError, UnknownIdError
 from lexgraph.ids import id_of, shown_id
+from lexgraph.languages import language_tag
 from lexgraph.listing import Listing, check_limit
 from lexgraph.places import PathLike
 from lexgraph.tabular import Cells, PairCounts, RecordList, Tabular
@@ -18,6 +19,7 @@ from lexgraph.text import clean
 from lexgraph.usage import Attestation, Count, Profile, VerbUse
 
 if TYPE_CHECKING:
+    from lexgraph.annotations.formats import FoundFiles, ReadingOptions
     from lexgraph.annotations.instances import Instance
     from lexgraph.corpus.adding import Added
     from lexgraph.corpus.comparing import Comparison
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
     from lexgraph.patterns import Pattern
 
 Names = Iterable[str] | str
+Paths = Iterable[PathLike] | PathLike
 
 
 class Corpora(Tabular):
@@ -60,8 +63,8 @@ class Corpora(Tabular):
         self,
         name: str,
         *paths: PathLike,
-        trees: Iterable[PathLike] | PathLike = (),
-        words: Iterable[PathLike] | PathLike = (),
+        trees: Paths = (),
+        words: Paths = (),
         release: str = "",
         language: str = "",
         replace: bool = False,
@@ -70,21 +73,15 @@ class Corpora(Tabular):
         progress: Callable[[int, int], None] = lambda done, total: None,
     ) -> Added:
         """`progress` is told how many segments are done, and of how many."""
-        from lexgraph.annotations.formats import ReadingOptions, find_sources, release_number
-        from lexgraph.annotations.words import find_words
         from lexgraph.corpus.adding import add_corpus, runner
         from lexgraph.corpus.workspace import corpus_folder
 
         folder = corpus_folder(self.workspace, name)
-        sources, treebanks, passed_over = find_sources(map(Path, paths), _paths(trees), bool(words))
-        options = ReadingOptions(
-            release_number(release, sources), language.strip().lower(), treebanks, words=find_words(words)
-        )
-        options = options._replace(languages_of_ids=self._resolver.lexicon.languages_of_ids)
+        found, options = self._reading(paths, trees, words, release, language)
         with runner(jobs, scheduler) as run:
-            added = add_corpus(folder, sources, options, replace, run, progress)
+            added = add_corpus(folder, found.sources, options, replace, run, progress)
         self._refresh()
-        return added._replace(unknown_files=tuple(passed_over))
+        return added._replace(unknown_files=tuple(found.passed_over))
 
     def remove(self, name: str) -> list[Path]:
         """Returns what stays in its folder, since lexgraph did not write it."""
@@ -137,7 +134,7 @@ class Corpora(Tabular):
         id: str,
         names: Names = (),
         *,
-        files: Iterable[PathLike] | PathLike = (),
+        files: Paths = (),
         examples: bool = False,
         relation: Names = (),
         roleset: Names = (),
@@ -146,7 +143,7 @@ class Corpora(Tabular):
         min_confidence: float | None = None,
         release: str = "",
         language: str = "",
-        words: Iterable[PathLike] | PathLike = (),
+        words: Paths = (),
     ) -> Events:
         """Every event of a roleset, frame, class or metaframe, read as it is iterated.
 
@@ -154,8 +151,6 @@ class Corpora(Tabular):
         `language` and `words` are those of the files. `relation` may be `all`. `doubtful` adds the rolesets
         whose uses are often another event, such as `get.01` for `buy.01`.
         """
-        from lexgraph.annotations.formats import ReadingOptions, find_sources, release_number
-        from lexgraph.annotations.words import find_words
         from lexgraph.corpus.events import Events, FileReading
         from lexgraph.corpus.related import RelatedRolesets
         from lexgraph.graph.links import Threshold
@@ -163,14 +158,7 @@ class Corpora(Tabular):
         graph, resolver = self._require_graph("listing events"), self._resolver
         reading = None
         if paths := _paths(files):
-            found = find_sources(paths, (), bool(words))
-            options = ReadingOptions(
-                release_number(release, found.sources), language.strip().lower(), found.trees
-            )
-            reading = FileReading(
-                found,
-                options._replace(words=find_words(words), languages_of_ids=resolver.lexicon.languages_of_ids),
-            )
+            reading = FileReading(*self._reading(paths, (), words, release, language))
         elif release or language or words:
             raise LexgraphError(
                 "a release, a language or words are given only with files: a corpus has its own"
@@ -235,9 +223,7 @@ class Corpora(Tabular):
                 counts[problem, shown_id(key)] += row.n
         return counts
 
-    def compare(
-        self, first: PathLike, second: PathLike, words: Iterable[PathLike] | PathLike = ()
-    ) -> Comparison:
+    def compare(self, first: PathLike, second: PathLike, words: Paths = ()) -> Comparison:
         """Each is a corpus's name or a path. The first is taken as gold."""
         from lexgraph.annotations.words import find_words
         from lexgraph.corpus.comparing import compare
@@ -288,6 +274,22 @@ class Corpora(Tabular):
         if corpora := self._chosen(names):
             return corpora
         raise LexgraphError(f"no corpus in {self.workspace}: add one with `lexgraph corpus add NAME PATH`")
+
+    def _reading(
+        self, paths: Paths, trees: Paths, words: Paths, release: str, language: str
+    ) -> tuple[FoundFiles, ReadingOptions]:
+        """The files of annotation under these paths, and how to read them."""
+        from lexgraph.annotations.formats import ReadingOptions, find_sources, release_number
+        from lexgraph.annotations.words import find_words
+
+        found = find_sources(_paths(paths), _paths(trees), bool(words))
+        return found, ReadingOptions(
+            release_number(release, found.sources),
+            language_tag(language) if language.strip() else "",
+            found.trees,
+            words=find_words(words),
+            languages_of_ids=self._resolver.lexicon.languages_of_ids,
+        )
 
     def _chosen(self, names: Names) -> list[Corpus]:
         return [self[name] for name in _listed(names)] or list(self)
@@ -341,6 +343,6 @@ def _listed(names: Names) -> list[str]:
     return [name for name in dict.fromkeys(listed) if name]
 
 
-def _paths(given: Iterable[PathLike] | PathLike) -> list[Path]:
+def _paths(given: Paths) -> list[Path]:
     several = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     return [Path(path).expanduser() for path in several]

@@ -258,3 +258,10 @@ def test_a_file_may_name_its_release(real_graph, tmp_path, comment, role):
     corpora = Corpora(tmp_path, real_graph)
     assert corpora.add("mine", tmp_path / "text").unknown_files == (str(tmp_path / "text" / "notes.txt"),)
     assert [(used.role, used.count) for used in corpora.profile("copy.01").roles if used.count] == [(role, 2)]
+
+
+def test_a_language_is_named_as_in_any_other_command(empty, data):
+    empty.add("x", data / "english.conllu", language="ENG")
+    assert {line.language for line in empty.concordance("buy.01")} == {"en"}
+    with pytest.raises(LexgraphError, match="not a language code"):
+        empty.add("y", data / "english.conllu", language="English")
