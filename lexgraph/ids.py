@@ -111,6 +111,17 @@ def pos_suffix(name: str) -> str:
     return name[-1] if name.endswith(("-v", "-n", "-j")) else ""
 
 
+def sense_word(sense_key: str) -> str:
+    """`look up` of WordNet's `look_up%2:32:00::`."""
+    return sense_key.partition("%")[0].replace("_", " ")
+
+
+def typed_sense_key(typed: str) -> str:
+    """VerbNet leaves out the last two colons of a sense key, and marks a doubtful one with `?`."""
+    key = "_".join(typed.lower().removeprefix("wn:").lstrip("?").split()).rstrip(":")
+    return key + ":" * (4 - key.count(":"))
+
+
 def class_number(class_id: str) -> str:
     """`13.1-1` of `give-13.1-1`."""
     return re.sub(r"^\D*", "", class_id)

@@ -15,6 +15,7 @@ from lexgraph.ids import (
     name_of,
     owner_of,
     prefix_of,
+    sense_word,
 )
 from lexgraph.ontology.terms import GWN, LG, NIF, ONTOLEX, PMO, RDF, RDFS, SKOS
 from lexgraph.text import closed_spelling
@@ -82,7 +83,7 @@ def class_verbs(connection: Connection, unlinked: bool = False) -> set[str]:
 def prefixed_verbs(connection: Connection) -> set[str]:
     """WordNet's verbs that begin with re or un."""
     query = f'SELECT ?k WHERE {{ ?s {LG.senseKey} ?k FILTER(STRSTARTS(?k, "re") || STRSTARTS(?k, "un")) }}'
-    return {_word(key) for (key,) in connection.select(query)}
+    return {sense_word(key) for (key,) in connection.select(query)}
 
 
 def role_tags(connection: Connection, rolesets: Collection[str]) -> list[RoleTags]:
@@ -111,14 +112,9 @@ def senses(connection: Connection, verb: str) -> list[WordnetSense]:
     for iri in sorted(connection.subjects(LG.word, Literal(verb, language="en"))):
         synset = Synset(connection, iri)
         near = ([iri], synset.values(GWN.hypernym), synset.values(GWN.antonym))
-        # From the sense keys, since a synset's words are those of thirty languages.
-        words = [frozenset(_word(k) for i in iris for k in Synset(connection, i).sense_keys) for iris in near]
+        words = [frozenset(w for i in iris for w in Synset(connection, i).english_words) for iris in near]
         found.append(WordnetSense(synset.key, synset.description, *words))
     return found
-
-
-def _word(sense_key: str) -> str:
-    return sense_key.partition("%")[0].replace("_", " ")
 
 
 _OF_ROLESET = {

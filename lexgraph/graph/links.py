@@ -24,7 +24,7 @@ from lexgraph.graph.node import (
     texts,
     typed,
 )
-from lexgraph.ids import id_of, shown_id, source_of
+from lexgraph.ids import id_of, sense_word, shown_id, source_of
 from lexgraph.ontology.terms import DCT, LG, PMO, PROV, RDFS, SKOS, VOID, quoted
 from lexgraph.precedence import ORIGINS, STATED_ORIGINS
 from lexgraph.text import natural_order
@@ -324,6 +324,11 @@ class Synset(Concept, kind=LG.Synset):
             if predicate == LG.word and isinstance(word, Literal):
                 found.setdefault(word.language or "", []).append(word.value)
         return found
+
+    @cached_property
+    def english_words(self) -> frozenset[str]:
+        """From the sense keys, which is quicker than to read the words of thirty languages."""
+        return frozenset(map(sense_word, self.sense_keys))
 
     def words(self, language: str = "en") -> list[str]:
         return sorted(self.words_by_language.get(language.lower(), ()))

@@ -17,7 +17,7 @@ from lexgraph.graph.lexicon import Group, LexicalUnit
 from lexgraph.graph.links import Source, Synset
 from lexgraph.graph.metaframes import Metaframe
 from lexgraph.graph.node import Node, node_at, typed
-from lexgraph.ids import id_of, name_of, parse_label, prefix_of, typed_label
+from lexgraph.ids import id_of, name_of, parse_label, prefix_of, typed_label, typed_sense_key
 from lexgraph.ontology.terms import LG, PMO, PMOVN, RDF, RDFS
 from lexgraph.text import clean, search_key
 
@@ -144,8 +144,7 @@ def others(connection: Connection, text: str, wholes: Callable[[str], list[Node]
     if found := ":" in key and node_at(connection, connection.iris.iri(key)):
         return [found]
     if "%" in key:
-        sense = "_".join(key.lower().removeprefix("wn:").lstrip("?").split()).rstrip(":")
-        iris = connection.subjects(LG.senseKey, Literal(sense + ":" * (4 - sense.count(":"))))
+        iris = connection.subjects(LG.senseKey, Literal(typed_sense_key(key)))
         return [Synset(connection, iri) for iri in iris if prefix_of(connection.iris.key(iri)) == "wn"]
     if "#" in key:
         return [typed(connection, iri) for iri in sorted(connection.subjects(LG.verbnetKey, Literal(key)))]

@@ -101,32 +101,25 @@ def homographs(connection: Connection, key: str) -> list[Synset]:
     return [Synset(connection, iri) for iri in connection.subjects(LG.homograph, Literal(key))]
 
 
-class WordnetVerb(NamedTuple):
+class SynsetWord(NamedTuple):
     word: str
     language: str
     synset: Synset
 
 
-def english_words(synset: Synset) -> list[str]:
-    """From the sense keys, since a synset's words are those of thirty languages."""
-    return sorted({key.partition("%")[0].replace("_", " ") for key in synset.sense_keys})
-
-
-def wordnet_verbs(
-    connection: Connection, words: Iterable[str], languages: Iterable[str]
-) -> list[WordnetVerb]:
+def synset_words(connection: Connection, words: Iterable[str], languages: Iterable[str]) -> list[SynsetWord]:
     spelt = dict.fromkeys(" ".join(word.replace("_", " ").split()) for word in words)
     literals = [Literal(word, language=tag) for tag in languages for word in spelt]
     return [
-        WordnetVerb(word.value, word.language or "", Synset(connection, iri))
+        SynsetWord(word.value, word.language or "", Synset(connection, iri))
         for word, iri in connection.subjects_of_each(LG.word, literals)
     ]
 
 
-def accented_verbs(synsets: Iterable[Synset], key: str, languages: Iterable[str]) -> list[WordnetVerb]:
+def accented_words(synsets: Iterable[Synset], key: str, languages: Iterable[str]) -> list[SynsetWord]:
     bare = unaccented(key)
     return [
-        WordnetVerb(word, tag, synset)
+        SynsetWord(word, tag, synset)
         for synset in synsets
         for tag in languages
         for word in synset.words(tag)
@@ -134,13 +127,13 @@ def accented_verbs(synsets: Iterable[Synset], key: str, languages: Iterable[str]
     ]
 
 
-def concepts_of(connection: Connection, verbs: list[WordnetVerb]) -> dict[str, list[WordnetVerb]]:
+def concepts_of(connection: Connection, verbs: list[SynsetWord]) -> dict[str, list[SynsetWord]]:
     """The keys of the rolesets and classes of these verbs' synsets: first those that more point to."""
     if not verbs:
         return {}
     links = by_object(links_to(connection, [verb.synset.key for verb in verbs], "synset"))
     scores: dict[str, float] = {}
-    routes: dict[str, list[WordnetVerb]] = {}
+    routes: dict[str, list[SynsetWord]] = {}
     for verb in verbs:
         for link in links.get((verb.synset.key, "synset"), ()):
             if link.holds:

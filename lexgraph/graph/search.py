@@ -245,13 +245,13 @@ class _Search:
             own = (hit for hit in self.hits.values() if hit.match not in ("name", "phrase"))
             known = {_language(hit).lower().partition("-")[0] for hit in own}
             tags = [tag for tag in tags if tag.partition("-")[0] not in known]
-        verbs = readings.wordnet_verbs(connection, words, tags) if alike or not is_listed else []
+        verbs = readings.synset_words(connection, words, tags) if alike or not is_listed else []
         if is_listed:
             verbs = [verb for verb in verbs if verb.synset in alike]
         if "en" in tags:
-            verbs += readings.wordnet_verbs(connection, lemmas, ["en"])
+            verbs += readings.synset_words(connection, lemmas, ["en"])
         if self.key.isascii() or not (verbs or self.hits):
-            verbs += readings.accented_verbs(accented.synsets, self.key, tags)
+            verbs += readings.accented_words(accented.synsets, self.key, tags)
         found = readings.concepts_of(connection, verbs)
         for key in sorted(found, key=lambda key: _place(prefix_of(key))):
             yield _through(found[key], _concept(connection, key))
@@ -259,10 +259,10 @@ class _Search:
             yield from (_through([verb], verb.synset) for verb in verbs)
 
 
-def _through(verbs: list[readings.WordnetVerb], thing: Concept) -> Hit[Concept]:
+def _through(verbs: list[readings.SynsetWord], thing: Concept) -> Hit[Concept]:
     word, _, synset = verbs[0]
     languages = tuple(sorted({verb.language for verb in verbs if verb.word == word}))
-    note = f"{word} ({', '.join(languages)}) means {', '.join(readings.english_words(synset))}"
+    note = f"{word} ({', '.join(languages)}) means {', '.join(sorted(synset.english_words))}"
     return Hit(thing, "wordnet", word, note, languages=languages)
 
 

@@ -164,7 +164,7 @@ class Wordnet:
             "share_of_roleset": weight / translated,
             "share_of_best": weight / most,
             "polysemy": log(len(own)),
-            "share_with_its_word": sum(self._has_word(key, word) for key in own) / len(own),
+            "share_with_its_word": sum(word in self._synset(key).english_words for key in own) / len(own),
             "link_confidence": max(shared.values()),
             "heads_synset": mean(self._synset(key).first(LG.headword) == word for key in shared),
             "verbs_in_synset": mean(log(len(self.verbs_of(key))) for key in shared),
@@ -182,9 +182,6 @@ class Wordnet:
         if key not in self._synset_nodes:
             self._synset_nodes[key] = Synset.of(self.connection, key)
         return self._synset_nodes[key]
-
-    def _has_word(self, synset: str, word: str) -> bool:
-        return any(key.startswith(f"{word.replace(' ', '_')}%") for key in self._synset(synset).sense_keys)
 
 
 @dataclass(frozen=True)

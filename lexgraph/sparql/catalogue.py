@@ -24,7 +24,7 @@ from lexgraph.graph.lexicon import Frame, Roleset, VerbClass
 from lexgraph.graph.links import Concept
 from lexgraph.graph.node import Node
 from lexgraph.graph.search import identify
-from lexgraph.ids import typed_label
+from lexgraph.ids import typed_label, typed_sense_key
 from lexgraph.languages import language_tag
 from lexgraph.ontology.terms import LG
 from lexgraph.sparql.results import Iri
@@ -59,7 +59,7 @@ _LITERALS: dict[str, Callable[[str], str | int | float]] = {
     "key": search_key,
     "argument": lambda text: str(typed_label(text.upper())),
     "feature": _feature,
-    "sense": lambda text: "_".join(text.lower().split()) + ":" * (4 - text.count(":")),
+    "sense": typed_sense_key,
     "language": language_tag,
     "integer": int,
     "number": float,
