@@ -185,7 +185,6 @@ class Graph(GraphReader):
         Without a `target`, the new file is the result's `text`.
         """
         from lexgraph.conversion.converting import convert_file
-        from lexgraph.graph.links import Threshold
 
         threshold = Threshold(stated_only, min_confidence)
         return convert_file(

@@ -100,7 +100,7 @@ def _print_alternation(
     count = len({row["verb"] for row in verbs})
     say(f"Verbs: {count:,}" + (f" ({', '.join(conditions)})" if conditions else ""))
     for verb_class, rows in groups.items():
-        first, second = (next(iter(frame.sentences), "") for frame in named.pair_in(verb_class).frames)
+        first, second = (frame.sentence for frame in named.pair_in(verb_class).frames)
         say(f"\n{verb_class.id}: {first} ~ {second}")
         say(_words(row["verb"] + "*" * bool(without and row["other_class"]) for row in rows))
     if also and (apart := named.in_other_senses(also, without)):

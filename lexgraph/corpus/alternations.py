@@ -57,9 +57,7 @@ class _Clauses:
         """Levin's. One that VerbNet does not list counts only if its roles and positions alone decide it."""
         assert self.verb_class
         taken = {each.name for each in taken_by(self.verb_class)}
-        own = [
-            levin.Frame(frame.slots) for frame in self.verb_class.inherited_frames + self.verb_class.frames
-        ]
+        own = [levin.Frame(frame.slots) for frame in self.verb_class.all_frames]
         for definition in levin.definitions().values():
             if definition.name in taken or (
                 _is_positional(definition) and levin.applies(definition, own, self._restrictions)

@@ -26,7 +26,7 @@ from lexgraph.graph.numbering import Numbering, numbering, numberings, tree_of
 from lexgraph.graph.readings import stems
 from lexgraph.graph.search import identify
 from lexgraph.ids import class_number, id_of, owner_of
-from lexgraph.ontology.terms import LG, RDF, RDFS, SKOS, quoted
+from lexgraph.ontology.terms import LG, RDFS, SKOS, quoted
 from lexgraph.precedence import STATED_ORIGINS
 from lexgraph.slots import spelt
 from lexgraph.tabular import Cells, FlatTable, RecordList, Row, Tabular
@@ -222,7 +222,7 @@ def members_of(classes: Sequence[VerbClass]) -> list[Member]:
 
 def all_alternations(connection: Connection) -> list[Alternation]:
     """In Levin's order."""
-    iris = connection.subjects(RDF.type, NamedNode(LG.Alternation[1:-1]))
+    iris = connection.instances(LG.Alternation)
     return sorted((Alternation(connection, iri) for iri in iris), key=lambda each: each.position)
 
 
@@ -411,7 +411,4 @@ def _of_sense(sense: Sense, threshold: Threshold) -> Iterator[ClassAlternation]:
 
 
 def _sides(frames: Iterable[SyntacticFrame], numbers: Numbering) -> list[Side]:
-    return [
-        Side(f, spelt(f.slots), spelt(f.slots, numbers) if numbers else "", next(iter(f.sentences), ""))
-        for f in frames
-    ]
+    return [Side(f, spelt(f.slots), spelt(f.slots, numbers) if numbers else "", f.sentence) for f in frames]

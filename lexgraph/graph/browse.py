@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from lexgraph.graph.connection import Connection, once
+from lexgraph.graph.lexicon import Roleset
 from lexgraph.ids import SOURCE_OF, prefix_of
 from lexgraph.languages import language_name
 from lexgraph.listing import Listing
@@ -129,6 +130,12 @@ def lexicons(connection: Connection) -> dict[str, Lexicon]:
         key=lambda each: (each.prefix != "pb", each.prefix == "nb", each.prefix == "draft", each.title)
     )
     return {each.prefix: each for each in found}
+
+
+def language_of(connection: Connection, roleset: str) -> str:
+    """A lexicon of one language saves a look-up."""
+    tags = lexicons(connection)[prefix_of(roleset)].languages
+    return Roleset.of(connection, roleset).language if tags[1:] else tags[0]
 
 
 def is_lexicon(connection: Connection, prefix: str) -> bool:

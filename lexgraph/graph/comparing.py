@@ -191,7 +191,7 @@ def _alternations(verb_class: VerbClass) -> Iterator[Reading]:
 
 
 def _predicates(verb_class: VerbClass) -> Iterator[Reading]:
-    for frame in verb_class.inherited_frames + verb_class.frames:
+    for frame in verb_class.all_frames:
         yield from ((predicate.name, "", ()) for predicate in frame.semantics)
 
 

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 
 from pyoxigraph import DefaultGraph, Literal, NamedNode, QueryBoolean, QuerySolutions, QueryTriples
 
-from lexgraph.ontology.terms import LG, Iris
+from lexgraph.ontology.terms import LG, RDF, Iris
 from lexgraph.store.builds import Build
 
 T = TypeVar("T")
@@ -59,6 +59,9 @@ class Connection(ABC):
 
     def subjects(self, predicate: str, value: Term) -> list[str]:
         return [iri for (iri,) in self.select(f"SELECT ?s WHERE {{ ?s {predicate} {value} }}")]
+
+    def instances(self, kind: str) -> list[str]:
+        return self.subjects(RDF.type, _node(kind))
 
     def subjects_of_each(self, predicate: str, values: Sequence[Literal]) -> list[tuple[Literal, str]]:
         """Each value with each of its subjects, in the values' order."""

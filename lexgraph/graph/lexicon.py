@@ -281,6 +281,11 @@ class SyntacticFrame(Node, kind=PMOVN.VerbNetFrame):
     def sentences(self) -> list[str]:
         return [example.text for example in self.examples]
 
+    @property
+    def sentence(self) -> str:
+        """Its first example, if it has one."""
+        return self.examples[0].text if self.examples else ""
+
     @cached_property
     def slots(self) -> Slots:
         """Its roles in their positions, which is what frames are compared by."""
@@ -316,6 +321,11 @@ class VerbClass(Concept, kind=PMOVN.VerbClass):
     @property
     def inherited_frames(self) -> list[SyntacticFrame]:
         return SyntacticFrame.list_of(frame for ancestor in self.ancestors for frame in ancestor.frames)
+
+    @property
+    def all_frames(self) -> list[SyntacticFrame]:
+        """Those that its verbs have: the inherited ones, then its own."""
+        return SyntacticFrame.list_of(self.inherited_frames + self.frames)
 
 
 class FrameElement(Linked, kind=PMOFN.FrameElement):

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 from pathlib import Path
 
-from pyoxigraph import Literal, NamedNode
+from pyoxigraph import Literal
 
 from lexgraph import data, places
 from lexgraph.graph import browse
@@ -18,7 +18,7 @@ from lexgraph.graph.links import Source, Synset
 from lexgraph.graph.metaframes import Metaframe
 from lexgraph.graph.node import Node, node_at, typed
 from lexgraph.ids import id_of, name_of, parse_label, prefix_of, typed_label, typed_sense_key
-from lexgraph.ontology.terms import LG, PMO, PMOVN, RDF, RDFS
+from lexgraph.ontology.terms import LG, PMO, PMOVN, RDFS
 from lexgraph.text import clean, search_key
 
 # Not compiled here, as every look-up imports this module and few need it.
@@ -80,7 +80,7 @@ def names(connection: Connection, text: str) -> Iterator[Node]:
 
 @once
 def _alternations(connection: Connection) -> dict[str, str]:
-    iris = connection.subjects(RDF.type, NamedNode(LG.Alternation[1:-1]))
+    iris = connection.instances(LG.Alternation)
     return {id_of(connection.iris.key(iri)): iri for iri in iris}
 
 

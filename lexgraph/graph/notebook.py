@@ -31,10 +31,7 @@ def as_html(thing: Concept) -> str:
             "Examples": [f"“{example.text}”" for example in thing.examples[:_EXAMPLES_SHOWN]],
         }
     elif isinstance(thing, VerbClass):
-        frames = [
-            (frame.syntax_formula, " ".join(frame.sentences))
-            for frame in thing.inherited_frames + thing.frames
-        ]
+        frames = [(frame.syntax_formula, " ".join(frame.sentences)) for frame in thing.all_frames]
         table = html_table(("role", "restriction"), [(role.name, role.restriction) for role in thing.roles])
         table += html_table(("frame", "example"), frames)
         facts = {

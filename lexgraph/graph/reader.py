@@ -5,8 +5,6 @@ from __future__ import annotations
 from dataclasses import asdict
 from typing import cast
 
-from pyoxigraph import NamedNode
-
 from lexgraph.errors import GraphError, LexgraphError
 from lexgraph.graph.alignments import Alignment, Translations, align, translate
 from lexgraph.graph.alternations import (
@@ -33,7 +31,7 @@ from lexgraph.graph.verb_rows import Verbs
 from lexgraph.graph.verb_table import VerbTable
 from lexgraph.languages import language_tag
 from lexgraph.listing import Listing, cut
-from lexgraph.ontology.terms import LG, RDF
+from lexgraph.ontology.terms import LG
 from lexgraph.places import PathLike
 from lexgraph.store.builds import Build
 from lexgraph.tabular import FlatTable, PairCounts, RecordList
@@ -189,7 +187,7 @@ class GraphReader:
 
     def sources(self) -> RecordList[Source]:
         """Versions, licences and counts: of each source, and of what the build derived."""
-        iris = self.connection.subjects(RDF.type, NamedNode(LG.Source[1:-1]))
+        iris = self.connection.instances(LG.Source)
         found = (Source(self.connection, iri) for iri in iris)
         return Source.list_of(sorted(found, key=lambda source: (not source.version, source.id)))
 

@@ -217,12 +217,11 @@ class _Lexicons:
         verb_class, unnumbered = sense.verb_class, set()
         arguments = claims(self.links["thematicRole"], verb_class.key)
         numbers = numbers_of(arguments)
-        for frame in verb_class.inherited_frames + verb_class.frames:
+        for frame in verb_class.all_frames:
             roles = {slot.role for slot in frame.slots} - {""}
             unnumbered |= roles - numbers.keys()
             trust = _trust(cast(Link, sense.link), arguments, roles)
-            example = next(iter(frame.sentences), "")
-            evidence = Evidence("verbnet", verb_class.id, spelt(frame.slots), None, example, *trust)
+            evidence = Evidence("verbnet", verb_class.id, spelt(frame.slots), None, frame.sentence, *trust)
             yield patterns.of_verbnet(frame.slots, numbers), evidence
         self._note_unnumbered(verb_class.id, unnumbered)
 

@@ -180,11 +180,7 @@ class Verbs:
             headword = closed_spelling(headword_of(id_of(key)))
             own.sort(key=lambda alias: (alias[0] != "v", closed_spelling(alias[1]) != headword, alias[1]))
             verbs = [verb for pos, verb in own if pos in VERB_OR_IDIOM]
-            self._entries[key] = _Entry(own[0][1], self._language(key), verbs)
-
-    def _language(self, key: str) -> str:
-        languages = self._lexicons[prefix_of(key)].languages
-        return Roleset.of(self.connection, key).language if languages[1:] else languages[0]
+            self._entries[key] = _Entry(own[0][1], browse.language_of(self.connection, key), verbs)
 
     def _senses(self, links: Sequence[Link], members: Iterable[Member]) -> dict[str, list[Sense]]:
         """As `listed_senses` gives them for one roleset, from the links and members of many."""
@@ -258,7 +254,7 @@ class Verbs:
         best: dict[str, dict[str, Claim]] = defaultdict(dict)
         for link in sorted(links, key=lambda k: (not {k.subject_key, k.object_key} <= keys, k.rank)):
             for own, other in ((link.subject_key, link.object_key), (link.object_key, link.subject_key)):
-                best[own].setdefault(self._language(other), claim(other, [link]))
+                best[own].setdefault(browse.language_of(self.connection, other), claim(other, [link]))
 
         under: dict[Verb | None, list[Verb]] = {verb: [] for verb in english}
         if is_last:

@@ -66,8 +66,7 @@ def _keys(connection: Connection, typed: str) -> Iterator[str]:
         yield from browse.rolesets(connection)
     else:
         kind = LG.Source if prefix == "source" else LG.Alternation
-        rows = connection.select(f"SELECT ?x WHERE {{ ?x {RDF.type} {kind} }} ORDER BY ?x")
-        yield from (connection.iris.key(iri) for (iri,) in rows)
+        yield from map(connection.iris.key, sorted(connection.instances(kind)))
     if "." in typed:
         owner = Node.of(connection, owner_of(typed))
         yield from map(connection.iris.key, owner.values(PMO.semRole) + owner.values(LG.metarole))

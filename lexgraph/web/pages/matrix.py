@@ -109,17 +109,14 @@ class Matrix:
         translations: dict[str, dict[str, list[tuple[str, Link]]]] = defaultdict(dict)
         for own, other, link in ends:
             if link.holds:
-                translations[own].setdefault(self._language(other), []).append((other, link))
+                language = browse.language_of(self._connection, other)
+                translations[own].setdefault(language, []).append((other, link))
         return [
             row._replace(description=rolesets[key].meaning, translations=translations[key])
             if (key := row.link and row.link.subject_key)
             else row
             for row in rows
         ]
-
-    def _language(self, key: str) -> str:
-        tags = browse.lexicons(self._connection)[prefix_of(key)].languages
-        return tags[0] if len(tags) == 1 else Roleset.of(self._connection, key).language
 
     @staticmethod
     def languages(rows: Iterable[MatrixRow]) -> list[str]:
