@@ -128,6 +128,16 @@ def plain(value: object) -> Any:
     return [plain(item) for item in value] if isinstance(value, list | tuple) else value
 
 
+def span_runs(span: str) -> list[tuple[int, int]]:
+    """The first and last word of each run: `3-5,9` gives (3, 5) and (9, 9)."""
+    runs = (run.split("-") for run in span.split(",") if run)
+    return [(int(run[0]), int(run[-1])) for run in runs]
+
+
+def span_words(span: str) -> list[int]:
+    return [word for first, last in span_runs(span) for word in range(first, last + 1)]
+
+
 class VerbUse(NamedTuple):
     """One instance of a verb that is labelled with an English roleset. Words are numbered from 1."""
 

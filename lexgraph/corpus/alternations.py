@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from lexgraph import levin
-from lexgraph.corpus.valences import Valence
+from lexgraph.corpus.valences import CorpusPattern
 from lexgraph.graph.alternations import of_roleset, taken_by
 from lexgraph.graph.connection import Connection
 from lexgraph.graph.lexicon import Roleset, VerbClass
@@ -29,7 +29,7 @@ class _Clauses:
 
     def __init__(
         self,
-        patterns: Mapping[Valence, int],
+        patterns: Mapping[CorpusPattern, int],
         verb_class: VerbClass | None = None,
         roles: Mapping[str, str] | None = None,
     ) -> None:
@@ -123,7 +123,7 @@ def _is_positional(definition: levin.Definition) -> bool:
     return not (definition.has or any(s.understood for s in sides) or any(f[0] == "+" for f in features))
 
 
-def _slots(pattern: Valence, roles: Mapping[str, str]) -> Slots:
+def _slots(pattern: CorpusPattern, roles: Mapping[str, str]) -> Slots:
     """A clause is set among the obliques, with no preposition, so that it fits no slot and stops no match."""
     objects = [Slot("noun phrase", roles.get(label, label)) for label in pattern.objects]
     obliques = [
@@ -166,7 +166,7 @@ def _classes(connection: Connection | None, key: str) -> Iterator[tuple[VerbClas
 
 
 def alternations(
-    patterns: Mapping[Valence, int], connection: Connection | None = None, key: str = ""
+    patterns: Mapping[CorpusPattern, int], connection: Connection | None = None, key: str = ""
 ) -> tuple[list[Alternation], list[Alternation]]:
     """Those that are attested, commonest first; and those that VerbNet lists, however seldom they are."""
     classes = [_Clauses(patterns, *each) for each in _classes(connection, key)] if patterns else []

@@ -6,7 +6,7 @@ from functools import partial
 
 from lexgraph.corpus.profiles import valence_rows
 from lexgraph.corpus.resolving import Resolver, Selection
-from lexgraph.corpus.valences import Valence, read_pattern
+from lexgraph.corpus.valences import CorpusPattern, read_pattern
 from lexgraph.corpus.workspace import Corpus
 from lexgraph.graph.valence import Evidence
 from lexgraph.patterns import ACTIVE, COMPLEMENT, INFINITIVE, PASSIVE, Pattern
@@ -34,7 +34,7 @@ def attested(corpora: Sequence[Corpus], resolver: Resolver, key: str) -> list[tu
     ]
 
 
-def _of_clause(own: Valence) -> Pattern:
+def _of_clause(own: CorpusPattern) -> Pattern:
     others = [*own.marked, *((role, "") for role in own.bare if role in own.complements)]
     marked = [
         (role, (_CLAUSE_MARKERS.get(marker, marker) if role in own.complements else marker).replace(" ", "_"))

@@ -16,7 +16,7 @@ from lexgraph.graph.lexicon_index import LexiconIndex
 from lexgraph.ids import is_modifier, shown_id, split_prefix, typed_label
 from lexgraph.listing import Listing, check_limit
 from lexgraph.tabular import NOTEBOOK_ROWS, Cells, RecordList, Tabular
-from lexgraph.usage import Attestation
+from lexgraph.usage import Attestation, span_words
 
 _COLUMNS = f"{LABELLING}, file, document, sentence, text, position, role, span, pointer, tokens"
 _HAS_WORDS = "(text != '' OR release = '')"
@@ -203,11 +203,6 @@ def _shown(words: dict[int, str], span: str, pointer: str, has_text: bool) -> st
     if has_text:
         return joined(words, span_words(span)) or ("" if ":" in pointer else pointer)
     return pointer or (span if len(words) == 1 else joined(words, span_words(span)))
-
-
-def span_words(span: str) -> list[int]:
-    runs = (run.split("-") for run in span.split(",") if run)
-    return [word for run in runs for word in range(int(run[0]), int(run[-1]) + 1)]
 
 
 def words_of(text: str, spans: Iterable[str]) -> dict[int, str]:

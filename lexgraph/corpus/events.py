@@ -17,7 +17,7 @@ import pyarrow.compute as pc
 from lexgraph.annotations.arguments import Argument
 from lexgraph.annotations.formats import FoundFiles, ReadingOptions
 from lexgraph.annotations.instances import Instance
-from lexgraph.corpus.concordance import joined, span_words, words_of
+from lexgraph.corpus.concordance import joined, words_of
 from lexgraph.corpus.profiles import instance_counts
 from lexgraph.corpus.reading import blocks, instances_in, labelling_of, rolesets_in
 from lexgraph.corpus.related import Related, RelatedRolesets, nearest_first, statement
@@ -30,6 +30,7 @@ from lexgraph.graph.lexicon import Example, Roleset
 from lexgraph.ids import is_argument, prefix_of, shown_id, split_prefix
 from lexgraph.listing import Listing, check_limit
 from lexgraph.tabular import Cells, FlatTable, Tabular
+from lexgraph.usage import span_words
 
 EXAMPLES = "(examples)"  # stands for a corpus's name, and cannot be one
 

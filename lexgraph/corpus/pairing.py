@@ -15,6 +15,7 @@ from lexgraph.corpus.resolving import Labelling, Resolver
 from lexgraph.errors import LexgraphError
 from lexgraph.ids import Label, id_of, split_prefix
 from lexgraph.text import irregular_lemma
+from lexgraph.usage import span_runs
 
 COLUMNS = (
     *("file", "line", "document", "sentence", "text", "position", "token"),
@@ -160,8 +161,7 @@ def _place(identity: Identity, pointer: str, span: str, head: int, rule: str) ->
         return pointer
     if rule == "GIVEN":
         return head
-    runs = (run.split("-") for run in span.split(",") if run)
-    return tuple(word for run in runs for word in (int(run[0]), int(run[-1])))
+    return tuple(word for run in span_runs(span) for word in run)
 
 
 def heads_in_spans(*sides: list[AnnotatedPredicate]) -> list[list[AnnotatedPredicate]]:

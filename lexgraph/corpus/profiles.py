@@ -9,7 +9,7 @@ from lexgraph.corpus import database
 from lexgraph.corpus.alternations import alternations
 from lexgraph.corpus.database import COUNTS_INSTANCES, LABELLING, valences_of
 from lexgraph.corpus.resolving import OTHER, Labelling, Resolver, Selection
-from lexgraph.corpus.valences import Valence, read_pattern
+from lexgraph.corpus.valences import CorpusPattern, read_pattern
 from lexgraph.corpus.workspace import Corpus
 from lexgraph.ids import headword_of, id_of, is_modifier, is_numbered, prefix_of, shown_id
 from lexgraph.listing import Listing, cut
@@ -201,7 +201,7 @@ class Tally:
         self._guessed = 0
         self._corpora: dict[str, int] = defaultdict(int)
         self._senses: dict[str, int] = defaultdict(int)
-        self.patterns: dict[Valence, int] = defaultdict(int)
+        self.patterns: dict[CorpusPattern, int] = defaultdict(int)
         self.roles: dict[str, _RoleTally] = defaultdict(_RoleTally)
 
     def add_instances(self, row: Counted, rename: Rename) -> None:

@@ -13,7 +13,7 @@ from lexgraph.ids import is_argument, is_modifier
 _PREDICATE = {"v": "V", "n": "N", "j": "J"}
 
 
-class Valence(NamedTuple):
+class CorpusPattern(NamedTuple):
     before: tuple[str, ...]
     predicate: str
     bare: tuple[str, ...]  # in their order
@@ -32,14 +32,14 @@ class Valence(NamedTuple):
         return tuple(role for role in self.bare if role not in self.complements)
 
 
-def read_pattern(stored: str, pos: str, voice: str, rename: Callable[[str], str]) -> Valence:
+def read_pattern(stored: str, pos: str, voice: str, rename: Callable[[str], str]) -> CorpusPattern:
     """`rename` gives a role's name here, or nothing for one to leave out."""
     slots = stored.split("\t") if stored else []
     return _pattern(stored, pos, voice, tuple([rename(slot.rsplit(" ", 2)[0]) for slot in slots]))
 
 
 @lru_cache(maxsize=2**14)
-def _pattern(stored: str, pos: str, voice: str, names: tuple[str, ...]) -> Valence:
+def _pattern(stored: str, pos: str, voice: str, names: tuple[str, ...]) -> CorpusPattern:
     before, bare, marked, complements, seen = [], [], [], set(), set()
     has_unnamed_object = has_subject = False
     for slot, name in zip(stored.split("\t"), names, strict=False):
@@ -63,4 +63,4 @@ def _pattern(stored: str, pos: str, voice: str, names: tuple[str, ...]) -> Valen
                 complements.add(name)
     predicate = _PREDICATE.get(pos, "PRED") + ("-passive" if voice == "passive" else "")
     order = tuple(sorted(before)), predicate, tuple(bare), tuple(sorted(marked))
-    return Valence(*order, frozenset(complements), has_unnamed_object, has_subject)
+    return CorpusPattern(*order, frozenset(complements), has_unnamed_object, has_subject)

@@ -26,7 +26,7 @@ from lexgraph.ids import headword_of, id_of
 from lexgraph.listing import some
 from lexgraph.mappings import ACCEPTED
 from lexgraph.model import Example, Span
-from lexgraph.usage import VerbUse
+from lexgraph.usage import VerbUse, span_words
 
 EXAMPLES = 3
 # A verb's first proposal is made whatever its confidence. A further one must be likelier than not, unless the
@@ -325,5 +325,4 @@ def _bracketed(use: VerbUse) -> str:
 
 def _tokens(span: str) -> list[int]:
     """`3-5,9` as places from 0."""
-    runs = (run.partition("-") for run in span.split(",") if run)
-    return [token for first, _, last in runs for token in range(int(first) - 1, int(last or first))]
+    return [word - 1 for word in span_words(span)]

@@ -12,7 +12,7 @@ from lexgraph.corpus.alternations import alternations
 from lexgraph.corpus.api import Corpora
 from lexgraph.corpus.resolving import Labelling, Resolver, Selection
 from lexgraph.corpus.summaries import concerns, summarise
-from lexgraph.corpus.valences import Valence
+from lexgraph.corpus.valences import CorpusPattern
 from lexgraph.errors import LexgraphError, UnknownIdError
 from lexgraph.graph import GraphReader
 from lexgraph.graph.lexicon_index import LexiconIndex
@@ -53,7 +53,9 @@ def test_the_boat_that_is_moved_and_moves_alternates(corpora):
 
 def test_the_dative_and_locative_alternations():
     def kinds(*patterns):
-        return {found.kind for found in alternations(Counter(Valence(("A",), "V", *p) for p in patterns))[0]}
+        return {
+            found.kind for found in alternations(Counter(CorpusPattern(("A",), "V", *p) for p in patterns))[0]
+        }
 
     assert kinds((("C", "B"), ()), (("B",), (("C", "to"),))) == {"dative"}
     assert kinds((("B",), (("C", "on"),)), (("C",), (("B", "with"),))) == {"object choice"}
