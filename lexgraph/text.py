@@ -60,6 +60,11 @@ def shortened(text: str, length: int) -> str:
     return (text[:length].rpartition(" ")[0] or text[:length]).rstrip(",;:. ") + "…"
 
 
+def counted(count: int, noun: str) -> str:
+    """`1 roleset`, `1,200 rolesets`."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 @lru_cache(maxsize=1024)  # a large table sorts the same few role names thousands of times
 def natural_order(text: str) -> tuple[str, ...]:
     """A sort key that puts `ARG2` before `ARG10`."""

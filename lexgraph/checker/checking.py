@@ -34,6 +34,7 @@ from lexgraph.ids import (
 from lexgraph.languages import covers, language_name, language_tag
 from lexgraph.model import Location
 from lexgraph.tabular import RecordList
+from lexgraph.text import counted
 
 _SENTENCES_FOR_LANGUAGE = 200
 
@@ -205,7 +206,7 @@ class Checker:
 
 
 def _unchecked(count: int, language: str) -> str:
-    left = f"only the shared rolesets were checked, and not {count:,} other predicate{'s' * (count != 1)}"
+    left = f"only the shared rolesets were checked, and not {counted(count, 'other predicate')}"
     if language == "und":
         return f"the text seems not to be English, so {left}; name its language with --language"
     return f"the graph has no lexicon of {language_name(language)}, so {left}; see `lexgraph lexicon add`"

@@ -18,6 +18,7 @@ from lexgraph.graph.wordnets import WordnetVerb, wordnet_verbs
 from lexgraph.languages import language_tag
 from lexgraph.listing import some
 from lexgraph.mappings import RELATIONS
+from lexgraph.text import counted
 
 
 @click.command()
@@ -125,7 +126,7 @@ def _print_table(found: Table) -> None:
     legend = "* marks the subject"
     if not all(row.membership for row in found.rows):
         legend += ", and + a roleset that is no member but maps directly"
-    say(f"{found.id}: {len(found.rows)} roleset{'s' * (len(found.rows) > 1)}; {legend}\n")
+    say(f"{found.id}: {counted(len(found.rows), 'roleset')}; {legend}\n")
     header, cells = _header_and_cells(found, found.rows)
     rows = [
         [*own, "" if row.roleset == found.roleset else row.confidence, shown_origin(row.origin)]

@@ -12,6 +12,7 @@ import click
 
 from lexgraph.cli.options import answering, note, note_files, open_graph, words_option
 from lexgraph.cli.output import answer, say
+from lexgraph.text import counted
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -69,7 +70,7 @@ def check(
         "predicate": checker.predicates,
         **{s: severities[s] for s in ("fault", "note")},
     }
-    note(", ".join(f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.items()))
+    note(", ".join(counted(count, noun) for noun, count in counts.items()))
     ctx.exit(1 if severities["fault"] else 0)
 
 

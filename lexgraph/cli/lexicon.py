@@ -9,6 +9,7 @@ import click
 from lexgraph.cli.options import answering, note, open_graph, place, place_options
 from lexgraph.cli.output import answer
 from lexgraph.cli.proposals import COMMANDS
+from lexgraph.text import counted
 
 if TYPE_CHECKING:
     from lexgraph import Graph
@@ -63,14 +64,14 @@ def add(
     )
     links = {"reviewed": added.reviewed, "stated": added.stated, "inferred": added.inferred}
     links["none"] = added.rolesets - sum(links.values())
-    note(f"Added {added.name}, with {added.rolesets:,} roleset{'s' * (added.rolesets != 1)}.")
+    note(f"Added {added.name}, with {counted(added.rolesets, 'roleset')}.")
     note(f"Links to English: {', '.join(f'{kind} for {n:,}' for kind, n in links.items() if n)}.")
     counts = {code: n for (source, code), n in graph.finding_counts().items() if source == added.name}
     if skipped := counts.get("file-skipped"):
         what = "file or row" if skipped == 1 else "files or rows"
         note(f"Skipped {skipped:,} bad {what}: see `lexgraph findings --code file-skipped`.")
     if total := sum(counts.values()):
-        note(f"`lexgraph findings --source {added.name}` lists {total:,} defect{'s' * (total > 1)} in it.")
+        note(f"`lexgraph findings --source {added.name}` lists {counted(total, 'defect')} in it.")
 
 
 @lexicon.command("list")

@@ -19,6 +19,7 @@ from lexgraph.cli.options import (
     place_options,
 )
 from lexgraph.cli.output import answer, say, table, wrapped
+from lexgraph.text import counted
 
 if TYPE_CHECKING:
     from lexgraph.curate.proposal_file import Decision, ProposedRoleset
@@ -201,7 +202,7 @@ def undo(number: int | None) -> None:
 def export(language: str, path: Path, notes: bool, force: bool) -> None:
     """Write a language's drafts as PropBank frame files, in a folder or a .zip."""
     names = open_graph().proposals.export(language, path, notes=notes, force=force)
-    say(f"Wrote {len(names):,} frame file{'s' * (len(names) > 1)} to {path}.")
+    say(f"Wrote {counted(len(names), 'frame file')} to {path}.")
     note("Examples that came from a corpus are still under its licence.")
 
 

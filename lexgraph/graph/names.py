@@ -19,7 +19,7 @@ from lexgraph.graph.metaframes import Metaframe
 from lexgraph.graph.node import Node, node_at, typed
 from lexgraph.ids import id_of, name_of, parse_label, prefix_of, typed_label, typed_sense_key
 from lexgraph.ontology.terms import LG, PMO, PMOVN, RDFS
-from lexgraph.text import clean, search_key
+from lexgraph.text import clean, counted, search_key
 
 # Not compiled here, as every look-up imports this module and few need it.
 _LABEL = r"(?i:([RC]-)*:?(PB)?(ARG(?=\d|[AM]\b|M_)|A(?=\d|M-)).*)|[A-Z]{3}\w?"
@@ -45,9 +45,7 @@ class SharedName(Name):
     def __init__(self, connection: Connection, id: str, iris: list[str], meaning: str = "") -> None:
         self._iris, self.meaning = iris, meaning
         super().__init__(connection, "name", id, "")
-        counts = ", ".join(
-            f"{len(keys):,} {kind}{'s' * (len(keys) > 1)}" for kind, keys in self.bearers.items()
-        )
+        counts = ", ".join(counted(len(keys), kind) for kind, keys in self.bearers.items())
         self.description = "; ".join(filter(None, (meaning, counts)))
 
     @cached_property

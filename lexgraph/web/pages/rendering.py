@@ -31,7 +31,7 @@ from lexgraph.graph.links import shown_origin
 from lexgraph.ids import first_bearer
 from lexgraph.languages import language_name
 from lexgraph.listing import Listing
-from lexgraph.text import shortened
+from lexgraph.text import counted, shortened
 from lexgraph.web.curation import Curation, row_id
 from lexgraph.web.negotiation import EXACT_RDF_TYPES, VARY, negotiated, preferred
 from lexgraph.web.pages import addresses, boxes, sentences
@@ -233,6 +233,7 @@ templates.filters.update(
     colour=colour,
     brief=_brief,
     number="{:,}".format,
+    counted=counted,
     relation=lambda name: re.sub("[A-Z]", r" \g<0>", name).lower(),
     percent="{:.1%}".format,
 )
