@@ -1,6 +1,5 @@
 """The commands for studying verb classes: alternations and compare."""
 
-import textwrap
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
@@ -8,7 +7,7 @@ import click
 
 from lexgraph import Graph
 from lexgraph.cli.options import answering, note, open_graph, threshold_options
-from lexgraph.cli.output import answer, say, table
+from lexgraph.cli.output import answer, paragraph, say, table, word_list
 from lexgraph.graph.alternations import (
     Alternation,
     Alternations,
@@ -24,7 +23,6 @@ from lexgraph.listing import some
 from lexgraph.tabular import FlatTable
 from lexgraph.text import shortened
 
-_WIDTH = 110
 _NOT_LISTED = "What is missing is not listed in VerbNet, and may still be good English."
 
 
@@ -83,18 +81,10 @@ def alternations(
             say(f"\nOnly in subclasses: {names}. --subclasses shows them.")
 
 
-def _words(words: Iterable[str], indent: str = "  ") -> str:
-    text = ", ".join(word.replace(" ", "\0") for word in words)
-    filled = textwrap.fill(
-        text, _WIDTH, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False
-    )
-    return filled.replace("\0", " ")
-
-
 def _print_alternation(
     named: Alternation, verbs: FlatTable, also: Sequence[str], without: Sequence[str]
 ) -> None:
-    say(f"{named.name} (Levin {named.levin_section})\n{textwrap.fill(named.description, _WIDTH)}\n")
+    say(f"{named.name} (Levin {named.levin_section})\n{paragraph(named.description)}\n")
     conditions = [*(f"also {name}" for name in also), *(f"{name} not listed" for name in without)]
     groups = named.groups(verbs)
     count = len({row["verb"] for row in verbs})
@@ -102,9 +92,9 @@ def _print_alternation(
     for verb_class, rows in groups.items():
         first, second = (frame.sentence for frame in named.pair_in(verb_class).frames)
         say(f"\n{verb_class.id}: {first} ~ {second}")
-        say(_words(row["verb"] + "*" * bool(without and row["other_class"]) for row in rows))
+        say(word_list(row["verb"] + "*" * bool(without and row["other_class"]) for row in rows))
     if also and (apart := named.in_other_senses(also, without)):
-        say(f"\nThese take them in different classes, and so in different senses:\n{_words(apart)}")
+        say(f"\nThese take them in different classes, and so in different senses:\n{word_list(apart)}")
     if without and any(row["other_class"] for row in verbs):
         say(f"\n* takes {' or '.join(without)} in another of its classes.")
     if without:
@@ -184,4 +174,4 @@ def _print_comparison(comparison: Comparison) -> None:
     only_left, both, only_right = comparison.verbs
     say(f"Verbs: {len(both)} in both, {len(only_left)} only in {left}, {len(only_right)} only in {right}")
     if both:
-        say(_words(both))
+        say(word_list(both))

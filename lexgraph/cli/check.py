@@ -15,7 +15,7 @@ from lexgraph.cli.output import answer, say
 from lexgraph.text import counted
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Sequence
 
     from lexgraph.annotations.rewriting import Case
     from lexgraph.migration import Converter
@@ -103,13 +103,9 @@ def migrate(
         _show_successors(converter, subject, output_format)
         return
     migration = migrate_file(converter, path, output or sys.stdout.buffer, force, words)
-    with redirect_stdout(sys.stdout if output else sys.stderr):
-        show_cases(migration.cases, output_format)
-    # Where the list is on standard error, a program that reads it must find nothing else there.
-    if output or output_format == "table":
-        note_files("Copied as they are", migration.copied)
-        converted = f"{migration.converted:,} converted to PropBank {converter.target}"
-        note(f"{converted} ({migration.changed:,} changed), {len(migration.cases):,} left for a person")
+    converted = f"{migration.converted:,} converted to PropBank {converter.target}"
+    summary = f"{converted} ({migration.changed:,} changed), {len(migration.cases):,} left for a person"
+    report_rewriting(migration.cases, migration.copied, summary, output_format, bool(output))
 
 
 def _show_successors(converter: Converter, id: str, output_format: str) -> None:
@@ -129,7 +125,19 @@ def _show_successors(converter: Converter, id: str, output_format: str) -> None:
         note("Any use with a numbered argument needs a person: no argument map is recorded.")
 
 
-def show_cases(cases: Iterable[Case], output_format: str) -> None:
+def report_rewriting(
+    cases: Iterable[Case], copied: Sequence[str], summary: str, output_format: str, has_file: bool
+) -> None:
+    """Without an output file, the new text is on standard output, and so the cases go to standard error."""
+    with redirect_stdout(sys.stdout if has_file else sys.stderr):
+        _show_cases(cases, output_format)
+    # A program that reads the cases there must find nothing else.
+    if has_file or output_format == "table":
+        note_files("Copied as they are", copied)
+        note(summary)
+
+
+def _show_cases(cases: Iterable[Case], output_format: str) -> None:
     if output_format == "table":
         for case in cases:
             say(str(case))

@@ -1,13 +1,12 @@
 """The command that relabels annotation, or writes it in another format."""
 
 import sys
-from contextlib import redirect_stdout
 from typing import Any
 
 import click
 
-from lexgraph.cli.check import show_cases
-from lexgraph.cli.options import note, note_files, open_graph, place_options, threshold_options, words_option
+from lexgraph.cli.check import report_rewriting
+from lexgraph.cli.options import open_graph, place_options, threshold_options, words_option
 
 _OF_THE_LIST = ("table", "json", "csv")
 
@@ -71,9 +70,4 @@ def convert(
     result = convert_file(
         graph, path, output or sys.stdout.buffer, format="".join(written), threshold=threshold, **options
     )
-    with redirect_stdout(sys.stdout if output else sys.stderr):
-        show_cases(result.cases, "".join(listed) or "table")
-    # Where the list is on standard error, a program that reads it must find nothing else there.
-    if output or listed in ([], ["table"]):
-        note_files("Copied as they are", result.copied)
-        note(result.summary)
+    report_rewriting(result.cases, result.copied, result.summary, "".join(listed) or "table", bool(output))

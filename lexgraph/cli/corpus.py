@@ -9,6 +9,7 @@ import click
 
 from lexgraph import places
 from lexgraph.cli.options import (
+    corpus_option,
     force_option,
     format_option,
     limit_option,
@@ -31,9 +32,6 @@ if TYPE_CHECKING:
     from lexgraph.corpus.comparing import Comparison
     from lexgraph.corpus.stats import Statistics
 
-corpus_option = click.option(
-    "--corpus", "names", metavar="NAME", multiple=True, help="Ask only this corpus. May be repeated."
-)
 _places = place_options("graph", "workspace")
 
 _BAR_WIDTH = 24
@@ -116,8 +114,7 @@ def add(name: str, paths: tuple[str, ...], output_format: str, **options: Any) -
 @_places
 def list_corpora(output_format: str) -> None:
     """List the corpora in the workspace."""
-    rows = [(found.name, *found.totals) for found in _corpora(with_graph=False)]
-    answer(output_format, ("corpus", "files", "instances", "arguments", "bad_records"), rows)
+    answer(output_format, *_corpora(with_graph=False).cells())
 
 
 @corpus.command()

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from lexgraph.cli.options import format_option, note, open_graph, place_options
-from lexgraph.cli.output import answer, say, table
+from lexgraph.cli.output import answer, facts, say, table
 from lexgraph.ids import id_of, shown_id
 from lexgraph.listing import some
 
@@ -82,9 +82,9 @@ def _print(one: Draft) -> None:
             "  ",
         )
     )
-    facts = [("origin", _origin(one)), ("batch", one.batch), ("aliases", ", ".join(one.aliases))]
-    facts += [("example", text) for text in one.examples] + [("note", text) for text in one.notes]
-    say(table((), [fact for fact in facts if fact[1]], "  "))
+    named = [("origin", _origin(one)), ("batch", one.batch), ("aliases", ", ".join(one.aliases))]
+    named += [("example", text) for text in one.examples] + [("note", text) for text in one.notes]
+    say(facts(named))
 
 
 def _saved(drafts: Drafts, changed: list[Draft]) -> None:

@@ -1,7 +1,5 @@
 """The command that lists every event of one kind."""
 
-import json
-import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -9,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from lexgraph.cli.corpus import corpus_option
 from lexgraph.cli.options import (
+    corpus_option,
     current_id,
     format_option,
     limit_option,
@@ -22,7 +20,7 @@ from lexgraph.cli.options import (
     threshold_options,
     words_option,
 )
-from lexgraph.cli.output import answer, say, table
+from lexgraph.cli.output import answer, print_json_list, say, table
 from lexgraph.errors import LexgraphError
 from lexgraph.ids import shown_id
 from lexgraph.text import shortened
@@ -101,11 +99,7 @@ def _print(found: "Events", rows: Iterable["Event"], output_format: str) -> None
     if output_format == "csv":
         answer("csv", found.columns, map(found.row, rows))
     elif output_format == "json":
-        sys.stdout.write("[")
-        for number, event in enumerate(rows):
-            document = dict(zip(found.columns, found.row(event), strict=True))
-            sys.stdout.write(f"{',' if number else ''}\n  {json.dumps(document, ensure_ascii=False)}")
-        sys.stdout.write("\n]\n")
+        print_json_list(dict(zip(found.columns, found.row(event), strict=True)) for event in rows)
     else:
         _print_table(found.participants, iter(rows))
 

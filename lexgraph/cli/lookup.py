@@ -1,12 +1,11 @@
 """The commands that look things up: show, search, stats and findings."""
 
-import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 
 import click
 
 from lexgraph.cli.options import answering, limit_option, note, note_if_cut, open_graph
-from lexgraph.cli.output import answer, print_json, say, table, wrapped
+from lexgraph.cli.output import answer, paragraph, print_json, say, table, word_list, wrapped
 from lexgraph.graph.browse import lexicons
 from lexgraph.graph.findings import Finding
 from lexgraph.graph.lexicon import Frame, Role, Roleset, VerbClass
@@ -18,7 +17,6 @@ from lexgraph.tabular import Cells
 from lexgraph.text import shortened
 
 Section = tuple[str, str]
-_WIDTH = 110
 
 
 @click.command()
@@ -39,9 +37,9 @@ def show(id: str, output_format: str) -> None:
     else:
         say(f"{thing.id}  ({thing.source.release}, {thing.file}:{thing.line})")
         if thing.description:
-            say(textwrap.fill(thing.description, _WIDTH))
+            say(paragraph(thing.description))
         for twin in same_id:
-            say(textwrap.fill(f"The source gives this id also to {twin}", _WIDTH))
+            say(paragraph(f"The source gives this id also to {twin}"))
         header, roles = _roles(thing)
         say("\n" + table(header, wrapped(roles)))
         for title, body in _sections(thing):
@@ -139,8 +137,8 @@ def _sections(thing: Concept) -> Iterator[Section]:
     if isinstance(thing, VerbClass):
         yield from _class_sections(thing)
     elif isinstance(thing, Frame):
-        yield "Core sets", _listed(" + ".join(names) for names in thing.core_sets)
-        yield "Lexical units", _listed(unit.name for unit in thing.lexical_units)
+        yield "Core sets", word_list(" + ".join(names) for names in thing.core_sets)
+        yield "Lexical units", word_list(unit.name for unit in thing.lexical_units)
         yield "Relations", _rows((r.kind, f"{r.parent.id} > {r.child.id}") for r in thing.relations)
     # NomBank's follow from their verbs'.
     others = [
@@ -149,14 +147,14 @@ def _sections(thing: Concept) -> Iterator[Section]:
     groups = [("Rolesets", ("pb:", "draft:")), *((each.title, (f"{each.prefix}:",)) for each in others)]
     for title, prefixes in groups:
         for each in thing.with_subclasses if isinstance(thing, VerbClass) else [thing]:
-            yield title if each == thing else f"{title} in {each.id}", _listed(_subjects(each, prefixes))
+            yield title if each == thing else f"{title} in {each.id}", word_list(_subjects(each, prefixes))
     listed = tuple(prefix for _, prefixes in groups for prefix in prefixes)
-    yield "Suggested, and not counted above", _listed(_subjects(thing, listed, "suggested"))
+    yield "Suggested, and not counted above", word_list(_subjects(thing, listed, "suggested"))
 
 
 def _roleset_sections(roleset: Roleset) -> Iterator[Section]:
     aliases = [f"{alias.lemma} ({alias.pos})" for alias in roleset.aliases]
-    yield "Aliases", _listed(aliases + [f"{a.lemma} ({a.argument})" for a in roleset.argument_aliases])
+    yield "Aliases", word_list(aliases + [f"{a.lemma} ({a.argument})" for a in roleset.argument_aliases])
     for pattern in roleset.patterns:
         words = {slot: [t.word for t in pattern.tokens if t.slot == slot] for slot in pattern.slots.split()}
         yield (
@@ -176,7 +174,7 @@ def _roleset_sections(roleset: Roleset) -> Iterator[Section]:
     ]
     yield "Sources disagree", _rows((role.name, "; ".join(gap.details)) for role, gap in disputes)
     if roleset.batch:
-        yield f"Batch {roleset.batch.name}", _listed(each.id for each in roleset.batch.rolesets)
+        yield f"Batch {roleset.batch.name}", word_list(each.id for each in roleset.batch.rolesets)
     yield (
         "Formerly",
         _rows(
@@ -194,9 +192,9 @@ def _roleset_sections(roleset: Roleset) -> Iterator[Section]:
         for example in roleset.examples
     ]
     yield "Examples", "\n".join(example.rstrip() for example in examples)
-    yield "Used in", _listed(roleset.used_in)
-    yield "Flags", _listed(roleset.flags)
-    yield "Notes", "\n".join(_listed([text]) for text in roleset.notes + roleset.native_notes)
+    yield "Used in", word_list(roleset.used_in)
+    yield "Flags", word_list(roleset.flags)
+    yield "Notes", "\n".join(paragraph(text, "  ") for text in roleset.notes + roleset.native_notes)
 
 
 def _provenance(link: Link) -> str:
@@ -208,28 +206,24 @@ def _provenance(link: Link) -> str:
 
 
 def _class_sections(verb_class: VerbClass) -> Iterator[Section]:
-    yield "Parent", _listed([verb_class.parent.id] if verb_class.parent else [])
-    yield "Subclasses", _listed(subclass.id for subclass in verb_class.subclasses)
-    yield "Members", _listed(member.lemma for member in verb_class.members)
+    yield "Parent", word_list([verb_class.parent.id] if verb_class.parent else [])
+    yield "Subclasses", word_list(subclass.id for subclass in verb_class.subclasses)
+    yield "Members", word_list(member.lemma for member in verb_class.members)
     for title, frames in (("Frames", verb_class.frames), ("Inherited frames", verb_class.inherited_frames)):
         blocks = [
             "\n".join(
                 [f"  {frame.primary}"]
                 + [
-                    _listed([line], "    ")
+                    paragraph(line, "    ")
                     for line in (*frame.sentences, frame.syntax_formula, frame.semantics_formula)
                 ]
             )
             for frame in frames
         ]
         yield title, "\n".join(blocks)
-    yield "FrameNet", _listed(_marked(link, shown_id(link.object_key)) for link in verb_class.linked("frame"))
-
-
-def _listed(items: Iterable[str], indent: str = "  ") -> str:
-    text = ", ".join(items)
-    return textwrap.fill(
-        text, _WIDTH, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False
+    yield (
+        "FrameNet",
+        word_list(_marked(link, shown_id(link.object_key)) for link in verb_class.linked("frame")),
     )
 
 

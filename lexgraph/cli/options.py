@@ -30,6 +30,10 @@ words_option = click.option(
     "--words", metavar="FILE", multiple=True, help="The CoNLL-U that has a stand-off or masked file's words."
 )
 
+corpus_option = click.option(
+    "--corpus", "names", metavar="NAME", multiple=True, help="Ask only this corpus. May be repeated."
+)
+
 only_option = click.option(
     "--only", metavar="NAME,…", help="These sources alone, and nothing that reveals another."
 )

@@ -10,6 +10,7 @@ from itertools import zip_longest
 # A source's text must not drive the terminal.
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 _WIDEST_PADDED_CELL = 60
+_WIDTH = 110
 
 
 def answer(
@@ -30,6 +31,14 @@ def print_json(document: object) -> None:
     print(json.dumps(document, ensure_ascii=False, indent=2))
 
 
+def print_json_list(documents: Iterable[object]) -> None:
+    """One a line, as they come, so that they need not fit in memory."""
+    sys.stdout.write("[")
+    for number, document in enumerate(documents):
+        sys.stdout.write(f"{',' if number else ''}\n  {json.dumps(document, ensure_ascii=False)}")
+    sys.stdout.write("\n]\n")
+
+
 def say(text: str = "") -> None:
     print(_CONTROL.sub("\N{REPLACEMENT CHARACTER}", text))
 
@@ -41,6 +50,22 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], indent: str =
     if header:
         lines.insert(1, ["-" * width for width in widths])
     return "\n".join(indent + "  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+
+
+def paragraph(text: str, indent: str = "") -> str:
+    return textwrap.fill(
+        text, _WIDTH, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False
+    )
+
+
+def word_list(words: Iterable[str], indent: str = "  ") -> str:
+    """With commas between them. A phrase such as `look up` stays on one line."""
+    return paragraph(", ".join(word.replace(" ", "\0") for word in words), indent).replace("\0", " ")
+
+
+def facts(named: Iterable[tuple[str, str]]) -> str:
+    """An indented line for each that has a value."""
+    return table((), [fact for fact in named if fact[1]], "  ")
 
 
 def wrapped(rows: Iterable[Sequence[object]]) -> Iterator[Sequence[object]]:

@@ -18,7 +18,7 @@ from lexgraph.cli.options import (
     open_graph,
     place_options,
 )
-from lexgraph.cli.output import answer, say, table, wrapped
+from lexgraph.cli.output import answer, facts, say, table, wrapped
 from lexgraph.text import counted
 
 if TYPE_CHECKING:
@@ -144,10 +144,10 @@ def _print(one: ProposedRoleset) -> None:
             (), [(r.label, r.tag, r.description, how) for r, how in zip(one.roles, seen, strict=True)], "  "
         )
     )
-    facts = [("paraphrases", ", ".join(one.paraphrases)), ("overlapping", ", ".join(one.overlapping))]
-    facts += [("evidence", one.evidence), ("note", one.correction.note)]
-    facts += [(f"example {number}", text) for number, text in enumerate(one.examples, 1)]
-    say(table((), [fact for fact in facts if fact[1]], "  ") + "\n")
+    named = [("paraphrases", ", ".join(one.paraphrases)), ("overlapping", ", ".join(one.overlapping))]
+    named += [("evidence", one.evidence), ("note", one.correction.note)]
+    named += [(f"example {number}", text) for number, text in enumerate(one.examples, 1)]
+    say(facts(named) + "\n")
 
 
 def _report(decision: Decision) -> None:

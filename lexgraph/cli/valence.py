@@ -6,6 +6,7 @@ import lexgraph
 from lexgraph.cli import output
 from lexgraph.cli.options import (
     answering,
+    corpus_option,
     current_id,
     limit_option,
     note,
@@ -15,6 +16,7 @@ from lexgraph.cli.options import (
 )
 from lexgraph.cli.output import answer, print_json, say
 from lexgraph.graph.lexicon import Roleset, VerbClass
+from lexgraph.graph.links import shown_origin
 from lexgraph.graph.search import UnidentifiedError
 from lexgraph.graph.valence import Valence, units_called
 from lexgraph.ids import prefix_of
@@ -23,13 +25,13 @@ from lexgraph.listing import cut
 
 @click.command()
 @click.argument("words", metavar="ID", nargs=-1, required=True)
-@click.option("--corpus", "corpora", metavar="NAME", multiple=True, help="Only this corpus. By default, all.")
+@corpus_option
 @limit_option(20, "How many patterns to list")
 @threshold_options
 @answering
 def valence(
     words: tuple[str, ...],
-    corpora: tuple[str, ...],
+    names: tuple[str, ...],
     limit: int | None,
     stated_only: bool,
     min_confidence: float | None,
@@ -47,7 +49,7 @@ def valence(
         note_if_cut(shown, "patterns")
         return
     found = [
-        graph.valence(key, corpora=corpora, stated_only=stated_only, min_confidence=min_confidence)
+        graph.valence(key, corpora=names, stated_only=stated_only, min_confidence=min_confidence)
         for key in rolesets
     ]
     cuts = [cut(each.rows, limit) for each in found]
@@ -93,9 +95,11 @@ def _print_valence(found: Valence) -> None:
         say(f"  {sentence}\n    {sentence.entry}")
     notes = found.notes + found.cautions
     doubtful = {(e.entry, e.origin) for row in found.rows for e in row.evidence if e.source != "wordnet"}
-    for origin, words in (("curated", "curated (model-labelled)"), ("inferred", "inferred")):
+    for origin in ("curated", "inferred"):
         if entries := sorted(entry for entry, own in doubtful if own == origin):
-            notes.append(f"Some links to {', '.join(entries)} are {words}: --format csv says which")
+            notes.append(
+                f"Some links to {', '.join(entries)} are {shown_origin(origin)}: --format csv says which"
+            )
     say("\n" * bool(found.sentences) + "".join(f"{text}.\n" for text in notes))
 
 
