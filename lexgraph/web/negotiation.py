@@ -66,4 +66,9 @@ def file_name(name: str, media_type: str, is_rdf: bool) -> str:
     extension = known.file_extension if known else "txt"
     # Few programs know `.srj` and `.srx`.
     extension = {"srj": "json", "srx": "xml"}.get(extension, extension)
-    return f"{re.sub(r'[^A-Za-z0-9.-]+', '_', name)[:150]}.{extension}"
+    return f"{plain_name(name)[:150]}.{extension}"
+
+
+def plain_name(name: str) -> str:
+    """Fit for a header, and for any file system."""
+    return re.sub(r"[^A-Za-z0-9.-]+", "_", name)

@@ -83,6 +83,11 @@ def address(path: str, /, **parameters: object) -> str:
     return f"{path}?{'&'.join(given)}" if given else path
 
 
+def changed(request: Request, /, **changes: object) -> str:
+    """This page's address, with other values for some parameters. One that is None is left out."""
+    return address(quote(request.scope["path"], safe="/:~"), **{**request.query_params, **changes})
+
+
 # Small, since a value can be a whole query. What a page repeats a thousand times stays in it.
 @lru_cache(maxsize=16)
 def _field(name: str, value: str) -> str:

@@ -7,7 +7,6 @@ answers with that one box, so none is a dead end.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from urllib.parse import quote
 
 from starlette.requests import Request
 
@@ -56,8 +55,7 @@ class Box:
         """This page, with that thing in the box."""
         if not self.name:
             return addresses.address(addresses.page(key), **self.others)
-        path = quote(self.request.scope["path"], safe="/:~")
-        return addresses.address(path, **self.others, **{self.name: key + self.rest})
+        return addresses.changed(self.request, **{"page": None, self.name: key + self.rest})
 
 
 def ask(request: Request, graph: GraphReader, name: str, kind: Kind = Concept) -> Box:

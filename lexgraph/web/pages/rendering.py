@@ -10,7 +10,6 @@ from itertools import chain, islice
 from math import ceil
 from pathlib import Path
 from typing import Generic, TypeVar
-from urllib.parse import quote
 from zlib import crc32
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
@@ -33,7 +32,7 @@ from lexgraph.languages import language_name
 from lexgraph.listing import Listing
 from lexgraph.text import counted, shortened
 from lexgraph.web.curation import Curation, row_id
-from lexgraph.web.negotiation import EXACT_RDF_TYPES, VARY, negotiated, preferred
+from lexgraph.web.negotiation import EXACT_RDF_TYPES, VARY, negotiated, plain_name, preferred
 from lexgraph.web.pages import addresses, boxes, sentences
 from lexgraph.web.pages.descriptions import page_triples
 from lexgraph.web.pages.table_cells import cells_of
@@ -91,8 +90,7 @@ def csv_response(page: str, table_id: str, name: str) -> Response:
 
 def csv_file(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> Response:
     """It is sent as the rows come, so it may be larger than memory."""
-    filename = re.sub(r"[^A-Za-z0-9.-]+", "_", name)
-    headers = {"Content-Disposition": f'attachment; filename="{filename}.csv"'}
+    headers = {"Content-Disposition": f'attachment; filename="{plain_name(name)}.csv"'}
     return StreamingResponse(_chunks(chain([header], rows)), media_type="text/csv", headers=headers)
 
 
@@ -181,11 +179,6 @@ def _static(name: str) -> str:
     return f"/static/{name}?{crc32((STATIC / name).read_bytes()):x}"
 
 
-def _changed(request: Request, **changes: object) -> str:
-    """This page's address, with other values for some parameters."""
-    return addresses.address(quote(request.scope["path"], safe="/:~"), **{**request.query_params, **changes})
-
-
 templates = Environment(
     loader=FileSystemLoader(STATIC.with_name("templates")),
     autoescape=True,
@@ -199,7 +192,7 @@ templates.globals.update(
     catalogue_query=addresses.catalogue_query,
     table_query=addresses.table_query,
     downloading=False,
-    changed=_changed,
+    changed=addresses.changed,
     unidentified=boxes.unidentified,
     has_corpora=_has_corpora,
     parts_of_speech=PARTS_OF_SPEECH,
