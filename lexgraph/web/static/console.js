@@ -1,9 +1,9 @@
 // The SPARQL console: completion, and answers that leave the editor as it is. The form works without it.
+// `make` and `Choices` are in site.js.
 "use strict";
 
 const form = document.getElementById("console");
 const editor = form.elements.query;
-const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
 // A textarea cannot style its text or say where its caret is. A copy that wraps alike can.
 const mirror = make("div", { className: "mirror", ariaHidden: "true" });
@@ -51,7 +51,7 @@ let running;
 
 async function run(event) {
   event.preventDefault();
-  closeList();
+  choices.close();
   running?.abort(); // which stops the last query on the server too
   running = new AbortController();
   const address = `/query?${new URLSearchParams(new FormData(form))}`;
@@ -89,11 +89,7 @@ function reveal() {
 
 // Completion
 
-const list = make("ul", { id: "completions", className: "suggestions", role: "listbox", hidden: true, ariaLabel: "Completions" });
-editor.after(list);
-editor.ariaAutoComplete = "list";
-editor.setAttribute("aria-controls", list.id);
-let found = [], active = -1, asking;
+const choices = new Choices(editor, "completions", "Completions", (one) => [["b", one.text], ["span", one.description]], choose);
 
 // The name that ends at the caret. In a comment, a string or an IRI, and for a variable, there is none.
 function typedName() {
@@ -103,69 +99,30 @@ function typedName() {
 }
 
 async function complete(isAsked) {
-  asking?.abort();
   const typed = typedName();
   // Keywords are typed in capitals, and `a` is one.
-  if (!isAsked && !typed.includes(":") && !/^[a-z]\w/.test(typed)) return closeList();
-  asking = new AbortController();
-  try {
-    const response = await fetch(`/complete?${new URLSearchParams({ q: typed })}`, { signal: asking.signal });
-    const all = response.ok ? await response.json() : [];
-    openList(all.length === 1 && all[0].text === typed ? [] : all, typed);
-  } catch (error) {
-    if (error.name !== "AbortError") closeList();
-  }
-}
-
-function openList(completions, typed = "") {
-  found = completions;
-  list.replaceChildren(...found.map(option));
-  list.hidden = !found.length;
-  activate(-1);
-  if (!found.length) return;
+  if (!isAsked && !typed.includes(":") && !/^[a-z]\w/.test(typed)) return choices.close();
+  const found = await choices.ask("/complete", { q: typed });
+  if (!found) return;
+  choices.show(found.length === 1 && found[0].text === typed ? [] : found);
+  const { list } = choices;
+  if (list.hidden) return;
   const place = mirrored(editor.selectionStart - typed.length, editor.selectionStart, "span");
   list.style.top = `${place.offsetTop + place.offsetHeight - editor.scrollTop}px`;
   list.style.left = `${Math.max(0, Math.min(place.offsetLeft, editor.offsetWidth - list.offsetWidth))}px`;
 }
 
-function closeList() {
-  asking?.abort();
-  openList([]);
-}
-
-function option(completion, position) {
-  const item = make("li", { id: `completion-${position}`, role: "option", title: completion.description });
-  item.append(make("b", { textContent: completion.text }), make("span", { textContent: completion.description }));
-  item.addEventListener("mousedown", (event) => {
-    event.preventDefault();
-    choose(completion);
-  });
-  return item;
-}
-
-function activate(position) {
-  active = position;
-  [...list.children].forEach((item, each) => (item.ariaSelected = String(each === active)));
-  if (active < 0) return editor.removeAttribute("aria-activedescendant");
-  editor.setAttribute("aria-activedescendant", list.children[active].id);
-  list.children[active].scrollIntoView({ block: "nearest" });
-}
-
 function choose({ text }) {
   editor.setSelectionRange(editor.selectionStart - typedName().length, editor.selectionStart);
   document.execCommand("insertText", false, text); // unlike setRangeText, it can be undone
-  if (!text.endsWith(":")) closeList();
+  if (!text.endsWith(":")) choices.close();
 }
 
-// Enter stays a new line until the arrows have picked a completion.
 function press(event) {
   if (event.key === " " && event.ctrlKey) complete(true);
-  else if (!found.length || event.ctrlKey || event.metaKey) return;
-  else if (event.key === "ArrowDown") activate((active + 1) % found.length);
-  else if (event.key === "ArrowUp") activate((Math.max(active, 0) + found.length - 1) % found.length);
-  else if ((event.key === "Tab" && !event.shiftKey) || (event.key === "Enter" && active >= 0)) choose(found[Math.max(active, 0)]);
-  else if (event.key === "Escape") closeList();
-  else return closeList();
+  else if (!choices.found.length || event.ctrlKey || event.metaKey) return;
+  else if (event.key === "Tab" && !event.shiftKey) choose(choices.found[Math.max(choices.active, 0)]);
+  else if (!choices.press(event.key)) return choices.close();
   event.preventDefault();
 }
 
@@ -178,6 +135,6 @@ editor.addEventListener("input", () => {
 });
 editor.addEventListener("keydown", press);
 editor.addEventListener("scroll", alignMirror);
-for (const name of ["blur", "mousedown"]) editor.addEventListener(name, closeList);
+editor.addEventListener("mousedown", () => choices.close());
 new ResizeObserver(alignMirror).observe(editor);
 markError();

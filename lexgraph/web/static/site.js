@@ -1,77 +1,96 @@
 // Conveniences only: every page works without them.
 "use strict";
 
-// Suggestions under an input. With data-suggest="go", choosing one opens its page;
-// with a kind, such as data-suggest="roleset", it fills in the id.
-function suggestUnder(input, number) {
-  const kind = input.dataset.suggest;
-  const list = Object.assign(document.createElement("ul"), {
-    id: `suggestions-${number}`, className: "suggestions", role: "listbox", hidden: true, ariaLabel: "Suggestions",
-  });
-  input.after(list);
-  Object.assign(input, { role: "combobox", ariaAutoComplete: "list", ariaExpanded: "false" });
-  input.setAttribute("aria-controls", list.id);
-  let found = [], active = -1, pending;
+const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
-  function show(suggestions) {
-    found = suggestions;
-    list.replaceChildren(...found.map(option));
-    list.hidden = !found.length;
-    input.ariaExpanded = String(!list.hidden);
-    activate(-1);
+// A list of choices under a field, filled from the server. `parts` gives a choice's pieces as [tag, text].
+class Choices {
+  found = [];
+  active = -1;
+  #pending;
+
+  constructor(field, id, label, parts, choose) {
+    const list = make("ul", { id, className: "suggestions", role: "listbox", hidden: true, ariaLabel: label });
+    Object.assign(this, { field, list, parts, choose });
+    field.after(list);
+    field.ariaAutoComplete = "list";
+    field.setAttribute("aria-controls", id);
+    field.addEventListener("blur", () => this.close());
   }
 
-  function option(suggestion, position) {
-    const item = Object.assign(document.createElement("li"), { id: `${list.id}-${position}`, role: "option" });
-    for (const [tag, text] of [["b", suggestion.id], ["span", suggestion.description], ["small", suggestion.source]]) {
-      item.append(Object.assign(document.createElement(tag), { textContent: text }));
+  // Only the last request counts: an earlier one gives null.
+  async ask(path, query) {
+    this.#pending?.abort();
+    const { signal } = (this.#pending = new AbortController());
+    try {
+      const response = await fetch(`${path}?${new URLSearchParams(query)}`, { signal });
+      return response.ok ? await response.json() : [];
+    } catch {
+      return signal.aborted ? null : [];
     }
+  }
+
+  show(found) {
+    this.found = found;
+    this.list.replaceChildren(...found.map((choice, position) => this.#option(choice, position)));
+    this.list.hidden = !found.length;
+    if (this.field.role === "combobox") this.field.ariaExpanded = String(!this.list.hidden);
+    this.#activate(-1);
+  }
+
+  close() {
+    this.#pending?.abort();
+    this.show([]);
+  }
+
+  // Whether the key was for the list. Enter is, once the arrows have picked a choice.
+  press(key) {
+    const { found, active } = this;
+    if (!found.length) return false;
+    if (key === "ArrowDown") this.#activate((active + 1) % found.length);
+    else if (key === "ArrowUp") this.#activate((Math.max(active, 0) + found.length - 1) % found.length);
+    else if (key === "Enter" && active >= 0) this.choose(found[active]);
+    else if (key === "Escape") this.close();
+    else return false;
+    return true;
+  }
+
+  #option(choice, position) {
+    const item = make("li", { id: `${this.list.id}-${position}`, role: "option", title: choice.description });
+    item.append(...this.parts(choice).map(([tag, textContent]) => make(tag, { textContent })));
     item.addEventListener("mousedown", (event) => {
       event.preventDefault();
-      choose(suggestion);
+      this.choose(choice);
     });
     return item;
   }
 
-  function activate(position) {
-    active = position;
-    [...list.children].forEach((item, each) => (item.ariaSelected = String(each === active)));
-    if (active < 0) input.removeAttribute("aria-activedescendant");
-    else input.setAttribute("aria-activedescendant", list.children[active].id);
+  #activate(position) {
+    const items = [...this.list.children];
+    this.active = position;
+    items.forEach((item, each) => (item.ariaSelected = String(each === position)));
+    if (position < 0) return this.field.removeAttribute("aria-activedescendant");
+    this.field.setAttribute("aria-activedescendant", items[position].id);
+    items[position].scrollIntoView({ block: "nearest" });
   }
+}
 
-  function choose(suggestion) {
+// Suggestions under an input. With data-suggest="go", choosing one opens its page;
+// with a kind, such as data-suggest="roleset", it fills in the id.
+function suggestUnder(input, number) {
+  const kind = input.dataset.suggest;
+  const parts = ({ id, description, source }) => [["b", id], ["span", description], ["small", source]];
+  const choices = new Choices(input, `suggestions-${number}`, "Suggestions", parts, (suggestion) => {
     if (kind === "go") location.assign(suggestion.address);
     else input.value = suggestion.id;
-    close();
-  }
-
-  function close() {
-    pending?.abort();
-    show([]);
-  }
-
+    choices.close();
+  });
+  Object.assign(input, { role: "combobox", ariaExpanded: "false" });
   input.addEventListener("input", async () => {
-    pending?.abort();
-    pending = new AbortController();
-    const query = new URLSearchParams({ q: input.value, kind: kind === "go" ? "" : kind });
-    try {
-      const response = await fetch(`/suggest?${query}`, { signal: pending.signal });
-      show(response.ok ? await response.json() : []);
-    } catch (error) {
-      if (error.name !== "AbortError") show([]);
-    }
+    const found = await choices.ask("/suggest", { q: input.value, kind: kind === "go" ? "" : kind });
+    if (found) choices.show(found);
   });
-  input.addEventListener("blur", close);
-  input.addEventListener("keydown", (event) => {
-    if (!found.length) return;
-    if (event.key === "ArrowDown") activate((active + 1) % found.length);
-    else if (event.key === "ArrowUp") activate((Math.max(active, 0) + found.length - 1) % found.length);
-    else if (event.key === "Enter" && active >= 0) choose(found[active]);
-    else if (event.key === "Escape") close();
-    else return;
-    event.preventDefault();
-  });
+  input.addEventListener("keydown", (event) => choices.press(event.key) && event.preventDefault());
 }
 
 // A box that keeps the rows or items, under the element that data-filter names, which hold its text.
@@ -86,9 +105,7 @@ function filterWith(input) {
 
 // A phone shows no scroll bar until the table is touched.
 function signalOverflow(box) {
-  const hint = Object.assign(document.createElement("p"), {
-    className: "sideways", textContent: "Scroll sideways for more columns →", ariaHidden: "true",
-  });
+  const hint = make("p", { className: "sideways", textContent: "Scroll sideways for more columns →", ariaHidden: "true" });
   new ResizeObserver(() => (box.scrollWidth > box.clientWidth + 1 ? box.before(hint) : hint.remove())).observe(box);
 }
 
