@@ -294,7 +294,11 @@ def _as_conllu(cells: list[str]) -> list[str]:
     """A parser's guess stands where there is no gold value."""
     if len(cells) <= _PRED_2009:
         raise RowFault(cells, f"{len(cells)} columns, where CoNLL-2009 has at least {_PRED_2009 + 1}")
-    if cells[_PRED_2009 - 1] == "Y" and cells[_PRED_2009] in BLANK:
+    if not cells[0].isdecimal():
+        raise RowFault(cells, f"word id {cells[0][:20]!r}, where CoNLL-2009 has only whole numbers")
+    if (fill := cells[_PRED_2009 - 1]) not in ("Y", "-", *BLANK):
+        raise RowFault(cells, f"{fill[:20]!r} in FILLPRED, which is Y or _; is a column missing?")
+    if fill == "Y" and cells[_PRED_2009] in BLANK:
         raise RowFault(cells, "FILLPRED marks a predicate that has no roleset in PRED")
     lemma, tag, features, head, relation = (cells[at + (cells[at] in BLANK)] for at in range(2, 12, 2))
     return [cells[0], cells[1], lemma, "_", tag, features, head, relation, "_", "_"]
