@@ -95,7 +95,7 @@ class InputFile(NamedTuple):
         return File(self.name, data)
 
     def lines(self) -> Iterator[str]:
-        """Its lines, without their endings or a byte order mark."""
+        """Its lines, without their endings or a byte order mark, of which joined files have several."""
         return chain.from_iterable(self.blocks_of_lines())
 
     def blocks_of_lines(self) -> Iterator[list[str]]:
@@ -105,10 +105,11 @@ class InputFile(NamedTuple):
             while block:
                 block = stream.read(BLOCK_BYTES)
                 try:
-                    lines = (rest + decoder.decode(block, final=not block)).split("\n")
+                    text = rest + decoder.decode(block, final=not block)
                 except UnicodeDecodeError as error:
                     line = count + error.object.count(b"\n", 0, error.start) + 1
                     raise InputError(self.name, line, "not UTF-8 text; save it as UTF-8") from error
+                lines = text.removeprefix("\ufeff").replace("\n\ufeff", "\n").split("\n")
                 if len(lines[0]) > MAX_LINE_CHARACTERS:
                     cause = f"line is over the limit of {MAX_LINE_CHARACTERS:,} characters"
                     raise InputError(self.name, count + 1, cause)

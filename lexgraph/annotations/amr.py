@@ -28,6 +28,9 @@ MAX_GRAPH_CHARACTERS = 2**20
 MAX_DEPTH = 200
 
 _CLOSED_EARLY = "text after the graph's last bracket; is it closed too early?"
+_OPENED_LATE = "this line looks like a graph, but does not start with its opening bracket"
+# UMR has its glosses between the graphs, each after a heading and a colon.
+_STRAY_GRAPH = re.compile(r"(?!#)[^:(]*+\(\w+ / |[^\s:(#]+ / [^\s:]+\s*(?:$|:)")
 _QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"')
 _ARGUMENT = re.compile(r":(ARG\d+)(-of)?(?:~.*)?", re.IGNORECASE)
 _ROLESET = re.compile(r"(.+)-(\d{2,3})")
@@ -226,6 +229,11 @@ def _graph_texts(
                 yield start, closed, above
                 closed = ""
             stated.read(number, text)
+            is_broken = is_broken and bool(content)
+            if not (is_broken or content.startswith("(")) and _STRAY_GRAPH.match(content):
+                stated.take_unconverted()
+                on_error(MalformedRecord(file.name, number, _OPENED_LATE, number))
+                is_broken = True
             if not content.startswith("(") or (is_broken and not text.startswith("(")):
                 between += [text] if content.startswith(("#", "Words:")) else []
                 continue

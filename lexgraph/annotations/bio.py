@@ -35,7 +35,8 @@ from lexgraph.archives import InputFile
 from lexgraph.errors import InputError
 from lexgraph.ids import parse_label
 
-_DECODER = json.JSONDecoder()
+_DECODER = json.JSONDecoder(parse_int=float)  # no number is used, and Python refuses a very long integer
+_HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
 _BETWEEN = re.compile(r"[\s,:]*")
 _TAG = re.compile(r'(?<="[BI]-)[^"]+')
 _DESCRIBED = re.compile(r"(?<=\[)[^\s\[\]:]+(?=: )")
@@ -58,6 +59,8 @@ def read_bio(file: InputFile, on_error: OnError, _stated: StatedReleases) -> Ite
             own.read(line, mark)
         try:
             forms, verbs = _checked(sentence)
+            if "\\u" in source.text and _HALF_A_CHARACTER.search(json.dumps(sentence, ensure_ascii=False)):
+                raise ValueError("it has half of a surrogate pair, which is not text")
             unconverted = own.take_unconverted()
             predicates = tuple(_predicate(verb, forms, line, unconverted) for verb in verbs)
         except ValueError as error:
@@ -78,15 +81,14 @@ def _objects(file: InputFile, on_error: OnError) -> Iterator[tuple[int, _Source,
         texts: Iterable[tuple[int, str]] = enumerate(file.lines(), 1)
     else:
         try:
-            texts = [(1, re.sub(r"\r\n?", "\n", file.read().data.decode("utf-8-sig")))]
+            texts = [(1, re.sub(r"(?:\r\n?|\n)\ufeff?", "\n", file.read().data.decode("utf-8-sig")))]
         except UnicodeDecodeError as error:
             line = error.object.count(b"\n", 0, error.start) + 1
             raise InputError(file.name, line, "not UTF-8 text; save it as UTF-8") from error
     for start, text in texts:
         line, line_start, counted = start, 0, 0
-        is_list = text.lstrip().startswith("[")
         try:
-            for at, end, value in _values(text, text.index("[") + 1 if is_list else 0, is_list):
+            for at, end, value in _sentences(text):
                 if breaks := text.count("\n", counted, at):
                     line, line_start = line + breaks, text.rindex("\n", counted, at) + 1
                 counted = at
@@ -98,15 +100,28 @@ def _objects(file: InputFile, on_error: OnError) -> Iterator[tuple[int, _Source,
             on_error(InputError(file.name, where, f"not JSON: {cause}"))
 
 
-def _values(text: str, at: int, is_enclosed: bool = True) -> Iterator[tuple[int, int, Any]]:
-    """The start, end and value of each item from here on. An object's names count as items."""
-    while True:
-        at = between.end() if (between := _BETWEEN.match(text, at)) else at
-        if text[at : at + 1] in (("]", "}") if is_enclosed else ("",)):
-            return
+def _sentences(text: str) -> Iterator[tuple[int, int, Any]]:
+    """The start, end and value of each. A labeller that works in batches writes one list after another."""
+    at, is_in_list = 0, False
+    while (at := _next_item(text, at)) < len(text) or is_in_list:
+        if text.startswith("]" if is_in_list else "[", at):
+            at, is_in_list = at + 1, not is_in_list
+        else:
+            value, end = _DECODER.raw_decode(text, at)
+            yield at, end, value
+            at = end
+
+
+def _values(text: str, at: int) -> Iterator[tuple[int, int, Any]]:
+    """The same for the items from here to the end of a list or object, whose names count as items."""
+    while text[at := _next_item(text, at)] not in "]}":
         value, end = _DECODER.raw_decode(text, at)
         yield at, end, value
         at = end
+
+
+def _next_item(text: str, at: int) -> int:
+    return between.end() if (between := _BETWEEN.match(text, at)) else at
 
 
 def _members(text: str, at: int) -> dict[str, tuple[int, int]]:

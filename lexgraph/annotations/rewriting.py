@@ -144,7 +144,7 @@ def patched(file: InputFile, edits: Iterable[Edit]) -> Content:
             ending = _ending(lines[-1]) or _ending(lines[len(lines) - 2]) or ending
             while 0 < edited < first + len(lines):
                 bare = (line := lines[edited - first]).rstrip("\r\n")
-                has_mark, own_ending = edited == 1 and bare.startswith("\ufeff"), line[len(bare) :]
+                has_mark, own_ending = bare.startswith("\ufeff"), line[len(bare) :]
                 lines[edited - first] = _edited(bare, own, own_ending or ending, has_mark) + own_ending
                 edited, own = next(pending, (0, iter(())))
             first += len(lines)

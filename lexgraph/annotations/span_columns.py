@@ -44,6 +44,7 @@ MASK = "[WORD]"
 _CELL = re.compile(r"((?:\([^*()]+)*)\*((?:[^*()]*\))*)")
 _LABEL = re.compile(r"[^*()]+")
 _SENSE = re.compile(r"-|\d{1,3}|XX|LV|yy")
+WRITABLE_ID = re.compile(rf"\S+\.(?!-)(?:{_SENSE.pattern})")
 _TREE_START = re.compile(r"\((S1|TOP|ROOT|S)\b")
 _DOCUMENT_COMMENT = re.compile(r"#\s*(begin|end) document")
 # A word may start with `#` too. Then the Penn Treebank's tag follows, or the line ends as a row does.
@@ -342,7 +343,7 @@ def write_conll2012(annotations: Iterable[Annotation], layers: Collection[str]) 
 
 def _in_order(annotation: Annotation) -> list[Predicate]:
     """Each with a lemma."""
-    predicates = (p._replace(lemma=annotation.lemma_of(p)) for p in annotation.predicates)
+    predicates = (p._replace(lemma="_".join(annotation.lemma_of(p).split())) for p in annotation.predicates)
     return sorted(predicates, key=lambda predicate: predicate.word)
 
 

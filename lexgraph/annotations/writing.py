@@ -1,17 +1,22 @@
 """Writing annotations in a format, which is refused where that would lose something."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from lexgraph.annotations.formats import FORMATS
 from lexgraph.annotations.marks import LABELS_COMMENT, RELEASE_COMMENT, mark_in, release_comment
-from lexgraph.annotations.records import FORM, LAYERS, Annotation, layers_lacking, layers_of
+from lexgraph.annotations.records import FORM, LAYERS, XPOS, Annotation, layers_lacking, layers_of
+from lexgraph.annotations.span_columns import WRITABLE_ID
 from lexgraph.errors import InputError, LexgraphError
+from lexgraph.ids import Label, parse_label, spell_label
 
 WRITTEN = tuple(name for name, format in FORMATS.items() if format.write)
 # They say how spans and predicates lie, and so are nothing that can be left out.
 _SHAPES = {"nesting", "crossing", "sharing"}
-_PARTED_BY_SPACES = ("conll2005", "conll2012")
+_PARTED_BY = {"conll2005": "spaces", "conll2012": "spaces", "bio-json": "quotes"}  # the others by tabs
+_NO_TABBED_CELL = re.compile(r"^$|[\t\r\n]")
 
 
 class Survey(NamedTuple):
@@ -19,17 +24,41 @@ class Survey(NamedTuple):
 
     present: dict[str, int]
     lacking: dict[str, int]
-    spaced_word: int = 0  # the line of the first sentence with a word that is empty or has a space
+    # By what parts a format's cells, and by layer: the first that would not be read back, after its line.
+    unfit: dict[str, dict[str, tuple[int, str]]]
 
 
 def survey(annotations: Iterable[Annotation]) -> Survey:
-    present, lacking, spaced = dict[str, int](), dict[str, int](), 0
+    present, lacking = dict[str, int](), dict[str, int]()
+    unfit: dict[str, dict[str, tuple[int, str]]] = {"spaces": {}, "tabs": {}}
     for annotation in annotations:
         present = dict.fromkeys(layers_of(annotation), annotation.line) | present
         lacking = dict.fromkeys(layers_lacking(annotation), annotation.line) | lacking
-        if not spaced and any(len(word[FORM].split()) != 1 for word in annotation.words):
-            spaced = annotation.line
-    return Survey(present, lacking, spaced)
+        for layer, cell in _irregular_cells(annotation):
+            unfit["spaces"].setdefault(layer, (annotation.line, cell))
+            if layer in ("heads", "spans") or _NO_TABBED_CELL.search(cell):
+                unfit["tabs"].setdefault(layer, (annotation.line, cell))
+    return Survey(present, lacking, unfit)
+
+
+def _irregular_cells(annotation: Annotation) -> Iterator[tuple[str, str]]:
+    """With its layer: each that is not one word, or not written as ids and labels are."""
+    forms, tags = ([word[at] for word in annotation.words] for at in (FORM, XPOS))
+    for layer, cells in ({"words": forms, "xpos": tags} | dict(annotation.columns)).items():
+        if " ".join(cells).split() != list(cells):
+            yield from ((layer, cell) for cell in cells if cell.split() != [cell])
+    for predicate in annotation.predicates:
+        if predicate.lexicon and predicate.roleset and not WRITABLE_ID.fullmatch(predicate.roleset):
+            yield "senses", predicate.roleset
+        for filler in predicate.fillers if predicate.lexicon else ():
+            if not _is_writable(filler.label):
+                yield "spans" if filler.span else "heads", str(filler.label)
+
+
+@lru_cache(maxsize=256)
+def _is_writable(label: Label) -> bool:
+    written = spell_label(label, "up")
+    return not re.search(r"[\s()*|:]", written) and parse_label(written).is_argument == label.is_argument
 
 
 def layers_to_write(
@@ -44,8 +73,6 @@ def layers_to_write(
         raise InputError(
             file, found.lacking[name], f"{title} needs {described(name)}, which this lacks{advice}"
         )
-    if found.spaced_word and format in _PARTED_BY_SPACES and "words" not in drop:
-        raise InputError(file, found.spaced_word, f"{title} cannot hold a word that has a space in it")
     layers = found.present.keys() - (set(drop) - _SHAPES)
     if "spans" not in layers:
         layers -= {"nesting", "crossing"}
@@ -59,6 +86,9 @@ def layers_to_write(
     if lost:
         advice = f"to write it all the same, give --drop {','.join(sorted({*lost, *drop}))}"
         raise InputError(file, 0, f"{title} would lose {', '.join(map(described, lost))}; {advice}")
+    for name, (line, cell) in found.unfit.get(_PARTED_BY.get(format, "tabs"), {}).items():
+        if name in layers and name in holds:
+            raise InputError(file, line, f"{title} cannot hold {cell[:40]!r} among {described(name)}")
     return layers & set(holds)
 
 
