@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -220,9 +220,11 @@ class Graph(GraphReader):
         only: Iterable[str] | str | None = None,
     ) -> PropBankMapping:
         """PropBank's links to FrameNet and VerbNet, roles included: a table that can `.write(folder)`."""
+        from lexgraph.curate.review_file import check_is_not_reviews
         from lexgraph.export.mapping import PropBankMapping
 
-        return PropBankMapping(self.triples, Threshold(stated_only, min_confidence), only)
+        check_path = partial(check_is_not_reviews, workspace=self.workspace)
+        return PropBankMapping(self.triples, Threshold(stated_only, min_confidence), only, check_path)
 
     def validate(self) -> Validation:
         """Check every triple against the shapes and the ontology."""

@@ -46,10 +46,13 @@ def chosen_parts(
     return [part._replace(with_notes=notes) for part in triples.parts if allowed.issuperset(part.reveals)]
 
 
-def report(triples: Triples, parts: Sequence[Part], used: Collection[str] | None = None) -> None:
+def report(
+    triples: Triples, parts: Sequence[Part], used: Collection[str] | None = None, has_text: bool = True
+) -> None:
     """Say what stays behind and how to get it, and what the user has no licence to pass on.
 
-    `used` names the sources that the output draws on, if it is less than the whole of the parts.
+    `used` names the sources that the output draws on, if it is less than the whole of the parts. One that
+    has no text has no place for notes or a corpus's words either.
     """
     shared = {name for part in parts for name in part.reveals}
     withheld = sorted({name for part in triples.parts for name in part.reveals} - shared)
@@ -63,9 +66,9 @@ def report(triples: Triples, parts: Sequence[Part], used: Collection[str] | None
             f"alone, run `lexgraph build --only {sources} --graph FOLDER`, and share that graph."
         )
     for corpus in (name.removeprefix("words-") for name in withheld if name.startswith("words-")):
-        if f"corpus-{corpus}" in shared:
+        if has_text and f"corpus-{corpus}" in shared:
             _log.warning(f"The words of the corpus {corpus} are left out: --corpus {corpus} includes them.")
-    if any(not part.with_notes and triples.has_notes(part) for part in parts):
+    if has_text and any(not part.with_notes and triples.has_notes(part) for part in parts):
         _log.warning("The notes of your reviews and drafts are left out: --notes includes them.")
     if unlicensed := ", ".join(_unlicensed(credited(triples, parts, shared if used is None else used))):
         _log.warning(f"These sources give no licence to pass them on: {unlicensed}. --only leaves them out.")

@@ -43,7 +43,15 @@ class MappingRow(NamedTuple):
 class PropBankMapping(Tabular):
     """The links that hold. Each roleset's frames and classes come best first, and each before its roles."""
 
-    def __init__(self, triples: Triples, threshold: Threshold, only: Iterable[str] | str | None) -> None:
+    def __init__(
+        self,
+        triples: Triples,
+        threshold: Threshold,
+        only: Iterable[str] | str | None,
+        check_path: Callable[[Path], None],
+    ) -> None:
+        """`check_path` refuses a place that not even `force` may take."""
+        self._check_path = check_path
         self._triples, self._threshold, self._parts = triples, threshold, chosen_parts(triples, only)
         present = {name for part in self._parts for name in part.reveals}
         if "propbank" not in present or present.isdisjoint(("framenet", "verbnet")):
@@ -153,6 +161,7 @@ class PropBankMapping(Tabular):
     def write(self, path: PathLike, *, force: bool = False) -> list[Path]:
         """A folder gets every file, in SemLink's places. A table's or JSON file's name gets that alone."""
         path, contents = Path(path).expanduser(), self.semlink()
+        self._check_path(path)
         files: dict[Path, Callable[[BinaryIO], object]]
         if separator := _SEPARATORS.get(extension(path)):
             files = {path: partial(self._write_table, separator)}
@@ -181,7 +190,7 @@ class PropBankMapping(Tabular):
 
     def report(self) -> None:
         """Log what `only` left out, and which of the sources give no licence to pass them on."""
-        report(self._triples, self._parts, self._sources())
+        report(self._triples, self._parts, self._sources(), has_text=False)
 
     def _sources(self) -> set[str]:
         links = (link for own in self._links.values() for link in own if link.relation != "synset")

@@ -64,7 +64,7 @@ def subset(graph: GraphReader, triples: Triples, parts: Sequence[Part], about: S
             kept = [line for line in lines if not any(term in line for term in _COUNTS)]
             held.setdefault(part.identity, []).extend(kept)
     held["metadata", (), False] += _description(iris, sorted(set(map(clean, about))), chosen.in_full, size)
-    return Triples(Path(), triples.base, [], {}, held)
+    return Triples(Path(), triples.base, [], {}, held, triples.lexicons)
 
 
 def _named(graph: GraphReader, given: str) -> set[str]:

@@ -6,6 +6,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
+import lexgraph
 from lexgraph.cli import lexgraph as command
 from lexgraph.errors import LexgraphError
 from lexgraph.ingest import semlink
@@ -103,3 +104,12 @@ def test_the_command_prints_what_it_writes(sample_graph_folder, tmp_path):
     with (tmp_path / "map.tsv").open(encoding="utf-8") as file:
         written = list(csv.reader(file, delimiter="\t"))
     assert written == list(csv.reader(run("--format", "csv").stdout.splitlines())) and len(written) > 20
+
+
+def test_it_never_replaces_the_reviews_and_offers_no_notes(sample_graph_folder, tmp_path, caplog):
+    graph = lexgraph.open(sample_graph_folder, workspace=tmp_path)
+    graph.reviews.reject("buy.01.ARG3", "Commerce_buy.Money", note="mine")
+    with pytest.raises(LexgraphError, match="keeps your reviews"):
+        graph.mapping().write(tmp_path / "reviews.sssom.tsv", force=True)
+    graph.mapping().write(tmp_path / "mapping.tsv")
+    assert [review.note for review in graph.reviews] == ["mine"] and "--notes" not in caplog.text
