@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, overload
 
 from lexgraph import mappings, precedence
@@ -12,7 +12,7 @@ from lexgraph.graph.links import Link, Threshold, links_from, links_to
 from lexgraph.graph.metaframes import Membership, Metaframe, Unexplained, by_metaframe, direct_mapping
 from lexgraph.graph.node import Node
 from lexgraph.graph.wordnets import WordnetVerb, has_lexicon, wordnet_verbs
-from lexgraph.ids import name_of, owner_of, role_key
+from lexgraph.ids import name_of, owner_of, prefix_of, role_key
 from lexgraph.languages import covers, language_tag
 from lexgraph.mappings import ACCEPTED
 from lexgraph.tabular import Cells, Tabular, html_table
@@ -202,7 +202,7 @@ class Translation:
     """A roleset in another language. It iterates its pairs, with the asked roleset on the left.
 
     Two languages that are both linked to English meet `through` an English roleset, by two links. `link` is
-    then the less trusted, and `other_link` the other.
+    then the less trusted, and `other_link` the other. A draft may also be translated through its origin.
     """
 
     roleset: Roleset
@@ -230,7 +230,7 @@ class Translation:
 
     @property
     def evidence(self) -> str:
-        way = f"Both translate {self.through.id}." if self.through else ""
+        way = self.through and f"{'Both translate' if self.other_link else 'Through'} {self.through.id}."
         return " ".join(filter(None, (way, *(link.evidence for link in self._links))))
 
     @property
@@ -264,14 +264,41 @@ class Translations(list[Translation | WordnetVerb], Tabular):
 def translate(roleset: Roleset, language: str | None, threshold: Threshold) -> Translations:
     """Where the language has no lexicon, and no draft that translates the roleset, its wordnet answers."""
     found = _translations(roleset, language, threshold)
-    if language and not any(covers(language, own) for own in ("en", language_tag(roleset.language))):
-        found += _through_english(roleset, language, threshold)
     if found or not language or has_lexicon(roleset.connection, language):
         return Translations(found)
     return Translations(wordnet_verbs(roleset, language, threshold))
 
 
-def _translations(roleset: Roleset, language: str | None, threshold: Threshold) -> list[Translation]:
+def _translations(
+    roleset: Roleset, language: str | None, threshold: Threshold, drafts: Collection[str] = ()
+) -> list[Translation]:
+    """`drafts` are those whose origins have led here."""
+    found = _linked_translations(roleset, language, threshold)
+    if language and not any(covers(language, own) for own in ("en", language_tag(roleset.language))):
+        found += _through_english(roleset, language, threshold)
+    if prefix_of(roleset.key) == "draft" and roleset.key not in drafts:
+        # A link between the two themselves has the last word, also if it is rejected.
+        known = {one.roleset.key for one in found} | {o.key for _, o in _linked_rolesets(roleset, None)}
+        others = _through_origin(roleset, language or "en", threshold, {roleset.key, *drafts})
+        found += {one.roleset.key: one for one in others if one.roleset.key not in known}.values()
+    return found
+
+
+def _through_origin(
+    draft: Roleset, language: str, threshold: Threshold, drafts: Collection[str]
+) -> Iterator[Translation]:
+    """A draft of a roleset that is not English has its translations, where `align` finds them the same."""
+    if covers(language, language_tag(draft.language)):
+        return
+    for link in draft.linked("translation") + draft.linked("copyOf"):
+        origin = Roleset.of(draft.connection, link.object_key)
+        for one in _translations(origin, language, threshold, drafts) if origin.language != "en" else ():
+            if one.link.holds and (pairs := align(draft, one.roleset, threshold)).relation == "same":
+                worse = max(one.link, link, key=lambda each: each.rank)
+                yield replace(one, link=worse, pairs=pairs, through=one.through if one.other_link else origin)
+
+
+def _linked_translations(roleset: Roleset, language: str | None, threshold: Threshold) -> list[Translation]:
     least = threshold.min_confidence
     statuses = ("accepted", "suggested") if least is not None and least < ACCEPTED else ("accepted",)
     return [

@@ -415,3 +415,24 @@ def test_real_links_are_found_again_when_they_are_hidden(real_graph):
     answers = lexicons.first_answers(real_graph, lexicon, gold)
     assert len(lexicon.rolesets) == 1450 and len(gold) > 1300
     assert sum(is_right for _, is_right in answers) >= 0.8 * len(gold)
+
+
+def test_a_draft_is_translated_through_its_origin(graph, frames):
+    graph.lexicons.add("pt", frames, language="pt")
+    graph.drafts.create(
+        "vendre", copy="pt:vender.01", language="fr", counterparts={"ARG1": "ARG2", "ARG2": "ARG1"}
+    )
+    graph.drafts.create("vendere", copy="vendre.01", language="it")
+    for id, origin in ("vendre.01", "pt:vender.01"), ("vendere.01", "vendre.01"):
+        (english,) = graph.translate(id, to="en")
+        assert (english.id, english.through.id) == ("sell.01", origin.removeprefix("draft:"))
+        assert ("ARG2", "ARG1") in [(pair.left, pair.right) for pair in english]
+    assert [each.id for each in graph.translate("vendre.01", to="fi")] == ["myydä.1"]
+    graph.reviews.reject("pt:vender.01", "sell.01")
+    assert graph.translate("vendre.01", to="en") == []
+
+
+def test_a_subset_as_sssom_declares_the_lexicons_prefix(with_portuguese, tmp_path):
+    with_portuguese.export(tmp_path / "x.sssom.tsv", about="pt:vender.01")
+    text = (tmp_path / "x.sssom.tsv").read_text("utf-8")
+    assert "\npt:vender.01\t" in text and "#  pt: " in text
