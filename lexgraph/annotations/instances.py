@@ -1,7 +1,8 @@
 """What a corpus stores of an annotation: each predicate's instance, with its arguments.
 
 Words are numbered from 1. Rollenwechsel-English is too large for a record each, and `corpus/segments.py`
-turns it into the same fields a column at a time.
+turns it into the same fields a column at a time. So does `corpus/standoff_columns.py` for stand-off lines
+without trees, by the functions here.
 """
 
 from collections import Counter
@@ -26,6 +27,7 @@ from lexgraph.annotations.heads import WORD_CLASS
 from lexgraph.annotations.records import FORM, Annotation, OnError
 from lexgraph.annotations.standoff import (
     DIALECTS,
+    Dialect,
     PennNode,
     PennTree,
     Pointer,
@@ -36,7 +38,7 @@ from lexgraph.annotations.standoff import (
 )
 from lexgraph.archives import InputFile
 from lexgraph.errors import InputError
-from lexgraph.ids import UMR, headword_of, is_argument, pos_suffix
+from lexgraph.ids import UMR, Label, headword_of, pos_suffix
 from lexgraph.text import may_be_form
 
 _POS_OF_CLASS = {"verb": "v", "noun": "n", "plural": "n", "name": "n", "adjective": "j"}
@@ -114,22 +116,16 @@ def instances_of(file: InputFile, annotation: Annotation, options: ReadingOption
 
 def _of_standoff(file: InputFile, options: ReadingOptions, on_error: OnError) -> Iterator[Instance]:
     """Its pointers are resolved to words where the user has the trees."""
-    name, language = file.name, options.language or "en"
+    name = file.name
     records: Iterable[StandoffLine] = read_standoff(file, on_error)
     if options.trees:
         # NomBank is in the order of its nouns, and each file of trees should be parsed once.
         records = sorted(records, key=lambda record: record.document)
     for record in records:
         line, _, dialect, document, tree, token, _, roleset, pointers, inflection, stated = record
-        usual, pos = DIALECTS[dialect]
-        release = stated_release(file, line, stated, options) if stated else options.release or usual
-        key, lemma = _key_and_lemma(roleset, dialect)
-        voice = _VOICES.get(inflection[4:], "")
-        arguments = tuple(
-            [_unresolved(p) or _chain(p, token, voice) for p in pointers if _is_argument(p[1][0])]
-        )
-        fields = (name, line, document, tree, "", token + 1, str(token), key, release)
-        instance = tuple.__new__(Instance, (*fields, language, lemma, pos, voice, "", arguments))
+        labelling = line_labelling(file, line, dialect, roleset, inflection, stated, options)
+        arguments = tuple([_unresolved(p, token, labelling[-1]) for p in pointers if p.label.is_argument])
+        instance = Instance(name, line, document, tree, "", token + 1, str(token), *labelling, "", arguments)
         if options.trees and (treebank := tree_file(options.trees, document)):
             trees = _trees(treebank, options.trees)
             try:
@@ -140,38 +136,46 @@ def _of_standoff(file: InputFile, options: ReadingOptions, on_error: OnError) ->
         yield instance
 
 
-@lru_cache(maxsize=2**14)
-def _key_and_lemma(roleset: str, dialect: str) -> tuple[str, str]:
+def line_labelling(
+    file: InputFile,
+    line: int,
+    dialect: Dialect,
+    roleset: str,
+    inflection: str,
+    stated: str,
+    options: ReadingOptions,
+) -> tuple[str, str, str, str, str, str]:
+    """The fields of a stand-off line's instance from `roleset` to `voice`."""
+    usual, pos = DIALECTS[dialect]
     key = f"nb:{frame_file_id(roleset)}" if dialect == "nombank" else f"pb:{roleset}"
-    return key, headword_of(roleset)
-
-
-_is_argument = lru_cache(maxsize=256)(is_argument)  # a hit is quicker than a call
-
-
-@lru_cache(maxsize=2**15)
-def _unresolved(pointer: Pointer) -> Argument | None:
-    """None for a chain, whose place depends on the predicate's."""
-    return None if "*" in pointer.nodes else _placed(pointer, _starts(pointer)[0])
-
-
-def _chain(pointer: Pointer, token: int, voice: str) -> Argument:
-    # The link nearest to the predicate is the trace, which shows where the argument belongs.
-    starts = _starts(pointer)
-    return _placed(pointer, min(starts, key=None if voice == "passive" else lambda start: abs(start - token)))
+    release = stated_release(file, line, stated, options) if stated else options.release or usual
+    return key, release, options.language or "en", headword_of(roleset), pos, _VOICES.get(inflection[4:], "")
 
 
 @lru_cache(maxsize=2**15)
-def _starts(pointer: Pointer) -> list[int]:
-    return [link[0][0] for link in pointer.chain()]
+def _unresolved(pointer: Pointer, token: int, voice: str) -> Argument:
+    role, suffix, marker = label_fields(pointer.label)
+    start = own_link(pointer.starts(), token, voice) + 1
+    return Argument(role, suffix, start, pointer=pointer.nodes, marker=marker)
 
 
-@lru_cache(maxsize=2**15)
-def _placed(pointer: Pointer, token: int) -> Argument:
-    role, prefix, suffix = pointer.label
+@lru_cache(maxsize=1024)
+def label_fields(label: Label) -> tuple[str, str, str]:
+    """A pointer's `role`, `suffix` and `marker`."""
+    role, prefix, suffix = label
     # PropBank 1.0 writes the preposition after the label: `ARG2-to`, but `ARG2-PRD`.
-    marker = suffix[1:].lower() if suffix != suffix.upper() else ""
-    return Argument(prefix + role, suffix, token + 1, pointer=pointer.nodes, marker=marker)
+    return prefix + role, suffix, suffix[1:].lower() if suffix != suffix.upper() else ""
+
+
+def own_link(starts: list[int], token: int, voice: str) -> int:
+    """The link of a chain that is nearest to the predicate is the trace, where the argument belongs."""
+    if voice == "passive":
+        return min(starts)
+    nearest = starts[0]
+    for start in starts:
+        if abs(start - token) < abs(nearest - token):
+            nearest = start
+    return nearest
 
 
 @lru_cache(maxsize=1)

@@ -38,7 +38,8 @@ Dialect = Literal["release", "propbank1", "nombank"]
 
 _POINTER = re.compile(r"(\d{1,6}:\d{1,4}(?:[*,;]\d{1,6}:\d{1,4})*)-(\S+)", re.ASCII)
 _SENSE_COLUMN = {"release": 5, "propbank1": 4, "nombank": 4}
-_FIRST_POINTER_COLUMN = {"release": 7, "propbank1": 6, "nombank": 5}
+FIRST_POINTER_COLUMN = {"release": 7, "propbank1": 6, "nombank": 5}
+FEWEST_COLUMNS = 6
 RELEASE_MARK, LABELS_MARK, UNMAPPED_MARK = "propbank-", "labels-", "unmapped-"
 # The release that each dialect's files were labelled with, and what their predicates are.
 DIALECTS = {"release": ("3.1", ""), "propbank1": ("1.0", "v"), "nombank": ("1.0", "n")}
@@ -61,6 +62,10 @@ class Pointer(NamedTuple):
         links = [re.findall(r"(\d+):(\d+)", link) for link in self.nodes.split("*")]
         return [[(int(token), int(height)) for token, height in link] for link in links]
 
+    def starts(self) -> list[int]:
+        """The first token of each link."""
+        return [int(link.partition(":")[0]) for link in self.nodes.split("*")]
+
 
 class StandoffLine(NamedTuple):
     line: int
@@ -76,46 +81,68 @@ class StandoffLine(NamedTuple):
     release: str = ""  # if the line names one
 
 
+class LineLabel(NamedTuple):
+    """What a line says between its token and its pointers."""
+
+    dialect: Dialect
+    lemma: str
+    roleset: str
+    inflection: str
+    release: str
+
+
 def read_standoff(file: InputFile, on_error: OnError = stop) -> Iterator[StandoffLine]:
     for number, text in enumerate(file.lines(), 1):
         columns = text.split()
         if not columns or columns[0][0] == "#":
             continue
         try:
-            record = _parse(number, text, columns)
+            record = parse_line(number, text, columns)
         except ValueError as error:
             on_error(InputError(file.name, number, str(error)))
         else:
             yield record
 
 
-def _parse(number: int, text: str, columns: list[str]) -> StandoffLine:
-    if len(columns) < 6:
+def parse_line(number: int, text: str, columns: list[str]) -> StandoffLine:
+    """Like the three that parse its parts, it raises a `ValueError` with the cause."""
+    if len(columns) < FEWEST_COLUMNS:
         raise ValueError(f"{len(columns)} columns, too few for a stand-off line")
     document, tree, token, fourth, fifth, sixth = columns[:6]
+    place = parse_place(tree, token)
+    dialect, lemma, roleset, inflection, release = parse_line_label(
+        fourth, fifth, sixth, len(columns) > 6 and ":" in columns[6]
+    )
+    pointers = tuple(map(parse_pointer, columns[FIRST_POINTER_COLUMN[dialect] :]))
+    if not pointers:
+        raise ValueError("no pointers, such as 8:0-rel")
+    # Calling the class itself takes a fifth of the time spent on a line.
+    fields = number, text, dialect, document, *place, lemma, roleset, pointers, inflection, release
+    return tuple.__new__(StandoffLine, fields)
+
+
+def parse_place(tree: str, token: str) -> tuple[int, int]:
     if not (tree.isdecimal() and token.isdecimal() and len(tree) + len(token) < 11):
         raise ValueError(f"the tree and token should be numbers, not {tree[:20]!r} and {token[:20]!r}")
+    return int(tree), int(token)
+
+
+@lru_cache(maxsize=2**14)
+def parse_line_label(fourth: str, fifth: str, sixth: str, seventh_has_colon: bool) -> LineLabel:
     release = ""
     if "@" in fourth:
         if labels := _mark(fourth, LABELS_MARK):
             raise ValueError(why_not_propbank(labels))
         release, fourth = _mark(fourth, RELEASE_MARK), fourth.partition("@")[0]
     if "." in sixth:
-        dialect, lemma, roleset, inflection, first = "release", fifth, sixth, "", 7
-        if len(columns) > 6 and ":" in columns[6]:
+        if seventh_has_colon:
             raise ValueError("the column of dashes before the pointers is missing")
-    elif ":" in sixth and fifth.isdecimal():
-        dialect, lemma, roleset, inflection, first = "nombank", fourth, f"{fourth}.{fifth}", "", 5
-    elif "." in fifth and ":" not in sixth:
-        dialect, lemma, roleset, inflection, first = "propbank1", headword_of(fifth), fifth, sixth, 6
-    else:
-        raise ValueError("no roleset, such as buy.01, where PropBank or NomBank has it")
-    pointers = tuple(map(_pointer, columns[first:]))
-    if not pointers:
-        raise ValueError("no pointers, such as 8:0-rel")
-    # Calling the class itself takes a fifth of the time spent on a line.
-    place = number, text, dialect, document, int(tree), int(token)
-    return tuple.__new__(StandoffLine, (*place, lemma, roleset, pointers, inflection, release))
+        return LineLabel("release", fifth, sixth, "", release)
+    if ":" in sixth and fifth.isdecimal():
+        return LineLabel("nombank", fourth, f"{fourth}.{fifth}", "", release)
+    if "." in fifth and ":" not in sixth:
+        return LineLabel("propbank1", headword_of(fifth), fifth, sixth, release)
+    raise ValueError("no roleset, such as buy.01, where PropBank or NomBank has it")
 
 
 def _mark(column: str, kind: str) -> str:
@@ -123,11 +150,11 @@ def _mark(column: str, kind: str) -> str:
 
 
 @lru_cache(maxsize=2**15)
-def _pointer(column: str) -> Pointer:
+def parse_pointer(column: str) -> Pointer:
     match = _POINTER.fullmatch(column)
     if not match:
         raise ValueError(f"{column[:40]!r} is not a labelled pointer, such as 0:2-ARG0")
-    return Pointer(match[1], parse_label(match[2]))
+    return tuple.__new__(Pointer, (match[1], parse_label(match[2])))
 
 
 def frame_file_id(roleset: str) -> str:
@@ -173,7 +200,7 @@ def rewrite_line(record: StandoffLine, change: Change) -> str:
     elif roleset:
         cells[_SENSE_COLUMN[record.dialect]] = roleset
     pointers = record.pointers if roles else ()
-    for column, (nodes, label) in enumerate(pointers, _FIRST_POINTER_COLUMN[record.dialect]):
+    for column, (nodes, label) in enumerate(pointers, FIRST_POINTER_COLUMN[record.dialect]):
         if (role := roles.get(label.role, label.role)) != label.role:
             cells[column] = f"{nodes}-{label.prefix}{role}{label.suffix}"
     return _marked(with_cells(text, cells) if cells else text, mark)

@@ -115,7 +115,7 @@ _INSTANCES_AT_ONCE = 300_000
 _ROWS_MERGED_AT_ONCE = 800_000
 
 # References (R-) and continuations (C-) are parts of an argument that is counted already.
-_WHOLE = "role[1:2] NOT IN ('R-', 'C-')"
+_WHOLE = "NOT (starts_with({0}, 'R-') OR starts_with({0}, 'C-'))".format
 # Without a parse, a clause is known by its head.
 _IS_NOT_NOMINAL = """(function[i] IN ('clause', 'complement')
     OR function[i] IN ('', 'modifier') AND word_class[i] IN ('verb', 'adjective', 'adverb'))"""
@@ -129,9 +129,8 @@ SELECT {LABELLING}, 'valence' AS kind, '' AS role, coalesce(array_to_string([
             THEN if(function[i] = '' AND edge[i] = '', ' < ', ' ^ ')
         WHEN function[i] IN ('object', 'indirect object') THEN ' > '
         ELSE if({_IS_NOT_NOMINAL}, ' ~ ', ' > ') || if(marker[i] = '', noun_case[i], marker[i]) END
-    FOR i IN list_grade_up({_ORDER})
-    IF role[i][1:2] NOT IN ('R-', 'C-') AND NOT starts_with(role[i], 'ARGM')
-        AND function[i] NOT IN ('understood', 'second layer')
+    FOR i IN list_filter(list_grade_up({_ORDER}), lambda k: {_WHOLE("role[k]")}
+        AND NOT starts_with(role[k], 'ARGM') AND function[k] NOT IN ('understood', 'second layer'))
 ], chr(9)), '') AS value, voice AS detail, count(*) AS n
 FROM {{instances}} GROUP BY ALL
 """
@@ -141,14 +140,14 @@ FROM (
     SELECT {LABELLING}, unnest(role) AS role, unnest(function) AS function, unnest(marker) AS marker,
         unnest(noun_case) AS noun_case, unnest(edge) AS edge, unnest(rule) AS rule
     FROM {{instances}}
-) WHERE {_WHOLE} GROUP BY {LABELLING}, role, function, marker, noun_case, edge, rule
+) WHERE {_WHOLE("role")} GROUP BY {LABELLING}, role, function, marker, noun_case, edge, rule
 """
 _FILLERS = f"""
 SELECT {LABELLING}, 'filler', role, word, word_class, count(*)
 FROM (
     SELECT {LABELLING}, unnest(role) AS role, unnest(word) AS word, unnest(word_class) AS word_class
     FROM {{instances}}
-) WHERE word != '' AND {_WHOLE} GROUP BY ALL
+) WHERE word != '' AND {_WHOLE("role")} GROUP BY ALL
 """
 
 

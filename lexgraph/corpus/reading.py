@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 
 from lexgraph.annotations.arguments import Argument
 from lexgraph.annotations.instances import Instance
+from lexgraph.corpus.columns import values_of
 from lexgraph.corpus.resolving import Labelling
 from lexgraph.corpus.workspace import Corpus, damaged
 
@@ -44,16 +45,11 @@ def blocks(corpus: Corpus) -> Iterator[Block]:
 def instances_in(table: pa.Table) -> Iterator[Instance]:
     """A few become records at a time, since a record takes ten times the memory of a row."""
     for batch in table.to_batches(1000):
-        own = zip(*(_values(batch[name]) for name in _OWN_FIELDS), strict=True)
-        columns = (_values(batch[name].flatten()) for name in Argument._fields)
+        own = zip(*(values_of(batch[name]) for name in _OWN_FIELDS), strict=True)
+        columns = (values_of(batch[name].flatten()) for name in Argument._fields)
         arguments = map(Argument._make, zip(*columns, strict=True))
-        for fields, count in zip(own, _values(batch["role"].value_lengths()), strict=True):
+        for fields, count in zip(own, values_of(batch["role"].value_lengths()), strict=True):
             yield Instance._make((*fields, tuple(islice(arguments, count))))
-
-
-def _values(array: pa.Array) -> list[Any]:
-    """Several times quicker than `to_pylist`."""
-    return list(array.to_numpy(zero_copy_only=False).tolist())
 
 
 def labelling_of(instance: Instance) -> Labelling:

@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from itertools import accumulate, chain, groupby, islice
+from itertools import chain, groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,71 +12,20 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from lexgraph.annotations.arguments import Argument
 from lexgraph.annotations.formats import AnnotationFile, ReadingOptions
 from lexgraph.annotations.heads import WORD_CLASS, penn_letter
-from lexgraph.annotations.instances import Instance, read_instances
+from lexgraph.annotations.instances import read_instances
 from lexgraph.annotations.records import OnError
 from lexgraph.annotations.rollenwechsel import PredicateColumns, read_rollenwechsel
 from lexgraph.archives import InputFile
+from lexgraph.corpus.columns import SCHEMA, table_of, tables_of
+from lexgraph.corpus.standoff_columns import standoff_tables
 from lexgraph.corpus.workspace import FORMAT_VERSION, Segment, StoredFile, Totals, segment_path, write_json
 from lexgraph.errors import InputError
 from lexgraph.files import replacing
 from lexgraph.ids import parse_label
 
-_BATCH_INSTANCES = 20_000
-
 _TOKEN = r"^.+/[^/]+/[0-9]{1,6}$"
-
-
-def _fields(record: type[tuple[object, ...]]) -> dict[str, pa.DataType]:
-    return {name: pa.int32() if kind is int else pa.string() for name, kind in record.__annotations__.items()}
-
-
-_INSTANCE_FIELDS = {name: kind for name, kind in _fields(Instance).items() if name != "arguments"}
-_ARGUMENT_FIELDS = _fields(Argument)
-# A list for each field of the arguments, not a list of structs: DuckDB would read every field of those.
-SCHEMA = pa.schema(_INSTANCE_FIELDS | {name: pa.list_(kind) for name, kind in _ARGUMENT_FIELDS.items()})
-
-
-def _table_of(
-    instances: dict[str, pa.Array], arguments: dict[str, pa.Array], ends: Iterable[int]
-) -> pa.Table:
-    """From columns. `ends` counts the arguments up to each instance's last. A missing column is empty."""
-    offsets = pa.array([0, *ends], pa.int32())
-    columns = [_column(instances, name, kind, len(offsets) - 1) for name, kind in _INSTANCE_FIELDS.items()]
-    for name, kind in _ARGUMENT_FIELDS.items():
-        columns.append(pa.ListArray.from_arrays(offsets, _column(arguments, name, kind, offsets[-1].as_py())))
-    return pa.Table.from_arrays(columns, schema=SCHEMA)
-
-
-def _column(given: dict[str, pa.Array], name: str, kind: pa.DataType, length: int) -> pa.Array:
-    return (
-        given[name] if name in given else pa.repeat(pa.scalar(0 if kind == pa.int32() else "", kind), length)
-    )
-
-
-def _tables_of(instances: Iterable[Instance]) -> Iterator[pa.Table]:
-    stream = iter(instances)
-    while batch := list(islice(stream, _BATCH_INSTANCES)):
-        *columns, argument_lists = zip(*batch, strict=True)
-        arguments = list(chain.from_iterable(argument_lists))
-        # Stand-off lines share their argument objects, so each is converted once.
-        identities = list(map(id, arguments))
-        distinct = dict(zip(identities, arguments, strict=True))
-        places = pc.index_in(pa.array(identities, pa.uint64()), pa.array(list(distinct), pa.uint64()))
-        fields = _arrays(_ARGUMENT_FIELDS, zip(*distinct.values(), strict=True))
-        yield _table_of(
-            _arrays(_INSTANCE_FIELDS, columns),
-            {name: array.take(places) for name, array in fields.items()},
-            accumulate(map(len, argument_lists)),
-        )
-
-
-def _arrays(fields: dict[str, pa.DataType], columns: Iterable[tuple[object, ...]]) -> dict[str, pa.Array]:
-    return {
-        name: pa.array(column, kind) for (name, kind), column in zip(fields.items(), columns, strict=False)
-    }
 
 
 def tables(
@@ -86,8 +35,10 @@ def tables(
         files = (source.file for source in group)
         if name == "rollenwechsel":
             yield from chain.from_iterable(_rollenwechsel_tables(file, options, on_error) for file in files)
+        elif name == "standoff" and not options.trees:
+            yield from standoff_tables(files, options, on_error)
         else:
-            yield from _tables_of(
+            yield from tables_of(
                 chain.from_iterable(read_instances(f, name, options, on_error) for f in files)
             )
 
@@ -137,7 +88,7 @@ def _rollenwechsel_tables(file: InputFile, options: ReadingOptions, on_error: On
         owners = np.repeat(np.arange(len(ends)), np.diff(ends, prepend=0))
         verbs = _tokens(pc.ascii_trim_whitespace(_strings(batch.governors)))
         arguments, is_valid = _arguments(batch)
-        table = _table_of(_instances(file, options, batch, verbs, arguments, owners), arguments, batch.ends)
+        table = table_of(_instances(file, options, batch, verbs, arguments, owners), arguments, ends)
         sound = verbs.is_valid.to_numpy(zero_copy_only=False)
         sound[owners[~is_valid.to_numpy(zero_copy_only=False)]] = False
         for index in np.flatnonzero(~sound):

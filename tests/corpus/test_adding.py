@@ -12,7 +12,7 @@ import pytest
 
 from lexgraph.corpus import database, workspace
 from lexgraph.corpus.api import Corpora
-from lexgraph.corpus.segments import SCHEMA
+from lexgraph.corpus.columns import SCHEMA
 from lexgraph.errors import InputError, LexgraphError
 
 SEGMENTS, SENTENCES = 6, 3000
