@@ -130,23 +130,14 @@ class _Dependencies:
                 case = tree.morphology(word).get("Case", "") if self._language != "en" else ""
             else:
                 # Its preposition and case are another clause's, but a relative pronoun shows its function.
-                pronouns = (f for f in predicate.fillers if f.label[:2] == (role, "R-"))
-                function = tree.attachment(
-                    next((f.head or self._head(f, verb)[0] for f in pronouns), word), verb
-                )[1]
+                for other in predicate.fillers:
+                    if other.label.prefix == "R-" and other.label.role == role:
+                        function = tree.attachment(other.head or self._head(other, verb)[0], verb)[1]
+                        break
             row = rows[word]
-            found = (
-                word,
-                lemma_in(row),
-                word_class_of(row[UPOS], row[XPOS]),
-                rule,
-                function,
-                marker,
-                case,
-                edge,
-                "",
-            )
-            arguments.append(tuple.__new__(Argument, (prefix + role, suffix, start, span, "", *found)))
+            lemma, kind, role = lemma_in(row), word_class_of(row[UPOS], row[XPOS]), prefix + role
+            fields = role, suffix, start, span, "", word, lemma, kind, rule, function, marker, case, edge, ""
+            arguments.append(tuple.__new__(Argument, fields))
         word_class = word_class_of(rows[verb][UPOS], rows[verb][XPOS])
         voice = "" if word_class != "verb" else "passive" if tree.is_passive(verb) else "active"
         return verb, word_class, voice, tuple(arguments)

@@ -7,9 +7,10 @@ plus        the columns that `# global.columns` names, with the roleset in PRED 
 """
 
 import re
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain, islice
+from operator import itemgetter
 from types import MappingProxyType
 from typing import Literal, NamedTuple
 
@@ -46,6 +47,7 @@ _STRAY_LABEL = re.compile(r"(?:(?:^|\||\d:)(?:[RC]-)?A(?:RG)?|=ARG)(?:\d|M-[A-Z]
 # Treebanks name their files `de-up-dev.conllu` or `es_ancora-ud-test.conllu`.
 _LANGUAGE_IN_NAME = re.compile(r"(?:^|[/\\])([a-z]{2,3})(?:_\w+)?-u[dp]-[^/\\]*$")
 SENTENCES_FOR_LANGUAGE = 100
+_PAST_THE_TENTH = itemgetter(slice(10, None))
 
 
 class Columns(NamedTuple):
@@ -259,7 +261,7 @@ def _layout(words: list[list[str]], columns: Columns | None) -> Layout:
             return "up"
         if SENSE in row[MISC] or "PBArg" in row[DEPS]:
             return "finnish"
-    return "up-english" if not columns and any(any(row[10:]) for row in words) else "plain"
+    return "up-english" if not columns and any(map(any, map(_PAST_THE_TENTH, words))) else "plain"
 
 
 def _refuse_stray_labels(words: list[list[str]], read: Container[int | None] = ()) -> None:
@@ -312,8 +314,8 @@ def from_columns(words: list[list[str]], at: int) -> tuple[Proposition, ...]:
     """`at` is the column of rolesets, which one for each predicate follows."""
     predicates = [word for word, row in enumerate(words, 1) if len(row) > at and row[at] not in BLANK]
     width = at + 1 + len(predicates)
-    for row in words:
-        if len(row) != width and (len(row) < width or any(cell.strip("_ ") for cell in row[width:])):
+    for row in words if set(map(len, words)) != {width} else ():
+        if len(row) < width or any(cell.strip("_ ") for cell in row[width:]):
             raise RowFault(row, f"{len(row)} columns, where {len(predicates)} predicates need {width}")
     propositions = []
     columns = islice(zip(*words, strict=False), at + 1, None)
@@ -330,7 +332,8 @@ def from_columns(words: list[list[str]], at: int) -> tuple[Proposition, ...]:
             if is_relation and word != predicate:
                 particles.append(word)
         roleset = words[predicate - 1][at].strip()
-        propositions.append(Proposition(predicate, roleset, tuple(arguments), tuple(particles)))
+        fields = predicate, roleset, tuple(arguments), tuple(particles), ()
+        propositions.append(tuple.__new__(Proposition, fields))
     return tuple(propositions)
 
 
@@ -368,11 +371,13 @@ def _from_edges(words: list[list[str]]) -> tuple[Proposition, ...]:
     return tuple(Proposition(word, roleset, tuple(arguments[word])) for word, roleset in rolesets.items())
 
 
-def extra_edges(sentence: Sentence, word: int) -> list[tuple[int, str]]:
+def extra_edges(sentence: Sentence, word: int) -> Sequence[tuple[int, str]]:
     """The (head, relation) of a word's syntactic edges in DEPS, without those from empty nodes."""
-    cell = sentence.words[word - 1][DEPS]
-    if cell == "_" or sentence.layout == "up":
-        return []
+    return [] if sentence.layout == "up" else _edges(sentence.words[word - 1][DEPS])
+
+
+@lru_cache(maxsize=2**13)
+def _edges(cell: str) -> list[tuple[int, str]]:
     edges = (edge.partition(":") for edge in cell.split("|"))
     return [(_NUMBER[head], name) for head, _, name in edges if head in _NUMBER and "PBArg" not in name]
 

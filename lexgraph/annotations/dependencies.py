@@ -111,11 +111,13 @@ class DependencyTree:
         subtrees = self._subtrees
         if head == predicate or not subtrees[head] >> predicate & 1:
             return subtrees[head]
-        children = {child: _universal(self.relations[child]) for child in self.children[head]}
-        branch = next(relation for child, relation in children.items() if subtrees[child] >> predicate & 1)
-        has_copula = self.child(head, "cop") > 0
-        kept = (child for child, relation in children.items() if _is_in_phrase(relation, branch, has_copula))
-        return sum((subtrees[child] for child in kept), 1 << head) & ~subtrees[predicate]
+        children, relations = self.children[head], self.relations
+        branch = next(_universal(relations[child]) for child in children if subtrees[child] >> predicate & 1)
+        bits, has_copula = 1 << head, self.child(head, "cop") > 0
+        for child in children:
+            if _is_in_phrase(relations[child], branch, has_copula):
+                bits |= subtrees[child]
+        return bits & ~subtrees[predicate]
 
     def extent(self, head: int, predicate: int, others: Collection[int]) -> tuple[int, int]:
         """The first and last word of its phrase, as far as that runs without meeting one of the others."""
@@ -240,12 +242,14 @@ def _word_classes() -> dict[str, tuple[str, ...]]:
     return dict(classes)
 
 
+@lru_cache(maxsize=4096)
 def _is_in_phrase(relation: str, to_predicate: str, has_copula: bool) -> bool:
     """Whether a dependent is part of an argument whose head also governs the predicate.
 
     `to_predicate` is the relation of the head's dependent that is or holds the predicate. A noun after a
     copula heads its whole clause, but only "a crate" holds anything in "That is a crate holding melons".
     """
+    relation = _universal(relation)
     if to_predicate == "cop":
         return relation not in _OF_CLAUSE
     if to_predicate in _NOUN_MODIFIERS:

@@ -69,8 +69,10 @@ def read_conllu_annotations(
     document = ""
     for number, sentence in enumerate(sentences, 1):
         comments, first_row = sentence.comments, sentence.line + len(sentence.comments)
-        if "doc" in "".join([comment[:8] for comment in comments]):
-            document = sentence.comment("newdoc id", "doc-name") or document
+        for comment in comments:
+            if "doc" in comment[:8]:
+                document = sentence.comment("newdoc id", "doc-name") or document
+                break
         is_finnish, words, id, others = sentence.layout == "finnish", sentence.words, "", NOTHING
         if is_finnish or sentence.layout == "up":
             words = [without_layer(row, sentence.layout) for row in words]
@@ -86,27 +88,39 @@ def read_conllu_annotations(
         if words[0][FORM] == "_":
             id = sentence.comment("sent_id") or sentence.comment("source_sent_id").rpartition(" ")[2]
         lexicon, usual = ("fi", "unversioned") if is_finnish else ("pb", "3.1")
-        predicates = tuple(
-            [_predicate(sentence, p, first_row, lexicon, language) for p in sentence.propositions]
-        )
+        predicates = _predicates(sentence, first_row, lexicon, language)
         place = first_row, document, number, id, language, sentence.release, usual, sentence.layout
-        yield Annotation(words, predicates, *place, comments, others, sentence, sentence)
+        yield tuple.__new__(Annotation, (words, predicates, *place, comments, others, sentence, sentence))
 
 
-def _predicate(
-    sentence: Sentence, proposition: Proposition, first_row: int, lexicon: str, language: str
-) -> Predicate:
-    word, roleset, arguments, particles, spans = proposition
-    line_of = (first_row - 1).__add__ if len(sentence.rows) == len(sentence.words) else sentence.line_of
-    if sentence.layout == "plus":
-        fillers = _with_spans(arguments, spans)
-    else:
-        fillers = [tuple.__new__(Filler, (label, head, None, "", line_of(head))) for head, label in arguments]
-    # In other languages, the word's part of speech is not that of the English roleset.
-    pos = POS_OF_UPOS.get(sentence.words[word - 1][UPOS], "") if language == "en" else ""
-    release = sentence.unconverted_release(word) if sentence.unconverted else ""
-    fields = word, roleset, tuple(fillers), particles, line_of(word), lexicon, pos, "", release, "", (), False
-    return tuple.__new__(Predicate, fields)
+def _predicates(sentence: Sentence, first_row: int, lexicon: str, language: str) -> tuple[Predicate, ...]:
+    words, has_lists, predicates = sentence.words, sentence.layout == "plus", []
+    lines: Sequence[int] = range(first_row - 1, first_row + len(words))  # by each word's id
+    if len(sentence.rows) != len(words):
+        lines = [0, *(line for line, row in enumerate(sentence.rows, first_row) if row[ID].isdecimal())]
+    for word, roleset, arguments, particles, spans in sentence.propositions:
+        fillers = _with_spans(arguments, spans) if has_lists else []
+        for head, label in () if has_lists else arguments:
+            fillers.append(tuple.__new__(Filler, (label, head, None, "", lines[head])))
+        # In other languages, the word's part of speech is not that of the English roleset.
+        pos = POS_OF_UPOS.get(words[word - 1][UPOS], "") if language == "en" else ""
+        release = sentence.unconverted_release(word) if sentence.unconverted else ""
+        fields = (
+            word,
+            roleset,
+            tuple(fillers),
+            particles,
+            lines[word],
+            lexicon,
+            pos,
+            "",
+            release,
+            "",
+            (),
+            False,
+        )
+        predicates.append(tuple.__new__(Predicate, fields))
+    return tuple(predicates)
 
 
 def _with_spans(heads: Iterable[tuple[int, Label]], spans: Iterable[tuple[int, int, Label]]) -> list[Filler]:
@@ -149,7 +163,7 @@ def rewrite_conllu(
         }:
             row = row_of(head, line)
             row[column] = _renamed_cell(row[column], roles, start)
-    return [Edit(line, sentence.written(row)) for line, row in rows.items()]
+    return [tuple.__new__(Edit, (line, sentence.written(row), 0, None)) for line, row in rows.items()]
 
 
 def _renamed_cell(cell: str, roles: Mapping[str, str], start: str = "") -> str:
@@ -285,7 +299,9 @@ def read_conll2009(file: InputFile, on_error: OnError, stated: StatedReleases) -
             for place, (name, at) in zip(range(3, 12, 2), PREDICTED.items(), strict=True)
             if any(row[place] not in (word[at], "_") for row, word in zip(cells, sentence.words, strict=True))
         }
-        predicates = tuple(_predicate_of_2009(sentence, p, language) for p in sentence.propositions)
+        predicates = tuple(
+            _of_2009(sentence, p, language) for p in _predicates(sentence, sentence.line, "pb", language)
+        )
         place = block.line, "", block.number, "", language, block.release, "1.0", "conll2009"
         yield Annotation(sentence.words, predicates, *place, block.comments, guesses, sentence, block.lines)
 
@@ -304,9 +320,8 @@ def _as_conllu(cells: list[str]) -> list[str]:
     return [cells[0], cells[1], lemma, "_", tag, features, head, relation, "_", "_"]
 
 
-def _predicate_of_2009(sentence: Sentence, proposition: Proposition, language: str) -> Predicate:
+def _of_2009(sentence: Sentence, predicate: Predicate, language: str) -> Predicate:
     """The shared task's English nouns are NomBank's. PropBank has had nouns of its own since 1.0."""
-    predicate = _predicate(sentence, proposition, sentence.line, "pb", language)
     pos = pos_of_tag(sentence.words[predicate.word - 1][XPOS]) if language == "en" else ""
     is_nombank = pos == "n" and sentence.release_of(predicate.word) in ("", "1.0")
     return predicate._replace(pos=pos, lexicon="nb" if is_nombank else "pb")

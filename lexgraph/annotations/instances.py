@@ -9,7 +9,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import chain, islice
-from operator import itemgetter
 from typing import NamedTuple
 
 from lexgraph.annotations.arguments import Argument, analysis_of, phrase_argument, voice_of
@@ -77,9 +76,7 @@ def read_instances(
     if options.languages_of_ids and not (options.language or language_in_name(file)):
         first = list(islice(annotations, SENTENCES_FOR_LANGUAGE))
         options, annotations = _by_ids(options, first), chain(first, annotations)
-    return (
-        instance for each in annotations if each.predicates for instance in instances_of(file, each, options)
-    )
+    return chain.from_iterable(instances_of(file, each, options) for each in annotations if each.predicates)
 
 
 def _by_ids(options: ReadingOptions, annotations: Iterable[Annotation]) -> ReadingOptions:
@@ -93,25 +90,25 @@ def _by_ids(options: ReadingOptions, annotations: Iterable[Annotation]) -> Readi
 def instances_of(file: InputFile, annotation: Annotation, options: ReadingOptions) -> Iterator[Instance]:
     language, name, usual = options.language or annotation.language, file.name, annotation.usual_release
     analysis = analysis_of(annotation, language)
-    forms = "\t".join(map(itemgetter(FORM), annotation.words)) if annotation.has_words else ""
+    forms = "\t".join([word[FORM] for word in annotation.words]) if annotation.has_words else ""
     text = forms.replace(" ", "\N{NO-BREAK SPACE}").replace("\t", " ")
     # Without words, only its id tells a sentence from that of another file.
     document = annotation.document or ("" if text else annotation.id)
     if annotation.release and annotation.layout != "finnish":
         usual = stated_release(file, annotation.line - len(annotation.comments), annotation.release, options)
+    number = annotation.number
     for predicate in annotation.predicates:
         position, word_class, voice, arguments = analysis.of(predicate)
-        lemma, pos = annotation.lemma_of(predicate), _POS_OF_CLASS.get(word_class, word_class and "other")
+        lemma, line = annotation.lemma_of(predicate), predicate.line
+        pos = _POS_OF_CLASS.get(word_class, "other") if word_class else predicate.pos
         if predicate.roleset:
             is_english = language == "en" and predicate.lexicon == UMR
             key = f"pb:{predicate.roleset}" if is_english else predicate.key
             release = predicate.release or options.release or usual
         else:
             key, release = f"pb:{lemma}", ""
-        place = (name, predicate.line, document, annotation.number, text, position, "")
-        yield tuple.__new__(
-            Instance, (*place, key, release, language, lemma, pos or predicate.pos, voice, "", arguments)
-        )
+        place = name, line, document, number, text, position, ""
+        yield tuple.__new__(Instance, (*place, key, release, language, lemma, pos, voice, "", arguments))
 
 
 def _of_standoff(file: InputFile, options: ReadingOptions, on_error: OnError) -> Iterator[Instance]:
