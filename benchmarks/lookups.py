@@ -22,7 +22,14 @@ verbnet = LazyCorpusLoader("verbnet3", reader.VerbnetCorpusReader, r"(?!\\.).*\\
 verb = sys.argv[1]
 print(propbank.rolesets(verb), verbnet.classids(verb), framenet.frames_by_lemma(rf"^{verb}\\.v$"))
 """
-LARGEST = [("show", "other_cos-45.4"), ("show", "Self_motion"), ("show", "take.01"), ("search", "take")]
+LARGEST = [
+    *(("show", id) for id in ("other_cos-45.4", "Self_motion", "take.01")),
+    *((command, "take") for command in ("search", "alternations", "valence")),
+    ("translate", "take.01", "--to", "es"),
+    ("compare", "other_cos-45.4", "run-51.3.2"),
+    ("table", "middle"),
+    ("events", "other_cos-45.4", "--examples"),
+]
 
 
 def labels(graph, pattern):
@@ -61,6 +68,9 @@ def in_python(graph, rng):
         ("g.search, in Finnish", lambda id: graph.search(id.partition(".")[0], "fi"), finnish, 10),
         ("g.metaframes", lambda id: [table.rows for table in graph.metaframes(id)[:1]], english, None),
         ("g.translate", graph.translate, finnish, None),
+        ("g.translate, by a wordnet", lambda id: graph.translate(id, "es"), english, None),
+        ("g.alternations", graph.alternations, english, None),
+        ("g.compare", lambda id: graph.compare(id, rng.choice(classes)).traits, classes, None),
         ("g.findings, of one id", lambda id: graph.findings(id=id), english, None),
     ]
     return [

@@ -12,7 +12,7 @@ import time
 from starlette.testclient import TestClient
 
 from benchmarks.timing import report, run
-from evaluation.crawler import LARGEST, Crawler, crawl
+from evaluation.crawler import LARGEST, Crawler, crawl, kind_of
 from lexgraph.web.app import create_app
 from lexgraph.web.pages.rendering import prepare
 from lexgraph.web.site import Site
@@ -46,7 +46,7 @@ def main():
         crawl(crawler, site.graph().connection, random.Random(options.seed), options.sample, options.each)
     results = [report_kind(kind, times) for kind, times in sorted(crawler.times.items()) if times]
     for largest in LARGEST:
-        report(largest, f"{crawler.times[largest.split('/')[1]][largest] * 1000:.0f} ms at its first request")
+        report(largest, f"{crawler.times[kind_of(largest)][largest] * 1000:.0f} ms at its first request")
     faults = crawler.faults()
     print(*faults[:100], sep="\n")
     unread = sum(map(len, crawler.unvisited().values()))

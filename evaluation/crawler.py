@@ -15,6 +15,9 @@ LARGEST = (
     "/roleset/take.01",
     "/frame/Self_motion",
     "/metaframe/fn.Emotions",
+    "/roleset/take.01?to=es",
+    "/table?id=middle",
+    "/events?id=other_cos-45.4",
 )
 INDEXES = ("/alternations", "/classes", "/frames", "/metaframes", "/coverage")
 
@@ -85,11 +88,13 @@ def concepts(connection):
 
 def forms(connection, rng, count):
     """Addresses that forms lead to, and links do not."""
-    _, classes, _ = concepts(connection)
+    rolesets, classes, frames = concepts(connection)
     for word in rng.choices(connection.words, k=count):
         yield address("/search", q=word, all=1)
         yield address("/suggest", q=word[:4])
         yield address("/compare", left=rng.choice(classes), right=rng.choice(classes))
+        yield address("/events", id=rng.choice(rng.choice((rolesets, classes, frames))))
+        yield address(page(rng.choice(rolesets)), to=rng.choice(browse.wordnet_languages(connection)))
 
 
 def crawl(crawler, connection, rng, sample, each=None):
