@@ -18,7 +18,7 @@ from lexgraph.listing import some
 from lexgraph.ontology.terms import DEFAULT_BASE, Iris
 from lexgraph.pipeline import following
 from lexgraph.places import PathLike
-from lexgraph.store.builds import Build
+from lexgraph.store.builds import Build, clear_old_generations
 from lexgraph.tabular import RecordList
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ class Graph(GraphReader):
             self.connection = Embedded(new)
             vars(self).pop("triples", None)
             del old
-            following.clear_old_generations(new)
+            clear_old_generations(new)
             self._report_passed_over()
 
     def _report_passed_over(self) -> None:

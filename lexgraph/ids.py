@@ -51,6 +51,7 @@ def id_of(key: str) -> str:
 
 
 def source_of(key: str) -> str:
+    """Of a key, or of its prefix alone."""
     prefix = prefix_of(key)
     return SOURCE_OF.get(prefix, prefix)
 

@@ -23,6 +23,7 @@ from lexgraph.ids import (
     placeholder,
     prefix_of,
     sense_of,
+    source_of,
 )
 from lexgraph.languages import covers
 from lexgraph.model import Statement
@@ -67,13 +68,13 @@ class KnownIds:
         self.part_names = cache(self._part_names)
 
     def edition(self, prefix: str) -> str:
-        source = self._sources[SOURCE_OF.get(prefix, prefix)]
+        source = self._sources[source_of(prefix)]
         return f"{source.title} {source.version}" if prefix in SOURCE_OF else f"the lexicon {prefix}"
 
     def lexicon_of(self, language: str) -> str:
         """The prefix of a lexicon of this language other than English; empty if the graph has none."""
         own = (prefix for prefix, tag in self.index.languages.items() if covers(language, tag))
-        return next((prefix for prefix in own if SOURCE_OF.get(prefix, prefix) in self.versions), "")
+        return next((prefix for prefix in own if source_of(prefix) in self.versions), "")
 
     def roleset(self, key: str) -> Defined | None:
         if not self.index.is_roleset(key):
@@ -199,7 +200,7 @@ def _found(entry: Defined, code: str = "", message: str = "") -> Judgement:
 
 
 def _find(known: KnownIds, prefix: str, spellings: list[str]) -> Defined | None:
-    if (source := SOURCE_OF.get(prefix, prefix)) not in known.versions:
+    if (source := source_of(prefix)) not in known.versions:
         raise MissingSourceError(source)
     found = (known.roleset(f"{lexicon}:{id}") for lexicon in (prefix, "draft") for id in spellings)
     return next(filter(None, found), None)

@@ -21,6 +21,7 @@ from lexgraph.usage import Attestation, Count, Profile, VerbUse
 if TYPE_CHECKING:
     from lexgraph.annotations.formats import FoundFiles, ReadingOptions
     from lexgraph.annotations.instances import Instance
+    from lexgraph.annotations.words import Paths
     from lexgraph.corpus.adding import Added
     from lexgraph.corpus.comparing import Comparison
     from lexgraph.corpus.concordance import Concordance
@@ -33,7 +34,6 @@ if TYPE_CHECKING:
     from lexgraph.patterns import Pattern
 
 Names = Iterable[str] | str
-Paths = Iterable[PathLike] | PathLike
 
 
 class Corpora(Tabular):

@@ -14,7 +14,6 @@ from lexgraph.store.builds import (
     drop_generations,
     edits_folder,
     hold_current,
-    remove_unused,
     successor,
     turn,
     write_manifest,
@@ -101,15 +100,6 @@ def passed_over(workspace: Path) -> list[str]:
             found += [name for name in _listed(workspace) if name.lower().startswith("reviews.")]
         return sorted(found)
     return []
-
-
-def clear_old_generations(build: Build) -> None:
-    """And old builds, after a reader has let go of one. A writer that is at work clears them itself."""
-    from filelock import FileLock, Timeout
-
-    for parent in (build.folder.parent, *(build.folder / ".edits").glob("*")):
-        with suppress(OSError, Timeout), FileLock(parent / ".lexgraph.lock", timeout=0):
-            remove_unused(parent)
 
 
 def _followed(

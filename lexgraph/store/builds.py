@@ -39,6 +39,7 @@ from lexgraph.store.parts import Part
 
 # Raise this whenever the triples, the records or the folder change shape.
 FORMAT_VERSION = 2
+_WRITERS_LOCK = ".lexgraph.lock"
 
 _BUILD_NAME = re.compile(r"build-[0-9a-f]{16}(\.old)?")
 _WORKSPACE = ".workspace"
@@ -178,11 +179,20 @@ def turn(parent: Path) -> Iterator[None]:
     from filelock import FileLock
 
     parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(parent / ".lexgraph.lock"):
+    with FileLock(parent / _WRITERS_LOCK):
         remove_unused(parent)
         try:
             yield
         finally:
+            remove_unused(parent)
+
+
+def clear_old_generations(build: Build) -> None:
+    """And old builds, after a reader has let go of one. A writer that is at work clears them itself."""
+    from filelock import FileLock, Timeout
+
+    for parent in (build.folder.parent, *(build.folder / ".edits").glob("*")):
+        with suppress(OSError, Timeout), FileLock(parent / _WRITERS_LOCK, timeout=0):
             remove_unused(parent)
 
 

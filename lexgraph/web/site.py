@@ -14,9 +14,10 @@ import lexgraph
 from lexgraph import places
 from lexgraph.api import Graph
 from lexgraph.errors import LexgraphError
-from lexgraph.pipeline.following import Watch, clear_old_generations
+from lexgraph.pipeline.following import Watch
 from lexgraph.sparql.results import Result
 from lexgraph.sparql.running import LimitError, Limits, run
+from lexgraph.store.builds import clear_old_generations
 
 T = TypeVar("T")
 

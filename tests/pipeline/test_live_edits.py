@@ -19,6 +19,7 @@ from hypothesis import strategies as st
 from starlette.testclient import TestClient
 
 import lexgraph
+from lexgraph import api
 from lexgraph.align.update import update
 from lexgraph.errors import GraphError, LexgraphError
 from lexgraph.ontology.schema import schema_lines
@@ -263,7 +264,8 @@ graph.reviews.reject("buy.01.ARG2", "Commerce_buy.Seller")
     ("module", "step"),
     [
         *((generation, step) for step in ("take_reviews", "update", "unmarked", "Counter")),
-        *((following, step) for step in ("write_manifest", "clear_old_generations")),
+        (following, "write_manifest"),
+        (api, "clear_old_generations"),
     ],
 )
 def test_a_kill_after_any_step_loses_no_edit(graph, folder, workspace, module, step):

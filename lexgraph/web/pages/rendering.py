@@ -215,7 +215,7 @@ templates.filters.update(
     sign=_sign,
     shown_id=ids.shown_id,
     mapping_key=lambda keys: ids.mapping_key(*keys),
-    source_of=lambda prefix: ids.source_of(f"{prefix}:"),
+    source_of=ids.source_of,
     name_of=ids.name_of,
     owner_of=ids.owner_of,
     prefix_of=ids.prefix_of,
