@@ -136,7 +136,7 @@ def name_page(request: Request) -> Response:
     if not name:
         raise UnknownIdError(f"no role, predicate or feature is called {text[:100]!r}")
     places = {(kind, *_place(key)) for kind, keys in name.bearers.items() for key in keys}
-    rows = sorted(places, key=lambda place: (place[0], natural_order(place[1])))
+    rows = sorted(places, key=lambda place: (place[0], natural_order(place[1]), place[2]))
     return render(request, "name.html", name=name, paged=Paged(request, rows, _BEARERS_A_PAGE))
 
 
