@@ -63,7 +63,7 @@ class Graph(GraphReader):
         if new is not old:
             self.connection = Embedded(new)
             vars(self).pop("triples", None)
-            del old
+            del old, newest  # each holds its generation open
             clear_old_generations(new)
             self._report_passed_over()
 
