@@ -230,7 +230,9 @@ class Translation:
 
     @property
     def evidence(self) -> str:
-        way = self.through and f"{'Both translate' if self.other_link else 'Through'} {self.through.id}."
+        way = (
+            f"{'Both translate' if self.other_link else 'Through'} {self.through.id}." if self.through else ""
+        )
         return " ".join(filter(None, (way, *(link.evidence for link in self._links))))
 
     @property
