@@ -21,6 +21,7 @@ from typing import Any, NamedTuple
 
 from lexgraph.annotations.formats import LABELLED, AnnotationFile, ReadingOptions, root_of, with_digests
 from lexgraph.archives import InputFile
+from lexgraph.cluster import Runner, cluster
 from lexgraph.corpus.workspace import (
     FORMAT_VERSION,
     BadRecord,
@@ -36,14 +37,10 @@ from lexgraph.corpus.workspace import (
     segment_path,
     write_json,
 )
-from lexgraph.errors import InputError, LexgraphError, import_extra
+from lexgraph.errors import InputError, LexgraphError
 from lexgraph.listing import runs
 
-CONNECT_TIMEOUT_SECONDS = 10
-WORKER_WAIT_SECONDS = 60
-
 # Yields the results as they come, in any order.
-Runner = Callable[[Callable[[Any], Any], Sequence[Any]], Iterator[Any]]
 _RESUME = "finished segments are kept, so run the command again"
 
 # Small files share a segment until it is this large.
@@ -287,7 +284,7 @@ def _stored_ids(corpus: Corpus) -> dict[str, set[str]]:
 
 def runner(jobs: int | None, scheduler: str | None) -> AbstractContextManager[Runner]:
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return _cluster(scheduler) if scheduler else _local(jobs or usable)
+    return cluster(scheduler, _RESUME) if scheduler else _local(jobs or usable)
 
 
 @contextmanager
@@ -331,38 +328,3 @@ def _exit_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)
-
-
-@contextmanager
-def _cluster(address: str) -> Iterator[Runner]:
-    distributed = import_extra("distributed", "cluster", "--scheduler")
-
-    def run(function: Callable[[Any], Any], tasks: Sequence[Any]) -> Iterator[Any]:
-        # Dask would take a task's tuples and lists for parts of its own graph.
-        futures = [client.submit(_Call(function, task), pure=False) for task in tasks]
-        for future in distributed.as_completed(futures, loop=client.loop):
-            if future.status == "cancelled":
-                raise LexgraphError(f"lost the Dask scheduler at {address}; {_RESUME}")
-            yield future.result()
-
-    try:
-        client = distributed.Client(address, timeout=CONNECT_TIMEOUT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise LexgraphError(f"cannot reach a Dask scheduler at {address} ({error})") from error
-    with client:
-        try:
-            client.wait_for_workers(1, timeout=WORKER_WAIT_SECONDS)
-        except TimeoutError as error:
-            raise LexgraphError(f"the Dask scheduler at {address} has no workers") from error
-        try:
-            yield run
-        except distributed.KilledWorker as error:
-            raise LexgraphError(f"one segment killed several Dask workers; {_RESUME}") from error
-
-
-class _Call:
-    def __init__(self, function: Callable[[Any], Any], task: object) -> None:
-        self.function, self.task = function, task
-
-    def __call__(self) -> Any:
-        return self.function(self.task)
