@@ -27,11 +27,11 @@ _CLOCK_SKEW_S = 300
 
 
 @contextmanager
-def output(path: Path, *, command: str = "", force: bool = False) -> Iterator[BinaryIO]:
+def output(path: Path, *, command: str = "", force: bool = False, inputs: str = "") -> Iterator[BinaryIO]:
     """Write a file that the user named.
 
     Without `force`, an existing file is replaced only if this same `command` wrote it and nobody has changed
-    it since. With no `command`, nothing is replaced.
+    it since. With no `command`, nothing is replaced. `inputs` is kept for `inputs_of`.
     """
     named, path = path, path.resolve()
     _check_is_file(named)
@@ -51,7 +51,7 @@ def output(path: Path, *, command: str = "", force: bool = False) -> Iterator[Bi
     if command:
         with suppress(OSError):  # without its receipt, the file only needs `force` next time
             _receipt(path).parent.mkdir(parents=True, exist_ok=True)
-            _receipt(path).write_text(written, "utf-8")
+            _receipt(path).write_text(f"{written}\n{inputs}", "utf-8")
 
 
 def check_output(path: Path, command: str = "") -> None:
@@ -154,10 +154,16 @@ def _fingerprint(path: Path, command: str) -> str:
 
 
 def _is_written_by(path: Path, command: str) -> bool:
+    return inputs_of(path, command) is not None
+
+
+def inputs_of(path: Path, command: str) -> str | None:
+    """What the command said that it made the file from. None unless it wrote the file as that now is."""
     try:
-        return bool(command) and _receipt(path).read_text("utf-8") == _fingerprint(path, command) != ""
+        written, _, inputs = _receipt(path.resolve()).read_text("utf-8").partition("\n")
+        return inputs if command and written == _fingerprint(path, command) != "" else None
     except OSError:
-        return False
+        return None
 
 
 def _remove(path: Path) -> None:

@@ -294,7 +294,10 @@ def _in_zip(path: Path, corpora: Path) -> dict[str, Path]:
     return {folder: corpora / folder for folder in folders}
 
 
-def download(pins: Sequence[Pin], folder: Path) -> None:
+_BUILD_ADVICE = "`lexgraph demo` needs no download. To build the real graph, try again"
+
+
+def download(pins: Sequence[Pin], folder: Path, advice: str = _BUILD_ADVICE) -> None:
     """Fetch those that the folder lacks. A second build waits for the first, and fetches nothing twice."""
     from filelock import FileLock
 
@@ -309,8 +312,8 @@ def download(pins: Sequence[Pin], folder: Path) -> None:
         missing = [pin for pin in pins if not (folder / pin.file).exists()]
         files = ", ".join(f"{pin.file} (from {pin.address})" for pin in missing)
         raise SourceError(
-            f"cannot download {missing[0].title}: {_cause(error)}. `lexgraph demo` needs no download. "
-            f"To build the real graph, try again, or put these files in {folder}: {files}"
+            f"cannot download {missing[0].title}: {_cause(error)}. "
+            f"{advice}, or put these files in {folder}: {files}"
         ) from error
 
 

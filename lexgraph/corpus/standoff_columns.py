@@ -51,7 +51,7 @@ class _Part(NamedTuple, Generic[T]):
 
     def each(self, values: Iterable[object], kind: type = bool) -> np.ndarray:
         """From a value for each distinct part, one for each line."""
-        return np.fromiter(values, kind)[self.which]
+        return np.take(np.fromiter(values, kind), self.which)
 
     def texts(self, names: Sequence[str], rows: Iterable[Sequence[str]]) -> dict[str, pa.Array]:
         columns = zip(names, zip(*rows, strict=True), strict=False)
