@@ -98,24 +98,31 @@ class InputFile(NamedTuple):
         """Its lines, without their endings or a byte order mark, of which joined files have several."""
         return chain.from_iterable(self.blocks_of_lines())
 
-    def blocks_of_lines(self) -> Iterator[list[str]]:
-        decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder("utf-8-sig")(), translate=True)
-        count, rest, block = 0, "", b"start"
+    def texts(self, translate: bool = False) -> Iterator[str]:
+        """Its text in blocks, without a byte order mark. With `translate`, every line ends in a line feed."""
+        decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder("utf-8-sig")(), translate)
+        count, block = 0, b"start"
         with self.open() as stream:
             while block:
                 block = stream.read(BLOCK_BYTES)
                 try:
-                    text = rest + decoder.decode(block, final=not block)
+                    text = decoder.decode(block, final=not block)
                 except UnicodeDecodeError as error:
                     line = count + error.object.count(b"\n", 0, error.start) + 1
                     raise InputError(self.name, line, "not UTF-8 text; save it as UTF-8") from error
-                lines = text.removeprefix("\ufeff").replace("\n\ufeff", "\n").split("\n")
-                if len(lines[0]) > MAX_LINE_CHARACTERS:
-                    cause = f"line is over the limit of {MAX_LINE_CHARACTERS:,} characters"
-                    raise InputError(self.name, count + 1, cause)
-                rest = lines.pop()
-                count += len(lines)
-                yield lines
+                count += text.count("\n")
+                yield text
+
+    def blocks_of_lines(self) -> Iterator[list[str]]:
+        count, rest = 0, ""
+        for text in self.texts(translate=True):
+            lines = (rest + text).removeprefix("\ufeff").replace("\n\ufeff", "\n").split("\n")
+            if len(lines[0]) > MAX_LINE_CHARACTERS:
+                cause = f"line is over the limit of {MAX_LINE_CHARACTERS:,} characters"
+                raise InputError(self.name, count + 1, cause)
+            rest = lines.pop()
+            count += len(lines)
+            yield lines
         if rest:
             yield [rest]
 

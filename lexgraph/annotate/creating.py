@@ -29,7 +29,7 @@ from lexgraph.annotations.formats import (
     format_of,
     read_annotations,
     text_start,
-    unread_format,
+    why_not_plain_text,
 )
 from lexgraph.annotations.head_columns import write_conllu
 from lexgraph.annotations.marks import is_mark
@@ -140,13 +140,8 @@ def _document(file: InputFile) -> str:
 def _sentences(file: InputFile, language: str, by_line: bool) -> Iterator[Annotation]:
     if (format := format_of(file)) in FORMATS and FORMATS[format].write:
         return read_annotations(file, format)
-    start = text_start(file)
-    if other := unread_format(file) or (
-        "markup" if start.startswith(("<?xml", "<!", "<html", "{\\rtf")) else ""
-    ):
-        raise InputError(file.name, 0, f"is {other}; a task is made from CoNLL-U or plain text")
-    if not start or start.startswith("%PDF"):
-        raise InputError(file.name, 0, "holds no plain text; a task is made from that or from CoNLL-U")
+    if cause := why_not_plain_text(file) or ("" if text_start(file) else "holds no plain text"):
+        raise InputError(file.name, 0, f"{cause}; a task is made from CoNLL-U or plain text")
     if file.size() > _MAX_TEXT_BYTES:
         raise InputError(file.name, 0, f"is over a task's limit of {MAX_WORDS:,} words; make several tasks")
     text = unicodedata.normalize("NFC", "\n".join(file.lines()))

@@ -215,6 +215,20 @@ def unread_format(file: InputFile) -> str:
     return next((name for name, pattern in _UNREAD.items() if re.search(f"^{pattern}", start, re.M)), "")
 
 
+def why_not_plain_text(file: InputFile) -> str:
+    start = text_start(file)
+    if other := unread_format(file) or (
+        "markup" if start.startswith(("<?xml", "<!", "<html", "{\\rtf")) else ""
+    ):
+        return f"is {other}"
+    with file.open() as stream:
+        return (
+            "holds no plain text"
+            if start.startswith("%PDF") or (not start and b"\0" in stream.read(2**14))
+            else ""
+        )
+
+
 def not_read(path: Path, files: Sequence[InputFile], formats: Iterable[str], *others: str) -> InputError:
     """For a path with no file in any of these formats."""
     *titles, last = [*(FORMATS[name].title for name in formats if name != "conllup"), *others]

@@ -86,10 +86,16 @@ def layers_to_write(
     if lost:
         advice = f"to write it all the same, give --drop {','.join(sorted({*lost, *drop}))}"
         raise InputError(file, 0, f"{title} would lose {', '.join(map(described, lost))}; {advice}")
+    check_cells(file, format, found, layers := layers & set(holds))
+    return layers
+
+
+def check_cells(file: str, format: str, found: Survey, layers: Collection[str]) -> None:
+    """Refuses a cell that would not be read back, such as a word with a space in it."""
     for name, (line, cell) in found.unfit.get(_PARTED_BY.get(format, "tabs"), {}).items():
-        if name in layers and name in holds:
-            raise InputError(file, line, f"{title} cannot hold {cell[:40]!r} among {described(name)}")
-    return layers & set(holds)
+        if name in layers:
+            cause = f"{FORMATS[format].title} cannot hold {cell[:40]!r} among {described(name)}"
+            raise InputError(file, line, cause)
 
 
 def described(layer: str) -> str:
