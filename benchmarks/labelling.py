@@ -14,8 +14,8 @@ from lexgraph.annotations.conllu import write_sentence
 from lexgraph.annotations.scoring import score
 from lexgraph.corpus.api import Corpora
 from lexgraph.graph.extracts import predicates
-from lexgraph.label.learning import load
-from lexgraph.label.training import train
+from lexgraph.label.trees.learning import load
+from lexgraph.label.trees.training import train
 
 FOLDS = 10
 

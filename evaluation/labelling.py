@@ -4,7 +4,7 @@ from evaluation import data
 from lexgraph.annotations.conllu import predicate_words, read_conllu
 from lexgraph.annotations.records import DEPREL, DEPS, FEATS, HEAD, LEMMA, UPOS, XPOS
 from lexgraph.archives import files_in
-from lexgraph.label.labelling import label_sentences
+from lexgraph.label.trees.labelling import label_sentences
 
 RARE = 5  # a roleset that training saw fewer times is rare
 _RELATIONS = {

@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from lexgraph.curate.proposals import Proposals
     from lexgraph.curate.reviews import Reviews
     from lexgraph.export.mapping import PropBankMapping
+    from lexgraph.label.api import Labeller
     from lexgraph.sparql.results import Result
     from lexgraph.store.parts import Triples
     from lexgraph.validation import Validation
@@ -258,6 +259,13 @@ def open(path: PathLike | None = None, *, workspace: PathLike | None = None, cor
     graph.problem = problem
     graph._report_passed_over()
     return graph
+
+
+def labeller(path: PathLike, graph: Graph | None = None) -> Labeller:
+    """Load a model that `lexgraph train` wrote. With a graph, it also tells what each role means."""
+    from lexgraph.label.api import Labeller
+
+    return Labeller(Path(path).expanduser(), graph)
 
 
 def open_as_it_was(path: PathLike | None = None, *, workspace: PathLike | None = None) -> Graph:

@@ -4,9 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from lexgraph.annotations.dependencies import why_not_universal
-from lexgraph.annotations.records import Annotation, Filler, Predicate
-from lexgraph.errors import InputError
+from lexgraph.annotations.records import Annotation, Predicate
 
 
 class Guesser(NamedTuple):
@@ -20,25 +18,9 @@ OWN_LABELS = Guesser("the files' own labels", lambda _, sentences: [each.predica
 
 def labeller(path: Path) -> Guesser:
     """A model that `train` wrote."""
-    from lexgraph.label.labelling import label_sentences
-    from lexgraph.label.learning import load
+    from lexgraph.label.api import Labeller
 
-    model = load(path)
-
-    def label(file: str, sentences: Sequence[Annotation]) -> Iterable[Sequence[Predicate]]:
-        for each in sentences:
-            if cause := why_not_universal(each.tree) if each.tree else "this labeller needs parsed CoNLL-U":
-                raise InputError(file, each.line, cause)
-        for propositions in label_sentences(model, [each.tree for each in sentences]):
-            yield [
-                Predicate(
-                    word,
-                    roleset,
-                    tuple(Filler(label, head) for head, label in arguments),
-                    particles,
-                    lexicon=model.conventions.lexicon,
-                )
-                for word, roleset, arguments, particles, _ in propositions
-            ]
-
-    return Guesser(f"the labeller {path.name}", label)
+    model = Labeller(path)
+    return Guesser(
+        f"the labeller {path.name}", lambda *given: [each.predicates for each in model.annotate(*given)]
+    )

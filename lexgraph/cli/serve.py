@@ -40,6 +40,7 @@ def _limit_options(command: F) -> F:
 @click.option("--host", default="127.0.0.1", help="The address to listen on.")
 @click.option("--edit", is_flag=True, help="Let the pages save reviews and drafts to the workspace.")
 @click.option("--annotator", metavar="NAME", help="With --edit, annotate your tasks under this name.")
+@click.option("--model", metavar="FILE", help="Add a box that labels sentences with this model.")
 @click.option("--allow-host", "hosts", metavar="NAME", multiple=True, help="A name that this server goes by.")
 @click.option(
     "--allow-origin", "origins", metavar="URL", multiple=True, help="A site whose pages may query it, or *."
@@ -51,6 +52,7 @@ def serve(
     host: str,
     edit: bool,
     annotator: str | None,
+    model: str | None,
     hosts: tuple[str, ...],
     origins: tuple[str, ...],
     **limits: float,
@@ -58,21 +60,25 @@ def serve(
     """Serve the explorer at /, the SPARQL endpoint at /sparql, and every IRI as linked data."""
     if annotator is not None and not edit:
         raise click.UsageError("--annotator saves steps in the workspace, so it needs --edit.")
-    site = open_site(edit, Limits(**limits), annotator)
+    site = open_site(edit, Limits(**limits), annotator, model)
     greeting = "Serving {0}/ with the SPARQL endpoint at {0}/sparql."
     if annotator is not None:
         greeting += " Annotate at {0}/annotate."
     run_server(site, host, port, greeting, hosts, origins)
 
 
-def open_site(editable: bool, limits: Limits | None = None, annotator: str | None = None) -> "Site":
+def open_site(
+    editable: bool, limits: Limits | None = None, annotator: str | None = None, model: str | None = None
+) -> "Site":
     from lexgraph.web.pages.rendering import prepare
     from lexgraph.web.site import Site
 
     if place("endpoint"):
         raise click.UsageError("serve answers from a built graph, and takes no --endpoint.")
     prepare()
-    return Site(place("graph"), place("workspace"), editable=editable, limits=limits, annotator=annotator)
+    return Site(
+        place("graph"), place("workspace"), editable=editable, limits=limits, annotator=annotator, model=model
+    )
 
 
 def run_server(

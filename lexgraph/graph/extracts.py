@@ -1,5 +1,6 @@
 """What drafting, the role labeller and events need of many rolesets at once, where nodes are too slow."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from itertools import product
@@ -215,6 +216,41 @@ def _examples(connection: Connection) -> dict[str, list[list[ExampleSpan]]]:
     for (roleset, _), found in sorted(spans.items()):
         examples[roleset].append(sorted(found, key=lambda span: (span.start, span)))
     return examples
+
+
+class PlacedExample(NamedTuple):
+    roleset: str
+    text: str
+    spans: list[tuple[int, int, str]]  # by characters, with their labels
+
+
+def placed_examples(connection: Connection) -> list[PlacedExample]:
+    """The rolesets' examples in which every span has its place. A predicate with gaps comes word by word."""
+    examples: dict[str, PlacedExample] = {}
+    unplaced = set()
+    pattern = f"""?s {RDF.type} {LG.Roleset} ; {LG.example} ?e . ?e {NIF.isString} ?text .
+        ?m {NIF.referenceContext} ?e ; {RDFS.label} ?label
+        OPTIONAL {{ ?m {NIF.beginIndex} ?start ; {NIF.endIndex} ?end }}
+        OPTIONAL {{ ?m {LG.tokens} ?tokens }}"""
+    rows = _rows(connection, "?s ?e ?text ?label ?start ?end ?tokens", pattern)
+    for roleset, key, text, label, start, end, tokens in rows:
+        spans = examples.setdefault(key, PlacedExample(roleset, text, [])).spans
+        if start is None or (tokens and label != "rel"):
+            unplaced.add(key)
+        elif tokens:
+            words = [word.span() for word in re.finditer(r"\S+", text)]
+            spans += [(*words[int(token)], label) for token in tokens.split()]
+        else:
+            spans.append((int(start), int(end), label))
+    return [
+        examples[key]._replace(spans=sorted(examples[key].spans))
+        for key in sorted(examples.keys() - unplaced)
+    ]
+
+
+def irregular_forms(connection: Connection) -> list[tuple[str, str]]:
+    """WordNet's, each with its lemma."""
+    return sorted(_rows(connection, "?form ?lemma", f"?s {LG.formOf} ?lemma ; {RDFS.label} ?form"))
 
 
 def _renamed(connection: Connection) -> dict[str, str]:

@@ -1,18 +1,18 @@
-"""Propositions for JSON and RDF: with phrases instead of word ids, and with what each role means."""
+"""Propositions as users get them: with phrases instead of word ids, and with what each role means."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache
 from hashlib import sha256
 from typing import Any, NamedTuple
 
-from lexgraph.annotations.conllu import Proposition, Sentence
-from lexgraph.annotations.dependencies import HarmonisedTree
-from lexgraph.annotations.records import FORM, ID, LEMMA, MISC
+from lexgraph.annotations.plain_text import Verbatim
+from lexgraph.annotations.records import FORM, ID, LEMMA, MISC, Annotation
 from lexgraph.graph import GraphReader
 from lexgraph.graph.lexicon import Role, Roleset
 from lexgraph.graph.links import Threshold
 from lexgraph.graph.metaframes import memberships
 from lexgraph.ids import id_of, name_of, owner_of, role_key, shown_id
+from lexgraph.label.phrases import with_heads, with_spans
 from lexgraph.ontology.terms import LG, NIF, RDF, RDFS, Iris, integer, quoted, under
 
 
@@ -28,25 +28,26 @@ class RolesetMeaning(NamedTuple):
     roles: dict[str, RoleMeaning]
     key: str = ""  # empty when the graph lacks it
     metaframe: str = ""
-
-
-class Phrase(NamedTuple):
-    word: int  # its head
-    lemma: str
-    text: str
-    start: int  # characters in the sentence's text
-    end: int
+    description: str = ""
 
 
 class ArgumentReading(NamedTuple):
     label: str
-    phrase: Phrase
+    word: int  # its head, counted from 1 in the sentence
+    lemma: str
+    text: str
+    start: int  # characters in the user's own text if that was plain text, and else in the sentence's
+    end: int
     meaning: RoleMeaning
 
 
 class PropositionReading(NamedTuple):
     roleset: str
-    phrase: Phrase
+    word: int
+    lemma: str
+    text: str
+    start: int
+    end: int
     meaning: RolesetMeaning
     arguments: list[ArgumentReading]
 
@@ -55,38 +56,52 @@ class SentenceReading(NamedTuple):
     id: str
     line: int
     text: str
+    start: int
     propositions: list[PropositionReading]
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
 
 
 class Reader:
-    def __init__(self, graph: GraphReader, lexicon: str, threshold: Threshold | None = None) -> None:
-        self._meaning = cache(lambda id: _roleset_meaning(graph, f"{lexicon}:{id}", threshold or Threshold()))
+    """With no graph, nothing has a meaning."""
 
-    def read(self, sentence: Sentence, propositions: Sequence[Proposition]) -> SentenceReading:
-        tree, (text, places) = HarmonisedTree(sentence), _text(sentence)
+    def __init__(self, graph: GraphReader | None, threshold: Threshold | None = None) -> None:
+        self._meaning = cache(lambda key: _roleset_meaning(graph, key, threshold or Threshold()))
 
-        def phrase(head: int, first: int, last: int) -> Phrase:
-            start, end = places[first - 1][0], places[last - 1][1]
-            return Phrase(head, sentence.words[head - 1][LEMMA], text[start:end], start, end)
+    def read(self, annotation: Annotation) -> SentenceReading:
+        if isinstance(source := annotation.source, Verbatim):
+            text, places = source.text, [token[1:] for token in source.tokens]
+        else:
+            text, places = _text(
+                annotation.tree.rows if annotation.tree else annotation.words, len(annotation.words)
+            )
+        offset = places[0][0] if places else 0
+
+        def phrase(
+            head: int, span: tuple[int, int] | None, lemma: str = ""
+        ) -> tuple[int, str, str, int, int]:
+            first, last = span or (head, head)
+            start, end, row = places[first - 1][0], places[last - 1][1], annotation.words[head - 1]
+            lemma = (lemma or row[FORM]) if row[LEMMA] == "_" else row[LEMMA]
+            return head, lemma, text[start - offset : end - offset], start, end
 
         readings = []
-        for predicate, id, arguments, _, _ in propositions:
-            meaning, heads = self._meaning(id), {predicate, *(word for word, _ in arguments)}
+        for predicate in with_heads(with_spans(annotation)).predicates:
+            meaning = self._meaning(predicate.key)
             # A relative pronoun (`R-ARG1`) or a continuation names no participant of its own.
             found = [
-                ArgumentReading(
-                    str(label),
-                    phrase(word, *tree.extent(word, predicate, heads)),
-                    meaning.roles.get(str(label), RoleMeaning()),
-                )
-                for word, label in arguments
+                ArgumentReading(str(label), *phrase(head, span), meaning.roles.get(str(label), RoleMeaning()))
+                for label, head, span, _, _ in predicate.fillers
             ]
-            readings.append(PropositionReading(id, phrase(predicate, predicate, predicate), meaning, found))
-        return SentenceReading(sentence.comment("sent_id"), sentence.line, text, readings)
+            own = phrase(predicate.word, None, predicate.lemma)
+            readings.append(PropositionReading(predicate.roleset, *own, meaning, found))
+        return SentenceReading(annotation.id, annotation.line, text, offset, readings)
 
 
-def _roleset_meaning(graph: GraphReader, key: str, threshold: Threshold) -> RolesetMeaning:
-    roleset = graph.node(key)
+def _roleset_meaning(graph: GraphReader | None, key: str, threshold: Threshold) -> RolesetMeaning:
+    roleset = graph and graph.node(key)
     if not isinstance(roleset, Roleset):
         return RolesetMeaning({})
     main = next(iter(memberships(roleset)), None)
@@ -97,7 +112,7 @@ def _roleset_meaning(graph: GraphReader, key: str, threshold: Threshold) -> Role
         links = _linked(role, "thematicRole", threshold), _linked(role, "frameElement", threshold)
         metaroles = tuple(role_key(metaframe, b.metarole) for b in bindings if b.role == role.name)
         roles[role.name] = RoleMeaning(role.key, role.description, *links, metaroles)
-    return RolesetMeaning(roles, key, metaframe)
+    return RolesetMeaning(roles, key, metaframe, roleset.description)
 
 
 def _linked(role: Role, relation: str, threshold: Threshold) -> tuple[tuple[str, str], ...]:
@@ -105,16 +120,16 @@ def _linked(role: Role, relation: str, threshold: Threshold) -> tuple[tuple[str,
     return tuple((link.object.key, link.origin) for link in wanted)
 
 
-def _text(sentence: Sentence) -> tuple[str, list[tuple[int, int]]]:
+def _text(rows: Sequence[Sequence[str]], words: int) -> tuple[str, list[tuple[int, int]]]:
     """The text, and each word's place in it. The words of a contraction (`du`) all have the token's place."""
     places: list[tuple[int, int]] = []
     text, space, covered = "", "", 0
-    for row in sentence.rows:
+    for row in rows:
         first, _, last = row[ID].partition("-")
         if "." in first or not first.isdecimal() or int(first) <= covered:
             continue
         text += space + row[FORM]
-        covered = min(int(last or first), len(sentence.words))
+        covered = min(int(last or first), words)
         places += [(len(text) - len(row[FORM]), len(text))] * (covered - len(places))
         space = "" if "SpaceAfter=No" in "".join(row[MISC : MISC + 1]) else " "
     return text, places
@@ -124,7 +139,7 @@ def as_dict(sentence: SentenceReading) -> dict[str, Any]:
     propositions = [
         {
             "roleset": proposition.roleset,
-            **proposition.phrase._asdict(),
+            **_phrase_dict(proposition),
             "metaframe": id_of(proposition.meaning.metaframe) or None,
             "arguments": [_argument_dict(argument) for argument in proposition.arguments],
         }
@@ -134,8 +149,13 @@ def as_dict(sentence: SentenceReading) -> dict[str, Any]:
         "id": sentence.id or None,
         "line": sentence.line,
         "text": sentence.text,
+        "start": sentence.start,
         "propositions": propositions,
     }
+
+
+def _phrase_dict(phrase: PropositionReading | ArgumentReading) -> dict[str, Any]:
+    return {name: getattr(phrase, name) for name in ("word", "lemma", "text", "start", "end")}
 
 
 def _argument_dict(argument: ArgumentReading) -> dict[str, Any]:
@@ -146,7 +166,7 @@ def _argument_dict(argument: ArgumentReading) -> dict[str, Any]:
 
     return {
         "label": argument.label,
-        **argument.phrase._asdict(),
+        **_phrase_dict(argument),
         "description": role.description or None,
         "verbnet": named(role.thematic_roles, "class", "role"),
         "framenet": named(role.frame_elements, "frame", "element"),
@@ -171,12 +191,12 @@ class TextWriter:
         triples = [(node, RDF.type, NIF.Context), (node, NIF.isString, quoted(sentence.text))]
         triples += [(node, RDFS.label, quoted(sentence.id))] if sentence.id else []
         for proposition in sentence.propositions:
-            triples += self._proposition(node, proposition)
+            triples += self._proposition(node, sentence.start, proposition)
         return "".join([f"{subject} {predicate} {value} .\n" for subject, predicate, value in triples])
 
-    def _proposition(self, sentence: str, proposition: PropositionReading) -> Iterator[Triple]:
-        node, meaning = under(sentence, str(proposition.phrase.word)), proposition.meaning
-        yield from _phrase_triples(node, LG.Proposition, sentence, proposition.phrase)
+    def _proposition(self, sentence: str, offset: int, proposition: PropositionReading) -> Iterator[Triple]:
+        node, meaning = under(sentence, str(proposition.word)), proposition.meaning
+        yield from _phrase_triples(node, LG.Proposition, sentence, offset, proposition)
         yield node, RDFS.label, quoted(proposition.roleset)
         if meaning.key:
             yield from self._cite(node, LG.roleset, meaning.key, shown_id(meaning.key))
@@ -185,9 +205,9 @@ class TextWriter:
         for metarole in dict.fromkeys(key for role in meaning.roles.values() for key in role.metaroles):
             yield from self._cite(node, LG.involves, metarole, name_of(metarole))
         for argument in proposition.arguments:
-            item = under(node, str(argument.phrase.word))
+            item = under(node, str(argument.word))
             yield node, LG.hasArgument, item
-            yield from _phrase_triples(item, LG.Argument, sentence, argument.phrase)
+            yield from _phrase_triples(item, LG.Argument, sentence, offset, argument)
             yield from self._argument(item, argument)
 
     def _argument(self, node: str, argument: ArgumentReading) -> Iterator[Triple]:
@@ -209,10 +229,12 @@ class TextWriter:
             yield self._term(key), RDFS.label, quoted(label)
 
 
-def _phrase_triples(node: str, kind: str, sentence: str, phrase: Phrase) -> Iterator[Triple]:
+def _phrase_triples(
+    node: str, kind: str, sentence: str, offset: int, phrase: PropositionReading | ArgumentReading
+) -> Iterator[Triple]:
     yield node, RDF.type, kind
     yield node, NIF.referenceContext, sentence
     yield node, NIF.anchorOf, quoted(phrase.text)
-    yield node, NIF.beginIndex, integer(phrase.start)
-    yield node, NIF.endIndex, integer(phrase.end)
+    yield node, NIF.beginIndex, integer(phrase.start - offset)
+    yield node, NIF.endIndex, integer(phrase.end - offset)
     yield node, LG.lemma, quoted(phrase.lemma)

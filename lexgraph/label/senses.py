@@ -1,4 +1,4 @@
-"""What the labeller knows of each roleset before it has seen a sentence, and a sentence's candidates.
+"""What a labeller knows of each roleset before it has seen a sentence.
 
 A *trait* is anything that a role shares with other roles: a function tag, a VerbNet role, a metarole, a
 batch, the traits of its English counterpart. Weights are learnt for traits, so what the corpus shows of
@@ -7,14 +7,25 @@ batch, the traits of its English counterpart. Weights are learnt for traits, so 
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from lexgraph import data
-from lexgraph.annotations.dependencies import HarmonisedTree
+from lexgraph.errors import LexgraphError
 from lexgraph.graph.extracts import ExampleSpan, Predicates
-from lexgraph.ids import id_of, is_regular_number, name_of, owner_of, prefix_of, role_key, top_class_id
-from lexgraph.text import natural_order, regular_stems
+from lexgraph.ids import (
+    Label,
+    id_of,
+    is_added,
+    is_regular_number,
+    name_of,
+    owner_of,
+    prefix_of,
+    role_key,
+    sense_spellings,
+    top_class_id,
+)
+from lexgraph.text import natural_order
 
 _STEM_LETTERS = 5
 _WORD = re.compile(r"[^\W\d_]{2,}")
@@ -24,8 +35,7 @@ _FINNISH_PRONOUN = re.compile(data.table("labelling")["pronoun"])
 _CASES = data.table("labelling")["pronoun_endings"]
 
 Aliases = Mapping[str, Sequence[Sequence[str]]]  # by word: (roleset, part of speech, other words)
-MAX_STEPS_UP = 3
-MAX_SIBLINGS = 30
+_MOST_FROM_ANOTHER_LEXICON = 0.1  # of the predicates; a few may be in one by chance
 
 
 class RoleTraits(NamedTuple):
@@ -149,79 +159,46 @@ def aliases_of(lexicon: Predicates, prefix: str) -> dict[str, list[tuple[str, st
     return {word: sorted(entries) for word, entries in index.items()}
 
 
-class Match(NamedTuple):
-    pos: str  # of the alias
-    others: tuple[int, ...]  # the other words of a phrase
+def lexicon_of(written: Counter[str], lexicon: Predicates, usual: str) -> tuple[str, dict[str, str]]:
+    """The prefix of the lexicon that has most of these ids, and its own spelling of each that it has.
+
+    `usual` is the layout's, which another must outdo. Any language may be written in any layout.
+    """
+    keys = set(lexicon.rolesets)
+
+    def own_ids(prefix: str) -> dict[str, str]:
+        # English corpora name rolesets as PropBank 3.1 did, and a model as the graph does.
+        renamed = lexicon.renamed if prefix == "pb" else {}
+        found = {}
+        for id in written:
+            spelt = (f"{prefix}:{one}" for one in sense_spellings(id.removeprefix(f"{prefix}:")))
+            if key := next(filter(keys.__contains__, spelt), renamed.get(id)):
+                found[id] = id_of(key)
+        return found
+
+    def share(ids: Iterable[str]) -> float:
+        return sum(written[id] for id in ids) / written.total()
+
+    added = sorted({prefix_of(key) for key in keys if is_added(key)})
+    known = {prefix: own_ids(prefix) for prefix in dict.fromkeys((usual, "pb", "fi", *added))}
+    best = max(known, key=lambda prefix: share(known[prefix]))
+    best = best if share(known[best]) >= 1 / 2 else usual
+    for prefix, ids in known.items():
+        if share(others := ids.keys() - known[best].keys()) > _MOST_FROM_ANOTHER_LEXICON:
+            cause = f"the files have rolesets of both {best} and {prefix}, such as {min(others)}"
+            raise LexgraphError(f"{cause}: train a model on each")
+    return best, known[best]
 
 
-class CandidateArgument(NamedTuple):
-    word: int
-    up: tuple[int, ...]  # from the predicate to the common ancestor, which is the last
-    path: str
+def corpus_senses(uses: Iterable[tuple[str, Iterable[Label]]], known: Container[str]) -> dict[str, Sense]:
+    """Those that the lexicon lacks, such as `have.LV`, with the roles that the corpus gives them."""
+    roles: dict[str, set[str]] = defaultdict(set)
+    for id, labels in uses:
+        if id not in known:
+            roles[id].update(label.role for label in labels if label.is_numbered)
+    return {id: bare_sense(id, labels) for id, labels in roles.items()}
 
 
-def candidate_rolesets(tree: HarmonisedTree, word: int, aliases: Aliases) -> dict[str, list[Match]]:
-    """Each with the ways in which its aliases fit the sentence."""
-    found: dict[str, list[Match]] = {}
-    entries = [entry for spelling in _spellings(tree, word) for entry in aliases.get(spelling, ())]
-    below = _below(tree, word) if any(rest for _, _, rest in entries) else {}
-    for id, pos, rest in entries:
-        if all(map(below.__contains__, others := rest.split())):
-            found.setdefault(id, []).append(Match(pos, tuple([below[other] for other in others])))
-    return found
-
-
-def _spellings(tree: HarmonisedTree, word: int) -> list[str]:
-    lemma, form = tree.lemmas[word], tree.forms[word]
-    spellings = [lemma.replace("#", "")]
-    if tree.tags[word] != "VERB" or lemma == form:
-        spellings.append(form)
-    if lemma.endswith("minen"):
-        spellings += regular_stems(spellings[0], "finnish action noun")
-    return list(dict.fromkeys(spellings))
-
-
-def near_rolesets(tree: HarmonisedTree, word: int, aliases: Aliases) -> dict[str, list[Match]]:
-    """For a word that is known to be a predicate, and is no alias as it stands."""
-    lemma = tree.lemmas[word]
-    last_part = lemma.replace("#", "-").rpartition("-")[2]
-    for spelling in (tree.forms[word], last_part, *regular_stems(lemma)):
-        if found := {id: [Match("near", ())] for id, _, rest in aliases.get(spelling, ()) if not rest}:
-            return found
-    return {id: [Match("part", ())] for id, pos, _ in aliases.get(lemma, ()) if pos != "l"}
-
-
-def _below(tree: HarmonisedTree, head: int) -> dict[str, int]:
-    """The words that may form a phrase with it, by lemma and by form; the nearest of each spelling."""
-    found: dict[str, int] = {}
-    level = tree.children[head]
-    for _ in range(3):
-        for word in level:
-            found.setdefault(tree.lemmas[word], word)
-            found.setdefault(tree.forms[word], word)
-        phrases = (word for word in level if tree.tags[word] != "VERB" and tree.relations[word] != "conj")
-        level = [child for word in phrases for child in tree.children[word]]
-    return found
-
-
-def candidate_arguments(tree: HarmonisedTree, predicate: int) -> Iterator[CandidateArgument]:
-    """The predicate's dependents, its nearest ancestors and their dependents."""
-    relations = tree.relations
-    up: tuple[int, ...] = (predicate,)
-    path = ""
-    while True:
-        for child in _nearest(tree.children[up[-1]], predicate):
-            if child not in up:
-                yield CandidateArgument(child, up, f"{path}>{relations[child]}")
-        head = tree.heads[up[-1]]
-        if not head or len(up) > MAX_STEPS_UP + (relations[predicate] in ("cop", "conj")):
-            return
-        path += f"{relations[up[-1]]}<"
-        up += (head,)
-        yield CandidateArgument(head, up, path)
-
-
-def _nearest(words: list[int], predicate: int) -> list[int]:
-    if len(words) <= MAX_SIBLINGS:
-        return words
-    return sorted(words, key=lambda word: abs(word - predicate))[:MAX_SIBLINGS]
+def unframed(lemma: str) -> Sense:
+    """`.00` is the field's way to say that a predicate has no roleset yet."""
+    return bare_sense("_".join(lemma.replace("#", "").replace("|", " ").split()) + ".00", ("ARG0", "ARG1"))

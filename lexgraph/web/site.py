@@ -35,6 +35,7 @@ class Site:
         editable: bool = False,
         limits: Limits | None = None,
         annotator: str | None = None,
+        model: places.PathLike | None = None,
     ) -> None:
         self.graph_folder = places.graph_folder(graph)
         self.editable = editable
@@ -42,6 +43,11 @@ class Site:
         # A corpus may be an export of another annotator's work, or the same text's gold.
         self._graph = lexgraph.open(self.graph_folder, workspace=workspace, corpora=annotator is None)
         self.annotator = "" if annotator is None else self._graph.tasks.annotator(annotator)
+        self.labeller = lexgraph.labeller(model) if model else None
+        if self.labeller and not self.labeller.reads_text:
+            raise LexgraphError(
+                f"{model} needs parsed sentences; the explorer takes a model trained with --encoder"
+            )
         self.adjudicated = ""  # the task whose adjudicator it serves instead
         self.workspace = places.workspace_folder(self._graph.workspace)
         self._given_workspace = workspace

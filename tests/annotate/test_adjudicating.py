@@ -8,7 +8,7 @@ from lexgraph.annotations.writing import WRITTEN
 from lexgraph.archives import InputFile
 from lexgraph.checker import check
 from lexgraph.cli import lexgraph as command
-from lexgraph.label.training import training_sentences
+from lexgraph.label.trees.training import training_sentences
 
 
 def state(work, at):

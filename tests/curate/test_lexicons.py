@@ -24,7 +24,7 @@ from lexgraph.errors import InputError, LexgraphError
 from lexgraph.graph.extracts import predicates
 from lexgraph.ids import is_added
 from lexgraph.ingest import added
-from lexgraph.label.training import train, training_sentences
+from lexgraph.label.trees.training import train, training_sentences
 from lexgraph.migration import Converter, migrate_file
 from lexgraph.pipeline import following, generation
 from lexgraph.sources import Archive

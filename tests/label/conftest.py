@@ -3,8 +3,8 @@ import pytest
 from lexgraph.annotations.conllu import read_conllu
 from lexgraph.archives import InputFile
 from lexgraph.graph.extracts import predicates
-from lexgraph.label.learning import save
-from lexgraph.label.training import train
+from lexgraph.label.trees.learning import save
+from lexgraph.label.trees.training import train
 from tests.label.texts import ENGLISH, FINNISH, conllu
 
 

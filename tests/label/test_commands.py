@@ -10,10 +10,10 @@ import lexgraph
 from lexgraph.annotations.conllu import read_conllu
 from lexgraph.archives import InputFile
 from lexgraph.errors import InputError, LexgraphError
-from lexgraph.label.labelling import label_file
-from lexgraph.label.learning import load
 from lexgraph.label.readings import Reader
-from lexgraph.label.training import training_sentences
+from lexgraph.label.trees.labelling import as_annotation, label_file
+from lexgraph.label.trees.learning import load
+from lexgraph.label.trees.training import training_sentences
 from tests.label.texts import ENGLISH, FINNISH, conllu, sentences
 
 INPUTS = Path(__file__).parents[1] / "inputs"
@@ -85,7 +85,11 @@ def test_text_in_another_language_gets_a_warning(label):
 def test_a_phrase_leaves_out_the_clause_that_its_noun_is_in(sample_graph):
     def phrase(sentence, proposition):
         return (
-            Reader(sample_graph, "pb").read(sentence, [proposition]).propositions[0].arguments[0].phrase.text
+            Reader(sample_graph)
+            .read(as_annotation(sentence, [proposition], "pb"))
+            .propositions[0]
+            .arguments[0]
+            .text
         )
 
     (held,) = sentences(

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from evaluation.labelling import as_v2
 from lexgraph.annotations.dependencies import HarmonisedTree
-from lexgraph.label.labelling import label_sentences
-from lexgraph.label.learning import FeatureRows, bag, load
+from lexgraph.label.trees.labelling import label_sentences
+from lexgraph.label.trees.learning import FeatureRows, bag, load
 from tests.label.texts import FINNISH, sentences
 
 

@@ -9,9 +9,9 @@ from evaluation.labelling import as_v2, finnish_folds, labelled, sentences_in
 from lexgraph.annotations.scoring import score
 from lexgraph.archives import InputFile
 from lexgraph.graph.extracts import predicates
-from lexgraph.label.labelling import label_file
 from lexgraph.label.readings import Reader, TextWriter
-from lexgraph.label.training import train
+from lexgraph.label.trees.labelling import as_annotation, label_file
+from lexgraph.label.trees.training import train
 from lexgraph.sparql.running import Texts
 
 
@@ -41,8 +41,11 @@ def test_finnish_borrows_and_reads_v2_and_the_manual_is_true(lexicon, real_graph
             (english, finnish), re.findall(r"```conllu\n(.*?)```", manual, re.S), strict=True
         ):
             text.write_text(parsed, "utf-8")
-            reader, writer = Reader(real_graph, model.conventions.lexicon), TextWriter(iris)
-            rdf.writelines(writer.lines(reader.read(*pair)) for pair in label_file(model, InputFile(text)))
+            reader, writer = Reader(real_graph), TextWriter(iris)
+            found = (
+                as_annotation(*pair, model.conventions.lexicon) for pair in label_file(model, InputFile(text))
+            )
+            rdf.writelines(writer.lines(reader.read(sentence)) for sentence in found)
     rows = type(real_graph)(Texts([tmp_path / "text.ttl"], iris)).query("purchases")
-    shown = re.search(r"```text\n(.*?)```", manual, re.S)[1].splitlines()[2:]
+    shown = re.search(r"```text\n(buyer .*?)```", manual, re.S)[1].splitlines()[2:]
     assert [[cell for cell in row if cell] for row in rows] == [re.split(r"  +", line) for line in shown]

@@ -1,12 +1,7 @@
-"""A trained labeller: linear models over hashed features, which scikit-learn fits and NumPy alone applies.
+"""A trained labeller: linear models over hashed features, which scikit-learn fits and NumPy alone applies."""
 
-Its file is JSON and arrays of numbers in a zip, so that loading one runs no code.
-"""
-
-import json
 import warnings
 import zipfile
-import zlib
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -17,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexgraph.annotations.conllu import Layout
-from lexgraph.errors import InputError
-from lexgraph.label.senses import Aliases, RoleTraits, Sense
+from lexgraph.label.model_file import read_model, stored_senses, write_model
+from lexgraph.label.senses import Aliases, Sense
 
 Floats = NDArray[np.float32]
 
@@ -28,8 +23,6 @@ _NEGLIGIBLE = 0.015  # dropping such weights halves a model, at no cost in F1
 
 # Weights mean nothing under other features: raise this with any change to what the models see.
 FORMAT_VERSION = 1
-MAX_UNPACKED_MB = 2048
-_HEADER = "lexgraph-model.json"
 
 
 def bag(features: Iterable[str]) -> bytes:
@@ -191,54 +184,19 @@ class Model(NamedTuple):
 
 def save(model: Model, file: BinaryIO) -> None:
     """The same model gives the same bytes."""
-    header = {"format": FORMAT_VERSION, "conventions": model.conventions._asdict(), "aliases": model.aliases}
-    members = {_HEADER: json.dumps(header | {"senses": list(model.senses.values())}).encode()}
+    members = {}
     for name, stage in model.stages.items():
         members[f"{name}.keys"] = stage.keys.astype("<u4").tobytes()
         members[f"{name}.weights"] = stage.weights.astype("<f2").tobytes()
-    with zipfile.ZipFile(file, "w") as archive:
-        for name, data in members.items():
-            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
-
-
-def is_model(path: Path) -> bool:
-    if not zipfile.is_zipfile(path):
-        return False
-    with zipfile.ZipFile(path) as archive:
-        return _HEADER in archive.namelist()
+    header = {"conventions": model.conventions._asdict(), "aliases": model.aliases}
+    write_model(file, FORMAT_VERSION, header | {"senses": list(model.senses.values())}, members)
 
 
 def load(path: Path) -> Model:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_MB * 2**20:
-                raise InputError(str(path), 0, f"the model unpacks to over the limit of {MAX_UNPACKED_MB} MB")
-            header = json.loads(archive.read(_HEADER))
-            if header["format"] != FORMAT_VERSION:
-                cause = "another version of lexgraph trained this model; run `lexgraph train` again"
-                raise InputError(str(path), 0, cause)
-            conventions = Conventions(**header["conventions"])
-            senses = {sense.id: sense for sense in map(_sense, header["senses"])}
-            return Model(conventions, senses, header["aliases"], dict(_stages(archive, conventions.classes)))
-    except OSError as error:
-        raise InputError(
-            str(path), 0, f"cannot be read ({error.strerror}); `lexgraph train` makes a model"
-        ) from error
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        LookupError,
-        TypeError,
-        ValueError,
-        RuntimeError,
-    ) as error:
-        raise InputError(str(path), 0, "not a model, or a damaged one; `lexgraph train` makes one") from error
-
-
-def _sense(fields: list[Any]) -> Sense:
-    id, roles, *rest = fields
-    return Sense(id, {label: RoleTraits(*role) for label, role in dict(roles).items()}, *rest)
+    with read_model(path, FORMAT_VERSION) as (header, archive):
+        conventions = Conventions(**header["conventions"])
+        stages = dict(_stages(archive, conventions.classes))
+        return Model(conventions, stored_senses(header["senses"]), header["aliases"], stages)
 
 
 def _stages(archive: zipfile.ZipFile, classes: Mapping[str, int]) -> Iterator[tuple[str, Linear]]:

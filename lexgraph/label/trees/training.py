@@ -7,13 +7,16 @@ from pathlib import Path
 from lexgraph.annotations.conllu import POS_OF_UPOS, Layout, Proposition, Sentence
 from lexgraph.annotations.dependencies import HarmonisedTree
 from lexgraph.annotations.formats import format_of
-from lexgraph.annotations.marks import UNFINISHED_COMMENT, is_before
+from lexgraph.annotations.marks import UNFINISHED_COMMENT
 from lexgraph.annotations.records import stop
 from lexgraph.archives import InputFile, files_in, is_container
 from lexgraph.errors import InputError, LexgraphError, MissingSourceError
 from lexgraph.graph.extracts import Predicates
-from lexgraph.ids import SOURCE_OF, Label, id_of, is_added, prefix_of, sense_spellings
-from lexgraph.label.features import (
+from lexgraph.ids import SOURCE_OF, Label
+from lexgraph.label.screening import UNFINISHED, UNMIGRATED, Screen, SentenceFacts
+from lexgraph.label.senses import aliases_of, corpus_senses, lexicon_of, senses_of
+from lexgraph.label.trees.candidates import candidate_arguments, candidate_rolesets
+from lexgraph.label.trees.features import (
     ArgumentFeatures,
     PredicateFeatures,
     WordFeatures,
@@ -23,7 +26,7 @@ from lexgraph.label.features import (
     add_roles,
     add_senses,
 )
-from lexgraph.label.labelling import (
+from lexgraph.label.trees.labelling import (
     arguments_of,
     conjuncts,
     given_trigger,
@@ -31,19 +34,7 @@ from lexgraph.label.labelling import (
     parsed_sentences,
     possible_triggers,
 )
-from lexgraph.label.learning import Conventions, FeatureRows, Linear, Model, fit_classes, fit_ranking
-from lexgraph.label.senses import (
-    Sense,
-    aliases_of,
-    bare_sense,
-    candidate_arguments,
-    candidate_rolesets,
-    senses_of,
-)
-
-MAX_TRAINING_PREDICATES = 500_000
-
-_MOST_FROM_ANOTHER_LEXICON = 0.1  # of the predicates; a few may be in one by chance
+from lexgraph.label.trees.learning import Conventions, FeatureRows, Linear, Model, fit_classes, fit_ranking
 
 _YES, _NO = 0, 1  # the classes of a stage that gives one score
 _STRENGTH = {"predicate": 0.5, "sense": 2.0, "argument": 0.5, "role": 0.5, "modifier": 1.0, "prefix": 1.0}
@@ -54,38 +45,15 @@ def training_sentences(paths: Iterable[Path], passed_over: list[str]) -> list[Se
     """Of a folder or a zip, the CoNLL-U files. Every path must add predicates, and all in one layout."""
     sentences: list[Sentence] = []
     first_in_layout: dict[bool, str] = {}
-    predicates = 0
+    screen = Screen(passed_over, _facts)
     for path in paths:
-        before = predicates
+        before = screen.predicates
         for file in _conllu_files(path, passed_over):
-            unconverted = unfinished = 0
-            for sentence in parsed_sentences(file, stop, propositions=True):
-                if is_before(sentence.release, "3.1"):
-                    cause = f"follows PropBank {sentence.release}; convert it with `lexgraph migrate` first"
-                    raise InputError(file.name, sentence.line, cause)
-                # Without just that predicate, the sentence would teach that its word is none.
-                if sentence.unconverted:
-                    unconverted += 1
-                    continue
-                if sentence.comment(UNFINISHED_COMMENT):
-                    unfinished += 1
-                    continue
+            for sentence in screen.passed(file, parsed_sentences(file, stop, propositions=True)):
                 sentences.append(sentence)
-                predicates += len(sentence.propositions)
                 if sentence.propositions:
                     first_in_layout.setdefault(sentence.layout == "finnish", file.name)
-                if predicates > MAX_TRAINING_PREDICATES:
-                    cause = f"over the limit of {MAX_TRAINING_PREDICATES:,} predicates; train on a part"
-                    raise InputError(file.name, sentence.line, cause)
-            if unconverted:
-                passed_over.append(
-                    f"the sentences of {file.name} that are not fully migrated ({unconverted:,})"
-                )
-            if unfinished:
-                passed_over.append(
-                    f"the sentences of {file.name} that are not fully annotated ({unfinished:,})"
-                )
-        if predicates == before:
+        if screen.predicates == before:
             cause = "no predicates to learn from; give CoNLL-U with a PropBank layer that is fully migrated"
             raise InputError(str(path), 0, cause)
     if len(first_in_layout) > 1:
@@ -96,6 +64,12 @@ def training_sentences(paths: Iterable[Path], passed_over: list[str]) -> list[Se
     return sentences
 
 
+def _facts(sentence: Sentence) -> SentenceFacts:
+    is_unfinished = bool(sentence.comment(UNFINISHED_COMMENT))
+    flaw = UNMIGRATED if sentence.unconverted else UNFINISHED if is_unfinished else ""
+    return SentenceFacts(sentence.line, len(sentence.propositions), sentence.release, flaw)
+
+
 def _conllu_files(path: Path, passed_over: list[str]) -> list[InputFile]:
     files = []
     for file in files_in(path, passed_over):
@@ -104,7 +78,9 @@ def _conllu_files(path: Path, passed_over: list[str]) -> list[InputFile]:
         else:
             passed_over.append(file.name)
     if not files and not is_container(path):
-        raise InputError(str(path), 0, "not CoNLL-U: training needs dependency trees with a PropBank layer")
+        raise InputError(
+            str(path), 0, "not CoNLL-U: training needs dependency trees with a PropBank layer, or --encoder"
+        )
     return files
 
 
@@ -112,7 +88,7 @@ def train(sentences: Sequence[Sentence], lexicon: Predicates, borrow: bool = Tru
     layout: Layout = next(sentence.layout for sentence in sentences if sentence.propositions)
     layout = "up-english" if layout == "plus" else layout
     written = Counter(p.roleset for sentence in sentences for p in sentence.propositions)
-    prefix, renamed = _lexicon_of(written, lexicon, "fi" if layout == "finnish" else "pb")
+    prefix, renamed = lexicon_of(written, lexicon, "fi" if layout == "finnish" else "pb")
     senses = senses_of(lexicon, prefix, borrow)
     if not senses:
         raise MissingSourceError(SOURCE_OF[prefix])
@@ -122,7 +98,8 @@ def train(sentences: Sequence[Sentence], lexicon: Predicates, borrow: bool = Tru
     ]
     for words, propositions in corpus:
         words.predicates.update(proposition.predicate for proposition in propositions)
-    senses |= _own_senses(corpus, senses)
+    uses = ((p.roleset, [label for _, label in p.arguments]) for _, found in corpus for p in found)
+    senses |= corpus_senses(uses, senses)
     aliases = aliases_of(lexicon, prefix)
     _add_attested(aliases, corpus)
     release = lexicon.release if prefix == "pb" else ""
@@ -133,49 +110,8 @@ def train(sentences: Sequence[Sentence], lexicon: Predicates, borrow: bool = Tru
     return model
 
 
-def _lexicon_of(written: Counter[str], lexicon: Predicates, usual: str) -> tuple[str, dict[str, str]]:
-    """The prefix of the lexicon that has most of these ids, and its own spelling of each that it has.
-
-    `usual` is the layout's, which another must outdo. Any language may be written in any layout.
-    """
-    keys = set(lexicon.rolesets)
-
-    def own_ids(prefix: str) -> dict[str, str]:
-        # English corpora name rolesets as PropBank 3.1 did, and a model as the graph does.
-        renamed = lexicon.renamed if prefix == "pb" else {}
-        found = {}
-        for id in written:
-            spelt = (f"{prefix}:{one}" for one in sense_spellings(id.removeprefix(f"{prefix}:")))
-            if key := next(filter(keys.__contains__, spelt), renamed.get(id)):
-                found[id] = id_of(key)
-        return found
-
-    def share(ids: Iterable[str]) -> float:
-        return sum(written[id] for id in ids) / written.total()
-
-    added = sorted({prefix_of(key) for key in keys if is_added(key)})
-    known = {prefix: own_ids(prefix) for prefix in dict.fromkeys((usual, "pb", "fi", *added))}
-    best = max(known, key=lambda prefix: share(known[prefix]))
-    best = best if share(known[best]) >= 1 / 2 else usual
-    for prefix, ids in known.items():
-        if share(others := ids.keys() - known[best].keys()) > _MOST_FROM_ANOTHER_LEXICON:
-            cause = f"the files have rolesets of both {best} and {prefix}, such as {min(others)}"
-            raise LexgraphError(f"{cause}: train a model on each")
-    return best, known[best]
-
-
 def _current(proposition: Proposition, renamed: dict[str, str]) -> Proposition:
     return proposition._replace(roleset=renamed.get(proposition.roleset, proposition.roleset))
-
-
-def _own_senses(corpus: Annotated, known: dict[str, Sense]) -> dict[str, Sense]:
-    """Those that the lexicon lacks, such as `have.LV`, with the roles that the corpus gives them."""
-    roles: dict[str, set[str]] = defaultdict(set)
-    for _, propositions in corpus:
-        for _, id, arguments, _, _ in propositions:
-            if id not in known:
-                roles[id].update(label.role for _, label in arguments if label.is_numbered)
-    return {id: bare_sense(id, labels) for id, labels in roles.items()}
 
 
 def _add_attested(aliases: dict[str, list[tuple[str, str, str]]], corpus: Annotated) -> None:

@@ -1,20 +1,22 @@
 """From trees to propositions: first the predicates, then their rolesets, then their arguments."""
 
-import sys
 from collections.abc import Container, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from lexgraph.annotations.conllu import POS_OF_UPOS, Proposition, Sentence, predicate_words, read_conllu
 from lexgraph.annotations.dependencies import HarmonisedTree, why_not_universal
 from lexgraph.annotations.formats import format_of
-from lexgraph.annotations.records import UPOS, OnError, lemma_in, stop
+from lexgraph.annotations.records import UPOS, Annotation, Filler, OnError, Predicate, lemma_in, stop
 from lexgraph.archives import InputFile
 from lexgraph.errors import InputError
 from lexgraph.ids import Label
-from lexgraph.label.features import (
+from lexgraph.label.candidates import MAX_SENTENCE_WORDS, TOO_LONG, Match, Proposal, consistent, near_rolesets
+from lexgraph.label.inputs import TypedText, in_batches
+from lexgraph.label.senses import Sense, unframed
+from lexgraph.label.trees.candidates import candidate_arguments, candidate_rolesets
+from lexgraph.label.trees.features import (
     ArgumentFeatures,
     PredicateFeatures,
     SenseOptions,
@@ -25,60 +27,39 @@ from lexgraph.label.features import (
     add_roles,
     add_senses,
 )
-from lexgraph.label.learning import FeatureRows, Model, probabilities
-from lexgraph.label.senses import (
-    Match,
-    Sense,
-    bare_sense,
-    candidate_arguments,
-    candidate_rolesets,
-    near_rolesets,
-)
+from lexgraph.label.trees.learning import FeatureRows, Model, probabilities
 
-MAX_SENTENCE_WORDS = 1000
+NEEDS_TREES = "run a Universal Dependencies parser on the text first, or train a model with --encoder"
 _WORDS_AT_ONCE = 4000
 
 # The least probability of being an argument at all, and then of having one particular label.
 _LIKELY_ARGUMENT = 0.4
 _LIKELY_LABEL = 0.25
-_Proposal = tuple[float, int, Label]  # probability, word, label
-
-
-class StandardInput(InputFile):
-    @property
-    def name(self) -> str:
-        return "standard input"
-
-    @contextmanager
-    def open(self) -> Iterator[IO[bytes]]:
-        yield sys.stdin.buffer
 
 
 def label_file(
     model: Model, file: InputFile, keep_predicates: bool = False, on_error: OnError = stop
 ) -> Iterator[tuple[Sentence, list[Proposition]]]:
-    """In order, a few thousand words at a time. What was read before a fatal fault is still given."""
+    """In order, a few thousand words at a time."""
     # A pipe cannot be read twice, so its sentences have to speak for themselves.
-    if file.path.is_file() and file.size() and format_of(file) != "conllu":
-        raise InputError(file.name, 0, "not CoNLL-U; run a Universal Dependencies parser on the text first")
-    batch: list[Sentence] = []
-    words = 0
-
-    def finish() -> Iterator[tuple[Sentence, list[Proposition]]]:
+    if isinstance(file, TypedText) or (file.path.is_file() and file.size() and format_of(file) != "conllu"):
+        raise InputError(file.name, 0, f"not CoNLL-U; {NEEDS_TREES}")
+    sentences = parsed_sentences(file, on_error, propositions=False)
+    for batch in in_batches(sentences, _WORDS_AT_ONCE):
         given = [predicate_words(sentence) for sentence in batch] if keep_predicates else None
-        return zip(batch, label_sentences(model, batch, given), strict=True)
+        yield from zip(batch, label_sentences(model, batch, given), strict=True)
 
-    try:
-        for sentence in parsed_sentences(file, on_error, propositions=False):
-            batch.append(sentence)
-            words += len(sentence.words)
-            if words >= _WORDS_AT_ONCE:
-                yield from finish()
-                batch, words = [], 0
-    except InputError:
-        yield from finish()
-        raise
-    yield from finish()
+
+def as_annotation(sentence: Sentence, propositions: Sequence[Proposition], lexicon: str) -> Annotation:
+    predicates = tuple(
+        Predicate(
+            word, id, tuple(Filler(label, head) for head, label in arguments), particles, lexicon=lexicon
+        )
+        for word, id, arguments, particles, _ in propositions
+    )
+    return Annotation(
+        sentence.words, predicates, sentence.line, id=sentence.comment("sent_id"), tree=sentence
+    )
 
 
 def known_verbs(model: Model, sentence: Sentence) -> list[bool]:
@@ -88,8 +69,7 @@ def known_verbs(model: Model, sentence: Sentence) -> list[bool]:
 
 def parsed_sentences(file: InputFile, on_error: OnError, propositions: bool) -> Iterator[Sentence]:
     for sentence in read_conllu(file, on_error, propositions):
-        too_long = f"sentence is over the limit of {MAX_SENTENCE_WORDS:,} words; split it"
-        if cause := too_long if len(sentence.words) > MAX_SENTENCE_WORDS else why_not_universal(sentence):
+        if cause := TOO_LONG if len(sentence.words) > MAX_SENTENCE_WORDS else why_not_universal(sentence):
             on_error(InputError(file.name, sentence.line_of(1), cause))
         else:
             yield sentence
@@ -153,8 +133,9 @@ def possible_triggers(model: Model, words: WordFeatures) -> Iterator[Trigger]:
 
 
 def given_trigger(model: Model, words: WordFeatures, word: int) -> Trigger:
-    options = _options(model, candidate_rolesets(words.tree, word, model.aliases))
-    options = options or _options(model, near_rolesets(words.tree, word, model.aliases))
+    tree = words.tree
+    options = _options(model, candidate_rolesets(tree, word, model.aliases))
+    options = options or _options(model, near_rolesets(tree.forms[word], tree.lemmas[word], model.aliases))
     return Trigger(PredicateFeatures(words, word), options)
 
 
@@ -183,13 +164,7 @@ def choose_senses(model: Model, triggers: Sequence[Trigger]) -> Iterator[tuple[S
         if len(options) > 1:
             yield max(options, key=lambda _: next(scores))
         else:
-            yield options[0] if options else (_unframed(trigger.predicate), ())
-
-
-def _unframed(predicate: PredicateFeatures) -> Sense:
-    """`.00` is the field's way to say that a predicate has no roleset yet."""
-    lemma = "_".join(predicate.lemma.replace("#", "").replace("|", " ").split())
-    return bare_sense(f"{lemma}.00", ("ARG0", "ARG1"))
+            yield options[0] if options else (unframed(trigger.predicate.lemma), ())
 
 
 def is_new_idiom(model: Model, sense: Sense, matches: Sequence[Match]) -> bool:
@@ -240,11 +215,13 @@ def choose_labels(model: Model, groups: Sequence[Sequence[ArgumentFeatures]]) ->
         for (number, argument), probability in scored
         if probability > _LIKELY_ARGUMENT
     ]
-    proposals: list[list[_Proposal]] = [[] for _ in groups]
+    proposals: list[list[Proposal]] = [[] for _ in groups]
     shares = _label_shares(model, [argument for _, argument, _ in likely])
     for (number, argument, probability), own in zip(likely, shares, strict=True):
-        proposals[number] += [(probability * share, argument.candidate.word, label) for label, share in own]
-    return [_assign(each) for each in proposals]
+        word = argument.candidate.word
+        found = (Proposal(probability * share, word, word, label) for label, share in own)
+        proposals[number] += [proposal for proposal in found if proposal.probability > _LIKELY_LABEL]
+    return [{chosen.first: chosen.label for chosen in consistent(each)} for each in proposals]
 
 
 def _label_shares(model: Model, arguments: Sequence[ArgumentFeatures]) -> Iterator[list[tuple[Label, float]]]:
@@ -264,19 +241,6 @@ def _label_shares(model: Model, arguments: Sequence[ArgumentFeatures]) -> Iterat
         own[-1] *= confidence
         labels = (Label(name, model.conventions.prefixes[prefix]) for name in names)
         yield [(label, odd / total) for label, odd in zip(labels, own, strict=True)]
-
-
-def _assign(proposals: list[_Proposal]) -> dict[int, Label]:
-    """Likeliest first: one label to a word, and a numbered role to one word."""
-    labels: dict[int, Label] = {}
-    for probability, word, label in sorted(proposals, reverse=True):
-        if (
-            probability > _LIKELY_LABEL
-            and word not in labels
-            and not (label.is_numbered and label in labels.values())
-        ):
-            labels[word] = label
-    return labels
 
 
 def conjuncts(tree: HarmonisedTree, word: int, predicate: int) -> list[int]:

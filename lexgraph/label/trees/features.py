@@ -11,8 +11,10 @@ from lexgraph import data
 from lexgraph.annotations.conllu import POS_OF_UPOS
 from lexgraph.annotations.dependencies import HarmonisedTree, classes_of
 from lexgraph.ids import headword_of, sense_of
-from lexgraph.label.learning import UNIT, FeatureRows, bag
-from lexgraph.label.senses import CandidateArgument, Match, RoleTraits, Sense, stem
+from lexgraph.label.candidates import Match
+from lexgraph.label.senses import RoleTraits, Sense, stem
+from lexgraph.label.trees.candidates import CandidateArgument
+from lexgraph.label.trees.learning import UNIT, FeatureRows, bag
 
 _SUBJECTS = data.words("labelling", "subjects")
 _CORE = _SUBJECTS | data.words("labelling", "other_core_relations")
