@@ -2,8 +2,8 @@
 
 python -m benchmarks [NAME…] [--nltk NLTK_DATA]
 
-All of them take about 40 minutes on two cores. The status is 1 if a target is missed, and otherwise 3 if one
-could not be measured for lack of data.
+All of them take about 80 minutes on two cores, and `raw_text` is half of that. The status is 1 if a target is
+missed, and otherwise 3 if one could not be measured for lack of data.
 """
 
 import argparse
@@ -40,6 +40,7 @@ BENCHMARKS = {
     "corpus_quality": ["corpora", "quality"],
     "annotating": ["annotating"],
     "labelling": ["labelling"],
+    "raw_text": ["raw_text"],
 }
 
 
