@@ -1,5 +1,6 @@
 """A span labeller at work: sentences in, the same sentences with its predicates out."""
 
+import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -14,10 +15,14 @@ from lexgraph.label.spans.model import load
 from lexgraph.label.spans.targets import forms_of
 
 _WORDS_AT_ONCE = 20_000  # among which there are enough sentences of each length to fill the batches
+# On a CPU, PyTorch keeps a kernel for each shape of batch in two caches, which would grow to over a gigabyte.
+_KERNELS_KEPT = {"ONEDNN_PRIMITIVE_CACHE_CAPACITY": "64", "LRU_CACHE_CAPACITY": "64"}
 
 
 class SpanLabeller:
     def __init__(self, path: Path) -> None:
+        for name, capacity in _KERNELS_KEPT.items():
+            os.environ.setdefault(name, capacity)
         network, self._featuriser = load(path)
         self._decoder, self._inventory = Decoder(network, self._featuriser), self._featuriser.inventory
         prefixes = self._inventory.hyphenated
