@@ -87,6 +87,9 @@ def thematic_fit(workspace):
             target = f"{FIT_TARGET:.2f} at {COVERAGE_TARGET:.0%}" if has_target else ""
             reached = not has_target or (rho >= FIT_TARGET and coverage >= COVERAGE_TARGET)
             met &= report(f"Fit, {name}, {setting}", f"Spearman {rho:.3f} at {coverage:.1%}", target, reached)
+        for origin in ("written", "graded", "drawn"):
+            rho, _ = correlation(graph.fit, "thematic-fit", origin=origin)
+            report(f"Fit, model-labelled, {origin}, {setting}", f"Spearman {rho:.3f}")
     return met
 
 

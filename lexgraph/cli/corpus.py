@@ -1,5 +1,6 @@
 """The commands that use annotated text: corpus and fit."""
 
+import os
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -315,6 +316,7 @@ def tensor(
 @place_options("graph", "workspace")
 def fit(verb: str, role: str, noun: str, names: tuple[str, ...], output_format: str) -> None:
     """Score how well a noun suits a verb's role. ROLE is a label (ARG1, ARGM-LOC) or a name (instrument)."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's idle threads would spin, and fit uses none
     corpora = open_graph().corpora
     score, evidence = corpora.fit(verb, role, noun, names)
     if not corpora:

@@ -22,13 +22,14 @@ from contextlib import contextmanager
 from functools import cache
 from itertools import count
 from pathlib import Path
-from typing import Any
-
-import duckdb
+from typing import TYPE_CHECKING, Any
 
 from lexgraph.errors import LexgraphError
 from lexgraph.files import replacing, scratch
 from lexgraph.listing import runs
+
+if TYPE_CHECKING:
+    import duckdb
 
 # Beyond this DuckDB spills to disk.
 MEMORY_MB = 500
@@ -36,7 +37,9 @@ _MB_A_FURTHER_THREAD = 250
 _MAX_THREADS = 3
 
 
-def _connect(spill: str, threads: int = _MAX_THREADS) -> duckdb.DuckDBPyConnection:
+def _connect(spill: str, threads: int = _MAX_THREADS) -> "duckdb.DuckDBPyConnection":
+    import duckdb  # slow, and an answer with no corpus does without it
+
     threads = min(threads, _MAX_THREADS)
     config: dict[str, Any] = {
         "memory_limit": f"{MEMORY_MB + _MB_A_FURTHER_THREAD * (threads - 1)}MB",
@@ -51,6 +54,8 @@ def _connect(spill: str, threads: int = _MAX_THREADS) -> duckdb.DuckDBPyConnecti
 
 @contextmanager
 def _explained() -> Iterator[None]:
+    import duckdb
+
     try:
         yield
     except duckdb.OutOfMemoryException as error:
@@ -63,7 +68,7 @@ def _explained() -> Iterator[None]:
 
 
 @cache
-def _shared(_process: int) -> duckdb.DuckDBPyConnection:
+def _shared(_process: int) -> "duckdb.DuckDBPyConnection":
     return _connect(str(Path(tempfile.gettempdir(), f"lexgraph-{os.urandom(8).hex()}")))
 
 

@@ -1,23 +1,30 @@
 """Thematic fit, as a log: about 0 when the noun is as likely in this role as in any other.
 
-Take `eat ARG1 pizza`, with no pizza in the corpora. The role has its own fillers (food, meat), and borrows
-those of the same participant in its metaframes, VerbNet classes and frames. Foods are far commoner among
-these than among fillers in general, and WordNet says that a pizza is a food: that is the preference. It is
-then corrected by how often the noun itself was seen against how often that predicts, which decides the score
-once counts are large. Last comes what WordNet's definitions say of the two words together.
+Take `arrest ARG0 sheriff`, with no sheriff in the corpora. The role has fillers of its own (police, officer),
+and borrows those of the same participant in its metaframes, VerbNet classes and frames. The score is a sum:
+
+kind         people are commoner among these than among fillers in general, and WordNet says a sheriff is one
+likeness     by its word vector, `sheriff` is nearer to these than to fillers in general
+counts       how often the noun itself was seen, against what those two predict. Large counts decide
+rivalry      a thief has to do with arrests too, but loses for being like those who are arrested
+association  how near the noun's vector is to the verb's, whatever the role
+definitions  for instruments and places, how often WordNet names both words, as a knife's definition has `cut`
 """
 
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cache, cached_property
-from itertools import dropwhile, takewhile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from lexgraph import data
 from lexgraph.corpus import database
 from lexgraph.corpus.database import LABELLING
+from lexgraph.corpus.nouns import Bag, Nouns, add
 from lexgraph.corpus.profiles import counts_of, read_rows, sense_counts
 from lexgraph.corpus.resolving import (
     NAMES_OF_MODIFIER,
@@ -30,209 +37,92 @@ from lexgraph.corpus.resolving import (
 )
 from lexgraph.corpus.workspace import Corpus
 from lexgraph.graph.lexicon_index import LexiconIndex
-from lexgraph.ids import is_modifier, prefix_of, shown_id
-from lexgraph.store.source_tables import SourceTables
-from lexgraph.text import clean, regular_forms, regular_stems
+from lexgraph.ids import prefix_of, shown_id
+from lexgraph.store.source_tables import ANY_ROLE, SourceTables
+from lexgraph.text import clean
 
 MAX_WORD_LENGTH = 100
 
-_OWN, _EXAMPLES, _BORROWED_EXAMPLES = "the verb's own", "its examples", "its neighbours' examples"
-_ANY_VERB = "any verb's"
+_OWN, _ANY_VERB = "the verb's own", "any verb's"
+_EXAMPLES, _BORROWED_EXAMPLES = "its examples", "its neighbours' examples"
+_SENTENCES, _BORROWED_SENTENCES = "its sentences in FrameNet", "its frames' other sentences"
+_DEFINED, _DESCRIBED = "WordNet's people", "the role's descriptions"
 _GROUPS = {"mf": "its metaframes", "vn": "its VerbNet classes", "fn": "its frames"}
-_WEIGHTS = {_OWN: 1.0, _EXAMPLES: 1.0, _BORROWED_EXAMPLES: 0.5, _ANY_VERB: 0.1} | dict.fromkeys(
-    _GROUPS.values(), 0.5
-)
+_WEIGHTS = {
+    **dict.fromkeys((_OWN, _EXAMPLES, _SENTENCES, _DEFINED, _DESCRIBED, _BORROWED_SENTENCES), 1.0),
+    **dict.fromkeys((_BORROWED_EXAMPLES, *_GROUPS.values()), 0.5),
+    _ANY_VERB: 0.1,
+}
 # A source with this many fillers has half its full weight.
-_THIN = 3
+_THIN = 10
 # Repeats count for less, or a few pronouns and one talkative document would decide everything.
 _DAMPING = 0.6
 _NEIGHBOURS = 200
-_GENERAL_WORDS = 2500
 _LEAST_SENSE_SHARE = 0.05
-# The weights of preference and of association: for numbered arguments, then for instruments and places.
-_CORE, _PERIPHERAL = (1.0, 0.4), (0.3, 1.5)
+# The weight of fillers in general, beside a role's own.
+_SMOOTHING = 0.3
+# A filler counts for the exponential of so many times its cosine with the noun.
+_SHARPNESS = 7
+# So many of a role's weightiest fillers are compared by their classes, and by their vectors.
+_CLASSED, _COMPARED = 300, 1000
+_LEAST_CLASS_SHARE = 1e-4
+_ROLES_KEPT = 256
+_ENTRIES = 117_000  # about as many as WordNet has
 
 # How many of the commonest fillers are read: for one role, for a neighbour's, and for all roles together.
 _OF_ROLE, _NEIGHBOUR, _GENERAL = 20_000, 50, 20_000
 _NOUNS = "kind = 'filler' AND detail IN ('noun', 'plural', 'name', 'pronoun')"
-_BOUNDARIES = data.words("thematic-fit", "phrase_boundaries")
-_PLACEHOLDERS = data.words("thematic-fit", "placeholders")
-_LONGEST_PHRASE = 5
+_VAGUE = data.words("thematic-fit", "vague")
 
 
-PERSON, NAME = "#person", "#name"
-
-_PEOPLE = data.words("thematic-fit", "people")
-_STAND_INS: dict[str, dict[str, float]] = data.table("thematic-fit")["stand_ins"]
-_SENSES = 6
-# The weight of fillers in general, beside a role's own, in any one class.
-_SMOOTHING = 0.3
-
-Bag = Mapping[str, float]
-
-_WORD = re.compile("[a-z]{3,}")
-_HYPERNYM_WEIGHTS = (1.0, 0.6, 0.36)
-# Rarity is estimated from one definition in so many. Words in over 4,000 definitions count for nothing.
-_SAMPLE, _COMMON = 6, 4000
-# These bring the two measures to one scale, with about 1 for a noun and a verb that belong together.
-_SHARED_SCALE, _OVERLAP_SCALE = 1 / 6.4, 1 / 0.32
+class _Parts(NamedTuple):
+    kind: float
+    likeness: float
+    rivalry: float
+    association: float
+    definitions: float
 
 
-class Nouns:
-    """Fillers as WordNet classes, so that having seen `bread` and `meat` says something about `pizza`."""
-
-    def __init__(self, sources: SourceTables) -> None:
-        self._sources = sources
-        self._classes: dict[str, Bag] = {}
-        self._lineages: dict[str, tuple[str, ...]] = {}
-
-    def filler(self, word: str, word_class: str, language: str = "en") -> str:
-        """What a head counts as; empty when it is no noun. Another language's has a prefix: `fi:talo`."""
-        if language != "en":
-            return f"{language}:{word}" if word_class == "noun" else ""
-        if word in _PEOPLE:
-            return PERSON
-        if word_class == "plural":
-            return self._sources.singular(word)
-        return NAME if word_class == "name" else word if word_class == "noun" else ""
-
-    def senses(self, word: str) -> dict[str, float]:
-        """Its synsets, the commoner ones weighing more."""
-        if word in _STAND_INS:
-            lemmas = _STAND_INS[word].items()
-            return {sense: share for lemma, share in lemmas for sense in self._sources.noun_senses(lemma)[:1]}
-        weights = {
-            sense: rank**-1.5 for rank, sense in enumerate(self._sources.noun_senses(word)[:_SENSES], 1)
-        }
-        total = sum(weights.values())
-        return {sense: weight / total for sense, weight in weights.items()}
-
-    def classes(self, word: str) -> Bag:
-        """Each hypernym and topic, with the weight of the word's senses that are under it."""
-        if word not in self._classes:
-            weights: dict[str, float] = defaultdict(float)
-            for sense, weight in self.senses(word).items():
-                for name in (*self._lineage(sense), self._sources.synset(sense).topic):
-                    weights[name] += weight
-            self._classes[word] = weights
-        return self._classes[word]
-
-    def _lineage(self, synset: str) -> tuple[str, ...]:
-        if synset not in self._lineages:
-            self._lineages[synset] = ()  # in case a wordnet has a cycle
-            above = [
-                name for parent in self._sources.synset(synset).hypernyms for name in self._lineage(parent)
-            ]
-            self._lineages[synset] = (synset, *dict.fromkeys(above))
-        return self._lineages[synset]
-
-    def shares(self, bag: Bag) -> Bag:
-        """The share of a bag's fillers that is in each class, among those that WordNet has."""
-        known = [(senses, weight) for word, weight in bag.items() if (senses := self.senses(word))]
-        total = sum(weight for _, weight in known)
-        # Each synset hands its share on to its classes once, however many words have it.
-        synsets: dict[str, float] = defaultdict(float)
-        for senses, weight in known:
-            _add(synsets, senses, weight / total)
-        shares: dict[str, float] = defaultdict(float)
-        for synset, share in synsets.items():
-            for name in (*self._lineage(synset), self._sources.synset(synset).topic):
-                shares[name] += share
-        return shares
-
-    def preference(self, word: str, role: Bag, general: Bag, floor: float) -> float:
-        """The mean log of how much commoner the word's classes are in the role than in general."""
-        classes = self.classes(word)
-        logs = (
-            weight * log_lift(role.get(name, 0), general.get(name, 0) + floor)
-            for name, weight in classes.items()
-        )
-        return sum(logs) / sum(classes.values())
+_SHOWN = (
+    "likeness to these fillers",
+    "likeness to the other participant's fillers",
+    "association with the verb",
+    "association in WordNet's definitions",
+)
+# The parts' weights for most roles, and for instruments and places, which text seldom names.
+_CORE, _PERIPHERAL = _Parts(0.4, 0.6, 0.6, 2, 0), _Parts(0.2, 0, 0, 5, 0.25)
+_PERIPHERAL_LABELS = (general_label("instrument"), general_label("location"))
 
 
-def log_lift(share: float, usual: float) -> float:
-    return math.log((share / usual + _SMOOTHING) / (1 + _SMOOTHING))
+def _log_lift(share: float, usual: float, smoothing: float = _SMOOTHING) -> float:
+    return math.log((share / usual + smoothing) / (1 + smoothing))
 
 
-class Glosses:
-    """How closely WordNet's definitions tie a noun to a verb, as that of a knife mentions cutting.
+class _Vectors:
+    """Those of a bag's words, at unit length. `word_vectors` has packed two dimensions into a byte."""
 
-    Instruments and places are so seldom expressed that a small corpus says next to nothing about them.
-    """
+    def __init__(self, sources: SourceTables, bag: Bag, pos: str = "n") -> None:
+        found = sources.vectors(pos, bag)
+        self._weights = np.array([bag[word] for word in found])
+        self.weight = float(self._weights.sum())
+        rows = np.frombuffer(b"".join(found.values()), np.uint8).reshape(len(found), -1 if found else 0)
+        self._rows: NDArray[np.float32] = np.hstack([rows >> 4, rows & 15]) - np.float32(7.5)
+        self._rows /= np.linalg.norm(self._rows, axis=1, keepdims=True)
 
-    def __init__(self, lexicon: LexiconIndex, nouns: Nouns) -> None:
-        self._lexicon, self._sources, self._nouns = lexicon, lexicon.sources, nouns
-        self._stem, self._rarity = cache(self._stem_of), cache(self._rarity_of)
-        self._mentions = cache(self._mentions_of)
-        self._context = cache(self._context_of)
+    def _cosines(self, word: "_Vectors") -> NDArray[np.float32]:
+        return np.asarray((self._rows * word._rows).sum(axis=1))
 
-    def association(self, verb: str, noun: str) -> float:
-        """From 0: the definitions that they share, and how like those that use the verb the noun's own is."""
-        of_verb, of_noun = self._mentions(verb), self._mentions(noun)
-        shared = len(of_verb & of_noun) * len(self._lines) / (len(of_verb) + 5) / (len(of_noun) + 5)
-        context = self._context(verb)
-        overlap = sum(weight * context.get(word, 0) for word, weight in self._definition(noun).items())
-        return _SHARED_SCALE * math.log1p(shared) + _OVERLAP_SCALE * overlap
+    def cosine(self, word: "_Vectors") -> float:
+        return float(self._cosines(word)[0]) if self.weight and word.weight else 0.0
 
-    @cached_property
-    def _text(self) -> str:
-        return self._sources.glosses()
+    def likeness(self, word: "_Vectors", general: "_Vectors") -> float:
+        """The log of how much more densely these words lie around the one than words in general do."""
+        if not (self.weight and word.weight and general.weight):
+            return 0.0
+        return _log_lift(self._density(word), general._density(word), _SMOOTHING / self.weight)
 
-    @cached_property
-    def _lines(self) -> list[str]:
-        return self._text.split("\n")
-
-    @cached_property
-    def _sampled(self) -> Counter[str]:
-        return Counter(_WORD.findall(" ".join(self._lines[::_SAMPLE])))
-
-    def _rarity_of(self, word: str) -> float:
-        frequency = _SAMPLE * sum(self._sampled[form] for form in regular_forms(word))
-        return max(0, math.log(_COMMON / (frequency + 10)))
-
-    def _stem_of(self, word: str) -> str:
-        stems = (stem for stem in regular_stems(word) if len(stem) > 2)
-        known = (
-            stem for stem in stems if self._sources.noun_senses(stem) or self._lexicon.rolesets_of(stem, "v")
-        )
-        return next(known, word)
-
-    def _words(self, text: str) -> set[str]:
-        return set(map(self._stem, _WORD.findall(text)))
-
-    def _mentions_of(self, word: str) -> frozenset[str]:
-        """The lines that have the word or a regular form of it."""
-        text, lines = self._text, set()
-        stem = word[:-1] or word
-        endings = "|".join(
-            re.escape(form.removeprefix(stem)) for form in regular_forms(word) if form.startswith(stem)
-        )
-        for match in re.finditer(rf"{re.escape(stem)}(?:{endings})\b", text):
-            if not text[match.start() - 1].isalpha():
-                lines.add(text[text.rfind("\n", 0, match.start()) + 1 : text.find("\n", match.start())])
-        return frozenset(lines)
-
-    def _context_of(self, verb: str) -> dict[str, float]:
-        """The words of the nouns' definitions that use the verb."""
-        definitions = (self._words(line.partition('"')[0]) for line in self._mentions(verb) if line[0] == "n")
-        counts = Counter(word for words in definitions if verb in words for word in words)
-        return self._unit({word: count**0.7 for word, count in counts.items()})
-
-    def _definition(self, noun: str) -> dict[str, float]:
-        weights: dict[str, float] = {}
-        for sense, share in self._nouns.senses(noun).items():
-            synsets = [self._sources.synset(sense)]
-            for weight in _HYPERNYM_WEIGHTS:
-                for synset in synsets:
-                    for word in self._words(self._lines[synset.line].partition('"')[0]):
-                        weights[word] = weights.get(word, 0) + share * weight
-                synsets = [self._sources.synset(parent) for synset in synsets for parent in synset.hypernyms]
-        return self._unit(weights)
-
-    def _unit(self, weights: dict[str, float]) -> dict[str, float]:
-        rare = {word: weight * self._rarity(word) for word, weight in sorted(weights.items())}
-        length = math.hypot(*rare.values()) or 1
-        return {word: weight / length for word, weight in rare.items()}
+    def _density(self, word: "_Vectors") -> float:
+        return float(np.average(np.exp(_SHARPNESS * self._cosines(word)), weights=self._weights))
 
 
 class Fit(NamedTuple):
@@ -245,24 +135,29 @@ class _Role(NamedTuple):
     own: Bag  # counts
     mixture: Bag  # shares of words
     classes: Bag  # shares of WordNet classes
+    vectors: _Vectors
+    rivals: _Vectors  # the agent's fillers, or for the agent those of ARG1
     sizes: dict[str, float]  # of each source of fillers
 
 
 class FitModel:
     def __init__(self, corpora: Sequence[Corpus], resolver: Resolver) -> None:
         self._corpora, self._resolver, self._lexicon = corpora, resolver, resolver.lexicon
-        self._nouns = Nouns(resolver.sources)
+        self._sources = resolver.sources
+        self._nouns = Nouns(self._sources)
         self._fillers = Fillers(corpora, resolver, self._nouns)
-        self._glosses = Glosses(self._lexicon, self._nouns)
-        self._role = cache(self._gather)
+        self._role = lru_cache(_ROLES_KEPT)(self._gather)
         self._of_any_verb = cache(self._fillers.of_any_verb)
+        general = self._fillers.exemplified(ANY_ROLE)
+        self._general = _Vectors(self._sources, {word: math.sqrt(n) for word, n in general.items()})
+        self._general_classes = self._sources.general_classes()
 
     def fit(self, verb: str, role: str, noun: str) -> Fit:
         verb, role, noun = (
             "_".join(clean(text[:MAX_WORD_LENGTH]).lower().split()) for text in (verb, role, noun)
         )
         lemma, keys = verb_rolesets(self._lexicon, verb)
-        found = self._role(tuple(keys or [f"pb:{verb}"]), role)
+        found = self._role(lemma, tuple(keys or [f"pb:{verb}"]), role)
         if not keys and not found.own:
             return Fit(None, [f"neither the graph nor a corpus has the verb {verb!r}"])
         if not found.refs:
@@ -272,22 +167,35 @@ class FitModel:
         word = self._spelling(noun, found, _language(self._lexicon, keys[0]) if keys else "en")
         if not word:
             return Fit(None, [f"neither WordNet nor a corpus has the noun {noun!r}"])
-        is_peripheral = any(is_modifier(label) for _, label in found.refs)
-        for_preference, for_association = _PERIPHERAL if is_peripheral else _CORE
         usual = (self._fillers.of_all_roles[word] + 0.5) / (self._general_total + 1)
-        preference = for_preference * self._preference(word, found, usual)
-        seen, expected = found.own.get(word, 0), sum(found.own.values()) * usual * math.exp(preference)
-        association = self._glosses.association(lemma, word) if self._nouns.senses(word) else 0.0
-        score = preference + math.log((seen + 1) / (expected + 1)) + for_association * association
-        sources = ", ".join(f"{name} {size:,.0f}" for name, size in found.sizes.items() if size >= 0.5)
+        parts = self._parts(lemma, found, word, usual)
+        expected = sum(found.own.values()) * usual * math.exp(parts.kind + parts.likeness)
+        seen = found.own.get(word, 0)
+        sources = ", ".join(f"{name} {size:,.0f}" for name, size in found.sizes.items() if size > 0.5)
         evidence = [
             "roles: " + ", ".join(f"{shown_id(key)} {label}" for key, label in found.refs),
             f"fillers, weighted: {sources or 'none'}",
-            f"preference for {word}'s kind: {preference:+.2f}",
+            f"preference for {word}'s kind: {parts.kind:+.2f}",
             f"seen {seen:,.1f} times where {expected:,.1f} were expected",
-            f"association in WordNet's definitions: {for_association * association:+.2f}",
         ]
-        return Fit(round(score, 6), evidence)
+        evidence += [f"{text}: {part:+.2f}" for text, part in zip(_SHOWN, parts[1:], strict=True) if part]
+        return Fit(round(sum(parts) + math.log((seen + 1) / (expected + 1)), 6), evidence)
+
+    def _parts(self, verb: str, role: _Role, word: str, usual: float) -> _Parts:
+        weights = _PERIPHERAL if _is_peripheral(role.refs) else _CORE
+        vector = _Vectors(self._sources, {word: 1})
+        return _Parts(
+            weights.kind * self._preference(word, role, usual),
+            weights.likeness * role.vectors.likeness(vector, self._general),
+            weights.rivalry * min(0, -role.rivals.likeness(vector, self._general)),
+            weights.association * _Vectors(self._sources, {verb: 1}, "v").cosine(vector),
+            weights.definitions * self._together(verb, word),
+        )
+
+    def _together(self, verb: str, noun: str) -> float:
+        """From 0: the log of how much more often than by chance one of WordNet's entries has both."""
+        of_verb, of_noun = self._sources.mentions(verb), self._sources.mentions(noun)
+        return math.log1p(len(of_verb & of_noun) * _ENTRIES / (len(of_verb) + 5) / (len(of_noun) + 5))
 
     def _spelling(self, noun: str, role: _Role, language: str) -> str:
         """As it is, in the singular, or by its last word; empty if none of those is known."""
@@ -300,73 +208,100 @@ class FitModel:
         return next(known, "")
 
     def _forms(self, word: str) -> tuple[str, str]:
-        return self._nouns.filler(word, "noun"), self._resolver.sources.singular(word)
+        return self._nouns.filler(word, "noun"), self._sources.singular(word)
 
     def _preference(self, word: str, role: _Role, usual: float) -> float:
+        """The mean log of how much commoner the word's classes are in the role than in general."""
         if not role.mixture:
             return 0.0
-        if not self._nouns.senses(word):
-            return log_lift(role.mixture.get(word, 0), usual)
-        return self._nouns.preference(word, role.classes, *self._general_classes)
+        if not (classes := self._nouns.classes({word: 1})):
+            return _log_lift(role.mixture.get(word, 0), usual)
+        logs = (
+            weight
+            * _log_lift(role.classes.get(name, 0), self._general_classes.get(name, 0) + _LEAST_CLASS_SHARE)
+            for name, weight in classes.items()
+        )
+        return sum(logs) / sum(classes.values())
 
     @cached_property
     def _general_total(self) -> int:
         return self._fillers.of_all_roles.total()
 
-    @cached_property
-    def _general_classes(self) -> tuple[Bag, float]:
-        """Their shares, and the least share that a class is taken to have."""
-        bag = {word: math.sqrt(n) for word, n in self._fillers.of_all_roles.most_common(_GENERAL_WORDS)}
-        return self._nouns.shares(bag), 1 / (sum(bag.values()) + 1)
-
-    def _gather(self, keys: tuple[str, ...], role: str) -> _Role:
-        uses = dict(sense_counts(self._corpora, self._resolver, set(keys)))
-        refs = {
-            (key, label): uses[shown_id(key)] + 1
-            for key in keys
-            for label in labels_of(self._lexicon, key, role)
+    def _gather(self, verb: str, keys: tuple[str, ...], role: str) -> _Role:
+        counts = dict(sense_counts(self._corpora, self._resolver, set(keys)))
+        uses = {key: counts[shown_id(key)] + 1 for key in keys}
+        labels = {key: found for key in keys if (found := labels_of(self._lexicon, key, role))}
+        total = sum(uses[key] for key in labels)
+        refs = {(key, label): uses[key] / total for key in labels for label in labels[key]}
+        rivals = {
+            (key, rival): share
+            for (key, label), share in (() if _is_peripheral(refs) else refs.items())
+            for rival in labels_of(self._lexicon, key, "ARG1" if label == "ARG0" else "ARG0")
         }
-        total = sum(uses[shown_id(key)] + 1 for key in {key for key, _ in refs})
-        bags = self._bags({ref: weight / total for ref, weight in refs.items()})
+        bags, rival_bags = self._bags(verb, refs, rivals)
         if label := general_label(role):
-            _add(bags[_ANY_VERB], self._of_any_verb(label), 1)
-        mixture: dict[str, float] = defaultdict(float)
-        for name, bag in bags.items():
-            damped = {word: n**_DAMPING if n > 1 else n for word, n in bag.items()}
-            _add(mixture, damped, _WEIGHTS[name] / (sum(damped.values()) + _THIN))
+            add(bags[_ANY_VERB], self._of_any_verb(label), 1)
+        mixture = _mixture(bags)
         whole = sum(mixture.values())
-        shares = {word: weight / whole for word, weight in mixture.items()}
-        sizes = {name: sum(bag.values()) for name, bag in bags.items()}
-        return _Role(list(refs), bags[_OWN], shares, self._nouns.shares(mixture), sizes)
+        return _Role(
+            list(refs),
+            bags[_OWN],
+            {word: weight / whole for word, weight in mixture.items()},
+            self._nouns.classes(_weightiest(mixture, _CLASSED)),
+            _Vectors(self._sources, _weightiest(mixture, _COMPARED)),
+            _Vectors(self._sources, _weightiest(_mixture(rival_bags), _COMPARED)),
+            {name: sum(bag.values()) for name, bag in bags.items()},
+        )
 
-    def _bags(self, refs: dict[RoleRef, float]) -> dict[str, dict[str, float]]:
-        """Fillers by their source. `refs` has each sense's share of the verb's uses."""
-        bags: dict[str, dict[str, float]] = {name: defaultdict(float) for name in _WEIGHTS}
+    def _bags(self, verb: str, *roles: Mapping[RoleRef, float]) -> Iterator[dict[str, dict[str, float]]]:
+        """Each role's fillers by their source. A role has each sense's share of the verb's uses."""
+        nearest = [self._nearest(refs) for refs in roles]
+        keys = {key for each in nearest for _, (key, _) in each}
+        frames = {key for key in keys if prefix_of(key) == "fn"}
+        own = self._fillers.attested({key for refs in roles for key, _ in refs} | frames, is_own=True)
+        borrowed = self._fillers.attested(keys - frames, is_own=False)
+        for refs, others in zip(roles, nearest, strict=True):
+            bags: dict[str, dict[str, float]] = {name: defaultdict(float) for name in _WEIGHTS}
+            for ref, share in refs.items():
+                add(bags[_OWN], own[ref], math.sqrt(share))
+                add(bags[_EXAMPLES], self._fillers.exemplified(ref), math.sqrt(share))
+                add(bags[_DEFINED], self._fillers.exemplified((verb, ref[1])), share)
+                if share >= _LEAST_SENSE_SHARE:
+                    add(bags[_DESCRIBED], self._fillers.described(ref), share)
+            for (kind, ref), weight in others.items():
+                add(bags[_GROUPS[kind]], (own if kind == "fn" else borrowed)[ref], weight)
+                for unit, counts in self._sources.fillers(*ref).items():
+                    name = _SENTENCES if unit == verb else _BORROWED_SENTENCES if unit else _BORROWED_EXAMPLES
+                    add(bags[name], counts, weight)
+            yield bags
+
+    def _nearest(self, refs: Mapping[RoleRef, float]) -> dict[tuple[str, RoleRef], float]:
         weights: dict[tuple[str, RoleRef], float] = defaultdict(float)
         for ref, share in refs.items():
             for kind, other, weight in neighbours(self._lexicon, *ref) if share >= _LEAST_SENSE_SHARE else ():
                 weights[kind, other] += share * weight
-        nearest = Counter(weights).most_common(_NEIGHBOURS)
-        frames = {key for (kind, (key, _)), _ in nearest if kind == "fn"}
-        own = self._fillers.attested({key for key, _ in refs} | frames, is_own=True)
-        borrowed = self._fillers.attested({key for (_, (key, _)), _ in nearest} - frames, is_own=False)
-        for ref, share in refs.items():
-            _add(bags[_OWN], own[ref], math.sqrt(share))
-            _add(bags[_EXAMPLES], self._fillers.exemplified(ref), math.sqrt(share))
-        for (kind, ref), weight in nearest:
-            _add(bags[_GROUPS[kind]], (own if kind == "fn" else borrowed)[ref], weight)
-            _add(bags[_BORROWED_EXAMPLES], self._fillers.exemplified(ref), weight)
-        return bags
+        return dict(Counter(weights).most_common(_NEIGHBOURS))
+
+
+def _is_peripheral(refs: Iterable[RoleRef]) -> bool:
+    return any(label in _PERIPHERAL_LABELS for _, label in refs)
+
+
+def _mixture(bags: dict[str, dict[str, float]]) -> Bag:
+    mixture: dict[str, float] = defaultdict(float)
+    for name, bag in bags.items():
+        damped = {word: n**_DAMPING if n > 1 else n for word, n in bag.items()}
+        add(mixture, damped, _WEIGHTS[name] / (sum(damped.values()) + _THIN))
+    return mixture
+
+
+def _weightiest(bag: Bag, limit: int) -> Bag:
+    return dict(Counter(bag).most_common(limit))
 
 
 def _language(lexicon: LexiconIndex, key: str) -> str:
     """Without its region. A frame, like a verb that has no roleset, is English."""
     return lexicon.language(key).partition("-")[0] or "en"
-
-
-def _add(bag: dict[str, float], other: Bag, weight: float) -> None:
-    for word, count in other.items():
-        bag[word] += count * weight
 
 
 class Fillers:
@@ -397,16 +332,30 @@ class Fillers:
         return found
 
     def exemplified(self, ref: RoleRef) -> Counter[str]:
-        return self._heads(self._resolver.sources.examples(*ref))
+        return Counter(self._resolver.sources.fillers(*ref).get(""))
+
+    def described(self, ref: RoleRef) -> Counter[str]:
+        """The nouns that describe the role, or name it in a group: `police`, `Authorities`."""
+        lexicon, (key, label) = self._resolver.lexicon, ref
+        names = {
+            name
+            for group in lexicon.groups(key)
+            for own, name in lexicon.role_names(group, key)
+            if own == label
+        }
+        _, description = lexicon.described_roles(key).get(label, ("", ""))
+        words = re.findall("[a-z]{3,}", " ".join([description, *sorted(names)]).lower())
+        return Counter(word for word in words if word not in _VAGUE and self._nouns.senses(word))
 
     @cached_property
     def of_all_roles(self) -> Counter[str]:
-        """With some of the lexicon's examples, so that the smallest corpus has something to differ from."""
-        return self._commonest("true", _GENERAL) + self._heads(self._resolver.sources.example_sample())
+        """With those of the sources, so that the smallest corpus has something to differ from."""
+        return self._commonest("true", _GENERAL) + self.exemplified(ANY_ROLE)
 
     def of_any_verb(self, label: str) -> Counter[str]:
+        """In the corpora, and for a modifier in the sources too."""
         roles = database.listed([label, *NAMES_OF_MODIFIER.get(label, ())])
-        return self._commonest(f"role IN {roles}", _NEIGHBOUR * 10)
+        return self._commonest(f"role IN {roles}", _NEIGHBOUR * 10) + self.exemplified(("", label))
 
     def _commonest(self, condition: str, limit: int) -> Counter[str]:
         counts: Counter[str] = Counter()
@@ -420,17 +369,3 @@ class Fillers:
             counts[self._nouns.filler(word, word_class, language)] += n
         del counts[""]
         return counts
-
-    def _heads(self, texts: Iterable[str]) -> Counter[str]:
-        return Counter(filter(None, map(self._head, texts)))
-
-    def _head(self, text: str) -> str:
-        """Examples have no tags, so the head is taken to be the last word of the first short phrase."""
-        words = dropwhile(lambda word: word.lower() in _BOUNDARIES, text.split())
-        phrase = list(takewhile(lambda word: word.lower() not in _BOUNDARIES, words))
-        if not 0 < len(phrase) <= _LONGEST_PHRASE or phrase[-1].lower() in _PLACEHOLDERS:
-            return ""
-        filler = self._nouns.filler(phrase[-1].lower(), "plural")
-        if filler[0] != "#" and phrase[-1][0].isupper() and (len(phrase) > 1 or not phrase[-1].endswith("s")):
-            return NAME
-        return filler if len(filler) > 2 and self._nouns.senses(filler) else ""

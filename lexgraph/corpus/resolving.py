@@ -36,6 +36,8 @@ NAMES_OF_MODIFIER: dict[str, list[str]] = data.table("thematic-fit")["modifiers"
 _LEAST_CLOSENESS = 0.4
 # The members of a larger group weigh less, as it says less about each.
 _SMALL_GROUP = 20
+# Of a larger group than this, an even sample of the members is read.
+_MEMBERS_READ = 40
 
 
 class Labelling(NamedTuple):
@@ -276,10 +278,11 @@ def neighbours(lexicon: LexiconIndex, key: str, label: str) -> Iterator[tuple[st
         names.update(NAMES_OF_MODIFIER.get(label, ()))
         if prefix_of(group) == "fn":
             yield from (("fn", (group, name), closeness) for name in sorted(names))
-        elif closeness >= _LEAST_CLOSENESS:
-            members = lexicon.members(group)
+        elif closeness >= _LEAST_CLOSENESS and (names or is_modifier(label)):
+            members = list(lexicon.members(group))
             weight = closeness * _SMALL_GROUP / max(_SMALL_GROUP, len(members))
-            for member in (member for member in members if member != key):
+            sample = members[:: len(members) // (_MEMBERS_READ + 1) + 1]
+            for member in (member for member in sample if member != key):
                 labels = [other for other, name in lexicon.role_names(group, member) if name in names]
                 for other in [*labels, label] if is_modifier(label) else labels:
                     yield prefix_of(group), (member, other), weight * lexicon.closeness(group, member)

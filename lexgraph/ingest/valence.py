@@ -1,4 +1,4 @@
-"""The valence patterns in FrameNet's `lu/`, with a sentence for each of a verb's commonest.
+"""The valence patterns in FrameNet's `lu/`, with a sentence for each of a verb's commonest, and its fillers.
 
 The folder holds 746 MB, and the aligner needs none of this. So only the process that writes FrameNet's
 triples reads it, and it parses no more of a file than it keeps.
@@ -18,11 +18,17 @@ SENTENCES_PER_VERB = 3
 # A much shorter sentence is often a fragment, and a longer one hides its pattern.
 PREFERRED_BYTES = 60
 
+# A verb's sentence, with its frame's key and its lemma. The spans are only those that a noun may head.
+VerbSentence = tuple[str, str, AnnotatedSentence]
+
+_NOMINAL = ("NP", "PP")
 _ANNOTATION = re.compile(rb"""<annotationSet\s[^>]*?\bID=["'](\d+)""")
 
 
-def read_patterns(archive: Archive, frames: Iterable[Frame]) -> Iterator[tuple[str, list[ValencePattern]]]:
-    """Each annotated lexical unit's key, and its patterns, the commonest first."""
+def read_patterns(
+    archive: Archive, frames: Iterable[Frame], sentences: list[VerbSentence]
+) -> Iterator[tuple[str, list[ValencePattern]]]:
+    """Each annotated lexical unit's key, and its patterns, the commonest first. It adds to `sentences`."""
     files = unit_files(archive)
     skipped = {finding.location.file for finding in archive.findings if finding.code == "file-skipped"}
     for frame in frames:
@@ -32,9 +38,13 @@ def read_patterns(archive: Archive, frames: Iterable[Frame]) -> Iterator[tuple[s
                 continue
             file = archive.read(name) if unit.pos == "v" else archive.beginning(name, b"<subCorpus")
             try:
-                yield f"{frame.key}/unit/{unit.number}", _patterns(file)
+                patterns = _patterns(file)
+                if unit.pos == "v":
+                    sentences += [(frame.key, unit.lemma, sentence) for sentence in _sentences(file)]
             except InputError as error:
                 archive.reject(Location(name, error.line), error.cause)
+            else:
+                yield f"{frame.key}/unit/{unit.number}", patterns
 
 
 def _patterns(file: File) -> list[ValencePattern]:
@@ -86,6 +96,26 @@ def _example(file: File, table: Element, places: dict[str, int]) -> AnnotatedSen
         if any(label == "rel" for *_, label in spans) and all(a < b <= len(text) for a, b, _ in spans):
             return AnnotatedSentence(text, tuple(spans))
     return None
+
+
+def _sentences(file: File) -> Iterator[AnnotatedSentence]:
+    """A sentence's last annotation set has the elements. The one before it, the tags, is most of the file."""
+    data, end = file.data, 0
+    while 0 <= (start := data.find(b"<text>", end)) < (end := data.find(b"</sentence>", start)):
+        last = data.rfind(b"<annotationSet", start, end)
+        if last < 0:
+            continue
+        text = _parsed(file, start, data.find(b"<annotationSet", start)).findtext(NS + "text", "")
+        annotation = _parsed(file, last, end)
+        nominal = {
+            label.get("start")
+            for layer in annotation.iter(NS + "layer")
+            if layer.get("name") == "PT"
+            for label in layer
+            if label.get("name") in _NOMINAL
+        }
+        spans = [span for span in _spans(annotation) if str(span[0]) in nominal and span[2] != "rel"]
+        yield AnnotatedSentence(text, tuple(spans))
 
 
 def _spans(annotation: Element) -> list[tuple[int, int, str]]:

@@ -47,14 +47,19 @@ def build_graph(
                 lexicon = _read(archives, step)
                 step("resolve")
                 from lexgraph.align import pipeline as aligner  # slow, so the second process starts first
+                from lexgraph.corpus.fit_evidence import write_evidence
 
                 alignment, inference = aligner.link(lexicon, state, step)
                 step("write links")
-                parts.closed, parts.instances, parts.words, digests = written.result()
+                parts.closed, parts.instances, parts.words, digests, sentences = written.result()
             _check_unchanged(archives, [shared for shared, _ in digests])
 
             # Each stage's triples are written as soon as they are final, and load during the next one.
             _write_links(parts, state, lexicon, alignment)
+            step("fit")  # here, as its matrices would come on top of the peak of memory later
+            write_source_tables(build.folder, lexicon, alignment.former_rolesets)
+            write_evidence(build.folder, lexicon, sentences)
+            del sentences, written
             step("describe")
             mappings = aligner.compare(lexicon, state, inference, step)
             del inference  # its features take much memory
@@ -69,7 +74,6 @@ def build_graph(
             # What makes no triples comes last, while other threads load them and merge the indexes.
             step("load")
             build.loader.start_load()
-            write_source_tables(build.folder, lexicon, alignment.former_rolesets)
             _keep_for_edits(state, lexicon)
             del lexicon, alignment
             with build.loader.merging():

@@ -11,6 +11,7 @@ _STAGES = {
     "roles": ("Linking roles", 5),
     "translate": ("Linking translations and nouns", 7),
     "write links": ("Writing the links' triples", 5),
+    "fit": ("Learning which nouns suit which roles", 8),
     "describe": ("Finding rolesets to compare", 4),
     "compare": ("Comparing rolesets", 8),
     "cluster": ("Clustering rolesets into metaframes", 5),

@@ -18,7 +18,7 @@ from contextlib import contextmanager, suppress
 from typing import IO, cast
 
 from lexgraph import ingest
-from lexgraph.ingest.valence import read_patterns
+from lexgraph.ingest.valence import VerbSentence, read_patterns
 from lexgraph.model import Lexicon
 from lexgraph.ontology.alternations import write_alternations
 from lexgraph.ontology.entries import write_wordnets
@@ -34,8 +34,8 @@ from lexgraph.store.loading import Loader, compressed
 from lexgraph.store.parts import Part
 
 # What the process has written: the parts, their instances, their words, and each archive's two digests:
-# of what the build reads too, and of all that was read.
-Written = tuple[list[Part], dict[str, Counter[str]], set[str], list[tuple[str, str]]]
+# of what the build reads too, and of all that was read. Last come FrameNet's sentences, for thematic fit.
+Written = tuple[list[Part], dict[str, Counter[str]], set[str], list[tuple[str, str]], list[VerbSentence]]
 
 
 @contextmanager
@@ -88,14 +88,15 @@ def _write(archives: Sequence[Archive], base: str) -> Written:
     ):
         write(parts, lexicon)
     shared = [archive.digest() for archive in archives]
+    sentences: list[VerbSentence] = []
     for archive in archives:
         if archive.source == "framenet":
             known = len(archive.findings)
-            write_patterns(parts, read_patterns(archive, lexicon.frames))
+            write_patterns(parts, read_patterns(archive, lexicon.frames, sentences))
             write_findings(parts, archive.findings[known:])
     parts.close()
     digests = [(both, archive.digest()) for both, archive in zip(shared, archives, strict=True)]
-    return parts.closed, parts.instances, parts.words, digests
+    return parts.closed, parts.instances, parts.words, digests, sentences
 
 
 def _send(message: object) -> None:

@@ -1,15 +1,16 @@
 """What corpus answers need of the sources and no edit can change, in SQLite beside the store.
 
-The store has no nouns. It has the rolesets, former rolesets and examples, but a corpus asks for thousands at
-once, and they come ten times faster from here.
+The store has no nouns, and none of the evidence for thematic fit. It has the rolesets and former rolesets,
+but a corpus asks for thousands at once, and they come ten times faster from here.
 """
 
 import json
 import sqlite3
 import threading
 import weakref
+from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from functools import cache, cached_property
 from pathlib import Path
@@ -20,17 +21,20 @@ from lexgraph.model import FormerRoleset, Lexicon
 from lexgraph.text import lemma_of
 
 _FILE = "sources.sqlite"
-_GLOSSES = "glosses.txt.zst"
 _TABLES = {
     "versions": "source PRIMARY KEY, version",
     "outlines": "roleset PRIMARY KEY, parts_of_speech, roles, in_amr",
-    "synsets": "id PRIMARY KEY, hypernyms, topic, line",
+    "synsets": "id PRIMARY KEY, hypernyms, topic",
     "nouns": "lemma PRIMARY KEY, synsets",
     "irregular": "form, pos, place, lemma, PRIMARY KEY (form, pos, place)",
     "formers": "id, place, release, pos, current, arguments, sources, PRIMARY KEY (id, place)",
-    "examples": "roleset, label, place, text, PRIMARY KEY (roleset, label, place)",
+    "fillers": "whole, role, verb, counts, PRIMARY KEY (whole, role, verb)",
+    "classes": "name PRIMARY KEY, share",
+    "vectors": "pos, lemma, vector, PRIMARY KEY (pos, lemma)",
+    "mentions": "lemma PRIMARY KEY, synsets",
 }
-_SAMPLED_EXAMPLES = 8000
+# Its fillers are the commonest of all roles. A modifier with no whole has the commonest of all verbs.
+ANY_ROLE = ("", "")
 
 
 class Outline(NamedTuple):
@@ -42,7 +46,6 @@ class Outline(NamedTuple):
 class NounSynset(NamedTuple):
     hypernyms: list[str]
     topic: str
-    line: int  # in `SourceTables.glosses`
 
 
 class SourceTables:
@@ -99,9 +102,9 @@ class SourceTables:
         return [synset for (synsets,) in rows for synset in synsets.split()]
 
     def _synset(self, id: str) -> NounSynset:
-        rows = self._rows("SELECT hypernyms, topic, line FROM synsets WHERE id = ?", id)
-        hypernyms, topic, line = rows[0] if rows else ("", "", 0)
-        return NounSynset(hypernyms.split(), topic, line)
+        rows = self._rows("SELECT hypernyms, topic FROM synsets WHERE id = ?", id)
+        hypernyms, topic = rows[0] if rows else ("", "")
+        return NounSynset(hypernyms.split(), topic)
 
     def irregular(self, form: str, pos: str) -> list[str]:
         query = "SELECT lemma FROM irregular WHERE form = ? AND pos = ? ORDER BY place"
@@ -120,21 +123,26 @@ class SourceTables:
     def _singular(self, plural: str) -> str:
         return lemma_of(plural, self.noun_senses, self.irregular(plural, "n"), "english plural")
 
-    def examples(self, key: str, label: str) -> list[str]:
-        """The words of one argument in a PropBank roleset's examples."""
-        query = "SELECT text FROM examples WHERE roleset = ? AND label = ? ORDER BY place"
-        return [text for (text,) in self._rows(query, key, label)]
+    def fillers(self, whole: str, role: str) -> dict[str, dict[str, int]]:
+        """The counts of a role's heads, by a frame's verb. A roleset or a verb has them under no name."""
+        rows = self._rows("SELECT verb, counts FROM fillers WHERE whole = ? AND role = ?", whole, role)
+        return {verb: json.loads(counts) for verb, counts in rows}
 
-    def example_sample(self) -> list[str]:
-        """The words of some thousands of arguments, spread evenly over the examples."""
-        step = f"(SELECT count(*) / {_SAMPLED_EXAMPLES} + 1 FROM examples)"
-        return [text for (text,) in self._rows(f"SELECT text FROM examples WHERE place % {step} = 0")]
+    def general_classes(self) -> dict[str, float]:
+        """The share of the fillers of `ANY_ROLE` that is in each WordNet class."""
+        return dict(self._rows("SELECT name, share FROM classes"))
 
-    def glosses(self) -> str:
-        """A line for each synset: its part of speech, words, definition and examples, in lower case."""
-        import zstandard
+    def vectors(self, pos: str, lemmas: Iterable[str]) -> dict[str, bytes]:
+        """Of those that have one."""
+        query = (
+            "SELECT lemma, vector FROM vectors WHERE pos = ? AND lemma IN (SELECT value FROM json_each(?))"
+        )
+        return dict(self._rows(query, pos, json.dumps(list(lemmas))))
 
-        return zstandard.decompress((self._folder / _GLOSSES).read_bytes()).decode() if self._folder else ""
+    def mentions(self, lemma: str) -> set[int]:
+        """The places of the synsets that have the word in their lemmas, definition or examples."""
+        rows = self._rows("SELECT synsets FROM mentions WHERE lemma = ?", lemma)
+        return {place for (synsets,) in rows for place in array("I", synsets)}
 
 
 @cache  # few rolesets have changes of their own
@@ -143,17 +151,7 @@ def _pairs(written: str) -> tuple[tuple[str, str], ...]:
 
 
 def write_source_tables(build_folder: Path, lexicon: Lexicon, formers: Iterable[FormerRoleset]) -> None:
-    import zstandard
-
     written = cache(json.dumps)
-    spans = (
-        (roleset.key, span)
-        for roleset in lexicon.rolesets
-        if roleset.key.startswith("pb:")
-        for example in roleset.examples
-        for span in example.spans
-        if span.label != "rel"
-    )
     rows: dict[str, Iterable[tuple[object, ...]]] = {
         "versions": lexicon.versions.items(),
         "outlines": (
@@ -167,8 +165,8 @@ def write_source_tables(build_folder: Path, lexicon: Lexicon, formers: Iterable[
             if not roleset.key.startswith("draft:")
         ),
         "synsets": (
-            (s.key[3:-2], " ".join([to[3:-2] for name, to in s.pointers if name == "hypernym"]), s.topic, n)
-            for n, s in enumerate(lexicon.synsets)
+            (s.key[3:-2], " ".join([to[3:-2] for name, to in s.pointers if name == "hypernym"]), s.topic)
+            for s in lexicon.synsets
             if s.key[-1] == "n"
         ),
         "nouns": _nouns(lexicon),
@@ -177,21 +175,40 @@ def write_source_tables(build_folder: Path, lexicon: Lexicon, formers: Iterable[
             (f.id, n, f.release, f.pos, f.current, written(f.arguments), " ".join(f.sources))
             for n, f in enumerate(formers)
         ),
-        "examples": ((key, span.label, n, span.text) for n, (key, span) in enumerate(spans)),
     }
+    _write(build_folder, rows, "CREATE INDEX successors ON formers (current)")
+
+
+def write_fit_tables(
+    build_folder: Path,
+    fillers: Mapping[tuple[str, str, str], Mapping[str, int]],
+    classes: Mapping[str, float],
+    vectors: Iterable[tuple[str, str, bytes]],
+    mentions: Mapping[str, Sequence[int]],
+) -> None:
+    rows: dict[str, Iterable[tuple[object, ...]]] = {
+        "fillers": ((*role, json.dumps(fillers[role], separators=(",", ":"))) for role in sorted(fillers)),
+        "classes": classes.items(),
+        "vectors": sorted(vectors),
+        "mentions": ((lemma, array("I", mentions[lemma]).tobytes()) for lemma in sorted(mentions)),
+    }
+    _write(build_folder, rows)
+
+
+def _write(
+    build_folder: Path, rows: Mapping[str, Iterable[tuple[object, ...]]], afterwards: str = ""
+) -> None:
     try:
         with closing(sqlite3.connect(build_folder / _FILE)) as database:
             database.executescript("PRAGMA journal_mode = OFF; BEGIN")
-            for table, columns in _TABLES.items():
-                database.execute(f"CREATE TABLE {table} ({columns}) WITHOUT ROWID")
+            for table in rows:
+                database.execute(f"CREATE TABLE {table} ({_TABLES[table]}) WITHOUT ROWID")
                 width = len(database.execute(f"SELECT * FROM {table}").description)
                 database.executemany(f"INSERT INTO {table} VALUES ({','.join('?' * width)})", rows[table])
-            database.execute("CREATE INDEX successors ON formers (current)")
+            database.execute(afterwards)
             database.commit()
     except sqlite3.OperationalError as error:  # such as a full disk
         raise OSError(str(error)) from error
-    glosses = "".join([f"{s.key[-1]} {' '.join(s.lemmas)} {s.gloss}\n" for s in lexicon.synsets])
-    (build_folder / _GLOSSES).write_bytes(zstandard.compress(glosses.lower().replace("_", " ").encode()))
 
 
 def _nouns(lexicon: Lexicon) -> Iterator[tuple[str, str]]:

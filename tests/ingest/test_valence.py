@@ -17,10 +17,10 @@ def read(sample_sources, tmp_path):
     file = folder / "lu" / "lu22.xml"
     original, frames = file.read_text("utf-8"), ingest.read(Archive("framenet", folder)).frames
 
-    def patterns(edit=str, **options):
+    def patterns(edit=str, sentences=None, **options):
         file.write_bytes(edit(original).encode())
         archive = Archive("framenet", folder, **options)
-        return dict(read_patterns(archive, frames)), archive.findings
+        return dict(read_patterns(archive, frames, [] if sentences is None else sentences)), archive.findings
 
     return patterns
 
@@ -32,6 +32,18 @@ def test_the_commonest_pattern_comes_first_with_a_sentence(read):
     assert [(label, first.example.text[start:end]) for start, end, label in first.example.spans] == [
         *(("Buyer", "The club"), ("rel", "bought")),
         *(("Goods", "two new paddles"), ("Money", "for sixty euros")),
+    ]
+
+
+def test_a_verbs_sentences_are_kept_with_their_noun_phrases(read):
+    sentences = []
+    read(lambda text: text.replace('end="46" name="PP"', 'end="46" name="VPto"'), sentences)
+    assert len(sentences) == 9
+    text, spans = next(
+        each for *unit, each in sentences if unit == ["fn:Commerce_buy", "buy"] and "club" in each.text
+    )
+    assert [(label, text[start:end]) for start, end, label in spans] == [
+        *(("Buyer", "The club"), ("Goods", "two new paddles"))
     ]
 
 
