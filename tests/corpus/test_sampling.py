@@ -16,7 +16,7 @@ def many(tmp_path_factory):
     rows = "1 sold sell VERB _ _ 0 root _ _ sell.01 V\n2 w{0} w{0} NOUN _ _ 1 obj _ _ _ ARG1\n\n"
     (folder / "many.conllu").write_text("".join(map(rows.format, range(SIZE))).replace(" ", "\t"))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("lexgraph.corpus.segments._BATCH_INSTANCES", 10)
+        patch.setattr("lexgraph.corpus.columns.BATCH_INSTANCES", 10)
         Corpora(folder / "workspace").add("many", folder / "many.conllu", jobs=1)
     return Corpora(folder / "workspace")
 
