@@ -301,7 +301,7 @@ def _print_table(sentence: SentenceReading) -> None:
 
     rows = []
     for proposition in sentence.propositions:
-        rows.append([proposition.roleset, "", proposition.text, "", "", ""])
+        rows.append([proposition.roleset, "", proposition.wording, "", "", ""])
         rows += (
             [
                 "",

@@ -41,6 +41,16 @@ class ArgumentReading(NamedTuple):
     meaning: RoleMeaning
 
 
+class Part(NamedTuple):
+    """Another word of a predicate, as `up` is of `gave it up`."""
+
+    word: int
+    lemma: str
+    text: str
+    start: int
+    end: int
+
+
 class PropositionReading(NamedTuple):
     roleset: str
     word: int
@@ -50,6 +60,12 @@ class PropositionReading(NamedTuple):
     end: int
     meaning: RolesetMeaning
     arguments: list[ArgumentReading]
+    parts: list[Part]
+
+    @property
+    def wording(self) -> str:
+        """All the predicate's words, in their order."""
+        return " ".join(text for _, text in sorted((each.word, each.text) for each in (self, *self.parts)))
 
 
 class SentenceReading(NamedTuple):
@@ -96,7 +112,8 @@ class Reader:
                 for label, head, span, _, _ in predicate.fillers
             ]
             own = phrase(predicate.word, None, predicate.lemma)
-            readings.append(PropositionReading(predicate.roleset, *own, meaning, found))
+            parts = [Part(*phrase(word, None)) for word in predicate.parts]
+            readings.append(PropositionReading(predicate.roleset, *own, meaning, found, parts))
         return SentenceReading(annotation.id, annotation.line, text, offset, readings)
 
 
@@ -140,6 +157,7 @@ def as_dict(sentence: SentenceReading) -> dict[str, Any]:
         {
             "roleset": proposition.roleset,
             **_phrase_dict(proposition),
+            "parts": [_phrase_dict(part) for part in proposition.parts],
             "metaframe": id_of(proposition.meaning.metaframe) or None,
             "arguments": [_argument_dict(argument) for argument in proposition.arguments],
         }
@@ -154,7 +172,7 @@ def as_dict(sentence: SentenceReading) -> dict[str, Any]:
     }
 
 
-def _phrase_dict(phrase: PropositionReading | ArgumentReading) -> dict[str, Any]:
+def _phrase_dict(phrase: PropositionReading | ArgumentReading | Part) -> dict[str, Any]:
     return {name: getattr(phrase, name) for name in ("word", "lemma", "text", "start", "end")}
 
 

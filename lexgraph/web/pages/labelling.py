@@ -34,6 +34,7 @@ def label_page(request: Request) -> Response:
 def _marked(sentence: SentenceReading, proposition: PropositionReading) -> Marked:
     spans = [
         ("rel", proposition.start, proposition.end),
+        *(("rel", part.start, part.end) for part in proposition.parts),
         *((a.label, a.start, a.end) for a in proposition.arguments),
     ]
     return with_spans(

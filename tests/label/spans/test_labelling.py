@@ -251,6 +251,18 @@ def test_the_explorer_labels_a_typed_sentence(model, sample_graph_folder, tmp_pa
     assert "up to 1,000 characters" in reader.text("/label?text=" + "a" * 1001, 400)
 
 
+def test_a_particle_is_shown_with_its_verb(label, model, sample_graph_folder, tmp_path):
+    text = "Di looked up words."
+    assert "looked up" in label(text).stdout.split("look_up.05")[1]
+    (proposition,) = json.loads(label(text, "--format", "json").stdout)[0]["propositions"]
+    assert [text[each["start"] : each["end"]] for each in (proposition, *proposition["parts"])] == [
+        "looked",
+        "up",
+    ]
+    reader = Reader(create_app(Site(sample_graph_folder, tmp_path, model=model)), "http://localhost")
+    assert "looked up: look_up.05" in reader.text(f"/label?text={text}")
+
+
 def test_the_explorer_needs_a_model_that_reads_text(models, sample_graph_folder, tmp_path):
     reader = Reader(create_app(Site(sample_graph_folder, tmp_path)), "http://localhost")
     assert "serve --model" in reader.text("/label", 404)
