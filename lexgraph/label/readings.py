@@ -65,7 +65,8 @@ class PropositionReading(NamedTuple):
     @property
     def wording(self) -> str:
         """All the predicate's words, in their order."""
-        return " ".join(text for _, text in sorted((each.word, each.text) for each in (self, *self.parts)))
+        words = {self.word: self.text} | {part.word: part.text for part in self.parts}
+        return " ".join(words[word] for word in sorted(words))
 
 
 class SentenceReading(NamedTuple):
