@@ -277,9 +277,9 @@ def test_a_download_has_every_page_and_whole_texts(real, real_graph):
 def test_the_manual_gives_addresses_that_work(real):
     guide, reference = (Path(__file__).parents[2] / "docs" / name for name in ("explorer.md", "reference.md"))
     manual = guide.read_text("utf-8") + reference.read_text("utf-8").split("### Addresses")[1]
-    # The page that needs a model is tested with the span labeller.
-    addresses = [each for each in re.findall(r"`(/\w[^`]*)`", manual) if not each.startswith("/label?")]
-    assert {real.get(address, follow_redirects=False).status_code for address in addresses} == {200}
+    addresses = re.findall(r"`(/\w[^`]*)`", manual)
+    (failing,) = [each for each in addresses if real.get(each, follow_redirects=False).status_code != 200]
+    assert "serve --model" in real.text(failing, 404)  # this server has no model
 
 
 @pytest.mark.parametrize(
